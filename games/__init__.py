@@ -1,0 +1,1 @@
+"""The catalog, the rules, the bots and the referees. None of it needs Django."""

@@ -1,0 +1,13 @@
+from games.rules.base import Rules
+from games.steps import View
+
+
+class TicTacToe(Rules):
+    moves = {r"(?:(?:cell|square) ?)?(-?\d+)": "[{}]"}
+
+    def legal_moves(self) -> list[str]:
+        marks = (mark for row in self.data["board"] for mark in row)
+        return [f"[{cell}]" for cell, mark in enumerate(marks) if not mark]
+
+    def view(self, seat: int | None) -> View:
+        return {"board": [row[:] for row in self.data["board"]], "marks": ["O", "X"]}

@@ -1,0 +1,97 @@
+"""What a game gives back for one action, and who may see which part of it."""
+
+import hashlib
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from enum import IntEnum, StrEnum
+from typing import Any, TypedDict
+
+GAME = -1
+"""The sender of whatever no seat said."""
+
+NO_ACTION = ""
+"""The action of a reply from which none could be taken."""
+
+Line = tuple[int, str, int]
+"""A message as one viewer gets it: sender, text, type."""
+
+Message = tuple[int, str, int, int | None]
+"""A line and the one seat that gets it, or None if everybody does."""
+
+View = dict[str, Any]
+
+
+class MessageType(IntEnum):
+    PROMPT = 1
+    PLAYER_ACTION = 2
+    ACTION_DESCRIPTION = 3
+    GAME_MESSAGE = 4
+    BOARD = 5
+    ADMIN = 6
+
+
+class Invalid(StrEnum):
+    UNREADABLE = "unreadable"
+    ILLEGAL = "illegal"
+    CUT_OFF = "cut_off"
+
+
+class Views(TypedDict):
+    public: View
+    seats: list[View]
+    """For each seat, only the keys in which its view differs from the public one."""
+
+
+@dataclass(frozen=True)
+class Setup:
+    """With its actions, this is the whole of a match."""
+
+    game: str
+    rules_version: int
+    seed: int
+    seats: int
+
+
+@dataclass
+class Step:
+    messages: list[Message]
+    views: Views
+    to_move: int | None
+    """None once the game is over."""
+    digest: str
+    action: str = NO_ACTION
+    public: bool = False
+    """Every seat was shown the action."""
+    invalid: str = ""
+    why_invalid: str = ""
+    fatal: bool = False
+    """The invalid move was past the seat's allowance, and the game penalised it."""
+    crash: str = ""
+    """How the game failed on the reply, for the admins."""
+    rewards: list[float] | None = None
+    reason: str = ""
+    teams: list[int] = field(default_factory=list)
+    roles: list[str] = field(default_factory=list)
+    """Teams and roles come with the opening step only."""
+
+
+def lines_for(seat: int | None, messages: Iterable[Message]) -> list[Line]:
+    """The messages that a seat may read, or with None a spectator."""
+    return [(sender, text, kind) for sender, text, kind, to in messages if to is None or to == seat]
+
+
+def view_for(seat: int | None, views: Views) -> View:
+    return views["public"] if seat is None else views["public"] | views["seats"][seat]
+
+
+def as_prompt(lines: Iterable[Line]) -> str:
+    """A seat's history in the layout that models trained on the library expect."""
+    return "".join(
+        f"\n[{'GAME' if sender == GAME else f'Player {sender}'}] {text}"
+        for sender, text, _ in lines
+    )
+
+
+def next_digest(digest: str, action: str) -> str:
+    """Fingerprint a history, so that a cached game can prove that it holds the committed one."""
+    return hashlib.blake2b(f"{digest} {action}".encode(), digest_size=12).hexdigest()
