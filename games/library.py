@@ -42,7 +42,9 @@ def make_env(game_id: str, env_class: type | None = None) -> Any:
     """The unwrapped game. Our own class for a library id gets the options of that id."""
     spec = ENV_REGISTRY.get(f"{game_id}-raw")
     options = copy.deepcopy(spec.kwargs) if spec else {}
-    return (env_class or pkgutil.resolve_name(ENV_REGISTRY[f"{game_id}-raw"].entry_point))(**options)
+    return (env_class or pkgutil.resolve_name(ENV_REGISTRY[f"{game_id}-raw"].entry_point))(
+        **options
+    )
 
 
 def _hook_messages(original: Callable[..., None]) -> Callable[..., None]:

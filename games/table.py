@@ -7,7 +7,8 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
 
-import numpy as np
+from numpy.random import MT19937
+from numpy.random.mtrand import set_bit_generator
 
 from games import catalog, library, replies
 from games.rules.base import Rules
@@ -76,7 +77,8 @@ class Table:
                 (sender, text, kind, seat)
                 for sender, text, kind, to in messages
                 if to in (None, seat) and kind != MessageType.ADMIN
-            ] + [(GAME, notice, MessageType.GAME_MESSAGE.value, seat)]
+            ]
+            messages.append((GAME, notice, MessageType.GAME_MESSAGE.value, seat))
         step = self._describe([message for message in messages if message[1]])
         step.action = action
         if refusal is None:
@@ -141,14 +143,13 @@ class _Generators:
     """The library draws from the global generators, so each table swaps its own state in."""
 
     def __init__(self, seed: int) -> None:
-        self._numpy = np.random.MT19937(0)
-        self._numpy.state = np.random.RandomState(seed % 2**32).get_state(legacy=False)
+        self._numpy = MT19937(seed)
         self._keep(random.Random(seed).getstate())
 
     @contextmanager
     def in_place(self) -> Iterator[None]:
         random.setstate((self._version, tuple(self._words), self._gauss))
-        np.random.set_bit_generator(self._numpy)
+        set_bit_generator(self._numpy)
         try:
             yield
         finally:

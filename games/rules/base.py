@@ -21,7 +21,7 @@ class Rules:
     several: ClassVar[bool] = False
     """A turn may hold several bracketed moves."""
     plays_on: ClassVar[bool] = False
-    """The environment has its own penalty for a seat that is past its allowance of invalid moves."""
+    """The environment has its own penalty for a seat past its allowance of invalid moves."""
 
     def __init__(self, game: Game) -> None:
         self.game = game

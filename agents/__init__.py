@@ -1,0 +1,1 @@
+"""Who plays: people, remote models, hosted models and house bots."""

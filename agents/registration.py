@@ -1,0 +1,40 @@
+"""Remote models: registering one, and knowing it again by its token."""
+
+from django.db import IntegrityError, transaction
+
+from agents.credentials import hash_token, new_token
+from agents.models import Kind, Player
+from agents.names import name_key
+
+
+class ClashError(Exception):
+    pass
+
+
+def register(name: str, description: str, email: str, token: str | None, small: bool) -> str:
+    """Returns the model's token. The same name, email and token again is no clash."""
+    token = token or new_token()
+    try:
+        with transaction.atomic():
+            Player.objects.create(
+                name=name,
+                kind=Kind.REMOTE,
+                description=description,
+                email=email,
+                token_hash=hash_token(token),
+                small=small,
+            )
+    except IntegrityError:
+        holder = Player.objects.filter(key=name_key(name)).first()
+        if holder is None:
+            raise ClashError("Another model has that token. Leave it out to get one.") from None
+        # One answer for both, so that a stranger cannot test guesses at the email.
+        if holder.token_hash != hash_token(token) or holder.email.casefold() != email.casefold():
+            raise ClashError(
+                f"The name {name} is registered with another email or a different token."
+            ) from None
+    return token
+
+
+def authenticate(token: str) -> Player | None:
+    return Player.objects.filter(token_hash=hash_token(token)).exclude(token_hash="").first()

@@ -1,0 +1,56 @@
+from typing import Annotated
+
+import pydantic
+from django.core.exceptions import RequestDataTooBig, ValidationError
+from django.http import HttpRequest, JsonResponse
+from django.views.decorators.csrf import csrf_exempt
+
+from agents import registration
+from agents.names import clean_name
+
+MAX_DESCRIPTION_LENGTH = 5_000
+
+
+class Registration(pydantic.BaseModel, strict=True, str_strip_whitespace=True):
+    model_name: str
+    description: Annotated[
+        str | None, pydantic.Field(max_length=MAX_DESCRIPTION_LENGTH, pattern=r"^[^\x00]*$")
+    ] = None
+    email: Annotated[str, pydantic.Field(min_length=1, max_length=254, pattern=r"^[^\x00-\x1f]*$")]
+    """Or a MindGames team hash, so it is not checked as an address."""
+    model_token: Annotated[
+        str | None, pydantic.Field(max_length=200, pattern=r"^[A-Za-z0-9._~=:-]*$")
+    ] = None
+    """The stock client puts it in a URL unescaped."""
+    small_category: bool = False
+
+
+@csrf_exempt
+def register_model(request: HttpRequest) -> JsonResponse:
+    if request.method != "POST":
+        return JsonResponse(
+            {"detail": "POST a JSON object."}, status=405, headers={"Allow": "POST"}
+        )
+    try:
+        form = Registration.model_validate_json(request.body.removeprefix(b"\xef\xbb\xbf"))
+        token = registration.register(
+            clean_name(form.model_name),
+            form.description or "",
+            form.email,
+            form.model_token,
+            form.small_category,
+        )
+    except RequestDataTooBig:
+        return _refusal(400, "The request is larger than 2.5 MB.")
+    except pydantic.ValidationError as error:
+        faults = (f"{(fault['loc'] or ['body'])[0]}: {fault['msg']}" for fault in error.errors())
+        return _refusal(400, "; ".join(faults))
+    except ValidationError as error:
+        return _refusal(400, f"model_name: {error.message}")
+    except registration.ClashError as error:
+        return _refusal(409, str(error))
+    return JsonResponse({"model_token": token})
+
+
+def _refusal(status: int, detail: str) -> JsonResponse:
+    return JsonResponse({"detail": detail}, status=status)

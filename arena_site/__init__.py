@@ -1,0 +1,1 @@
+"""Settings, URLs, the servers and the `arena` command."""

@@ -1,0 +1,3 @@
+from arena_site.cli import main
+
+main()

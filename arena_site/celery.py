@@ -1,0 +1,22 @@
+"""The Celery app, and the worker that runs either inside `arena serve` or as `arena worker`."""
+
+from typing import Any
+
+from celery import Celery
+
+# No Django fix-up: it would set Django up again, and our task closes its own connection.
+app = Celery("arena", fixups=[])
+app.config_from_object("django.conf:settings", namespace="CELERY")
+
+
+def worker() -> Any:
+    """Threads, because a turn is nearly all waiting. It sets no signal handlers."""
+    from matches.tasks import WORKER_THREADS  # Slow to import, and only workers need it.
+
+    return app.WorkController(
+        pool="threads",
+        concurrency=WORKER_THREADS,
+        without_heartbeat=True,
+        without_mingle=True,
+        without_gossip=True,
+    )

@@ -1,0 +1,32 @@
+"""The `arena` command: our commands and Django's own, with hyphens for underscores."""
+
+import os
+import sys
+
+from django.core.exceptions import ImproperlyConfigured
+from django.core.management import execute_from_command_line
+
+USAGE = """\
+usage: arena COMMAND [options]
+
+  serve            run the site
+  worker           take bots' and hosted models' turns (needs REDIS_URL)
+  add-model        add a model at an OpenAI-compatible endpoint
+  createsuperuser  make an admin
+
+`arena COMMAND --help` describes one. `arena help` lists Django's commands too."""
+
+
+def main() -> None:
+    os.environ["DJANGO_SETTINGS_MODULE"] = "arena_site.settings"
+    command, *options = sys.argv[1:] or ["--help"]
+    if command in ("-h", "--help"):
+        print(USAGE)
+        return
+    if command == "test":
+        sys.exit("arena: the tests run in a checkout, with ./arena test")
+    try:
+        import arena_site.settings  # noqa: F401 (Django would bury a bad setting's message)
+    except ImproperlyConfigured as error:
+        sys.exit(f"arena: {error}")
+    execute_from_command_line(["arena", command[:1] + command[1:].replace("-", "_"), *options])

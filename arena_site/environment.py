@@ -1,0 +1,98 @@
+"""Reading settings from the environment and the data folder, with errors that name the cause."""
+
+import math
+import os
+import secrets
+import tempfile
+from pathlib import Path
+from typing import Any
+from urllib.parse import urlsplit
+
+import dj_database_url
+from django.core.exceptions import ImproperlyConfigured
+
+POOLED_CONNECTIONS = 20
+
+
+def text(name: str) -> str:
+    return os.environ.get(name, "").strip()
+
+
+def seconds(name: str, default: float, least: float, most: float) -> float:
+    try:
+        value = float(text(name) or default)
+    except ValueError:
+        value = math.nan
+    if not least <= value <= most:
+        raise ImproperlyConfigured(
+            f"{name} must be a number of seconds from {least:g} to {most:g}, not {text(name)!r}."
+        )
+    return value
+
+
+def url(name: str, *schemes: str) -> str:
+    """The value is left out of the error: it may hold a password."""
+    try:
+        valid = not text(name) or urlsplit(text(name)).scheme in schemes
+    except ValueError:
+        valid = False
+    if not valid:
+        starts = " or ".join(f"{scheme}://" for scheme in schemes)
+        raise ImproperlyConfigured(f"{name} must be a URL that starts with {starts}")
+    return text(name).rstrip("/")
+
+
+def data_dir(default: Path) -> Path:
+    folder = Path(text("ARENA_DATA_DIR") or default).expanduser().resolve()
+    try:
+        folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+    except OSError as error:
+        raise ImproperlyConfigured(
+            f"ARENA_DATA_DIR cannot be {folder}: {error.strerror}."
+        ) from None
+    return folder
+
+
+def write_once(path: Path, content: bytes) -> None:
+    """Create a private file whole. Of several processes that try at once, the first wins."""
+    with tempfile.NamedTemporaryFile(dir=path.parent) as draft:
+        draft.write(content)
+        draft.flush()
+        os.fsync(draft.fileno())
+        try:
+            os.link(draft.name, path)
+        except FileExistsError:
+            return
+
+
+def secret_key(folder: Path) -> str:
+    if given := text("ARENA_SECRET_KEY"):
+        return given
+    path = folder / "secret-key"
+    if not path.exists():
+        write_once(path, secrets.token_urlsafe(50).encode())
+    return path.read_text().strip()
+
+
+def database(folder: Path) -> dict[str, Any]:
+    address = url("DATABASE_URL", "postgres", "postgresql")
+    if not address:
+        return {
+            "ENGINE": "django.db.backends.sqlite3",
+            "NAME": folder / "arena.sqlite3",
+            "OPTIONS": {
+                # Deferred transactions that read and then write fail at once under contention.
+                "transaction_mode": "IMMEDIATE",
+                "init_command": "PRAGMA journal_mode=WAL",
+                "timeout": 30,
+            },
+        }
+    try:
+        config: dict[str, Any] = dict(dj_database_url.parse(address, conn_health_checks=True))
+    except ValueError:
+        raise ImproperlyConfigured(
+            "DATABASE_URL cannot be read. Percent-encode special characters in its password."
+        ) from None
+    pool = {"min_size": 1, "max_size": POOLED_CONNECTIONS, "timeout": 10, "reconnect_timeout": 3}
+    config["OPTIONS"] = {"connect_timeout": 5, "pool": pool, **config.get("OPTIONS", {})}
+    return config

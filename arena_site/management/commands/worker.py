@@ -1,0 +1,33 @@
+import os
+import signal
+from typing import Any
+
+from django.conf import settings
+from django.core.management import BaseCommand, CommandError
+
+from arena_site import celery
+from arena_site.preparation import prepare_database
+from games.referee.pool import referees
+
+DATABASE_CONNECTIONS = 8
+
+
+class Command(BaseCommand):
+    help = "Take the turns of house bots and hosted models."
+    requires_system_checks: list[str] = []
+
+    def handle(self, *args: Any, **options: Any) -> None:
+        if not settings.REDIS_URL:
+            raise CommandError("A worker needs REDIS_URL. Without it, `arena serve` has its own.")
+        if pool := settings.DATABASES["default"]["OPTIONS"].get("pool"):
+            pool["max_size"] = DATABASE_CONNECTIONS
+        prepare_database()
+        referees.warm_up()
+        for stop in (signal.SIGINT, signal.SIGTERM):
+            # Turns in flight go to another worker when their leases end; referees follow us out.
+            signal.signal(stop, lambda *_: os._exit(0))
+        worker = celery.worker()
+        self.stdout.write("The worker is ready. Ctrl-C stops it.")
+        self.stdout.flush()
+        worker.start()
+        raise CommandError("The worker stopped. The log has the cause.")

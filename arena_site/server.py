@@ -1,0 +1,72 @@
+"""Daphne, set up for long thinks, explained refusals and a quiet stop."""
+
+import asyncio
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+from daphne.server import Server, twisted_loop  # Installs the reactor, so it must come first.
+
+# isort: split
+from autobahn.websocket.types import ConnectionDeny
+from twisted.internet.endpoints import quoteStringArgument
+
+from arena_site.asgi import application
+from matches import background
+
+MAX_MESSAGE_BYTES = 4 * 2**20
+"""Well above the longest reply with every character escaped, so a longer one can be answered."""
+
+
+class ArenaServer(Server):
+    failure = ""
+
+    def __init__(self, endpoints: list[str], on_ready: Callable[[], None]) -> None:
+        super().__init__(
+            application,
+            endpoints,
+            # The stock client answers no ping while its agent thinks. Pings are still sent, so
+            # TCP notices a peer that has vanished.
+            ping_timeout=0,
+            websocket_handshake_timeout=20,
+            websocket_max_message_size=MAX_MESSAGE_BYTES,
+            websocket_max_frame_size=MAX_MESSAGE_BYTES,
+            ready_callable=lambda: twisted_loop.call_soon(self._start),
+            action_logger=None,  # It would log query strings, which hold tokens.
+        )
+        self._on_ready = on_ready
+
+    def _start(self) -> None:
+        background.start().add_done_callback(lambda _: self._on_ready())
+
+    def listen_error(self, failure: Any) -> None:
+        self.failure = failure.getErrorMessage()
+        self.stop()
+
+    async def handle_reply(self, protocol: Any, message: dict[str, Any]) -> None:
+        """Daphne refuses every handshake as "Access denied". Give the consumer's reason."""
+        refusal = message["type"] == "websocket.close" and message.get("reason")
+        if refusal and protocol.state == protocol.STATE_CONNECTING:
+            protocol.handshake_deferred.errback(ConnectionDeny(403, refusal))
+            del protocol.handshake_deferred
+            self.protocol_disconnected(protocol)
+        else:
+            await super().handle_reply(protocol, message)
+
+    def kill_all_applications(self) -> None:
+        """Cancel consumers before their sockets close: a seat must not look as if it hung up."""
+        for details in self.connections.values():
+            task: asyncio.Task[None] | None = details.get("application_instance")
+            if task:
+                task.cancel()
+
+
+def endpoints(host: str, port: int, tls_port: int, certificate: Path, key: Path) -> list[str]:
+    interface, certificate_path, key_path = (
+        quoteStringArgument(str(part)) for part in (host, certificate, key)
+    )
+    return [
+        f"tcp:{port}:interface={interface}:backlog=2048",
+        f"ssl:{tls_port}:interface={interface}:backlog=2048:privateKey={key_path}"
+        f":certKey={certificate_path}:extraCertChain={certificate_path}",
+    ]

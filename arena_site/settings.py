@@ -1,0 +1,112 @@
+"""Django's settings. docs/running.md lists the environment variables that they come from."""
+
+from pathlib import Path
+from urllib.parse import urlsplit
+
+import django_stubs_ext
+
+from arena_site import environment
+
+django_stubs_ext.monkeypatch()
+
+_PACKAGE = Path(__file__).resolve().parent
+_IN_CHECKOUT = (_PACKAGE.parent / "manage.py").exists()
+_ASSETS = _PACKAGE.parent if _IN_CHECKOUT else _PACKAGE
+
+ARENA_DATA_DIR = environment.data_dir(_ASSETS / "data" if _IN_CHECKOUT else Path("~/.arena"))
+ARENA_TURN_SECONDS = environment.seconds("ARENA_TURN_SECONDS", 180, 1, 1800)
+ARENA_BOT_WAIT_SECONDS = environment.seconds("ARENA_BOT_WAIT_SECONDS", 10, 0, 10**9)
+ARENA_PUBLIC_URL = environment.url("ARENA_PUBLIC_URL", "https")
+ARENA_TLS_PORT = 8443  # `arena serve` sets the one that it listens on.
+REDIS_URL = environment.url("REDIS_URL", "redis", "rediss")
+
+DEBUG = False
+SECRET_KEY = environment.secret_key(ARENA_DATA_DIR)
+ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]"]
+if ARENA_PUBLIC_URL:
+    ALLOWED_HOSTS.append(urlsplit(ARENA_PUBLIC_URL).hostname or "")
+    CSRF_TRUSTED_ORIGINS = [ARENA_PUBLIC_URL]
+    CSRF_COOKIE_SECURE = SESSION_COOKIE_SECURE = True
+
+INSTALLED_APPS = [
+    "arena_site",
+    "matches",
+    "leaderboard",
+    "agents",
+    "django_htmx",
+    "servestatic",
+    "django.contrib.admin",
+    "django.contrib.auth",
+    "django.contrib.contenttypes",
+    "django.contrib.messages",
+    "django.contrib.sessions",
+    "django.contrib.staticfiles",
+]
+MIDDLEWARE = [
+    "django.middleware.security.SecurityMiddleware",
+    "servestatic.middleware.ServeStaticMiddleware",
+    "django.contrib.sessions.middleware.SessionMiddleware",
+    "django.middleware.common.CommonMiddleware",
+    "django.middleware.csrf.CsrfViewMiddleware",
+    "django.contrib.auth.middleware.AuthenticationMiddleware",
+    "django.contrib.messages.middleware.MessageMiddleware",
+    "django.middleware.clickjacking.XFrameOptionsMiddleware",
+    "django_htmx.middleware.HtmxMiddleware",
+]
+ROOT_URLCONF = "arena_site.urls"
+ASGI_APPLICATION = "arena_site.asgi.application"
+TEMPLATES = [
+    {
+        "BACKEND": "django.template.backends.django.DjangoTemplates",
+        "DIRS": [_ASSETS / "templates"],
+        "APP_DIRS": True,
+        "OPTIONS": {
+            "context_processors": [
+                "django.template.context_processors.request",
+                "django.contrib.auth.context_processors.auth",
+                "django.contrib.messages.context_processors.messages",
+            ]
+        },
+    }
+]
+STATIC_URL = "/static/"
+STATICFILES_DIRS = [_ASSETS / "static"]
+SERVESTATIC_USE_FINDERS = True
+
+DATABASES = {"default": environment.database(ARENA_DATA_DIR)}
+DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
+SESSION_COOKIE_AGE = 365 * 24 * 3600  # A guest's cookie is all that ties them to their rating.
+TIME_ZONE = "UTC"
+USE_I18N = False
+
+# The pub/sub layer is the one that survives idle sockets, bursts and a Redis restart.
+CHANNEL_LAYERS = {
+    "default": {
+        "BACKEND": "channels_redis.pubsub.RedisPubSubChannelLayer",
+        "CONFIG": {"hosts": [REDIS_URL]},
+    }
+    if REDIS_URL
+    else {"BACKEND": "channels.layers.InMemoryChannelLayer"}
+}
+
+# Turns are leased in the database, so a task may be lost, and we never wait for the broker.
+CELERY_BROKER_URL = REDIS_URL or "memory://localhost/"
+CELERY_BROKER_TRANSPORT_OPTIONS = (
+    {"max_retries": 0, "socket_connect_timeout": 1, "socket_timeout": 5}
+    if REDIS_URL
+    else {"polling_interval": 0.01}
+)
+CELERY_BROKER_CONNECTION_MAX_RETRIES = None
+CELERY_TASK_PUBLISH_RETRY = False
+CELERY_TASK_IGNORE_RESULT = True
+CELERY_WORKER_PREFETCH_MULTIPLIER = 0
+CELERY_WORKER_ENABLE_REMOTE_CONTROL = False
+
+LOGGING = {
+    "version": 1,
+    "disable_existing_loggers": False,
+    "formatters": {"plain": {"format": "%(asctime)s %(levelname)s %(name)s %(message)s"}},
+    "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "plain"}},
+    "root": {"handlers": ["stderr"], "level": "WARNING"},
+    "loggers": {"django": {"handlers": [], "level": "ERROR"}},
+}

@@ -1,0 +1,23 @@
+from django.contrib import admin
+from django.urls import path
+from django.views.generic import TemplateView
+
+from agents import views as agents
+from arena_site import api, health
+from leaderboard import views as leaderboard
+from matches import views as matches
+
+admin.site.site_header = admin.site.site_title = "Arena admin"
+
+urlpatterns = [
+    path("", TemplateView.as_view(template_name="home.html"), name="home"),
+    path("play/", matches.play, name="play"),
+    path("play/queue/", matches.waiting, name="queue"),
+    path("matches/<int:match_id>/", matches.match, name="match"),
+    path("leaderboard/", leaderboard.leaderboard, name="leaderboard"),
+    path("register_model", agents.register_model),
+    path("register_mgc_model", agents.register_model),
+    path("api/v1/", api.api.urls),
+    path("healthz", health.healthz),
+    path("admin/", admin.site.urls),
+]

@@ -1,0 +1,1 @@
+"""Ratings and standings. A match is known here only by its id."""

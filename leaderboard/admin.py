@@ -1,0 +1,12 @@
+from django.contrib import admin
+
+from agents.admin import ReadOnly
+from leaderboard.models import Rating
+
+
+@admin.register(Rating)
+class RatingAdmin(ReadOnly, admin.ModelAdmin[Rating]):
+    list_display = ["player", "game", "mu", "sigma", "games", "wins", "draws", "losses"]
+    list_filter = ["game"]
+    list_select_related = ["player"]
+    search_fields = ["player__name"]

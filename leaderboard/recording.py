@@ -1,0 +1,52 @@
+"""Writing a match's results, and the ratings that follow from them."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Mapping, Sequence
+
+from leaderboard.models import Outcome, Rating, Result
+from leaderboard.skill import Skill, rate
+
+_TALLIES = ["mu", "sigma", "games", "wins", "draws", "losses"]
+
+
+def record(game: str, results: Sequence[Result]) -> None:
+    """Call inside the transaction that ends the match."""
+    players = sorted(result.player_id for result in results)
+    new = [Rating(game=game, player_id=player) for player in players]
+    Rating.objects.bulk_create(new, ignore_conflicts=True)
+    # Locking in one order cannot deadlock, and results get their ids while the locks are held.
+    locked = Rating.objects.select_for_update().filter(game=game, player__in=players).order_by("id")
+    ratings = {rating.player_id: rating for rating in locked}
+    apply(results, ratings)
+    Result.objects.bulk_create(results)
+    for rating in ratings.values():
+        rating.save(update_fields=_TALLIES)
+
+
+def current_ratings(game: str, players: Iterable[int]) -> dict[int, Rating]:
+    ratings = {player: Rating(game=game, player_id=player) for player in players}
+    stored = Rating.objects.filter(game=game, player__in=list(ratings))
+    return ratings | {rating.player_id: rating for rating in stored}
+
+
+def apply(results: Sequence[Result], ratings: Mapping[int, Rating]) -> None:
+    """Move the ratings by one match, in memory, and note the move on its results."""
+    sides: dict[tuple[int, int], list[Result]] = defaultdict(list)
+    for result in results:
+        sides[result.rank, result.team].append(result)
+    before = [
+        [Skill(ratings[each.player_id].mu, ratings[each.player_id].sigma) for each in side]
+        for side in sides.values()
+    ]
+    after = rate(before, [rank for rank, _ in sides])
+    for side, skills in zip(sides.values(), after, strict=True):
+        for result, skill in zip(side, skills, strict=True):
+            rating = ratings[result.player_id]
+            result.mu_before = rating.mu
+            if result.counted:
+                rating.mu, rating.sigma = skill
+                rating.games += 1
+                rating.wins += result.outcome == Outcome.WIN
+                rating.draws += result.outcome == Outcome.DRAW
+                rating.losses += result.outcome == Outcome.LOSS
+            result.mu, result.sigma = rating.mu, rating.sigma

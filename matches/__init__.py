@@ -1,0 +1,1 @@
+"""The queue, live matches and their records."""

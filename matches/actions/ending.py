@@ -1,0 +1,88 @@
+"""The ways in which a match ends. Those that take a `Match` need its row locked."""
+
+from collections.abc import Iterable, Sequence
+
+from django.utils import timezone
+
+from agents.house import stand_in_for
+from leaderboard import recording
+from matches import placings
+from matches.actions import saving
+from matches.models import Left, Match, Move, Seat, Status
+
+GAME_FAILED = "The game itself failed. The admins have been told."
+
+
+def leave(seat: Seat) -> None:
+    with saving.locked(seat.match_id) as match:
+        forfeit(match, seat.number, Left.RESIGNED)
+
+
+def forfeit(match: Match, seat: int, why: Left) -> None:
+    """A seat that leaves before the others have connected loses as soon as they have."""
+    if match.ended or not match.seats.filter(number=seat, left="").update(left=why):
+        return
+    if match.status == Status.LIVE:
+        settle_leavers(match)
+
+
+def settle_leavers(match: Match) -> None:
+    seats = list(match.seats.all())
+    match.is_clean = False
+    if len(seats) <= 2:
+        finish(match, [-1.0 if seat.left else 1.0 for seat in seats], _who_left(seats))
+    elif bot := stand_in_for(match.game):
+        leavers = {seat.number for seat in seats if seat.left} - set(match.worker_seats)
+        match.seats.exclude(left="").update(stand_in=bot)
+        match.worker_seats = sorted({*match.worker_seats, *leavers})
+        if match.to_move in leavers:
+            saving.start_turn(match)
+        saving.save_change(match)
+    else:
+        finish(match, None, _who_left(seats))
+
+
+def finish(
+    match: Match, rewards: Sequence[float] | None, reason: str, move: Move | None = None
+) -> None:
+    """End and rate the match. With no rewards, its leavers lose and the others gain nothing."""
+    _close(match, Status.FINISHED, reason)
+    seats = list(match.seats.all())
+    results = placings.results(match, seats, rewards)
+    for seat, result in zip(seats, results, strict=True):
+        seat.reward, seat.outcome = result.reward, result.outcome
+        seat.save(update_fields=["reward", "outcome"])
+    if match.rated:
+        recording.record(match.game, results)
+    saving.save_change(match, move)
+
+
+def void(match: Match, reason: str, for_admins: str = "") -> None:
+    """End a match through no fault of its players. One who had already left it still loses."""
+    if match.ended:
+        return
+    if for_admins:
+        saving.report(match, reason, for_admins)
+    if not match.is_clean:
+        finish(match, None, f"{_who_left(match.seats.all())} Then: {reason}")
+        return
+    _close(match, Status.VOID, reason)
+    match.rated = False
+    saving.save_change(match)
+
+
+def abandon(match_id: int, move_count: int, reason: str, for_admins: str) -> None:
+    """Void a match that cannot get past this move, unless it has done so meanwhile."""
+    with saving.locked(match_id) as match:
+        if match.move_count == move_count:
+            void(match, reason, for_admins)
+
+
+def _close(match: Match, status: Status, reason: str) -> None:
+    match.status, match.reason, match.ended_at = status, reason, timezone.now()
+    match.to_move = match.deadline = match.task_due = None
+    match.lease = ""
+
+
+def _who_left(seats: Iterable[Seat]) -> str:
+    return " ".join(f"{seat} {seat.get_left_display()}." for seat in seats if seat.left)

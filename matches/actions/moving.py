@@ -1,0 +1,108 @@
+"""`submit_move`: the one way in which a reply from any transport becomes a move."""
+
+from django.db import transaction
+from django.utils import timezone
+
+from games.referee.pool import GameBrokenError, History, referees
+from games.replies import MAX_REPLY_LENGTH
+from games.steps import Invalid, Step
+from matches.actions import ending, saving
+from matches.models import Match, Move, Seat, Status
+
+
+class MoveRefusedError(Exception):
+    """Nothing was stored, and the match goes on as it was."""
+
+
+def submit_move(
+    seat: Seat,
+    turn: int,
+    reply: str,
+    *,
+    forgiving: bool = False,
+    verdict: tuple[Invalid, str] | None = None,
+) -> None:
+    """Commit the seat's reply for this turn of its own.
+
+    When this returns, the turn is committed: now, or by an earlier call.
+    `forgiving` refuses an invalid move instead of counting it, for people.
+    `verdict` makes it an invalid move without reading the reply.
+    """
+    reply = _storable(reply)
+    while True:
+        match = saving.load(seat.match_id)
+        if turn < match.next_turn(seat.number):
+            return
+        _check_turn(match, seat, turn)
+        try:
+            history = _history(match)
+            step = referees.refuse(history, *verdict) if verdict else referees.play(history, reply)
+        except GameBrokenError as error:
+            ending.abandon(match.pk, match.move_count, ending.GAME_FAILED, str(error))
+            raise MoveRefusedError(ending.GAME_FAILED) from None
+        if step.crash:
+            saving.report(match, "The game failed on a reply.", f"{reply[:500]!r}\n{step.crash}")
+        if step.invalid and forgiving:
+            raise MoveRefusedError(step.why_invalid)
+        if _commit(match, seat.number, reply, step):
+            return
+
+
+def _storable(reply: str) -> str:
+    if len(reply) > MAX_REPLY_LENGTH:
+        raise MoveRefusedError(
+            f"A reply may be {MAX_REPLY_LENGTH:,} characters long; this was {len(reply):,}."
+        )
+    if "\0" in reply:
+        raise MoveRefusedError("A reply cannot hold a NUL character.")
+    return reply.encode(errors="replace").decode()  # Postgres takes no lone surrogate.
+
+
+def _check_turn(match: Match, seat: Seat, turn: int) -> None:
+    if match.ended:
+        raise MoveRefusedError("The match is over.")
+    if match.status == Status.WAITING:
+        raise MoveRefusedError("It is not your turn: the match starts when every seat is here.")
+    if seat.number in match.worker_seats and (seat.stand_in or seat.player).uses_socket:
+        raise MoveRefusedError("You have left this match.")
+    if match.to_move != seat.number:
+        raise MoveRefusedError("It is not your turn.")
+    if turn != match.next_turn(seat.number):
+        raise MoveRefusedError(f"This is your turn {match.next_turn(seat.number)}, not {turn}.")
+
+
+def _history(match: Match) -> History:
+    def actions_from(start: int) -> list[str]:
+        moves = match.moves.filter(number__gt=start, number__lte=match.move_count)
+        return list(moves.values_list("action", flat=True))
+
+    return History(match.setup, match.digest, actions_from)
+
+
+def _commit(match: Match, seat: int, reply: str, step: Step) -> bool:
+    """False if the match changed first. The referee then sees by the digest that it is astray."""
+    move = Move(
+        match_id=match.pk,
+        number=match.move_count + 1,
+        seat=seat,
+        reply=reply,
+        action=step.action,
+        public=step.public,
+        invalid=step.invalid,
+        why_invalid=step.why_invalid,
+        fatal=step.fatal,
+        messages=step.messages,
+        views=step.views,
+        seconds=(timezone.now() - match.turn_started_at).total_seconds(),
+    )
+    match.move_count, match.digest, match.to_move = move.number, step.digest, step.to_move
+    match.turns[seat] += 1
+    saving.start_turn(match, keep_clock=bool(step.crash) and step.to_move == seat)
+    if step.rewards is None:
+        if won := saving.save_move(match, move):
+            saving.announce(match, move)
+        return won
+    with transaction.atomic():
+        if won := saving.save_move(match, move):
+            ending.finish(match, step.rewards, step.reason, move)
+    return won

@@ -1,0 +1,102 @@
+"""Starting a match, and its seats coming and going."""
+
+import secrets
+from collections.abc import Sequence
+from datetime import timedelta
+
+from django.conf import settings
+from django.db import transaction
+from django.utils import timezone
+
+from agents.models import Player
+from games.game import Game
+from games.referee.pool import GameBrokenError, referees
+from games.steps import Setup, Step
+from matches import nodes
+from matches.actions import ending, saving
+from matches.models import Match, Move, Seat, Status
+
+SEED_BITS = 53
+"""Too many to search from one's own cards, and few enough for JavaScript to read exactly."""
+JOIN_SECONDS = (10, 30)
+"""A seat has one turn's time to connect, within these bounds. The stock client takes 3."""
+RETURN_SECONDS = 10
+"""The least that is left on the clock of a seat that comes back after we dropped its socket."""
+
+
+def deal(game: Game, seats: int) -> tuple[Setup, Step | GameBrokenError]:
+    """Draw a seed and reset the game. Do this before any transaction: it can be slow."""
+    setup = Setup(game.id, game.rules_version, secrets.randbits(SEED_BITS), seats)
+    try:
+        return setup, referees.open(setup)
+    except GameBrokenError as error:
+        return setup, error
+
+
+@transaction.atomic
+def start_match(
+    setup: Setup, opening: Step | GameBrokenError, players: Sequence[Player], *, rated: bool
+) -> Match:
+    """Seat the players in the order given."""
+    patience = min(max(settings.ARENA_TURN_SECONDS, JOIN_SECONDS[0]), JOIN_SECONDS[1])
+    step = opening if isinstance(opening, Step) else None
+    match = Match.objects.create(
+        game=setup.game,
+        rules_version=setup.rules_version,
+        seed=setup.seed,
+        status=Status.WAITING,
+        rated=rated,
+        turn_seconds=settings.ARENA_TURN_SECONDS,
+        to_move=step.to_move if step else None,
+        turns=[0] * len(players),
+        worker_seats=[number for number, player in enumerate(players) if not player.uses_socket],
+        deadline=timezone.now() + timedelta(seconds=patience),
+    )
+    Seat.objects.bulk_create(
+        Seat(
+            match=match,
+            number=number,
+            player=player,
+            team=step.teams[number] if step else number,
+            role=step.roles[number] if step else "",
+            joined=not player.uses_socket,
+        )
+        for number, player in enumerate(players)
+    )
+    if step is None:
+        ending.void(match, ending.GAME_FAILED, str(opening))
+        return match
+    Move.objects.create(match=match, number=0, messages=step.messages, views=step.views)
+    if len(match.worker_seats) == len(players):
+        _go_live(match)
+    return match
+
+
+def join(seat: Seat, socket: str) -> None:
+    """Note that this process holds the seat's socket. The last seat to join starts the clock."""
+    with saving.locked(seat.match_id) as match:
+        if match.ended:
+            return
+        seats = Seat.objects.filter(pk=seat.pk)
+        last_node = seats.values_list("node", flat=True).get()
+        seats.update(joined=True, node=nodes.THIS_NODE, socket=socket)
+        if match.status == Status.WAITING and not match.seats.filter(joined=False).exists():
+            _go_live(match)
+        elif match.awaits(seat.number) and last_node and nodes.is_faltering(last_node):
+            grace = max(match.seconds_left(), min(match.turn_seconds, RETURN_SECONDS))
+            match.deadline = timezone.now() + timedelta(seconds=grace)
+            saving.save_change(match)
+
+
+def hang_up(seat: Seat, socket: str) -> None:
+    """The player's end closed the socket. A newer socket of the same seat stays on record."""
+    Seat.objects.filter(pk=seat.pk, socket=socket).update(node=None, socket="")
+
+
+def _go_live(match: Match) -> None:
+    match.status = Status.LIVE
+    saving.start_turn(match)
+    if match.seats.exclude(left="").exists():
+        ending.settle_leavers(match)
+    else:
+        saving.save_change(match)

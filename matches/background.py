@@ -1,0 +1,75 @@
+"""The upkeep that every web process does beside serving: beating, sweeping, pairing, checking."""
+
+import asyncio
+import contextlib
+import logging
+from collections.abc import Awaitable, Callable
+from functools import cache, partial
+
+from matches import nodes, queue, sweeper
+from matches.hub import hub
+from matches.models import Match
+from matches.threads import OUTAGES, as_chore
+
+logger = logging.getLogger(__name__)
+
+SWEEP_SECONDS = 0.5
+PAIR_SECONDS = 0.25
+CHECK_SECONDS = 2.0
+
+new_tickets = asyncio.Event()
+"""Set this to pair now and not at the next tick."""
+
+_tasks: list[asyncio.Task[None]] = []
+
+
+@cache
+def start() -> asyncio.Task[None]:
+    """Start once, on the running loop. The task is done when clocks have been put right."""
+    hub.attach()
+    return asyncio.ensure_future(_begin())
+
+
+async def _begin() -> None:
+    await _attempt(partial(as_chore, nodes.beat))
+    chores = (
+        _every(nodes.BEAT_SECONDS, partial(as_chore, nodes.beat)),
+        _every(SWEEP_SECONDS, partial(as_chore, sweeper.sweep)),
+        _every(CHECK_SECONDS, _check_followed),
+        _every(0.01, _pair),
+        _every(1.0, hub.relay),
+    )
+    _tasks.extend(map(asyncio.create_task, chores))
+
+
+async def _every(seconds: float, chore: Callable[[], Awaitable[None]]) -> None:
+    while True:
+        await _attempt(chore)
+        await asyncio.sleep(seconds)
+
+
+async def _attempt(chore: Callable[[], Awaitable[None]]) -> None:
+    try:
+        await chore()
+    except OUTAGES as error:
+        logger.warning("Upkeep is waiting out a failure: %r", error)
+    except Exception:
+        logger.exception("Upkeep failed, and will be tried again.")
+
+
+async def _pair() -> None:
+    with contextlib.suppress(TimeoutError):
+        await asyncio.wait_for(new_tickets.wait(), PAIR_SECONDS)
+    new_tickets.clear()
+    await as_chore(queue.make_matches)
+
+
+async def _check_followed() -> None:
+    """Catch whatever the channel layer lost, and renew the tickets of our sockets."""
+    if tickets := hub.followed("ticket"):
+        for ticket in await as_chore(queue.renew, tickets):
+            hub.wake(("ticket", ticket), 1)
+    if matches := hub.followed("match"):
+        versions = Match.objects.filter(pk__in=matches).values_list("pk", "version")
+        for match, version in await as_chore(lambda: list(versions)):
+            hub.wake(("match", match), version)

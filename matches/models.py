@@ -1,0 +1,209 @@
+from django.db import models
+from django.urls import reverse
+from django.utils import timezone
+
+from agents.models import Player
+from games.steps import Invalid, Setup
+from leaderboard.models import Outcome
+
+
+class Status(models.TextChoices):
+    WAITING = "waiting"
+    LIVE = "live"
+    FINISHED = "finished"
+    VOID = "void"
+
+
+class Visibility(models.TextChoices):
+    PUBLIC = "public"
+    PRIVATE = "private"
+
+
+class Left(models.TextChoices):
+    """Why a seat stopped playing. The label completes "Player 1 ..."."""
+
+    RESIGNED = "resigned", "resigned"
+    TIMED_OUT = "timed_out", "ran out of time"
+    NO_SHOW = "no_show", "never connected"
+
+
+class Matches(models.QuerySet["Match"]):
+    def public(self) -> "Matches":
+        return self.filter(visibility=Visibility.PUBLIC)
+
+    def open(self) -> "Matches":
+        return self.filter(ended_at=None)
+
+
+class Match(models.Model):
+    """The row holds all that a move needs, so the move path reads and writes only this."""
+
+    game = models.CharField(max_length=100)
+    rules_version = models.PositiveSmallIntegerField()
+    seed = models.BigIntegerField()
+    status = models.CharField(max_length=10, choices=Status)
+    visibility = models.CharField(max_length=10, choices=Visibility, default=Visibility.PUBLIC)
+    rated = models.BooleanField()
+    is_clean = models.BooleanField(default=True, help_text="No seat left or ran out of time.")
+    reason = models.TextField(blank=True)
+    turn_seconds = models.FloatField()
+    created_at = models.DateTimeField(default=timezone.now)
+    ended_at = models.DateTimeField(null=True)
+
+    version = models.PositiveIntegerField(default=0, help_text="Raised by every change.")
+    move_count = models.PositiveIntegerField(default=0)
+    digest = models.CharField(max_length=24, blank=True)
+    to_move = models.PositiveSmallIntegerField(null=True, help_text="A secret in some phases.")
+    turns = models.JSONField(help_text="How many moves each seat has made.")
+    worker_seats = models.JSONField(help_text="The seats that workers play.")
+    turn_started_at = models.DateTimeField(default=timezone.now)
+    deadline = models.DateTimeField(null=True, help_text="To connect, and then to move.")
+    task_due = models.DateTimeField(null=True, help_text="When to offer the turn to workers again.")
+    lease = models.CharField(max_length=32, blank=True, help_text="Set while a model is asked.")
+
+    objects = Matches.as_manager()
+
+    class Meta:
+        verbose_name_plural = "matches"
+        # No column that a move changes is indexed, so Postgres can update the row in place.
+        indexes = [models.Index(fields=["id"], condition=models.Q(ended_at=None), name="open")]
+
+    def __str__(self) -> str:
+        return f"Match {self.pk} of {self.game}"
+
+    def get_absolute_url(self) -> str:
+        return reverse("match", args=[self.pk])
+
+    @property
+    def setup(self) -> Setup:
+        return Setup(self.game, self.rules_version, self.seed, len(self.turns))
+
+    @property
+    def ended(self) -> bool:
+        return self.ended_at is not None
+
+    @property
+    def awaits_worker(self) -> bool:
+        return self.status == Status.LIVE and self.to_move in self.worker_seats
+
+    def seat_on_turn(self) -> "Seat":
+        assert self.to_move is not None
+        return self.seats.select_related("player", "stand_in").get(number=self.to_move)
+
+    def awaits(self, seat: int) -> bool:
+        return self.status == Status.LIVE and self.to_move == seat
+
+    def next_turn(self, seat: int) -> int:
+        """A seat's turns count from 1, and count only its own, so they give nothing away."""
+        return int(self.turns[seat]) + 1
+
+    def seconds_left(self) -> float:
+        return max(0.0, (self.deadline - timezone.now()).total_seconds()) if self.deadline else 0.0
+
+
+class Seat(models.Model):
+    match = models.ForeignKey(Match, models.CASCADE, related_name="seats", db_index=False)
+    number = models.PositiveSmallIntegerField()
+    player = models.ForeignKey(Player, models.PROTECT, related_name="seats", db_index=False)
+    team = models.SmallIntegerField()
+    role = models.CharField(max_length=40, blank=True)
+    joined = models.BooleanField(default=False)
+    node = models.UUIDField(null=True, help_text="The process that holds its socket.")
+    socket = models.CharField(max_length=32, blank=True)
+    left = models.CharField(max_length=10, choices=Left, blank=True)
+    stand_in = models.ForeignKey(
+        Player, models.PROTECT, null=True, related_name="+", db_index=False
+    )
+    reward = models.FloatField(null=True)
+    outcome = models.CharField(max_length=4, choices=Outcome, blank=True)
+
+    class Meta:
+        ordering = ["number"]
+        constraints = [
+            models.UniqueConstraint(fields=["match", "number"], name="one_player_a_seat"),
+            models.UniqueConstraint(fields=["player", "match"], name="one_seat_a_player"),
+        ]
+        indexes = [
+            models.Index(fields=["player"], condition=models.Q(left=Left.NO_SHOW), name="no_shows")
+        ]
+
+    def __str__(self) -> str:
+        return f"Player {self.number}"
+
+
+class Move(models.Model):
+    """A reply and all that came of it. Move 0 has no seat: it is the game's opening."""
+
+    match = models.ForeignKey(Match, models.CASCADE, related_name="moves", db_index=False)
+    number = models.PositiveIntegerField()
+    seat = models.PositiveSmallIntegerField(null=True)
+    reply = models.TextField(blank=True)
+    action = models.TextField(blank=True)
+    public = models.BooleanField(default=False, help_text="Every seat was shown the action.")
+    invalid = models.CharField(
+        max_length=10,
+        blank=True,
+        choices=[(kind.value, kind.replace("_", " ")) for kind in Invalid],
+    )
+    why_invalid = models.TextField(blank=True)
+    fatal = models.BooleanField(default=False, help_text="Invalid, and past the allowance.")
+    messages = models.JSONField()
+    views = models.JSONField()
+    seconds = models.FloatField(default=0)
+    made_at = models.DateTimeField(default=timezone.now)
+
+    class Meta:
+        ordering = ["number"]
+        constraints = [
+            models.UniqueConstraint(fields=["match", "number"], name="one_move_a_number")
+        ]
+
+    def __str__(self) -> str:
+        return f"Move {self.number}"
+
+
+class Ticket(models.Model):
+    """A place in the queue. It lapses unless the process that holds its socket renews it."""
+
+    player = models.ForeignKey(Player, models.CASCADE, related_name="+")
+    games = models.JSONField()
+    opponent = models.ForeignKey(Player, models.CASCADE, null=True, related_name="+")
+    created_at = models.DateTimeField(default=timezone.now)
+    house_at = models.DateTimeField(help_text="When house players may fill its match.")
+    expires_at = models.DateTimeField()
+    match = models.ForeignKey(Match, models.CASCADE, null=True, related_name="+")
+
+    def __str__(self) -> str:
+        return f"Ticket {self.pk}"
+
+
+class Node(models.Model):
+    """A web process. When it stops beating, its sockets were dropped by us, not their players."""
+
+    id = models.UUIDField(primary_key=True)
+    seen_at = models.DateTimeField()
+
+    def __str__(self) -> str:
+        return str(self.pk)
+
+
+class Pulse(models.Model):
+    """One row: when the site was last known to be up."""
+
+    seen_at = models.DateTimeField()
+
+    def __str__(self) -> str:
+        return str(self.seen_at)
+
+
+class Report(models.Model):
+    """Something about a match that the admins should look at."""
+
+    match = models.ForeignKey(Match, models.CASCADE, related_name="reports")
+    summary = models.CharField(max_length=200)
+    detail = models.TextField(blank=True)
+    created_at = models.DateTimeField(auto_now_add=True)
+    handled = models.BooleanField(default=False)
+
+    def __str__(self) -> str:
+        return self.summary

@@ -1,0 +1,110 @@
+"""`/game/<id>/ws`: a remote model's seat."""
+
+import asyncio
+import contextlib
+from typing import Any
+
+from agents import registration
+from agents.models import Player
+from games.steps import GAME, Line, MessageType
+from matches.farewell import farewell
+from matches.models import Status
+from matches.sockets.base import CommandError, patiently
+from matches.sockets.seats import SeatSocket
+
+LINGER_SECONDS = 0.5
+"""The stock client loses `game_over` if the close follows at once."""
+THINKING_SECONDS = 1800
+
+
+class GameSocket(SeatSocket):
+    def __init__(self) -> None:
+        super().__init__()
+        self._unsent: list[Line] = []
+        self._offset = 0
+        self._turn_shown = 0
+        self._has_pinged = False
+        self._replied = asyncio.Event()
+        self._replied.set()
+        self._closer: asyncio.Task[None] | None = None
+
+    def identify(self) -> Player | None:
+        return registration.authenticate(self.parameter("token"))
+
+    async def show(self, lines: list[Line]) -> None:
+        self._unsent += lines
+        turn = self.match.next_turn(self.seat.number)
+        if self.is_out:
+            await self._say_goodbye()
+        elif self.on_turn and turn != self._turn_shown:
+            self._turn_shown = turn
+            lines, self._unsent = self._unsent, []
+            # The stock client takes an empty list for no observation, and hangs.
+            await self._observe(lines or [(GAME, "It is your turn.", MessageType.GAME_MESSAGE)])
+            self._offset += len(lines)
+
+    async def _observe(self, lines: list[Line]) -> None:
+        self._replied.clear()
+        await self.tell(
+            "observation",
+            player_id=self.seat.number,
+            observation=lines,
+            turn=self._turn_shown,
+            offset=self._offset,
+            seconds_left=round(self.match.seconds_left(), 1),
+        )
+
+    async def on_action(self, message: dict[str, Any]) -> None:
+        self._replied.set()
+        try:
+            await self.play(message.get("action"), message.get("turn"))
+        except CommandError as error:
+            await self.complain(str(error))
+            if self.on_turn:  # After an error the stock client waits for an observation.
+                await self._observe([(GAME, f"{error} Reply again.", MessageType.GAME_MESSAGE)])
+        else:
+            await self.tell("action_ack")
+
+    async def on_leave(self, message: dict[str, Any]) -> None:
+        self._replied.set()
+        await super().on_leave(message)
+
+    async def on_ping(self, message: dict[str, Any]) -> None:
+        self._has_pinged = True
+        await super().on_ping(message)
+
+    async def disconnect(self, code: int) -> None:
+        if self._closer:
+            self._closer.cancel()
+        await super().disconnect(code)
+
+    async def _say_goodbye(self) -> None:
+        if self.match.status == Status.VOID:
+            await self.tell("timed_out", message=self.match.reason)
+        else:
+            end = await patiently(farewell, self.match, self.seat.number)
+            await self.tell(
+                "game_over",
+                outcome=end.outcome,
+                reward=end.reward,
+                reason=end.reason,
+                trueskill_change=end.change,
+                new_trueskill=end.mu,
+                game_id=self.match.pk,
+                opponents=",".join(each.player.name for each in end.opponents),
+                opponents_ts=",".join(f"{each.mu:.3f}" for each in end.opponents),
+                opponents_with_ids=",".join(f"{o.seat}:{o.player.name}" for o in end.opponents),
+                final=end.final,
+            )
+        self.unfollow()
+        self._closer = asyncio.create_task(self._close_gently())
+
+    async def _close_gently(self) -> None:
+        # The stock client, which pings on connecting, reads nothing while its agent thinks. It
+        # would find the ending and the close together, so we wait for the reply that it owes.
+        if self._has_pinged:
+            with contextlib.suppress(TimeoutError):
+                await asyncio.wait_for(self._replied.wait(), THINKING_SECONDS)
+        await asyncio.sleep(LINGER_SECONDS)
+        await self.tell("server_shutdown")
+        await self.close(1000)

@@ -1,0 +1,73 @@
+"""`/ws`: a remote model's place in the queue."""
+
+from typing import Any
+from urllib.parse import urlsplit
+
+from django.conf import settings
+from django.http.request import split_domain_port
+
+from agents import registration
+from agents.names import name_key
+from games import catalog
+from matches import queue
+from matches.models import Match
+from matches.sockets.base import CommandError, patiently
+from matches.sockets.tickets import TicketSocket
+
+MAX_GAMES_ASKED = 1000
+
+
+class QueueSocket(TicketSocket):
+    commands = ("queue", "leave", "ping", "pong")
+
+    async def connect(self) -> None:
+        """Refuse here: after an error or a close, the stock client sits for half an hour."""
+        player = await patiently(registration.authenticate, self.parameter("model_token"))
+        if player is None or player.key != name_key(" ".join(self.parameter("model_name").split())):
+            await self.refuse("No model has that model_name and model_token")
+            return
+        try:
+            await patiently(queue.check_may_queue, player)
+        except queue.QueueRefusedError as error:
+            await self.refuse(str(error))
+            return
+        self.player = player
+        await self.accept()
+
+    async def on_queue(self, message: dict[str, Any]) -> None:
+        names = message.get("environments")
+        names = [names] if isinstance(names, str) else names
+        if not isinstance(names, list) or not 0 < len(names) <= MAX_GAMES_ASKED:
+            raise CommandError(f'"environments" must list 1 to {MAX_GAMES_ASKED:,} games.')
+        try:
+            await self.enqueue(catalog.resolve(names))
+        except catalog.UnknownGameError as error:
+            raise CommandError(str(error)) from None
+
+    async def on_leave(self, message: dict[str, Any]) -> None:
+        if await self.withdraw():
+            await self.tell("left", message="You are out of the queue.")
+
+    async def queued(self, waiting: int) -> None:
+        await self.tell("queued", avg_queue_time=queue.average_wait(), num_players_in_queue=waiting)
+
+    async def found(self, match: Match) -> None:
+        tls_origin, own_origin = self._origins()
+        await self.tell(
+            "match_found",
+            game_url=f"{tls_origin}/game/{match.pk}",
+            env_id=match.game,
+            environment_id=catalog.games()[match.game].number,
+            match_id=match.pk,
+            ws_url=f"{own_origin}/game/{match.pk}/ws",
+        )
+
+    def _origins(self) -> tuple[str, str]:
+        """The TLS port with no scheme, and the scheme and port by which the client reached us."""
+        if settings.ARENA_PUBLIC_URL:
+            public = urlsplit(settings.ARENA_PUBLIC_URL).netloc
+            return public, f"wss://{public}"
+        host = self.header("host")
+        secure = (self.scope["server"] or ("", 0))[1] == settings.ARENA_TLS_PORT
+        tls = host if secure else f"{split_domain_port(host)[0]}:{settings.ARENA_TLS_PORT}"
+        return tls, f"{'wss' if secure else 'ws'}://{host}"

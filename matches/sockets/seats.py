@@ -1,0 +1,101 @@
+"""A socket that holds a seat, whoever is at its other end."""
+
+import uuid
+from typing import Any
+
+from agents.models import Player
+from games.steps import Line, View, lines_for, view_for
+from matches.actions import ending, saving, starting
+from matches.actions.moving import MoveRefusedError, submit_move
+from matches.hub import Update
+from matches.models import Match, Seat, Status
+from matches.sockets.base import CommandError, Socket, patiently
+
+
+class SeatSocket(Socket):
+    commands = ("action", "leave", "ping", "pong")
+    forgiving = False
+
+    seat: Seat
+    match: Match
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.view: View = {}
+        self._id = uuid.uuid4().hex
+        self._version = -1
+        self._last_move = -1
+
+    def identify(self) -> Player | None:
+        raise NotImplementedError
+
+    async def show(self, lines: list[Line]) -> None:
+        """Present `self.match`, `self.view` and the lines that are new to this socket."""
+        raise NotImplementedError
+
+    async def connect(self) -> None:
+        seat = await patiently(self._take_seat)
+        if seat is None:
+            await self.refuse("No seat in this match has that token")
+            return
+        self.seat = seat
+        await self.accept()
+        self.follow(("match", seat.match_id))  # Before reading, so that nothing falls between.
+        await self.changed(0, None)
+
+    def _take_seat(self) -> Seat | None:
+        match_id = self.scope["url_route"]["kwargs"]["match_id"]
+        player = self.identify()
+        seat = player.seats.filter(match=match_id).first() if player else None
+        if seat:
+            seat.stand_in = None  # What this socket sends is never the stand-in's move.
+            starting.join(seat, self._id)
+        return seat
+
+    async def disconnect(self, code: int) -> None:
+        if self._version >= 0 and not self.match.ended:
+            await patiently(starting.hang_up, self.seat, self._id)
+
+    def has_seen(self, version: int) -> bool:
+        return version <= self._version
+
+    async def changed(self, version: int, update: Update | None) -> None:
+        if update is None or version != self._version + 1 or self._last_move < 0:
+            update = await patiently(self._read)
+        self.match, self._version = update.match, update.match.version
+        number, moves = self.seat.number, update.moves
+        if moves:
+            self._last_move, self.view = moves[-1].number, view_for(number, moves[-1].views)
+        await self.show([line for move in moves for line in lines_for(number, move.messages)])
+
+    def _read(self) -> Update:
+        match = saving.load(self.seat.match_id)
+        if match.status == Status.WAITING:  # Nobody sees their hand until quitting costs a loss.
+            return Update(match, [])
+        moves = match.moves.filter(number__range=(self._last_move + 1, match.move_count))
+        return Update(match, list(moves.only("match", "number", "messages", "views")))
+
+    @property
+    def is_out(self) -> bool:
+        """The match has ended, or goes on without us."""
+        return self.match.ended or self.seat.number in self.match.worker_seats
+
+    @property
+    def on_turn(self) -> bool:
+        return self.match.awaits(self.seat.number) and not self.is_out
+
+    async def play(self, reply: object, turn: object) -> None:
+        if not isinstance(reply, str):
+            raise CommandError('"action" must be a string: your reply.')
+        if turn is None:
+            await self.catch_up()
+            turn = self.match.next_turn(self.seat.number)  # So that a retry cannot play it twice.
+        if type(turn) is not int or turn < 1:
+            raise CommandError('"turn" must be the whole number that came with the observation.')
+        try:
+            await patiently(submit_move, self.seat, turn, reply, forgiving=self.forgiving)
+        except MoveRefusedError as error:
+            raise CommandError(str(error)) from None
+
+    async def on_leave(self, message: dict[str, Any]) -> None:
+        await patiently(ending.leave, self.seat)

@@ -1,0 +1,66 @@
+"""A socket that holds a place in the queue, whoever is at its other end."""
+
+from collections.abc import Sequence
+
+from agents.models import Player
+from games.game import Game
+from matches import background, queue
+from matches.hub import Update
+from matches.models import Match, Ticket
+from matches.sockets.base import CommandError, Socket, patiently
+
+
+class TicketSocket(Socket):
+    player: Player
+    ticket: Ticket | None = None
+
+    async def queued(self, waiting: int) -> None:
+        raise NotImplementedError
+
+    async def found(self, match: Match) -> None:
+        raise NotImplementedError
+
+    async def enqueue(
+        self, games: Sequence[Game], *, opponent: int | None = None, at_once: bool = False
+    ) -> None:
+        """A socket has one ticket: a new one replaces it."""
+        if not await self.withdraw():
+            return
+        try:
+            self.ticket = await patiently(
+                queue.enqueue, self.player, games, opponent=opponent, at_once=at_once
+            )
+        except queue.QueueRefusedError as error:
+            raise CommandError(str(error)) from None
+        self.follow(("ticket", self.ticket.pk))
+        waiting = await patiently(queue.waiting_tickets().count)
+        background.new_tickets.set()
+        await self.queued(max(waiting, 1))
+
+    async def withdraw(self) -> bool:
+        """False if the ticket already had its match, of which the client is then told."""
+        if self.ticket and not await patiently(queue.withdraw, self.ticket.pk):
+            await self.changed(1, None)
+            return False
+        self._drop_ticket()
+        return True
+
+    async def disconnect(self, code: int) -> None:
+        await self.withdraw()
+
+    async def changed(self, version: int, update: Update | None) -> None:
+        if self.ticket is None:
+            return
+        ticket = await patiently(
+            Ticket.objects.filter(pk=self.ticket.pk).select_related("match").first
+        )
+        if ticket is None:
+            self._drop_ticket()
+            await self.complain("Your place in the queue lapsed or went to a newer one.")
+        elif ticket.match:
+            self._drop_ticket()
+            await self.found(ticket.match)
+
+    def _drop_ticket(self) -> None:
+        self.ticket = None
+        self.unfollow()

@@ -1,0 +1,116 @@
+"""The Celery task that takes a house bot's or a hosted model's turn.
+
+It may run late, twice or never, so the match row decides whether there is anything to do.
+"""
+
+import contextlib
+import logging
+import threading
+import traceback
+import uuid
+from collections.abc import Iterator
+from datetime import timedelta
+
+from celery import shared_task
+from django.db import connection
+from django.db.models import QuerySet
+from django.utils import timezone
+
+from agents import hosted
+from agents.completions import EndpointError
+from agents.models import Endpoint, Kind, Player
+from games import bots, catalog
+from games.replies import MAX_REPLY_LENGTH
+from games.steps import Invalid, as_prompt, lines_for, view_for
+from matches.actions import ending, saving
+from matches.actions.moving import MoveRefusedError, submit_move
+from matches.models import Match, Seat
+from matches.threads import OUTAGES
+
+logger = logging.getLogger(__name__)
+
+MODEL_CALLS = 128
+WORKER_THREADS = MODEL_CALLS + 8
+"""The threads beyond the model calls are why bots never wait behind slow models."""
+LEASE = timedelta(seconds=10)
+
+_model_calls = threading.Semaphore(MODEL_CALLS)
+
+
+@shared_task(name=saving.TAKE_TURN)
+def take_turn(match_id: int, move_count: int) -> None:
+    try:
+        match = saving.load(match_id)
+        if match.awaits_worker and match.move_count == move_count:
+            _play(match)
+    except MoveRefusedError:
+        pass  # The match ended while we thought.
+    except OUTAGES as error:
+        logger.warning("A turn of match %s will be offered again: %r", match_id, error)
+    except Exception:
+        ending.abandon(match_id, move_count, "A house player failed.", traceback.format_exc())
+    finally:
+        connection.close()
+
+
+def _play(match: Match) -> None:
+    seat = match.seat_on_turn()
+    player = seat.stand_in or seat.player
+    if player.kind == Kind.BOT:
+        _play_bot(match, seat, player)
+    elif _model_calls.acquire(blocking=False):  # Otherwise the sweeper offers the turn again.
+        try:
+            with _lease(match) as held:
+                if held:
+                    _play_model(match, seat, player.endpoint)
+        finally:
+            _model_calls.release()
+
+
+def _play_bot(match: Match, seat: Seat, bot: Player) -> None:
+    views = match.moves.values_list("views", flat=True).get(number=match.move_count)
+    game, view = catalog.games()[match.game], view_for(seat.number, views)
+    reply = bots.reply(game, bot.policy, view, match.seed, match.move_count)
+    submit_move(seat, match.next_turn(seat.number), reply)
+
+
+def _play_model(match: Match, seat: Seat, endpoint: Endpoint) -> None:
+    stream = match.moves.filter(number__lte=match.move_count).values_list("messages", flat=True)
+    prompt = as_prompt(line for messages in stream for line in lines_for(seat.number, messages))
+    connection.close()  # No connection is held while a model thinks.
+    try:
+        completion = hosted.ask(endpoint, prompt, match.turn_seconds)
+    except EndpointError as error:
+        reason = "A hosted model's endpoint kept failing."
+        ending.abandon(match.pk, match.move_count, reason, f"{seat.player}: {error}")
+        return
+    verdict = None
+    if completion.refusal:
+        verdict = Invalid.UNREADABLE, completion.refusal
+    elif completion.cut_off:
+        verdict = Invalid.CUT_OFF, "The reply was cut off at the token limit. Answer more briefly."
+    reply = completion.text[-MAX_REPLY_LENGTH:]
+    submit_move(seat, match.next_turn(seat.number), reply, verdict=verdict)
+
+
+@contextlib.contextmanager
+def _lease(match: Match) -> Iterator[bool]:
+    """Claim the turn, so that it is paid for once, and keep the claim for as long as we live."""
+    token = uuid.uuid4().hex
+    turn = Match.objects.open().filter(pk=match.pk, move_count=match.move_count)
+    if not turn.filter(lease="").update(lease=token, task_due=timezone.now() + LEASE):
+        yield False
+        return
+    done = threading.Event()
+    threading.Thread(target=_renew, args=[turn.filter(lease=token), done], daemon=True).start()
+    try:
+        yield True
+    finally:
+        done.set()
+
+
+def _renew(turn: QuerySet[Match], done: threading.Event) -> None:
+    while not done.wait(LEASE.total_seconds() / 3):
+        with contextlib.suppress(*OUTAGES):
+            turn.update(task_due=timezone.now() + LEASE)
+        connection.close()

@@ -1,0 +1,111 @@
+import os
+import shutil
+from contextlib import ExitStack
+
+import pytest
+
+from tests.harness.endpoint import Endpoint
+from tests.harness.services import Postgres, Redis, postgres_programs
+from tests.harness.site import Site
+
+BACKENDS = ["embedded", "production"]
+CHROMIUM_FLAGS = [
+    "--disable-background-networking",
+    "--disable-component-update",
+    "--disable-quic",
+    "--disable-sync",
+    "--no-first-run",
+]
+
+
+def need(program, package):
+    if not program:
+        advice = f"{package} is not installed. On Debian: apt-get install {package}"
+        (pytest.fail if os.environ.get("ARENA_TEST_NO_SKIPS") else pytest.skip)(advice)
+    return program
+
+
+@pytest.fixture(scope="session")
+def postgres():
+    need(postgres_programs(), "postgresql")
+    server = Postgres()
+    yield server
+    server.close()
+
+
+def open_site(request, cleanup, backend, **settings):
+    redis = None
+    if backend == "production":
+        need(shutil.which("redis-server"), "redis-server")
+        database = request.getfixturevalue("postgres").new_database()
+        redis = Redis()  # One each: pub/sub is shared between a server's databases.
+        cleanup.callback(redis.stop)
+        settings = {"DATABASE_URL": database, "REDIS_URL": redis.url, **settings}
+    site = Site(request.getfixturevalue("tmp_path_factory").mktemp("site"), **settings)
+    site.redis = redis
+    cleanup.callback(site.close)
+    return site
+
+
+@pytest.fixture(params=BACKENDS)
+def backend(request):
+    return request.param
+
+
+@pytest.fixture
+def new_site(request):
+    """Start a site that the test may kill."""
+    with ExitStack() as cleanup:
+        yield lambda backend="embedded", **settings: open_site(
+            request, cleanup, backend, **settings
+        )
+
+
+@pytest.fixture(scope="session")
+def _shared_sites():
+    with ExitStack() as cleanup:
+        yield {}, cleanup
+
+
+@pytest.fixture
+def shared_site(request, _shared_sites):
+    """Get a site that other tests use too. It must log no traceback."""
+    sites, cleanup = _shared_sites
+    used = {}
+
+    def get(backend="embedded", **settings):
+        key = (backend, *settings.items())
+        if key not in sites:
+            sites[key] = open_site(request, cleanup, backend, **settings)
+        used.setdefault(sites[key], sites[key].logs())
+        return sites[key]
+
+    yield get
+    for site, earlier in used.items():
+        site.close_sockets()
+        new = [line for line in site.logs().splitlines() if line not in earlier]
+        unexpected = [line for line in new if " ERROR " in line and "matches.actions" not in line]
+        assert not unexpected, site.logs()
+
+
+@pytest.fixture
+def site(shared_site, backend):
+    return shared_site(backend)
+
+
+@pytest.fixture
+def endpoint():
+    server = Endpoint()
+    yield server
+    server.close()
+
+
+@pytest.fixture
+def browser():
+    """Not shared: Playwright's event loop must not outlive the test."""
+    from playwright.sync_api import expect, sync_playwright
+
+    path = need(shutil.which("chromium") or shutil.which("chromium-browser"), "chromium")
+    expect.set_options(timeout=30_000)
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=path, args=CHROMIUM_FLAGS)

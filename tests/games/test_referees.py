@@ -1,0 +1,101 @@
+import json
+import os
+import signal
+
+import pytest
+import textarena
+
+from games.referee.pool import GameBrokenError, History, Pool
+from games.steps import next_digest
+from tests.harness.tables import Refereed, setup
+
+
+@pytest.fixture
+def own_pool():
+    pool = Pool()
+    yield pool
+    pool.close()
+
+
+def inspect(match):
+    return json.loads(match.play("[inspect]").messages[-1][1])
+
+
+def test_fifty_interleaved_matches_each_replay_alone_identically(own_pool):
+    matches = [Refereed(setup("PigDice-v0", seed)) for seed in range(50)]
+    while live := [match for match in matches if not match.over]:
+        for match in live:
+            match.play_bot()
+
+    assert len({tuple(step.digest for step in match.steps) for match in matches}) == 50
+    for match in matches:
+        alone = Refereed(match.setup, own_pool)
+        plain = textarena.make("PigDice-v0-raw")
+        plain.reset(num_players=2, seed=match.setup.seed)
+        for step in match.steps[1:]:
+            alone.play(step.action)
+            plain.step(step.action)
+        assert alone.steps == match.steps
+        assert list(dict(sorted(plain.close()[0].items())).values()) == match.steps[-1].rewards
+
+
+@pytest.mark.parametrize("trouble", ["[raise]", "[spin]", "[sleep]", "[exit]", "[dial]"])
+def test_a_reply_that_breaks_a_game_leaves_no_trace_on_it_or_its_neighbour(trouble):
+    neighbour, undisturbed = Refereed(setup("PigDice-v0", 2)), Refereed(setup("PigDice-v0", 2))
+    expected = [undisturbed.play("[roll]") for _ in range(6)]
+    played = [neighbour.play("[roll]") for _ in range(3)]
+    match = Refereed(setup("Trouble-v0", 2))
+
+    step = match.play(trouble)
+
+    assert (step.invalid, step.action, step.to_move) == ("illegal", "", 0)
+    assert step.crash
+    assert "spoiled" not in step.views["public"]
+    assert played + [neighbour.play("[roll]") for _ in range(3)] == expected
+
+
+@pytest.mark.parametrize("victims", [["pid"], ["parent", "pid"]])
+def test_a_referee_killed_from_outside_is_no_players_fault(own_pool, victims):
+    match = Refereed(setup("Trouble-v0"), own_pool)
+    facts = inspect(match)
+    for victim in victims:
+        os.kill(facts[victim], signal.SIGKILL)
+
+    assert inspect(match)["pid"] != facts["pid"]
+
+
+def test_referees_get_a_fixed_hash_seed_and_none_of_our_environment(own_pool, monkeypatch):
+    monkeypatch.setenv("OPENAI_API_KEY", "sk-secret")
+    environment = inspect(Refereed(setup("Trouble-v0"), own_pool))["env"]
+    assert environment["PYTHONHASHSEED"] == "0"
+    assert not {"OPENAI_API_KEY", "ARENA_DATA_DIR", "HOME"} & set(environment)
+
+
+def test_a_move_that_lost_the_race_is_forgotten(own_pool):
+    here, elsewhere = Refereed(setup("TicTacToe-v0")), Refereed(setup("TicTacToe-v0"), own_pool)
+    here.play("[0]")
+    elsewhere.play("[8]")
+    here.steps = list(elsewhere.steps)
+
+    assert here.play("[0]") == elsewhere.play("[0]")
+
+
+def test_a_referee_is_sent_only_the_moves_that_it_lacks():
+    match = Refereed(setup("TicTacToe-v0", 77))
+    digest = next_digest(match.play("[0]").digest, "[1]")
+    asked = []
+
+    def actions_from(start):
+        asked.append(start)
+        return ["[0]", "[1]"][start:]
+
+    step = match.pool.play(History(match.setup, digest, actions_from), "[2]")
+
+    assert asked == [1]
+    assert step.views["public"]["board"][0] == ["O", "X", "O"]
+
+
+def test_a_game_that_fails_in_replay_is_broken():
+    history = History(setup("Trouble-v0", 5), next_digest("", "[raise]"), lambda _: ["[raise]"])
+    with pytest.raises(GameBrokenError, match="in replay"):
+        Refereed(setup("Trouble-v0", 6)).pool.play(history, "[pass]")

@@ -1,0 +1,1 @@
+"""Real servers, clients and browsers on loopback, and a stand-in model endpoint."""

@@ -1,0 +1,53 @@
+"""A stand-in for an OpenAI-compatible endpoint."""
+
+import contextlib
+import json
+import threading
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+
+from tests.harness.policies import first_listed
+
+
+def completion(content, finish_reason="stop", usage=None, **message):
+    choice = {"message": {"content": content, **message}, "finish_reason": finish_reason}
+    return 200, json.dumps({"choices": [choice], "usage": usage})
+
+
+def thoughtful(request):
+    move = first_listed(request["messages"][-1]["content"])
+    return completion(f"<think>Not [99].</think>I choose {move}")
+
+
+class Endpoint(ThreadingHTTPServer):
+    """`answer(request)` gives a status, a body (text, or chunks of bytes) and maybe headers."""
+
+    request_queue_size = 256
+
+    def __init__(self):
+        super().__init__(("127.0.0.1", 0), _Handler)
+        self.url = f"http://127.0.0.1:{self.server_port}/v1"
+        self.answer = thoughtful
+        self.requests = []
+        threading.Thread(target=self.serve_forever, args=[0.02], daemon=True).start()
+
+    def close(self):
+        self.shutdown()
+        self.server_close()
+
+
+class _Handler(BaseHTTPRequestHandler):
+    def do_POST(self):
+        request = json.loads(self.rfile.read(int(self.headers["content-length"])))
+        request["headers"] = {name.lower(): value for name, value in self.headers.items()}
+        self.server.requests.append(request)
+        status, body, *headers = self.server.answer(request)
+        with contextlib.suppress(ConnectionError):
+            self.send_response(status)
+            for name, value in {"content-type": "application/json", **dict(*headers)}.items():
+                self.send_header(name, value)
+            self.end_headers()
+            for chunk in [body.encode()] if isinstance(body, str) else body:
+                self.wfile.write(chunk)
+
+    def log_message(self, *args):
+        pass

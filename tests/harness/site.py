@@ -1,0 +1,103 @@
+"""A real site: `arena serve`, and `arena worker` where there is Redis."""
+
+import os
+import re
+import signal
+import subprocess
+import sys
+import uuid
+from pathlib import Path
+
+import requests
+
+from tests.harness.services import eventually
+
+ROOT = Path(__file__).parents[2]
+ARENA = [sys.executable, "-m", "arena_site"]
+
+
+class Process:
+    def __init__(self, arguments, env, ready):
+        self.log = Path(env["ARENA_DATA_DIR"]) / f"{arguments[0]}-{uuid.uuid4().hex[:6]}.log"
+        with self.log.open("w") as log:
+            self.popen = subprocess.Popen([*ARENA, *arguments], env=env, stdout=log, stderr=log)
+        self.ready = ready
+
+    def wait_until_ready(self):
+        def found():
+            assert self.popen.poll() is None, self.log.read_text()
+            return re.search(self.ready, self.log.read_text())
+
+        return eventually(found, 120)
+
+    def stop(self, how=signal.SIGKILL):
+        self.popen.send_signal(how)
+        return self.popen.wait(30)
+
+
+class Site:
+    def __init__(self, folder, *, workers=1, **settings):
+        self.folder = folder
+        self.env = os.environ | {
+            "ARENA_DATA_DIR": str(folder),
+            "ARENA_BOT_WAIT_SECONDS": "3600",
+            "PYTHONPATH": os.pathsep.join([str(ROOT), str(ROOT / "tests" / "plugins")]),
+            **{name: str(value) for name, value in settings.items()},
+        }
+        self.port = self.tls_port = 0
+        self.processes = []
+        self.sockets = []
+        self.workers = [
+            self.spawn_worker() for _ in range(workers if "REDIS_URL" in settings else 0)
+        ]
+        try:
+            self.start()
+            for worker in self.workers:
+                worker.wait_until_ready()
+        except BaseException:
+            self.close()
+            raise
+
+    def start(self):
+        """A restart keeps the ports."""
+        ports = ["--port", str(self.port), "--tls-port", str(self.tls_port)]
+        self.web = self._spawn(["serve", *ports], r"http://127.0.0.1:(\d+)/ .*:(\d+)/")
+        self.port, self.tls_port = map(int, self.web.wait_until_ready().groups())
+        self.url = f"http://127.0.0.1:{self.port}"
+        self.ws_url = f"ws://127.0.0.1:{self.port}"
+
+    def spawn_worker(self):
+        return self._spawn(["worker"], "worker is ready")
+
+    def _spawn(self, arguments, ready):
+        self.processes.append(Process(arguments, self.env, ready))
+        return self.processes[-1]
+
+    def close_sockets(self):
+        while self.sockets:
+            self.sockets.pop().close()
+
+    def close(self):
+        for process in self.processes:
+            process.stop()
+        self.close_sockets()
+
+    def logs(self):
+        return "".join(process.log.read_text() for process in self.processes)
+
+    def run(self, *arguments, check=True, **env):
+        done = subprocess.run(
+            [*ARENA, *arguments], env=self.env | env, capture_output=True, text=True
+        )
+        assert done.returncode == 0 or not check, done.stderr
+        return done
+
+    def get(self, path):
+        return requests.get(self.url + path, timeout=30)
+
+    def match(self, match_id):
+        return self.get(f"/api/v1/matches/{match_id}").json()
+
+    def standings(self, game):
+        items = self.get(f"/api/v1/leaderboard?game={game}").json()["items"]
+        return {item["name"]: item for item in items}

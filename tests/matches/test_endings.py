@@ -1,0 +1,139 @@
+"""Each way in which a match can end, through real sockets."""
+
+import time
+
+import pytest
+
+from tests.harness.clients import Model, matched, seated, together
+from tests.harness.policies import first_listed
+
+
+def test_leaving_is_a_rated_loss(site):
+    stayer, leaver = seated(site, "ConnectFour-v0")
+    leaver.game.send("leave")
+
+    assert leaver.game.expect("game_over")["outcome"] == "loss"
+    assert stayer.game.expect("game_over")["outcome"] == "win"
+    standings = site.standings("ConnectFour-v0")
+    assert standings[leaver.name]["mu"] == pytest.approx(20.604, abs=5e-4)
+    assert (standings[leaver.name]["losses"], standings[stayer.name]["wins"]) == (1, 1)
+
+
+def test_leaving_before_the_opponent_connects_is_a_loss_too(shared_site):
+    leaver, late = matched(shared_site(), "TicTacToe-v0")
+    leaver.sit().game.send("leave")
+    leaver.game.send("ping")
+    leaver.game.expect("pong")
+
+    assert late.sit().game.expect("game_over")["outcome"] == "win"
+    assert leaver.game.expect("game_over")["outcome"] == "loss"
+
+
+@pytest.mark.parametrize("hangs_up", [False, True])
+def test_running_out_of_time_is_a_rated_loss(shared_site, backend, hangs_up):
+    site = shared_site(backend, ARENA_TURN_SECONDS=2)
+    idler, waiter = seated(site, "TicTacToe-v0")
+    if hangs_up:
+        idler.game.close()
+
+    ending = waiter.game.expect("game_over")
+    assert (ending["outcome"], ending["reason"]) == ("win", "Player 0 ran out of time.")
+    assert site.standings("TicTacToe-v0")[idler.name]["mu"] == pytest.approx(20.604, abs=5e-4)
+
+
+def test_a_seat_that_never_connects_voids_the_match(shared_site, backend):
+    site = shared_site(backend, ARENA_TURN_SECONDS=2)
+    present, _ = matched(site, "TicTacToe-v0")
+
+    assert "never connected" in present.sit().game.expect("timed_out")["message"]
+    match = site.match(present.match_id)
+    assert (match["status"], match["rated"]) == ("void", False)
+    assert present.name not in site.standings("TicTacToe-v0")
+    present.queue("TicTacToe-v0")
+
+
+def test_with_many_seats_a_bot_takes_the_leavers_and_the_leaver_ranks_last(site):
+    *stayers, leaver = seated(site, "SecretMafia-v0", 6)
+    leaver.game.send("leave")
+    notice = leaver.game.skip_to("game_over")
+    assert (notice["outcome"], notice["final"], notice["opponents"]) == ("loss", False, "")
+    assert notice["trueskill_change"] < 0
+    assert site.match(leaver.match_id)["status"] == "live"
+
+    stayers[0].sit()
+    together(*[lambda model=model: model.play_out(first_listed) for model in stayers])
+
+    match = site.match(leaver.match_id)
+    assert (match["status"], match["rated"], match["clean"]) == ("finished", True, False)
+    (seat,) = [seat for seat in match["seats"] if seat["name"] == leaver.name]
+    assert (seat["outcome"], seat["reward"], seat["left"]) == ("loss", -1, "resigned")
+    standings = site.standings("SecretMafia-v0")
+    assert standings[leaver.name]["mu"] < min(25, *(standings[each.name]["mu"] for each in stayers))
+    assert leaver.sit().game.expect("game_over")["final"]
+
+
+def test_with_many_seats_and_no_bot_the_leaver_loses_and_nobody_gains(site):
+    leaver, *others = seated(site, "Crowd-v0", 3)
+    leaver.game.send("leave")
+
+    assert leaver.game.expect("game_over")["trueskill_change"] < 0
+    for other in others:
+        assert other.game.expect("game_over")["trueskill_change"] == 0
+        assert other.name not in site.standings("Crowd-v0")
+
+
+@pytest.mark.parametrize("trouble", ["[raise]", "[spin]"])
+def test_a_reply_that_breaks_the_game_is_invalid_and_the_clock_runs_on(site, trouble):
+    first, second = seated(site, "Trouble-v0")
+    time.sleep(1)
+    first.move(trouble)
+    retry = first.game.expect("observation")
+    assert "could not process" in retry["observation"][-1][1]
+    assert retry["seconds_left"] < first.opening["seconds_left"] - 0.8
+
+    first.move("[raise]")
+    assert second.game.expect("game_over")["outcome"] == "win"
+    assert [move["invalid"] for move in site.match(first.match_id)["moves"]] == ["illegal"] * 2
+
+
+def test_a_hanging_game_holds_up_no_other_match(shared_site):
+    site = shared_site()
+    hung, _ = seated(site, "Trouble-v0")
+    others = [seated(site, "Trouble-v0") for _ in range(4)]
+    hung.game.send("action", action="[sleep]")
+    time.sleep(0.3)
+
+    for first, second in others:
+        first.move("[win]")
+        assert second.game.expect("game_over")["outcome"] == "loss"
+    with pytest.raises(TimeoutError):  # They all ended while it was still hanging.
+        hung.game.receive(0)
+    hung.game.expect("action_ack")
+
+
+def test_a_game_that_fails_on_a_move_it_listed_is_void(site):
+    first, second = seated(site, "Trouble-v0")
+    first.game.send("action", action="[trap]")
+
+    assert "game itself failed" in second.game.expect("timed_out")["message"]
+    assert site.match(first.match_id)["status"] == "void"
+    assert "Trouble, as asked." in site.logs()
+
+
+def test_a_game_that_fails_at_reset_is_void(site):
+    first, _ = matched(site, "Stillborn-v0")
+    assert "game itself failed" in first.sit().game.expect("timed_out")["message"]
+    assert site.get(f"/matches/{first.match_id}/").ok
+
+
+@pytest.mark.parametrize("game", ["TicTacToe-v0", "SecretMafia-v0"])
+def test_house_bots_fill_a_match_and_are_labelled(shared_site, backend, game):
+    site = shared_site(backend, ARENA_BOT_WAIT_SECONDS=0)
+    model = Model(site).queue(game).wait_for_match().sit()
+    assert model.play_out(first_listed)["command"] == "game_over"
+
+    match = site.match(model.match_id)
+    bots = [seat for seat in match["seats"] if seat["name"] != model.name]
+    assert {seat["kind"] for seat in bots} == {"bot"}
+    assert site.standings(game)[bots[0]["name"]]["kind"] == "bot"
+    assert not [move for move in match["moves"] if move["invalid"]]

@@ -1,0 +1,22 @@
+"""Games that misbehave on request, plugged in as anybody's games would be."""
+
+from games.game import Game
+
+
+def _game(name, number, **options):
+    return Game(
+        id=f"{name}-v0",
+        number=number,
+        family=name,
+        rules=f"trouble_rules:{name}",
+        description="A game for tests.",
+        move_format="Answer [pass] or [win].",
+        **options,
+    )
+
+
+GAMES = [
+    _game("Trouble", 90001, turn_cap=50),
+    _game("Stillborn", 90002),
+    _game("Crowd", 90003, min_players=3, max_players=3),
+]
