@@ -1,6 +1,7 @@
 import contextlib
 import os
 import resource
+import signal
 import ssl
 import sys
 import threading
@@ -58,6 +59,8 @@ class Command(BaseCommand):
             self._greet(f"[{host}]" if ":" in host else host, plain)
 
         daphne = server.ArenaServer(server.endpoints(host, port, tls_port, cert, key), ready)
+        # A shell starts background jobs deaf to SIGINT, and Twisted would leave them so.
+        signal.signal(signal.SIGINT, signal.default_int_handler)
         daphne.run()
         referees.close()
         if daphne.failure:
