@@ -1,7 +1,24 @@
 """One entry of the catalog: all that the site knows of a game without running it."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass, field
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+SKILLS = {
+    "planning": "Strategic planning",
+    "spatial": "Spatial thinking",
+    "patterns": "Pattern recognition",
+    "mind": "Theory of mind",
+    "logic": "Logical reasoning",
+    "memory": "Memory recall",
+    "bluffing": "Bluffing",
+    "persuasion": "Persuasion",
+    "uncertainty": "Uncertainty estimation",
+    "adaptability": "Adaptability",
+}
+
+LISTED_MOVES_BOT = {"random": "games.bots.listed:any_legal_move"}
+"""The `bots` of a game whose rules list its legal moves."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -15,18 +32,55 @@ class Game:
     description: str
     move_format: str
     """How to write a move. A seat is shown this when none can be read from its reply."""
+    skills: Mapping[str, float]
+    """Weights over the keys of SKILLS, which sum to 1. Ours are model-labelled."""
     min_players: int = 2
     max_players: int = 2
     ladder_players: int = 0
     """The seats of a queued match, if not `min_players`."""
+    seat_step: int = 1
+    """2 for a game that takes only every other size in its range."""
+    teams: bool = False
+    talk: bool = False
+    hidden: bool = False
+    """Some of the state is kept from some seat."""
     turn_cap: int = 1000
     """The match ends after this many moves, whatever the game says."""
     rules_version: int = 1
     """Raised whenever the same seed and actions would no longer give the same match."""
     bots: Mapping[str, str] = field(default_factory=dict)
     """`module:function` for each house bot policy that can play it."""
-    ranked: bool = True
+    differences: Sequence[str] = ()
+    """Where it differs from the library's game of the same id."""
+    unranked_because: str = ""
+    """A known fault that keeps its matches unrated."""
+
+    def __post_init__(self) -> None:
+        if not set(self.skills) <= set(SKILLS) or abs(sum(self.skills.values()) - 1) > 1e-6:
+            raise ValueError(f"The skills of {self.id} must be from {list(SKILLS)} and sum to 1.")
+        if self.seats not in self.sizes:
+            raise ValueError(f"The ladder size of {self.id} is outside its range of players.")
 
     @property
     def seats(self) -> int:
         return self.ladder_players or self.min_players
+
+    @property
+    def sizes(self) -> range:
+        return range(self.min_players, self.max_players + 1, self.seat_step)
+
+    @property
+    def ranked(self) -> bool:
+        return not self.unranked_because
+
+    def with_variants(self, numbers: Mapping[str, int]) -> list["Game"]:
+        """This game, then a copy for each suffix of its id. The library supplies their options."""
+        return [self, *(self.variant(suffix, number) for suffix, number in numbers.items())]
+
+    def variant(self, suffix: str, number: int, **changes: Any) -> "Game":
+        return replace(self, id=f"{self.id}-{suffix}", number=number, **changes)
+
+
+def weigh(**parts: float) -> dict[str, float]:
+    """Skill weights from their proportions."""
+    return {skill: part / sum(parts.values()) for skill, part in parts.items()}

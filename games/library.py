@@ -10,6 +10,7 @@ from typing import Any
 import textarena as ta
 from textarena.envs.registration import ENV_REGISTRY
 
+from games import offline_words
 from games.steps import GAME, Message
 
 _EVERYBODY = -1
@@ -73,6 +74,7 @@ def _hook_refusals(original: Callable[..., Any]) -> Callable[..., Any]:
     return set_invalid_move
 
 
+offline_words.install()
 ta.State.add_observation = _hook_messages(ta.State.add_observation)
 for _state in ta.State.__subclasses__():
     _state.set_invalid_move = _hook_refusals(_state.set_invalid_move)

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from games.referee.children import Child, Nursery, RefereeDiedError
-from games.steps import Invalid, Setup, Step
+from games.steps import NO_ACTION, Invalid, Setup, Step
 
 HOMES = 2
 """Referees that matches are spread over."""
@@ -72,6 +72,13 @@ class Pool:
     def refuse(self, history: History, kind: Invalid, reason: str) -> Step:
         with self._child_for(history.setup) as child, _blaming_the_game("on an invalid move"):
             return Step(**_call(child, history, "refuse", kind, reason))
+
+    def replay(self, history: History, action: str, invalid: str, why_invalid: str) -> Step:
+        """Take a stored action again, without reading any reply."""
+        if action == NO_ACTION:
+            return self.refuse(history, Invalid(invalid), why_invalid)
+        with self._child_for(history.setup) as child, _blaming_the_game("in replay"):
+            return Step(**_call(child, history, "act", action))
 
     @contextlib.contextmanager
     def _child_for(self, setup: Setup) -> Iterator[Child]:

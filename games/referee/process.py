@@ -19,7 +19,7 @@ from collections.abc import Iterator
 from multiprocessing.connection import Connection
 from typing import Any
 
-from games import catalog
+from games import catalog, words
 from games.steps import Setup
 from games.table import Table
 
@@ -101,6 +101,7 @@ def _refuse_network(event: str, _args: tuple[Any, ...]) -> None:
 
 
 def _warm_up() -> None:
+    words.dictionary()
     for rules in dict.fromkeys(game.rules for game in catalog.games().values()):
         # A game that cannot be loaded fails again, and is reported, when a match of it starts.
         with contextlib.suppress(Exception):

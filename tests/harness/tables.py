@@ -1,5 +1,8 @@
 """Playing games directly."""
 
+import copy
+import itertools
+
 from games import bots, catalog
 from games.referee.pool import History, referees
 from games.steps import Setup, view_for
@@ -39,7 +42,50 @@ class Refereed:
         self.steps.append(self.pool.play(self.history(), reply))
         return self.steps[-1]
 
+    def replay(self, step):
+        """Take the action of another match's step."""
+        self.steps.append(
+            self.pool.replay(self.history(), step.action, step.invalid, step.why_invalid)
+        )
+
     def play_bot(self, policy="random"):
         step, game = self.steps[-1], catalog.games()[self.setup.game]
         view = view_for(step.to_move, step.views)
         return self.play(bots.reply(game, policy, view, self.setup.seed, len(self.steps)))
+
+
+def bot_reply(table, step, policy="random", seed=0):
+    view = view_for(step.to_move, step.views)
+    return bots.reply(table.game, policy, view, seed, table.moves)
+
+
+def bot_match(game, seed=1, seats=None, policies=None):
+    """Yield the table and its step, at the opening and after each move that bots make."""
+    table, step = table_after(game, seed=seed, seats=seats)
+    yield table, step
+    while step.to_move is not None:
+        policy = policies[step.to_move] if policies else "random"
+        step = table.play(bot_reply(table, step, policy, seed))
+        yield table, step
+
+
+def assert_secrets_kept(game, change_secrets, seats=None):
+    """`change_secrets(rules, viewer)` alters all that the viewer (None: a spectator) cannot know.
+
+    Throughout some matches, that must change neither its view nor the moves listed for it.
+    """
+
+    def seen(table, viewer):
+        on_turn = viewer == table.rules.to_move
+        return table.rules.view(viewer), table.rules.legal_moves() if on_turn else None
+
+    noticed = False
+    for seed in range(3):
+        for table, step in itertools.islice(bot_match(game, seed, seats), 40):
+            everybody = [None, *table.rules.seats]
+            for viewer in everybody if step.to_move is not None else ():
+                altered = copy.deepcopy(table)
+                change_secrets(altered.rules, viewer)
+                assert seen(altered, viewer) == seen(table, viewer)
+                noticed |= any(seen(altered, other) != seen(table, other) for other in everybody)
+    assert noticed, "The change showed in nobody's view, so it tests nothing."

@@ -11,6 +11,7 @@ def _game(name, number, **options):
         rules=f"trouble_rules:{name}",
         description="A game for tests.",
         move_format="Answer [pass] or [win].",
+        skills={"logic": 1},
         **options,
     )
 

@@ -1,0 +1,1 @@
+"""Board and word games for two or more."""

@@ -1,0 +1,1 @@
+"""The core games: each has views, a house bot and no known fault."""

@@ -1,0 +1,1 @@
+"""Games of bargaining, bidding and trust."""
