@@ -4,12 +4,21 @@ from collections.abc import Iterable, Mapping
 from functools import cache
 from importlib.metadata import entry_points
 
-from games.catalog import boards, cards, core_boards, core_chance, core_social, social, solo
+from games.catalog import (
+    boards,
+    cards,
+    core_boards,
+    core_chance,
+    core_contests,
+    core_social,
+    social,
+    solo,
+)
 from games.game import Game
 
 ENTRY_POINT_GROUP = "arena.games"
 
-_CORE_PARTS = (core_boards, core_chance, core_social)
+_CORE_PARTS = (core_boards, core_chance, core_contests, core_social)
 _OTHER_PARTS = (boards, cards, social, solo)
 
 OURS = [game for part in (*_CORE_PARTS, *_OTHER_PARTS) for game in part.GAMES]

@@ -1,4 +1,4 @@
-"""The core games of dice, cards and blind choices, with their variants."""
+"""The core games of dice and few cards, with their variants."""
 
 from games.game import LISTED_MOVES_BOT, Game, weigh
 
