@@ -11,7 +11,7 @@ _PIG_DICE = Game(
     move_format="Answer [roll] or [hold].",
     skills=weigh(uncertainty=6, planning=2, adaptability=2),
     turn_cap=1200,
-    bots=LISTED_MOVES_BOT,
+    bots=LISTED_MOVES_BOT | {"reference": "games.bots.odds:pig_dice"},
 )
 _LIARS_DICE = Game(
     id="LiarsDice-v0",
@@ -24,7 +24,29 @@ _LIARS_DICE = Game(
     max_players=15,
     hidden=True,
     turn_cap=3000,
-    bots=LISTED_MOVES_BOT,
+    bots=LISTED_MOVES_BOT | {"reference": "games.bots.odds:liars_dice"},
+    differences=[
+        "More dice of a lower face is a higher bid, as the library's own prompt says.",
+        "A bid cannot be for no dice, or for more than are in play. The prompt says so.",
+    ],
+)
+_KUHN_POKER = Game(
+    id="KuhnPoker-v0",
+    number=1100,
+    family="KuhnPoker",
+    rules="games.rules.core.kuhn_poker:KuhnPoker",
+    description="Poker cut down to three cards and one bet. Most chips after a few rounds wins.",
+    move_format="Answer [check], [bet], [call] or [fold].",
+    skills=weigh(bluffing=4, uncertainty=3, mind=2, adaptability=1),
+    hidden=True,
+    turn_cap=160,
+    bots=LISTED_MOVES_BOT | {"reference": "games.bots.odds:kuhn_poker"},
+    differences=["Bets and calls go into the pot.", "No round is dealt after the last one."],
 )
 
-GAMES = [_PIG_DICE, _LIARS_DICE]
+GAMES = [
+    *_PIG_DICE.with_variants({"short": 1110, "long": 1111}),
+    *(_PIG_DICE.variant(str(target), 1111 + target // 50) for target in range(50, 501, 50)),
+    *_LIARS_DICE.with_variants({"small": 1130, "large": 1131}),
+    *_KUHN_POKER.with_variants({"short": 1101, "medium": 1102, "long": 1103, "extreme": 1104}),
+]

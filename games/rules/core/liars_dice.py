@@ -1,21 +1,46 @@
+from typing import Any
+
+from textarena.envs.LiarsDice.env import LiarsDiceEnv
+
 from games.rules.base import Rules
 from games.steps import View
 
+FACES = range(1, 7)
+
+
+class CorrectedLiarsDiceEnv(LiarsDiceEnv):
+    """The library refuses more dice of a lower face, though its prompt allows it."""
+
+    def _prompt(self, player_id: int, game_state: Any) -> str:
+        return str(super()._prompt(player_id, game_state)) + (
+            "\nA bid gives the quantity, then the face. The quantity may never go down, or exceed "
+            "the number of dice in play."
+        )
+
+    def _is_valid_bid(self, quantity: int, face: int, standing: dict[str, int]) -> tuple[bool, str]:
+        in_play = sum(self.state.game_state["remaining_dice"].values())
+        if face not in FACES:
+            return False, "The face must be from 1 to 6."
+        if not 1 <= quantity <= in_play:
+            return False, f"The quantity must be from 1 to {in_play}, the dice in play."
+        higher = (quantity, face) > (standing["quantity"], standing["face_value"])
+        return higher, "Bid more dice, or as many of a higher face."
+
 
 class LiarsDice(Rules):
+    env_class = CorrectedLiarsDiceEnv
     moves = {r"call": "[Call]", r"bid ?:? ?(\d+)(?: ?, ?| )(\d+)": "[Bid: {}, {}]"}
     plays_on = True
 
     def legal_moves(self) -> list[str]:
-        """The library has no ceiling on bids. Those above the dice in play are not listed."""
-        quantity, face = self._bid()
+        standing = self._bid()
         bids = [
-            f"[Bid: {higher_quantity}, {higher_face}]"
-            for higher_quantity in range(max(quantity, 1), sum(self._dice_left()) + 1)
-            for higher_face in range(max(face, 1), 7)
-            if (higher_quantity, higher_face) != (quantity, face)
+            f"[Bid: {quantity}, {face}]"
+            for quantity in range(1, sum(self._dice_left()) + 1)
+            for face in FACES
+            if (quantity, face) > standing
         ]
-        return ["[Call]", *bids] if quantity else bids
+        return ["[Call]", *bids] if standing[0] else bids
 
     def view(self, seat: int | None) -> View:
         quantity, face = self._bid()
