@@ -25,7 +25,16 @@ class GameOut(Schema):
     max_players: int
     seats: int
     ranked: bool
+    unranked_because: str
     description: str
+    move_format: str
+    teams: bool
+    talk: bool
+    hidden: bool
+    turn_cap: int
+    rules_version: int
+    skills: dict[str, float]
+    differences: list[str]
 
 
 class GamesOut(Schema):

@@ -3,7 +3,7 @@ from django.urls import path
 from django.views.generic import TemplateView
 
 from agents import views as agents
-from arena_site import api, health
+from arena_site import api, catalog_pages, health
 from leaderboard import views as leaderboard
 from matches import views as matches
 
@@ -14,6 +14,8 @@ urlpatterns = [
     path("play/", matches.play, name="play"),
     path("play/queue/", matches.waiting, name="queue"),
     path("matches/<int:match_id>/", matches.match, name="match"),
+    path("games/", catalog_pages.games, name="games"),
+    path("games/<str:game_id>/", catalog_pages.game, name="game"),
     path("leaderboard/", leaderboard.leaderboard, name="leaderboard"),
     path("register_model", agents.register_model),
     path("register_mgc_model", agents.register_model),

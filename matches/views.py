@@ -4,6 +4,7 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.cache import never_cache
 
 from agents.guests import admit_guest, visitor
+from agents.house import can_play, house_players
 from games import catalog
 from games.steps import MessageType, lines_for
 from matches import transcripts
@@ -23,7 +24,7 @@ def play(request: HttpRequest) -> HttpResponse:
             admit_guest(request.session)
         form.wish.remember(request.session)
         return redirect("queue")
-    context = {"form": form, "games": catalog.games().values(), "player": player}
+    context = {"form": form, "games": catalog.core_games(), "player": player}
     return render(request, "matches/play.html", context, status=400 if form.errors else 200)
 
 
@@ -32,7 +33,12 @@ def waiting(request: HttpRequest) -> HttpResponse:
     wish = Wish.recall(request.session)
     if wish is None:
         return redirect("play")
-    context = {"wish": wish, "house_seconds": settings.ARENA_BOT_WAIT_SECONDS}
+    able = [player for player in house_players() if can_play(player, wish.game)]
+    context = {
+        "wish": wish,
+        "house_can_fill": len(able) >= wish.game.seats - 1,
+        "house_seconds": settings.ARENA_BOT_WAIT_SECONDS,
+    }
     return render(request, "matches/queue.html", context)
 
 

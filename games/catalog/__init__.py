@@ -64,6 +64,10 @@ def families() -> list[Game]:
     return list(first.values())
 
 
+def core_games() -> list[Game]:
+    return [games()[game] for game in CORE if game in games()]
+
+
 def resolve(names: Iterable[object]) -> list[Game]:
     """The games meant by a list of numbers, ids, family names and set names."""
     found: dict[str, Game] = {}
