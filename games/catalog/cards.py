@@ -1,7 +1,139 @@
 """Card games. Their numbers are from 3000 to 3999."""
 
-from games.game import Game
+from games.game import LISTED_MOVES_BOT, Game, weigh
 
-GAMES: list[Game] = []
+_BY_PLACE = "Rewards follow the order of the scores, and equal scores tie."
+_BID_A_CARD = "Bid one card from your hand, as in [7] or [Q]. The ace is low."
+
+GAMES = [
+    Game(
+        id="Briscola-v0",
+        number=3000,
+        family="Briscola",
+        rules="games.rules.cards.tricks:Briscola",
+        description="Take tricks for the points in them, with trumps and no duty to follow suit.",
+        move_format="Play a card by its position in your hand, as in [play 2].",
+        skills=weigh(planning=2, memory=2, uncertainty=2),
+        max_players=4,
+        hidden=True,
+        turn_cap=100,
+        bots=LISTED_MOVES_BOT,
+        differences=[
+            "The winner of a trick draws first.",
+            "Three players play without the 2♣, and four hold three cards each.",
+            _BY_PLACE,
+        ],
+    ),
+    Game(
+        id="GameOfPureStrategy-v0",
+        number=3010,
+        family="GameOfPureStrategy",
+        rules="games.rules.cards.pure_strategy:PureStrategy",
+        description="Bid in secret for thirteen prizes, spending each of your cards once.",
+        move_format=_BID_A_CARD,
+        skills=weigh(mind=3, planning=2, adaptability=1, memory=1),
+        hidden=True,
+        turn_cap=100,
+        bots=LISTED_MOVES_BOT,
+    ),
+    Game(
+        id="ThreePlayerGOPS-v0",
+        number=3020,
+        family="ThreePlayerGOPS",
+        rules="games.rules.cards.pure_strategy:PureStrategy",
+        description="Three players bid in secret for thirteen prizes, spending each card once.",
+        move_format=_BID_A_CARD,
+        skills=weigh(mind=3, planning=2, adaptability=1, memory=1),
+        min_players=3,
+        max_players=3,
+        hidden=True,
+        turn_cap=100,
+        bots=LISTED_MOVES_BOT,
+        differences=["A player's elimination for invalid moves ends the match."],
+    ),
+    Game(
+        id="GermanWhist-v0",
+        number=3030,
+        family="GermanWhist",
+        rules="games.rules.cards.tricks:GermanWhist",
+        description="Play for the face-up card to build a hand, and take most of the 26 tricks.",
+        move_format="Play a card by the number shown beside it, as in [play 2].",
+        skills=weigh(planning=3, memory=3, uncertainty=1, logic=1),
+        hidden=True,
+        turn_cap=150,
+        bots=LISTED_MOVES_BOT,
+    ),
+    *Game(
+        id="Golf-v0",
+        number=3040,
+        family="Golf",
+        rules="games.rules.cards.golf:Golf",
+        description="Swap cards into a partly hidden grid for the lowest score.",
+        move_format="First [draw] or [take], then [discard] or swap at a row and column: "
+        "[swap 1 2].",
+        skills=weigh(uncertainty=3, planning=2, patterns=1),
+        max_players=4,
+        hidden=True,
+        turn_cap=600,
+        bots=LISTED_MOVES_BOT,
+        differences=[
+            "Once a player's cards are all face up, every other player gets the promised turn.",
+            "The board shows the other players' face-up cards and the size of the deck.",
+            "The prompt says how the game ends, and refusals offer no knock or peek.",
+            _BY_PLACE,
+            "At the cap on moves, the hands are scored as they stand.",
+        ],
+    ).with_variants({"medium": 3041}),
+    Game(
+        id="HighSociety-v0",
+        number=3050,
+        family="HighSociety",
+        rules="games.rules.cards.high_society:HighSociety",
+        description="Bid money cards in secret for ten prestige cards. Only the winner pays.",
+        move_format="Bid one of your money cards, as in [7].",
+        skills=weigh(mind=3, planning=2, adaptability=1),
+        hidden=True,
+        turn_cap=200,
+        bots=LISTED_MOVES_BOT,
+        differences=[
+            "The prompt says that only prestige is scored, as it is in the library's code.",
+            "If tied bids run on to the cap on moves, the most prestige wins.",
+        ],
+    ),
+    *Game(
+        id="IndianPoker-v0",
+        number=3060,
+        family="IndianPoker",
+        rules="games.rules.cards.indian_poker:IndianPoker",
+        description="Bet on having the higher card, when you can see only your opponent's.",
+        move_format="Reply [check], [bet 5], [call], [raise 5] or [fold].",
+        skills=weigh(bluffing=3, uncertainty=3, mind=2),
+        hidden=True,
+        bots=LISTED_MOVES_BOT,
+        differences=[
+            "A player who cannot match a bet may call all in.",
+            "A player with no chip for the ante has lost.",
+            "A check from the last round does not count towards this round's showdown.",
+            "The pot and both players' chips are shown before every move.",
+        ],
+    ).with_variants({"short": 3061, "medium": 3062, "long": 3063, "extreme": 3064}),
+    Game(
+        id="SpiteAndMalice-v0",
+        number=3070,
+        family="SpiteAndMalice",
+        rules="games.rules.cards.spite_and_malice:SpiteAndMalice",
+        description="Race to play out your payoff pile onto shared piles that run upwards.",
+        move_format="Give one or more moves, such as [draw], [play A♠ 0] or [discard 7H 1].",
+        skills=weigh(planning=3, logic=1, uncertainty=1),
+        hidden=True,
+        bots=LISTED_MOVES_BOT,
+        differences=[
+            "You may draw only at the start of your turn or with an empty hand.",
+            "A player with no move is passed over. If both are, equal payoff piles draw.",
+            "A run of moves stops at an illegal one, which is invalid only if it came first.",
+            "The board shows the opponent's face-up cards, and moves are reported to everybody.",
+        ],
+    ),
+]
 
 LEFT_OUT: dict[str, str] = {}

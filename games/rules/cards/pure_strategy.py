@@ -1,0 +1,17 @@
+from games.rules.base import Rules
+
+_COURT = {"A": "ace", "J": "jack", "Q": "queen", "K": "king"}
+_VERB = r"(?:(?:bid|play):? ?)?"
+
+
+class PureStrategy(Rules):
+    """For two players or three."""
+
+    moves = {
+        **{f"{_VERB}(?:{face}|{name})": f"[{face}]" for face, name in _COURT.items()},
+        _VERB + r"(-?\d+)": "[{}]",
+    }
+
+    def legal_moves(self) -> list[str]:
+        hand = self.data["player_hands"][self.to_move]
+        return [f"[{self.env._val_to_face(card)}]" for card in hand]
