@@ -1,0 +1,23 @@
+"""Square boards, and the ways in which players write a move across one."""
+
+from collections.abc import Iterator, Sequence
+
+Square = tuple[int, int]
+
+DIRECTIONS = [(down, right) for down in (-1, 0, 1) for right in (-1, 0, 1) if down or right]
+
+_TO = r" ?(?:->|\u2192|to|[-x,>])? ?"
+FROM_TO = rf"([a-z]\d{{1,2}}){_TO}([a-z]\d{{1,2}})"
+"""Two squares such as a2 and a3."""
+TWO_NUMBERS = r"(\d+)(?: ?, ?| )(\d+)"
+TWO_NUMBER_PAIRS = rf"\(?{TWO_NUMBERS}\)?(?: ?(?:->|\u2192|to|[,;]) ?| )\(?{TWO_NUMBERS}\)?"
+
+
+def holding(board: Sequence[Sequence[str]], *marks: str) -> Iterator[Square]:
+    for row, line in enumerate(board):
+        yield from ((row, column) for column, mark in enumerate(line) if mark in marks)
+
+
+def mark_at(board: Sequence[Sequence[str]], row: int, column: int) -> str | None:
+    """None off the board."""
+    return board[row][column] if 0 <= row < len(board) and 0 <= column < len(board) else None
