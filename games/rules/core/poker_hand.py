@@ -1,0 +1,134 @@
+"""One hand of no-limit hold'em, refereed by `pokerkit`, in terms of seats."""
+
+import warnings
+from collections.abc import Mapping, Sequence
+
+from pokerkit import Automation, Mode, NoLimitTexasHoldem, StandardHighHand
+
+_DEALING = {Automation.HOLE_DEALING, Automation.BOARD_DEALING, Automation.CARD_BURNING}
+_AUTOMATIONS = tuple(step for step in Automation if step not in _DEALING)
+_SUIT_LETTERS = str.maketrans("♠♥♦♣", "shdc")
+_STREETS = {0: "pre-flop", 3: "flop", 4: "turn", 5: "river"}
+
+
+class Hand:
+    def __init__(
+        self,
+        stacks: Mapping[int, int],
+        holes: Mapping[int, list[str]],
+        runout: list[str],
+        blinds: tuple[int, int],
+    ) -> None:
+        """`stacks` runs clockwise and ends with the button. `runout` is the whole board."""
+        self.order = list(stacks)
+        self.holes = {seat: holes[seat] for seat in self.order}
+        self.runout = runout
+        self.board: list[str] = []
+        self.folded: set[int] = set()
+        self._state = NoLimitTexasHoldem.create_state(
+            automations=_AUTOMATIONS,
+            ante_trimming_status=True,
+            raw_antes=0,
+            raw_blinds_or_straddles=blinds,
+            min_bet=blinds[1],
+            raw_starting_stacks=list(stacks.values()),
+            player_count=len(stacks),
+            # A tournament forbids folding when a check is free, which an elimination needs.
+            mode=Mode.CASH_GAME,
+        )
+        for seat in self.order:
+            self._state.deal_hole(_codes(self.holes[seat]))
+        self._run_to_next_decision()
+
+    @property
+    def over(self) -> bool:
+        return not self._state.status
+
+    @property
+    def actor(self) -> int:
+        assert self._state.actor_index is not None
+        return self.order[self._state.actor_index]
+
+    @property
+    def blind_seats(self) -> list[int]:
+        """Small, then big. Heads-up, the button posts the small one."""
+        return self.order[::-1] if len(self.order) == 2 else self.order[:2]
+
+    @property
+    def live(self) -> list[int]:
+        return sorted(set(self.order) - self.folded)
+
+    @property
+    def street(self) -> str:
+        return _STREETS[len(self.board)]
+
+    @property
+    def stacks(self) -> dict[int, int]:
+        return dict(zip(self.order, self._state.stacks, strict=True))
+
+    @property
+    def bets(self) -> dict[int, int]:
+        return dict(zip(self.order, self._state.bets, strict=True))
+
+    @property
+    def current_bet(self) -> int:
+        return max(self._state.bets)
+
+    @property
+    def pot(self) -> int:
+        return sum(self._state.starting_stacks) - sum(self._state.stacks)
+
+    @property
+    def to_call(self) -> int:
+        return self._state.checking_or_calling_amount or 0
+
+    @property
+    def contested(self) -> bool:
+        """Somebody could put in more than the current bet, were the actor to raise it."""
+        stacks, bets, others = self.stacks, self.bets, set(self.live) - {self.actor}
+        return any(stacks[seat] + bets[seat] > self.current_bet for seat in others)
+
+    def stack_of(self, seat: int) -> int:
+        return self._state.stacks[self.order.index(seat)]
+
+    def bet_limits(self) -> tuple[int, int] | None:
+        """The least and most that the actor may bring its bet to, if it may raise at all."""
+        least = self._state.min_completion_betting_or_raising_to_amount
+        most = self._state.max_completion_betting_or_raising_to_amount
+        return None if least is None or most is None else (least, most)
+
+    def ranking_of(self, seat: int) -> str:
+        best = StandardHighHand.from_game(_codes(self.holes[seat]), _codes(self.board))
+        return best.entry.label.value.lower()
+
+    def fold(self) -> None:
+        self.folded.add(self.actor)
+        with warnings.catch_warnings(action="ignore", category=UserWarning):
+            self._state.fold()
+        self._run_to_next_decision()
+
+    def check_or_call(self) -> None:
+        self._state.check_or_call()
+        self._run_to_next_decision()
+
+    def bet(self, total: int) -> None:
+        self._state.complete_bet_or_raise_to(total)
+        self._run_to_next_decision()
+
+    def _run_to_next_decision(self) -> None:
+        state = self._state
+        while state.status:
+            if state.actor_index is None:
+                state.burn_card("??")
+                dealt = len(self.board)
+                self.board = self.runout[: max(dealt + 1, 3)]
+                state.deal_board(_codes(self.board[dealt:]))
+            elif self.to_call or self.contested:
+                return
+            else:
+                # A fold here would leave a side pot that nobody can win.
+                state.check_or_call()
+
+
+def _codes(cards: Sequence[str]) -> str:
+    return "".join(cards).replace("10", "T").translate(_SUIT_LETTERS)
