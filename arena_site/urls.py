@@ -15,7 +15,7 @@ urlpatterns = [
     path("play/queue/", matches.waiting, name="queue"),
     path("matches/<int:match_id>/", matches.match, name="match"),
     path("games/", catalog_pages.games, name="games"),
-    path("games/<str:game_id>/", catalog_pages.game, name="game"),
+    path("games/<path:game_id>/", catalog_pages.game, name="game"),
     path("leaderboard/", leaderboard.leaderboard, name="leaderboard"),
     path("register_model", agents.register_model),
     path("register_mgc_model", agents.register_model),

@@ -116,8 +116,12 @@ def _find_move(text: str, grammar: Grammar) -> _Found | None:
     if answers := list(_FINAL_ANSWER.finditer(text)):
         answer = answers[-1]
         if action := _stated_move(answer[2], grammar):
-            lines_of_moves = grammar.several and _last_bracketed(text, grammar, answer.end())
-            return lines_of_moves or _Found(action, *answer.span(2))
+            # Several moves may run on below. And speech round a bracketed move must stay whole.
+            start, end = answer.span(2)
+            bracketed = _last_bracketed(text if grammar.several else text[:end], grammar, start)
+            if bracketed and (grammar.several or bracketed.action == action):
+                return bracketed
+            return _Found(action, start, end)
         if not answer["in_passing"]:
             return _last_bracketed(text, grammar, answer.end())
     if found := _last_bracketed(text, grammar):
@@ -156,8 +160,14 @@ def _spell(text: str, grammar: Grammar) -> str | None:
     if len(text) > MAX_MOVE_LENGTH:
         return None
     words = unicodedata.normalize("NFKC", _UNSEEN.sub("", text)).split()
-    bare = " ".join(words).lstrip("*_`'\"$ ").rstrip("*_`'\"$.! ")
-    return grammar.spell(bare) if bare and "[" not in bare and "]" not in bare else None
+    whole = " ".join(words)
+    if "[" in whole or "]" in whole:
+        return None
+    bare = whole.lstrip("*_`'\"$ ").rstrip("*_`'\"$.! ")
+    # What looks like emphasis may be part of the move, as in [0 2 *].
+    return (grammar.spell(bare) if bare else None) or (
+        grammar.spell(whole) if bare != whole else None
+    )
 
 
 def _speech(text: str, move: _Found | None, grammar: Grammar) -> str:

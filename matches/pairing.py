@@ -31,7 +31,7 @@ def pair(
         games = [catalog.games()[game] for game in ticket.games if game in catalog.games()]
         rng.shuffle(games)
         options = [(game, _company(ticket, game, waiting)) for game in games]
-        options.sort(key=lambda option: option[0].seats - len(option[1]))
+        options.sort(key=lambda option: (len(option[1]) < option[0].seats, -len(option[1])))
         for game, company in options:
             missing = game.seats - len(company)
             fillers = _fillers(ticket, game, house, rng)[:missing] if now >= ticket.house_at else []

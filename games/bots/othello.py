@@ -21,7 +21,7 @@ def reference(view: View, rng: random.Random) -> str:
     if len(view["legal"]) == 1:
         return str(view["legal"][0])
     board, mine = view["board"], view["marks"][view["turn"]]
-    cells = list(product(range(len(board)), repeat=2))
+    cells = list(product(range(len(board)), range(len(board))))
     discs = {(r, c): 1 if board[r][c] == mine else -1 for r, c in cells if board[r][c]}
     weights = {}
     for cell in cells:

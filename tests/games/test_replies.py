@@ -85,6 +85,7 @@ def test_speech_past_its_limit_is_refused():
 
 def test_speech_round_a_move_keeps_brackets_on_that_move_alone():
     assert read("Not [3]: [4], ok?", Grammar(cell, talk=Talk.WITH_MOVE)) == "Not (3): [4], ok?"
+    assert read("Final answer: [4] $5", Grammar(cell, talk=Talk.WITH_MOVE)).endswith("[4] $5")
     assert read("Hello [GAME]", Grammar(cell, talk=Talk.MOVE_OPTIONAL)) == "Hello (GAME)"
 
 

@@ -50,7 +50,7 @@ GAMES = [
         move_format="Give the row and column of each of two cards, as in [0 1 1 0].",
         skills=weigh(memory=4, uncertainty=1),
         hidden=True,
-        bots={"random": "games.catalog.boards.policies:flip_any_two"},
+        bots={"random": "games.bots.unlisted:flip_any_two"},
         differences=[
             "The game ends at the turn limit, and an invalid move cannot end it early.",
             "The prompt gives the turn limit, and says that a match earns another turn.",

@@ -40,7 +40,7 @@ GAMES = [
         ),
         skills=weigh(planning=3, patterns=2, uncertainty=1, mind=1),
         hidden=True,
-        bots={"random": "games.catalog.boards.policies:bid_at_random"},
+        bots={"random": "games.bots.unlisted:bid_at_random"},
         differences=[
             "The text is our own, and shows both players' coins and letters on every turn.",
             "A bid must be at least 1. A refused bid or word changes nothing.",

@@ -33,7 +33,6 @@ GAMES = [
         turn_cap=20,
         bots=LISTED_MOVES_BOT,
         differences=[
-            "Two indices with no operator are multiplied.",
             "A near miss scores at most 0.99.",
             "A match ended by invalid moves scores its progress. The library gives no number.",
         ],

@@ -31,8 +31,7 @@ class Countdown(Puzzle):
     env_class = Env
     moves = {
         rf"{_PAIR},? ?([-+/])": "[{} {} {}]",
-        # A closing asterisk never gets here: it is taken for Markdown and dropped.
-        rf"{_PAIR},? ?[*x\u00d7]?": "[{} {} *]",
+        rf"{_PAIR},? ?[*x\u00d7]": "[{} {} *]",
         rf"{_PAIR},? ?\u00f7": "[{} {} /]",
     }
     keeps_progress = True

@@ -28,7 +28,7 @@ def play(table, replies):
         ("Bandit-v0-hard", "[Grey]", "[gray]"),
         ("Countdown-v0", "[0 2 *]", "[0 2 *]"),
         ("Countdown-v0", "[0, 2, \u00d7]", "[0 2 *]"),
-        ("Countdown-v0", "[0 2]", "[0 2 *]"),
+        ("Countdown-v0", "Final answer: 0 2 *", "[0 2 *]"),
         ("Cryptarithm-v0", "[s = 9]", "[S 9]"),
         ("Mastermind-v0", "[1234]", "[1 2 3 4]"),
         ("PegJump-v0", "[12 -> 5]", "[12 5]"),
