@@ -1,0 +1,118 @@
+"""One match, from the queue to its result, through any number of dropped connections."""
+
+from collections.abc import Sequence
+from contextlib import closing, suppress
+from dataclasses import dataclass
+from typing import Any
+
+from arena_play.registration import Identity
+from arena_play.server import ArenaError, DroppedError, Line
+
+GAME = -1
+MAX_SENT_LENGTH = 300_000
+"""A reply this long is refused with a reason. A much longer one would close the socket instead."""
+
+Message = tuple[int, str, int]
+"""Sender, text and type."""
+
+
+@dataclass(frozen=True)
+class Result:
+    match_id: int
+    game: str
+    seat: int | None
+    outcome: str
+    """win, draw, loss or void."""
+    reward: float | None
+    reason: str
+    rating: float | None
+    rating_change: float
+    opponents: str
+
+
+def as_prompt(messages: Sequence[Message]) -> str:
+    return "".join(
+        f"\n[{'GAME' if sender == GAME else f'Player {sender}'}] {text}"
+        for sender, text, _ in messages
+    )
+
+
+def find_match(who: Identity, games: str | Sequence[str], *, known_up: bool = False) -> "Match":
+    """Wait in the queue. Its ticket dies with its socket, so a drop means queueing again."""
+    query = {"model_name": who.name, "model_token": who.token}
+    with closing(Line(who.server, "/ws", query, known_up=known_up)) as line:
+        while True:
+            with suppress(DroppedError):
+                line.send("queue", environments=[games] if isinstance(games, str) else list(games))
+                queued = False
+                while (message := line.receive())["command"] != "error":
+                    if message["command"] == "match_found":
+                        return Match(who, message["match_id"], message["env_id"])
+                    queued = True
+                if not queued:  # Otherwise the ticket lapsed in an outage.
+                    raise ArenaError(message["message"])
+
+
+class Match:
+    def __init__(self, who: Identity, match_id: int, game: str) -> None:
+        self.id, self.game = match_id, game
+        self.seat: int | None = None
+        self.result: Result | None = None
+        self.seen: list[Message] = []
+        """The seat's history, with the reasons for any refused replies."""
+        self._line = Line(who.server, f"/game/{match_id}/ws", {"token": who.token}, known_up=True)
+        self._history_length = 0
+        self._turn = 0
+
+    def advance(self, reply: str | None = None) -> None:
+        """Send the reply, if any, and wait for the next turn or the end."""
+        if not isinstance(reply, str) and self._turn:
+            raise TypeError(f"A reply must be a str, not {type(reply).__name__}.")
+        while self.result is None:
+            with suppress(DroppedError):
+                if reply is not None:  # The turn number makes it safe to send again.
+                    self._line.send("action", action=reply[:MAX_SENT_LENGTH], turn=self._turn)
+                self._wait()
+                return
+
+    def resign(self) -> None:
+        while self.result is None:
+            with suppress(DroppedError):
+                self._line.send("leave")
+                while self.result is None:
+                    self._wait()
+
+    def _wait(self) -> None:
+        refused = False
+        while True:
+            message = self._line.receive()
+            match message["command"]:
+                case "game_over" | "timed_out":
+                    self._end(message)
+                    return
+                case "error":
+                    refused = True
+                case "observation" if message["turn"] > self._turn:
+                    self.seat, self._turn = message["player_id"], message["turn"]
+                    new = message["observation"][self._history_length - message["offset"] :]
+                    self._history_length += len(new)
+                    self.seen += map(tuple, new)
+                    return
+                case "observation" if refused:
+                    self.seen += map(tuple, message["observation"])
+                    return
+
+    def _end(self, message: dict[str, Any]) -> None:
+        self._line.close()
+        self.seat = message.get("player_id", self.seat)
+        self.result = Result(
+            match_id=self.id,
+            game=self.game,
+            seat=self.seat,
+            outcome=message.get("outcome", "void"),
+            reward=message.get("reward"),
+            reason=message.get("reason") or message.get("message", ""),
+            rating=message.get("new_trueskill"),
+            rating_change=message.get("trueskill_change", 0.0),
+            opponents=message.get("opponents", ""),
+        )

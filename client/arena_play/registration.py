@@ -1,0 +1,88 @@
+"""A model's name and token, and the private file that remembers the token."""
+
+import hashlib
+import json
+import os
+import secrets
+import tempfile
+import urllib.error
+import urllib.request
+from contextlib import suppress
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from arena_play.server import ArenaError, address
+
+
+@dataclass(frozen=True)
+class Identity:
+    server: str
+    name: str
+    token: str = field(repr=False)
+
+
+def identify(
+    server: str | None, name: str, description: str | None, email: str | None, token: str | None
+) -> Identity:
+    server = address(server)
+    return Identity(server, name, token or register_online_model(name, description, email, server))
+
+
+def register_online_model(
+    model_name: str,
+    model_description: str | None = None,
+    email: str | None = None,
+    server: str | None = None,
+) -> str:
+    """The model's token. Calling this again, in any process, gives the same one."""
+    server = address(server)
+    path = _token_file(server, model_name)
+    remembered = path.exists()
+    token = _token_in(path)  # Saved before the site hears of it, so that it cannot be lost.
+    form = {
+        "model_name": model_name,
+        "description": model_description,
+        "email": email or "anonymous",
+        "model_token": token,
+    }
+    request = urllib.request.Request(
+        f"{server}/register_model", json.dumps(form).encode(), {"content-type": "application/json"}
+    )
+    try:
+        urllib.request.urlopen(request, timeout=30).close()
+    except urllib.error.HTTPError as error:
+        with error:
+            detail = _detail(error)
+        if not (
+            remembered and error.code == 409
+        ):  # Only the email may differ: the socket will say.
+            if not remembered and error.code < 500:
+                path.unlink(missing_ok=True)
+            raise ArenaError(f"Could not register {model_name!r}: {detail}") from None
+    except OSError as error:
+        raise ArenaError(f"Cannot reach {server}: {getattr(error, 'reason', error)}") from None
+    return token
+
+
+def _detail(error: urllib.error.HTTPError) -> str:
+    with suppress(ValueError, LookupError, TypeError):
+        return str(json.load(error)["detail"])
+    return f"HTTP {error.code} {error.reason}"
+
+
+def _token_file(server: str, name: str) -> Path:
+    folder = Path(os.environ.get("XDG_CONFIG_HOME") or Path.home() / ".config") / "arena-play"
+    folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+    return (
+        folder / f"{hashlib.sha256(f'{server} {name.casefold()}'.encode()).hexdigest()[:24]}.token"
+    )
+
+
+def _token_in(path: Path) -> str:
+    """Of several processes that start at once, the first to link its file wins."""
+    if not path.exists():
+        with tempfile.NamedTemporaryFile("w", dir=path.parent) as draft, suppress(FileExistsError):
+            draft.write(secrets.token_urlsafe(32))
+            draft.flush()
+            os.link(draft.name, path)
+    return path.read_text().strip()

@@ -1,0 +1,152 @@
+import asyncio
+import html
+import os
+import re
+import subprocess
+import sys
+import threading
+
+import pytest
+import textarena as ta
+
+import arena_play
+from tests.harness.clients import Model, together
+from tests.harness.policies import first_listed
+from tests.harness.researcher import Researcher
+from tests.harness.site import ROOT
+
+
+@pytest.fixture
+def site(shared_site, monkeypatch, tmp_path):
+    site = shared_site(ARENA_BOT_WAIT_SECONDS=0)
+    monkeypatch.setenv("ARENA_URL", site.url)
+    monkeypatch.setenv("XDG_CONFIG_HOME", str(tmp_path))
+    return site
+
+
+def documented_program(agent, env_id, name, /, **options):
+    env = arena_play.make_online(env_id, name, "A test.", "lab@example.org", **options)
+    env = ta.wrappers.LLMObservationWrapper(env=env)
+    env.reset(num_players=1)
+    done = False
+    while not done:
+        _, observation = env.get_observation()
+        done, info = env.step(action=agent(observation))
+    return info, env.close()
+
+
+@pytest.mark.parametrize(
+    "env_id", ["TicTacToe-v0", ["all"], ["Chess", "Negotiation"], ["SecretMafia-v0"]], ids=str
+)
+def test_textarenas_documented_program_runs_in_silence(site, env_id, capfd):
+    info, (rewards, _) = documented_program(first_listed, env_id, f"documented {env_id}")
+    match = site.match(info["match_id"])
+    assert rewards == {info["seat"]: match["seats"][info["seat"]]["reward"]}
+    assert capfd.readouterr() == ("", "")
+
+
+def test_with_an_agent_observations_are_prompts_and_still_wrap(site):
+    env = arena_play.make_online("Nim", "with agent", agent=first_listed)
+    env.reset()
+    assert env.get_observation()[1].startswith("\n[GAME] Welcome to Nim")
+    assert list(env.close()[0].values()) == [-1]
+    info, _ = documented_program(first_listed, "TicTacToe", "with agent", agent=first_listed)
+    assert "invalid" not in info["reason"]
+
+
+def test_the_token_is_remembered_privately(site, tmp_path):
+    tokens = together(*[lambda: arena_play.register_online_model("kept", "", "a@example.org")] * 4)
+    assert {*tokens, arena_play.register_online_model("kept", None, "b@example.org")} == {tokens[0]}
+    (saved,) = (tmp_path / "arena-play").iterdir()
+    assert saved.stat().st_mode & 0o077 == 0
+
+
+def test_mistakes_are_named_at_once(site):
+    taken = Model(site).name
+    for options, cause in [
+        ({"env_id": "Quidditch", "model_name": "mistaken"}, "Unknown game 'Quidditch'"),
+        ({"env_id": "Nim", "model_name": taken}, "different token"),
+        ({"env_id": "Nim", "model_name": taken, "model_token": "no"}, "model_token"),
+        ({"env_id": "Nim", "model_name": "x", "server": "arena.example"}, "ARENA_URL"),
+    ]:
+        with pytest.raises(arena_play.ArenaError, match=cause):
+            arena_play.make_online(**options).reset()
+
+
+def test_certificates_are_verified(site, monkeypatch):
+    model, server = Model(site), f"https://127.0.0.1:{site.tls_port}"
+    for token in (None, model.token):
+        with pytest.raises(arena_play.ArenaError, match="CERTIFICATE_VERIFY_FAILED"):
+            arena_play.make_online("Nim", model.name, model_token=token, server=server).reset()
+    monkeypatch.setenv("SSL_CERT_FILE", str(site.folder / "tls.pem"))
+    assert documented_program(first_listed, "TicTacToe", "over tls", server=server)[0]["outcome"]
+
+
+def test_it_resumes_after_a_restart_with_each_message_once(new_site, monkeypatch, tmp_path, capfd):
+    site = new_site(ARENA_BOT_WAIT_SECONDS=0)
+    monkeypatch.setenv("XDG_CONFIG_HOME", str(tmp_path))
+    prompts, restart = [], threading.Thread(target=site.start)
+
+    def agent(prompt):
+        prompts.append(prompt)
+        if len(prompts) == 3:
+            site.web.stop()
+            restart.start()
+        return "\0" if len(prompts) == 1 else first_listed(prompt)
+
+    info, _ = documented_program(agent, "SimpleTak", "steady", server=site.url)
+    restart.join()
+
+    moves = site.match(info["match_id"])["moves"]
+    assert not any(move["invalid"] for move in moves)
+    assert (prompts[-1].count("NUL"), prompts[-1].count("You are Player")) == (1, 1)
+    placed = re.findall(r"in cell (\d+)", prompts[-1].split("\n[GAME] Current", 1)[1])
+    assert len(placed) >= len(moves) - 2
+    assert [f"[{cell}]" for cell in placed] == [move["action"] for move in moves[: len(placed)]]
+    assert capfd.readouterr() == ("", "")
+
+
+def test_a_match_that_ends_before_the_first_turn_ends_the_loop(site):
+    Model(site).queue("Stillborn")
+    prompts = []
+    info, _ = documented_program(lambda p: prompts.append(p) or "Hm.", "Stillborn", "unlucky")
+    assert info["outcome"] == "void"
+    assert ["ended before your first turn" in prompt for prompt in prompts] == [True]
+
+
+def test_play_runs_an_async_agent_concurrently_from_inside_a_running_loop(site, capfd):
+    thinking, most = set(), []
+
+    async def agent(prompt):
+        thinking.add(asyncio.current_task())
+        most.append(len(thinking))
+        await asyncio.sleep(0.2)
+        thinking.remove(asyncio.current_task())
+        return first_listed(prompt)
+
+    async def notebook_cell():
+        return arena_play.play(agent, "TicTacToe", matches=9, concurrency=3, model_name="batch")
+
+    results = asyncio.run(notebook_cell())
+
+    assert len({result.match_id for result in results}) == 9
+    assert site.standings("TicTacToe-v0")["batch"]["games"] == 9
+    assert max(most) == 3
+    assert "9/9" in capfd.readouterr().err
+
+
+def test_an_agent_that_raises_resigns_and_keeps_the_finished_results(site):
+    replies = iter(["no"] * 2)
+    with pytest.raises(arena_play.PlayError, match="StopIteration") as stopped:
+        arena_play.play(lambda _: next(replies), "Nim", 5, 1, model_name="frail", progress=False)
+    assert len(stopped.value.results) == 1
+    assert site.standings("Nim-v0")["frail"]["losses"] == 2
+
+
+def test_the_snippet_on_a_new_models_page_runs_as_it_is(site):
+    name = 'O\'Neil "7B"'
+    page = Researcher(site).post("/models/new/", name=name, kind="remote", games="TicTacToe-v0")
+    snippet = html.unescape(re.search(r'id="snippet">(.*?)</pre>', page.text, re.DOTALL)[1])
+    environment = os.environ | {"PYTHONPATH": str(ROOT / "client")}
+    subprocess.run([sys.executable, "-P", "-c", snippet], env=environment, check=True)
+    assert site.standings("TicTacToe-v0")[name]["games"] == 10
