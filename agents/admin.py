@@ -1,36 +1,50 @@
+from typing import Any
+
 from django.contrib import admin
+from django.db.models import QuerySet
 from django.http import HttpRequest
 
-from agents.models import Endpoint, Player
-
-
-class ReadOnly:
-    """For records that only the site's own actions may write."""
-
-    def has_add_permission(self, request: HttpRequest, obj: object = None) -> bool:
-        return False
-
-    def has_change_permission(self, request: HttpRequest, obj: object = None) -> bool:
-        return False
-
-    def has_delete_permission(self, request: HttpRequest, obj: object = None) -> bool:
-        return False
+from agents.admin_lists import LongList, ReadOnly
+from agents.models import Call, Endpoint, Player
 
 
 class EndpointInline(admin.StackedInline[Endpoint, Player]):
     model = Endpoint
     max_num = 0
     can_delete = False
-    readonly_fields = ["base_url", "model", "system_prompt"]
+    readonly_fields = ["base_url", "model", "system_prompt", "temperature"]
 
 
 @admin.register(Player)
-class PlayerAdmin(admin.ModelAdmin[Player]):
-    list_display = ["name", "kind", "small", "created_at"]
-    list_filter = ["kind", "small"]
-    search_fields = ["name", "email"]
-    readonly_fields = ["name", "kind", "policy"]
+class PlayerAdmin(LongList, admin.ModelAdmin[Player]):
+    list_display = ["name", "kind", "owner", "standard", "banned", "retired", "paused_because"]
+    list_filter = ["kind", "standard", "small", "banned", "retired"]
+    list_select_related = ["owner"]
+    search_fields = ["name", "email", "owner__username", "owner__email"]
+    readonly_fields = ["name", "kind", "policy", "owner", "games", "version", "first_version"]
     inlines = [EndpointInline]
+    actions = ["ban", "unban", "mark_standard"]
 
     def has_add_permission(self, request: HttpRequest) -> bool:
         return False
+
+    def has_delete_permission(self, request: HttpRequest, obj: Any = None) -> bool:
+        return False
+
+    @admin.action(description="Ban the selected players", permissions=["change"])
+    def ban(self, request: HttpRequest, players: QuerySet[Player]) -> None:
+        self.message_user(request, f"{players.update(banned=True)} banned.")
+
+    @admin.action(description="Lift the ban on the selected players", permissions=["change"])
+    def unban(self, request: HttpRequest, players: QuerySet[Player]) -> None:
+        self.message_user(request, f"{players.update(banned=False)} may play again.")
+
+    @admin.action(description="Mark as standard models", permissions=["change"])
+    def mark_standard(self, request: HttpRequest, players: QuerySet[Player]) -> None:
+        self.message_user(request, f"{players.update(standard=True)} marked as standard.")
+
+
+@admin.register(Call)
+class CallAdmin(ReadOnly, LongList, admin.ModelAdmin[Call]):
+    list_display = ["id", "player", "match_id", "seconds", "cost", "finish_reason", "error"]
+    list_select_related = ["player"]

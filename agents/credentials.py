@@ -5,6 +5,7 @@ import hashlib
 import secrets
 
 from cryptography.fernet import Fernet
+from django.core.exceptions import ValidationError
 from django.utils.crypto import salted_hmac
 
 
@@ -17,6 +18,8 @@ def hash_token(token: str) -> str:
 
 
 def seal(key: str) -> str:
+    if not (key.isascii() and key.isprintable()):
+        raise ValidationError("The key holds characters that cannot go in an HTTP header.")
     return _fernet().encrypt(key.encode()).decode() if key else ""
 
 

@@ -2,7 +2,6 @@
 
 from django.core.exceptions import ValidationError
 from django.db import transaction
-from django.db.models import Q
 
 from agents import credentials
 from agents.models import Endpoint, Kind, Player
@@ -27,12 +26,14 @@ def sync_bots() -> None:
 
 
 def house_players() -> list[Player]:
-    available = Q(kind=Kind.BOT) | Q(kind=Kind.HOSTED, endpoint__paused=False)
-    return list(Player.objects.filter(available).order_by("id"))
+    players = Player.objects.active().filter(kind__in=[Kind.BOT, Kind.HOSTED], owner=None)
+    return list(players.select_related("endpoint").order_by("id"))
 
 
 def can_play(player: Player, game: Game) -> bool:
-    return player.kind != Kind.BOT or player.policy in game.bots
+    if player.kind == Kind.BOT:
+        return player.policy in game.bots
+    return not player.games or game.id in player.games
 
 
 def stand_in_for(game_id: str) -> Player | None:
@@ -46,16 +47,18 @@ def stand_in_for(game_id: str) -> Player | None:
 def add_model(name: str, base_url: str, model: str, key: str) -> Player:
     """Adding the same model again replaces its key and resumes it."""
     name, base_url, model = clean_name(name), base_url.strip().rstrip("/"), model.strip()
-    if not (key.isascii() and key.isprintable()):
-        raise ValidationError("The key holds characters that cannot go in an HTTP header.")
     player, created = Player.objects.get_or_create(
         key=name_key(name), defaults={"name": name, "kind": Kind.HOSTED}
     )
-    endpoint = Endpoint.objects.filter(player=player, base_url=base_url, model=model).first()
+    same = Endpoint.objects.filter(
+        player=player, player__owner=None, base_url=base_url, model=model
+    )
+    endpoint = same.first()
     if not (created or endpoint):
         raise ValidationError(f"Another player is called {player.name}. Choose a new name.")
     endpoint = endpoint or Endpoint(player=player, base_url=base_url, model=model)
-    endpoint.sealed_key, endpoint.paused = credentials.seal(key), False
+    endpoint.sealed_key, endpoint.failed_turns = credentials.seal(key), 0
+    Player.objects.filter(pk=player.pk).update(paused_because="")
     endpoint.full_clean()
     endpoint.save()
     return player

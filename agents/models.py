@@ -2,8 +2,12 @@ import secrets
 from typing import Any
 from urllib.parse import urlsplit
 
+from django.conf import settings
 from django.core.exceptions import ValidationError
+from django.core.validators import MaxValueValidator, MinValueValidator
 from django.db import models
+from django.urls import reverse
+from django.utils import timezone
 from django.utils.text import slugify
 
 from agents.names import MAX_NAME_LENGTH, name_key
@@ -21,6 +25,11 @@ class Kind(models.TextChoices):
     BOT = "bot", "bot"
 
 
+class Players(models.QuerySet["Player"]):
+    def active(self) -> "Players":
+        return self.filter(banned=False, retired=False, paused_because="")
+
+
 class Player(models.Model):
     name = models.CharField(max_length=MAX_NAME_LENGTH)
     key = models.TextField(unique=True, editable=False)
@@ -31,13 +40,32 @@ class Player(models.Model):
     token_hash = models.CharField(max_length=64, blank=True, editable=False)
     small = models.BooleanField(default=False, help_text="Entered as a small model.")
     policy = models.CharField(max_length=20, blank=True, help_text="How a house bot plays.")
+    owner = models.ForeignKey(
+        settings.AUTH_USER_MODEL, models.PROTECT, null=True, blank=True, related_name="players"
+    )
+    games = models.JSONField(default=list, blank=True, help_text="What its owner entered it for.")
+    version = models.PositiveSmallIntegerField(default=1)
+    first_version = models.ForeignKey(
+        "self", models.PROTECT, null=True, blank=True, related_name="+"
+    )
+    standard = models.BooleanField(default=False, help_text="One of the operator's yardsticks.")
+    paused_because = models.CharField(
+        max_length=600, blank=True, help_text="While this is set, it starts no new match."
+    )
+    retired = models.BooleanField(default=False)
+    banned = models.BooleanField(default=False)
     created_at = models.DateTimeField(auto_now_add=True)
+
+    objects = Players.as_manager()
 
     class Meta:
         constraints = [
             models.UniqueConstraint(
+                fields=["owner"], condition=models.Q(kind=Kind.HUMAN), name="one_person_an_account"
+            ),
+            models.UniqueConstraint(
                 fields=["token_hash"], condition=~models.Q(token_hash=""), name="one_player_a_token"
-            )
+            ),
         ]
 
     def __str__(self) -> str:
@@ -50,6 +78,28 @@ class Player(models.Model):
             if Player.objects.filter(slug=self.slug).exists():
                 self.slug += f"-{secrets.token_hex(4)}"
         super().save(*args, **kwargs)
+
+    @property
+    def owners_page(self) -> str:
+        return reverse("model", args=[self.pk])
+
+    @property
+    def lineage(self) -> int:
+        """The same for every version of a model."""
+        return self.first_version_id or self.pk
+
+    @property
+    def is_operators(self) -> bool:
+        return self.owner_id is None and not self.uses_socket
+
+    @property
+    def why_idle(self) -> str:
+        """Why it may start no match, or nothing if it may."""
+        if self.banned:
+            return "This player is banned."
+        if self.retired:
+            return "This model is retired."
+        return "This model is paused." if self.paused_because else ""
 
     @property
     def uses_socket(self) -> bool:
@@ -69,15 +119,94 @@ def validate_base_url(url: str) -> None:
         raise ValidationError("The base URL cannot hold a password or a query. Give a key instead.")
 
 
+class TokenParameter(models.TextChoices):
+    MAX_TOKENS = "max_tokens", "max_tokens"
+    MAX_COMPLETION_TOKENS = "max_completion_tokens", "max_completion_tokens"
+
+
+def _between(least: float, most: float) -> list[Any]:
+    return [MinValueValidator(least), MaxValueValidator(most)]
+
+
 class Endpoint(models.Model):
     """Where and how a hosted model is called."""
 
+    PLAY_FIELDS = ("base_url", "model", "system_prompt", "temperature", "token_limit")
+    """What decides how it plays. A rating holds for one setting of these."""
+
     player = models.OneToOneField(Player, models.CASCADE, primary_key=True)
     base_url = models.CharField("base URL", max_length=500, validators=[validate_base_url])
-    model = models.CharField(max_length=200)
+    model = models.CharField(max_length=200, help_text="What the endpoint calls it.")
     sealed_key = models.TextField(blank=True, editable=False)
-    system_prompt = models.TextField(default=DEFAULT_SYSTEM_PROMPT, blank=True)
-    paused = models.BooleanField(default=False, help_text="A paused model starts no new match.")
+    system_prompt = models.TextField(default=DEFAULT_SYSTEM_PROMPT, blank=True, max_length=50_000)
+    temperature = models.FloatField(
+        null=True, blank=True, validators=_between(0, 2), help_text="Empty sends none."
+    )
+    token_limit = models.PositiveIntegerField(
+        null=True,
+        blank=True,
+        validators=_between(1, 10**6),
+        help_text="For a reply and its reasoning.",
+    )
+    token_parameter = models.CharField(
+        "sent as", max_length=30, choices=TokenParameter, default=TokenParameter.MAX_TOKENS
+    )
+    input_price = models.FloatField(
+        null=True, blank=True, validators=_between(0, 10**6), help_text="USD a million tokens."
+    )
+    output_price = models.FloatField(
+        null=True, blank=True, validators=_between(0, 10**6), help_text="USD a million tokens."
+    )
+    daily_budget = models.FloatField(
+        null=True,
+        blank=True,
+        validators=_between(0, 10**6),
+        help_text="USD a UTC day. Empty is no cap.",
+    )
+    matches_at_once = models.PositiveSmallIntegerField(
+        null=True, blank=True, validators=_between(1, 128)
+    )
+    failed_turns = models.PositiveSmallIntegerField(
+        default=0, editable=False, help_text="In a row."
+    )
 
     def __str__(self) -> str:
         return self.model
+
+    def clean(self) -> None:
+        needed = (self.input_price, self.output_price, self.token_limit)
+        if self.daily_budget is not None and None in needed:
+            raise ValidationError("A budget can be kept only with both prices and a token limit.")
+
+    def cost(self, prompt_tokens: int, completion_tokens: int) -> float | None:
+        if self.input_price is None or self.output_price is None:
+            return None
+        return (prompt_tokens * self.input_price + completion_tokens * self.output_price) / 10**6
+
+
+class Call(models.Model):
+    """One request to an endpoint. Until it is answered, its cost is the most that it could be."""
+
+    player = models.ForeignKey(Player, models.CASCADE, related_name="calls")
+    lineage = models.BigIntegerField(help_text="A model's versions share one budget.")
+    match_id = models.BigIntegerField(null=True, db_index=True)
+    move_number = models.PositiveIntegerField(null=True)
+    started_at = models.DateTimeField(default=timezone.now)
+    seconds = models.FloatField(null=True)
+    prompt_tokens = models.PositiveIntegerField(null=True)
+    completion_tokens = models.PositiveIntegerField(null=True)
+    cost = models.FloatField(null=True)
+    finish_reason = models.CharField(max_length=40, blank=True)
+    reasoning = models.TextField(blank=True)
+    error = models.TextField(blank=True)
+
+    class Meta:
+        indexes = [
+            models.Index(fields=["lineage", "started_at"], name="spending"),
+            models.Index(
+                fields=["player", "id"], condition=~models.Q(error=""), name="failed_calls"
+            ),
+        ]
+
+    def __str__(self) -> str:
+        return f"Call {self.pk}"

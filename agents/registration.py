@@ -1,10 +1,15 @@
 """Remote models: registering one, and knowing it again by its token."""
 
+from django.conf import settings
 from django.db import IntegrityError, transaction
 
 from agents.credentials import hash_token, new_token
 from agents.models import Kind, Player
 from agents.names import name_key
+
+
+class ClosedError(Exception):
+    pass
 
 
 class ClashError(Exception):
@@ -14,6 +19,8 @@ class ClashError(Exception):
 def register(name: str, description: str, email: str, token: str | None, small: bool) -> str:
     """Returns the model's token. The same name, email and token again is no clash."""
     token = token or new_token()
+    if not settings.ARENA_API_REGISTRATION and authenticate(token) is None:
+        raise ClosedError("This site takes new models only through its form, at /models/new/.")
     try:
         with transaction.atomic():
             Player.objects.create(

@@ -30,6 +30,13 @@ def seconds(name: str, default: float, least: float, most: float) -> float:
     return value
 
 
+def switch(name: str, *, default: bool) -> bool:
+    value = text(name).lower()
+    if value not in ("", "1", "on", "true", "yes", "0", "off", "false", "no"):
+        raise ImproperlyConfigured(f"{name} must be on or off (1 or 0), not {text(name)!r}.")
+    return value in ("1", "on", "true", "yes") if value else default
+
+
 def url(name: str, *schemes: str) -> str:
     """The value is left out of the error: it may hold a password."""
     try:

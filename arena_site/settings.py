@@ -1,9 +1,10 @@
 """Django's settings. docs/running.md lists the environment variables that they come from."""
 
 from pathlib import Path
-from urllib.parse import urlsplit
+from urllib.parse import unquote, urlsplit
 
 import django_stubs_ext
+from django.core.exceptions import ImproperlyConfigured
 
 from arena_site import environment
 
@@ -17,22 +18,29 @@ ARENA_DATA_DIR = environment.data_dir(_ASSETS / "data" if _IN_CHECKOUT else Path
 ARENA_TURN_SECONDS = environment.seconds("ARENA_TURN_SECONDS", 180, 1, 1800)
 ARENA_BOT_WAIT_SECONDS = environment.seconds("ARENA_BOT_WAIT_SECONDS", 10, 0, 10**9)
 ARENA_PUBLIC_URL = environment.url("ARENA_PUBLIC_URL", "https")
+ARENA_ALLOW_PRIVATE_ENDPOINTS = environment.switch("ARENA_ALLOW_PRIVATE_ENDPOINTS", default=False)
+ARENA_API_REGISTRATION = environment.switch("ARENA_API_REGISTRATION", default=True)
+ARENA_RATE_LIMITS = environment.switch("ARENA_RATE_LIMITS", default=True)
 ARENA_TLS_PORT = 8443  # `arena serve` sets the one that it listens on.
 REDIS_URL = environment.url("REDIS_URL", "redis", "rediss")
 
 DEBUG = False
 SECRET_KEY = environment.secret_key(ARENA_DATA_DIR)
-ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]"]
+ALLOWED_HOSTS = ["127.0.0.1", "[::1]", "localhost"]
 if ARENA_PUBLIC_URL:
     ALLOWED_HOSTS.append(urlsplit(ARENA_PUBLIC_URL).hostname or "")
     CSRF_TRUSTED_ORIGINS = [ARENA_PUBLIC_URL]
     CSRF_COOKIE_SECURE = SESSION_COOKIE_SECURE = True
+    SECURE_PROXY_SSL_HEADER = ("HTTP_X_FORWARDED_PROTO", "https")
+    ALLAUTH_TRUSTED_PROXY_COUNT = 1
 
 INSTALLED_APPS = [
     "arena_site",
     "matches",
     "leaderboard",
     "agents",
+    "allauth",
+    "allauth.account",
     "django_htmx",
     "servestatic",
     "django.contrib.admin",
@@ -51,6 +59,7 @@ MIDDLEWARE = [
     "django.contrib.auth.middleware.AuthenticationMiddleware",
     "django.contrib.messages.middleware.MessageMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
+    "allauth.account.middleware.AccountMiddleware",
     "django_htmx.middleware.HtmxMiddleware",
 ]
 ROOT_URLCONF = "arena_site.urls"
@@ -65,6 +74,7 @@ TEMPLATES = [
                 "django.template.context_processors.request",
                 "django.contrib.auth.context_processors.auth",
                 "django.contrib.messages.context_processors.messages",
+                "arena_site.announcements.current",
             ]
         },
     }
@@ -78,6 +88,39 @@ DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 SESSION_COOKIE_AGE = 365 * 24 * 3600  # A guest's cookie is all that ties them to their rating.
 TIME_ZONE = "UTC"
 USE_I18N = False
+
+AUTHENTICATION_BACKENDS = ["allauth.account.auth_backends.AuthenticationBackend"]
+AUTH_PASSWORD_VALIDATORS = [
+    {"NAME": f"django.contrib.auth.password_validation.{name}Validator"}
+    for name in ("MinimumLength", "CommonPassword")
+]
+LOGIN_URL = "account_login"
+LOGIN_REDIRECT_URL = "models"
+ACCOUNT_ADAPTER = "agents.accounts.Adapter"
+ACCOUNT_LOGIN_METHODS = {"username", "email"}
+ACCOUNT_SIGNUP_FIELDS = ["username*", "email*", "password1*"]
+ACCOUNT_EMAIL_VERIFICATION = "none"
+ACCOUNT_EMAIL_SUBJECT_PREFIX = "[Arena] "
+ACCOUNT_SESSION_REMEMBER = True
+ACCOUNT_RATE_LIMITS = {"test_model": "10/m/user"} if ARENA_RATE_LIMITS else False
+if REDIS_URL:  # Throttling counts in the cache, so processes must share it.
+    CACHES = {
+        "default": {"BACKEND": "django.core.cache.backends.redis.RedisCache", "LOCATION": REDIS_URL}
+    }
+
+ARENA_SMTP_URL = environment.url("ARENA_SMTP_URL", "smtp", "smtps")
+EMAIL_BACKEND = f"django.core.mail.backends.{'smtp' if ARENA_SMTP_URL else 'console'}.EmailBackend"
+DEFAULT_FROM_EMAIL = environment.text("ARENA_MAIL_FROM") or f"arena@{ALLOWED_HOSTS[-1]}"
+if ARENA_SMTP_URL:
+    if not ARENA_PUBLIC_URL:
+        raise ImproperlyConfigured("ARENA_SMTP_URL needs ARENA_PUBLIC_URL, for the links in mail.")
+    _smtp = urlsplit(ARENA_SMTP_URL)
+    EMAIL_USE_SSL = _smtp.scheme == "smtps"
+    EMAIL_USE_TLS = not EMAIL_USE_SSL and bool(_smtp.password)
+    EMAIL_HOST, EMAIL_PORT = _smtp.hostname, _smtp.port or (465 if EMAIL_USE_SSL else 587)
+    EMAIL_HOST_USER = unquote(_smtp.username or "")
+    EMAIL_HOST_PASSWORD = unquote(_smtp.password or "")
+    EMAIL_TIMEOUT = 20
 
 # The pub/sub layer is the one that survives idle sockets, bursts and a Redis restart.
 CHANNEL_LAYERS = {

@@ -1,8 +1,8 @@
 from django.contrib import admin
-from django.urls import path
+from django.urls import include, path
 from django.views.generic import TemplateView
 
-from agents import views as agents
+from agents.pages import owning, registering
 from arena_site import api, catalog_pages, health
 from leaderboard import views as leaderboard
 from matches import views as matches
@@ -17,8 +17,16 @@ urlpatterns = [
     path("games/", catalog_pages.games, name="games"),
     path("games/<path:game_id>/", catalog_pages.game, name="game"),
     path("leaderboard/", leaderboard.leaderboard, name="leaderboard"),
-    path("register_model", agents.register_model),
-    path("register_mgc_model", agents.register_model),
+    path("register_model", registering.register_model),
+    path("register_mgc_model", registering.register_model),
+    path("accounts/", include("allauth.urls")),
+    path("models/", owning.models, name="models"),
+    path("models/new/", owning.new, name="new_model"),
+    path("models/claim/", owning.claim, name="claim_model"),
+    path("models/test/", owning.test, name="test_model"),
+    path("models/<int:player_id>/", owning.model, name="model"),
+    path("models/<int:player_id>/edit/", owning.edit, name="edit_model"),
+    path("models/<int:player_id>/test/", owning.test, name="test_model"),
     path("api/v1/", api.api.urls),
     path("healthz", health.healthz),
     path("admin/", admin.site.urls),

@@ -63,6 +63,7 @@ class Result(models.Model):
     game = models.CharField(max_length=100)
     player = models.ForeignKey(Player, models.PROTECT)
     seat = models.PositiveSmallIntegerField()
+    seats = models.PositiveSmallIntegerField(help_text="How many the match had.")
     team = models.SmallIntegerField()
     role = models.CharField(max_length=40, blank=True)
     rank = models.PositiveSmallIntegerField(help_text="0 is first.")
@@ -70,12 +71,14 @@ class Result(models.Model):
     outcome = models.CharField(max_length=4, choices=Outcome)
     counted = models.BooleanField(default=True, help_text="Off if another seat's leaving ended it.")
     mu_before = models.FloatField()
+    sigma_before = models.FloatField()
     mu = models.FloatField()
     sigma = models.FloatField()
     ended_at = models.DateTimeField()
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["match_id", "seat"], name="rated_once")]
+        indexes = [models.Index(fields=["game", "id"], name="results_of_a_game")]
 
     def __str__(self) -> str:
         return f"Seat {self.seat} of match {self.match_id}"

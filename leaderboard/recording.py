@@ -42,7 +42,7 @@ def apply(results: Sequence[Result], ratings: Mapping[int, Rating]) -> None:
     for side, skills in zip(sides.values(), after, strict=True):
         for result, skill in zip(side, skills, strict=True):
             rating = ratings[result.player_id]
-            result.mu_before = rating.mu
+            result.mu_before, result.sigma_before = rating.mu, rating.sigma
             if result.counted:
                 rating.mu, rating.sigma = skill
                 rating.games += 1

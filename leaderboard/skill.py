@@ -9,6 +9,8 @@ from typing import Any, NamedTuple
 import trueskill
 
 _DEFAULTS = trueskill.TrueSkill()
+BETA: float = _DEFAULTS.beta
+"""The spread of a player's performance from match to match."""
 _WIDEST_GAP = 24
 """In betas, about 100 points. The library's arithmetic fails at a little over twice that."""
 

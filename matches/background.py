@@ -6,7 +6,7 @@ import logging
 from collections.abc import Awaitable, Callable
 from functools import cache, partial
 
-from matches import nodes, queue, sweeper
+from matches import matchmaker, nodes, queue, self_queueing, sweeper
 from matches.hub import hub
 from matches.models import Match
 from matches.threads import OUTAGES, as_chore
@@ -14,7 +14,8 @@ from matches.threads import OUTAGES, as_chore
 logger = logging.getLogger(__name__)
 
 SWEEP_SECONDS = 0.5
-PAIR_SECONDS = 0.25
+PAIR_SECONDS = 0.2
+SELF_QUEUE_SECONDS = 1.0
 CHECK_SECONDS = 2.0
 
 new_tickets = asyncio.Event()
@@ -36,6 +37,7 @@ async def _begin() -> None:
         _every(nodes.BEAT_SECONDS, partial(as_chore, nodes.beat)),
         _every(SWEEP_SECONDS, partial(as_chore, sweeper.sweep)),
         _every(CHECK_SECONDS, _check_followed),
+        _every(SELF_QUEUE_SECONDS, partial(as_chore, self_queueing.keep_tickets)),
         _every(0.01, _pair),
         _every(1.0, hub.relay),
     )
@@ -61,7 +63,7 @@ async def _pair() -> None:
     with contextlib.suppress(TimeoutError):
         await asyncio.wait_for(new_tickets.wait(), PAIR_SECONDS)
     new_tickets.clear()
-    await as_chore(queue.make_matches)
+    await as_chore(matchmaker.make_matches)
 
 
 async def _check_followed() -> None:

@@ -24,6 +24,7 @@ class Left(models.TextChoices):
 
     RESIGNED = "resigned", "resigned"
     TIMED_OUT = "timed_out", "ran out of time"
+    FAILED = "failed", "got no reply from its endpoint"
     NO_SHOW = "no_show", "never connected"
 
 
@@ -66,7 +67,11 @@ class Match(models.Model):
     class Meta:
         verbose_name_plural = "matches"
         # No column that a move changes is indexed, so Postgres can update the row in place.
-        indexes = [models.Index(fields=["id"], condition=models.Q(ended_at=None), name="open")]
+        indexes = [
+            models.Index(fields=["id"], condition=models.Q(ended_at=None), name="open"),
+            models.Index(fields=["game", "id"], name="matches_of_a_game"),
+            models.Index(fields=["status", "id"], name="matches_by_status"),
+        ]
 
     def __str__(self) -> str:
         return f"Match {self.pk} of {self.game}"
@@ -169,12 +174,24 @@ class Ticket(models.Model):
     games = models.JSONField()
     opponent = models.ForeignKey(Player, models.CASCADE, null=True, related_name="+")
     created_at = models.DateTimeField(default=timezone.now)
-    house_at = models.DateTimeField(help_text="When house players may fill its match.")
+    house_at = models.DateTimeField(null=True, help_text="When house players may fill its match.")
+    just_met = models.JSONField(default=list, help_text="Last opponents, and how often.")
     expires_at = models.DateTimeField()
     match = models.ForeignKey(Match, models.CASCADE, null=True, related_name="+")
 
     def __str__(self) -> str:
         return f"Ticket {self.pk}"
+
+
+class GameSwitch(models.Model):
+    game = models.CharField(max_length=100, unique=True)
+    enabled = models.BooleanField(default=True, help_text="Off starts no new match of it.")
+
+    class Meta:
+        verbose_name = "game"
+
+    def __str__(self) -> str:
+        return self.game
 
 
 class Node(models.Model):

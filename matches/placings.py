@@ -34,6 +34,7 @@ def results(match: Match, seats: Sequence[Seat], rewards: Sequence[float] | None
                 ended_at=match.ended_at or timezone.now(),
                 player_id=seat.player_id,
                 seat=seat.number,
+                seats=len(seats),
                 role=seat.role,
                 team=-1 - seat.number if seat.left else seat.team,
                 rank=len(levels) if seat.left else levels.index(reward),

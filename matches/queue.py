@@ -1,38 +1,45 @@
-"""Tickets: joining and leaving the queue, and turning groups of them into matches."""
+"""Tickets: who may queue, and for what."""
 
-import random
-from collections import deque
 from collections.abc import Sequence
 from datetime import timedelta
-from statistics import fmean
+from itertools import takewhile
 
 from django.conf import settings
 from django.db import transaction
 from django.db.models import QuerySet
 from django.utils import timezone
 
-from agents.house import house_players
 from agents.models import Kind, Player
+from games import catalog
 from games.game import Game
-from matches.actions import starting
-from matches.hub import hub
-from matches.models import Left, Seat, Ticket
-from matches.pairing import Group, pair
+from matches.models import GameSwitch, Left, Match, Seat, Ticket
+from matches.pairing import LONG_RUN
 
 TICKET_LEASE = timedelta(seconds=6)
 NO_SHOWS_ALLOWED = 2
 NO_SHOW_MEMORY = timedelta(hours=1)
 COOL_DOWN = timedelta(minutes=5)
 
-_chance = random.SystemRandom()
-_recent_waits: deque[float] = deque(maxlen=100)
-
 
 class QueueRefusedError(Exception):
     pass
 
 
+def sync_games() -> None:
+    known = set(GameSwitch.objects.values_list("game", flat=True))
+    GameSwitch.objects.bulk_create(
+        GameSwitch(game=game) for game in catalog.games() if game not in known
+    )
+
+
+def playable_games() -> set[str]:
+    off = GameSwitch.objects.filter(enabled=False).values_list("game", flat=True)
+    return catalog.games().keys() - set(off)
+
+
 def check_may_queue(player: Player) -> None:
+    if player.why_idle:
+        raise QueueRefusedError(player.why_idle)
     now = timezone.now()
     no_shows = Seat.objects.filter(
         player=player, left=Left.NO_SHOW, match__ended_at__gt=now - NO_SHOW_MEMORY
@@ -48,18 +55,43 @@ def check_may_queue(player: Player) -> None:
 def enqueue(
     player: Player, games: Sequence[Game], *, opponent: int | None = None, at_once: bool = False
 ) -> Ticket:
+    player.refresh_from_db(fields=["banned", "retired", "paused_because"])  # A socket lives long.
     check_may_queue(player)
+    playable = playable_games()
+    if not (wanted := [game.id for game in games if game.id in playable]):
+        raise QueueRefusedError(f"The admins have switched {games[0].id} off.")
     now = timezone.now()
     patience = 0 if at_once or opponent else settings.ARENA_BOT_WAIT_SECONDS
     if player.kind == Kind.HUMAN:  # A second tab must not put a person in two matches.
         Ticket.objects.filter(player=player, match=None).delete()
     return Ticket.objects.create(
         player=player,
-        games=[game.id for game in games],
+        games=wanted,
+        just_met=_just_met(player, wanted),
         opponent_id=opponent,
-        house_at=now + timedelta(seconds=patience),
+        house_at=None if player.is_operators else now + timedelta(seconds=patience),
         expires_at=now + TICKET_LEASE,
     )
+
+
+def _just_met(player: Player, games: Sequence[str]) -> list[tuple[int, int]]:
+    """Its last opponents, each with the length of their run of matches together.
+
+    A run counts as long only while others are playing: two players alone need wait for nobody.
+    """
+    recent = list(player.seats.order_by("-match_id").values_list("match_id", flat=True)[:LONG_RUN])
+    others = Seat.objects.filter(match__in=recent).exclude(player=player)
+    met = set(others.values_list("player", "match"))
+    runs = [
+        (other, len(list(takewhile(met.__contains__, ((other, match) for match in recent)))))
+        for other, match in met
+        if match == recent[0]
+    ]
+    if any(run == LONG_RUN for _, run in runs):
+        elsewhere = Match.objects.open().filter(game__in=games).exclude(seats__player=player)
+        if not elsewhere.exists():
+            return [(other, 1) for other, _ in runs]
+    return runs
 
 
 def withdraw(ticket_id: int) -> bool:
@@ -82,28 +114,3 @@ def renew(ticket_ids: Sequence[int]) -> list[int]:
 
 def waiting_tickets() -> QuerySet[Ticket]:
     return Ticket.objects.filter(match=None, expires_at__gt=timezone.now())
-
-
-def average_wait() -> float:
-    """Over the last matches that this process made."""
-    return fmean(list(_recent_waits) or [0.0])
-
-
-def make_matches() -> None:
-    if tickets := list(waiting_tickets().select_related("player").order_by("id")):
-        for group in pair(tickets, house_players(), timezone.now(), _chance):
-            _seat(group)
-
-
-def _seat(group: Group) -> None:
-    players = [ticket.player for ticket in group.tickets] + group.house
-    _chance.shuffle(players)
-    setup, opening = starting.deal(group.game, len(players))
-    tickets = Ticket.objects.filter(pk__in=[ticket.pk for ticket in group.tickets], match=None)
-    with transaction.atomic():
-        if len(tickets.select_for_update().order_by("id")) < len(group.tickets):
-            return  # A player withdrew, or another process was quicker.
-        tickets.update(match=starting.start_match(setup, opening, players, rated=group.game.ranked))
-    for ticket in group.tickets:
-        _recent_waits.append((timezone.now() - ticket.created_at).total_seconds())
-        hub.publish(("ticket", ticket.pk), 1)

@@ -16,15 +16,15 @@ from django.db import connection
 from django.db.models import QuerySet
 from django.utils import timezone
 
-from agents import hosted
-from agents.completions import EndpointError
+from agents.hosting import turns
+from agents.hosting.completions import EndpointError
 from agents.models import Endpoint, Kind, Player
 from games import bots, catalog
 from games.replies import MAX_REPLY_LENGTH
 from games.steps import Invalid, as_prompt, lines_for, view_for
 from matches.actions import ending, saving
 from matches.actions.moving import MoveRefusedError, submit_move
-from matches.models import Match, Seat
+from matches.models import Left, Match, Seat
 from matches.threads import OUTAGES
 
 logger = logging.getLogger(__name__)
@@ -77,12 +77,14 @@ def _play_bot(match: Match, seat: Seat, bot: Player) -> None:
 def _play_model(match: Match, seat: Seat, endpoint: Endpoint) -> None:
     stream = match.moves.filter(number__lte=match.move_count).values_list("messages", flat=True)
     prompt = as_prompt(line for messages in stream for line in lines_for(seat.number, messages))
-    connection.close()  # No connection is held while a model thinks.
     try:
-        completion = hosted.ask(endpoint, prompt, match.turn_seconds)
+        completion = turns.ask(endpoint, prompt, match.turn_seconds, match.pk, match.move_count + 1)
     except EndpointError as error:
-        reason = "A hosted model's endpoint kept failing."
-        ending.abandon(match.pk, match.move_count, reason, f"{seat.player}: {error}")
+        if endpoint.player.is_operators:
+            reason = "A hosted model's endpoint kept failing."
+            ending.abandon(match.pk, match.move_count, reason, f"{seat.player}: {error}")
+        else:
+            ending.time_out(match.pk, match.move_count, Left.FAILED)
         return
     verdict = None
     if completion.refusal:

@@ -3,11 +3,11 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.cache import never_cache
 
-from agents.guests import admit_guest, visitor
 from agents.house import can_play, house_players
+from agents.people import admit, visitor
 from games import catalog
 from games.steps import MessageType, lines_for
-from matches import transcripts
+from matches import queue, transcripts
 from matches.forms import PlayForm
 from matches.models import Match
 from matches.wishes import Wish, open_match_of
@@ -15,16 +15,17 @@ from matches.wishes import Wish, open_match_of
 
 @never_cache
 def play(request: HttpRequest) -> HttpResponse:
-    player = visitor(request.session)
+    player = visitor(request.session, request.user)
     if player and (unfinished := open_match_of(player)):
         return redirect(unfinished)
     form = PlayForm(request.POST if request.method == "POST" else None)
     if form.is_valid():
-        if player is None:
-            admit_guest(request.session)
+        admit(request.session, request.user)
         form.wish.remember(request.session)
         return redirect("queue")
-    context = {"form": form, "games": catalog.core_games(), "player": player}
+    playable = queue.playable_games()
+    games = [game for game in catalog.core_games() if game.id in playable]
+    context = {"form": form, "games": games, "player": player}
     return render(request, "matches/play.html", context, status=400 if form.errors else 200)
 
 
@@ -45,7 +46,7 @@ def waiting(request: HttpRequest) -> HttpResponse:
 @never_cache
 def match(request: HttpRequest, match_id: int) -> HttpResponse:
     match = get_object_or_404(Match.objects.public(), pk=match_id)
-    player = visitor(request.session)
+    player = visitor(request.session, request.user)
     if player and not match.ended and match.seats.filter(player=player, left="").exists():
         return render(request, "matches/table.html", {"match": match})
     stream = match.moves.values_list("messages", flat=True)

@@ -32,3 +32,9 @@ document.addEventListener("htmx:wsAfterMessage", () => {
 
 document.addEventListener("htmx:wsOpen", () => find("#offline")?.toggleAttribute("hidden", true));
 document.addEventListener("htmx:wsClose", () => find("#offline")?.toggleAttribute("hidden", false));
+
+document.addEventListener("click", ({ target }) => {
+  if (!target.dataset.baseUrl) return;
+  find("#id_base_url").value = target.dataset.baseUrl;
+  find("#id_token_parameter").value = target.dataset.tokenParameter;
+});

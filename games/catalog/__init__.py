@@ -91,6 +91,7 @@ def find(name: str) -> Game:
 def _names() -> dict[str, list[Game]]:
     names = {
         "all": [game for game in families() if game.ranked and game.seats > 1],
+        "negotiation": [g for g in games().values() if g.id == "SimpleNegotiation-v0"],
         BALANCED_SUBSET_ID.casefold(): [g for g in games().values() if g.id in BALANCED_SUBSET],
     }
     for game in games().values():

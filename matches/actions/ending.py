@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from django.utils import timezone
 
 from agents.house import stand_in_for
-from leaderboard import recording
+from leaderboard import rebuilding, recording
 from matches import placings
 from matches.actions import saving
 from matches.models import Left, Match, Move, Seat, Status
@@ -32,8 +32,9 @@ def settle_leavers(match: Match) -> None:
     if len(seats) <= 2:
         finish(match, [-1.0 if seat.left else 1.0 for seat in seats], _who_left(seats))
     elif bot := stand_in_for(match.game):
-        leavers = {seat.number for seat in seats if seat.left} - set(match.worker_seats)
-        match.seats.exclude(left="").update(stand_in=bot)
+        newly_left = match.seats.filter(stand_in=None).exclude(left="")
+        leavers = set(newly_left.values_list("number", flat=True))
+        newly_left.update(stand_in=bot)
         match.worker_seats = sorted({*match.worker_seats, *leavers})
         if match.to_move in leavers:
             saving.start_turn(match)
@@ -78,8 +79,25 @@ def abandon(match_id: int, move_count: int, reason: str, for_admins: str) -> Non
             void(match, reason, for_admins)
 
 
+def time_out(match_id: int, move_count: int, why: Left) -> None:
+    """Forfeit the seat on turn, unless the match has got past this move meanwhile."""
+    with saving.locked(match_id) as match:
+        if match.move_count == move_count and match.to_move is not None:
+            forfeit(match, match.to_move, why)
+
+
+def annul(match_id: int) -> None:
+    """An admin's void: of any match, even one that has been rated."""
+    with saving.locked(match_id) as match:
+        rebuilding.strike(match.pk)
+        match.seats.update(reward=None, outcome="")
+        match.rated = False
+        _close(match, Status.VOID, "An admin voided this match.")
+        saving.save_change(match)
+
+
 def _close(match: Match, status: Status, reason: str) -> None:
-    match.status, match.reason, match.ended_at = status, reason, timezone.now()
+    match.status, match.reason, match.ended_at = status, reason, match.ended_at or timezone.now()
     match.to_move = match.deadline = match.task_due = None
     match.lease = ""
 

@@ -4,10 +4,11 @@ from typing import Any
 from urllib.parse import urlsplit
 
 from django.conf import settings
+from django.contrib.auth.models import AnonymousUser
 from django.template.loader import render_to_string
 
-from agents.guests import visitor
 from agents.models import Player
+from agents.people import visitor
 from games import catalog
 from games.steps import Line, MessageType
 from matches.farewell import farewell
@@ -24,7 +25,7 @@ class BrowserSocket(Socket):
         origin = self.header("origin")
         ours = urlsplit(origin).netloc == self.header("host")
         if origin and (ours or origin == settings.ARENA_PUBLIC_URL):
-            return visitor(self.scope["session"])
+            return visitor(self.scope["session"], self.scope["user"] or AnonymousUser())
         return None
 
     async def render(self, template: str, **context: Any) -> None:

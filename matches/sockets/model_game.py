@@ -95,6 +95,7 @@ class GameSocket(SeatSocket):
                 opponents_ts=",".join(f"{each.mu:.3f}" for each in end.opponents),
                 opponents_with_ids=",".join(f"{o.seat}:{o.player.name}" for o in end.opponents),
                 final=end.final,
+                player_id=self.seat.number,
             )
         self.unfollow()
         self._closer = asyncio.create_task(self._close_gently())

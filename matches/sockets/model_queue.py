@@ -9,7 +9,7 @@ from django.http.request import split_domain_port
 from agents import registration
 from agents.names import name_key
 from games import catalog
-from matches import queue
+from matches import matchmaker, queue
 from matches.models import Match
 from matches.sockets.base import CommandError, patiently
 from matches.sockets.tickets import TicketSocket
@@ -49,7 +49,9 @@ class QueueSocket(TicketSocket):
             await self.tell("left", message="You are out of the queue.")
 
     async def queued(self, waiting: int) -> None:
-        await self.tell("queued", avg_queue_time=queue.average_wait(), num_players_in_queue=waiting)
+        await self.tell(
+            "queued", avg_queue_time=matchmaker.average_wait(), num_players_in_queue=waiting
+        )
 
     async def found(self, match: Match) -> None:
         tls_origin, own_origin = self._origins()

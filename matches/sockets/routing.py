@@ -1,7 +1,7 @@
 from typing import Any
 
+from channels.auth import AuthMiddlewareStack
 from channels.routing import URLRouter
-from channels.sessions import CookieMiddleware, SessionMiddleware
 from django.urls import re_path
 
 from matches.sockets.base import Socket
@@ -18,7 +18,7 @@ class NoSuchSocket(Socket):
 
 
 def _with_session(socket: type[Socket]) -> Any:
-    return CookieMiddleware(SessionMiddleware(socket.as_asgi()))
+    return AuthMiddlewareStack(socket.as_asgi())
 
 
 _routes: dict[str, Any] = {

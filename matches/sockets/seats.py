@@ -47,10 +47,11 @@ class SeatSocket(Socket):
         match_id = self.scope["url_route"]["kwargs"]["match_id"]
         player = self.identify()
         seat = player.seats.filter(match=match_id).first() if player else None
-        if seat:
+        if seat and player and not player.banned:
             seat.stand_in = None  # What this socket sends is never the stand-in's move.
             starting.join(seat, self._id)
-        return seat
+            return seat
+        return None
 
     async def disconnect(self, code: int) -> None:
         if self._version >= 0 and not self.match.ended:

@@ -2,15 +2,20 @@ import time
 
 import pytest
 
-from agents import credentials, hosted
-from agents.completions import EndpointError, complete
-from agents.models import Endpoint
+from agents import credentials
+from agents.hosting.completions import EndpointError, complete
+from agents.models import Endpoint, Kind, Player
 from tests.harness.endpoint import completion
 
 
 @pytest.fixture
 def model(endpoint):
-    return Endpoint(base_url=endpoint.url, model="m", sealed_key=credentials.seal("sk-own-key"))
+    return Endpoint(
+        player=Player(kind=Kind.HOSTED),
+        base_url=endpoint.url,
+        model="m",
+        sealed_key=credentials.seal("sk-own-key"),
+    )
 
 
 @pytest.mark.parametrize(
@@ -36,6 +41,10 @@ def test_odd_but_usable_answers_are_read(endpoint, model, answer, text, cut_off)
         ((200, ""), "an empty body"),
         ((200, '{"choices": []}'), "not a chat completion"),
         (completion(7), "not a chat completion"),
+        (completion("[4", "error"), "not a chat completion"),
+        ((200, [b" " * 2**20] * 5), "larger than 4 MiB"),
+        ((200, "zip", {"content-encoding": "gzip"}), "compressed"),
+        ((200, "{", {"content-length": "99"}), "connection broke"),
         ((503, "Down"), "HTTP 503: Down"),
         ((401, "Wrong key sk-own-key"), r"HTTP 401: Wrong key \[key\]"),
         ((307, "", {"location": "/elsewhere"}), "HTTP 307"),
@@ -63,9 +72,30 @@ def test_nothing_from_the_operators_environment_is_sent(endpoint, model, monkeyp
     assert endpoint.requests[0]["headers"]["authorization"] == "Bearer sk-own-key"
 
 
-def test_a_passing_failure_is_tried_again_and_a_lasting_one_is_not(endpoint, model):
-    answers = [(401, "No"), completion("[4]"), (500, "Oops")]
-    endpoint.answer = lambda _: answers.pop()
-    assert hosted.ask(model, "Go.", 30).text == "[4]"
-    with pytest.raises(EndpointError, match="401"):
-        hosted.ask(model, "Go.", 30)
+@pytest.mark.parametrize("field", ["reasoning", "reasoning_content"])
+def test_reasoning_and_usage_are_kept(endpoint, model, field):
+    usage = {"prompt_tokens": 7, "completion_tokens": "many"}
+    endpoint.answer = lambda _: completion("[4]", usage=usage, **{field: "Hmm\0."})
+    read = complete(model, "Go.", 30)
+    assert (read.reasoning, read.prompt_tokens, read.completion_tokens) == ("Hmm.", 7, None)
+
+
+def test_only_the_options_that_were_set_are_sent(endpoint, model):
+    complete(model, "Go.", 30)
+    model.temperature, model.token_limit, model.token_parameter = 0, 9, "max_completion_tokens"
+    complete(model, "Go.", 30)
+    plain, tuned = endpoint.requests
+    assert set(plain) == {"model", "messages", "headers"}
+    assert {k: tuned[k] for k in set(tuned) - set(plain)} == {
+        "temperature": 0,
+        "max_completion_tokens": 9,
+    }
+
+
+def test_a_researchers_model_cannot_reach_our_loopback_unless_allowed(endpoint, model, settings):
+    model.player.owner_id = 1
+    with pytest.raises(EndpointError, match="not a public address"):
+        complete(model, "Go.", 30)
+    assert not endpoint.requests
+    settings.ARENA_ALLOW_PRIVATE_ENDPOINTS = True
+    assert complete(model, "Go.", 30).text

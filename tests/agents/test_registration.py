@@ -75,3 +75,12 @@ def test_a_body_that_is_no_json_object_is_a_400(client, body):
 def test_the_mindgames_route_takes_a_team_hash_and_the_small_category(register):
     assert register("/register_mgc_model", email="MG25-ABC", small_category=True).status_code == 200
     assert Player.objects.get().small
+
+
+def test_with_registration_off_only_known_models_get_through(register, settings):
+    register(model_token="abc-123")
+    settings.ARENA_API_REGISTRATION = False
+    assert register(model_token="abc-123").status_code == 200
+    refusal = register(model_name="Newcomer")
+    assert (refusal.status_code, Player.objects.count()) == (403, 1)
+    assert "/models/new/" in refusal.json()["detail"]

@@ -10,7 +10,7 @@ from agents import house
 from agents.models import Kind
 from games import catalog
 from leaderboard.models import Rating, Result
-from matches import nodes, queue, sweeper, tasks
+from matches import matchmaker, nodes, queue, sweeper, tasks
 from matches.actions import ending, starting
 from matches.actions.moving import MoveRefusedError, submit_move
 from matches.models import Match, Report, Ticket
@@ -64,8 +64,8 @@ def test_endings_that_race_rate_the_match_once(new_match):
 def test_pairers_that_race_seat_each_ticket_once(new_player):
     for _ in range(8):
         queue.enqueue(new_player(), catalog.resolve(["TicTacToe"]))
-    at_once(*[queue.make_matches] * 3)
-    queue.make_matches()
+    at_once(*[matchmaker.make_matches] * 3)
+    matchmaker.make_matches()
 
     assert [match.seats.count() for match in Match.objects.all()] == [2] * 4
 
@@ -76,7 +76,7 @@ def test_no_player_meets_itself_and_lapsed_tickets_meet_nobody(new_player):
     Ticket.objects.update(expires_at=timezone.now())
     for _ in range(2):
         queue.enqueue(player, games)
-    queue.make_matches()
+    matchmaker.make_matches()
     assert not Match.objects.exists()
 
 
@@ -84,7 +84,7 @@ def test_seats_and_seeds_are_drawn_at_random(new_player):
     players = new_player(), new_player()
     for player in players * 30:
         queue.enqueue(player, catalog.resolve(["TicTacToe"]))
-    queue.make_matches()
+    matchmaker.make_matches()
     assert set(players[0].seats.values_list("number", flat=True)) == {0, 1}
     assert len({match.seed for match in Match.objects.all()}) == 30
 
@@ -163,3 +163,12 @@ class TestHostedTurns:
         endpoint.answer = lambda _: refusal
         tasks.take_turn(match.pk, 0)
         assert "refused the prompt" in match.moves.last().why_invalid
+
+
+def test_a_long_run_of_rematches_is_held_up_only_while_others_are_playing(new_player, new_match):
+    one, other, games = new_player(), new_player(), catalog.resolve(["TicTacToe"])
+    for _ in range(4):
+        ending.leave(new_match(players=[one, other]).seats.first())
+    assert queue.enqueue(one, games).just_met == [(other.pk, 1)]
+    new_match()
+    assert queue.enqueue(one, games).just_met == [(other.pk, 3)]

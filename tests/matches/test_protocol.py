@@ -49,6 +49,7 @@ def test_a_match_from_the_queue_to_the_close(site):
         "opponents_ts": "20.604",
         "opponents_with_ids": f"1:{second.name}",
         "final": True,
+        "player_id": 0,
     }
     first.game.expect("server_shutdown")
     with pytest.raises(ConnectionClosedOK) as closed:

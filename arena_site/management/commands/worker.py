@@ -19,8 +19,10 @@ class Command(BaseCommand):
     def handle(self, *args: Any, **options: Any) -> None:
         if not settings.REDIS_URL:
             raise CommandError("A worker needs REDIS_URL. Without it, `arena serve` has its own.")
-        if pool := settings.DATABASES["default"]["OPTIONS"].get("pool"):
-            pool["max_size"] = DATABASE_CONNECTIONS
+        database = settings.DATABASES["default"]["OPTIONS"]
+        if "pool" in database:
+            database["pool"]["max_size"] = DATABASE_CONNECTIONS
+            database.setdefault("application_name", "arena worker")
         prepare_database()
         referees.warm_up()
         for stop in (signal.SIGINT, signal.SIGTERM):

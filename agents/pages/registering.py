@@ -1,3 +1,5 @@
+"""`/register_model` and `/register_mgc_model`."""
+
 from typing import Annotated
 
 import pydantic
@@ -47,6 +49,8 @@ def register_model(request: HttpRequest) -> JsonResponse:
         return _refusal(400, "; ".join(faults))
     except ValidationError as error:
         return _refusal(400, f"model_name: {error.message}")
+    except registration.ClosedError as error:
+        return _refusal(403, str(error))
     except registration.ClashError as error:
         return _refusal(409, str(error))
     return JsonResponse({"model_token": token})

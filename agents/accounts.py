@@ -1,0 +1,21 @@
+"""How django-allauth's accounts meet players: a username is a player's name."""
+
+from typing import Any
+
+from allauth.account.adapter import DefaultAccountAdapter
+from django.db import transaction
+from django.http import HttpRequest
+
+from agents import people
+
+
+class Adapter(DefaultAccountAdapter):
+    def clean_username(self, username: str, shallow: bool = False) -> str:
+        username = super().clean_username(username, shallow)
+        return username if shallow else people.free_name(username)
+
+    @transaction.atomic
+    def save_user(self, request: HttpRequest, user: Any, form: Any, commit: bool = True) -> Any:
+        user = super().save_user(request, user, form)
+        people.admit(request.session, user)
+        return user

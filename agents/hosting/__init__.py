@@ -1,0 +1,1 @@
+"""Calling a hosted model: safely, within its clock and within its budget."""

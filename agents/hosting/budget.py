@@ -1,0 +1,66 @@
+"""A hosted model's daily budget. Each call reserves the most that it could cost, then settles."""
+
+from django.db import transaction
+from django.db.models import QuerySet, Sum
+from django.utils import timezone
+
+from agents.models import Call, Endpoint, Player
+
+_FRAMING_TOKENS = 100
+"""What a chat template adds to the text of the messages."""
+_TYPICAL_PROMPT = " " * 8_000
+_RECENT_CALLS = 500
+_MARGIN = 1.5
+
+
+def most_it_can_cost(endpoint: Endpoint, prompt: str) -> float | None:
+    """No tokeniser makes more than one token of a byte."""
+    if endpoint.token_limit is None:
+        return None
+    size = len((endpoint.system_prompt + prompt).encode(errors="replace"))
+    return endpoint.cost(size + _FRAMING_TOKENS, endpoint.token_limit)
+
+
+def calls_of(player: Player) -> QuerySet[Call]:
+    return Call.objects.filter(lineage=player.lineage)
+
+
+def spent_today(player: Player) -> float:
+    midnight = timezone.now().replace(hour=0, minute=0, second=0, microsecond=0)
+    today = calls_of(player).filter(started_at__gte=midnight)
+    return today.aggregate(total=Sum("cost"))["total"] or 0.0
+
+
+def reserve(endpoint: Endpoint, prompt: str, call: Call) -> bool:
+    """Store the call at its highest possible cost, unless that would pass the budget."""
+    player = endpoint.player
+    call.player, call.lineage, call.cost = (
+        player,
+        player.lineage,
+        most_it_can_cost(endpoint, prompt),
+    )
+    with transaction.atomic():
+        if endpoint.daily_budget is not None:
+            Player.objects.select_for_update(no_key=True).get(pk=player.lineage)
+            if spent_today(player) + (call.cost or 0) > endpoint.daily_budget:
+                return False
+        call.save()
+    return True
+
+
+def set_aside_for_a_match(endpoint: Endpoint) -> float:
+    """The dearest recent match with a margin, and room to reserve its last call."""
+    recent = calls_of(endpoint.player).exclude(match_id=None).order_by("-started_at")
+    costs: dict[int | None, float] = {}
+    for match, cost in recent.values_list("match_id", "cost")[:_RECENT_CALLS]:
+        costs[match] = costs.get(match, 0) + (cost or 0)
+    one_call = most_it_can_cost(endpoint, _TYPICAL_PROMPT) or 0
+    return _MARGIN * max(costs.values(), default=0) + one_call
+
+
+def affords(endpoint: Endpoint, matches: int) -> bool:
+    """Whether the rest of today's budget should see this many matches to their ends."""
+    if endpoint.daily_budget is None:
+        return True
+    left = endpoint.daily_budget - spent_today(endpoint.player)
+    return matches * set_aside_for_a_match(endpoint) <= left

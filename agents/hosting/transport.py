@@ -1,0 +1,118 @@
+"""The HTTP client for endpoints: what it sends, where it may go and how much it reads."""
+
+import asyncio
+import ipaddress
+import socket
+import ssl
+from collections.abc import AsyncIterator, Awaitable, Callable
+from functools import cache
+
+import httpx2
+
+MAX_BODY_BYTES = 4 * 2**20
+PRIVATE_ADDRESS = (
+    "That is not a public address. Run the model as a remote one, or ask the operator to set "
+    "ARENA_ALLOW_PRIVATE_ENDPOINTS=1."
+)
+
+_SENT_HEADERS = {"host", "content-type", "content-length"}
+_WRAPS_IPV4 = [
+    ipaddress.ip_network(prefix) for prefix in ("::/96", "::ffff:0:0/96", "64:ff9b::/96")
+]
+
+Resolver = Callable[[str], Awaitable[list[str]]]
+
+
+class RefusedError(Exception):
+    """We would not make the request, or would not read its answer."""
+
+
+def client(key: str, *, anywhere: bool) -> httpx2.AsyncClient:
+    """It follows no redirect. Unless it may go anywhere, it ignores the operator's proxies too."""
+
+    async def only_our_headers(request: httpx2.Request) -> None:
+        """The library adds the operator's own key, organisation and headers to any request."""
+        for name in set(request.headers) - _SENT_HEADERS:
+            del request.headers[name]
+        request.headers.update({"user-agent": "Arena", "accept-encoding": "identity"})
+        if key:
+            request.headers["authorization"] = f"Bearer {key}"
+
+    return httpx2.AsyncClient(
+        verify=_tls(),
+        transport=None if anywhere else PublicOnly(httpx2.AsyncHTTPTransport(verify=_tls())),
+        trust_env=anywhere,
+        follow_redirects=False,
+        event_hooks={"request": [only_our_headers], "response": [_cap_body]},
+    )
+
+
+def is_public(address: str) -> bool:
+    """`is_private` alone would miss 100.64.0.0/10, and IPv4 addresses dressed as IPv6."""
+    ip = ipaddress.ip_address(address)
+    if isinstance(ip, ipaddress.IPv6Address):
+        if any(ip in prefix for prefix in _WRAPS_IPV4):
+            return is_public(str(ipaddress.IPv4Address(int(ip) & 0xFFFFFFFF)))
+        if ip.sixtofour or ip.teredo or ip.is_site_local:
+            return False
+    return ip.is_global and not (ip.is_multicast or ip.is_reserved)
+
+
+async def resolve(host: str) -> list[str]:
+    found = await asyncio.get_running_loop().getaddrinfo(host, None, type=socket.SOCK_STREAM)
+    return [str(address[0]) for *_, address in found]
+
+
+class PublicOnly(httpx2.AsyncBaseTransport):
+    """Connects to the very address that it checked, so a name cannot change its answer between."""
+
+    def __init__(self, network: httpx2.AsyncBaseTransport, resolver: Resolver = resolve) -> None:
+        self._network, self._resolve = network, resolver
+
+    async def handle_async_request(self, request: httpx2.Request) -> httpx2.Response:
+        host = request.url.raw_host.decode()
+        try:
+            addresses = await self._resolve(host)
+        except (OSError, UnicodeError):
+            addresses = []
+        if not all(map(is_public, addresses)):
+            raise RefusedError(PRIVATE_ADDRESS)
+        failure = httpx2.ConnectError(f"{host} is not a known host.")
+        request.extensions["sni_hostname"] = host  # The certificate must still be the name's.
+        for address in addresses:
+            request.url = request.url.copy_with(host=address)
+            try:
+                return await self._network.handle_async_request(request)
+            except httpx2.ConnectError as error:
+                failure = error
+        raise failure
+
+    async def aclose(self) -> None:
+        await self._network.aclose()
+
+
+class _CappedBody(httpx2.AsyncByteStream):
+    def __init__(self, body: httpx2.AsyncByteStream) -> None:
+        self._body = body
+
+    async def __aiter__(self) -> AsyncIterator[bytes]:
+        size = 0
+        async for chunk in self._body:
+            if (size := size + len(chunk)) > MAX_BODY_BYTES:
+                raise RefusedError(f"The answer is larger than {MAX_BODY_BYTES // 2**20} MiB.")
+            yield chunk
+
+    async def aclose(self) -> None:
+        await self._body.aclose()
+
+
+async def _cap_body(response: httpx2.Response) -> None:
+    if response.headers.get("content-encoding", "identity") != "identity":
+        raise RefusedError("The answer is compressed, though we asked that it not be.")
+    assert isinstance(response.stream, httpx2.AsyncByteStream)
+    response.stream = _CappedBody(response.stream)
+
+
+@cache
+def _tls() -> ssl.SSLContext:
+    return httpx2.create_ssl_context()

@@ -1,0 +1,76 @@
+"""What an owner can do with a model."""
+
+import copy
+
+from django.core.exceptions import ValidationError
+from django.db import transaction
+
+from agents import credentials, registration
+from agents.models import Endpoint, Player
+from agents.names import MAX_NAME_LENGTH, name_key
+
+PAUSED_BY_OWNER = "You paused it."
+
+
+def issue_token(player: Player) -> str:
+    """The old token stops working. This is the only time that the new one can be read."""
+    token = credentials.new_token()
+    player.token_hash = credentials.hash_token(token)
+    player.save(update_fields=["token_hash"])
+    return token
+
+
+def claim(owner_id: int, token: str) -> Player:
+    player = registration.authenticate(token)
+    if player is None:
+        raise ValidationError("No model has that token.")
+    unowned = Player.objects.filter(pk=player.pk, owner=None)
+    if player.owner_id != owner_id and not unowned.update(owner=owner_id):
+        raise ValidationError("Another account owns that model.")
+    return player
+
+
+def pause(player: Player) -> None:
+    Player.objects.filter(pk=player.pk).update(paused_because=PAUSED_BY_OWNER)
+
+
+def resume(player: Player) -> None:
+    Endpoint.objects.filter(pk=player.pk).update(failed_turns=0)
+    Player.objects.filter(pk=player.pk).update(paused_because="")
+
+
+def retire(player: Player) -> None:
+    """Its matches and ratings stay, and those in progress are played out."""
+    Player.objects.filter(pk=player.pk).update(retired=True)
+
+
+@transaction.atomic
+def revise(endpoint: Endpoint) -> Player:
+    """Save new settings. A model that would now play differently becomes a new version."""
+    player = endpoint.player
+    stored = Endpoint.objects.select_for_update().get(pk=endpoint.pk)
+    differs = any(getattr(stored, name) != getattr(endpoint, name) for name in Endpoint.PLAY_FIELDS)
+    if differs and _has_played(player):
+        retire(player)
+        endpoint.player = player = _next_version(player)
+        endpoint.failed_turns = 0
+    else:
+        player.save(update_fields=["description", "games"])
+    endpoint.save()
+    return player
+
+
+def _has_played(player: Player) -> bool:
+    return player.calls.exclude(match_id=None).exists()
+
+
+def _next_version(player: Player) -> Player:
+    successor = copy.copy(player)
+    successor.first_version_id, successor.slug = player.lineage, ""
+    successor.pk, successor._state.adding = None, True
+    stem = Player.objects.get(pk=player.lineage).name[: MAX_NAME_LENGTH - 7]
+    while Player.objects.filter(key=name_key(successor.name)).exists():
+        successor.version += 1
+        successor.name = f"{stem} v{successor.version}"
+    successor.save()
+    return successor

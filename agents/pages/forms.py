@@ -1,0 +1,117 @@
+import contextlib
+from typing import Any
+from urllib.parse import urlsplit
+
+from django import forms
+from django.conf import settings
+
+from agents import credentials, people
+from agents.hosting import transport
+from agents.models import Endpoint, Kind, Player, TokenParameter
+from agents.names import MAX_NAME_LENGTH
+from agents.pages.registering import MAX_DESCRIPTION_LENGTH
+from games import catalog
+
+PRESETS = {
+    "OpenRouter": ("https://openrouter.ai/api/v1", TokenParameter.MAX_TOKENS),
+    "OpenAI": ("https://api.openai.com/v1", TokenParameter.MAX_COMPLETION_TOKENS),
+    "Anthropic": ("https://api.anthropic.com/v1", TokenParameter.MAX_TOKENS),
+    "vLLM": ("http://localhost:8000/v1", TokenParameter.MAX_TOKENS),
+    "Ollama": ("http://localhost:11434/v1", TokenParameter.MAX_TOKENS),
+}
+
+
+def _game_choices() -> list[Any]:
+    return [(game.id, game.family) for game in catalog.families()]
+
+
+class DetailsForm(forms.ModelForm[Player]):
+    description = forms.CharField(
+        required=False, max_length=MAX_DESCRIPTION_LENGTH, widget=forms.Textarea({"rows": 2})
+    )
+    games = forms.MultipleChoiceField(choices=_game_choices, widget=forms.CheckboxSelectMultiple)
+
+    class Meta:
+        model = Player
+        fields = ["description", "games"]
+
+
+class NewModelForm(DetailsForm):
+    name = forms.CharField(max_length=MAX_NAME_LENGTH, help_text="As the leaderboard will show it.")
+    kind = forms.ChoiceField(
+        label="Who runs it",
+        widget=forms.RadioSelect,
+        choices=[
+            (Kind.REMOTE, "Remote: your agent runs on your machine and connects"),
+            (Kind.HOSTED, "Hosted: this site calls your endpoint"),
+        ],
+    )
+
+    class Meta:
+        model = Player
+        fields = ["name", "description", "games", "kind"]
+
+    def clean_name(self) -> str:
+        return people.free_name(self.cleaned_data["name"])
+
+
+class EndpointForm(forms.ModelForm[Endpoint]):
+    use_required_attribute = False  # A remote model leaves these fields hidden and empty.
+
+    key = forms.CharField(
+        required=False,
+        max_length=4_000,
+        widget=forms.PasswordInput({"autocomplete": "new-password"}),
+        help_text="Stored encrypted, and never shown again.",
+    )
+    keyless = forms.BooleanField(required=False, label="This endpoint needs no key")
+
+    class Meta:
+        model = Endpoint
+        fields = [
+            *("base_url", "model", "key", "keyless", "system_prompt"),
+            *("token_limit", "token_parameter", "input_price", "output_price"),
+            *("daily_budget", "matches_at_once", "temperature"),
+        ]
+        widgets = {"system_prompt": forms.Textarea({"rows": 3})}
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        self.fields["matches_at_once"].required = True
+        if self.instance.sealed_key:
+            self.fields[
+                "key"
+            ].help_text = "Empty keeps the stored key, if the base URL is the same."
+        else:
+            del self.fields["keyless"]
+
+    def clean_system_prompt(self) -> str:
+        """Browsers send CRLF. That must not count as a change of prompt."""
+        return str(self.cleaned_data["system_prompt"]).replace("\r\n", "\n")
+
+    def clean_base_url(self) -> str:
+        """Only a courtesy. Addresses are checked again at every connection."""
+        url = str(self.cleaned_data["base_url"]).rstrip("/").removesuffix("/chat/completions")
+        with contextlib.suppress(ValueError):
+            host = urlsplit(url).hostname or ""
+            private = host == "localhost" or not transport.is_public(host)
+            if private and not settings.ARENA_ALLOW_PRIVATE_ENDPOINTS:
+                raise forms.ValidationError(transport.PRIVATE_ADDRESS)
+        return url
+
+    def clean_key(self) -> str:
+        return credentials.seal(self.cleaned_data["key"])
+
+    def clean(self) -> None:
+        super().clean()
+        moved = self.cleaned_data.get("base_url") != self.instance.base_url
+        if self.cleaned_data.get("key") or self.cleaned_data.get("keyless"):
+            self.instance.sealed_key = self.cleaned_data.get("key", "")
+        elif moved and self.instance.sealed_key:
+            # Or whoever got hold of the owner's session could have the key sent to them.
+            self.add_error("key", "The base URL changed, so enter the key again.")
+
+    def ask_for_key_again(self) -> None:
+        """A page never holds a key, so one that is shown again has lost it."""
+        if self.data.get("key") and "key" not in self.errors:
+            self.add_error("key", "Enter the key again: it is never sent back to the page.")

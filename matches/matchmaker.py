@@ -1,0 +1,121 @@
+"""Turning the waiting tickets into matches. Any number of processes may do so at once."""
+
+import random
+from collections import deque
+from collections.abc import Sequence
+from statistics import fmean
+
+from django.db import transaction
+from django.utils import timezone
+
+from agents.house import FILLER_POLICY, can_play, house_players
+from agents.models import Kind, Player
+from games import catalog
+from leaderboard.models import Rating
+from leaderboard.skill import Skill
+from matches import queue, self_queueing
+from matches.actions import starting
+from matches.hub import hub
+from matches.models import Ticket
+from matches.pairing import Entry, Group, pair
+
+_chance = random.SystemRandom()
+_recent_waits: deque[float] = deque(maxlen=100)
+
+
+def average_wait() -> float:
+    """Over the last matches that this process made."""
+    return fmean(list(_recent_waits) or [0.0])
+
+
+def make_matches() -> None:
+    tickets = {ticket.pk: ticket for ticket in queue.waiting_tickets().select_related("player")}
+    if not tickets:
+        return
+    entries = _entries(list(tickets.values()))
+    house = _House(tickets) if any(entry.house_may_fill for entry in entries) else None
+    seats = {game.id: game.seats for game in catalog.games().values()}
+    # A ticket that names its opponent meets no other ticket.
+    named = [[entry] for entry in entries if tickets[entry.ticket].opponent_id]
+    for rivals in [[entry for entry in entries if not tickets[entry.ticket].opponent_id], *named]:
+        for group in pair(
+            rivals, seats, house.fillers if house else lambda *_: [], random.Random()
+        ):
+            players = [house.players[player] for player in group.house] if house else []
+            _seat(group, [tickets[entry.ticket] for entry in group.entries], players)
+
+
+def _entries(tickets: Sequence[Ticket]) -> list[Entry]:
+    now, playable = timezone.now(), queue.playable_games()
+    ratings = Rating.objects.filter(player__in={ticket.player_id for ticket in tickets})
+    skills = {
+        (player, game): Skill(mu, sigma)
+        for player, game, mu, sigma in ratings.values_list("player", "game", "mu", "sigma")
+    }
+    new = Skill()
+    return [
+        Entry(
+            ticket=ticket.pk,
+            player=ticket.player_id,
+            skills={
+                g: skills.get((ticket.player_id, g), new) for g in ticket.games if g in playable
+            },
+            waited=max(0.0, (now - ticket.created_at).total_seconds()),
+            house_may_fill=ticket.house_at is not None and ticket.house_at <= now,
+            just_met=dict(ticket.just_met),
+            owner=ticket.player.owner_id,
+            standard=ticket.player.standard,
+            hosted=ticket.player.kind == Kind.HOSTED,
+        )
+        for ticket in tickets
+        if not ticket.player.why_idle
+    ]
+
+
+class _House:
+    """The house players of one round of pairing."""
+
+    def __init__(self, tickets: dict[int, Ticket]) -> None:
+        self._tickets = tickets
+        self.players = {
+            player.pk: player
+            for player in house_players()
+            if player.kind == Kind.BOT or self_queueing.has_room(player.endpoint)
+        }
+
+    def fillers(self, game: str, company: Sequence[Entry]) -> list[int]:
+        """The opponent asked for, or else hosted models; then bots."""
+        seated, wanted = {e.player for e in company}, self._tickets[company[0].ticket].opponent_id
+        able = [
+            player
+            for player in self.players.values()
+            if can_play(player, catalog.games()[game]) and player.pk not in seated
+        ]
+        bots = [bot.pk for bot in able if bot.policy == FILLER_POLICY and bot.pk != wanted]
+        if wanted:
+            return [wanted, *bots] if any(player.pk == wanted for player in able) else []
+        models = [player for player in able if player.kind == Kind.HOSTED]
+        if all(entry.hosted for entry in company):
+            # They queue day and night, so only a model with a budget may be spent on them.
+            models = [model for model in models if model.endpoint.daily_budget is not None]
+            bots = [bot.pk for bot in able if bot.kind == Kind.BOT]
+            _chance.shuffle(bots)
+        return [model.pk for model in _chance.sample(models, len(models))] + bots
+
+
+def _seat(group: Group, tickets: Sequence[Ticket], house: Sequence[Player]) -> None:
+    game, players = catalog.games()[group.game], [*(ticket.player for ticket in tickets), *house]
+    _chance.shuffle(players)
+    owners = [player.owner_id for player in players if player.owner_id]
+    rated = game.ranked and len(set(owners)) == len(owners)
+    setup, opening = starting.deal(game, len(players))
+    unseated = Ticket.objects.filter(pk__in=[ticket.pk for ticket in tickets], match=None)
+    with transaction.atomic():
+        if not self_queueing.claim_room([player for player in house if player.kind == Kind.HOSTED]):
+            return
+        if len(unseated.select_for_update().order_by("id")) < len(tickets):
+            return  # A player withdrew, or another process was quicker.
+        unseated.update(match=starting.start_match(setup, opening, players, rated=rated))
+    for ticket in tickets:
+        _recent_waits.append((timezone.now() - ticket.created_at).total_seconds())
+        hub.publish(("ticket", ticket.pk), 1)

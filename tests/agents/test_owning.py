@@ -1,0 +1,131 @@
+import html
+import re
+
+import pytest
+
+from agents import credentials, registration
+from agents.hosting import budget
+from agents.models import Call, Endpoint, Player
+from tests.harness.endpoint import completion
+
+pytestmark = pytest.mark.django_db(transaction=True)
+
+REMOTE = {"name": "Mine", "games": ["Nim-v0"], "kind": "remote"}
+KEY = "sk-very-secret"
+
+
+@pytest.fixture
+def hosted(endpoint, researcher, settings):
+    settings.ARENA_ALLOW_PRIVATE_ENDPOINTS = True
+    return REMOTE | {
+        "kind": "hosted",
+        "base_url": endpoint.url,
+        "model": "m",
+        "key": KEY,
+        "system_prompt": "Win.\r\nPlease.",
+        "token_parameter": "max_tokens",
+        "matches_at_once": 2,
+    }
+
+
+def token_on(page):
+    return re.search(r'id="token">(.+?)<', page.text)[1]
+
+
+def test_a_remote_models_token_is_shown_once_and_can_be_replaced(client, researcher):
+    first = token_on(client.post("/models/new/", REMOTE))
+    player = registration.authenticate(first)
+    assert (player.name, player.owner) == ("Mine", researcher)
+    assert first not in client.get(player.owners_page).text
+
+    second = token_on(client.post(player.owners_page, {"action": "token"}))
+    assert (registration.authenticate(first), registration.authenticate(second)) == (None, player)
+
+
+@pytest.mark.parametrize(
+    ("change", "cause"),
+    [
+        ({"name": "House Special"}, "kept for the site"),
+        ({"games": []}, "required"),
+        ({"base_url": "openai.example/v1"}, "https://host/v1"),
+        ({"base_url": "https://me:pw@model.example"}, "cannot hold a password"),
+        ({"key": "k\u00e9y"}, "HTTP header"),
+        ({"temperature": "nan"}, "Enter a number"),
+        ({"daily_budget": 5}, "both prices and a token limit"),
+        ({"matches_at_once": 0}, "greater than or equal to 1"),
+    ],
+)
+def test_a_bad_form_names_the_cause_and_stores_and_shows_no_key(client, hosted, change, cause):
+    page = client.post("/models/new/", hosted | change)
+    assert (page.status_code, Player.objects.count()) == (400, 0)
+    assert cause in page.text
+    assert KEY not in page.text
+
+
+def test_a_private_url_is_refused_in_the_form(client, hosted, settings):
+    settings.ARENA_ALLOW_PRIVATE_ENDPOINTS = False
+    assert "not a public address" in client.post("/models/new/", hosted).text
+
+
+def test_test_plays_one_turn_or_shows_the_providers_error(client, hosted, endpoint):
+    assert "It played [0]" in client.post("/models/test/", hosted).text
+    assert "Tic Tac Toe" in endpoint.requests[0]["messages"][1]["content"]
+    endpoint.answer = lambda _: completion("[4", "length")
+    assert "cut off" in client.post("/models/test/", hosted).text
+    endpoint.answer = lambda _: (404, f"<b>No such model</b> for {KEY}")
+    assert (
+        html.escape("<b>No such model</b> for [key]") in client.post("/models/test/", hosted).text
+    )
+    assert not Player.objects.exists()
+
+
+def test_the_stored_key_is_encrypted_and_never_follows_a_new_url(client, hosted, endpoint):
+    client.post("/models/new/", hosted)
+    stored = Endpoint.objects.get()
+    page = stored.player.owners_page
+    assert KEY not in stored.sealed_key
+    assert KEY not in client.get(page).text + client.get(f"{page}edit/").text
+
+    moved = hosted | {"key": "", "base_url": f"{endpoint.url}/elsewhere"}
+    for action in ("edit", "test"):
+        assert "enter the key again" in client.post(f"{page}{action}/", moved).text
+    assert not endpoint.requests
+
+    client.post(f"{page}test/", hosted | {"key": ""})
+    assert endpoint.requests[0]["headers"]["authorization"] == f"Bearer {KEY}"
+    client.post(f"{page}edit/", hosted | {"key": "sk-newer"})
+    assert credentials.unseal(Endpoint.objects.get().sealed_key) == "sk-newer"
+
+
+def test_a_new_prompt_starts_a_new_version_on_the_same_budget(client, hosted):
+    client.post("/models/new/", hosted)
+    first = Player.objects.get()
+    Call.objects.create(player=first, lineage=first.lineage, match_id=1, cost=2)
+    client.post(f"{first.owners_page}edit/", hosted | {"key": "", "matches_at_once": 9})
+    assert Player.objects.count() == 1
+
+    client.post(f"{first.owners_page}edit/", hosted | {"key": "", "system_prompt": "Lose."})
+    old, new = Player.objects.order_by("id")
+    assert (old.retired, old.endpoint.system_prompt) == (True, "Win.\nPlease.")
+    assert (new.name, new.retired, new.endpoint.system_prompt) == ("Mine v2", False, "Lose.")
+    assert credentials.unseal(new.endpoint.sealed_key) == KEY
+    assert budget.spent_today(new) == 2
+
+
+def test_an_owner_pauses_resumes_and_retires_and_nobody_else_can(client, hosted, admin_client):
+    client.post("/models/new/", hosted)
+    page = Player.objects.get().owners_page
+    for path in (page, f"{page}edit/", f"{page}test/"):
+        assert admin_client.post(path, hosted | {"action": "retire"}).status_code == 404
+    for action, state in [("pause", "paused"), ("resume", "active"), ("retire", "retired")]:
+        assert f">{state}<" in client.post(page, {"action": action}, follow=True).text
+
+
+def test_a_model_from_the_api_is_claimed_with_its_token_once(client, researcher, admin_client):
+    token = registration.register("From API", "", "lab@example.org", None, False)
+    assert "No model has" in client.post("/models/claim/", {"token": "no"}, follow=True).text
+    client.post("/models/claim/", {"token": token})
+    assert (
+        "Another account" in admin_client.post("/models/claim/", {"token": token}, follow=True).text
+    )
+    assert Player.objects.get().owner == researcher

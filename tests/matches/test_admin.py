@@ -1,0 +1,102 @@
+import random
+
+import pytest
+
+from games import catalog
+from leaderboard.models import Rating, Result
+from matches import matchmaker, queue
+from matches.actions import ending, starting
+from matches.actions.moving import submit_move
+from matches.models import GameSwitch, Match
+
+
+def act(client, model, action, *rows):
+    form = {"action": action, "_selected_action": [row.pk for row in rows]}
+    assert client.post(f"/admin/{model}/", form).status_code == 302
+
+
+def ratings():
+    rows = Rating.objects.filter(games__gt=0).order_by("player")
+    return list(rows.values_list("player", "mu", "sigma", "games", "wins", "losses"))
+
+
+@pytest.mark.parametrize("voided", [0, 5, 11])
+def test_voiding_a_match_leaves_ratings_as_if_it_was_never_played(
+    admin_client, new_match, new_player, voided
+):
+    players, rng = [new_player() for _ in range(5)], random.Random(1)
+    pairs = [rng.sample(players, 2) for _ in range(12)]
+
+    def play(pairs):
+        matches = [new_match(players=pair) for pair in pairs]
+        for match in matches:
+            ending.leave(match.seats.first())
+        return matches
+
+    play(pairs[:voided] + pairs[voided + 1 :])
+    expected = ratings()
+    Result.objects.all().delete()
+    Rating.objects.all().delete()
+    match = play(pairs)[voided]
+    assert ratings() != expected
+
+    act(admin_client, "matches/match", "void", match)
+
+    assert ratings() == expected
+    assert admin_client.get(f"/api/v1/matches/{match.pk}").json()["status"] == "void"
+
+
+def test_matches_are_found_by_number_game_and_player_and_read_whole(admin_client, new_match):
+    nim, other = new_match("Nim-v0"), new_match("LiarsDice-v0")
+    submit_move(other.seats.first(), 1, "<script>plot</script> [Bid: 1, 1]")
+    for term in (nim.pk, "nim", nim.seats.first().player.name.upper()):
+        page = admin_client.get("/admin/matches/match/", {"q": term})
+        assert list(page.context["cl"].result_list) == [nim]
+    transcript = admin_client.get(f"/admin/matches/match/{other.pk}/change/").text
+    assert "&lt;script&gt;plot" in transcript
+    assert "To Player 1:" in transcript
+
+
+def test_a_banned_player_is_neither_queued_nor_paired(admin_client, new_player):
+    players, games = [new_player(), new_player()], catalog.resolve(["Nim"])
+    for player in players:
+        queue.enqueue(player, games)
+    act(admin_client, "agents/player", "ban", players[0])
+
+    matchmaker.make_matches()
+    assert not Match.objects.exists()
+    with pytest.raises(queue.QueueRefusedError, match="banned"):
+        queue.enqueue(players[0], games)
+
+
+def test_a_game_that_is_switched_off_starts_no_match(client, new_player):
+    queue.sync_games()
+    for _ in range(2):
+        queue.enqueue(new_player(), catalog.resolve(["Nim"]))
+    GameSwitch.objects.filter(game="Nim-v0").update(enabled=False)
+
+    matchmaker.make_matches()
+    assert not Match.objects.exists()
+    assert "Nim" not in client.get("/play/").text
+    with pytest.raises(queue.QueueRefusedError, match="switched Nim-v0 off"):
+        queue.enqueue(new_player(), catalog.resolve(["Nim"]))
+
+
+def test_a_match_between_one_researchers_players_is_unrated(admin_user, new_player, settings):
+    settings.ARENA_BOT_WAIT_SECONDS = 0
+    for player in (new_player(), new_player()):
+        player.owner = admin_user
+        player.save()
+        queue.enqueue(player, catalog.resolve(["Nim"]))
+    matchmaker.make_matches()
+    for seat in Match.objects.get().seats.all():
+        starting.join(seat, "socket")
+    ending.leave(seat)
+
+    assert (Match.objects.get().status, Result.objects.count()) == ("finished", 0)
+
+
+def test_an_announcement_is_on_every_page_as_text(admin_client, client):
+    admin_client.post("/admin/arena_site/announcement/add/", {"text": "<b>Soon</b>", "shown": "on"})
+    for path in ("/", "/games/", "/accounts/login/"):
+        assert "&lt;b&gt;Soon" in client.get(path).text

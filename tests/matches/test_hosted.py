@@ -1,0 +1,112 @@
+"""Researchers' hosted models on a running site."""
+
+import os
+import threading
+import time
+
+import psycopg
+import pytest
+
+from tests.harness.clients import Model
+from tests.harness.endpoint import completion, thoughtful
+from tests.harness.policies import first_listed
+from tests.harness.researcher import Researcher
+from tests.harness.services import eventually
+
+OPEN = {"ARENA_ALLOW_PRIVATE_ENDPOINTS": 1, "ARENA_BOT_WAIT_SECONDS": 0}
+
+
+def test_a_model_queues_by_itself_and_stops_inside_its_budget(new_site, backend, endpoint):
+    site = new_site(backend, **OPEN)
+    usage = {"prompt_tokens": 0, "completion_tokens": 100}
+    endpoint.answer = lambda ask: completion(
+        first_listed(ask["messages"][-1]["content"]), usage=usage
+    )
+    lab = Researcher(site)
+    prices = {"input_price": 0, "output_price": 10_000, "token_limit": 100}  # A dollar a call.
+    page = lab.host("thrifty", endpoint, daily_budget=30, matches_at_once=3, **prices)
+
+    def idle_for_the_day():
+        last = max(number for number in range(1, 15) if number == 1 or "id" in site.match(number))
+        return (
+            "It starts no match for now" in lab.read(page)
+            and site.match(last)["status"] == "finished"
+        )
+
+    eventually(idle_for_the_day, 90)
+    time.sleep(2)
+    games = site.standings("TicTacToe-v0")["thrifty"]["games"]
+    assert 15 < len(endpoint.requests) <= 30
+    assert f"${len(endpoint.requests)}.0000 of $30.00" in lab.read(page)
+    assert "id" not in site.match(games + 1)
+    for number in range(1, games + 1):
+        assert [seat["left"] for seat in site.match(number)["seats"]] == [None, None]
+
+
+def test_a_failing_endpoint_loses_and_is_paused_and_its_owner_sees_why(new_site, endpoint):
+    site = new_site(**OPEN)
+    endpoint.answer = lambda _: (402, "Insufficient credits")
+    lab = Researcher(site)
+    page = lab.host("broke", endpoint)
+
+    assert eventually(lambda: site.standings("TicTacToe-v0").get("broke"))["losses"] == 1
+    assert "Its endpoint kept failing. HTTP 402: Insufficient credits" in lab.read(page)
+
+    endpoint.answer = thoughtful
+    lab.post(page, action="resume")
+    eventually(lambda: site.standings("TicTacToe-v0")["broke"]["games"] > 1)
+
+
+def test_a_cut_off_reply_is_asked_again_as_such(new_site, endpoint):
+    site = new_site(**OPEN)
+    replies = [completion("Perhaps [0], or", "length")]
+    endpoint.answer = lambda request: replies.pop() if replies else thoughtful(request)
+    Researcher(site).host("wordy", endpoint)
+
+    eventually(lambda: site.match(1).get("status") == "finished")
+    assert "cut off at the token limit" in endpoint.requests[1]["messages"][-1]["content"]
+    assert [move["invalid"] for move in site.match(1)["moves"] if move["invalid"]] == ["cut_off"]
+
+
+def test_one_worker_keeps_100_slow_calls_on_few_connections_and_bots_go_on(new_site, endpoint):
+    site = new_site("production", ARENA_BOT_WAIT_SECONDS=0)
+    site.run("add-model", "slow", "--base-url", endpoint.url, "--model", "m")
+    release = threading.Event()
+    endpoint.answer = lambda request: release.wait(150) and thoughtful(request)
+    most = 0
+    with psycopg.connect(site.env["DATABASE_URL"], autocommit=True) as database:
+
+        def worker_connections():
+            query = "SELECT count(*) FROM pg_stat_activity WHERE datname = current_database()"
+            return database.execute(f"{query} AND application_name = 'arena worker'").fetchone()[0]
+
+        rival = Model(site)
+        for _ in range(100):
+            rival.queue("TicTacToe-v0").wait_for_match().sit().game.send("action", action="[4]")
+            most = max(most, worker_connections())
+        eventually(lambda: len(endpoint.requests) == 100, 60)
+
+        database.execute("UPDATE agents_player SET paused_because = 'Busy' WHERE name = 'slow'")
+        against_a_bot = Model(site).queue("TicTacToe-v0").wait_for_match().sit()
+        assert "Bot" in against_a_bot.play_out(first_listed)["opponents"]
+
+        release.set()
+        answered = "SELECT count(*) FROM agents_call WHERE finish_reason = 'stop'"
+        while database.execute(answered).fetchone()[0] < 100:
+            most = max(most, worker_connections())
+    assert len(endpoint.requests) == 100
+    assert 0 < most <= 10
+
+
+@pytest.mark.real_model
+@pytest.mark.timeout(1200)
+def test_a_real_model_plays_a_whole_match(new_site):
+    site = new_site(ARENA_TURN_SECONDS=600, **OPEN)
+    server = type("Server", (), {"url": os.environ["ARENA_TEST_MODEL_URL"]})
+    Researcher(site).host("real", server, model=os.environ["ARENA_TEST_MODEL"], token_limit=60)
+
+    eventually(lambda: site.match(1).get("status") == "finished", 1100)
+    match = site.match(1)
+    print(match)
+    assert [seat["left"] for seat in match["seats"]] == [None, None]
+    assert site.standings("TicTacToe-v0")["real"]["games"] >= 1
