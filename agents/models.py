@@ -10,7 +10,7 @@ from django.urls import reverse
 from django.utils import timezone
 from django.utils.text import slugify
 
-from agents.names import MAX_NAME_LENGTH, name_key
+from agents.names import HUMANITY, MAX_NAME_LENGTH, name_key
 
 DEFAULT_SYSTEM_PROMPT = (
     "You are playing a text game, and you want to win. Read its rules closely, and end your "
@@ -79,6 +79,9 @@ class Player(models.Model):
                 self.slug += f"-{secrets.token_hex(4)}"
         super().save(*args, **kwargs)
 
+    def get_absolute_url(self) -> str:
+        return f"/players/{self.slug}/"
+
     @property
     def owners_page(self) -> str:
         return reverse("model", args=[self.pk])
@@ -87,6 +90,10 @@ class Player(models.Model):
     def lineage(self) -> int:
         """The same for every version of a model."""
         return self.first_version_id or self.pk
+
+    @property
+    def is_humanity(self) -> bool:
+        return self.name == HUMANITY
 
     @property
     def is_operators(self) -> bool:

@@ -5,6 +5,8 @@ import unicodedata
 from django.core.exceptions import ValidationError
 
 MAX_NAME_LENGTH = 100
+HUMANITY = "Humanity"
+"""All people together, as the standings show them."""
 RESERVED_PREFIXES = ("house ", "guest ")
 """So that nobody can pose as a house bot or take a name that the site will hand out."""
 
@@ -22,4 +24,6 @@ def clean_name(name: str) -> str:
         raise ValidationError("A name cannot hold control or invisible characters.")
     if name_key(name).startswith(RESERVED_PREFIXES):
         raise ValidationError('Names that begin with "House " or "Guest " are kept for the site.')
+    if name_key(name) == name_key(HUMANITY):
+        raise ValidationError(f"The name {HUMANITY} is kept for the site.")
     return name

@@ -9,7 +9,7 @@ from django.contrib.sessions.backends.base import SessionBase
 from django.core.exceptions import ValidationError
 
 from agents.models import Kind, Player
-from agents.names import clean_name, name_key
+from agents.names import HUMANITY, clean_name, name_key
 
 _SESSION_KEY = "player"
 
@@ -35,6 +35,12 @@ def admit(session: SessionBase, user: User) -> Player:
     player.save()
     session[_SESSION_KEY] = player.pk
     return player
+
+
+def humanity() -> Player:
+    """It takes no seat: its standings are pooled from every person's."""
+    defaults = {"name": HUMANITY, "kind": Kind.HUMAN, "description": "All people together."}
+    return Player.objects.get_or_create(key=name_key(HUMANITY), defaults=defaults)[0]
 
 
 def free_name(name: str) -> str:

@@ -1,9 +1,13 @@
+import math
+from typing import Any
+
 from django.db import models
 
 from agents.models import Player
 from leaderboard.skill import Skill
 
 PROVISIONAL_MATCHES = 10
+Z_95 = 1.96
 
 
 class Outcome(models.TextChoices):
@@ -12,31 +16,96 @@ class Outcome(models.TextChoices):
     LOSS = "loss"
 
 
-class Ratings(models.QuerySet["Rating"]):
-    def standings(self, game: str) -> "Ratings":
-        """Best first, by the skill that a player almost surely has."""
-        cautious = models.F("mu") - 3 * models.F("sigma")
-        rated = self.filter(game=game, games__gt=0).select_related("player")
-        return rated.order_by(cautious.desc(), "id")
+class Result(models.Model):
+    """One seat of a rated match. For each player, ids run in the order of rating."""
 
-
-class Rating(models.Model):
-    player = models.ForeignKey(Player, models.PROTECT)
+    match_id = models.BigIntegerField()
     game = models.CharField(max_length=100)
-    mu = models.FloatField(default=Skill().mu)
-    sigma = models.FloatField(default=Skill().sigma)
+    player = models.ForeignKey(Player, models.PROTECT, db_index=False)
+    seat = models.PositiveSmallIntegerField()
+    seats = models.PositiveSmallIntegerField(help_text="How many the match had.")
+    team = models.SmallIntegerField()
+    role = models.CharField(max_length=40, blank=True)
+    rank = models.PositiveSmallIntegerField(help_text="0 is first.")
+    reward = models.FloatField()
+    outcome = models.CharField(max_length=4, choices=Outcome)
+    counted = models.BooleanField(default=True, help_text="Off if another seat's leaving ended it.")
+    moves = models.PositiveIntegerField(default=0)
+    invalid_moves = models.PositiveIntegerField(default=0)
+    at_fault = models.BooleanField(default=False, help_text="It left, or was penalised as invalid.")
+    witnessed = models.BooleanField(default=False, help_text="Another seat was at fault.")
+    seconds = models.FloatField(default=0, help_text="Over all its moves.")
+    cost = models.FloatField(null=True)
+    mu_before = models.FloatField()
+    sigma_before = models.FloatField()
+    mu = models.FloatField()
+    sigma = models.FloatField()
+    ended_at = models.DateTimeField()
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["match_id", "seat"], name="rated_once")]
+        indexes = [
+            models.Index(fields=["game", "id"], name="results_of_a_game"),
+            models.Index(fields=["player", "id"], name="results_of_a_player"),
+        ]
+
+    def __str__(self) -> str:
+        return f"Seat {self.seat} of match {self.match_id}"
+
+    @property
+    def change(self) -> float:
+        return self.mu - self.mu_before
+
+    def tally(self) -> dict[str, float]:
+        """What it adds to its player's `Tallies`."""
+        return {
+            "games": 1,
+            "wins": self.outcome == Outcome.WIN,
+            "draws": self.outcome == Outcome.DRAW,
+            "losses": self.outcome == Outcome.LOSS,
+            "moves": self.moves,
+            "invalid_moves": self.invalid_moves,
+            "errors_caused": self.at_fault,
+            "errors_witnessed": self.witnessed,
+            "seconds": self.seconds,
+            "cost": self.cost or 0,
+            "costed_games": self.cost is not None,
+            "rewards": self.reward,
+            "squared_rewards": self.reward**2,
+        }
+
+
+class Tallies(models.Model):
+    """Sums over a player's results."""
+
+    SUMS = (
+        *("games", "wins", "draws", "losses", "moves", "invalid_moves", "errors_caused"),
+        *("errors_witnessed", "seconds", "cost", "costed_games", "rewards", "squared_rewards"),
+    )
+
+    player = models.ForeignKey(Player, models.PROTECT)
     games = models.PositiveIntegerField(default=0)
     wins = models.PositiveIntegerField(default=0)
     draws = models.PositiveIntegerField(default=0)
     losses = models.PositiveIntegerField(default=0)
-
-    objects = Ratings.as_manager()
+    moves = models.PositiveIntegerField(default=0)
+    invalid_moves = models.PositiveIntegerField(default=0)
+    errors_caused = models.PositiveIntegerField(default=0)
+    errors_witnessed = models.PositiveIntegerField(default=0)
+    seconds = models.FloatField(default=0)
+    cost = models.FloatField(default=0)
+    costed_games = models.PositiveIntegerField(default=0)
+    rewards = models.FloatField(default=0)
+    squared_rewards = models.FloatField(default=0)
+    played_at = models.DateTimeField(null=True)
 
     class Meta:
-        constraints = [models.UniqueConstraint(fields=["game", "player"], name="one_rating")]
+        abstract = True
 
-    def __str__(self) -> str:
-        return f"{self.player} at {self.game}"
+    def add(self, amounts: dict[str, Any], played_at: Any = None, sign: int = 1) -> None:
+        for name in self.SUMS:
+            setattr(self, name, getattr(self, name) + sign * amounts[name])
+        self.played_at = max(filter(None, (self.played_at, played_at)), default=None)
 
     @property
     def name(self) -> str:
@@ -47,38 +116,131 @@ class Rating(models.Model):
         return self.player.kind
 
     @property
-    def margin(self) -> float:
-        """Half the width of the 95% interval."""
-        return 1.96 * self.sigma
-
-    @property
     def provisional(self) -> bool:
         return self.games < PROVISIONAL_MATCHES
 
+    @property
+    def win_rate(self) -> float | None:
+        return self.wins / self.games if self.games else None
 
-class Result(models.Model):
-    """One seat of a rated match. For each player, ids run in the order of rating."""
+    @property
+    def error_rate(self) -> float | None:
+        return self.invalid_moves / self.moves if self.moves else None
 
-    match_id = models.BigIntegerField()
+    @property
+    def seconds_a_move(self) -> float | None:
+        return self.seconds / self.moves if self.moves else None
+
+    @property
+    def cost_a_match(self) -> float | None:
+        return self.cost / self.costed_games if self.costed_games else None
+
+
+class Ratings(models.QuerySet["Rating"]):
+    def standings(self, game: str) -> "Ratings":
+        """Best first, by the skill that a player almost surely has."""
+        rated = self.filter(game=game, games__gt=0).select_related("player")
+        return rated.order_by("-cautious", "id")
+
+
+class Rating(Tallies):
+    """A player's live standing in one game: TrueSkill, or in a solo game its mean score."""
+
     game = models.CharField(max_length=100)
-    player = models.ForeignKey(Player, models.PROTECT)
-    seat = models.PositiveSmallIntegerField()
-    seats = models.PositiveSmallIntegerField(help_text="How many the match had.")
-    team = models.SmallIntegerField()
-    role = models.CharField(max_length=40, blank=True)
-    rank = models.PositiveSmallIntegerField(help_text="0 is first.")
-    reward = models.FloatField()
-    outcome = models.CharField(max_length=4, choices=Outcome)
-    counted = models.BooleanField(default=True, help_text="Off if another seat's leaving ended it.")
-    mu_before = models.FloatField()
-    sigma_before = models.FloatField()
-    mu = models.FloatField()
-    sigma = models.FloatField()
-    ended_at = models.DateTimeField()
+    solo = models.BooleanField(default=False)
+    mu = models.FloatField(default=Skill().mu)
+    sigma = models.FloatField(default=Skill().sigma)
+    rating = models.FloatField(default=0, help_text="mu, or the mean score.")
+    low = models.FloatField(default=0)
+    high = models.FloatField(default=0)
+    cautious = models.FloatField(default=0, help_text="What the standings are ordered by.")
+
+    objects = Ratings.as_manager()
 
     class Meta:
-        constraints = [models.UniqueConstraint(fields=["match_id", "seat"], name="rated_once")]
-        indexes = [models.Index(fields=["game", "id"], name="results_of_a_game")]
+        constraints = [models.UniqueConstraint(fields=["game", "player"], name="one_rating")]
 
     def __str__(self) -> str:
-        return f"Seat {self.seat} of match {self.match_id}"
+        return f"{self.player} at {self.game}"
+
+    def save(self, *args: Any, **kwargs: Any) -> None:
+        if self.solo and self.games:
+            self.rating = self.rewards / self.games
+            # One phantom deviation of 1, so that a few equal scores do not look certain.
+            variance = (max(0, self.squared_rewards - self.rewards * self.rating) + 1) / self.games
+            margin = Z_95 * math.sqrt(variance / self.games)
+            self.low, self.high = max(-1, self.rating - margin), min(1, self.rating + margin)
+            self.cautious = self.rating - margin
+        else:
+            self.rating, self.cautious = self.mu, self.mu - 3 * self.sigma
+            self.low, self.high = self.mu - Z_95 * self.sigma, self.mu + Z_95 * self.sigma
+        super().save(*args, **kwargs)
+
+    @property
+    def margin(self) -> float:
+        return (self.high - self.low) / 2
+
+
+class Standing(Tallies):
+    """A player's place on a board, as last worked out from the whole history."""
+
+    board = models.CharField(max_length=100, help_text="A game, a set of games or a skill.")
+    clean_only = models.BooleanField(help_text="Without what others' errors handed to a player.")
+    rating = models.FloatField()
+    low = models.FloatField()
+    high = models.FloatField()
+    cautious = models.FloatField()
+    connected = models.BooleanField(default=True, help_text="Matches link it to the main group.")
+    coverage = models.FloatField(default=1, help_text="The share of the board that it has played.")
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(fields=["board", "clean_only", "player"], name="one_standing")
+        ]
+
+    def __str__(self) -> str:
+        return f"{self.player} on {self.board}"
+
+
+class Profile(models.Model):
+    """Summaries of one player's results in one game, so that its page reads none of them."""
+
+    player = models.ForeignKey(Player, models.CASCADE, db_index=False)
+    game = models.CharField(max_length=100)
+    fingerprint = models.CharField(max_length=60, help_text="Of the rating that it was made for.")
+    seats = models.JSONField(help_text="[seat, wins, draws, losses] for each.")
+    roles = models.JSONField(help_text="[role, wins, draws, losses] for each.")
+    rivals = models.JSONField(help_text="[player, ahead, level, behind] for the most frequent.")
+    history = models.JSONField(help_text="[Unix time, rating], thinned out with age.")
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["player", "game"], name="one_profile")]
+
+    def __str__(self) -> str:
+        return f"{self.player} at {self.game}"
+
+
+class GameSummary(models.Model):
+    game = models.CharField(max_length=100, primary_key=True)
+    fingerprint = models.CharField(max_length=60, help_text="Of the ratings that it was made for.")
+    matches = models.PositiveIntegerField()
+    decided_by_errors = models.PositiveIntegerField()
+    advantages = models.JSONField(help_text="The Bradley-Terry term of each seat or role.")
+    refreshed_at = models.DateTimeField(auto_now=True)
+
+    def __str__(self) -> str:
+        return self.game
+
+    @property
+    def error_share(self) -> float:
+        return self.decided_by_errors / self.matches if self.matches else 0.0
+
+
+class Refresh(models.Model):
+    """One row: the lease on working the standings out again."""
+
+    newest_result = models.BigIntegerField(default=0)
+    not_before = models.DateTimeField()
+
+    def __str__(self) -> str:
+        return f"Up to result {self.newest_result}"

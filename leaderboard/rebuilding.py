@@ -1,14 +1,14 @@
 """Working ratings out again from the results, in the order in which they were first rated."""
 
+import math
 from collections import defaultdict
 from collections.abc import Iterator
 
 from django.db import transaction
-from django.db.models import Count, Q
+from django.db.models import Max
 
 from leaderboard import recording
-from leaderboard.models import Outcome, Rating, Result
-from leaderboard.skill import Skill
+from leaderboard.models import Rating, Refresh, Result
 
 _BATCH = 2000
 
@@ -16,44 +16,77 @@ _BATCH = 2000
 @transaction.atomic
 def strike(match_id: int) -> None:
     """Remove a match's results, and mend every rating that came after them."""
-    game = Result.objects.filter(match_id=match_id).values_list("game", flat=True).first()
-    if game is None:
+    results = Result.objects.filter(match_id=match_id)
+    if (game := results.values_list("game", flat=True).first()) is None:
         return
+    stored, struck = _lock(game), list(results)
+    results.delete()
+    replayed = {result.player_id: _before(result) for result in struck}
+    _replay(game, replayed, after=min((result.pk for result in struck), default=0))
+    for result in struck:
+        rating = stored[result.player_id]
+        if result.counted:
+            rating.add(result.tally(), sign=-1)
+        rest = Result.objects.filter(game=game, player=result.player_id, counted=True)
+        rating.played_at = rest.aggregate(last=Max("ended_at"))["last"]
+    for player, rating in replayed.items():
+        stored[player].mu, stored[player].sigma = rating.mu, rating.sigma
+        stored[player].save()
+    Refresh.objects.update(newest_result=-1)
+
+
+@transaction.atomic
+def rerate(game: str) -> int:
+    """Work a game's ratings out from nothing. Returns how many differed from those stored."""
     stored = _lock(game)
-    struck = list(Result.objects.filter(match_id=match_id))
-    skills = {result.player_id: Skill(result.mu_before, result.sigma_before) for result in struck}
-    Result.objects.filter(match_id=match_id).delete()
-    _replay(game, stored, skills, after=min((result.pk for result in struck), default=0))
+    players = Result.objects.filter(game=game).values_list("player", flat=True).distinct()
+    replayed = {player: Rating(game=game, player_id=player) for player in players}
+    _replay(game, replayed, after=0)
+    solo = Result.objects.filter(game=game).values_list("seats", flat=True).first() == 1
+    unrated = {
+        player: Rating(game=game, player_id=player)
+        for player, rating in stored.items()
+        if not rating.player.is_humanity
+    }
+    differing = 0
+    for player, rating in (unrated | replayed).items():
+        old = stored.get(player)
+        if old is None or not _same(old, rating):
+            differing += 1
+            rating.pk, rating.solo = old.pk if old else None, solo
+            rating.save()
+    return differing
+
+
+def _same(one: Rating, other: Rating) -> bool:
+    """Sums of floats may differ in their last digits after a match was struck."""
+    return (one.mu, one.sigma) == (other.mu, other.sigma) and all(
+        math.isclose(getattr(one, name), getattr(other, name), abs_tol=1e-9) for name in Rating.SUMS
+    )
 
 
 def _lock(game: str) -> dict[int, Rating]:
     ratings = Rating.objects.select_for_update().filter(game=game).order_by("id")
-    return {rating.player_id: rating for rating in ratings}
+    return {rating.player_id: rating for rating in ratings.prefetch_related("player")}
 
 
-def _replay(game: str, stored: dict[int, Rating], skills: dict[int, Skill], after: int) -> None:
-    """`skills` holds the players whose stored path is in doubt. Whoever meets one joins them."""
+def _before(result: Result) -> Rating:
+    return Rating(mu=result.mu_before, sigma=result.sigma_before)
+
+
+def _replay(game: str, ratings: dict[int, Rating], after: int) -> None:
+    """`ratings` holds the players whose stored path is in doubt. Whoever meets one joins them."""
     for results in _matches(game, after):
-        if not any(result.player_id in skills for result in results):
+        if not any(result.player_id in ratings for result in results):
             continue
         old = [_path(result) for result in results]
-        ratings = {}
-        for result in results:
-            mu, sigma = skills.get(result.player_id, (result.mu_before, result.sigma_before))
-            ratings[result.player_id] = Rating(mu=mu, sigma=sigma)
+        ratings |= {
+            each.player_id: _before(each) for each in results if each.player_id not in ratings
+        }
         recording.apply(results, ratings)
         for result, path in zip(results, old, strict=True):
-            skills[result.player_id] = Skill(result.mu, result.sigma)
             if _path(result) != path:
                 result.save(update_fields=["mu_before", "sigma_before", "mu", "sigma"])
-    for player in skills.keys() & stored.keys():
-        tallies = Result.objects.filter(game=game, player=player, counted=True).aggregate(
-            games=Count("id"),
-            wins=Count("id", filter=Q(outcome=Outcome.WIN)),
-            draws=Count("id", filter=Q(outcome=Outcome.DRAW)),
-            losses=Count("id", filter=Q(outcome=Outcome.LOSS)),
-        )
-        Rating.objects.filter(pk=stored[player].pk).update(**skills[player]._asdict(), **tallies)
 
 
 def _path(result: Result) -> tuple[float, ...]:

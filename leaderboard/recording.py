@@ -3,16 +3,14 @@
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 
-from leaderboard.models import Outcome, Rating, Result
+from leaderboard.models import Rating, Result
 from leaderboard.skill import Skill, rate
-
-_TALLIES = ["mu", "sigma", "games", "wins", "draws", "losses"]
 
 
 def record(game: str, results: Sequence[Result]) -> None:
     """Call inside the transaction that ends the match."""
     players = sorted(result.player_id for result in results)
-    new = [Rating(game=game, player_id=player) for player in players]
+    new = [Rating(game=game, player_id=player, solo=len(players) == 1) for player in players]
     Rating.objects.bulk_create(new, ignore_conflicts=True)
     # Locking in one order cannot deadlock, and results get their ids while the locks are held.
     locked = Rating.objects.select_for_update().filter(game=game, player__in=players).order_by("id")
@@ -20,7 +18,7 @@ def record(game: str, results: Sequence[Result]) -> None:
     apply(results, ratings)
     Result.objects.bulk_create(results)
     for rating in ratings.values():
-        rating.save(update_fields=_TALLIES)
+        rating.save()
 
 
 def current_ratings(game: str, players: Iterable[int]) -> dict[int, Rating]:
@@ -45,8 +43,5 @@ def apply(results: Sequence[Result], ratings: Mapping[int, Rating]) -> None:
             result.mu_before, result.sigma_before = rating.mu, rating.sigma
             if result.counted:
                 rating.mu, rating.sigma = skill
-                rating.games += 1
-                rating.wins += result.outcome == Outcome.WIN
-                rating.draws += result.outcome == Outcome.DRAW
-                rating.losses += result.outcome == Outcome.LOSS
+                rating.add(result.tally(), result.ended_at)
             result.mu, result.sigma = rating.mu, rating.sigma

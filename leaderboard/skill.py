@@ -21,9 +21,16 @@ class Skill(NamedTuple):
 
 
 def rate(
-    teams: Sequence[Sequence[Skill]], ranks: Sequence[int], model: Any = _DEFAULTS
+    teams: Sequence[Sequence[Skill]],
+    ranks: Sequence[int],
+    model: Any = _DEFAULTS,
+    *,
+    weighted: bool = True,
 ) -> list[list[Skill]]:
-    """The skills after a match. The lowest rank won, and equal ranks tied."""
+    """The skills after a match. The lowest rank won, and equal ranks tied.
+
+    Unweighted, a team is the sum of its members, as in the paper.
+    """
     if len(teams) < 2:
         return [list(team) for team in teams]
     # The library's answer depends on the order of tied teams, so that order must not be the seats'.
@@ -38,7 +45,8 @@ def rate(
         ]
         for _, team in ordered
     ]
-    after = model.rate(before, [rank for rank, _ in ordered], _weights([len(t) for t in before]))
+    weights = _weights([len(team) for team in before]) if weighted else None
+    after = model.rate(before, [rank for rank, _ in ordered], weights)
     # Equal players who tied get the mean of what the library gave them.
     answers = defaultdict(list)
     for key, old_team, new_team in zip(ordered, before, after, strict=True):

@@ -142,6 +142,7 @@ class Move(models.Model):
     match = models.ForeignKey(Match, models.CASCADE, related_name="moves", db_index=False)
     number = models.PositiveIntegerField()
     seat = models.PositiveSmallIntegerField(null=True)
+    by_stand_in = models.BooleanField(default=False)
     reply = models.TextField(blank=True)
     action = models.TextField(blank=True)
     public = models.BooleanField(default=False, help_text="Every seat was shown the action.")

@@ -2,8 +2,10 @@
 
 from collections.abc import Sequence
 
+from django.db.models import Count, Q, Sum
 from django.utils import timezone
 
+from agents.models import Call
 from leaderboard.models import Outcome, Result
 from matches.models import Match, Seat
 
@@ -44,3 +46,24 @@ def results(match: Match, seats: Sequence[Seat], rewards: Sequence[float] | None
             )
         )
     return placed
+
+
+def note_conduct(match: Match, seats: Sequence[Seat], results: Sequence[Result]) -> None:
+    """Add each seat's moves, errors, time and cost. A stand-in's moves are not the seat's."""
+    own = match.moves.exclude(seat=None).filter(by_stand_in=False).order_by()
+    for row in own.values("seat").annotate(
+        moves=Count("id"),
+        invalid_moves=Count("id", filter=~Q(invalid="")),
+        fatal_moves=Count("id", filter=Q(fatal=True)),
+        total_seconds=Sum("seconds"),
+    ):
+        result = results[row["seat"] or 0]
+        result.moves, result.invalid_moves = row["moves"], row["invalid_moves"]
+        result.at_fault, result.seconds = row["fatal_moves"] > 0, row["total_seconds"]
+    calls = Call.objects.filter(match_id=match.pk).values_list("player").annotate(Sum("cost"))
+    costs = dict(calls) if match.worker_seats else {}
+    for seat, result in zip(seats, results, strict=True):
+        result.at_fault |= bool(seat.left)
+        result.cost = costs.get(seat.player_id)
+    for result in results:
+        result.witnessed = any(other.at_fault for other in results if other is not result)

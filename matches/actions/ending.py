@@ -54,6 +54,7 @@ def finish(
         seat.reward, seat.outcome = result.reward, result.outcome
         seat.save(update_fields=["reward", "outcome"])
     if match.rated:
+        placings.note_conduct(match, seats, results)
         recording.record(match.game, results)
     saving.save_change(match, move)
 

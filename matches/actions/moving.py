@@ -44,7 +44,7 @@ def submit_move(
             saving.report(match, "The game failed on a reply.", f"{reply[:500]!r}\n{step.crash}")
         if step.invalid and forgiving:
             raise MoveRefusedError(step.why_invalid)
-        if _commit(match, seat.number, reply, step):
+        if _commit(match, seat, reply, step):
             return
 
 
@@ -79,12 +79,13 @@ def _history(match: Match) -> History:
     return History(match.setup, match.digest, actions_from)
 
 
-def _commit(match: Match, seat: int, reply: str, step: Step) -> bool:
+def _commit(match: Match, seat: Seat, reply: str, step: Step) -> bool:
     """False if the match changed first. The referee then sees by the digest that it is astray."""
     move = Move(
         match_id=match.pk,
         number=match.move_count + 1,
-        seat=seat,
+        seat=seat.number,
+        by_stand_in=seat.stand_in_id is not None,
         reply=reply,
         action=step.action,
         public=step.public,
@@ -96,8 +97,8 @@ def _commit(match: Match, seat: int, reply: str, step: Step) -> bool:
         seconds=(timezone.now() - match.turn_started_at).total_seconds(),
     )
     match.move_count, match.digest, match.to_move = move.number, step.digest, step.to_move
-    match.turns[seat] += 1
-    saving.start_turn(match, keep_clock=bool(step.crash) and step.to_move == seat)
+    match.turns[seat.number] += 1
+    saving.start_turn(match, keep_clock=bool(step.crash) and step.to_move == seat.number)
     if step.rewards is None:
         if won := saving.save_move(match, move):
             saving.announce(match, move)
