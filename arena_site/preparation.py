@@ -10,6 +10,7 @@ from django.core.management import CommandError, call_command
 from django.db import OperationalError, connection
 
 from agents.house import sync_bots
+from agents.people import humanity
 from matches.queue import sync_games
 
 _MIGRATION_LOCK = 0x4152454E41
@@ -21,6 +22,7 @@ def prepare_database() -> None:
             call_command("migrate", interactive=False, verbosity=0)
             sync_bots()
             sync_games()
+            humanity()
     except (OperationalError, psycopg.OperationalError) as error:
         raise CommandError(f"The database cannot be used: {error}") from None
     finally:

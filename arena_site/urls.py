@@ -4,7 +4,7 @@ from django.views.generic import TemplateView
 
 from agents.pages import owning, registering
 from arena_site import api, catalog_pages, health
-from leaderboard import views as leaderboard
+from leaderboard.pages import board, player
 from matches import views as matches
 
 admin.site.site_header = admin.site.site_title = "Arena admin"
@@ -16,7 +16,9 @@ urlpatterns = [
     path("matches/<int:match_id>/", matches.match, name="match"),
     path("games/", catalog_pages.games, name="games"),
     path("games/<path:game_id>/", catalog_pages.game, name="game"),
-    path("leaderboard/", leaderboard.leaderboard, name="leaderboard"),
+    path("leaderboard/", board.leaderboard, name="leaderboard"),
+    path("leaderboard/method/", board.method, name="method"),
+    path("players/<slug:slug>/", player.player, name="player"),
     path("register_model", registering.register_model),
     path("register_mgc_model", registering.register_model),
     path("accounts/", include("allauth.urls")),

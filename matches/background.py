@@ -6,6 +6,7 @@ import logging
 from collections.abc import Awaitable, Callable
 from functools import cache, partial
 
+from leaderboard.tasks import offer_refresh
 from matches import matchmaker, nodes, queue, self_queueing, sweeper
 from matches.hub import hub
 from matches.models import Match
@@ -16,6 +17,7 @@ logger = logging.getLogger(__name__)
 SWEEP_SECONDS = 0.5
 PAIR_SECONDS = 0.2
 SELF_QUEUE_SECONDS = 1.0
+STANDINGS_SECONDS = 0.5
 CHECK_SECONDS = 2.0
 
 new_tickets = asyncio.Event()
@@ -38,6 +40,7 @@ async def _begin() -> None:
         _every(SWEEP_SECONDS, partial(as_chore, sweeper.sweep)),
         _every(CHECK_SECONDS, _check_followed),
         _every(SELF_QUEUE_SECONDS, partial(as_chore, self_queueing.keep_tickets)),
+        _every(STANDINGS_SECONDS, partial(as_chore, offer_refresh)),
         _every(0.01, _pair),
         _every(1.0, hub.relay),
     )

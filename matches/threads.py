@@ -20,7 +20,7 @@ OUTAGES = (OperationalError, InterfaceError, RefereeUnavailableError)
 """Failures that are ours and that pass."""
 
 _sockets = ThreadPoolExecutor(6, "socket")
-_chores = ThreadPoolExecutor(5, "chore")
+_chores = ThreadPoolExecutor(6, "chore")
 
 
 async def in_thread(work: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> T:

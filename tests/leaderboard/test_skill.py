@@ -41,3 +41,10 @@ def test_an_upset_across_any_gap_is_rated():
     (winner,), (loser,) = rate([[Skill(-200, 1)], [Skill(200, 1)]], [0, 1])
     assert -200 < winner.mu < -190
     assert 190 < loser.mu < 200
+
+
+def test_unweighted_uneven_teams_get_the_published_values():
+    """Jeff Moser's one-on-two case."""
+    (alone,), pair = rate([[NEW], [NEW, NEW]], [0, 1], weighted=False)
+    assert alone == pytest.approx((33.730, 7.317), abs=0.001)
+    assert pair == [pytest.approx((16.270, 7.317), abs=0.001)] * 2

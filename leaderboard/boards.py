@@ -1,0 +1,34 @@
+"""The boards that span games, each a weight for every game that it is made of."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import cache
+
+from games import catalog
+from games.game import SKILLS
+
+OVERALL = "overall"
+
+
+@dataclass(frozen=True)
+class Board:
+    title: str
+    weights: Mapping[str, float]
+
+
+def skill_board(skill: str) -> str:
+    return f"skill:{skill}"
+
+
+@cache
+def combined() -> Mapping[str, Board]:
+    core = catalog.core_games()
+    return {
+        OVERALL: Board("Overall", {game.id: 1 for game in core}),
+        catalog.BALANCED_SUBSET_ID: Board(
+            "Balanced subset", dict.fromkeys(catalog.BALANCED_SUBSET, 1)
+        ),
+    } | {
+        skill_board(skill): Board(title, {g.id: g.skills[skill] for g in core if skill in g.skills})
+        for skill, title in SKILLS.items()
+    }

@@ -1,0 +1,1 @@
+"""The leaderboard, the players' pages and their charts."""

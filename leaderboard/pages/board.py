@@ -1,0 +1,137 @@
+"""`/leaderboard/`, and the page that explains it."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from django.core.paginator import Paginator
+from django.db.models import QuerySet
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import render
+
+from games import catalog
+from games.game import Game
+from leaderboard import boards
+from leaderboard.bradley_terry import rank_ranges
+from leaderboard.models import PROVISIONAL_MATCHES, GameSummary, Profile, Rating, Result, Standing
+from leaderboard.pages import charts
+from leaderboard.pages.filters import INACTIVE_AFTER, Filters, board_asked
+
+PAGE_SIZE = 50
+CHARTED_PLAYERS = 5
+TOO_MANY_ERRORS = 0.2
+"""The share of a game's matches past which it carries a warning."""
+
+
+@dataclass(frozen=True)
+class Row:
+    standing: Rating | Standing
+    ranks: tuple[int, int, int] | None
+    """Its place, and the best and worst that the intervals allow. None if it cannot be compared."""
+    bar: list[float]
+    """Where its low, rating and high fall, in percent of the page's scale."""
+
+
+def leaderboard(request: HttpRequest) -> HttpResponse:
+    filters = Filters(request.GET)
+    condition, method = filters.condition(), filters.cleaned_data.get("rating", "")
+    name = board_asked(request.GET) or _default_board()
+    game = None if name in boards.combined() else _game(name)
+    live = game is not None and (not method or game.seats == 1)
+    standings = _standings(game.id if game else name, live, method == "clean")
+    page = Paginator(standings.filter(condition), PAGE_SIZE).get_page(request.GET.get("page"))
+    rows = _rows(list(page), _ranks(standings, live))
+    context: dict[str, Any] = {
+        "board": game.id if game else name,
+        "title": game.id if game else boards.combined()[name].title,
+        "combined": boards.combined(),
+        "games": sorted({each.id for each in (*catalog.families(), game) if each}),
+        "game": game,
+        "live": live,
+        "method": method,
+        "digits": 2 if game and (game.seats == 1 or not live) else 1,
+        "filters": filters,
+        "page": page,
+        "rows": rows,
+    }
+    if game:
+        summary = GameSummary.objects.filter(game=game.id).first()
+        window = window_asked(request)
+        context |= {
+            "summary": summary,
+            "error_prone": is_error_prone(summary),
+            "window": window,
+            "windows": charts.WINDOWS,
+            "chart": _chart(game.id, rows[:CHARTED_PLAYERS], window),
+        }
+    return render(request, "leaderboard/leaderboard.html", context)
+
+
+def method(request: HttpRequest) -> HttpResponse:
+    context = {
+        "provisional_matches": PROVISIONAL_MATCHES,
+        "too_many_errors": round(100 * TOO_MANY_ERRORS),
+        "inactive_days": INACTIVE_AFTER.days,
+    }
+    return render(request, "leaderboard/method.html", context)
+
+
+def window_asked(request: HttpRequest) -> str:
+    window = request.GET.get("window", "")
+    return window if window in charts.WINDOWS else "7d"
+
+
+def is_error_prone(summary: GameSummary | None) -> bool:
+    enough = summary is not None and summary.matches >= PROVISIONAL_MATCHES
+    return bool(enough and summary and summary.error_share > TOO_MANY_ERRORS)
+
+
+def _default_board() -> str:
+    if Standing.objects.filter(board=boards.OVERALL).exists():
+        return boards.OVERALL
+    game = Result.objects.order_by("-id").values_list("game", flat=True).first()
+    return game if game and game in catalog.games() else boards.OVERALL
+
+
+def _game(name: str) -> Game:
+    try:
+        return catalog.find(name)
+    except catalog.UnknownGameError as error:
+        raise Http404(str(error)) from None
+
+
+def _standings(board: str, live: bool, clean_only: bool) -> QuerySet[Any]:
+    if live:
+        return Rating.objects.standings(board).filter(player__banned=False)
+    rows = Standing.objects.filter(board=board, clean_only=clean_only, player__banned=False)
+    return rows.select_related("player").order_by("-connected", "-cautious", "player")
+
+
+def _ranks(standings: QuerySet[Any], live: bool) -> dict[int, tuple[int, int, int]]:
+    """Among everybody on the board, so that a filter changes nobody's rank."""
+    compared = standings if live else standings.filter(connected=True)
+    table = np.array(compared.values_list("player", "low", "high")).reshape(-1, 3)
+    best, worst = rank_ranges(table[:, 1], table[:, 2])
+    ranks = zip(range(1, len(table) + 1), best.tolist(), worst.tolist(), strict=True)
+    return dict(zip(table[:, 0].astype(int).tolist(), ranks, strict=True))
+
+
+def _rows(standings: list[Any], ranks: dict[int, tuple[int, int, int]]) -> list[Row]:
+    compared = [standing for standing in standings if standing.player_id in ranks]
+    least = min((standing.low for standing in compared), default=0)
+    span = max((standing.high for standing in compared), default=0) - least or 1
+    return [
+        Row(
+            each,
+            ranks.get(each.player_id),
+            [round(3 + 94 * (at - least) / span, 1) for at in (each.low, each.rating, each.high)],
+        )
+        for each in standings
+    ]
+
+
+def _chart(game: str, rows: list[Row], window: str) -> charts.Chart | None:
+    names = {row.standing.player_id: row.standing.name for row in rows}
+    stored = Profile.objects.filter(game=game, player__in=names).values_list("player", "history")
+    points = dict(stored)
+    return charts.history({name: points.get(player, []) for player, name in names.items()}, window)

@@ -1,0 +1,114 @@
+"""`/players/<slug>/`. It reads summaries, so its cost does not grow with the player's matches."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+from django.db.models import Count, Q
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, render
+
+from agents.models import Player
+from agents.names import name_key
+from games import catalog
+from games.game import SKILLS
+from leaderboard import boards
+from leaderboard.models import Profile, Rating, Result, Standing
+from leaderboard.pages import charts
+from leaderboard.pages.board import window_asked
+from leaderboard.standings.combining import chance
+
+MOST_COMPARED = 3
+RIVALS_SHOWN = 15
+RECENT_MATCHES = 20
+
+
+def player(request: HttpRequest, slug: str) -> HttpResponse:
+    player = get_object_or_404(Player, slug=slug)
+    ratings = list(Rating.objects.filter(player=player, games__gt=0).order_by("-games", "game"))
+    played = [rating.game for rating in ratings]
+    game = request.GET.get("game", "")
+    game = game if game in played else next(iter(played), "")
+    profiles = Profile.objects.filter(player=player)
+    profile, window = profiles.filter(game=game).first(), window_asked(request)
+    asked = [
+        name.strip() for name in request.GET.getlist("vs") if name.strip() and name.isprintable()
+    ]
+    others, unknown = _compared(player, asked)
+    skills = _skills([player, *others])
+    context = {
+        "player": player,
+        "ratings": ratings,
+        "overall": _overall(player),
+        "game": game,
+        "profile": profile,
+        "window": window,
+        "windows": charts.WINDOWS,
+        "chart": charts.history({player.name: profile.history} if profile else {}, window),
+        "others": others,
+        "unknown": unknown,
+        "may_compare": len(others) < MOST_COMPARED,
+        "radar": charts.radar(skills),
+        "skills": [
+            (title, [known.get(key) for known in skills.values()]) for key, title in SKILLS.items()
+        ],
+        "rivals": _rivals(profiles.values_list("rivals", flat=True)),
+        "recent": _recent(player),
+    }
+    return render(request, "leaderboard/player.html", context)
+
+
+def _compared(player: Player, asked: Sequence[str]) -> tuple[list[Player], list[str]]:
+    """Others, by name or slug, and the names that nobody has."""
+    asked = list(dict.fromkeys(asked))[:MOST_COMPARED]
+    found = Player.objects.filter(Q(slug__in=asked) | Q(key__in=[name_key(name) for name in asked]))
+    by_name = {name: other for other in found for name in (other.slug, other.key)}
+    others = dict.fromkeys(by_name[key] for key in map(name_key, asked) if key in by_name)
+    unknown = [name for name in asked if name_key(name) not in by_name]
+    return [other for other in others if other != player], unknown
+
+
+def _skills(players: Sequence[Player]) -> dict[str, dict[str, float]]:
+    """For each skill, the mean chance against an average player, over the games played."""
+    rows = Standing.objects.filter(player__in=players, clean_only=False, connected=True)
+    sums: dict[tuple[int, str], list[float]] = defaultdict(lambda: [0.0, 0.0])
+    for player, board, rating in rows.values_list("player", "board", "rating"):
+        for skill, weight in (
+            catalog.games()[board].skills.items() if board in catalog.games() else ()
+        ):
+            sums[player, skill][0] += weight * chance(rating)
+            sums[player, skill][1] += weight
+    means = {key: total / weight for key, (total, weight) in sums.items() if weight}
+    return {p.name: {s: means[p.pk, s] for s in SKILLS if (p.pk, s) in means} for p in players}
+
+
+def _overall(player: Player) -> dict[str, Any] | None:
+    field = Standing.objects.filter(board=boards.OVERALL, clean_only=False, connected=True)
+    standing = field.filter(player=player).first()
+    if standing is None:
+        return None
+    counts = field.exclude(player=player).aggregate(
+        others=Count("id"), below=Count("id", filter=Q(cautious__lt=standing.cautious))
+    )
+    return {"standing": standing, **counts}
+
+
+def _rivals(records_by_game: Iterable[list[list[int]]]) -> list[tuple[Player, list[int]]]:
+    totals: dict[int, list[int]] = defaultdict(lambda: [0, 0, 0])
+    for records in records_by_game:
+        for rival, *record in records:
+            totals[rival] = [
+                so_far + more for so_far, more in zip(totals[rival], record, strict=True)
+            ]
+    most = sorted(totals, key=lambda rival: -sum(totals[rival]))[:RIVALS_SHOWN]
+    players = Player.objects.in_bulk(most)
+    return [(players[rival], totals[rival]) for rival in most]
+
+
+def _recent(player: Player) -> list[tuple[Result, list[Player]]]:
+    own = list(Result.objects.filter(player=player).order_by("-id")[:RECENT_MATCHES])
+    others = Result.objects.filter(match_id__in=[result.match_id for result in own])
+    company = defaultdict(list)
+    for other in others.exclude(player=player).select_related("player"):
+        company[other.match_id].append(other.player)
+    return [(result, company[result.match_id]) for result in own]

@@ -1,0 +1,1 @@
+"""Standings and summaries, worked out from the whole history in the background."""

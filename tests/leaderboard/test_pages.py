@@ -1,0 +1,106 @@
+from datetime import timedelta
+
+import pytest
+from django.db import connection
+from django.test.utils import CaptureQueriesContext
+from django.utils import timezone
+
+from agents.models import Player
+from leaderboard.standings.refreshing import refresh
+
+
+@pytest.fixture(autouse=True)
+def _a_little_history(record):
+    record("old", "<b>ace</b>", when=timezone.now() - timedelta(days=40))
+    record("<b>ace</b>", "tiny", when=timezone.now() - timedelta(days=5))
+    for _ in range(12):
+        record("<b>ace</b>", "tiny", swap=True, moves=4, invalid_moves=1, seconds=10, cost=0.25)
+    record("person", "tiny", game="Poker-v0", role="Dealer")
+    Player.objects.filter(name="tiny").update(small=True, standard=True)
+    refresh()
+
+
+def names(client, query):
+    return [row.standing.name for row in client.get(f"/leaderboard/?{query}").context["rows"]]
+
+
+@pytest.mark.parametrize(
+    ("query", "expected"),
+    [
+        ("game=Nim", {"<b>ace</b>", "old", "tiny"}),
+        ("game=Nim&inactive=hide&small=hide", {"<b>ace</b>"}),
+        ("game=Nim&rating=clean&inactive=only", {"old"}),
+        ("standard=only", {"tiny"}),
+        ("subset=1&kind=human", {"person", "Humanity"}),
+        ("skill=bluffing&kind=model", {"tiny"}),
+        ("board=overall&name=ACE", {"<b>ace</b>"}),
+        ("game=Chess", set()),
+        ("game=Poker&name=%00&kind=alien&page=x&window=x", {"person", "Humanity", "tiny"}),
+    ],
+)
+def test_filters_in_the_url(client, query, expected):
+    assert set(names(client, query)) == expected
+
+
+def test_a_row_shows_its_numbers_as_text_and_a_filter_keeps_its_rank(client):
+    page = client.get("/leaderboard/?game=Nim&name=tiny")
+    (row,) = page.context["rows"]
+    assert row.ranks[0] == 3
+    for shown in ("0/0/13", "25%", "2.5 s", "$0.250"):
+        assert shown in page.text
+    assert "<b>ace" not in client.get("/leaderboard/?game=Nim").text
+
+
+def test_a_banned_player_is_off_the_board(client):
+    Player.objects.filter(name="tiny").update(banned=True)
+    assert "tiny" not in names(client, "") + names(client, "game=Nim")
+
+
+def test_a_game_that_errors_decide_carries_a_warning(client, record):
+    assert "invalid moves touched" not in client.get("/leaderboard/?game=Nim").text
+    for _ in range(6):
+        record("old", "tiny", at_fault=["tiny"])
+    refresh()
+    assert "touched 30% of" in client.get("/leaderboard/?game=Nim").text
+
+
+def test_each_window_of_history_starts_from_the_rating_then(client):
+    def first(window):
+        (series,) = client.get(f"/players/baceb/?window={window}").context["chart"].series
+        return float(series.summary.split()[0])
+
+    Player.objects.filter(name="<b>ace</b>").update(slug="baceb")
+    assert first("30d") == first("7d") == 20.6 < first("48h")
+
+
+def test_a_players_page_has_its_records_and_unknown_skills_are_none(client):
+    page = client.get("/players/tiny/?vs=OLD&vs=nobody&vs=person&vs=humanity")
+    context = page.context
+    assert [(rival.name, record) for rival, record in context["rivals"]] == [
+        ("<b>ace</b>", [0, 0, 13]),
+        ("person", [0, 0, 1]),
+    ]
+    assert context["profile"].seats == [[0, 0, 0, 6], [1, 0, 0, 7]]
+    assert [series.name for series in context["radar"].series] == ["tiny", "old", "person"]
+    assert [value is None for value in dict(context["skills"])["Bluffing"]] == [False, True, False]
+    assert "No player is called nobody" in page.text
+    assert 'href="/matches/15/"' in page.text
+    assert "Dealer" in client.get("/players/tiny/?game=Poker-v0").text
+    for path in ("/players/humanity/", "/leaderboard/method/"):
+        assert client.get(path).status_code == 200
+
+
+def test_the_number_of_queries_does_not_grow_with_the_data(client, record):
+    def queries():
+        counts = []
+        for path in ("/leaderboard/", "/leaderboard/?game=Nim", "/players/tiny/"):
+            with CaptureQueriesContext(connection) as made:
+                client.get(path)
+            counts.append(len(made))
+        return counts
+
+    before = queries()
+    for number in range(30):
+        record("tiny", f"rival {number}", game=["Nim-v0", "Chess-v0"][number % 2])
+    refresh()
+    assert queries() == before
