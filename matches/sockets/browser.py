@@ -11,6 +11,7 @@ from agents.models import Player
 from agents.people import visitor
 from games import catalog
 from games.steps import Line, MessageType
+from matches import tables
 from matches.farewell import farewell
 from matches.models import Match, Status
 from matches.sockets.base import CommandError, Socket, patiently
@@ -95,6 +96,7 @@ class TableSocket(BrowserSocket, SeatSocket):
             view=self.view,
             turn=turn,
             seconds_left=deadline and not self.is_out and round(match.seconds_left()),
+            table=tables.render(match.game, match.rules_version, self.view, self.seat.number, turn),
             board=boards[-1] if boards else "",
             rules=[text for _, text, kind in lines if kind == MessageType.PROMPT],
             log=[line for line in lines if line[2] not in (MessageType.BOARD, MessageType.PROMPT)],
@@ -109,5 +111,8 @@ class TableSocket(BrowserSocket, SeatSocket):
     async def on_action(self, message: dict[str, Any]) -> None:
         turn = message.get("turn")
         as_number = isinstance(turn, str) and turn.isdecimal() and len(turn) < 10
-        await self.play(message.get("action"), int(str(turn)) if as_number else turn)
+        reply = (
+            message["action"] if "action" in message else tables.compose(self.match.game, message)
+        )
+        await self.play(reply, int(str(turn)) if as_number else turn)
         await self.render("accepted")

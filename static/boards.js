@@ -1,0 +1,1 @@
+// Clicks on a board that take two steps.

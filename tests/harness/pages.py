@@ -1,0 +1,52 @@
+"""Driving the site in a browser."""
+
+from axe_playwright_python.sync_playwright import Axe
+from playwright.sync_api import expect
+
+
+def new_page(browser, **options):
+    """A fresh visitor. `page.problems` gathers script errors and policy violations."""
+    page = browser.new_context(**options).new_page()
+    page.frames_received, page.problems = [], []
+    page.on(
+        "websocket", lambda ws: ws.on("framereceived", lambda f: page.frames_received.append(f))
+    )
+    page.on("pageerror", lambda error: page.problems.append(str(error)))
+    page.on(
+        "console", lambda line: "Content Security" in line.text and page.problems.append(line.text)
+    )
+    return page
+
+
+def start(browser, site, game, opponent="House Random Bot (bot)", page=None):
+    """From the game's page, against a house player or with None anybody."""
+    page = page or new_page(browser)
+    page.goto(f"{site.url}/games/{game}/")
+    if opponent:
+        page.get_by_label("Opponent").select_option(label=opponent)
+    page.get_by_role("button", name="Play", exact=True).click()
+    return page
+
+
+def my_turn(page):
+    """Wait for the next turn that has not been waited for. False once the match is over."""
+    last = getattr(page, "turn", 0)
+    state = page.locator(f'[data-turn]:not([data-turn="{last}"]), [data-over]')
+    expect(state).to_be_attached()
+    page.turn = state.get_attribute("data-turn")
+    return page.turn is not None
+
+
+def assert_accessible(page):
+    """No serious axe-core finding, no sideways scrolling and no script error, light or dark."""
+    for scheme, width in (("light", 1100), ("dark", 375)):
+        page.emulate_media(color_scheme=scheme)
+        page.set_viewport_size({"width": width, "height": 800})
+        serious = [
+            (found["id"], [node["html"][:200] for node in found["nodes"][:3]])
+            for found in Axe().run(page).response["violations"]
+            if found["impact"] in ("serious", "critical")
+        ]
+        assert not serious, (page.url, scheme, serious)
+        assert page.evaluate("document.documentElement.scrollWidth") <= width, page.url
+    assert not page.problems
