@@ -67,7 +67,7 @@ def seats_together(match: Ints) -> tuple[Ints, Ints]:
 
 def reached(start: int, source: Ints, target: Ints, players: int) -> Bools:
     """Whom the arrows from `source` to `target` lead to."""
-    seen = np.arange(players) == start
+    seen: Bools = np.arange(players) == start
     while (onward := seen[source] & ~seen[target]).any():
         seen[target[onward]] = True
     return seen

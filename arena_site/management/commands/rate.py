@@ -1,0 +1,98 @@
+import json
+import os
+import sys
+from argparse import ArgumentParser
+from typing import Any
+
+import numpy as np
+from django.core.management import BaseCommand, CommandError
+
+from leaderboard.bradley_terry import PRIOR, rank_ranges
+from leaderboard.results_file import MAX_BYTES, TOO_LARGE, Rated, rate_file
+from leaderboard.saved_table import BadFile
+
+PRIORS = (0.001, 1_000_000)
+
+
+class Command(BaseCommand):
+    help = "Fit Bradley-Terry ratings, with 95 percent intervals, to a file of results."
+    requires_system_checks: list[str] = []
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument(
+            "file", help="CSV or JSONL: model_a, model_b, winner, or a results export; - is stdin"
+        )
+        parser.add_argument(
+            "--prior",
+            type=float,
+            default=PRIOR,
+            help="each player's phantom wins and losses (default %(default)s; 0 for none)",
+        )
+        parser.add_argument("--game", help="rate only this game of a results export")
+        parser.add_argument("--json", action="store_true", help="print JSON, not a table")
+
+    def handle(self, *args: Any, file: str, prior: float, **options: Any) -> None:
+        if prior != 0 and not PRIORS[0] <= prior <= PRIORS[1]:
+            raise CommandError(f"--prior must be 0, or from {PRIORS[0]} to {PRIORS[1]}.")
+        try:
+            rated = _rate(file, prior, options["game"])
+        except OSError as error:
+            raise CommandError(f"{_printable(file)}: {error.strerror}") from None
+        except (BadFile, ArithmeticError) as error:
+            raise CommandError(f"{_printable(file)}: {error}") from None
+        for note in rated.notes:
+            self.stderr.write(f"Note: {note}")
+        rows = _rows(rated)
+        self.stdout.write(json.dumps({"ratings": rows}) if options["json"] else _table(rows))
+
+
+def _rate(path: str, prior: float, game: str | None) -> Rated:
+    if path == "-":
+        return rate_file(sys.stdin.buffer, prior, game)
+    if os.path.getsize(path) > MAX_BYTES:
+        raise BadFile(TOO_LARGE)
+    with open(path, "rb") as file:
+        return rate_file(file, prior, game)
+
+
+def _rows(rated: Rated) -> list[dict[str, Any]]:
+    fit = rated.fit
+    best, worst = rank_ranges(fit.low[fit.connected], fit.high[fit.connected])
+    ranges = dict(zip(np.flatnonzero(fit.connected), np.c_[best, worst].tolist(), strict=True))
+    rows: list[dict[str, Any]] = [
+        {
+            "name": name,
+            "rating": _rounded(fit.rating[player]),
+            "low": _rounded(fit.low[player]),
+            "high": _rounded(fit.high[player]),
+            "matches": int(rated.matches[player]),
+            "rank_range": ranges.get(player),
+            "connected": player in ranges,
+        }
+        for player, name in enumerate(rated.names)
+    ]
+    return sorted(rows, key=lambda row: (not row["connected"], -row["rating"], row["name"]))
+
+
+def _rounded(value: float) -> float:
+    """Hides the last digits, which depend on the order of addition, and the sign of zero."""
+    return round(float(value), 6) or 0.0
+
+
+def _table(rows: list[dict[str, Any]]) -> str:
+    lines = [f"{'Rank':>9} {'Rating':>8} {'Low':>8} {'High':>8} {'Matches':>8}  Player"]
+    for row in rows:
+        if row["connected"]:
+            rank = "-".join(map(str, sorted(set(row["rank_range"]))))
+            figures = f"{rank:>9} {row['rating']:z8.3f} {row['low']:z8.3f} {row['high']:z8.3f}"
+        else:
+            figures = f"{'not connected to the main group':>36}"
+        lines.append(f"{figures} {row['matches']:8}  {_printable(row['name'])}")
+    return "\n".join(lines)
+
+
+def _printable(text: str) -> str:
+    """With escapes for what would drive the terminal, or what it cannot show."""
+    shown = "".join(letter if letter.isprintable() else ascii(letter)[1:-1] for letter in text)
+    encoding = sys.stdout.encoding or "utf-8"
+    return shown.encode(encoding, "backslashreplace").decode(encoding)

@@ -1,0 +1,190 @@
+"""The rows of a CSV or JSON file, however a spreadsheet or a script saved it."""
+
+import codecs
+import csv
+import io
+import json
+import re
+from collections.abc import Iterable, Iterator
+from itertools import chain, islice
+from operator import itemgetter
+from typing import Any
+
+Columns = tuple[str, ...]
+# The line on which a row starts, and its cells in the wanted columns.
+Rows = Iterator[tuple[int, tuple[str, ...]]]
+
+DELIMITERS = ",;\t|"
+HEADER_LINES = 50
+# JSON lines parse twice as fast in blocks of this many characters as one by one.
+BLOCK = 16_000
+BLANK = re.compile(r"[\s\ufeff\x1a]*")
+COMMENT = r"(?:#|//).*"
+BETWEEN_OBJECTS = re.compile(rf"(?:[\s\ufeff\x1a,]|{COMMENT})*+")
+JSON_START = re.compile(rf"(?:\s|{COMMENT})*+(?:(?P<array>\[)\s*(?=\{{|\]\s*$)|(?=\{{\s*[\"'}}]))")
+
+
+class BadFile(ValueError):
+    """Its message is one line, for the person who gave us the file."""
+
+
+def read_table(data: bytes, forms: Iterable[Columns]) -> tuple[Columns, Rows]:
+    """The first of `forms` whose columns the file has, and its rows in those columns."""
+    text = _decode(data)
+    if text.lstrip().startswith("```"):
+        text = re.sub(r"(?m)^```\w*[ \t]*$", "", text)
+    if BLANK.fullmatch(text):
+        raise BadFile("the file is empty")
+    if JSON_START.match(text):
+        return _read_json(text, list(forms))
+    return _read_csv(text, list(forms))
+
+
+def _decode(data: bytes) -> str:
+    if data.startswith((b"PK\x03\x04", b"\x1f\x8b", b"PAR1", b"\xd0\xcf\x11\xe0")):
+        raise BadFile("this is a workbook, an archive or Parquet; save it as CSV or JSONL")
+    head = data[:200]
+    if head.startswith((codecs.BOM_UTF32_LE, codecs.BOM_UTF32_BE)):
+        encodings = ["utf-32"]
+    elif head.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        encodings = ["utf-16"]
+    elif head.count(0) > len(head) / 4:
+        encodings = ["utf-16-be" if head[::2].count(0) > head[1::2].count(0) else "utf-16-le"]
+    else:
+        encodings = ["utf-8-sig", "cp1252"]
+    for encoding in encodings:
+        try:
+            text = data.decode(encoding)
+        except UnicodeDecodeError as error:
+            before = error.object[: error.start]
+            line = before.count(b"\n") + 1
+            # Reading a damaged UTF-8 file as cp1252 would rename its players.
+            if encoding == "utf-8-sig" and not before.isascii():
+                break
+        else:
+            return text.replace("\r\n", "\n").replace("\r", "\n").rstrip("\x1a")
+    raise BadFile(f"line {line}: the text is damaged or in an unknown encoding; save it as UTF-8")
+
+
+def _column(heading: str) -> str:
+    return re.sub(r"[\s_-]+", "", heading.replace("\ufeff", "").casefold())
+
+
+def _missing(form: Columns, headings: Iterable[str]) -> list[str]:
+    present = set(map(_column, headings))
+    return [name for name in form if _column(name) not in present]
+
+
+def _places(form: Columns, headings: list[str], line: int) -> list[int]:
+    if missing := _missing(form, headings):
+        raise BadFile(f"line {line}: missing {', '.join(missing)}")
+    columns = list(map(_column, headings))
+    for name in form:
+        if columns.count(_column(name)) > 1:
+            raise BadFile(f"line {line}: there are two {name} columns")
+    return [columns.index(_column(name)) for name in form]
+
+
+def _read_csv(text: str, forms: list[Columns]) -> tuple[Columns, Rows]:
+    csv.field_size_limit(max(csv.field_size_limit(), len(text)))
+    # A StringIO would take four bytes for each character.
+    lines = io.TextIOWrapper(io.BytesIO(text.encode()), "utf-8")
+    nearest: tuple[int, int, Columns, list[str]] = (0, 1, forms[0], [])
+    for number, line in enumerate(islice(lines, HEADER_LINES), 1):
+        for delimiter in DELIMITERS:
+            headings = next(csv.reader([line[:20_000]], delimiter=delimiter, skipinitialspace=True))
+            for form in forms:
+                missing = _missing(form, headings)
+                if not missing:
+                    return form, _csv_rows(lines, delimiter, form, headings, number)
+                if len(form) - len(missing) > nearest[0]:
+                    nearest = len(form) - len(missing), number, form, missing
+    found, number, form, missing = nearest
+    if found:
+        raise BadFile(f"line {number}: the header lacks {', '.join(missing)}")
+    wanted = " or ".join(f"({', '.join(form)})" for form in forms)
+    raise BadFile(f"line 1: found no header with the columns {wanted}")
+
+
+def _csv_rows(
+    lines: Iterable[str], delimiter: str, form: Columns, headings: list[str], header_line: int
+) -> Rows:
+    places = _places(form, headings, header_line)
+    pick, least, last = itemgetter(*places), max(places) + 1, places[-1]
+    width = max(place for place, heading in enumerate(headings, 1) if heading.strip())
+    reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=True, strict=True)
+    line, heading = header_line + 1, headings[last]
+    try:
+        for row in reader:
+            plain = len(row) == width and row[last].strip() and row[last] != heading
+            if plain or ("".join(row).strip() and _missing(form, row)):
+                if not plain and (len(row) < least or "".join(row[width:]).strip()):
+                    raise BadFile(f"line {line}: {len(row)} cells, but the header has {width}")
+                yield line, pick(row)
+            line = header_line + reader.line_num + 1
+    except csv.Error as error:
+        raise BadFile(f"line {line}: a quoted cell is not closed properly ({error})") from None
+
+
+def _read_json(text: str, forms: list[Columns]) -> tuple[Columns, Rows]:
+    objects = _objects(text)
+    if (first := next(objects, None)) is None:
+        raise BadFile("the file has no results")
+    form = min(forms, key=lambda form: len(_missing(form, first[1])) / len(form))
+    return form, _json_rows(chain([first], objects), form)
+
+
+def _objects(text: str) -> Iterator[tuple[int, dict[str, Any]]]:
+    # Numbers stay as written, since 1.10 may be a name.
+    decode = json.JSONDecoder(parse_int=str, parse_float=str, strict=False).raw_decode
+    text = text.rstrip()
+    start = JSON_START.match(text)
+    in_array = bool(start and start["array"])
+    position, line, previous = start.end() if start else 0, 1, 0
+    end = len(text) - (in_array and text.endswith("]"))
+    while position == previous and (stop := text.find("\n", position + BLOCK)) > 0:
+        block = text[position:stop]
+        try:
+            values = decode("[" + block.replace("\n", ",") + "]")[0]
+        except (json.JSONDecodeError, RecursionError):
+            break
+        if len(values) != block.count("\n") + 1 or set(map(type, values)) != {dict}:
+            break
+        yield from enumerate(values, line)
+        position = previous = stop + 1
+        line += len(values)
+    while position < end:
+        if text[position] != "{" and (gap := BETWEEN_OBJECTS.match(text, position)):
+            position = gap.end()
+            if position >= end:
+                break
+        line += text.count("\n", previous, position)
+        previous = position
+        try:
+            value, position = decode(text, position)
+        except json.JSONDecodeError as error:
+            raise BadFile(f"line {line}: not valid JSON ({error.msg})") from None
+        except RecursionError:
+            raise BadFile(f"line {line}: the JSON is nested too deeply") from None
+        if not isinstance(value, dict):
+            raise BadFile(f"line {line}: expected a JSON object")
+        yield line, value
+        position += text.startswith("\n", position)
+    if in_array and not text.endswith("]"):
+        raise BadFile(f"line {line}: the JSON array is not closed; is the file cut short?")
+
+
+def _json_rows(objects: Iterable[tuple[int, dict[str, Any]]], form: Columns) -> Rows:
+    pick = itemgetter(*form)
+    for line, record in objects:
+        try:
+            cells = pick(record)
+            "".join(cells)  # The quickest check that all are text.
+        except (KeyError, TypeError):
+            values = list(record.values())
+            cells = tuple(values[place] for place in _places(form, list(record), line))
+            for name, cell in zip(form, cells, strict=True):
+                if isinstance(cell, list | dict):
+                    raise BadFile(f"line {line}: {name} must be text or a number") from None
+            cells = tuple(str(cell) if isinstance(cell, str | bool) else "" for cell in cells)
+        yield line, cells
