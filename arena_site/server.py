@@ -16,6 +16,8 @@ from matches import background
 
 MAX_MESSAGE_BYTES = 4 * 2**20
 """Well above the longest reply with every character escaped, so a longer one can be answered."""
+STALL_SECONDS = 300
+"""A reader that takes nothing of a response for this long is dropped."""
 
 
 class ArenaServer(Server):
@@ -52,6 +54,10 @@ class ArenaServer(Server):
             self.protocol_disconnected(protocol)
         else:
             await super().handle_reply(protocol, message)
+            if message.get("more_body") and (channel := getattr(protocol, "channel", None)):
+                # Daphne would answer a failure with a second response, and raise in its reaper.
+                protocol.handle_exception = lambda _: channel.transport.abortConnection()
+                await _drained(channel)
 
     def kill_all_applications(self) -> None:
         """Cancel consumers before their sockets close: a seat must not look as if it hung up."""
@@ -59,6 +65,35 @@ class ArenaServer(Server):
             task: asyncio.Task[None] | None = details.get("application_instance")
             if task:
                 task.cancel()
+
+
+class _Room(asyncio.Event):
+    """A Twisted producer that only notes when its connection takes data again."""
+
+    def resumeProducing(self) -> None:
+        self.set()
+
+    def stopProducing(self) -> None:
+        self.set()
+
+    def pauseProducing(self) -> None:
+        pass
+
+
+async def _drained(channel: Any) -> None:
+    """Wait for a slow reader. Daphne would buffer all of a response that it has not yet taken."""
+    # A producer is not told of a pause that began before it came, so ask the channel.
+    if not getattr(channel, "_waitingForTransport", False):
+        return
+    room = _Room()
+    channel.registerProducer(room, True)
+    try:
+        async with asyncio.timeout(STALL_SECONDS):
+            await room.wait()
+    except TimeoutError:
+        channel.transport.abortConnection()
+    finally:
+        channel.unregisterProducer()
 
 
 def endpoints(host: str, port: int, tls_port: int, certificate: Path, key: Path) -> list[str]:

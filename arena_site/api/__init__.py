@@ -1,0 +1,24 @@
+"""The read API. docs/data.md is its manual."""
+
+from django.http import HttpRequest, HttpResponse
+from ninja import NinjaAPI
+from ninja.errors import ValidationError
+
+from arena_site.api import downloads, games, history, players, reference
+from matches.selection import FilterError, UnknownNameError
+
+api = NinjaAPI(title="Arena", version="1", docs=reference.Page())
+for _part in (games, players, history, downloads):
+    api.add_router("", _part.router)
+
+
+@api.exception_handler(FilterError)
+def _bad_filter(request: HttpRequest, error: FilterError) -> HttpResponse:
+    status = 404 if isinstance(error, UnknownNameError) else 422
+    return api.create_response(request, {"detail": str(error)}, status=status)
+
+
+@api.exception_handler(ValidationError)
+def _bad_parameter(request: HttpRequest, error: ValidationError) -> HttpResponse:
+    detail = " ".join(f"{each['loc'][-1]}: {each['msg']}." for each in error.errors)
+    return api.create_response(request, {"detail": detail}, status=422)

@@ -1,0 +1,52 @@
+"""The exports, streamed. Under ASGI, Django would gather a plain iterator whole."""
+
+import asyncio
+from collections.abc import AsyncIterator, Iterator
+from concurrent.futures import ThreadPoolExecutor
+
+from django.db import connection
+from django.http import HttpRequest, StreamingHttpResponse
+from ninja import Query, Router
+
+from arena_site.api.parameters import Filters
+from matches import exports
+
+router = Router(tags=["Exports"])
+
+_fetcher = ThreadPoolExecutor(1, "export")
+"""Downloads take turns, so that any number of them use one connection and leave room for moves."""
+
+
+@router.get("/export/results.csv")
+def results_csv(request: HttpRequest, filters: Query[Filters]) -> StreamingHttpResponse:
+    """CSV, with a row for every seat of each rated match that the filters select."""
+    return _attachment(exports.results_csv(filters.selection()), "results.csv", "text/csv")
+
+
+@router.get("/export/transcripts.jsonl")
+def transcripts_jsonl(request: HttpRequest, filters: Query[Filters]) -> StreamingHttpResponse:
+    """A line of JSON for each ended match, with every turn's observation and reply."""
+    chunks = exports.transcripts_jsonl(filters.selection())
+    return _attachment(chunks, "transcripts.jsonl", "application/x-ndjson")
+
+
+def _attachment(chunks: Iterator[bytes], name: str, media_type: str) -> StreamingHttpResponse:
+    connection.close()  # The request would keep its own until the download ends.
+    return StreamingHttpResponse(
+        _streamed(chunks),
+        content_type=f"{media_type}; charset=utf-8",
+        headers={"Content-Disposition": f'attachment; filename="{name}"'},
+    )
+
+
+async def _streamed(chunks: Iterator[bytes]) -> AsyncIterator[bytes]:
+    loop = asyncio.get_running_loop()
+    while (chunk := await loop.run_in_executor(_fetcher, _fetch, chunks)) is not None:
+        yield chunk
+
+
+def _fetch(chunks: Iterator[bytes]) -> bytes | None:
+    try:
+        return next(chunks, None)
+    finally:
+        connection.close()

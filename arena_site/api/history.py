@@ -1,0 +1,133 @@
+"""Matches and their results."""
+
+from datetime import datetime
+from typing import Any
+
+from django.db.models import Exists, OuterRef
+from django.http import HttpRequest
+from django.shortcuts import get_object_or_404
+from ninja import Field, Query, Router, Schema
+
+from arena_site.api.paging import Paging
+from arena_site.api.parameters import Filters
+from leaderboard.models import Result
+from matches import transcripts
+from matches.models import Match, Status
+
+router = Router(tags=["Matches"])
+
+
+class ResultsIn(Paging, Filters):
+    pass
+
+
+class MatchesIn(Paging, Filters):
+    status: Status | None = None
+
+
+class SeatOut(Schema):
+    seat: int
+    name: str | None
+    slug: str | None
+    kind: str | None
+    team: int | None
+    role: str | None
+    reward: float | None
+    outcome: str | None
+    left: str | None
+
+
+class MoveOut(Schema):
+    seat: int
+    reply: str | None
+    action: str
+    invalid: str | None
+    stand_in: bool | None
+    seconds: float | None
+    reasoning: str | None
+    prompt_tokens: int | None
+    completion_tokens: int | None
+    cost: float | None
+
+
+class SummaryOut(Schema):
+    id: int
+    game: str
+    rules_version: int
+    status: str
+    rated: bool
+    clean: bool | None
+    reason: str | None
+    seed: int | None
+    created_at: datetime
+    ended_at: datetime | None
+    seats: list[SeatOut]
+
+
+class MatchOut(SummaryOut):
+    moves: list[MoveOut]
+
+
+class MatchesOut(Schema):
+    items: list[SummaryOut]
+    next: str | None
+
+
+class ResultOut(Schema):
+    match_id: int
+    game: str
+    ended_at: datetime
+    seat: int
+    player: str = Field(validation_alias="player.name")
+    slug: str = Field(validation_alias="player.slug")
+    kind: str = Field(validation_alias="player.kind")
+    team: int
+    role: str
+    rank: int
+    reward: float
+    outcome: str
+    counted: bool
+    at_fault: bool
+    witnessed: bool
+    moves: int
+    invalid_moves: int
+    seconds: float
+    cost: float | None
+    mu_before: float
+    sigma_before: float
+    mu: float
+    sigma: float
+
+
+class ResultsOut(Schema):
+    items: list[ResultOut]
+    next: str | None
+
+
+@router.get("/matches", response=MatchesOut)
+def matches(request: HttpRequest, query: Query[MatchesIn]) -> Any:
+    """Matches without their moves, newest first. Seats are anonymous until a match ends."""
+    public = Match.objects.public()
+    if query.status:
+        public = public.filter(status=query.status)
+    page = query.page(query.selection().of(public), {"-position": int})
+    return page | {"items": transcripts.summaries(page["items"])}
+
+
+@router.get("/matches/{int:match_id}", response=MatchOut)
+def match(request: HttpRequest, match_id: int) -> Any:
+    """A match and its moves. Until it ends, only the actions that every seat was shown."""
+    return transcripts.for_public(get_object_or_404(Match.objects.public(), pk=match_id))
+
+
+@router.get("/results", response=ResultsOut)
+def results(request: HttpRequest, query: Query[ResultsIn]) -> Any:
+    """A row for each seat of a rated match, newest first. With player, only that player's."""
+    selection = query.selection()
+    public = Exists(Match.objects.public().filter(pk=OuterRef("match_id")))
+    rows = Result.objects.filter(public, selection.game_and_dates())
+    if selection.player:
+        rows = rows.filter(player=selection.player)
+    if selection.outcome:
+        rows = rows.filter(outcome=selection.outcome)
+    return query.page(rows.prefetch_related("player"), {"-id": int})

@@ -1,0 +1,71 @@
+"""Checking that a stored match is what its game, seed and actions lead to."""
+
+from games import catalog
+from games.referee.pool import GameBrokenError, History, referees
+from games.steps import NO_ACTION, Invalid, Step
+from matches.models import Match, Move, Status
+
+_COMPARED = ("messages", "views", "invalid", "fatal", "public")
+
+
+def why_skipped(match: Match) -> str:
+    """Why the match cannot be replayed, or nothing if it can."""
+    game = catalog.games().get(match.game)
+    if not match.ended:
+        return "not ended"
+    if game is None:
+        return "game missing"
+    if game.rules_version != match.rules_version:
+        return "other rules version"
+    if match.status == Status.VOID and not match.move_count and not match.moves.exists():
+        return "failed at reset"
+    return ""
+
+
+def difference(match: Match) -> str:
+    """The first way in which a replay differs from the record, or nothing."""
+    moves = list(match.moves.defer("reply"))
+    if [move.number for move in moves] != list(range(match.move_count + 1)):
+        return f"the stored moves are not the opening and moves 1 to {match.move_count}"
+    actions: list[str] = []
+    move = moves[0]
+    try:
+        step = referees.open(match.setup)
+        for move in moves:
+            if move.number:
+                if obstacle := _obstacle(move, step):
+                    return f"move {move.number} {obstacle}"
+                history = History(match.setup, step.digest, lambda start: actions[start:])
+                step = referees.replay(history, move.action, move.invalid, move.why_invalid)
+                actions.append(move.action)
+            if unlike := [name for name in _COMPARED if getattr(move, name) != getattr(step, name)]:
+                return f"move {move.number} differs in {', '.join(unlike)}"
+    except GameBrokenError as error:
+        return f"the game failed at move {move.number}: {str(error).strip().splitlines()[-1]}"
+    if step.digest != match.digest:
+        return "the digest differs"
+    return _difference_in_rewards(match, step.rewards)
+
+
+def _obstacle(move: Move, before: Step) -> str:
+    if before.to_move is None:
+        return "comes after the game's end"
+    if move.seat != before.to_move:
+        return f"is stored for seat {move.seat}, but seat {before.to_move} was on turn"
+    if move.action == NO_ACTION and move.invalid not in list(Invalid):
+        return "has no action and is not marked invalid"
+    return ""
+
+
+def _difference_in_rewards(match: Match, rewards: list[float] | None) -> str:
+    """The rewards of a leaver, of a forfeit and of a void match are ours, not the game's."""
+    if match.status == Status.VOID:
+        return ""
+    seats = list(match.seats.all())
+    if rewards is None:
+        forfeited = any(seat.left for seat in seats)
+        return "" if forfeited else "rewards are stored, but the game is not over and no seat left"
+    for seat, reward in zip(seats, rewards, strict=False):
+        if not seat.left and seat.reward != reward:
+            return f"the reward of seat {seat.number} is {seat.reward}, but the game gives {reward}"
+    return ""

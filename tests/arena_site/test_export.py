@@ -1,0 +1,153 @@
+import csv
+import io
+import json
+import re
+import sqlite3
+import time
+from contextlib import closing
+from pathlib import Path
+
+import pytest
+import requests
+
+from agents import house
+from agents.models import Player
+from games.steps import as_prompt
+from matches import exports, tasks
+from matches.actions import ending
+from matches.models import Match
+from matches.selection import Selection
+from tests.harness.archive import fill
+from tests.harness.clients import matched, together
+from tests.harness.endpoint import completion
+from tests.harness.policies import first_listed
+from tests.matches.conftest import new_match, new_player  # noqa: F401
+
+HEADER = (
+    "match_id,game,ended_at,seat,player,kind,team,role,rank,reward,outcome,counted,at_fault,"
+    "witnessed,moves,invalid_moves,seconds,cost\n"
+)
+
+
+def rows(**filters):
+    text = b"".join(exports.results_csv(Selection.read(**filters))).decode()
+    assert text.startswith(HEADER)
+    return list(csv.DictReader(io.StringIO(text)))
+
+
+def lines(**filters):
+    text = b"".join(exports.transcripts_jsonl(Selection.read(**filters)))
+    return [json.loads(line) for line in text.splitlines()]
+
+
+def fill_site(site, count):
+    site.run("shell", "-c", f"from tests.harness.archive import fill; fill({count})")
+
+
+def test_a_filter_keeps_every_seat_of_ended_public_matches(db, request, monkeypatch):
+    monkeypatch.setattr(exports, "MATCHES_A_BATCH", 2)
+    monkeypatch.setattr(exports, "MOVES_A_CHUNK", 1)
+    fill(6)
+    private, *public = Match.objects.order_by("id").values_list("id", flat=True)
+    Match.objects.filter(pk=private).update(visibility="private")
+    request.getfixturevalue("new_match")(players=list(Player.objects.filter(kind="remote")))
+
+    for filters in ({}, {"player": "filler-1", "outcome": "loss"}):
+        seats = [(int(row["match_id"]), int(row["seat"])) for row in rows(**filters)]
+        assert seats == [(match, seat) for match in public for seat in (0, 1)]
+        assert [line["id"] for line in lines(**filters)] == public
+    assert rows(player="filler-1", outcome="win") == lines(since="2026-01-02") == []
+
+
+@pytest.mark.parametrize("name", ["=1+1", '+a,"b"', "-é", "@a", "'a"])
+def test_text_is_escaped_for_spreadsheets_but_numbers_are_not(db, name):
+    fill(1)
+    Player.objects.filter(name="filler-1").update(name=name)
+
+    row = rows()[1]
+    assert row["player"] == f"'{name}"
+    assert (row["reward"], row["counted"], row["cost"]) == ("-1.0", "true", "")
+
+
+@pytest.mark.django_db(transaction=True)
+def test_observations_add_up_to_the_hosted_prompt(request, endpoint, monkeypatch):
+    monkeypatch.setattr("matches.actions.saving.offer_turn", lambda *_: None)
+    endpoint.answer = lambda asked: completion(
+        first_listed(asked["messages"][-1]["content"]), reasoning_content="Hmm."
+    )
+    models = [house.add_model(name, endpoint.url, "m", "sk-secret") for name in "ab"]
+    match = request.getfixturevalue("new_match")(players=models)
+    for number in range(4):
+        tasks.take_turn(match.pk, number)
+    ending.leave(match.seats.first())
+
+    (transcript,) = lines()
+    history = [[], []]
+    for turn, asked in zip(transcript["turns"], endpoint.requests, strict=True):
+        history[turn["seat"]] += turn["observation"]
+        assert as_prompt(history[turn["seat"]]) == asked["messages"][-1]["content"]
+        assert turn["reasoning"] == "Hmm."
+    assert [turn["reward"] for turn in transcript["turns"]] == [-1, 1, -1, 1]
+    assert "sk-secret" not in str(transcript)
+
+
+def test_the_site_and_the_command_export_what_the_sockets_sent(site, tmp_path):
+    models = [model.sit() for model in matched(site, "KuhnPoker-v0")]
+    together(*[lambda model=model: model.play_out(lambda _: "[check]") for model in models])
+    name = models[0].name
+
+    answer = site.get(f"/api/v1/export/transcripts.jsonl?player={name}")
+    assert answer.headers["content-disposition"].startswith("attachment")
+    assert answer.text == site.run("export", "transcripts", "--player", name).stdout
+    assert "lab@example.org" not in answer.text
+    for model in models:
+        frames = map(json.loads, model.game.frames)
+        sent = [frame["observation"] for frame in frames if frame["command"] == "observation"]
+        own = [turn for turn in answer.json()["turns"] if turn["seat"] == model.seat]
+        assert [turn["observation"] for turn in own] == sent
+    site.run("export", "--player", name, "--output", tmp_path / "out.csv")
+    results = site.get(f"/api/v1/export/results.csv?player={name}").text
+    assert results == (tmp_path / "out.csv").read_text()
+    assert len(results.splitlines()) == 3
+    for route in ("matches", "results"):
+        assert len(site.get(f"/api/v1/{route}?player={name}").json()["items"]) == 1
+
+
+@pytest.mark.parametrize("arguments", [("--since", "soon"), ("--output", "/")])
+def test_the_command_explains_an_error_in_one_line(shared_site, arguments):
+    done = shared_site().run("export", *arguments, check=False)
+    assert (done.returncode, done.stdout, len(done.stderr.splitlines())) == (1, "", 1)
+
+
+def test_stalled_readers_hold_neither_memory_nor_connections(new_site, backend):
+    site = new_site(backend)
+    fill_site(site, 5000)
+    url = f"{site.url}/api/v1/export/transcripts.jsonl"
+
+    def megabytes():
+        status = Path(f"/proc/{site.web.popen.pid}/status").read_text()
+        return int(re.search(r"VmRSS:\s*(\d+)", status)[1]) / 1024
+
+    assert site.get("/api/v1/export/transcripts.jsonl").text.count("\n") == 5000
+    before = megabytes()
+    with requests.get(url, stream=True) as stalled:
+        time.sleep(3)
+        assert megabytes() - before < 20
+        assert stalled.content.count(b"\n") == 5000
+    more_than_the_pool = [requests.get(url, stream=True) for _ in range(22)]
+    assert site.get("/api/v1/matches").ok
+    for reader in more_than_the_pool:
+        reader.close()
+    assert "Traceback" not in site.logs()
+
+
+def test_a_download_that_fails_midway_is_cut_off(new_site):
+    site = new_site()
+    fill_site(site, 3000)
+    answer = requests.get(f"{site.url}/api/v1/export/transcripts.jsonl", stream=True, timeout=20)
+    with closing(sqlite3.connect(site.folder / "arena.sqlite3")) as database:
+        database.execute("DROP TABLE matches_move")
+
+    with pytest.raises(requests.exceptions.ChunkedEncodingError):
+        _ = answer.content
+    assert "already been started" not in site.logs()
