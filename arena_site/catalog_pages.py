@@ -1,9 +1,20 @@
+from functools import cache
+
+from django.db.models import Sum
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import render
 
+from agents.names import HUMANITY
 from games import catalog
 from games.game import SKILLS
-from matches.forms import PlayForm
+from games.referee.pool import GameBrokenError, referees
+from games.steps import MessageType, Setup, lines_for
+from leaderboard.models import GameSummary, Rating
+from leaderboard.pages.board import is_error_prone
+from matches.models import Match
+from matches.pages.forms import PlayForm
+from matches.pages.playing import house_can_fill
+from matches.pages.viewing import latest_finished
 
 
 def games(request: HttpRequest) -> HttpResponse:
@@ -33,15 +44,38 @@ def game(request: HttpRequest, game_id: str) -> HttpResponse:
         game = catalog.find(game_id)
     except catalog.UnknownGameError as error:
         raise Http404(str(error)) from None
+    form, summary = PlayForm(game=game), GameSummary.objects.filter(game=game.id).first()
+    ratings = Rating.objects.standings(game.id).filter(player__banned=False)
     skills = sorted(game.skills.items(), key=lambda skill: -skill[1])
     return render(
         request,
         "games/game.html",
         {
             "game": game,
-            "form": PlayForm(game=game),
+            "form": form,
+            "fillable": house_can_fill(game, form.house),
+            "rules": _example_rules(game.id),
+            "top": ratings[:5],
+            "summary": summary,
+            "error_prone": is_error_prone(summary),
+            "moves": ratings.exclude(player__name=HUMANITY).aggregate(
+                made=Sum("moves"), invalid=Sum("invalid_moves")
+            ),
+            "finished": latest_finished(Match.objects.filter(game=game.id), 5),
             "skills": [(SKILLS[skill], weight) for skill, weight in skills],
             "variants": [each for each in catalog.games().values() if each.family == game.family],
             "from_library": game in catalog.OURS,
         },
     )
+
+
+@cache
+def _example_rules(game_id: str) -> str:
+    """What the first seat is told in a deal that no match uses."""
+    game = catalog.games()[game_id]
+    try:
+        opening = referees.open(Setup(game.id, game.rules_version, seed=0, seats=game.seats))
+    except GameBrokenError:
+        return ""
+    lines = lines_for(0, opening.messages)
+    return "\n\n".join(text for _, text, kind in lines if kind == MessageType.PROMPT)

@@ -12,6 +12,10 @@ usage: arena COMMAND [options]
   serve            run the site
   worker           take bots' and hosted models' turns (needs REDIS_URL)
   add-model        add a model at an OpenAI-compatible endpoint
+  export           write results or transcripts
+  verify           replay stored matches, and report any that differ
+  rerate           work every rating out again from the results
+  rate             fit Bradley-Terry ratings to a results file
   createsuperuser  make an admin
 
 `arena COMMAND --help` describes one. `arena help` lists Django's commands too."""
@@ -25,6 +29,13 @@ def main() -> None:
         return
     if command == "test":
         sys.exit("arena: the tests run in a checkout, with ./arena test")
+    if command == "rate":
+        # It reads only its file, so it skips the settings, the data folder and Django's set-up.
+        from arena_site.management.commands.rate import Command
+
+        del os.environ["DJANGO_SETTINGS_MODULE"]
+        Command().run_from_argv(["arena", command, *options])
+        return
     try:
         import arena_site.settings  # noqa: F401 (Django would bury a bad setting's message)
     except ImproperlyConfigured as error:

@@ -21,6 +21,7 @@ ARENA_PUBLIC_URL = environment.url("ARENA_PUBLIC_URL", "https")
 ARENA_ALLOW_PRIVATE_ENDPOINTS = environment.switch("ARENA_ALLOW_PRIVATE_ENDPOINTS", default=False)
 ARENA_API_REGISTRATION = environment.switch("ARENA_API_REGISTRATION", default=True)
 ARENA_RATE_LIMITS = environment.switch("ARENA_RATE_LIMITS", default=True)
+ARENA_DEMO = False  # `arena serve --demo` sets it.
 ARENA_TLS_PORT = 8443  # `arena serve` sets the one that it listens on.
 REDIS_URL = environment.url("REDIS_URL", "redis", "rediss")
 
@@ -53,6 +54,7 @@ INSTALLED_APPS = [
 MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",
     "servestatic.middleware.ServeStaticMiddleware",
+    "arena_site.policy.ContentSecurityPolicy",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.common.CommonMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",

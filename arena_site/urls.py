@@ -1,19 +1,23 @@
 from django.contrib import admin
 from django.urls import include, path
-from django.views.generic import TemplateView
 
 from agents.pages import owning, registering
-from arena_site import api, catalog_pages, health
+from arena_site import api, catalog_pages, health, home
 from leaderboard.pages import board, player
-from matches import views as matches
+from matches.pages import playing, viewing
 
 admin.site.site_header = admin.site.site_title = "Arena admin"
 
 urlpatterns = [
-    path("", TemplateView.as_view(template_name="home.html"), name="home"),
-    path("play/", matches.play, name="play"),
-    path("play/queue/", matches.waiting, name="queue"),
-    path("matches/<int:match_id>/", matches.match, name="match"),
+    path("", home.home, name="home"),
+    path("play/", playing.play, name="play"),
+    path("play/queue/", playing.waiting, name="queue"),
+    path("play/invitation/<str:code>/", playing.invitation, name="invitation"),
+    path("matches/<int:match_id>/", viewing.match, name="match"),
+    path("matches/<int:match_id>/game.pgn", viewing.pgn, name="pgn"),
+    path("matches/<int:match_id>/rematch/", playing.rematch, name="rematch"),
+    path("matches/<int:match_id>/report/", playing.report, name="report"),
+    path("watch/", viewing.watch, name="watch"),
     path("games/", catalog_pages.games, name="games"),
     path("games/<path:game_id>/", catalog_pages.game, name="game"),
     path("leaderboard/", board.leaderboard, name="leaderboard"),

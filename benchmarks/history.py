@@ -23,9 +23,9 @@ FROM made, generate_series(0, 1) seat;
 
 INSERT INTO matches_match (id, game, rules_version, seed, status, visibility, rated, is_clean, reason,
     turn_seconds, created_at, ended_at, version, move_count, digest, turns, worker_seats,
-    turn_started_at, lease)
+    turn_started_at, lease, absent_seats, paced)
 SELECT id, game, 1, id, 'finished', 'public', true, true, '', 180, at, at, 1, 0, '', '[0, 0]', '[]',
-    at, '' FROM made;
+    at, '', '[]', false FROM made;
 SELECT setval('matches_match_id_seq', %(count)s);
 
 INSERT INTO matches_seat (match_id, number, player_id, team, role, joined, socket, "left", outcome)

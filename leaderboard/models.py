@@ -47,6 +47,7 @@ class Result(models.Model):
         indexes = [
             models.Index(fields=["game", "id"], name="results_of_a_game"),
             models.Index(fields=["player", "id"], name="results_of_a_player"),
+            models.Index(fields=["ended_at"], name="results_by_end"),
         ]
 
     def __str__(self) -> str:

@@ -6,8 +6,10 @@ import logging
 from collections.abc import Awaitable, Callable
 from functools import cache, partial
 
+from django.conf import settings
+
 from leaderboard.tasks import offer_refresh
-from matches import matchmaker, nodes, queue, self_queueing, sweeper
+from matches import demo, matchmaker, nodes, queue, self_queueing, sweeper
 from matches.hub import hub
 from matches.models import Match
 from matches.threads import OUTAGES, as_chore
@@ -18,6 +20,7 @@ SWEEP_SECONDS = 0.5
 PAIR_SECONDS = 0.2
 SELF_QUEUE_SECONDS = 1.0
 STANDINGS_SECONDS = 0.5
+DEMO_SECONDS = 0.5
 CHECK_SECONDS = 2.0
 
 new_tickets = asyncio.Event()
@@ -35,7 +38,7 @@ def start() -> asyncio.Task[None]:
 
 async def _begin() -> None:
     await _attempt(partial(as_chore, nodes.beat))
-    chores = (
+    chores = [
         _every(nodes.BEAT_SECONDS, partial(as_chore, nodes.beat)),
         _every(SWEEP_SECONDS, partial(as_chore, sweeper.sweep)),
         _every(CHECK_SECONDS, _check_followed),
@@ -43,7 +46,9 @@ async def _begin() -> None:
         _every(STANDINGS_SECONDS, partial(as_chore, offer_refresh)),
         _every(0.01, _pair),
         _every(1.0, hub.relay),
-    )
+    ]
+    if settings.ARENA_DEMO:
+        chores.append(_every(DEMO_SECONDS, partial(as_chore, demo.keep_playing)))
     _tasks.extend(map(asyncio.create_task, chores))
 
 

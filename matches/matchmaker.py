@@ -1,8 +1,9 @@
 """Turning the waiting tickets into matches. Any number of processes may do so at once."""
 
+import math
 import random
-from collections import deque
-from collections.abc import Sequence
+from collections import defaultdict, deque
+from collections.abc import Iterator, Sequence
 from statistics import fmean
 
 from django.db import transaction
@@ -35,14 +36,26 @@ def make_matches() -> None:
     entries = _entries(list(tickets.values()))
     house = _House(tickets) if any(entry.house_may_fill for entry in entries) else None
     seats = {game.id: game.seats for game in catalog.games().values()}
-    # A ticket that names its opponent meets no other ticket.
-    named = [[entry] for entry in entries if tickets[entry.ticket].opponent_id]
-    for rivals in [[entry for entry in entries if not tickets[entry.ticket].opponent_id], *named]:
+    for rivals in _circles(entries, tickets):
         for group in pair(
             rivals, seats, house.fillers if house else lambda *_: [], random.Random()
         ):
             players = [house.players[player] for player in group.house] if house else []
             _seat(group, [tickets[entry.ticket] for entry in group.entries], players)
+
+
+def _circles(entries: Sequence[Entry], tickets: dict[int, Ticket]) -> Iterator[list[Entry]]:
+    """The sets of tickets that may meet: challenges, then parties, and last the open queue."""
+    parties = defaultdict(list)
+    for entry in entries:
+        if not tickets[entry.ticket].opponent_id:
+            parties[tickets[entry.ticket].party].append(entry)
+    open_queue = parties.pop("", [])
+    for entry in entries:
+        if wanted := tickets[entry.ticket].opponent_id:
+            yield [entry, *(other for other in open_queue if other.player == wanted)][:2]
+    yield from parties.values()
+    yield open_queue
 
 
 def _entries(tickets: Sequence[Ticket]) -> list[Entry]:
@@ -60,7 +73,10 @@ def _entries(tickets: Sequence[Ticket]) -> list[Entry]:
             skills={
                 g: skills.get((ticket.player_id, g), new) for g in ticket.games if g in playable
             },
-            waited=max(0.0, (now - ticket.created_at).total_seconds()),
+            # Players who chose each other need not wait for a closer opponent.
+            waited=math.inf
+            if ticket.party or ticket.opponent_id
+            else max(0.0, (now - ticket.created_at).total_seconds()),
             house_may_fill=ticket.house_at is not None and ticket.house_at <= now,
             just_met=dict(ticket.just_met),
             owner=ticket.player.owner_id,
@@ -77,9 +93,11 @@ class _House:
 
     def __init__(self, tickets: dict[int, Ticket]) -> None:
         self._tickets = tickets
+        wanted = {ticket.opponent_id for ticket in tickets.values() if ticket.opponent_id}
+        challenged = Player.objects.active().filter(pk__in=wanted, kind=Kind.HOSTED)
         self.players = {
             player.pk: player
-            for player in house_players()
+            for player in (*house_players(), *challenged.select_related("endpoint"))
             if player.kind == Kind.BOT or self_queueing.has_room(player.endpoint)
         }
 
@@ -92,9 +110,11 @@ class _House:
             if can_play(player, catalog.games()[game]) and player.pk not in seated
         ]
         bots = [bot.pk for bot in able if bot.policy == FILLER_POLICY and bot.pk != wanted]
+        if wanted in seated:
+            return bots
         if wanted:
             return [wanted, *bots] if any(player.pk == wanted for player in able) else []
-        models = [player for player in able if player.kind == Kind.HOSTED]
+        models = [player for player in able if player.kind == Kind.HOSTED and player.is_operators]
         if all(entry.hosted for entry in company):
             # They queue day and night, so only a model with a budget may be spent on them.
             models = [model for model in models if model.endpoint.daily_budget is not None]
@@ -107,7 +127,7 @@ def _seat(group: Group, tickets: Sequence[Ticket], house: Sequence[Player]) -> N
     game, players = catalog.games()[group.game], [*(ticket.player for ticket in tickets), *house]
     _chance.shuffle(players)
     owners = [player.owner_id for player in players if player.owner_id]
-    rated = game.ranked and len(set(owners)) == len(owners)
+    rated = game.ranked and len(set(owners)) == len(owners) and all(t.rated for t in tickets)
     setup, opening = starting.deal(game, len(players))
     unseated = Ticket.objects.filter(pk__in=[ticket.pk for ticket in tickets], match=None)
     with transaction.atomic():

@@ -57,6 +57,9 @@ class Match(models.Model):
     to_move = models.PositiveSmallIntegerField(null=True, help_text="A secret in some phases.")
     turns = models.JSONField(help_text="How many moves each seat has made.")
     worker_seats = models.JSONField(help_text="The seats that workers play.")
+    absent_seats = models.JSONField(default=list, help_text="Those whose player hung up.")
+    rematch_by = models.PositiveSmallIntegerField(null=True, help_text="The seat that offered one.")
+    paced = models.BooleanField(default=False, help_text="Its bots pause, for spectators.")
     turn_started_at = models.DateTimeField(default=timezone.now)
     deadline = models.DateTimeField(null=True, help_text="To connect, and then to move.")
     task_due = models.DateTimeField(null=True, help_text="When to offer the turn to workers again.")
@@ -71,6 +74,7 @@ class Match(models.Model):
             models.Index(fields=["id"], condition=models.Q(ended_at=None), name="open"),
             models.Index(fields=["game", "id"], name="matches_of_a_game"),
             models.Index(fields=["status", "id"], name="matches_by_status"),
+            models.Index(fields=["ended_at"], name="matches_by_end"),
         ]
 
     def __str__(self) -> str:
@@ -176,6 +180,8 @@ class Ticket(models.Model):
     opponent = models.ForeignKey(Player, models.CASCADE, null=True, related_name="+")
     created_at = models.DateTimeField(default=timezone.now)
     house_at = models.DateTimeField(null=True, help_text="When house players may fill its match.")
+    party = models.CharField(max_length=40, blank=True, help_text="It meets only its own party.")
+    rated = models.BooleanField(default=True)
     just_met = models.JSONField(default=list, help_text="Last opponents, and how often.")
     expires_at = models.DateTimeField()
     match = models.ForeignKey(Match, models.CASCADE, null=True, related_name="+")

@@ -53,8 +53,15 @@ def check_may_queue(player: Player) -> None:
 
 
 def enqueue(
-    player: Player, games: Sequence[Game], *, opponent: int | None = None, at_once: bool = False
+    player: Player,
+    games: Sequence[Game],
+    *,
+    opponent: int | None = None,
+    party: str = "",
+    rated: bool = True,
+    at_once: bool = False,
 ) -> Ticket:
+    """`at_once` lets house players fill the match now. A party gets them only so."""
     player.refresh_from_db(fields=["banned", "retired", "paused_because"])  # A socket lives long.
     check_may_queue(player)
     playable = playable_games()
@@ -69,7 +76,11 @@ def enqueue(
         games=wanted,
         just_met=_just_met(player, wanted),
         opponent_id=opponent,
-        house_at=None if player.is_operators else now + timedelta(seconds=patience),
+        party=party,
+        rated=rated,
+        house_at=None
+        if player.is_operators or (party and not at_once)
+        else now + timedelta(seconds=patience),
         expires_at=now + TICKET_LEASE,
     )
 
@@ -114,3 +125,8 @@ def renew(ticket_ids: Sequence[int]) -> list[int]:
 
 def waiting_tickets() -> QuerySet[Ticket]:
     return Ticket.objects.filter(match=None, expires_at__gt=timezone.now())
+
+
+def company_of(ticket: Ticket) -> int:
+    """How many are waiting for its party or else in the open queue, counting itself."""
+    return max(1, waiting_tickets().filter(party=ticket.party).count())

@@ -1,6 +1,5 @@
 """`/leaderboard/`, and the page that explains it."""
 
-from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
@@ -16,20 +15,12 @@ from leaderboard.bradley_terry import rank_ranges
 from leaderboard.models import PROVISIONAL_MATCHES, GameSummary, Profile, Rating, Result, Standing
 from leaderboard.pages import charts
 from leaderboard.pages.filters import INACTIVE_AFTER, Filters, board_asked
+from leaderboard.pages.rows import Row, table_rows
 
 PAGE_SIZE = 50
 CHARTED_PLAYERS = 5
 TOO_MANY_ERRORS = 0.2
 """The share of a game's matches past which it carries a warning."""
-
-
-@dataclass(frozen=True)
-class Row:
-    standing: Rating | Standing
-    ranks: tuple[int, int, int] | None
-    """Its place, and the best and worst that the intervals allow. None if it cannot be compared."""
-    bar: list[float]
-    """Where its low, rating and high fall, in percent of the page's scale."""
 
 
 def leaderboard(request: HttpRequest) -> HttpResponse:
@@ -40,7 +31,8 @@ def leaderboard(request: HttpRequest) -> HttpResponse:
     live = game is not None and (not method or game.seats == 1)
     standings = _standings(game.id if game else name, live, method == "clean")
     page = Paginator(standings.filter(condition), PAGE_SIZE).get_page(request.GET.get("page"))
-    rows = _rows(list(page), _ranks(standings, live))
+    digits = 2 if game and (game.seats == 1 or not live) else 1
+    rows = table_rows(list(page), _ranks(standings, live), digits)
     context: dict[str, Any] = {
         "board": game.id if game else name,
         "title": game.id if game else boards.combined()[name].title,
@@ -49,7 +41,6 @@ def leaderboard(request: HttpRequest) -> HttpResponse:
         "game": game,
         "live": live,
         "method": method,
-        "digits": 2 if game and (game.seats == 1 or not live) else 1,
         "filters": filters,
         "page": page,
         "rows": rows,
@@ -114,20 +105,6 @@ def _ranks(standings: QuerySet[Any], live: bool) -> dict[int, tuple[int, int, in
     best, worst = rank_ranges(table[:, 1], table[:, 2])
     ranks = zip(range(1, len(table) + 1), best.tolist(), worst.tolist(), strict=True)
     return dict(zip(table[:, 0].astype(int).tolist(), ranks, strict=True))
-
-
-def _rows(standings: list[Any], ranks: dict[int, tuple[int, int, int]]) -> list[Row]:
-    compared = [standing for standing in standings if standing.player_id in ranks]
-    least = min((standing.low for standing in compared), default=0)
-    span = max((standing.high for standing in compared), default=0) - least or 1
-    return [
-        Row(
-            each,
-            ranks.get(each.player_id),
-            [round(3 + 94 * (at - least) / span, 1) for at in (each.low, each.rating, each.high)],
-        )
-        for each in standings
-    ]
 
 
 def _chart(game: str, rows: list[Row], window: str) -> charts.Chart | None:

@@ -21,6 +21,8 @@ logger = logging.getLogger(__name__)
 TAKE_TURN = "matches.take_turn"
 OFFER_AGAIN = timedelta(seconds=3)
 """A turn that no worker has taken by then is offered again: its task may have been lost."""
+PACE = timedelta(seconds=0.5)
+"""A paced match's turns are left for the sweeper to offer, after this and up to a sweep more."""
 
 _MATCH_COLUMNS: list[Any] = [
     Match._meta.get_field(name)
@@ -86,12 +88,12 @@ def start_turn(match: Match, *, keep_clock: bool = False) -> None:
     if not keep_clock:
         match.deadline = now + timedelta(seconds=match.turn_seconds)
     match.lease = ""
-    match.task_due = now + OFFER_AGAIN if match.awaits_worker else None
+    match.task_due = now + (PACE if match.paced else OFFER_AGAIN) if match.awaits_worker else None
 
 
 def announce(match: Match, move: Move | None = None) -> None:
     hub.publish(("match", match.pk), match.version, Update(match, [move] if move else []))
-    if match.awaits_worker:
+    if match.awaits_worker and not match.paced:
         offer_turn(match.pk, match.move_count)
 
 

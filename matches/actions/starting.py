@@ -35,7 +35,12 @@ def deal(game: Game, seats: int) -> tuple[Setup, Step | GameBrokenError]:
 
 @transaction.atomic
 def start_match(
-    setup: Setup, opening: Step | GameBrokenError, players: Sequence[Player], *, rated: bool
+    setup: Setup,
+    opening: Step | GameBrokenError,
+    players: Sequence[Player],
+    *,
+    rated: bool,
+    paced: bool = False,
 ) -> Match:
     """Seat the players in the order given."""
     patience = min(max(settings.ARENA_TURN_SECONDS, JOIN_SECONDS[0]), JOIN_SECONDS[1])
@@ -46,6 +51,7 @@ def start_match(
         seed=setup.seed,
         status=Status.WAITING,
         rated=rated,
+        paced=paced,
         turn_seconds=settings.ARENA_TURN_SECONDS,
         to_move=step.to_move if step else None,
         turns=[0] * len(players),
@@ -80,17 +86,29 @@ def join(seat: Seat, socket: str) -> None:
         seats = Seat.objects.filter(pk=seat.pk)
         last_node = seats.values_list("node", flat=True).get()
         seats.update(joined=True, node=nodes.THIS_NODE, socket=socket)
+        changed = seat.number in match.absent_seats
+        match.absent_seats = [other for other in match.absent_seats if other != seat.number]
+        if match.awaits(seat.number) and last_node and nodes.is_faltering(last_node):
+            grace = max(match.seconds_left(), min(match.turn_seconds, RETURN_SECONDS))
+            match.deadline, changed = timezone.now() + timedelta(seconds=grace), True
         if match.status == Status.WAITING and not match.seats.filter(joined=False).exists():
             _go_live(match)
-        elif match.awaits(seat.number) and last_node and nodes.is_faltering(last_node):
-            grace = max(match.seconds_left(), min(match.turn_seconds, RETURN_SECONDS))
-            match.deadline = timezone.now() + timedelta(seconds=grace)
+        elif changed:
             saving.save_change(match)
 
 
 def hang_up(seat: Seat, socket: str) -> None:
     """The player's end closed the socket. A newer socket of the same seat stays on record."""
-    Seat.objects.filter(pk=seat.pk, socket=socket).update(node=None, socket="")
+    with saving.locked(seat.match_id) as match:
+        if Seat.objects.filter(pk=seat.pk, socket=socket).update(node=None, socket=""):
+            match.absent_seats = sorted({*match.absent_seats, seat.number})
+            saving.save_change(match)
+
+
+def offer_rematch(seat: Seat) -> None:
+    with saving.locked(seat.match_id) as match:
+        match.rematch_by = seat.number
+        saving.save_change(match)
 
 
 def _go_live(match: Match) -> None:

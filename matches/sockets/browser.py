@@ -9,15 +9,18 @@ from django.template.loader import render_to_string
 
 from agents.models import Player
 from agents.people import visitor
-from games import catalog
-from games.steps import Line, MessageType
-from matches import tables
+from games.steps import Line
+from matches import queue, tables
 from matches.farewell import farewell
 from matches.models import Match, Status
+from matches.scenes import Scene
 from matches.sockets.base import CommandError, Socket, patiently
 from matches.sockets.seats import SeatSocket
 from matches.sockets.tickets import TicketSocket
 from matches.wishes import Wish, open_match_of
+
+MOST_BUTTONS = 40
+"""A game with no table offers its legal moves as buttons, while they are this few."""
 
 
 class BrowserSocket(Socket):
@@ -35,10 +38,14 @@ class BrowserSocket(Socket):
     async def complain(self, message: str) -> None:
         await self.render("notice", notice=message)
 
+    async def on_ping(self, message: dict[str, Any]) -> None:
+        """A page pings only to find out whether its connection is dead, and takes only HTML."""
+
 
 class LobbySocket(BrowserSocket, TicketSocket):
-    commands = ("house", "ping", "pong")
+    commands = ("house", "count", "ping", "pong")
     wish: Wish
+    _waiting = 0
 
     async def connect(self) -> None:
         player = await patiently(self.identify)
@@ -52,16 +59,28 @@ class LobbySocket(BrowserSocket, TicketSocket):
             await self.found(match)
             return
         try:
-            await self.enqueue([wish.game], opponent=wish.opponent)
+            await self._ask(at_once=False)
         except CommandError as error:
             await self.complain(str(error))
 
     async def on_house(self, message: dict[str, Any]) -> None:
         if self.ticket:
-            await self.enqueue([self.wish.game], opponent=self.wish.opponent, at_once=True)
+            await self._ask(at_once=True)
+
+    async def on_count(self, message: dict[str, Any]) -> None:
+        if self.ticket:
+            await self.queued(await patiently(queue.company_of, self.ticket))
+
+    async def _ask(self, *, at_once: bool) -> None:
+        wish = self.wish
+        await self.enqueue(
+            wish.games, opponent=wish.opponent, party=wish.party, rated=wish.rated, at_once=at_once
+        )
 
     async def queued(self, waiting: int) -> None:
-        await self.render("queued", waiting=waiting)
+        if waiting != self._waiting:  # Or a screen reader would say it again.
+            self._waiting = waiting
+            await self.render("queued", waiting=waiting)
 
     async def found(self, match: Match) -> None:
         await self.render("found", match=match)
@@ -72,41 +91,45 @@ class TableSocket(BrowserSocket, SeatSocket):
 
     def __init__(self) -> None:
         super().__init__()
+        self._scene = Scene()
         self._shown: object = None
-        self._started = False
+        self._picture: str | None = None
 
     async def show(self, lines: list[Line]) -> None:
-        match = self.match
-        turn = match.next_turn(self.seat.number) if self.on_turn else None
-        deadline = match.deadline if self.view.get("turn") is not None else None
+        match, seat, scene = self.match, self.seat.number, self._scene
+        if seat in match.absent_seats and not self.is_out:  # Another tab of ours was closed.
+            await patiently(self.rejoin, self.seat)
+        turn = match.next_turn(seat) if self.on_turn else None
+        deadline = match.deadline if self.view.get("turn") is not None and not self.is_out else None
+        absent = [other for other in match.absent_seats if other not in (seat, *match.worker_seats)]
         # A frame that changes nothing would still tell the seat that a secret move was made.
-        picture = (match.status, self.is_out, turn, deadline, self.view)
-        if picture == self._shown and not lines:
+        state = (match.status, self.is_out, turn, deadline, self.view, absent, match.rematch_by)
+        if state == self._shown and not lines:
             return
-        self._shown = picture
         end = None
         if self.is_out and match.status != Status.VOID:
-            end = await patiently(farewell, match, self.seat.number)
-        boards = [text for _, text, kind in lines if kind == MessageType.BOARD]
+            end = await patiently(farewell, match, seat)
+        scene.add((*line, None) for line in lines)
+        picture = scene.picture(match, self.view, seat, turn)
+        listed = self.view.get("legal") if turn and "ws-send" not in picture else None
         await self.render(
             "table",
             match=match,
-            game=catalog.games().get(match.game),
-            seat=self.seat.number,
+            seat=seat,
             view=self.view,
             turn=turn,
-            seconds_left=deadline and not self.is_out and round(match.seconds_left()),
-            table=tables.render(match.game, match.rules_version, self.view, self.seat.number, turn),
-            board=boards[-1] if boards else "",
-            rules=[text for _, text, kind in lines if kind == MessageType.PROMPT],
-            log=[line for line in lines if line[2] not in (MessageType.BOARD, MessageType.PROMPT)],
-            append=self._started,
+            seconds_left=deadline and round(match.seconds_left()),
+            absent=absent,
+            scene=scene,
+            picture=None if picture == self._picture else picture,
+            buttons=listed if listed and len(listed) <= MOST_BUTTONS else [],
+            append=self._shown is not None,
             out=self.is_out,
             end=end,
         )
-        self._started = True
-        if match.ended:
-            self.unfollow()
+        self._shown, self._picture = state, picture
+        scene.log.clear()  # The page keeps the log.
+        scene.rules.clear()
 
     async def on_action(self, message: dict[str, Any]) -> None:
         turn = message.get("turn")

@@ -8,6 +8,7 @@ from matches.sockets.base import Socket
 from matches.sockets.browser import LobbySocket, TableSocket
 from matches.sockets.model_game import GameSocket
 from matches.sockets.model_queue import QueueSocket
+from matches.sockets.spectators import SpectatorSocket
 
 _MATCH = r"(?P<match_id>[0-9]{1,18})"
 
@@ -26,6 +27,7 @@ _routes: dict[str, Any] = {
     rf"^game/{_MATCH}/ws/?$": GameSocket.as_asgi(),
     r"^play/queue/ws$": _with_session(LobbySocket),
     rf"^matches/{_MATCH}/ws$": _with_session(TableSocket),
+    rf"^matches/{_MATCH}/watch$": SpectatorSocket.as_asgi(),
     r"": NoSuchSocket.as_asgi(),
 }
 sockets: Any = URLRouter([re_path(pattern, socket) for pattern, socket in _routes.items()])

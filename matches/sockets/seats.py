@@ -12,6 +12,14 @@ from matches.models import Match, Seat, Status
 from matches.sockets.base import CommandError, Socket, patiently
 
 
+def read_update(match_id: int, last_move: int) -> Update:
+    match = saving.load(match_id)
+    if match.status == Status.WAITING:  # Nobody sees their hand until quitting costs a loss.
+        return Update(match, [])
+    moves = match.moves.filter(number__range=(last_move + 1, match.move_count))
+    return Update(match, list(moves.only("match", "number", "messages", "views")))
+
+
 class SeatSocket(Socket):
     commands = ("action", "leave", "ping", "pong")
     forgiving = False
@@ -49,9 +57,12 @@ class SeatSocket(Socket):
         seat = player.seats.filter(match=match_id).first() if player else None
         if seat and player and not player.banned:
             seat.stand_in = None  # What this socket sends is never the stand-in's move.
-            starting.join(seat, self._id)
+            self.rejoin(seat)
             return seat
         return None
+
+    def rejoin(self, seat: Seat) -> None:
+        starting.join(seat, self._id)
 
     async def disconnect(self, code: int) -> None:
         if self._version >= 0 and not self.match.ended:
@@ -62,19 +73,12 @@ class SeatSocket(Socket):
 
     async def changed(self, version: int, update: Update | None) -> None:
         if update is None or version != self._version + 1 or self._last_move < 0:
-            update = await patiently(self._read)
+            update = await patiently(read_update, self.seat.match_id, self._last_move)
         self.match, self._version = update.match, update.match.version
         number, moves = self.seat.number, update.moves
         if moves:
             self._last_move, self.view = moves[-1].number, view_for(number, moves[-1].views)
         await self.show([line for move in moves for line in lines_for(number, move.messages)])
-
-    def _read(self) -> Update:
-        match = saving.load(self.seat.match_id)
-        if match.status == Status.WAITING:  # Nobody sees their hand until quitting costs a loss.
-            return Update(match, [])
-        moves = match.moves.filter(number__range=(self._last_move + 1, match.move_count))
-        return Update(match, list(moves.only("match", "number", "messages", "views")))
 
     @property
     def is_out(self) -> bool:

@@ -1,6 +1,7 @@
 """A socket that holds a place in the queue, whoever is at its other end."""
 
 from collections.abc import Sequence
+from typing import Any
 
 from agents.models import Player
 from games.game import Game
@@ -20,22 +21,18 @@ class TicketSocket(Socket):
     async def found(self, match: Match) -> None:
         raise NotImplementedError
 
-    async def enqueue(
-        self, games: Sequence[Game], *, opponent: int | None = None, at_once: bool = False
-    ) -> None:
+    async def enqueue(self, games: Sequence[Game], **terms: Any) -> None:
         """A socket has one ticket: a new one replaces it."""
         if not await self.withdraw():
             return
         try:
-            self.ticket = await patiently(
-                queue.enqueue, self.player, games, opponent=opponent, at_once=at_once
-            )
+            self.ticket = await patiently(queue.enqueue, self.player, games, **terms)
         except queue.QueueRefusedError as error:
             raise CommandError(str(error)) from None
         self.follow(("ticket", self.ticket.pk))
-        waiting = await patiently(queue.waiting_tickets().count)
+        waiting = await patiently(queue.company_of, self.ticket)
         background.new_tickets.set()
-        await self.queued(max(waiting, 1))
+        await self.queued(waiting)
 
     async def withdraw(self) -> bool:
         """False if the ticket already had its match, of which the client is then told."""

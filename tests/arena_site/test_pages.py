@@ -1,5 +1,8 @@
 import pytest
+from django.core.exceptions import PermissionDenied
 from django.core.management import call_command
+from django.test import Client, RequestFactory
+from django.views.defaults import permission_denied, server_error
 
 from agents import house
 from games import catalog
@@ -33,7 +36,7 @@ def test_the_games_route_lists_the_catalog(client):
     "path",
     [
         "/api/v1/leaderboard?game=Quidditch",
-        "/api/v1/leaderboard?game=%00",
+        "/leaderboard/?game=%00",
         "/api/v1/matches/12345678901234567890123",
         "/matches/12345678901234567890123/",
         "/leaderboard/?game=Quidditch",
@@ -59,3 +62,9 @@ def test_the_admin_shows_each_record_and_no_key(admin_client, match, model):
     assert page.status_code == 200
     assert "sk-secret" not in page.text
     assert match.seats.last().player.endpoint.sealed_key not in page.text
+
+
+def test_errors_have_pages_of_their_own(client):
+    assert "That form was not sent" in Client(enforce_csrf_checks=True).post("/play/").text
+    assert "our fault" in server_error(RequestFactory().get("/")).text
+    assert "may not see" in permission_denied(RequestFactory().get("/"), PermissionDenied()).text

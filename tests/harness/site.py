@@ -58,10 +58,10 @@ class Site:
             self.close()
             raise
 
-    def start(self):
+    def start(self, *options):
         """A restart keeps the ports."""
         ports = ["--port", str(self.port), "--tls-port", str(self.tls_port)]
-        self.web = self._spawn(["serve", *ports], r"http://127.0.0.1:(\d+)/ .*:(\d+)/")
+        self.web = self._spawn(["serve", *ports, *options], r"http://127.0.0.1:(\d+)/ .*:(\d+)/")
         self.port, self.tls_port = map(int, self.web.wait_until_ready().groups())
         self.url = f"http://127.0.0.1:{self.port}"
         self.ws_url = f"ws://127.0.0.1:{self.port}"

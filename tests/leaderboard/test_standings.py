@@ -1,3 +1,4 @@
+import json
 import random
 
 import pytest
@@ -133,3 +134,13 @@ def test_a_running_site_refreshes_by_itself_and_rerate_changes_nothing(new_site,
     assert (first["name"], first["errors_witnessed"]) == (winner.name, 1)
     assert (second["error_rate"], second["errors_caused"]) == (1, 1)
     assert "Ratings that changed: 0." in site.run("rerate").stdout
+
+
+def test_rate_reads_our_own_export(new_site, tmp_path):
+    site = new_site()
+    loser, winner = seated(site, "Nim-v0")
+    loser.game.send("leave")
+    winner.game.expect("game_over")
+    site.run("export", "--output", tmp_path / "results.csv")
+    ratings = json.loads(site.run("rate", tmp_path / "results.csv", "--json").stdout)["ratings"]
+    assert [each["name"] for each in ratings] == [winner.name, loser.name]

@@ -7,7 +7,7 @@ from tests.harness.policies import first_listed
 
 
 def public_faces(site, match_id):
-    paths = [f"/matches/{match_id}/", f"/api/v1/matches/{match_id}", "/", "/play/"]
+    paths = [f"/matches/{match_id}/", f"/api/v1/matches/{match_id}", "/", "/play/", "/watch/"]
     return "\n".join(site.get(path).text for path in paths)
 
 

@@ -1,4 +1,5 @@
 import contextlib
+import gc
 import os
 import resource
 import signal
@@ -31,6 +32,7 @@ class Command(BaseCommand):
         parser.add_argument("--host", default="127.0.0.1", help="the address to listen on")
         parser.add_argument("--port", type=port, default=8000)
         parser.add_argument("--tls-port", type=port, default=8443)
+        parser.add_argument("--demo", action="store_true", help="keep house bots playing")
         parser.add_argument("--tls-cert", type=Path, help="a PEM file (default: self-signed)")
         parser.add_argument("--tls-key", type=Path, help="its key, if in another file")
 
@@ -46,6 +48,7 @@ class Command(BaseCommand):
         host = "127.0.0.1" if host == "localhost" else host
         if not settings.ARENA_PUBLIC_URL and host not in ("127.0.0.1", "::1"):
             settings.ALLOWED_HOSTS = ["*"]  # We cannot know what the network calls this machine.
+        settings.ARENA_DEMO = options["demo"]
         _allow_many_sockets()
         threading.Thread(target=referees.warm_up, daemon=True).start()
         prepare_database()
@@ -61,6 +64,7 @@ class Command(BaseCommand):
         daphne = server.ArenaServer(server.endpoints(host, port, tls_port, cert, key), ready)
         # A shell starts background jobs deaf to SIGINT, and Twisted would leave them so.
         signal.signal(signal.SIGINT, signal.default_int_handler)
+        gc.freeze()  # Or every full collection walks all that was imported, for tens of ms.
         daphne.run()
         referees.close()
         if daphne.failure:

@@ -1,0 +1,1 @@
+"""The pages for playing, watching and replaying."""

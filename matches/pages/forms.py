@@ -1,0 +1,69 @@
+from datetime import timedelta
+from typing import Any
+
+from django import forms
+from django.db.models import Q
+from django.utils import timezone
+
+from agents.house import can_play, house_players
+from agents.models import Kind, Player
+from games import catalog
+from games.game import Game
+from matches.wishes import Wish
+
+FRIENDS = "friends!"
+"""No player's slug looks like this."""
+MODELS_OFFERED = 200
+LATELY = timedelta(minutes=10)
+
+
+def _game_choices() -> list[tuple[str, str]]:
+    return [(game, game) for game in catalog.games()]
+
+
+class PlayForm(forms.Form):
+    game = forms.ChoiceField(required=False, choices=_game_choices)
+    games = forms.MultipleChoiceField(required=False, choices=_game_choices)
+
+    def __init__(self, *args: Any, game: Game | None = None) -> None:
+        """With a game, only the opponents that can play it are offered."""
+        super().__init__(*args)
+        self.house = house_players()
+        # Bots of one policy play alike, so only the first is offered.
+        offered: dict[object, Player] = {}
+        for player in (*self.house, *_models_about()):
+            if game is None or can_play(player, game):
+                offered.setdefault(player.policy if player.kind == Kind.BOT else player.pk, player)
+        self._opponents = {player.slug: player for player in offered.values()}
+        self.fields["opponent"] = forms.ChoiceField(
+            required=False,
+            choices=[("", "Anyone"), (FRIENDS, "Friends, by a link (unrated)")]
+            + [(p.slug, f"{p.name} ({p.get_kind_display()})") for p in self._opponents.values()],
+            error_messages={"invalid_choice": "That opponent is not available any more."},
+        )
+
+    def clean(self) -> None:
+        if self.errors:
+            return
+        chosen = self.cleaned_data
+        games = catalog.resolve([chosen["game"]] if chosen["game"] else chosen["games"])
+        if not games:
+            raise forms.ValidationError("Choose a game.")
+        opposed = [game for game in games if game.seats > 1]
+        if opposed and chosen["opponent"] == FRIENDS:
+            self.wish = Wish.among_friends([game.id for game in opposed])
+        elif opposed and (opponent := self._opponents.get(chosen["opponent"])):
+            if not (shared := [game.id for game in opposed if can_play(opponent, game)]):
+                raise forms.ValidationError(f"{opponent} does not play {opposed[0].id}.")
+            self.wish = Wish(shared, opponent.pk)
+        else:
+            self.wish = Wish([game.id for game in games])
+
+
+def _models_about() -> list[Player]:
+    """Not those in the queue now: that list would name a person's next opponent."""
+    hosted = Q(kind=Kind.HOSTED, owner__isnull=False)
+    recent = Q(kind=Kind.REMOTE, rating__played_at__gt=timezone.now() - LATELY)
+    return list(
+        Player.objects.active().filter(hosted | recent).distinct().order_by("key")[:MODELS_OFFERED]
+    )

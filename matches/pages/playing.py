@@ -1,0 +1,122 @@
+"""From choosing a game to waiting for its match."""
+
+from collections.abc import Sequence
+
+from django.conf import settings
+from django.contrib import messages
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.urls import reverse
+from django.views.decorators.cache import never_cache
+from django.views.decorators.http import require_POST
+
+from agents.house import can_play, house_players
+from agents.models import Player
+from agents.people import admit, visitor
+from games import catalog
+from games.catalog.lengths import LENGTHS, usual_length
+from games.game import SKILLS, Game
+from matches import queue
+from matches.actions import starting
+from matches.models import Match, Report, Seat
+from matches.pages.forms import PlayForm
+from matches.wishes import Wish, open_match_of
+
+MAX_REPORT_LENGTH = 2_000
+MAIN_SKILL = 0.2
+"""The weight from which a game is listed under a skill."""
+
+
+@never_cache
+def play(request: HttpRequest) -> HttpResponse:
+    player = visitor(request.session, request.user)
+    if player and (unfinished := open_match_of(player)):
+        return redirect(unfinished)
+    form = PlayForm(request.POST if request.method == "POST" else None)
+    if form.is_valid():
+        return _queue_for(request, form.wish)
+    playable = queue.playable_games()
+    cards = [
+        {
+            "game": game,
+            "length": usual_length(game),
+            "minutes": LENGTHS[usual_length(game)],
+            "skills": " ".join(
+                skill for skill, weight in game.skills.items() if weight >= MAIN_SKILL
+            ),
+            "fillable": house_can_fill(game, form.house),
+            "core": game.id in catalog.CORE,
+        }
+        for game in catalog.families()
+        if game.id in playable
+    ]
+    context = {"form": form, "cards": cards, "player": player, "lengths": LENGTHS, "skills": SKILLS}
+    return render(request, "matches/play.html", context, status=400 if form.errors else 200)
+
+
+def house_can_fill(game: Game, house: Sequence[Player]) -> bool:
+    return sum(can_play(player, game) for player in house) >= game.seats - 1
+
+
+@never_cache
+def waiting(request: HttpRequest) -> HttpResponse:
+    wish = Wish.recall(request.session)
+    if wish is None:
+        return redirect("play")
+    house = house_players()
+    link = reverse("invitation", args=[wish.invitation]) if wish.invitation else ""
+    context = {
+        "wish": wish,
+        "opponent": Player.objects.filter(pk=wish.opponent).first() if wish.opponent else None,
+        "link": link and request.build_absolute_uri(link),
+        "house_can_fill": any(house_can_fill(game, house) for game in wish.games),
+        "house_seconds": settings.ARENA_BOT_WAIT_SECONDS,
+    }
+    return render(request, "matches/queue.html", context)
+
+
+@never_cache
+def invitation(request: HttpRequest, code: str) -> HttpResponse:
+    """Joining takes a click, so that a chat app's preview of the link takes no seat."""
+    wish = Wish.from_invitation(code)
+    if wish is None:
+        raise Http404
+    if request.method == "POST":
+        return _queue_for(request, wish)
+    return render(request, "matches/invitation.html", {"wish": wish})
+
+
+@require_POST
+def rematch(request: HttpRequest, match_id: int) -> HttpResponse:
+    seat = _own_seat(request, match_id)
+    match, *others = seat.match, *seat.match.seats.exclude(pk=seat.pk)
+    if len(others) != 1 or not match.ended:
+        return _queue_for(request, Wish([match.game]))
+    starting.offer_rematch(seat)
+    return _queue_for(request, Wish.rematch(match, others[0].player))
+
+
+@require_POST
+def report(request: HttpRequest, match_id: int) -> HttpResponse:
+    seat = _own_seat(request, match_id)
+    detail = request.POST.get("detail", "").replace("\r\n", "\n").replace("\0", "").strip()
+    if 0 < len(detail) <= MAX_REPORT_LENGTH:
+        summary = f"Reported by {seat.player}"
+        Report.objects.update_or_create(
+            match=seat.match, summary=summary, defaults={"detail": detail, "handled": False}
+        )
+        messages.success(request, "Thank you. The admins have your report.")
+    else:
+        messages.error(request, f"A report needs 1 to {MAX_REPORT_LENGTH:,} characters.")
+    return redirect(seat.match)
+
+
+def _own_seat(request: HttpRequest, match_id: int) -> Seat:
+    match = get_object_or_404(Match.objects.public(), pk=match_id)
+    return get_object_or_404(match.seats, player=visitor(request.session, request.user))
+
+
+def _queue_for(request: HttpRequest, wish: Wish) -> HttpResponse:
+    admit(request.session, request.user)
+    wish.remember(request.session)
+    return redirect("queue")

@@ -1,0 +1,126 @@
+"""`/watch/` and `/matches/<id>/`: a seat's table, a spectator's view or a replay."""
+
+from typing import Any
+
+import chess
+import chess.pgn
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, render
+from django.views.decorators.cache import never_cache
+
+from agents.models import Call
+from agents.people import visitor
+from games import catalog
+from games.steps import MessageType, view_for
+from matches.models import Match, Matches, Status
+from matches.scenes import Scene
+
+LISTED_MATCHES = 48
+EVERYTHING, PUBLIC = "all", "public"
+
+
+def live_matches() -> Matches:
+    """Show only their games and ages: even a count of moves can give a secret away."""
+    return Match.objects.public().open().filter(status=Status.LIVE).order_by("-id")
+
+
+def latest_finished(matches: Matches, count: int) -> Matches:
+    finished = matches.public().filter(status=Status.FINISHED).order_by("-id")
+    return finished.prefetch_related("seats__player")[:count]
+
+
+def watch(request: HttpRequest) -> HttpResponse:
+    context = {
+        "live": live_matches()[:LISTED_MATCHES],
+        "count": live_matches().count(),
+        "finished": latest_finished(Match.objects.all(), 10),
+    }
+    return render(request, "matches/watch.html", context)
+
+
+@never_cache
+def match(request: HttpRequest, match_id: int) -> HttpResponse:
+    match = get_object_or_404(Match.objects.public(), pk=match_id)
+    player = visitor(request.session, request.user)
+    own = match.seats.filter(player=player).first() if player else None
+    context = {"match": match, "game": catalog.games().get(match.game), "own": own}
+    if match.ended:
+        template = "stage" if request.headers.get("HX-Target") == "stage" else "replay"
+        return render(request, f"matches/{template}.html", context | _replay(request, match))
+    template = "table" if own and not own.left else "spectate"
+    return render(request, f"matches/{template}.html", context)
+
+
+def _replay(request: HttpRequest, match: Match) -> dict[str, Any]:
+    seats = list(match.seats.select_related("player", "stand_in"))
+    moves = list(match.moves.defer("views"))
+    asked = request.GET.get("turn", "")
+    number = (
+        min(int(asked), match.move_count)
+        if asked.isdecimal() and len(asked) < 9
+        else match.move_count
+    )
+    eyes = request.GET.get("as", "")
+    eyes = eyes if eyes in (PUBLIC, *(str(seat.number) for seat in seats)) else EVERYTHING
+    calls = Call.objects.filter(match_id=match.pk, error="").order_by("id")
+    by_move = {call.move_number: call for call in calls}
+    context = {
+        "seats": seats,
+        "number": number,
+        "eyes": eyes,
+        "moves": [(move, by_move.get(move.number)) for move in moves[1:]],
+    }
+    if not moves:  # The game failed before it began.
+        return context
+    move, scene = moves[number], Scene()
+    # With every secret shown, the table is the one that the mover saw after its move.
+    seat = (move.seat or 0) if eyes == EVERYTHING else None if eyes == PUBLIC else int(eyes)
+    scene.add(
+        message
+        for earlier in moves[: number + 1]
+        for message in earlier.messages
+        if message[3] in (None, seat)
+        or (eyes == EVERYTHING and message[2] not in (MessageType.PROMPT, MessageType.BOARD))
+    )
+    as_seat = seat if eyes != EVERYTHING or _has_secrets(match) else None
+    return context | {
+        "move": move,
+        "mover": seats[move.seat] if move.seat is not None else None,
+        "call": by_move.get(number),
+        "scene": scene,
+        "picture": scene.picture(match, view_for(as_seat, move.views), as_seat),
+    }
+
+
+def _has_secrets(match: Match) -> bool:
+    """Without any, "all" is the public table, which does not turn round with each move."""
+    game = catalog.games().get(match.game)
+    return game is None or game.hidden
+
+
+def pgn(request: HttpRequest, match_id: int) -> HttpResponse:
+    ended = Match.objects.public().exclude(ended_at=None)
+    match = get_object_or_404(ended, pk=match_id, game__startswith="Chess-v")
+    if len(seats := list(match.seats.select_related("player"))) != 2:
+        raise Http404
+    board = chess.Board()
+    for action in (
+        match.moves.exclude(seat=None).filter(invalid="").values_list("action", flat=True)
+    ):
+        board.push_uci(action[1:-1])
+    game = chess.pgn.Game.from_board(board)
+    white, black = (seat.player.name for seat in seats)
+    game.headers.update(
+        Event=f"Arena match {match.pk}",
+        Site=request.build_absolute_uri(match.get_absolute_url()),
+        Date=f"{match.created_at:%Y.%m.%d}",
+        White=white,
+        Black=black,
+        Result={"win": "1-0", "loss": "0-1", "draw": "1/2-1/2"}.get(seats[0].outcome, "*"),
+    )
+    disposition = f'attachment; filename="arena-{match.pk}.pgn"'
+    return HttpResponse(
+        f"{game}\n",
+        "application/x-chess-pgn; charset=utf-8",
+        headers={"Content-Disposition": disposition},
+    )

@@ -1,0 +1,40 @@
+"""A position of a match as one viewer sees it, ready for a template. No game code runs."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+
+from django.utils.html import format_html
+
+from games.steps import GAME, Message, MessageType, View
+from matches import tables
+from matches.models import Match
+
+
+@dataclass
+class Scene:
+    """Built up from the messages that its viewer may read."""
+
+    rules: list[str] = field(default_factory=list)
+    board: str = ""
+    log: list[Message] = field(default_factory=list)
+    last_move: tuple[int, str] | None = None
+
+    def add(self, messages: Iterable[Message]) -> None:
+        for sender, text, kind, to in messages:
+            if kind == MessageType.PROMPT:
+                self.rules.append(text)
+            elif kind == MessageType.BOARD:
+                self.board = text.strip("\n")
+            else:
+                self.log.append((sender, text.strip(), kind, to))
+            if kind == MessageType.PLAYER_ACTION and sender != GAME:
+                self.last_move = sender, text
+
+    def picture(self, match: Match, view: View, seat: int | None, turn: int | None = None) -> str:
+        """The game's own table, or else its latest board as text."""
+        table = tables.render(match.game, match.rules_version, view, seat, turn)
+        return table or (
+            format_html('<pre class="board" tabindex="0">{}</pre>', self.board)
+            if self.board
+            else ""
+        )

@@ -1,0 +1,105 @@
+"""`/matches/<id>/watch`: anybody may follow a public match, seeing what every seat knows."""
+
+import asyncio
+import logging
+
+from django.template.loader import render_to_string
+
+from games.steps import View, view_for
+from matches.hub import Update, hub
+from matches.models import Match, Status
+from matches.scenes import Scene
+from matches.sockets.base import Socket, patiently
+from matches.sockets.seats import read_update
+
+logger = logging.getLogger(__name__)
+
+LOG_LINES = 40
+_SENT_AT_ONCE = 10
+"""Then the players' own messages get a turn on the event loop."""
+
+
+class Broadcast:
+    """One for each watched match in this process. It reads and renders a change once for all."""
+
+    def __init__(self, match_id: int) -> None:
+        self.frame = ""
+        self.audience: set[SpectatorSocket] = set()
+        self._match_id = match_id
+        self._version = self._last_move = -1
+        self._scene = Scene()
+        self._view: View = {}
+        self._behind = asyncio.Event()
+        self._behind.set()
+        self._task = asyncio.create_task(self._run())
+        hub.listen(("match", match_id), self._wake)
+
+    def stop(self) -> None:
+        hub.forget(("match", self._match_id), self._wake)
+        self._task.cancel()
+
+    def _wake(self, version: int, update: Update | None) -> None:
+        if version > self._version:
+            self._behind.set()
+
+    async def _run(self) -> None:
+        while await self._behind.wait():
+            self._behind.clear()
+            try:
+                update = await patiently(read_update, self._match_id, self._last_move)
+                frame = self._render(update) if update.match.version > self._version else self.frame
+            except Exception:
+                logger.exception("Spectators missed a change. The next check will wake them.")
+                continue
+            if frame != self.frame:  # Even an unchanged frame would mark a secret move.
+                self.frame = frame
+                for sent, socket in enumerate(list(self.audience), 1):
+                    await socket.send(frame)
+                    if sent % _SENT_AT_ONCE == 0:
+                        await asyncio.sleep(0)
+
+    def _render(self, update: Update) -> str:
+        match, scene = update.match, self._scene
+        self._version = match.version
+        for move in update.moves:
+            scene.add(message for message in move.messages if message[3] is None)
+            self._last_move, self._view = move.number, view_for(None, move.views)
+        del scene.log[:-LOG_LINES]
+        context = {
+            "match": match,
+            "waiting": match.status == Status.WAITING,
+            "view": self._view,
+            "scene": scene,
+            "picture": scene.picture(match, self._view, None),
+        }
+        return render_to_string("matches/frames/spectate.html", context)
+
+
+_broadcasts: dict[int, Broadcast] = {}
+
+
+class SpectatorSocket(Socket):
+    commands = ("ping", "pong")
+    _watching: int | None = None
+
+    async def connect(self) -> None:
+        match_id = int(self.scope["url_route"]["kwargs"]["match_id"])
+        if match_id not in _broadcasts and not await patiently(
+            Match.objects.public().filter(pk=match_id).exists
+        ):
+            await self.refuse("No public match has that number")
+            return
+        await self.accept()
+        if match_id not in _broadcasts:
+            _broadcasts[match_id] = Broadcast(match_id)
+        self._watching, broadcast = match_id, _broadcasts[match_id]
+        broadcast.audience.add(self)
+        if broadcast.frame:
+            await self.send(broadcast.frame)
+
+    def unfollow(self) -> None:
+        if self._watching is not None:
+            _broadcasts[self._watching].audience.discard(self)
+            if not _broadcasts[self._watching].audience:
+                _broadcasts.pop(self._watching).stop()
+            self._watching = None
