@@ -1,8 +1,8 @@
-from games.rules.base import Rules
+from games.rules.core.placing import Placing
 from games.steps import View
 
 
-class ConnectFour(Rules):
+class ConnectFour(Placing):
     moves = {r"(?:col(?:umn)?:? ?)?(-?\d+)": "[col {}]"}
 
     def legal_moves(self) -> list[str] | None:
@@ -13,5 +13,5 @@ class ConnectFour(Rules):
     def view(self, seat: int | None) -> View:
         view: View = {"marks": ["X", "O"]}
         if self.env.is_open:
-            view["board"] = [[mark.strip(".") for mark in row] for row in self.data["board"]]
+            view |= {"board": self.board(), "last_move": self.last_move}
         return view

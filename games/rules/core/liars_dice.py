@@ -31,6 +31,16 @@ class LiarsDice(Rules):
     env_class = CorrectedLiarsDiceEnv
     moves = {r"call": "[Call]", r"bid ?:? ?(\d+)(?: ?, ?| )(\d+)": "[Bid: {}, {}]"}
     plays_on = True
+    last_call: View | None = None
+    """What the game announced of it: how many dice had the face, but not whose they were."""
+
+    def step(self, action: str) -> None:
+        quantity, face = self._bid()
+        if action == "[Call]" and face:
+            found = sum(dice.count(face) for dice in self.data["dice_rolls"].values())
+            loser = self.data["last_bidder_id"] if found < quantity else self.to_move
+            self.last_call = {"quantity": quantity, "face": face, "found": found, "loser": loser}
+        super().step(action)
 
     def legal_moves(self) -> list[str]:
         standing = self._bid()
@@ -48,6 +58,7 @@ class LiarsDice(Rules):
         return {
             "dice_left": self._dice_left(),
             "bid": bid if face else None,
+            "last_call": self.last_call,
             "hand": None if seat is None else list(self.data["dice_rolls"][seat]),
         }
 

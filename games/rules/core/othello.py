@@ -1,11 +1,11 @@
-from games.rules.base import Rules
+from games.rules.core.placing import Placing
 from games.steps import View
 
 _MARKS = ["B", "W"]
 _PASS = "[pass]"
 
 
-class Othello(Rules):
+class Othello(Placing):
     moves = {
         r"\(?(-?\d+)(?: ?, ?| )(-?\d+)\)?": "[{}, {}]",
         r"(\d)(\d)": "[{}, {}]",
@@ -19,9 +19,13 @@ class Othello(Rules):
     def legal_moves(self) -> list[str]:
         return [f"[{row}, {col}]" for row, col in self.data["valid_moves"]] or [_PASS]
 
+    def board(self) -> list[list[str]]:
+        return [row[:] for row in self.env.board]
+
     def view(self, seat: int | None) -> View:
         return {
-            "board": [row[:] for row in self.env.board],
+            "board": self.board(),
+            "last_move": self.last_move,
             "marks": _MARKS,
             "scores": [self.data["black_count"], self.data["white_count"]],
         }

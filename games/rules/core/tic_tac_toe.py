@@ -1,8 +1,8 @@
-from games.rules.base import Rules
+from games.rules.core.placing import Placing
 from games.steps import View
 
 
-class TicTacToe(Rules):
+class TicTacToe(Placing):
     moves = {r"(?:(?:cell|square) ?)?(-?\d+)": "[{}]"}
 
     def legal_moves(self) -> list[str]:
@@ -10,4 +10,4 @@ class TicTacToe(Rules):
         return [f"[{cell}]" for cell, mark in enumerate(marks) if not mark]
 
     def view(self, seat: int | None) -> View:
-        return {"board": [row[:] for row in self.data["board"]], "marks": ["O", "X"]}
+        return {"board": self.board(), "marks": ["O", "X"], "last_move": self.last_move}
