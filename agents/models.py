@@ -23,9 +23,14 @@ class Kind(models.TextChoices):
     REMOTE = "remote", "remote model"
     HOSTED = "hosted", "hosted model"
     BOT = "bot", "bot"
+    VARIANT = "variant", "tournament variant"
 
 
 class Players(models.QuerySet["Player"]):
+    def listed(self) -> "Players":
+        """A tournament's variants belong to its run, which may be private."""
+        return self.exclude(kind=Kind.VARIANT)
+
     def active(self) -> "Players":
         return self.filter(banned=False, retired=False, paused_because="")
 

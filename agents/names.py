@@ -7,7 +7,7 @@ from django.core.exceptions import ValidationError
 MAX_NAME_LENGTH = 100
 HUMANITY = "Humanity"
 """All people together, as the standings show them."""
-RESERVED_PREFIXES = ("house ", "guest ")
+RESERVED_PREFIXES = ("house ", "guest ", "run #")
 """So that nobody can pose as a house bot or take a name that the site will hand out."""
 
 
@@ -23,7 +23,9 @@ def clean_name(name: str) -> str:
     if not name.isprintable():
         raise ValidationError("A name cannot hold control or invisible characters.")
     if name_key(name).startswith(RESERVED_PREFIXES):
-        raise ValidationError('Names that begin with "House " or "Guest " are kept for the site.')
+        raise ValidationError(
+            'Names that begin with "House ", "Guest " or "Run #" are kept for the site.'
+        )
     if name_key(name) == name_key(HUMANITY):
         raise ValidationError(f"The name {HUMANITY} is kept for the site.")
     return name

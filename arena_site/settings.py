@@ -37,6 +37,7 @@ if ARENA_PUBLIC_URL:
 
 INSTALLED_APPS = [
     "arena_site",
+    "tournaments",
     "matches",
     "leaderboard",
     "agents",

@@ -33,6 +33,7 @@ urlpatterns = [
     path("models/<int:player_id>/", owning.model, name="model"),
     path("models/<int:player_id>/edit/", owning.edit, name="edit_model"),
     path("models/<int:player_id>/test/", owning.test, name="test_model"),
+    path("", include("tournaments.urls")),
     path("api/v1/", api.api.urls),
     path("healthz", health.healthz),
     path("admin/", admin.site.urls),

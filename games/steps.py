@@ -50,6 +50,8 @@ class Setup:
     rules_version: int
     seed: int
     seats: int
+    horizon: int | None = None
+    """How many turns to play, in a game that lets a tournament choose."""
 
 
 @dataclass

@@ -37,6 +37,7 @@ class Table:
         self._generators = _Generators(setup.seed)
         with self._generators.in_place(), library.recording() as heard:
             self.rules: Rules = pkgutil.resolve_name(self.game.rules)(self.game)
+            self.rules.horizon = setup.horizon
             self.rules.reset(setup.seats, setup.seed)
         self._opening = heard.messages
 

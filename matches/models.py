@@ -32,6 +32,9 @@ class Matches(models.QuerySet["Match"]):
     def public(self) -> "Matches":
         return self.filter(visibility=Visibility.PUBLIC)
 
+    def visible_to(self, user: object) -> "Matches":
+        return self.all() if getattr(user, "is_staff", False) else self.public()
+
     def open(self) -> "Matches":
         return self.filter(ended_at=None)
 
@@ -42,12 +45,13 @@ class Match(models.Model):
     game = models.CharField(max_length=100)
     rules_version = models.PositiveSmallIntegerField()
     seed = models.BigIntegerField()
+    horizon = models.PositiveIntegerField(null=True)
     status = models.CharField(max_length=10, choices=Status)
     visibility = models.CharField(max_length=10, choices=Visibility, default=Visibility.PUBLIC)
     rated = models.BooleanField()
     is_clean = models.BooleanField(default=True, help_text="No seat left or ran out of time.")
     reason = models.TextField(blank=True)
-    turn_seconds = models.FloatField()
+    turn_seconds = models.FloatField(help_text="0 is no clock.")
     created_at = models.DateTimeField(default=timezone.now)
     ended_at = models.DateTimeField(null=True)
 
@@ -85,7 +89,7 @@ class Match(models.Model):
 
     @property
     def setup(self) -> Setup:
-        return Setup(self.game, self.rules_version, self.seed, len(self.turns))
+        return Setup(self.game, self.rules_version, self.seed, len(self.turns), self.horizon)
 
     @property
     def ended(self) -> bool:

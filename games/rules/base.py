@@ -23,6 +23,9 @@ class Rules:
     plays_on: ClassVar[bool] = False
     """The environment has its own penalty for a seat past its allowance of invalid moves."""
 
+    horizon: int | None = None
+    """The setup's, for `reset` to read."""
+
     def __init__(self, game: Game) -> None:
         self.game = game
         self.env = library.make_env(game.id, self.env_class)

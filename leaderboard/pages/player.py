@@ -24,7 +24,7 @@ RECENT_MATCHES = 20
 
 
 def player(request: HttpRequest, slug: str) -> HttpResponse:
-    player = get_object_or_404(Player, slug=slug)
+    player = get_object_or_404(Player.objects.listed(), slug=slug)
     ratings = list(Rating.objects.filter(player=player, games__gt=0).order_by("-games", "game"))
     played = [rating.game for rating in ratings]
     game = request.GET.get("game", "")
@@ -61,7 +61,9 @@ def player(request: HttpRequest, slug: str) -> HttpResponse:
 def _compared(player: Player, asked: Sequence[str]) -> tuple[list[Player], list[str]]:
     """Others, by name or slug, and the names that nobody has."""
     asked = list(dict.fromkeys(asked))[:MOST_COMPARED]
-    found = Player.objects.filter(Q(slug__in=asked) | Q(key__in=[name_key(name) for name in asked]))
+    found = Player.objects.listed().filter(
+        Q(slug__in=asked) | Q(key__in=[name_key(name) for name in asked])
+    )
     by_name = {name: other for other in found for name in (other.slug, other.key)}
     others = dict.fromkeys(by_name[key] for key in map(name_key, asked) if key in by_name)
     unknown = [name for name in asked if name_key(name) not in by_name]

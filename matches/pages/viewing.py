@@ -12,7 +12,7 @@ from agents.models import Call
 from agents.people import visitor
 from games import catalog
 from games.steps import MessageType, view_for
-from matches.models import Match, Matches, Status
+from matches.models import Match, Matches, Status, Visibility
 from matches.scenes import Scene
 
 LISTED_MATCHES = 48
@@ -40,7 +40,9 @@ def watch(request: HttpRequest) -> HttpResponse:
 
 @never_cache
 def match(request: HttpRequest, match_id: int) -> HttpResponse:
-    match = get_object_or_404(Match.objects.public(), pk=match_id)
+    match = get_object_or_404(Match.objects.visible_to(request.user), pk=match_id)
+    if not match.ended and match.visibility != Visibility.PUBLIC:
+        raise Http404
     player = visitor(request.session, request.user)
     own = match.seats.filter(player=player).first() if player else None
     context = {"match": match, "game": catalog.games().get(match.game), "own": own}
@@ -99,7 +101,7 @@ def _has_secrets(match: Match) -> bool:
 
 
 def pgn(request: HttpRequest, match_id: int) -> HttpResponse:
-    ended = Match.objects.public().exclude(ended_at=None)
+    ended = Match.objects.visible_to(request.user).exclude(ended_at=None)
     match = get_object_or_404(ended, pk=match_id, game__startswith="Chess-v")
     if len(seats := list(match.seats.select_related("player"))) != 2:
         raise Http404

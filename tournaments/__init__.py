@@ -1,0 +1,1 @@
+"""Runs that compare prompts and models, with no server and no effect on the ladder."""
