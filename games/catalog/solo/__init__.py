@@ -1,8 +1,8 @@
 """Games for one player. Their numbers are from 5000 to 5999."""
 
-from games.catalog.solo import chance, deduction, movement, words
+from games.catalog.solo import chance, deduction, economy, movement, words
 
-GAMES = [*chance.GAMES, *deduction.GAMES, *movement.GAMES, *words.GAMES]
+GAMES = [*chance.GAMES, *deduction.GAMES, *economy.GAMES, *movement.GAMES, *words.GAMES]
 
 _NEEDS_A_MODEL = "A language model answers its questions, so its matches could not be replayed."
 _TOO_LONG = "Reaching its target tile takes more than the 3,000 moves that a match may have."
