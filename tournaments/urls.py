@@ -1,3 +1,10 @@
-from django.urls import URLPattern
+from django.urls import path
 
-urlpatterns: list[URLPattern] = []
+from tournaments import pages, stream
+
+urlpatterns = [
+    path("tournaments/", pages.runs, name="tournaments"),
+    path("tournaments/<int:run_id>/", pages.run, name="run"),
+    path("tournaments/<int:run_id>/publish/", pages.publish, name="publish_run"),
+    path("events", stream.events, name="events"),
+]

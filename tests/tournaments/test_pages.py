@@ -1,0 +1,138 @@
+from django.utils import timezone
+from playwright.sync_api import expect
+
+from matches.models import Match
+from tests.harness.pages import assert_accessible, new_page
+from tournaments import pages
+from tournaments.models import Run
+from tournaments.publishing import set_published
+
+ROW = {"matches": 20, "turns": 1200, "invalid_moves": 3}
+REPORT = {
+    "table": [
+        {"name": "strategy", "score": 0.75, "cost": 0.12, "summary": "Feudal Age", **ROW},
+        {"name": "<bare>", "score": 0.25, "cost": None, "summary": "", **ROW},
+    ],
+    "ratings": [
+        {"name": "strategy", "rating": 0.55, "low": 0.1, "high": 1.2},
+        {"name": "<bare>", "rating": -0.55, "low": -1.2, "high": -0.1},
+    ],
+    "names": ["strategy", "<bare>"],
+    "wins": [[0, 15.5], [4.5, 0]],
+    "verdict": "strategy is better.",
+    "scores": [{"game": "overall", "score": 0.5, "low": 0.25, "high": 0.75, "matches": 20}],
+    "error_rate": 0.025,
+    "problems": ["SECRET refused the key"],
+}
+
+
+def new_run(**fields):
+    fields = {"status": "finished", "report": REPORT, "cost": 0.25} | fields
+    profile = {"profiles": [{"base_url": "SECRET", "api_key_env": "SECRET"}]}
+    run = Run.objects.create(kind="rank", label="Two prompts", profile=profile, **fields)
+    setup = {"game": "TicTacToe-v0", "seed": 1}
+    for number, status in enumerate(["finished", "live", None], 1):
+        match = status and Match.objects.create(
+            **setup,
+            rules_version=1,
+            status=status,
+            visibility="private",
+            rated=False,
+            turn_seconds=0,
+            turns=[0, 0],
+            worker_seats=[],
+            ended_at=timezone.now() if status == "finished" else None,
+        )
+        run.fixtures.create(**setup, unit="u", round=number, lineup=["strategy", None], match=match)
+    return run
+
+
+def visibilities():
+    return list(Match.objects.order_by("id").values_list("visibility", flat=True))
+
+
+def test_a_run_is_hidden_until_an_admin_publishes_it(client, admin_client):
+    address = new_run().get_absolute_url()
+    assert "No run is published" in client.get("/tournaments/").text
+    assert client.get(address).status_code == 404
+    assert client.post(f"{address}publish/", {"published": 1}).status_code == 404
+    assert admin_client.get(f"{address}publish/").status_code == 405
+    assert admin_client.post(f"{address}publish/").status_code == 400
+    assert visibilities() == ["private", "private"]
+
+    assert (
+        "Unpublish" in admin_client.post(f"{address}publish/", {"published": 1}, follow=True).text
+    )
+    assert address in client.get("/tournaments/").text
+    assert visibilities() == ["public", "private"]
+
+    admin_client.post(f"{address}publish/", {"published": 0})
+    assert client.get(address).status_code == 404
+    assert visibilities() == ["private", "private"]
+
+
+def test_the_admins_actions_touch_only_the_selected_run(admin_client):
+    run, _ = new_run(), new_run()
+    for action, first in (("publish", "public"), ("unpublish", "private")):
+        form = {"action": action, "_selected_action": run.pk}
+        assert (
+            f"1 {action}ed" in admin_client.post("/admin/tournaments/run/", form, follow=True).text
+        )
+        assert visibilities() == [first, "private", "private", "private"]
+
+
+def test_a_visitor_sees_the_results_but_no_problems(client, admin_client):
+    run = new_run()
+    set_published(run, True)
+    text = client.get(run.get_absolute_url()).text
+    replay = run.fixtures.first().match.get_absolute_url()
+    for shown in ("1 of 3", "is better.", "$0.250", "2.5%", "15.5", "0.55 (0.10 to 1.20)", replay):
+        assert shown in text
+    for hidden in ("SECRET", "<bare>", "hx-trigger", "publish/"):
+        assert hidden not in text
+    assert "SECRET refused" in admin_client.get(run.get_absolute_url()).text
+
+
+def test_empty_pages_say_what_to_do(admin_client):
+    assert "arena smoke" in admin_client.get("/tournaments/").text
+    assert (
+        "No results yet"
+        in admin_client.get(new_run(status="running", report={}).get_absolute_url()).text
+    )
+    run = new_run(status="incomplete", report={}, cost=None)
+    assert f"arena rank --resume {run.pk}" in admin_client.get(run.get_absolute_url()).text
+
+
+def test_equal_ratings_are_plotted_in_the_middle(admin_client):
+    run = new_run(report={"ratings": [{"name": "a", "rating": 0, "low": 0, "high": 0}]})
+    assert 'cx="50.0%"' in admin_client.get(run.get_absolute_url()).text
+
+
+def test_polling_keeps_the_page_of_matches(admin_client, monkeypatch):
+    monkeypatch.setattr(pages, "LISTED_MATCHES", 2)
+    text = admin_client.get(new_run(status="running").get_absolute_url() + "?page=2").text
+    assert 'hx-get="?page=2"' in text
+    assert "waiting" in text
+    assert "Replay" not in text
+
+
+def test_a_live_page_follows_its_run_and_is_accessible(new_site, browser):
+    site = new_site()
+    script = (
+        "from datetime import timedelta; from django.utils import timezone\n"
+        "from tournaments.models import Run\n"
+        "Run.objects.create(kind='rank', label='Two prompts', profile={}, published=True,"
+        " seen_at=timezone.now() + timedelta(hours=1))"
+    )
+    site.run("shell", "-c", script)
+    page = new_page(browser)
+    page.goto(site.url)
+    page.get_by_role("link", name="Tournaments").click()
+    assert_accessible(page)
+    page.get_by_role("link", name="Two prompts").click()
+    expect(page.get_by_text("No results yet")).to_be_visible()
+    finish = f"Run.objects.update(status='finished', report={REPORT!r})"
+    site.run("shell", "-c", f"from tournaments.models import Run; {finish}")
+    expect(page.get_by_role("img", name="Ratings with 95% intervals")).to_be_visible()
+    expect(page.locator("[hx-trigger]")).to_have_count(0)
+    assert_accessible(page)

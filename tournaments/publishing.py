@@ -1,0 +1,42 @@
+"""Who may see a run, and how much of it."""
+
+from django.db import transaction
+from django.db.models import QuerySet
+
+from matches.models import Match, Visibility
+from tournaments.models import Run
+
+_PRIVATE_KEYS = {"base_url", "api_key_env", "problems"}
+_PUBLIC_OF_A_FAILURE = {"match", "match_id", "fixture", "game", "round", "seat"}
+"""Anything else may quote a provider, and so name an address or a key."""
+
+
+def visible_runs(*, staff: bool) -> QuerySet[Run]:
+    return Run.objects.all() if staff else Run.objects.filter(published=True)
+
+
+@transaction.atomic
+def set_published(run: Run, published: bool) -> None:
+    """A match still being played stays private, so call this again once more have ended."""
+    Run.objects.filter(pk=run.pk).update(published=published)
+    run.published = published
+    matches = Match.objects.filter(fixture__run=run)
+    if published:
+        matches.exclude(ended_at=None).update(visibility=Visibility.PUBLIC)
+    else:
+        matches.update(visibility=Visibility.PRIVATE)
+
+
+def public_payload(kind: str, payload: object) -> object:
+    if kind == "failure":
+        fields = payload if isinstance(payload, dict) else {}
+        payload = {key: value for key, value in fields.items() if key in _PUBLIC_OF_A_FAILURE}
+    return _without_private_keys(payload)
+
+
+def _without_private_keys(value: object) -> object:
+    if isinstance(value, dict):
+        return {k: _without_private_keys(v) for k, v in value.items() if k not in _PRIVATE_KEYS}
+    if isinstance(value, list):
+        return [_without_private_keys(each) for each in value]
+    return value
