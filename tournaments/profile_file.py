@@ -1,0 +1,174 @@
+"""Reads a profile's YAML as plain data, and remembers the line of each key.
+
+Every value is read as text, and the models convert it. YAML's own guesses would make
+`name: 007` the number 7 and `name: no` false.
+"""
+
+import codecs
+import re
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+import yaml
+
+MAX_BYTES = 2**20
+# Counted with aliases expanded. The largest useful profile has under 2,000.
+MAX_VALUES = 10_000
+MAX_DEPTH = 20
+
+_SECRET = re.compile(
+    r"\b(?:sk-|xai-|AIza)[\w-]{4,}|(?=[A-Za-z]*\d)[A-Za-z0-9]{20,}|[A-Za-z0-9]{30,}"
+)
+_NULL, _MERGE = "tag:yaml.org,2002:null", "tag:yaml.org,2002:merge"
+_CURLY_QUOTES = "\u2018\u2019\u201c\u201d\u201e"
+
+Place = tuple[str | int, ...]
+
+
+class ProfileError(ValueError):
+    """Its message is for the person who wrote the file."""
+
+
+def looks_secret(text: str) -> bool:
+    return bool(_SECRET.search(text))
+
+
+def quoted(value: object) -> str:
+    """For messages, which end up in CI logs and bug reports."""
+    text = str(value)[:200]
+    return "(hidden: it looks like a key)" if looks_secret(text) else repr(text[:80])
+
+
+@dataclass
+class Document:
+    path: Path
+    data: Any = None
+    lines: dict[Place, int] = field(default_factory=dict)
+    values: int = 0
+
+    def error(self, place: Place, problem: str, line: int | None = None) -> ProfileError:
+        """A key that is missing has no line, so it takes that of whatever should hold it."""
+        holders = (place[:length] for length in range(len(place), 0, -1))
+        line = line or next((self.lines[at] for at in holders if at in self.lines), None)
+        where = f"{self.path}, line {line}" if line else str(self.path)
+        key = "".join(map(_step, place)).removeprefix(".")
+        return ProfileError(": ".join(filter(None, [where, key, problem])))
+
+
+def read(path: Path) -> Document:
+    document = Document(path)
+    text = _text(document)
+    try:
+        root = yaml.compose(text, yaml.SafeLoader)
+    except yaml.MarkedYAMLError as error:
+        raise _syntax_error(document, error, text) from None
+    except yaml.reader.ReaderError as error:
+        line = text.count("\n", 0, error.position) + 1
+        raise document.error((), "remove the control character.", line) from None
+    except RecursionError:
+        raise document.error((), "it is nested too deeply for a profile.") from None
+    except (ValueError, OverflowError):
+        raise document.error((), "a backslash escape is invalid. Use single quotes.") from None
+    if not isinstance(root, yaml.MappingNode):
+        raise document.error((), "expected `key: value` lines, with the variants under profiles.")
+    document.data = _plain(document, root, (), 0)
+    return document
+
+
+def _text(document: Document) -> str:
+    try:
+        with document.path.open("rb") as file:
+            raw = file.read(MAX_BYTES + 1)
+    except OSError as error:
+        raise document.error((), f"cannot be read: {error.strerror}.") from None
+    if len(raw) > MAX_BYTES:
+        raise document.error((), "it is over 1 MB, which is too large for a profile.")
+    # Windows PowerShell's `>` writes UTF-16.
+    wide = raw.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
+    try:
+        return raw.decode("utf-16" if wide else "utf-8-sig")
+    except UnicodeDecodeError as error:
+        line = raw.count(b"\n", 0, error.start) + 1
+        raise document.error((), "this is not UTF-8. Save the file as UTF-8.", line) from None
+
+
+def _syntax_error(document: Document, error: yaml.MarkedYAMLError, text: str) -> ProfileError:
+    """PyYAML's own message quotes the line, and that may hold a key."""
+    line = error.problem_mark.line + 1 if error.problem_mark else None
+    problem = _SECRET.sub("...", error.problem or "")[:200]
+    fix = "Check the indentation, brackets and quotes, and put a space after each colon."
+    if "\\t" in problem:
+        fix = "Use spaces, not tabs."
+    elif "'`'" in problem and "```" in text:
+        fix = "Remove the ``` lines that were copied with it."
+    elif "\xa0" in text:
+        fix = "Replace the non-breaking spaces with plain ones."
+    elif error.context_mark and error.context_mark.line + 1 != line:
+        fix += f" The fault may start on line {error.context_mark.line + 1}."
+    return document.error((), f"invalid YAML ({problem}). {fix}", line)
+
+
+def _plain(document: Document, node: yaml.Node, place: Place, depth: int) -> Any:
+    document.values += 1
+    if document.values > MAX_VALUES or depth > MAX_DEPTH:
+        raise document.error(place[:1], "it holds too much, or an alias holds itself.")
+    if isinstance(node, yaml.MappingNode):
+        return _mapping(document, node, place, depth + 1)
+    if isinstance(node, yaml.ScalarNode):
+        return _scalar(document, node, place)
+    items = []
+    for index, item in enumerate(node.value):
+        document.lines[(*place, index)] = item.start_mark.line + 1
+        items.append(_plain(document, item, (*place, index), depth + 1))
+    return items
+
+
+def _scalar(document: Document, node: yaml.ScalarNode, place: Place) -> str | None:
+    text: str = node.value
+    if node.tag.startswith("!"):
+        raise document.error(place, "YAML tags are not read. Quote text that starts with `!`.")
+    if not node.style and text.startswith(tuple(_CURLY_QUOTES)):
+        raise document.error(place, 'replace the curly quotes with straight ones (").')
+    try:
+        # JSON writers spell an emoji as two escapes, which PyYAML leaves unjoined.
+        text = text.encode("utf-16", "surrogatepass").decode("utf-16")
+    except UnicodeDecodeError:
+        raise document.error(place, "a \\u escape is half of a character. Remove it.") from None
+    if "\0" in text:
+        raise document.error(place, "remove the null character.")
+    return None if node.tag == _NULL else text
+
+
+def _mapping(
+    document: Document, node: yaml.MappingNode, place: Place, depth: int
+) -> dict[str, Any]:
+    own: dict[str, Any] = {}
+    inherited: dict[str, Any] = {}
+    seen: dict[str, int] = {}
+    for key, value in node.value:
+        line = key.start_mark.line + 1
+        if not isinstance(key, yaml.ScalarNode):
+            raise document.error(place, "a key must be a plain word.", line)
+        name = key.value
+        if "\xa0" in name:
+            raise document.error(place, "replace the non-breaking spaces with plain ones.", line)
+        if name in seen:
+            raise document.error((*place, name), f"also set on line {seen[name]}. Keep one.", line)
+        seen[name] = document.lines[(*place, name)] = line
+        found = _plain(document, value, (*place, name), depth)
+        if key.tag != _MERGE:
+            own[name] = found
+            continue
+        for source in found if isinstance(found, list) else [found]:
+            if not isinstance(source, dict):
+                raise document.error(place, "`<<` takes an alias of a variant, like *base.", line)
+            inherited = source | inherited
+    return inherited | own
+
+
+def _step(part: str | int) -> str:
+    if isinstance(part, int):
+        return f"[{part}]"
+    plain = re.fullmatch(r"\w{1,40}", part) and not looks_secret(part)
+    return f".{part if plain else quoted(part)}"
