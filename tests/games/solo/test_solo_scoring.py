@@ -17,7 +17,7 @@ SOLVED_HERE = [
     game.id
     for game in GAMES
     if game.id == "2048-v0-ultra-easy"
-    or (game.family != "Game2048" and game.id != "Sokoban-v0-medium")
+    or (game.family not in ("Game2048", "AgeUp") and game.id != "Sokoban-v0-medium")
 ]
 
 
