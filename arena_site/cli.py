@@ -12,6 +12,9 @@ usage: arena COMMAND [options]
   serve            run the site
   worker           take bots' and hosted models' turns (needs REDIS_URL)
   add-model        add a model at an OpenAI-compatible endpoint
+  smoke            check that tournaments work, offline
+  race, rank       compare a profile's variants
+  evaluate         score one model against the reference bots
   export           write results or transcripts
   verify           replay stored matches, and report any that differ
   rerate           work every rating out again from the results

@@ -99,7 +99,9 @@ def _just_met(player: Player, games: Sequence[str]) -> list[tuple[int, int]]:
         if match == recent[0]
     ]
     if any(run == LONG_RUN for _, run in runs):
-        elsewhere = Match.objects.open().filter(game__in=games).exclude(seats__player=player)
+        elsewhere = (
+            Match.objects.public().open().filter(game__in=games).exclude(seats__player=player)
+        )
         if not elsewhere.exists():
             return [(other, 1) for other, _ in runs]
     return runs

@@ -83,7 +83,7 @@ def find_game(name: str) -> str:
 def _find_player(name: str) -> Player:
     if name.isprintable():
         for lookup in (Q(slug=name), Q(key=name_key(name))):
-            if player := Player.objects.filter(lookup).first():
+            if player := Player.objects.listed().filter(lookup).first():
                 return player
     raise UnknownNameError(f"No player has the slug or name {name!r:.120}.")
 

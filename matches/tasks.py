@@ -20,8 +20,7 @@ from agents.hosting import turns
 from agents.hosting.completions import EndpointError
 from agents.models import Endpoint, Kind, Player
 from games import bots, catalog
-from games.replies import MAX_REPLY_LENGTH
-from games.steps import Invalid, as_prompt, lines_for, view_for
+from games.steps import as_prompt, lines_for, view_for
 from matches.actions import ending, saving
 from matches.actions.moving import MoveRefusedError, submit_move
 from matches.models import Left, Match, Seat
@@ -86,13 +85,7 @@ def _play_model(match: Match, seat: Seat, endpoint: Endpoint) -> None:
         else:
             ending.time_out(match.pk, match.move_count, Left.FAILED)
         return
-    verdict = None
-    if completion.refusal:
-        verdict = Invalid.UNREADABLE, completion.refusal
-    elif completion.cut_off:
-        verdict = Invalid.CUT_OFF, "The reply was cut off at the token limit. Answer more briefly."
-    reply = completion.text[-MAX_REPLY_LENGTH:]
-    submit_move(seat, match.next_turn(seat.number), reply, verdict=verdict)
+    submit_move(seat, match.next_turn(seat.number), completion.reply, verdict=completion.verdict)
 
 
 @contextlib.contextmanager

@@ -5,17 +5,11 @@ from contextlib import ExitStack
 import pytest
 
 from tests.harness.endpoint import Endpoint
+from tests.harness.pages import CHROMIUM_FLAGS
 from tests.harness.services import Postgres, Redis, postgres_programs
 from tests.harness.site import Site
 
 BACKENDS = ["embedded", "production"]
-CHROMIUM_FLAGS = [
-    "--disable-background-networking",
-    "--disable-component-update",
-    "--disable-quic",
-    "--disable-sync",
-    "--no-first-run",
-]
 
 
 def need(program, package):

@@ -17,6 +17,8 @@ from django.conf import settings
 from agents import credentials
 from agents.hosting import transport
 from agents.models import Endpoint
+from games.replies import MAX_REPLY_LENGTH
+from games.steps import Invalid
 
 MAX_REASONING_LENGTH = 200_000
 
@@ -36,6 +38,20 @@ class Completion:
     reasoning: str = ""
     prompt_tokens: int | None = None
     completion_tokens: int | None = None
+    cost: float | None = None
+
+    @property
+    def reply(self) -> str:
+        return self.text[-MAX_REPLY_LENGTH:]
+
+    @property
+    def verdict(self) -> tuple[Invalid, str] | None:
+        """Why it is an invalid move, whatever its text."""
+        if self.refusal:
+            return Invalid.UNREADABLE, self.refusal
+        if self.cut_off:
+            return Invalid.CUT_OFF, "The reply was cut off at the token limit. Answer more briefly."
+        return None
 
     @property
     def cut_off(self) -> bool:

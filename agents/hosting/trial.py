@@ -10,7 +10,6 @@ from agents.hosting.completions import Completion, complete
 from agents.models import Call, Endpoint
 from games import catalog
 from games.referee.pool import History, referees
-from games.replies import MAX_REPLY_LENGTH
 from games.steps import Setup, Step, as_prompt, lines_for
 
 GAME = "TicTacToe-v0"
@@ -38,7 +37,7 @@ def try_out(endpoint: Endpoint) -> Trial:
         connection.close()
         completion = complete(endpoint, prompt, SECONDS)
     seconds = time.monotonic() - started
-    step = referees.play(History(setup, "", lambda _: []), completion.text[-MAX_REPLY_LENGTH:])
+    step = referees.play(History(setup, "", lambda _: []), completion.reply)
     used, made = completion.prompt_tokens, completion.completion_tokens
     cost = None if used is None or made is None else endpoint.cost(used, made)
     return Trial(prompt, completion, step, seconds, cost)

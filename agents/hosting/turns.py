@@ -2,6 +2,8 @@
 
 import random
 import time
+from dataclasses import replace
+from typing import Protocol
 
 from django.db import connection
 from django.db.models import F
@@ -18,17 +20,37 @@ FAILED_TURNS_ALLOWED = 2
 
 class OverBudgetError(EndpointError):
     def __init__(self) -> None:
-        super().__init__("This call could take today's spending past the budget.", passing=False)
+        super().__init__("This call could take the spending past the budget.", passing=False)
 
 
-def ask(endpoint: Endpoint, prompt: str, seconds: float, match_id: int, move: int) -> Completion:
+class Purse(Protocol):
+    def reserve(self, endpoint: Endpoint, prompt: str, call: Call) -> bool: ...
+
+    def settle(self, call: Call) -> None: ...
+
+
+class DailyBudget:
+    """The ladder's purse. Its calls' rows are its ledger, so there is nothing more to settle."""
+
+    reserve = staticmethod(budget.reserve)
+
+    def settle(self, call: Call) -> None:
+        pass
+
+
+_DAILY = DailyBudget()
+
+
+def ask(
+    endpoint: Endpoint, prompt: str, seconds: float, match_id: int, move: int, purse: Purse = _DAILY
+) -> Completion:
     """Raises the last `EndpointError` once the attempts or the seconds are used up."""
     deadline = time.monotonic() + seconds
     attempt = 0
     while True:
         try:
             record = Call(match_id=match_id, move_number=move)
-            completion = call(endpoint, prompt, deadline - time.monotonic(), record)
+            completion = call(endpoint, prompt, deadline - time.monotonic(), record, purse)
         except OverBudgetError:
             raise
         except EndpointError as error:
@@ -45,9 +67,11 @@ def ask(endpoint: Endpoint, prompt: str, seconds: float, match_id: int, move: in
             return completion
 
 
-def call(endpoint: Endpoint, prompt: str, seconds: float, record: Call) -> Completion:
+def call(
+    endpoint: Endpoint, prompt: str, seconds: float, record: Call, purse: Purse = _DAILY
+) -> Completion:
     """One request, charged to the budget and stored."""
-    if not budget.reserve(endpoint, prompt, record):
+    if not purse.reserve(endpoint, prompt, record):
         record.cost, record.error = 0, str(OverBudgetError())
         record.save()
         raise OverBudgetError
@@ -64,9 +88,10 @@ def call(endpoint: Endpoint, prompt: str, seconds: float, record: Call) -> Compl
         record.completion_tokens = completion.completion_tokens
         if record.prompt_tokens is not None and record.completion_tokens is not None:
             record.cost = endpoint.cost(record.prompt_tokens, record.completion_tokens)
-        return completion
+        return replace(completion, cost=record.cost)
     finally:
         record.seconds = time.monotonic() - started
+        purse.settle(record)
         record.save()
 
 

@@ -130,13 +130,13 @@ def standings(request: HttpRequest, query: Query[StandingsIn]) -> Any:
 @router.get("/players", response=PlayersOut)
 def players(request: HttpRequest, query: Query[PlayersIn]) -> Any:
     """Every player, oldest first."""
-    return query.page(Player.objects.filter(query.wanted()), {"id": int})
+    return query.page(Player.objects.listed().filter(query.wanted()), {"id": int})
 
 
 @router.get("/players/{slug}", response=RatedPlayerOut)
 def player(request: HttpRequest, slug: str) -> Any:
     """A player and its rating in each game that it has played."""
-    if slug.isprintable() and (found := Player.objects.filter(slug=slug).first()):
+    if slug.isprintable() and (found := Player.objects.listed().filter(slug=slug).first()):
         return found
     raise HttpError(404, f"No player has the slug {slug!r:.120}.")
 

@@ -3,6 +3,7 @@
 import atexit
 import contextlib
 import itertools
+import threading
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from typing import Any
@@ -47,6 +48,9 @@ class Pool:
         for child in self._children[:HOMES]:
             with child.lock:
                 child.start()
+
+    def warm_up_in_background(self) -> None:
+        threading.Thread(target=self.warm_up, daemon=True).start()
 
     def close(self) -> None:
         self._nursery.close()

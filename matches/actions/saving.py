@@ -85,7 +85,7 @@ def save_change(match: Match, move: Move | None = None) -> None:
 def start_turn(match: Match, *, keep_clock: bool = False) -> None:
     now = timezone.now()
     match.turn_started_at = now
-    if not keep_clock:
+    if match.turn_seconds and not keep_clock:
         match.deadline = now + timedelta(seconds=match.turn_seconds)
     match.lease = ""
     match.task_due = now + (PACE if match.paced else OFFER_AGAIN) if match.awaits_worker else None

@@ -14,7 +14,7 @@ from games.referee.pool import GameBrokenError, referees
 from games.steps import Setup, Step
 from matches import nodes
 from matches.actions import ending, saving
-from matches.models import Match, Move, Seat, Status
+from matches.models import Match, Move, Seat, Status, Visibility
 
 SEED_BITS = 53
 """Too many to search from one's own cards, and few enough for JavaScript to read exactly."""
@@ -27,13 +27,16 @@ RETURN_SECONDS = 10
 def deal(game: Game, seats: int) -> tuple[Setup, Step | GameBrokenError]:
     """Draw a seed and reset the game. Do this before any transaction: it can be slow."""
     setup = Setup(game.id, game.rules_version, secrets.randbits(SEED_BITS), seats)
+    return setup, opening_of(setup)
+
+
+def opening_of(setup: Setup) -> Step | GameBrokenError:
     try:
-        return setup, referees.open(setup)
+        return referees.open(setup)
     except GameBrokenError as error:
-        return setup, error
+        return error
 
 
-@transaction.atomic
 def start_match(
     setup: Setup,
     opening: Step | GameBrokenError,
@@ -44,20 +47,33 @@ def start_match(
 ) -> Match:
     """Seat the players in the order given."""
     patience = min(max(settings.ARENA_TURN_SECONDS, JOIN_SECONDS[0]), JOIN_SECONDS[1])
-    step = opening if isinstance(opening, Step) else None
-    match = Match.objects.create(
-        game=setup.game,
-        rules_version=setup.rules_version,
-        seed=setup.seed,
-        status=Status.WAITING,
+    match = Match(
         rated=rated,
         paced=paced,
         turn_seconds=settings.ARENA_TURN_SECONDS,
-        to_move=step.to_move if step else None,
-        turns=[0] * len(players),
         worker_seats=[number for number, player in enumerate(players) if not player.uses_socket],
         deadline=timezone.now() + timedelta(seconds=patience),
     )
+    return _begin(match, setup, opening, players)
+
+
+def start_private_match(
+    setup: Setup, opening: Step | GameBrokenError, players: Sequence[Player]
+) -> Match:
+    """Unrated, and with no clock and no worker: the caller takes every turn, whenever it likes."""
+    match = Match(rated=False, visibility=Visibility.PRIVATE, turn_seconds=0, worker_seats=[])
+    return _begin(match, setup, opening, players)
+
+
+@transaction.atomic
+def _begin(
+    match: Match, setup: Setup, opening: Step | GameBrokenError, players: Sequence[Player]
+) -> Match:
+    step = opening if isinstance(opening, Step) else None
+    match.game, match.rules_version = setup.game, setup.rules_version
+    match.seed, match.horizon, match.turns = setup.seed, setup.horizon, [0] * len(players)
+    match.status, match.to_move = Status.WAITING, step.to_move if step else None
+    match.save()
     Seat.objects.bulk_create(
         Seat(
             match=match,
@@ -73,7 +89,7 @@ def start_match(
         ending.void(match, ending.GAME_FAILED, str(opening))
         return match
     Move.objects.create(match=match, number=0, messages=step.messages, views=step.views)
-    if len(match.worker_seats) == len(players):
+    if not any(player.uses_socket for player in players):
         _go_live(match)
     return match
 

@@ -50,7 +50,7 @@ class Command(BaseCommand):
             settings.ALLOWED_HOSTS = ["*"]  # We cannot know what the network calls this machine.
         settings.ARENA_DEMO = options["demo"]
         _allow_many_sockets()
-        threading.Thread(target=referees.warm_up, daemon=True).start()
+        referees.warm_up_in_background()
         prepare_database()
 
         worker = None if settings.REDIS_URL else celery.worker()

@@ -1,0 +1,22 @@
+from argparse import ArgumentParser
+from pathlib import Path
+from typing import Any
+
+from arena_site.run_command import RunCommand
+from tournaments import profiles
+from tournaments.models import RunKind
+
+
+class Command(RunCommand):
+    help = "Play every variant of a profile at once, and rank them by score."
+    kind = RunKind.RACE
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument(
+            "profile", nargs="?", type=Path, help="a YAML file (default: an example)"
+        )
+        super().add_arguments(parser)
+
+    def plan(self, options: dict[str, Any]) -> tuple[str, profiles.Profile]:
+        path = options["profile"] or profiles.example(self.kind.value)
+        return path.stem, profiles.load(path)

@@ -1,0 +1,43 @@
+from argparse import ArgumentParser
+from typing import Any
+
+from django.core.management import CommandError
+
+from arena_site.management.commands import race
+from arena_site.preparation import prepare_database
+from tournaments import reports
+from tournaments.models import Run, RunKind
+from tournaments.profiles import Profile
+
+
+class Command(race.Command):
+    help = "Play a profile's variants over several rounds, and say which is better, if any is."
+    kind = RunKind.RANK
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        super().add_arguments(parser)
+        parser.add_argument(
+            "--pool",
+            type=int,
+            nargs="+",
+            metavar="RUN",
+            help="play nothing: rate these runs together",
+        )
+
+    def handle(self, *args: Any, **options: Any) -> None:
+        if not options["pool"]:
+            super().handle(*args, **options)
+            return
+        prepare_database()
+        runs = Run.objects.filter(kind=self.kind).in_bulk(options["pool"])
+        if missing := set(options["pool"]) - set(runs):
+            raise CommandError(f"This data folder has no rank run {min(missing)}.")
+        first, *others = (Profile.model_validate(runs[run].profile) for run in sorted(runs))
+        if any(_terms(other) != _terms(first) for other in others):
+            raise CommandError("Those runs differ in their games, turns or profiles.")
+        self.show(reports.pooled(list(runs.values()), first), options)
+
+
+def _terms(profile: Profile) -> object:
+    variants = {variant.name: variant.fingerprint for variant in profile.profiles}
+    return variants, set(profile.game_ids), profile.turns

@@ -1,0 +1,16 @@
+from typing import Any
+
+from arena_site.run_command import RunCommand
+from tournaments.models import RunKind
+from tournaments.profiles import Profile
+
+
+class Command(RunCommand):
+    help = "Check that tournaments work: two mock profiles, 10 turns each, offline."
+    kind = RunKind.SMOKE
+
+    def plan(self, options: dict[str, Any]) -> tuple[str, Profile]:
+        mocks = [{"name": f"mock-{bot}", "bot": bot} for bot in ("random", "reference")]
+        return "smoke", Profile.model_validate(
+            {"turns": 10, "scenarios": ["balanced"], "profiles": mocks}
+        )

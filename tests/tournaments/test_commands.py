@@ -1,0 +1,207 @@
+"""The commands, run as a researcher runs them, against a stand-in endpoint."""
+
+import json
+import os
+import pty
+import re
+import signal
+import sqlite3
+import subprocess
+import time
+from contextlib import closing
+
+import duckdb
+import pytest
+import yaml
+
+from tests.harness.endpoint import completion, thoughtful
+from tests.harness.services import eventually
+from tests.harness.site import ARENA, ROOT
+
+USAGE = {"prompt_tokens": 0, "completion_tokens": 100}
+DOLLAR_A_CALL = {"input_price": 0, "output_price": 10_000, "max_tokens": 100}
+
+
+class Lab:
+    def __init__(self, folder, endpoint):
+        self.folder, self.endpoint = folder, endpoint
+        self.env = os.environ | {"ARENA_DATA_DIR": str(folder / "data"), "PYTHONPATH": str(ROOT)}
+        endpoint.answer = self.answer
+
+    @staticmethod
+    def answer(request):
+        """Given advice it trains villagers, and otherwise it idles."""
+        advised = len(request["messages"][0]["content"]) > 300
+        return completion("[train food]" if advised else "[wait]", usage=USAGE)
+
+    def variant(self, name, **options):
+        return {"name": name, "model": "m", "base_url": self.endpoint.url, **options}
+
+    def profile(self, *variants, **options):
+        variants = variants or [self.variant(n, prompt_variant=n) for n in ("bare", "strategy")]
+        content = {"turns": 3, "rounds": 2, "profiles": list(variants), **options}
+        (self.folder / "trial.yaml").write_text(yaml.safe_dump(content))
+        return "trial.yaml"
+
+    def start(self, *arguments, stdin=subprocess.DEVNULL):
+        pipes = {"stdin": stdin, "stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
+        return subprocess.Popen([*ARENA, *arguments], cwd=self.folder, env=self.env, **pipes)
+
+    def run(self, *arguments, code=0):
+        process = self.start(*arguments)
+        out, self.said = process.communicate()
+        assert (process.returncode, "Traceback" in self.said) == (code, False), self.said
+        return json.loads(out) if out and "--json" in arguments else out
+
+    def query(self, sql):
+        with closing(sqlite3.connect(self.folder / "data" / "arena.sqlite3")) as database:
+            return database.execute(sql).fetchall()
+
+
+@pytest.fixture
+def lab(tmp_path, endpoint):
+    return Lab(tmp_path, endpoint)
+
+
+def logged(path, sql):
+    with duckdb.connect(path, read_only=True) as log:
+        return log.execute(sql).fetchall()
+
+
+def test_smoke_is_deterministic_and_its_log_answers_the_documented_queries(lab):
+    first, second = lab.run("smoke", "--json"), lab.run("smoke", "--json")
+    assert first["table"] == second["table"]
+    assert [row["turns"] for row in first["table"]] == [10, 10]
+    assert re.search(r"logs/arena/\d{4}-\d\d-\d\d/smoke-\d{6}\.duckdb$", first["log"])
+
+    numbers = [seq for (seq,) in logged(first["log"], "SELECT seq FROM events ORDER BY seq")]
+    assert numbers == list(range(1, 86))
+    docs = (ROOT / "docs" / "tournaments.md").read_text()
+    scores, costs, invalid = (logged(first["log"], sql) for sql in re.findall("SELECT .*;", docs))
+    assert (dict(scores), costs, invalid) == (
+        {r["name"]: r["score"] for r in first["table"]},
+        [],
+        [],
+    )
+
+
+def test_the_shipped_examples_run_as_they_are(lab):
+    assert "Score" in lab.run("race")
+    assert "Wins against" in lab.run("rank")
+    assert lab.query("SELECT count(*) FROM leaderboard_result") == [(0,)]
+    assert "Traceback" not in lab.run("verify")
+
+
+def test_a_planted_stronger_variant_wins_whatever_the_names_and_order(lab):
+    report = lab.run("rank", lab.profile(), "--json")
+    assert [each["name"] for each in report["ratings"]] == ["strategy", "bare"]
+    assert [each["significant"] for each in report["comparisons"]] == [True]
+    assert "unknown" in lab.said
+
+    renamed = lab.profile(lab.variant("a", prompt_variant="strategy"), lab.variant("z"))
+    again = lab.run("rank", renamed, "--json")
+    assert [{**each, "name": ""} for each in again["ratings"]] == [
+        {**each, "name": ""} for each in report["ratings"]
+    ]
+    lab.run("rank", "--pool", "1", "2", code=1)
+    assert "differ" in lab.said
+
+    lab.run("rank", lab.profile(seed=1))
+    assert lab.run("rank", "--pool", "1", "3", "--json")["wins"] == [[0, 16], [0, 0]]
+
+
+def test_larger_games_swap_and_rotate_seats_and_equals_show_no_difference(lab):
+    twins = [{"name": name, "bot": "random"} for name in "ab"]
+    report = lab.run(
+        "rank", lab.profile(*twins, games=["Nim", "ThreePlayerIPD"], rounds=1), "--json"
+    )
+    assert "no difference shown" in report["verdict"].lower()
+    lineups = lab.query(
+        "SELECT game, count(DISTINCT lineup), count(DISTINCT seed) FROM tournaments_fixture GROUP BY 1"
+    )
+    assert lineups == [("Nim-v0", 2, 1), ("ThreePlayerIPD-v0", 6, 1)]
+
+
+def test_early_stopping_plays_fewer_rounds(lab):
+    report = lab.run("rank", lab.profile(rounds=30, turns=1, early_stopping=True), "--json")
+    assert (report["stopped_early"], report["status"]) == (True, "finished")
+    assert report["table"][0]["matches"] < 60
+
+
+@pytest.mark.parametrize("how", [signal.SIGKILL, signal.SIGINT])
+def test_a_stopped_run_resumes_to_the_same_table_and_pays_for_no_turn_twice(lab, how):
+    whole = lab.run("rank", lab.profile(concurrency=2), "--json")
+    calls = len(lab.endpoint.requests)
+    lab.endpoint.requests.clear()
+    lab.endpoint.answer = lambda request: time.sleep(0.05) or lab.answer(request)
+    process = lab.start("rank", "trial.yaml", "--json")
+    eventually(lambda: len(lab.endpoint.requests) > 15, 60)
+    process.send_signal(how)
+    out, _ = process.communicate()
+    if how == signal.SIGINT:
+        assert process.returncode == 130
+        assert logged(json.loads(out)["log"], "SELECT arg_max(kind, seq) FROM events") == [("end",)]
+
+    resumed = lab.run("rank", "--resume", "2", "--json")
+
+    assert (resumed["table"], resumed["ratings"]) == (whole["table"], whole["ratings"])
+    in_flight = 2 if how == signal.SIGKILL else 0
+    assert calls <= len(lab.endpoint.requests) <= calls + in_flight
+    assert logged(resumed["log"], "SELECT count(*) FROM events WHERE kind = 'turn'") == [(48,)]
+
+
+def test_the_cap_holds_under_concurrency_and_a_raised_one_lets_the_run_finish(lab):
+    lab.endpoint.answer = lambda request: time.sleep(0.1) or lab.answer(request)
+    variants = [lab.variant(name, **DOLLAR_A_CALL) for name in "ab"]
+    report = lab.run(
+        "rank", lab.profile(*variants, budget_usd=20.5, concurrency=16), "--json", code=1
+    )
+    assert (len(lab.endpoint.requests), report["cost"]) == (20, 20)
+    assert "Estimated cost: a $24.0000, b $24.0000" in lab.said
+    assert "budget" in report["problems"][0]
+
+    assert lab.run("rank", "--resume", "1", "--budget-usd", "50", "--json")["cost"] == 50
+
+
+def test_a_providers_failure_is_reported_and_never_scored(lab):
+    def flaky(request):
+        advised = len(request["messages"][0]["content"]) > 300
+        return (
+            (403, "No more") if advised and len(lab.endpoint.requests) > 2 else lab.answer(request)
+        )
+
+    lab.endpoint.answer = flaky
+    report = lab.run("rank", lab.profile(), "--json", code=1)
+    assert report["wins"] == [[0, 0], [0, 0]]
+    assert report["problems"] == ["strategy: HTTP 403: No more"]
+
+    lab.endpoint.answer = lab.answer
+    assert lab.run("rank", "--resume", "1", "--json")["wins"] == [[0, 8], [0, 0]]
+
+
+def test_nothing_is_played_after_a_failed_trial_call_or_a_no(lab):
+    keyboard, terminal = pty.openpty()
+    os.write(keyboard, b"n\n")
+    _, said = lab.start("race", lab.profile(), stdin=terminal).communicate()
+    os.close(keyboard), os.close(terminal)
+    assert "Go on?" in said
+    assert len(lab.endpoint.requests) == 2
+
+    lab.endpoint.answer = lambda _: (404, "No such model")
+    lab.run("race", "trial.yaml", code=1)
+    assert "No such model" in lab.said
+    assert lab.query("SELECT count(*) FROM tournaments_run") == [(0,)]
+
+
+def test_evaluate_scores_each_game_and_overall_and_keeps_the_key_out(lab):
+    lab.endpoint.answer = lambda r: thoughtful(r) if "Tic Tac" in str(r) else completion("Hm.")
+    lab.env["KEY"] = "sk-never-stored"
+    options = ("--model", "m", "--base-url", lab.endpoint.url, "--api-key-env", "KEY", "--json")
+    report = lab.run("evaluate", *options)
+
+    *games, overall = report["scores"]
+    assert ([game["matches"] for game in games], overall["matches"]) == ([20] * 8, 160)
+    assert all(row["low"] <= row["score"] < row["high"] for row in report["scores"])
+    assert 0.5 < report["error_rate"] < 1
+    assert lab.endpoint.requests[-1]["headers"]["authorization"] == "Bearer sk-never-stored"
+    assert not [path for path in lab.folder.rglob("*.*") if b"sk-never" in path.read_bytes()]

@@ -1,0 +1,134 @@
+"""What a run's finished matches say."""
+
+import math
+from collections import defaultdict
+from collections.abc import Sequence
+from itertools import combinations
+from statistics import fmean
+from typing import Any
+
+from django.db.models import Count, F, Q, Sum
+
+from agents.models import Call
+from leaderboard.bradley_terry import Z_95
+from matches.models import Move, Seat, Status
+from tournaments import verdicts
+from tournaments.entrants import player_name, players_of
+from tournaments.models import Fixture, Run, RunKind
+from tournaments.profiles import Profile
+from tournaments.verdicts import Duel
+
+Played = tuple[Fixture, dict[str, float]]
+"""A finished fixture, and each variant's reward in it."""
+
+
+def whole_units(run: Run) -> dict[str, list[Played]]:
+    """A unit with an unfinished match is left out, so that no provider's failure is a loss."""
+    finished = Seat.objects.filter(match__fixture__run=run, match__status=Status.FINISHED)
+    rewards = {
+        (m, seat): reward for m, seat, reward in finished.values_list("match", "number", "reward")
+    }
+    units: dict[str, list[Played]] = defaultdict(list)
+    for fixture in run.fixtures.all():
+        seats = [
+            (name, rewards.get((fixture.match_id or 0, n))) for n, name in enumerate(fixture.lineup)
+        ]
+        units[fixture.unit].append((fixture, {n: r for n, r in seats if n and r is not None}))
+    return {unit: played for unit, played in units.items() if all(scores for _, scores in played)}
+
+
+def duels(units: dict[str, list[Played]]) -> list[Duel]:
+    """Variants that share a match are compared in it, and others across their unit's matches."""
+    found = []
+    for unit, played in units.items():
+        tables = [scores for _, scores in played]
+        if len(tables[0]) == 1:
+            tables = [{name: reward for scores in tables for name, reward in scores.items()}]
+        for scores in tables:
+            for (one, own), (other, theirs) in combinations(scores.items(), 2):
+                found.append(Duel(unit, one, other, (1 + (own > theirs) - (own < theirs)) / 2))
+    return found
+
+
+def report(run: Run, profile: Profile, *, stopped_early: bool = False) -> dict[str, Any]:
+    units, names = whole_units(run), [variant.name for variant in profile.profiles]
+    found: dict[str, Any] = {"table": _table(run, profile, units)}
+    if run.kind == RunKind.RANK:
+        found |= verdicts.analyse(
+            duels(units),
+            names,
+            profile.bootstrap_samples,
+            profile.bootstrap_seed,
+            stopped_early=stopped_early,
+            sequential=profile.early_stopping,
+        )
+    elif run.kind == RunKind.EVALUATE:
+        (own,) = (row for row in found["table"] if row["name"] == names[0])
+        found["scores"] = _scores(units, names[0])
+        found["error_rate"] = own["invalid_moves"] / own["turns"] if own["turns"] else None
+    return found
+
+
+def pooled(runs: Sequence[Run], profile: Profile) -> dict[str, Any]:
+    """Runs that share a seed share their deals, and those fall into one unit."""
+    names = [variant.name for variant in profile.profiles]
+    everything = [duel for run in runs for duel in duels(whole_units(run))]
+    return verdicts.analyse(everything, names, profile.bootstrap_samples, profile.bootstrap_seed)
+
+
+def _table(run: Run, profile: Profile, units: dict[str, list[Played]]) -> list[dict[str, Any]]:
+    played = [each for unit in units.values() for each in unit]
+    moves = Move.objects.filter(match__fixture__run=run).exclude(seat=None).order_by()
+    counts = moves.values_list("match", "seat").annotate(
+        Count("id"), bad=Count("id", filter=~Q(invalid=""))
+    )
+    turns = {(match, seat): (made, bad) for match, seat, made, bad in counts}
+    answered = Call.objects.filter(player__in=players_of(run)).exclude(seconds=None)
+    costs = dict(answered.values_list("player__name").annotate(Sum("cost")))
+    rows = []
+    for variant in profile.profiles:
+        own = [
+            (fixture, scores[variant.name]) for fixture, scores in played if variant.name in scores
+        ]
+        made = [turns.get((f.match_id or 0, f.lineup.index(variant.name)), (0, 0)) for f, _ in own]
+        rows.append(
+            {
+                "name": variant.name,
+                "matches": len(own),
+                "score": fmean(reward for _, reward in own) if own else None,
+                "turns": sum(count for count, _ in made),
+                "invalid_moves": sum(bad for _, bad in made),
+                "cost": 0.0 if variant.bot else costs.get(player_name(run, variant.name)),
+                "summary": _median_ending(own),
+            }
+        )
+    return sorted(rows, key=lambda row: (row["score"] is None, -(row["score"] or 0), row["name"]))
+
+
+def _median_ending(own: list[tuple[Fixture, float]]) -> str:
+    """How its middle match ended, in a game whose view sums that up."""
+    if not own:
+        return ""
+    fixture, _ = sorted(own, key=lambda each: each[1])[len(own) // 2]
+    last = Move.objects.get(match__fixture=fixture, number=F("match__move_count"))
+    return str(last.views["public"].get("summary", ""))
+
+
+def _scores(units: dict[str, list[Played]], name: str) -> list[dict[str, Any]]:
+    pairs: dict[str, list[float]] = defaultdict(list)
+    for unit, played in units.items():
+        own = [d.score if d.first == name else 1 - d.score for d in duels({unit: played})]
+        pairs[played[0][0].game].append(fmean(own))
+    rows = [_wilson(game, fmean(scores), len(scores)) for game, scores in sorted(pairs.items())]
+    if rows:
+        rows.append(_wilson("overall", fmean(row["score"] for row in rows), len(units)))
+    return rows
+
+
+def _wilson(game: str, score: float, pairs: int) -> dict[str, Any]:
+    """Wilson (1927), with a seat-swapped pair as one trial. Draws only make it more cautious."""
+    spread = Z_95**2 / pairs
+    centre = (score + spread / 2) / (1 + spread)
+    margin = math.sqrt(spread * score * (1 - score) + spread**2 / 4) / (1 + spread)
+    low, high = max(0.0, centre - margin), min(1.0, centre + margin)
+    return {"game": game, "score": score, "low": low, "high": high, "matches": 2 * pairs}
