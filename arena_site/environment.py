@@ -30,6 +30,14 @@ def seconds(name: str, default: float, least: float, most: float) -> float:
     return value
 
 
+def count(name: str, default: int) -> int:
+    if not text(name):
+        return default
+    if not (text(name).isdecimal() and len(text(name)) < 10):
+        raise ImproperlyConfigured(f"{name} must be a whole number, not {text(name)!r}.")
+    return int(text(name))
+
+
 def switch(name: str, *, default: bool) -> bool:
     value = text(name).lower()
     if value not in ("", "1", "on", "true", "yes", "0", "off", "false", "no"):

@@ -16,6 +16,8 @@ from matches import background
 
 MAX_MESSAGE_BYTES = 4 * 2**20
 """Well above the longest reply with every character escaped, so a longer one can be answered."""
+MAX_UNSENT_BYTES = 8 * 2**20
+"""A socket whose reader is this far behind is dropped. It can reconnect and catch up."""
 STALL_SECONDS = 300
 """A reader that takes nothing of a response for this long is dropped."""
 
@@ -52,6 +54,8 @@ class ArenaServer(Server):
             protocol.handshake_deferred.errback(ConnectionDeny(403, refusal))
             del protocol.handshake_deferred
             self.protocol_disconnected(protocol)
+        elif message["type"] == "websocket.send" and _unsent(protocol) > MAX_UNSENT_BYTES:
+            protocol.transport.abortConnection()
         else:
             await super().handle_reply(protocol, message)
             if message.get("more_body") and (channel := getattr(protocol, "channel", None)):
@@ -65,6 +69,12 @@ class ArenaServer(Server):
             task: asyncio.Task[None] | None = details.get("application_instance")
             if task:
                 task.cancel()
+
+
+def _unsent(protocol: Any) -> int:
+    """Twisted has no public measure of its write buffer."""
+    tcp = getattr(protocol.transport, "transport", protocol.transport)  # TLS wraps it.
+    return len(getattr(tcp, "dataBuffer", b"")) + int(getattr(tcp, "_tempDataLen", 0))
 
 
 class _Room(asyncio.Event):

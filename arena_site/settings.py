@@ -21,6 +21,8 @@ ARENA_PUBLIC_URL = environment.url("ARENA_PUBLIC_URL", "https")
 ARENA_ALLOW_PRIVATE_ENDPOINTS = environment.switch("ARENA_ALLOW_PRIVATE_ENDPOINTS", default=False)
 ARENA_API_REGISTRATION = environment.switch("ARENA_API_REGISTRATION", default=True)
 ARENA_RATE_LIMITS = environment.switch("ARENA_RATE_LIMITS", default=True)
+ARENA_MAX_MATCHES = environment.count("ARENA_MAX_MATCHES", 5_000)
+ARENA_METRICS_TOKEN = environment.text("ARENA_METRICS_TOKEN")
 ARENA_DEMO = False  # `arena serve --demo` sets it.
 ARENA_TLS_PORT = 8443  # `arena serve` sets the one that it listens on.
 REDIS_URL = environment.url("REDIS_URL", "redis", "rediss")
@@ -34,6 +36,11 @@ if ARENA_PUBLIC_URL:
     CSRF_COOKIE_SECURE = SESSION_COOKIE_SECURE = True
     SECURE_PROXY_SSL_HEADER = ("HTTP_X_FORWARDED_PROTO", "https")
     ALLAUTH_TRUSTED_PROXY_COUNT = 1
+    SECURE_SSL_REDIRECT = True
+    SECURE_REDIRECT_EXEMPT = ["^healthz$", "^metrics$"]  # Probes do not come through the proxy.
+    SECURE_HSTS_SECONDS = 365 * 24 * 3600
+    # HSTS for subdomains, and preloading, bind hosts that are not ours to decide for.
+    SILENCED_SYSTEM_CHECKS = ["security.W005", "security.W021"]
 
 INSTALLED_APPS = [
     "arena_site",
@@ -55,7 +62,6 @@ INSTALLED_APPS = [
 MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",
     "servestatic.middleware.ServeStaticMiddleware",
-    "arena_site.policy.ContentSecurityPolicy",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.common.CommonMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",
@@ -64,6 +70,7 @@ MIDDLEWARE = [
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "allauth.account.middleware.AccountMiddleware",
     "django_htmx.middleware.HtmxMiddleware",
+    "arena_site.policy.content_security_policy",
 ]
 ROOT_URLCONF = "arena_site.urls"
 ASGI_APPLICATION = "arena_site.asgi.application"
@@ -105,7 +112,7 @@ ACCOUNT_SIGNUP_FIELDS = ["username*", "email*", "password1*"]
 ACCOUNT_EMAIL_VERIFICATION = "none"
 ACCOUNT_EMAIL_SUBJECT_PREFIX = "[Arena] "
 ACCOUNT_SESSION_REMEMBER = True
-ACCOUNT_RATE_LIMITS = {"test_model": "10/m/user"} if ARENA_RATE_LIMITS else False
+ACCOUNT_RATE_LIMITS: object = {} if ARENA_RATE_LIMITS else False
 if REDIS_URL:  # Throttling counts in the cache, so processes must share it.
     CACHES = {
         "default": {"BACKEND": "django.core.cache.backends.redis.RedisCache", "LOCATION": REDIS_URL}
@@ -151,8 +158,12 @@ CELERY_WORKER_ENABLE_REMOTE_CONTROL = False
 LOGGING = {
     "version": 1,
     "disable_existing_loggers": False,
-    "formatters": {"plain": {"format": "%(asctime)s %(levelname)s %(name)s %(message)s"}},
-    "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "plain"}},
+    "formatters": {
+        "line": {"()": "arena_site.logs.JsonLines"}
+        if environment.switch("ARENA_JSON_LOGS", default=bool(ARENA_PUBLIC_URL))
+        else {"format": "%(asctime)s %(levelname)s %(name)s %(message)s"}
+    },
+    "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "line"}},
     "root": {"handlers": ["stderr"], "level": "WARNING"},
     "loggers": {"django": {"handlers": [], "level": "ERROR"}},
 }

@@ -36,5 +36,6 @@ urlpatterns = [
     path("", include("tournaments.urls")),
     path("api/v1/", api.api.urls),
     path("healthz", health.healthz),
+    path("metrics", health.metrics),
     path("admin/", admin.site.urls),
 ]

@@ -14,15 +14,16 @@ CREATE TEMP TABLE made AS
 SELECT n AS id, (%(games)s::text[])[1 + n %% 10] AS game, one,
        (one + 1 + floor(random() * (%(players)s - 1))::int) %% %(players)s AS other,
        now() - interval '60 days' * (1 - n::float / %(count)s) AS at, random() AS luck
-FROM (SELECT n, floor(%(players)s * random() ^ 2)::int AS one FROM generate_series(1, %(count)s) n) s;
+FROM (SELECT n, floor(%(players)s * random() ^ 2)::int AS one
+      FROM generate_series(1, %(count)s) n) s;
 
 CREATE TEMP TABLE sat AS
 SELECT id, game, at, seat, %(first)s + CASE seat WHEN 0 THEN one ELSE other END AS player,
        (seat = 0) = (luck < 1 / (1 + exp((one - other) / 60.0))) AS won, luck < 0.05 AS erred
 FROM made, generate_series(0, 1) seat;
 
-INSERT INTO matches_match (id, game, rules_version, seed, status, visibility, rated, is_clean, reason,
-    turn_seconds, created_at, ended_at, version, move_count, digest, turns, worker_seats,
+INSERT INTO matches_match (id, game, rules_version, seed, status, visibility, rated, is_clean,
+    reason, turn_seconds, created_at, ended_at, version, move_count, digest, turns, worker_seats,
     turn_started_at, lease, absent_seats, paced)
 SELECT id, game, 1, id, 'finished', 'public', true, true, '', 180, at, at, 1, 0, '', '[0, 0]', '[]',
     at, '', '[]', false FROM made;
@@ -35,8 +36,8 @@ INSERT INTO leaderboard_result (match_id, game, player_id, seat, seats, team, ro
     outcome, counted, moves, invalid_moves, at_fault, witnessed, seconds, mu_before, sigma_before,
     mu, sigma, ended_at)
 SELECT id, game, player, seat, 2, seat, '', (NOT won)::int, 2 * won::int - 1,
-    CASE WHEN won THEN 'win' ELSE 'loss' END, true, 10, 0, erred AND NOT won, erred AND won, 50, 25, 1,
-    30 - (player - %(first)s) / 20.0 + random(), 1, at FROM sat ORDER BY id, seat;
+    CASE WHEN won THEN 'win' ELSE 'loss' END, true, 10, 0, erred AND NOT won, erred AND won, 50,
+    25, 1, 30 - (player - %(first)s) / 20.0 + random(), 1, at FROM sat ORDER BY id, seat;
 ANALYZE
 """
 

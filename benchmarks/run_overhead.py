@@ -40,9 +40,7 @@ def main() -> None:
             capture_output=True,
         )
         took, ideal = time.perf_counter() - started, TURNS * CALL_SECONDS
-    print(
-        f"{len(endpoint.requests)} calls. The whole command: {took:.1f} s, {took / ideal:.2f} times the ideal {ideal:.0f} s."
-    )
+    print(f"The whole command: {took:.1f} s, {took / ideal:.2f} times the ideal {ideal:.0f} s.")
 
 
 if __name__ == "__main__":

@@ -12,6 +12,7 @@ from leaderboard.tasks import offer_refresh
 from matches import demo, matchmaker, nodes, queue, self_queueing, sweeper
 from matches.hub import hub
 from matches.models import Match
+from matches.sockets import doorman
 from matches.threads import OUTAGES, as_chore
 
 logger = logging.getLogger(__name__)
@@ -42,6 +43,7 @@ async def _begin() -> None:
         _every(nodes.BEAT_SECONDS, partial(as_chore, nodes.beat)),
         _every(SWEEP_SECONDS, partial(as_chore, sweeper.sweep)),
         _every(CHECK_SECONDS, _check_followed),
+        _every(CHECK_SECONDS, doorman.expel_the_revoked),
         _every(SELF_QUEUE_SECONDS, partial(as_chore, self_queueing.keep_tickets)),
         _every(STANDINGS_SECONDS, partial(as_chore, offer_refresh)),
         _every(0.01, _pair),

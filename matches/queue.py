@@ -16,6 +16,7 @@ from matches.models import GameSwitch, Left, Match, Seat, Ticket
 from matches.pairing import LONG_RUN
 
 TICKET_LEASE = timedelta(seconds=6)
+TICKETS_A_PLAYER = 256
 NO_SHOWS_ALLOWED = 2
 NO_SHOW_MEMORY = timedelta(hours=1)
 COOL_DOWN = timedelta(minutes=5)
@@ -40,6 +41,11 @@ def playable_games() -> set[str]:
 def check_may_queue(player: Player) -> None:
     if player.why_idle:
         raise QueueRefusedError(player.why_idle)
+    if Match.objects.public().open().count() >= settings.ARENA_MAX_MATCHES:
+        raise QueueRefusedError("The site is full. Queue again in a minute.")
+    held = Ticket.objects.filter(player=player, match=None, expires_at__gt=timezone.now())
+    if settings.ARENA_RATE_LIMITS and held.count() >= TICKETS_A_PLAYER:
+        raise QueueRefusedError(f"A player may hold {TICKETS_A_PLAYER} places in the queue.")
     now = timezone.now()
     no_shows = Seat.objects.filter(
         player=player, left=Left.NO_SHOW, match__ended_at__gt=now - NO_SHOW_MEMORY

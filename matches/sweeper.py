@@ -1,5 +1,6 @@
 """Acting on deadlines and leases that are due. Any number of processes may do so at once."""
 
+import time
 from datetime import datetime, timedelta
 
 from django.db.models import Q
@@ -11,6 +12,14 @@ from matches.models import Left, Match, Pulse, Seat, Status, Ticket
 
 WORKER_PATIENCE = timedelta(seconds=60)
 """How long past its clock a turn waits for a worker."""
+
+
+_swept = [time.monotonic()]
+
+
+def seconds_since_sweep() -> float:
+    """In this process."""
+    return time.monotonic() - _swept[0]
 
 
 def sweep() -> None:
@@ -26,6 +35,7 @@ def sweep() -> None:
             _enforce_deadline(match.pk, up_until)
     if (lapsed := Ticket.objects.filter(expires_at__lt=up_until - WORKER_PATIENCE)).exists():
         lapsed.delete()
+    _swept[0] = time.monotonic()
 
 
 def _offer_again(match: Match) -> None:

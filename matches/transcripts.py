@@ -76,6 +76,7 @@ def _summary(match: Match, seats: Iterable[Seat]) -> dict[str, Any]:
         "id": match.pk,
         "game": match.game,
         "rules_version": match.rules_version,
+        "horizon": match.horizon,
         "status": match.status,
         "rated": match.rated,
         "clean": match.is_clean if ended else None,

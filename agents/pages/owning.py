@@ -3,7 +3,6 @@
 from collections.abc import Callable
 from typing import Any
 
-from allauth.core import ratelimit
 from django.contrib import messages
 from django.contrib.auth.decorators import login_required
 from django.core.exceptions import ValidationError
@@ -14,7 +13,7 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST
 
-from agents import ownership
+from agents import limits, ownership
 from agents.hosting import budget
 from agents.models import Endpoint, Kind, Player, Players
 from agents.pages.forms import PRESETS, DetailsForm, EndpointForm, NewModelForm
@@ -148,8 +147,8 @@ def test(request: HttpRequest, player_id: int | None = None) -> HttpResponse:
         endpoint = Endpoint(player=Player(kind=Kind.HOSTED, owner_id=request.user.pk))
     form = EndpointForm(request.POST, instance=endpoint)
     context: dict[str, Any] = {"form": form}
-    if not ratelimit.consume(request, action="test_model"):
-        context["error"] = "You may test ten times a minute. Wait a little."
+    if why := limits.MODEL_TESTS.refusal(request.user.pk):
+        context["error"] = why
     elif form.is_valid():
         try:
             context["trial"] = try_out(endpoint)

@@ -7,7 +7,7 @@ from django.core.exceptions import RequestDataTooBig, ValidationError
 from django.http import HttpRequest, JsonResponse
 from django.views.decorators.csrf import csrf_exempt
 
-from agents import registration
+from agents import limits, registration
 from agents.names import clean_name
 
 MAX_DESCRIPTION_LENGTH = 5_000
@@ -35,6 +35,9 @@ def register_model(request: HttpRequest) -> JsonResponse:
         )
     try:
         form = Registration.model_validate_json(request.body.removeprefix(b"\xef\xbb\xbf"))
+        known = form.model_token and registration.authenticate(form.model_token)
+        if not known and (why := limits.NEW_MODELS.refusal(limits.address_of(request))):
+            return _refusal(429, why)
         token = registration.register(
             clean_name(form.model_name),
             form.description or "",

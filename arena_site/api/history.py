@@ -54,6 +54,7 @@ class SummaryOut(Schema):
     id: int
     game: str
     rules_version: int
+    horizon: int | None
     status: str
     rated: bool
     clean: bool | None

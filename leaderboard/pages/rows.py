@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from functools import cache
 
 from django.utils.html import format_html, format_html_join
 
@@ -56,6 +57,7 @@ def table_rows(
     return rows
 
 
+@cache
 def _tags(*words: str) -> str:
     return format_html_join(" ", '<span class="tag">{}</span>', ([word] for word in words if word))
 

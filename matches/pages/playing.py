@@ -10,6 +10,7 @@ from django.urls import reverse
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST
 
+from agents import limits
 from agents.house import can_play, house_players
 from agents.models import Player
 from agents.people import admit, visitor
@@ -117,6 +118,9 @@ def _own_seat(request: HttpRequest, match_id: int) -> Seat:
 
 
 def _queue_for(request: HttpRequest, wish: Wish) -> HttpResponse:
-    admit(request.session, request.user)
+    if visitor(request.session, request.user) is None:
+        if why := limits.NEW_GUESTS.refusal(limits.address_of(request)):
+            return render(request, "429.html", {"why": why}, status=429)
+        admit(request.session, request.user)
     wish.remember(request.session)
     return redirect("queue")

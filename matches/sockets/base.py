@@ -11,7 +11,9 @@ from urllib.parse import parse_qs
 
 from channels.generic.websocket import AsyncWebsocketConsumer
 
+from agents import limits
 from matches.hub import Topic, Update, hub
+from matches.sockets import doorman
 from matches.threads import OUTAGES, in_thread
 
 logger = logging.getLogger(__name__)
@@ -32,6 +34,8 @@ class Socket(AsyncWebsocketConsumer):
 
     def __init__(self) -> None:
         super().__init__()
+        self.allowance = doorman.Allowance()
+        self._expelled = False
         self._busy = asyncio.Lock()
         self._topic: Topic | None = None
         self._news: deque[tuple[int, Update | None]] = deque()
@@ -40,26 +44,51 @@ class Socket(AsyncWebsocketConsumer):
     async def __call__(self, scope: Any, receive: Any, send: Any) -> None:
         """Channels' own loop takes a layer channel a socket, and a thread hop a message."""
         self.scope, self.base_send = scope, send
+        address = limits.address((scope["client"] or [""])[0], self.header("x-forwarded-for"))
+        welcome = doorman.has_room(address)
+        doorman.arrive(address)
         try:
             while (event := await receive())["type"] != "websocket.disconnect":
                 async with self._busy:
-                    if event["type"] == "websocket.connect":
+                    if event["type"] != "websocket.connect":
+                        await self.receive(event.get("text"), event.get("bytes"))
+                    elif welcome:
                         await self.connect()
                     else:
-                        await self.receive(event.get("text"), event.get("bytes"))
+                        most = doorman.SOCKETS_AN_ADDRESS
+                        await self.refuse(f"One address may have {most:,} sockets open")
             async with self._busy:
                 await self.disconnect(event.get("code") or 1006)
         finally:
+            doorman.depart(self, address)
             self.unfollow()
             if self._reader:
                 self._reader.cancel()
 
     async def receive(self, text_data: str | None = None, bytes_data: bytes | None = None) -> None:
+        if not self._expelled and not self.allowance.spend():
+            rate = doorman.MESSAGES_A_SECOND
+            await self.expel(
+                doorman.TOO_FAST, f"Send at most {rate} messages a second, moves aside."
+            )
+        if self._expelled:
+            return
         try:
             message = self._parse(text_data or bytes_data or "")
             await getattr(self, f"on_{message['command']}")(message)
         except CommandError as error:
             await self.complain(str(error))
+
+    async def expel(self, code: int, reason: str) -> None:
+        """Whatever the client sends from now on is ignored, even if it will not close."""
+        await self.complain(reason)
+        await self.close(code)
+        self._expelled = True
+        self.unfollow()
+
+    async def send(self, *args: Any, **kwargs: Any) -> None:
+        if not self._expelled:
+            await super().send(*args, **kwargs)
 
     def _parse(self, frame: str | bytes) -> dict[str, Any]:
         try:

@@ -53,8 +53,8 @@ class LobbySocket(BrowserSocket, TicketSocket):
         if player is None or wish is None:
             await self.refuse("Choose a game at /play/ first")
             return
-        self.player, self.wish = player, wish
-        await self.accept()
+        self.wish = wish
+        await self.admit(player)
         if match := await patiently(open_match_of, player):
             await self.found(match)
             return

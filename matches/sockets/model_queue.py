@@ -31,8 +31,7 @@ class QueueSocket(TicketSocket):
         except queue.QueueRefusedError as error:
             await self.refuse(str(error))
             return
-        self.player = player
-        await self.accept()
+        await self.admit(player)
 
     async def on_queue(self, message: dict[str, Any]) -> None:
         names = message.get("environments")

@@ -3,13 +3,18 @@
 import uuid
 from typing import Any
 
+from prometheus_client import Histogram
+
 from agents.models import Player
 from games.steps import Line, View, lines_for, view_for
 from matches.actions import ending, saving, starting
 from matches.actions.moving import MoveRefusedError, submit_move
 from matches.hub import Update
 from matches.models import Match, Seat, Status
+from matches.sockets import doorman
 from matches.sockets.base import CommandError, Socket, patiently
+
+MOVE_SECONDS = Histogram("arena_move_seconds", "From a socket's reply to its commit or refusal.")
 
 
 def read_update(match_id: int, last_move: int) -> Update:
@@ -33,6 +38,7 @@ class SeatSocket(Socket):
         self._id = uuid.uuid4().hex
         self._version = -1
         self._last_move = -1
+        self._last_turn_played = 0
 
     def identify(self) -> Player | None:
         raise NotImplementedError
@@ -48,6 +54,7 @@ class SeatSocket(Socket):
             return
         self.seat = seat
         await self.accept()
+        doorman.vouch(self, seat.player)
         self.follow(("match", seat.match_id))  # Before reading, so that nothing falls between.
         await self.changed(0, None)
 
@@ -98,9 +105,13 @@ class SeatSocket(Socket):
         if type(turn) is not int or turn < 1:
             raise CommandError('"turn" must be the whole number that came with the observation.')
         try:
-            await patiently(submit_move, self.seat, turn, reply, forgiving=self.forgiving)
+            with MOVE_SECONDS.time():
+                await patiently(submit_move, self.seat, turn, reply, forgiving=self.forgiving)
         except MoveRefusedError as error:
             raise CommandError(str(error)) from None
+        if turn > self._last_turn_played:
+            self._last_turn_played = turn
+            self.allowance.refund()
 
     async def on_leave(self, message: dict[str, Any]) -> None:
         await patiently(ending.leave, self.seat)

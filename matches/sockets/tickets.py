@@ -8,6 +8,7 @@ from games.game import Game
 from matches import background, queue
 from matches.hub import Update
 from matches.models import Match, Ticket
+from matches.sockets import doorman
 from matches.sockets.base import CommandError, Socket, patiently
 
 
@@ -20,6 +21,11 @@ class TicketSocket(Socket):
 
     async def found(self, match: Match) -> None:
         raise NotImplementedError
+
+    async def admit(self, player: Player) -> None:
+        self.player = player
+        await self.accept()
+        doorman.vouch(self, player)
 
     async def enqueue(self, games: Sequence[Game], **terms: Any) -> None:
         """A socket has one ticket: a new one replaces it."""

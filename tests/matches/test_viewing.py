@@ -91,8 +91,11 @@ def test_a_move_is_rendered_once_however_many_watch(new_match, monkeypatch):
             self.append(frame)
 
     async def frames_reach(audience, count):
-        while not all(len(each) == count for each in audience):
+        for _ in range(3000):
             await asyncio.sleep(0.01)
+            if all(len(each) == count for each in audience):
+                return
+        raise AssertionError("The frames never came.")
 
     async def watch():
         broadcast, audience = spectators.Broadcast(match.pk), [Onlooker() for _ in range(50)]

@@ -117,7 +117,8 @@ def test_larger_games_swap_and_rotate_seats_and_equals_show_no_difference(lab):
     )
     assert "no difference shown" in report["verdict"].lower()
     lineups = lab.query(
-        "SELECT game, count(DISTINCT lineup), count(DISTINCT seed) FROM tournaments_fixture GROUP BY 1"
+        "SELECT game, count(DISTINCT lineup), count(DISTINCT seed) "
+        "FROM tournaments_fixture GROUP BY 1"
     )
     assert lineups == [("Nim-v0", 2, 1), ("ThreePlayerIPD-v0", 6, 1)]
 

@@ -1,0 +1,50 @@
+"""How often one address or account may do something. Counts are shared through the cache."""
+
+import time
+from dataclasses import dataclass
+
+from django.conf import settings
+from django.core.cache import cache
+from django.http import HttpRequest
+from redis import RedisError
+
+
+@dataclass(frozen=True)
+class Limit:
+    what: str
+    times: int
+    seconds: int
+
+    def refusal(self, who: object) -> str:
+        """Count one more. Returns why it is one too many, or nothing."""
+        if not settings.ARENA_RATE_LIMITS:
+            return ""
+        window, elapsed = divmod(int(time.time()), self.seconds)
+        key = f"limit:{self.what}:{who}:{window}".replace(" ", "-")
+        try:
+            cache.add(key, 0, self.seconds + 1)
+            count = cache.incr(key)
+        except (RedisError, ValueError):  # Our outage must not lock anybody out.
+            return ""
+        if count <= self.times:
+            return ""
+        return (
+            f"The limit is {self.times:,} {self.what} in {self.seconds:,} seconds. "
+            f"Try again in {self.seconds - elapsed:,} seconds."
+        )
+
+
+NEW_MODELS = Limit("new models from one address", 300, 3600)
+NEW_GUESTS = Limit("new guests from one address", 300, 3600)
+MODEL_TESTS = Limit("tests", 10, 60)
+
+
+def address(peer: str, forwarded_for: str) -> str:
+    """Behind our proxy, the last address is the one that it added. A client can forge the rest."""
+    if settings.ARENA_PUBLIC_URL and forwarded_for:
+        return forwarded_for.rpartition(",")[2].strip()[:50]
+    return peer
+
+
+def address_of(request: HttpRequest) -> str:
+    return address(request.META.get("REMOTE_ADDR", ""), request.headers.get("X-Forwarded-For", ""))
