@@ -67,6 +67,7 @@ async def expel_the_revoked() -> None:
     players = Player.objects.filter(pk__in={player.pk for _, player in sockets}, banned=False)
     tokens = await as_chore(lambda: dict(players.values_list("pk", "token_hash")))
     for socket, player in sockets:
-        if tokens.get(player.pk) != player.token_hash and _vouched.pop(socket, None):
+        if tokens.get(player.pk) != player.token_hash and socket in _vouched:
+            del _vouched[socket]
             why = "The token was replaced." if player.pk in tokens else "This player is banned."
             await socket.expel(REVOKED, why)
