@@ -25,7 +25,10 @@ def test_liars_dice_shows_nobody_the_seed_or_the_other_hand(site):
     for seen in (*frames, public):
         for secret in (str(ended["seed"]), "private plan", "threes", first.name, second.name):
             assert secret not in seen
-    assert match["moves"] == [{"seat": 0, "reply": None, "action": "[Bid: 1, 3]", "invalid": None}]
+    told = [
+        {key: value for key, value in move.items() if value is not None} for move in match["moves"]
+    ]
+    assert told == [{"seat": 0, "action": "[Bid: 1, 3]"}]
     assert "private plan" in ended["moves"][0]["reply"]
 
 

@@ -1,6 +1,6 @@
 # arena rank: ratings and a verdict. As it stands, this needs no key and no network.
 turns: 60
-rounds: 5
+rounds: 2
 scenarios: []  # all: balanced, food-poor, wood-poor, late-start
 bootstrap_samples: 1000
 bootstrap_seed: 42
