@@ -14,7 +14,7 @@ import requests
 from benchmarks.sites import running_site
 
 SIZES = (100_000, 1_000_000)
-REQUESTS = 100
+REQUESTS = 60
 PATHS = (
     "/leaderboard/",
     "/leaderboard/?game=Chess-v0",

@@ -19,7 +19,8 @@ _CENTRE, _RADIUS = (200, 150), 100
 class Series:
     name: str
     path: str
-    dots: list[tuple[float, float]]
+    dots: str
+    """A path of no length at each point, which a round cap draws as a dot."""
     summary: str
 
 
@@ -36,6 +37,10 @@ class Chart:
     series: list[Series]
     grid: str
     labels: list[Label]
+
+
+def _dots(points: Sequence[tuple[float, float] | None]) -> str:
+    return "".join(f"M{x} {y}h0" for x, y in filter(None, points))
 
 
 def history(points_by_name: Mapping[str, Sequence[Sequence[float]]], window: str) -> Chart | None:
@@ -64,7 +69,9 @@ def history(points_by_name: Mapping[str, Sequence[Sequence[float]]], window: str
         last = (rest or [first])[-1][1]
         steps = "".join(f"H{x(time)}V{y(value)}" for time, value in rest)
         path = f"M{x(first[0])} {y(first[1])}{steps}H{_RIGHT}"
-        series.append(Series(name, path, [(_RIGHT, y(last))], f"{first[1]:.1f} to {last:.1f}"))
+        series.append(
+            Series(name, path, _dots([(_RIGHT, y(last))]), f"{first[1]:.1f} to {last:.1f}")
+        )
     levels = [least + (most - least) * share for share in (0.05, 0.5, 0.95)]
     form = "%b %d" if window != "48h" else "%a %H:%M"
     labels = [Label(_LEFT - 4, y(level) + 3, f"{level:.1f}", "end") for level in levels] + [
@@ -93,7 +100,7 @@ def radar(skills_by_name: Mapping[str, Mapping[str, float]]) -> Chart:
             at(axis, known[key]) if key in known else None for axis, key in enumerate(SKILLS)
         ]
         summary = f"{len(known)} of {len(SKILLS)} skills known"
-        series.append(Series(name, outline(corners), list(filter(None, corners)), summary))
+        series.append(Series(name, outline(corners), _dots(corners), summary))
     rings = "".join(outline([at(axis, reach) for axis in axes]) for reach in (0.5, 1))
     spokes = "".join("M{} {}L{} {}".format(*_CENTRE, *at(axis, 1)) for axis in axes)
     labels = []

@@ -30,7 +30,7 @@ def player(request: HttpRequest, slug: str) -> HttpResponse:
     game = request.GET.get("game", "")
     game = game if game in played else next(iter(played), "")
     profiles = Profile.objects.filter(player=player)
-    profile, window = profiles.filter(game=game).first(), window_asked(request)
+    profile, window = profiles.filter(game=game).defer("rivals").first(), window_asked(request)
     asked = [
         name.strip() for name in request.GET.getlist("vs") if name.strip() and name.isprintable()
     ]
@@ -50,7 +50,8 @@ def player(request: HttpRequest, slug: str) -> HttpResponse:
         "may_compare": len(others) < MOST_COMPARED,
         "radar": charts.radar(skills),
         "skills": [
-            (title, [known.get(key) for known in skills.values()]) for key, title in SKILLS.items()
+            (title, [f"{known[key]:.0%}" if key in known else "none" for known in skills.values()])
+            for key, title in SKILLS.items()
         ],
         "rivals": _rivals(profiles.values_list("rivals", flat=True)),
         "recent": _recent(player),
@@ -95,22 +96,38 @@ def _overall(player: Player) -> dict[str, Any] | None:
     return {"standing": standing, **counts}
 
 
-def _rivals(records_by_game: Iterable[list[list[int]]]) -> list[tuple[Player, list[int]]]:
+def _rivals(records_by_game: Iterable[list[list[int]]]) -> list[tuple[Player, str]]:
     totals: dict[int, list[int]] = defaultdict(lambda: [0, 0, 0])
     for records in records_by_game:
-        for rival, *record in records:
-            totals[rival] = [
-                so_far + more for so_far, more in zip(totals[rival], record, strict=True)
-            ]
+        for rival, ahead, level, behind in records:
+            total = totals[rival]
+            total[0], total[1], total[2] = total[0] + ahead, total[1] + level, total[2] + behind
     most = sorted(totals, key=lambda rival: -sum(totals[rival]))[:RIVALS_SHOWN]
     players = Player.objects.in_bulk(most)
-    return [(players[rival], totals[rival]) for rival in most]
+    return [(players[rival], " / ".join(map(str, totals[rival]))) for rival in most]
 
 
-def _recent(player: Player) -> list[tuple[Result, list[Player]]]:
+def _recent(player: Player) -> list[dict[str, Any]]:
+    """Ready to print: a template takes far longer over dates and numbers."""
     own = list(Result.objects.filter(player=player).order_by("-id")[:RECENT_MATCHES])
-    others = Result.objects.filter(match_id__in=[result.match_id for result in own])
+    seats = Result.objects.filter(match_id__in=[result.match_id for result in own])
     company = defaultdict(list)
-    for other in others.exclude(player=player).select_related("player"):
-        company[other.match_id].append(other.player)
-    return [(result, company[result.match_id]) for result in own]
+    for match, other, name in seats.values_list("match_id", "player", "player__name"):
+        if other != player.pk:
+            company[match].append(name)
+    return [
+        {
+            "url": f"/matches/{result.match_id}/",
+            "game": result.game,
+            "company": _a_few(company[result.match_id]),
+            "outcome": result.outcome if result.counted else "not counted",
+            "at_fault": result.at_fault,
+            "change": f"{result.change:+.1f}",
+            "ended": f"{result.ended_at:%b %d, %H:%M}",
+        }
+        for result in own
+    ]
+
+
+def _a_few(names: Sequence[str]) -> str:
+    return ", ".join(names[:2]) + (f" and {len(names) - 2} more" if len(names) > 2 else "")

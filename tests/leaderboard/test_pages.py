@@ -77,12 +77,16 @@ def test_a_players_page_has_its_records_and_unknown_skills_are_none(client):
     page = client.get("/players/tiny/?vs=OLD&vs=nobody&vs=person&vs=humanity")
     context = page.context
     assert [(rival.name, record) for rival, record in context["rivals"]] == [
-        ("<b>ace</b>", [0, 0, 13]),
-        ("person", [0, 0, 1]),
+        ("<b>ace</b>", "0 / 0 / 13"),
+        ("person", "0 / 0 / 1"),
     ]
     assert context["profile"].seats == [[0, 0, 0, 6], [1, 0, 0, 7]]
     assert [series.name for series in context["radar"].series] == ["tiny", "old", "person"]
-    assert [value is None for value in dict(context["skills"])["Bluffing"]] == [False, True, False]
+    assert [value == "none" for value in dict(context["skills"])["Bluffing"]] == [
+        False,
+        True,
+        False,
+    ]
     assert "No player is called nobody" in page.text
     assert 'href="/matches/15/"' in page.text
     assert "Dealer" in client.get("/players/tiny/?game=Poker-v0").text

@@ -102,9 +102,8 @@ def test_one_worker_keeps_100_slow_calls_on_few_connections_and_bots_go_on(new_s
 @pytest.mark.timeout(1200)
 def test_a_real_model_plays_a_whole_match(new_site):
     site = new_site(ARENA_TURN_SECONDS=600, **OPEN)
-    terse = {"token_limit": 100, "system_prompt": "Answer with one available move, like [4]."}
     server = type("Server", (), {"url": os.environ["ARENA_TEST_MODEL_URL"]})
-    Researcher(site).host("real", server, model=os.environ["ARENA_TEST_MODEL"], **terse)
+    Researcher(site).host("real", server, model=os.environ["ARENA_TEST_MODEL"], token_limit=60)
 
     eventually(lambda: site.match(1).get("status") == "finished", 1100)
     match = site.match(1)
