@@ -54,6 +54,8 @@ class ArenaServer(Server):
             protocol.handshake_deferred.errback(ConnectionDeny(403, refusal))
             del protocol.handshake_deferred
             self.protocol_disconnected(protocol)
+        elif message["type"] == "websocket.send" and protocol.state != protocol.STATE_OPEN:
+            pass  # The client has begun to close. Daphne would raise, and end the consumer early.
         elif message["type"] == "websocket.send" and _unsent(protocol) > MAX_UNSENT_BYTES:
             protocol.transport.abortConnection()
         else:

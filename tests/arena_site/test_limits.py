@@ -112,6 +112,15 @@ def test_a_socket_that_reads_nothing_is_dropped(shared_site):
             time.sleep(0.01)
 
 
+def test_a_client_that_closes_while_it_is_answered_raises_no_error(shared_site):
+    site = shared_site()
+    connection, _ = raw_lobby(site, Model(site))
+    frames = Frame(Opcode.TEXT, b'{"command": "ping"}'), Frame(Opcode.CLOSE, b"\x03\xe8")
+    connection.sendall(b"".join(frame.serialize(mask=True) for frame in frames))
+    time.sleep(2)  # Daphne reaps its consumers once a second.
+    assert "closed protocol" not in site.logs()
+
+
 def test_a_full_site_refuses_new_tickets_and_its_matches_go_on(new_site):
     site = new_site(ARENA_MAX_MATCHES=1)
     late = Model(site)
