@@ -1,6 +1,5 @@
 import secrets
 from typing import Any
-from urllib.parse import urlsplit
 
 from django.conf import settings
 from django.core.exceptions import ValidationError
@@ -10,6 +9,7 @@ from django.urls import reverse
 from django.utils import timezone
 from django.utils.text import slugify
 
+from agents import base_urls
 from agents.names import HUMANITY, MAX_NAME_LENGTH, name_key
 
 DEFAULT_SYSTEM_PROMPT = (
@@ -120,15 +120,8 @@ class Player(models.Model):
 
 
 def validate_base_url(url: str) -> None:
-    try:
-        parts = urlsplit(url)
-        valid = parts.scheme in ("http", "https") and parts.hostname and parts.port != 0
-    except ValueError:
-        valid = False
-    if not valid or not url.isprintable() or " " in url:
-        raise ValidationError("The base URL must look like https://host/v1.")
-    if "@" in parts.netloc or parts.query or parts.fragment:
-        raise ValidationError("The base URL cannot hold a password or a query. Give a key instead.")
+    if fault := base_urls.fault_in(url, "Give a key instead."):
+        raise ValidationError(f"The base URL {fault}")
 
 
 class TokenParameter(models.TextChoices):

@@ -16,6 +16,7 @@ from pydantic import (
     model_validator,
 )
 
+from agents import base_urls
 from games import catalog
 from tournaments import profile_file
 from tournaments.profile_file import ProfileError, looks_secret, quoted
@@ -143,16 +144,9 @@ class Variant(Checked):
     def _plain_url(cls, url: str | None) -> str | None:
         if url is None:
             return None
-        try:
-            parts = urlsplit(url)
-            valid = parts.scheme in ("http", "https") and parts.hostname and parts.port != 0
-        except ValueError:
-            valid = False
-        if not valid or not url.isprintable() or " " in url:
-            raise ValueError("must look like https://host/v1.")
-        if "@" in parts.netloc or parts.query or parts.fragment:
-            raise ValueError("cannot hold a password or a query. Use api_key_env for a key.")
-        if parts.path.rstrip("/").endswith("/chat/completions"):
+        if fault := base_urls.fault_in(url, "Use api_key_env for a key."):
+            raise ValueError(fault)
+        if urlsplit(url).path.rstrip("/").endswith("/chat/completions"):
             raise ValueError("must stop before /chat/completions, as in https://host/v1.")
         return url
 
