@@ -3,6 +3,7 @@
 from django.conf import settings
 from django.db import IntegrityError, transaction
 
+from agents import sql
 from agents.credentials import hash_token, new_token
 from agents.models import Kind, Player
 from agents.names import name_key
@@ -44,4 +45,5 @@ def register(name: str, description: str, email: str, token: str | None, small: 
 
 
 def authenticate(token: str) -> Player | None:
-    return Player.objects.filter(token_hash=hash_token(token)).exclude(token_hash="").first()
+    found = sql.load(Player, "WHERE token_hash = %s AND NOT token_hash = ''", hash_token(token))
+    return found[0] if found else None

@@ -59,7 +59,7 @@ class _SiteCollector(Collector):
             ),
             "waiting_tickets": (
                 "In the queue, on the whole site.",
-                queue.waiting_tickets().count(),
+                len(queue.waiting_tickets()),
             ),
             "open_sockets": ("In this process.", sum(list(doorman.open_sockets.values()))),
             "seconds_since_sweep": ("In this process.", sweeper.seconds_since_sweep()),

@@ -5,10 +5,14 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
-from daphne.server import Server, twisted_loop  # Installs the reactor, so it must come first.
+import uvloop
+from twisted.internet import asyncioreactor
 
-# isort: split
+_loop = uvloop.new_event_loop()
+asyncioreactor.install(_loop)  # Before Daphne is imported, or it installs a slower one.
+
 from autobahn.websocket.types import ConnectionDeny
+from daphne.server import Server
 from twisted.internet.endpoints import quoteStringArgument
 
 from arena_site.asgi import application
@@ -18,6 +22,8 @@ MAX_MESSAGE_BYTES = 4 * 2**20
 """Well above the longest reply with every character escaped, so a longer one can be answered."""
 MAX_UNSENT_BYTES = 8 * 2**20
 """A socket whose reader is this far behind is dropped. It can reconnect and catch up."""
+ACCEPTS_AT_ONCE = 4
+BACKLOG = 4096
 STALL_SECONDS = 300
 """A reader that takes nothing of a response for this long is dropped."""
 
@@ -35,13 +41,24 @@ class ArenaServer(Server):
             websocket_handshake_timeout=20,
             websocket_max_message_size=MAX_MESSAGE_BYTES,
             websocket_max_frame_size=MAX_MESSAGE_BYTES,
-            ready_callable=lambda: twisted_loop.call_soon(self._start),
+            ready_callable=lambda: _loop.call_soon(self._start),
             action_logger=None,  # It would log query strings, which hold tokens.
         )
         self._on_ready = on_ready
 
     def _start(self) -> None:
         background.start().add_done_callback(lambda _: self._on_ready())
+
+    def listen_success(self, port: Any) -> None:
+        """Twisted would take a crowd's handshakes all at once, and stall live matches for them."""
+        super().listen_success(port)
+        accept = port.doRead
+
+        def accept_a_few() -> None:
+            port.numberAccepts = ACCEPTS_AT_ONCE
+            accept()
+
+        port.doRead = accept_a_few
 
     def listen_error(self, failure: Any) -> None:
         self.failure = failure.getErrorMessage()
@@ -113,7 +130,7 @@ def endpoints(host: str, port: int, tls_port: int, certificate: Path, key: Path)
         quoteStringArgument(str(part)) for part in (host, certificate, key)
     )
     return [
-        f"tcp:{port}:interface={interface}:backlog=2048",
-        f"ssl:{tls_port}:interface={interface}:backlog=2048:privateKey={key_path}"
+        f"tcp:{port}:interface={interface}:backlog={BACKLOG}",
+        f"ssl:{tls_port}:interface={interface}:backlog={BACKLOG}:privateKey={key_path}"
         f":certKey={certificate_path}:extraCertChain={certificate_path}",
     ]

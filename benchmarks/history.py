@@ -1,6 +1,6 @@
-"""Fill the site's Postgres with made-up finished matches: `python -m benchmarks.history COUNT`.
+"""Fill the site's Postgres with made-up finished matches: `benchmarks.history COUNT MOVES`.
 
-200 players, the balanced subset's ten games, and the last 60 days. There are no moves.
+200 players, the balanced subset's ten games, and the last 60 days. Each match has MOVES moves.
 """
 
 import sys
@@ -38,11 +38,16 @@ INSERT INTO leaderboard_result (match_id, game, player_id, seat, seats, team, ro
 SELECT id, game, player, seat, 2, seat, '', (NOT won)::int, 2 * won::int - 1,
     CASE WHEN won THEN 'win' ELSE 'loss' END, true, 10, 0, erred AND NOT won, erred AND won, 50,
     25, 1, 30 - (player - %(first)s) / 20.0 + random(), 1, at FROM sat ORDER BY id, seat;
+
+INSERT INTO matches_move (match_id, number, seat, by_stand_in, reply, action, public, invalid,
+    why_invalid, fatal, messages, views, seconds, made_at)
+SELECT id, number, number %% 2, false, '[1]', '[1]', true, '', '', false, '[]', '{}', 5, at
+FROM made, generate_series(1, %(moves)s) number;
 ANALYZE
 """
 
 
-def fill(count: int) -> None:
+def fill(count: int, moves: int) -> None:
     from django.contrib.auth.models import User
     from django.db import connection
     from django.db.models import Avg, Count, Max, Q
@@ -54,7 +59,7 @@ def fill(count: int) -> None:
 
     User.objects.create_superuser("admin", password="admin")
     players = [Player.objects.create(name=f"p{n}", kind=Kind.REMOTE) for n in range(PLAYERS)]
-    values = {"count": count, "players": PLAYERS, "first": players[0].pk}
+    values = {"count": count, "moves": moves, "players": PLAYERS, "first": players[0].pk}
     with connection.cursor() as cursor:
         cursor.execute(_SQL, {**values, "games": list(catalog.BALANCED_SUBSET)})
     sums = Result.objects.values_list("game", "player").annotate(
@@ -68,4 +73,4 @@ def fill(count: int) -> None:
 
 if __name__ == "__main__":
     django.setup()
-    fill(int(sys.argv[1]))
+    fill(*map(int, sys.argv[1:]))

@@ -1,46 +1,32 @@
-"""Many live matches at a human pace: how fast they start, the delay of a move, and their memory."""
+"""Many live matches at a model's pace: how fast they start, a move's delay, and their memory."""
 
 import argparse
 import asyncio
-import gc
-import re
-import resource
 import time
-from pathlib import Path
 from typing import Any
 
-import numpy as np
-
 from benchmarks import load
-from benchmarks.sites import running_site
-from tests.harness.clients import Model
+from benchmarks.sites import enrol, megabytes, running_site
 
-START_SECONDS = 120
-SECONDS = 30
-
-
-def megabytes(pid: int) -> float:
-    """Of a process and its descendants, with shared pages counted once."""
-    own = re.findall(r"^Pss: +(\d+)", Path(f"/proc/{pid}/smaps_rollup").read_text(), re.MULTILINE)
-    lists = Path(f"/proc/{pid}/task").glob("*/children")
-    children = [int(child) for listed in lists for child in listed.read_text().split()]
-    return int(own[0]) / 1000 + sum(map(megabytes, children))
+EARLIER_MATCHES = 20
+SECONDS = 60
 
 
-async def watch(site: Any, matches: int, tally: load.Tally) -> str:
-    started, before = time.perf_counter(), megabytes(site.web.popen.pid)
-    while tally.playing < matches and time.perf_counter() - started < START_SECONDS:  # noqa: ASYNC110
-        await asyncio.sleep(0.1)
-    took = time.perf_counter() - started
-    await asyncio.sleep(5)
-    tally.latencies.clear()
-    await asyncio.sleep(SECONDS)
-    median, p99 = 1000 * np.percentile(tally.latencies, [50, 99])
-    each = (megabytes(site.web.popen.pid) - before) / tally.playing
-    return (
-        f"{tally.playing} playing after {took:.0f} s. Over {len(tally.latencies)} moves: "
-        f"median {median:.0f} ms, p99 {p99:.0f} ms. {each:.2f} MB a match."
-    )
+async def measure(site: Any, early_names: list[str], names: list[str], think: float) -> None:
+    earlier, crowd = load.Crowd(0.5, load.LONG_GAME), load.Crowd(think, staggered=True)
+    async with load.running(earlier.clients(site.ws_url, early_names)):
+        await earlier.all_playing(len(early_names))
+        await earlier.sample(2)
+        earlier.delays.clear()
+        started, before = time.perf_counter(), megabytes(site.web.popen.pid)
+        async with load.running(crowd.clients(site.ws_url, names)):
+            await crowd.all_playing(len(names))
+            print(f"{len(names):,} tickets all playing in {time.perf_counter() - started:.1f} s.")
+            print(f"Earlier matches meanwhile: {load.summary(earlier.delays)}.")
+            await asyncio.sleep(think)
+            print(f"A move every {think:g} s: {load.summary(await crowd.sample(SECONDS))}.")
+            each = (megabytes(site.web.popen.pid) - before) / (len(names) / 2)
+            print(f"Memory: {before:.0f} MB, and {each:.2f} MB for each further match.")
 
 
 def main() -> None:
@@ -49,15 +35,9 @@ def main() -> None:
     parser.add_argument("--think", type=float, default=5, help="mean seconds a move")
     parser.add_argument("--backend", choices=["production", "embedded"], default="production")
     options = parser.parse_args()
-    _, most = resource.getrlimit(resource.RLIMIT_NOFILE)
-    resource.setrlimit(resource.RLIMIT_NOFILE, (most, most))
     with running_site(options.backend, workers=0) as site:
-        models, tally = [Model(site) for _ in range(2 * options.matches)], load.Tally()
-        gc.disable()  # The generator's own pauses would be counted against the server.
-        clients = (
-            load.keep_playing(site.ws_url, m.name, m.token, options.think, tally) for m in models
-        )
-        print(asyncio.run(load.while_running(clients, watch(site, options.matches, tally))))
+        names = enrol(site, 2 * EARLIER_MATCHES), enrol(site, 2 * options.matches)
+        load.run(measure(site, *names, options.think))
 
 
 if __name__ == "__main__":

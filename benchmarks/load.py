@@ -1,73 +1,139 @@
-"""A load generator that speaks the real protocol: it queues, plays ConnectFour and queues again."""
+"""A load generator that speaks the real protocol: each client queues, plays and queues again."""
 
 import asyncio
+import gc
 import json
 import random
+import resource
 import time
-from collections.abc import Coroutine, Iterable
+from collections.abc import AsyncIterator, Coroutine, Iterable
+from contextlib import asynccontextmanager
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, TypeVar
 
+import numpy as np
+import uvloop
 from websockets.asyncio.client import connect
 
-DRAWN_GAME = [left + int(right) for left in (0, 2, 4) for right in "010101101010"] + [6] * 6
+T = TypeVar("T")
+
+CONNECT_FOUR = "ConnectFour-v0"
+LONG_GAME = "PigDice-v0-500"
+"""Nobody scores, so it lasts until its limit of turns."""
+_DRAWN = [left + int(right) for left in (0, 2, 4) for right in "010101101010"] + [6] * 6
 """Columns that fill the board with no line of four, so that every match has 42 moves."""
 
 
+def dial(url: str) -> connect:
+    return connect(url, ping_interval=None, open_timeout=120, proxy=None)
+
+
 @dataclass
-class Tally:
+class Crowd:
+    """Clients that play one game at one pace, and what they measured."""
+
+    think_seconds: float = 0
+    game: str = CONNECT_FOUR
+    staggered: bool = False
+    """First matches are resigned at a random turn, so that matches end at a steady rate."""
+    keeps_lobby: bool = False
+    """A client queues again on the same socket. Otherwise it dials anew, as the stock one does."""
     moves: int = 0
-    playing: int = 0
-    latencies: list[float] = field(default_factory=list)
-    """From an action being sent to the opponent's observation."""
-    sent_at: dict[int, float] = field(default_factory=dict)
+    match_id: int = 0
+    """The newest."""
+    playing: set[str] = field(default_factory=set)
+    """The clients whose match has been seen to begin, at least once."""
+    delays: list[float] = field(default_factory=list)
+    """From an action being sent to the opponent's observation, in ms."""
+    _sent_at: dict[int, float] = field(default_factory=dict)
+    _seated: dict[int, list[str]] = field(default_factory=dict)
+
+    def clients(self, origin: str, names: Iterable[str]) -> list[Coroutine[Any, Any, None]]:
+        return [self._keep_playing(origin, name) for name in names]
+
+    async def _keep_playing(self, origin: str, name: str) -> None:
+        resign_at = random.randint(2, 42) if self.staggered else None
+        lobby = None
+        try:
+            while True:
+                lobby = lobby or await dial(f"{origin}/ws?model_name={name}&model_token={name}")
+                await lobby.send(json.dumps({"command": "queue", "environments": [self.game]}))
+                while (found := json.loads(await lobby.recv()))["command"] != "match_found":
+                    if found["command"] == "error":
+                        raise RuntimeError(found)
+                if not self.keeps_lobby:
+                    await lobby.close()
+                    lobby = None
+                self.match_id = found["match_id"]
+                self._seated.setdefault(self.match_id, []).append(name)
+                await self.take_seat(f"{found['ws_url']}?token={name}", self.match_id, resign_at)
+                resign_at = None
+        finally:
+            if lobby:
+                await lobby.close()
+
+    async def take_seat(self, url: str, match_id: int, resign_at: int | None = None) -> None:
+        async with dial(url) as socket:
+            async for frame in socket:
+                message = json.loads(frame)
+                if message["command"] == "observation":
+                    if sent_at := self._sent_at.pop(match_id, None):
+                        self.delays.append(1000 * (time.perf_counter() - sent_at))
+                    self.playing.update(self._seated.pop(match_id, ()))
+                    if self.think_seconds:
+                        await asyncio.sleep(self.think_seconds * random.uniform(0.5, 1.5))
+                    made = 2 * message["turn"] - 2 + message["player_id"]
+                    reply = f"[col {_DRAWN[made % 42]}]" if self.game == CONNECT_FOUR else "[hold]"
+                    command = "leave" if made // 2 == resign_at else "action"
+                    self._sent_at[match_id] = time.perf_counter()
+                    await socket.send(json.dumps({"command": command, "action": reply}))
+                elif message["command"] == "action_ack":
+                    self.moves += 1
+                elif message["command"] == "game_over":
+                    return
+                else:
+                    raise RuntimeError(message)
+
+    async def all_playing(self, clients: int, seconds: float = 120) -> None:
+        async with asyncio.timeout(seconds):
+            while len(self.playing) < clients:  # noqa: ASYNC110
+                await asyncio.sleep(0.05)
+
+    async def sample(self, seconds: float) -> list[float]:
+        """The delays of the next so many seconds."""
+        self.delays.clear()
+        await asyncio.sleep(seconds)
+        return list(self.delays)
 
 
-async def take_seat(url: str, match_id: int, think_seconds: float, tally: Tally) -> None:
-    async with connect(url, ping_interval=None, open_timeout=120) as socket:
-        started = False
-        async for frame in socket:
-            message = json.loads(frame)
-            if message["command"] == "observation":
-                if sent_at := tally.sent_at.pop(match_id, None):
-                    tally.latencies.append(time.perf_counter() - sent_at)
-                if not started and message["player_id"] == 0:
-                    started, tally.playing = True, tally.playing + 1
-                if think_seconds:
-                    await asyncio.sleep(think_seconds * random.uniform(0.5, 1.5))
-                column = DRAWN_GAME[(2 * message["turn"] - 2 + message["player_id"]) % 42]
-                tally.sent_at[match_id] = time.perf_counter()
-                await socket.send(json.dumps({"command": "action", "action": f"[col {column}]"}))
-            elif message["command"] == "action_ack":
-                tally.moves += 1
-            elif message["command"] == "game_over":
-                tally.playing -= started
-                return
-            else:
-                raise RuntimeError(message)
+@asynccontextmanager
+async def running(clients: Iterable[Coroutine[Any, Any, None]]) -> AsyncIterator[None]:
+    """A client that fails ends the run."""
+    async with asyncio.TaskGroup() as group:
+        tasks = []
+        for client in clients:
+            tasks.append(group.create_task(client))
+            if len(tasks) % 10 == 0:  # Or the generator would stall the clients that it has.
+                await asyncio.sleep(0)
+        yield
+        for task in tasks:
+            task.cancel()
 
 
-async def keep_playing(
-    origin: str, name: str, token: str, think_seconds: float, tally: Tally
-) -> None:
-    lobby_url = f"{origin}/ws?model_name={name}&model_token={token}"
-    async with connect(lobby_url, ping_interval=None, open_timeout=120) as lobby:
-        while True:
-            await lobby.send(json.dumps({"command": "queue", "environments": ["ConnectFour-v0"]}))
-            while (found := json.loads(await lobby.recv()))["command"] != "match_found":
-                if found["command"] == "error":
-                    raise RuntimeError(found)
-            await take_seat(
-                f"{found['ws_url']}?token={token}", found["match_id"], think_seconds, tally
-            )
+def run(measure: Coroutine[Any, Any, T]) -> T:
+    _, most = resource.getrlimit(resource.RLIMIT_NOFILE)
+    resource.setrlimit(resource.RLIMIT_NOFILE, (most, most))
+    gc.collect()
+    gc.disable()  # The generator's own pauses would be counted against the server.
+    return uvloop.run(measure)
 
 
-async def while_running(
-    clients: Iterable[Coroutine[Any, Any, None]], watch: Coroutine[Any, Any, Any]
-) -> Any:
-    """What `watch` returns. A client that fails ends the run."""
-    watching, *tasks = map(asyncio.create_task, [watch, *clients])
-    done, _ = await asyncio.wait([watching, *tasks], return_when=asyncio.FIRST_COMPLETED)
-    for task in (watching, *tasks):
-        task.cancel()
-    return done.pop().result()
+def p99(delays: list[float]) -> float:
+    return float(np.percentile(delays, 99))
+
+
+def summary(delays: list[float]) -> str:
+    return (
+        f"median {np.median(delays):.1f} ms, p99 {p99(delays):.1f} ms, "
+        f"slowest {max(delays):.0f} ms, over {len(delays):,} moves"
+    )

@@ -1,9 +1,6 @@
 """Pages on Postgres with 100,000 and with 1,000,000 matches, asked for in turn over HTTP."""
 
 import os
-import signal
-import subprocess
-import sys
 import time
 from contextlib import ExitStack
 from typing import Any
@@ -11,7 +8,7 @@ from typing import Any
 import numpy as np
 import requests
 
-from benchmarks.sites import running_site
+from benchmarks.sites import fill, running_site
 
 SIZES = (100_000, 1_000_000)
 REQUESTS = 60
@@ -29,12 +26,7 @@ PATHS = (
 
 def filled_site(cleanup: ExitStack, matches: int) -> Any:
     site = cleanup.enter_context(running_site("production", workers=0))
-    site.web.stop(signal.SIGINT)
-    environment = site.env | {"DJANGO_SETTINGS_MODULE": "arena_site.settings"}
-    subprocess.run(
-        [sys.executable, "-m", "benchmarks.history", str(matches)], env=environment, check=True
-    )
-    site.start()
+    fill(site, matches)
     site.admin = requests.Session()
     site.admin.get(f"{site.url}/admin/login/")
     form = {"username": "admin", "password": "admin"}

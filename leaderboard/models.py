@@ -165,6 +165,11 @@ class Rating(Tallies):
         return f"{self.player} at {self.game}"
 
     def save(self, *args: Any, **kwargs: Any) -> None:
+        self.derive()
+        super().save(*args, **kwargs)
+
+    def derive(self) -> None:
+        """Bring `rating`, its interval and `cautious` up to date."""
         if self.solo and self.games:
             self.rating = self.rewards / self.games
             # One phantom deviation of 1, so that a few equal scores do not look certain.
@@ -175,7 +180,6 @@ class Rating(Tallies):
         else:
             self.rating, self.cautious = self.mu, self.mu - 3 * self.sigma
             self.low, self.high = self.mu - Z_95 * self.sigma, self.mu + Z_95 * self.sigma
-        super().save(*args, **kwargs)
 
     @property
     def margin(self) -> float:

@@ -3,27 +3,30 @@
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 
+from agents import sql
 from leaderboard.models import Rating, Result
 from leaderboard.skill import Skill, rate
+
+_OF_PLAYERS = "WHERE game = %s AND player_id = ANY(%s)"
 
 
 def record(game: str, results: Sequence[Result]) -> None:
     """Call inside the transaction that ends the match."""
     players = sorted(result.player_id for result in results)
     new = [Rating(game=game, player_id=player, solo=len(players) == 1) for player in players]
-    Rating.objects.bulk_create(new, ignore_conflicts=True)
+    sql.insert(*new, unless_present=True)
     # Locking in one order cannot deadlock, and results get their ids while the locks are held.
-    locked = Rating.objects.select_for_update().filter(game=game, player__in=players).order_by("id")
-    ratings = {rating.player_id: rating for rating in locked}
-    apply(results, ratings)
-    Result.objects.bulk_create(results)
-    for rating in ratings.values():
-        rating.save()
+    locked = sql.load(Rating, f"{_OF_PLAYERS} ORDER BY id FOR UPDATE", game, players)
+    apply(results, {rating.player_id: rating for rating in locked})
+    sql.insert(*results)
+    for rating in locked:
+        rating.derive()
+        sql.update(rating)
 
 
 def current_ratings(game: str, players: Iterable[int]) -> dict[int, Rating]:
     ratings = {player: Rating(game=game, player_id=player) for player in players}
-    stored = Rating.objects.filter(game=game, player__in=list(ratings))
+    stored = sql.load(Rating, _OF_PLAYERS, game, list(ratings))
     return ratings | {rating.player_id: rating for rating in stored}
 
 

@@ -8,12 +8,12 @@ from functools import cache, partial
 
 from django.conf import settings
 
+from agents import sql
 from leaderboard.tasks import offer_refresh
 from matches import demo, matchmaker, nodes, queue, self_queueing, sweeper
 from matches.hub import hub
-from matches.models import Match
 from matches.sockets import doorman
-from matches.threads import OUTAGES, as_chore
+from matches.threads import OUTAGES, upkeep
 
 logger = logging.getLogger(__name__)
 
@@ -38,19 +38,19 @@ def start() -> asyncio.Task[None]:
 
 
 async def _begin() -> None:
-    await _attempt(partial(as_chore, nodes.beat))
+    await _attempt(partial(upkeep.run, nodes.beat))
     chores = [
-        _every(nodes.BEAT_SECONDS, partial(as_chore, nodes.beat)),
-        _every(SWEEP_SECONDS, partial(as_chore, sweeper.sweep)),
+        _every(nodes.BEAT_SECONDS, partial(upkeep.run, nodes.beat)),
+        _every(SWEEP_SECONDS, partial(upkeep.run, sweeper.sweep)),
         _every(CHECK_SECONDS, _check_followed),
         _every(CHECK_SECONDS, doorman.expel_the_revoked),
-        _every(SELF_QUEUE_SECONDS, partial(as_chore, self_queueing.keep_tickets)),
-        _every(STANDINGS_SECONDS, partial(as_chore, offer_refresh)),
+        _every(SELF_QUEUE_SECONDS, partial(upkeep.run, self_queueing.keep_tickets)),
+        _every(STANDINGS_SECONDS, partial(upkeep.run, offer_refresh)),
         _every(0.01, _pair),
         _every(1.0, hub.relay),
     ]
     if settings.ARENA_DEMO:
-        chores.append(_every(DEMO_SECONDS, partial(as_chore, demo.keep_playing)))
+        chores.append(_every(DEMO_SECONDS, partial(upkeep.run, demo.keep_playing)))
     _tasks.extend(map(asyncio.create_task, chores))
 
 
@@ -73,15 +73,15 @@ async def _pair() -> None:
     with contextlib.suppress(TimeoutError):
         await asyncio.wait_for(new_tickets.wait(), PAIR_SECONDS)
     new_tickets.clear()
-    await as_chore(matchmaker.make_matches)
+    await upkeep.run(matchmaker.make_matches)
 
 
 async def _check_followed() -> None:
     """Catch whatever the channel layer lost, and renew the tickets of our sockets."""
     if tickets := hub.followed("ticket"):
-        for ticket in await as_chore(queue.renew, tickets):
+        for ticket in await upkeep.run(queue.renew, tickets):
             hub.wake(("ticket", ticket), 1)
     if matches := hub.followed("match"):
-        versions = Match.objects.filter(pk__in=matches).values_list("pk", "version")
-        for match, version in await as_chore(lambda: list(versions)):
+        versions = "SELECT id, version FROM matches_match WHERE id = ANY(%s)"
+        for match, version in await upkeep.run(sql.run, versions, matches):
             hub.wake(("match", match), version)

@@ -2,11 +2,15 @@
 
 from dataclasses import dataclass
 
+from agents import sql
 from agents.models import Player
 from leaderboard import recording
-from leaderboard.models import Outcome, Result
+from leaderboard.models import Outcome
 from matches import placings
+from matches.actions import saving
 from matches.models import Match, Status
+
+_RATED = "SELECT seat, mu_before, mu FROM leaderboard_result WHERE match_id = %s"
 
 
 @dataclass(frozen=True)
@@ -30,16 +34,17 @@ class Farewell:
 
 def farewell(match: Match, number: int) -> Farewell:
     """For a finished match, or for a seat that has left a live one."""
-    seats = list(match.seats.select_related("player"))
-    seat = seats[number]
-    ratings = recording.current_ratings(match.game, (each.player_id for each in seats))
-    mus = [(ratings[each.player_id].mu,) * 2 for each in seats]
+    seats = saving.seats_of(match)
+    seat, ids = seats[number], [each.player_id for each in seats]
+    ratings = recording.current_ratings(match.game, ids)
+    mus = [(ratings[player].mu,) * 2 for player in ids]
     if match.status == Status.FINISHED:
-        for result in Result.objects.filter(match_id=match.pk):
-            mus[result.seat] = result.mu_before, result.mu
+        for at, before, after in sql.run(_RATED, match.pk):
+            mus[at] = before, after
         before, after = mus[number]
+        players = {player.pk: player for player in sql.load(Player, "WHERE id = ANY(%s)", ids)}
         others = [
-            Opponent(other.number, other.player, mus[other.number][1])
+            Opponent(other.number, players[other.player_id], mus[other.number][1])
             for other in seats
             if other is not seat
         ]

@@ -21,7 +21,8 @@ from matches.models import Match, Move
 logger = logging.getLogger(__name__)
 
 _GROUP = "arena"
-_BATCH_SECONDS = 0.005
+_BATCH_SECONDS = 0.02
+"""The rest after a message to other processes. Each costs about as much as half a move."""
 
 Topic = tuple[str, int]
 """("match", id) or ("ticket", id)."""

@@ -9,16 +9,21 @@ from statistics import fmean
 from django.db import transaction
 from django.utils import timezone
 
+from agents import sql
 from agents.house import FILLER_POLICY, can_play, house_players
 from agents.models import Kind, Player
 from games import catalog
-from leaderboard.models import Rating
 from leaderboard.skill import Skill
 from matches import queue, self_queueing
 from matches.actions import starting
-from matches.hub import hub
+from matches.hub import Update, hub
 from matches.models import Ticket
 from matches.pairing import Entry, Group, pair
+
+_SKILLS = "SELECT player_id, game, mu, sigma FROM leaderboard_rating WHERE player_id = ANY(%s)"
+_LOCK_UNSEATED = """
+    SELECT id FROM matches_ticket WHERE id = ANY(%s) AND match_id IS NULL ORDER BY id FOR UPDATE
+"""
 
 _chance = random.SystemRandom()
 _recent_waits: deque[float] = deque(maxlen=100)
@@ -30,7 +35,7 @@ def average_wait() -> float:
 
 
 def make_matches() -> None:
-    tickets = {ticket.pk: ticket for ticket in queue.waiting_tickets().select_related("player")}
+    tickets = {ticket.pk: ticket for ticket in queue.waiting_tickets()}
     if not tickets:
         return
     entries = _entries(list(tickets.values()))
@@ -60,11 +65,8 @@ def _circles(entries: Sequence[Entry], tickets: dict[int, Ticket]) -> Iterator[l
 
 def _entries(tickets: Sequence[Ticket]) -> list[Entry]:
     now, playable = timezone.now(), queue.playable_games()
-    ratings = Rating.objects.filter(player__in={ticket.player_id for ticket in tickets})
-    skills = {
-        (player, game): Skill(mu, sigma)
-        for player, game, mu, sigma in ratings.values_list("player", "game", "mu", "sigma")
-    }
+    ratings = sql.run(_SKILLS, [ticket.player_id for ticket in tickets])
+    skills = {(player, game): Skill(mu, sigma) for player, game, mu, sigma in ratings}
     new = Skill()
     return [
         Entry(
@@ -129,13 +131,15 @@ def _seat(group: Group, tickets: Sequence[Ticket], house: Sequence[Player]) -> N
     owners = [player.owner_id for player in players if player.owner_id]
     rated = game.ranked and len(set(owners)) == len(owners) and all(t.rated for t in tickets)
     setup, opening = starting.deal(game, len(players))
-    unseated = Ticket.objects.filter(pk__in=[ticket.pk for ticket in tickets], match=None)
+    ids = [ticket.pk for ticket in tickets]
+    hosted = [player for player in house if player.kind == Kind.HOSTED]
     with transaction.atomic():
-        if not self_queueing.claim_room([player for player in house if player.kind == Kind.HOSTED]):
+        if hosted and not self_queueing.claim_room(hosted):
             return
-        if len(unseated.select_for_update().order_by("id")) < len(tickets):
+        if len(sql.run(_LOCK_UNSEATED, ids)) < len(tickets):
             return  # A player withdrew, or another process was quicker.
-        unseated.update(match=starting.start_match(setup, opening, players, rated=rated))
+        match = starting.start_match(setup, opening, players, rated=rated)
+        sql.run("UPDATE matches_ticket SET match_id = %s WHERE id = ANY(%s)", match.pk, ids)
     for ticket in tickets:
         _recent_waits.append((timezone.now() - ticket.created_at).total_seconds())
-        hub.publish(("ticket", ticket.pk), 1)
+        hub.publish(("ticket", ticket.pk), 1, Update(match, []))

@@ -2,16 +2,22 @@
 
 from collections.abc import Sequence
 
-from django.db.models import Count, Q, Sum
 from django.utils import timezone
 
-from agents.models import Call
+from agents import sql
 from leaderboard.models import Outcome, Result
 from matches.models import Match, Seat
 
 LEAVERS_REWARD = -1.0
 SOLVED = 1.0
 """The reward with which a solo game counts as won."""
+
+_CONDUCT = """
+    SELECT seat, count(*), count(*) FILTER (WHERE invalid <> ''), count(*) FILTER (WHERE fatal),
+           sum(seconds)
+    FROM matches_move WHERE match_id = %s AND seat IS NOT NULL AND NOT by_stand_in GROUP BY seat
+"""
+_COSTS = "SELECT player_id, sum(cost) FROM agents_call WHERE match_id = %s GROUP BY player_id"
 
 
 def results(match: Match, seats: Sequence[Seat], rewards: Sequence[float] | None) -> list[Result]:
@@ -50,18 +56,11 @@ def results(match: Match, seats: Sequence[Seat], rewards: Sequence[float] | None
 
 def note_conduct(match: Match, seats: Sequence[Seat], results: Sequence[Result]) -> None:
     """Add each seat's moves, errors, time and cost. A stand-in's moves are not the seat's."""
-    own = match.moves.exclude(seat=None).filter(by_stand_in=False).order_by()
-    for row in own.values("seat").annotate(
-        moves=Count("id"),
-        invalid_moves=Count("id", filter=~Q(invalid="")),
-        fatal_moves=Count("id", filter=Q(fatal=True)),
-        total_seconds=Sum("seconds"),
-    ):
-        result = results[row["seat"] or 0]
-        result.moves, result.invalid_moves = row["moves"], row["invalid_moves"]
-        result.at_fault, result.seconds = row["fatal_moves"] > 0, row["total_seconds"]
-    calls = Call.objects.filter(match_id=match.pk).values_list("player").annotate(Sum("cost"))
-    costs = dict(calls) if match.worker_seats else {}
+    for number, moves, invalid, fatal, seconds in sql.run(_CONDUCT, match.pk):
+        result = results[number]
+        result.moves, result.invalid_moves = moves, invalid
+        result.at_fault, result.seconds = fatal > 0, seconds
+    costs = dict(sql.run(_COSTS, match.pk)) if match.worker_seats else {}
     for seat, result in zip(seats, results, strict=True):
         result.at_fault |= bool(seat.left)
         result.cost = costs.get(seat.player_id)

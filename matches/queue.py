@@ -1,18 +1,18 @@
 """Tickets: who may queue, and for what."""
 
 from collections.abc import Sequence
-from datetime import timedelta
+from datetime import datetime, timedelta
 from itertools import takewhile
 
 from django.conf import settings
 from django.db import transaction
-from django.db.models import QuerySet
 from django.utils import timezone
 
+from agents import sql
 from agents.models import Kind, Player
 from games import catalog
 from games.game import Game
-from matches.models import GameSwitch, Left, Match, Seat, Ticket
+from matches.models import GameSwitch, Left, Seat, Ticket
 from matches.pairing import LONG_RUN
 
 TICKET_LEASE = timedelta(seconds=6)
@@ -20,6 +20,31 @@ TICKETS_A_PLAYER = 256
 NO_SHOWS_ALLOWED = 2
 NO_SHOW_MEMORY = timedelta(hours=1)
 COOL_DOWN = timedelta(minutes=5)
+
+_WAITING = "match_id IS NULL AND expires_at > %s"
+_OPEN = "FROM matches_match m WHERE ended_at IS NULL AND visibility = 'public'"
+_ADMISSION = f"""
+    SELECT banned, retired, paused_because,
+        (SELECT count(*) {_OPEN}),
+        (SELECT count(*) FROM matches_ticket WHERE player_id = p.id AND {_WAITING}),
+        EXISTS (SELECT 1 FROM matches_seat WHERE player_id = p.id AND "left" = '{Left.NO_SHOW}')
+    FROM agents_player p WHERE id = %s
+"""
+_LAST_COMPANY = f"""
+    SELECT player_id, match_id FROM matches_seat WHERE match_id IN (
+        SELECT match_id FROM matches_seat WHERE player_id = %s
+        ORDER BY match_id DESC LIMIT {LONG_RUN}
+    )
+"""
+_PLAYED_BY_OTHERS = f"""
+    SELECT 1 {_OPEN} AND game = ANY(%s)
+    AND NOT EXISTS (SELECT 1 FROM matches_seat WHERE match_id = m.id AND player_id = %s) LIMIT 1
+"""
+_RENEW = """
+    UPDATE matches_ticket SET expires_at = %s WHERE id IN (
+        SELECT id FROM matches_ticket WHERE id = ANY(%s) AND match_id IS NULL FOR UPDATE SKIP LOCKED
+    )
+"""
 
 
 class QueueRefusedError(Exception):
@@ -34,19 +59,27 @@ def sync_games() -> None:
 
 
 def playable_games() -> set[str]:
-    off = GameSwitch.objects.filter(enabled=False).values_list("game", flat=True)
-    return catalog.games().keys() - set(off)
+    off = sql.run("SELECT game FROM matches_gameswitch WHERE NOT enabled")
+    return catalog.games().keys() - {game for (game,) in off}
 
 
 def check_may_queue(player: Player) -> None:
+    """The player's state is read afresh: a socket lives long."""
+    now = timezone.now()
+    ((player.banned, player.retired, player.paused_because, open_matches, held, ever_absent),) = (
+        sql.run(_ADMISSION, now, player.pk)
+    )
     if player.why_idle:
         raise QueueRefusedError(player.why_idle)
-    if Match.objects.public().open().count() >= settings.ARENA_MAX_MATCHES:
+    if open_matches >= settings.ARENA_MAX_MATCHES:
         raise QueueRefusedError("The site is full. Queue again in a minute.")
-    held = Ticket.objects.filter(player=player, match=None, expires_at__gt=timezone.now())
-    if settings.ARENA_RATE_LIMITS and held.count() >= TICKETS_A_PLAYER:
+    if settings.ARENA_RATE_LIMITS and held >= TICKETS_A_PLAYER:
         raise QueueRefusedError(f"A player may hold {TICKETS_A_PLAYER} places in the queue.")
-    now = timezone.now()
+    if ever_absent:
+        _check_cool_down(player, now)
+
+
+def _check_cool_down(player: Player, now: datetime) -> None:
     no_shows = Seat.objects.filter(
         player=player, left=Left.NO_SHOW, match__ended_at__gt=now - NO_SHOW_MEMORY
     )
@@ -68,7 +101,6 @@ def enqueue(
     at_once: bool = False,
 ) -> Ticket:
     """`at_once` lets house players fill the match now. A party gets them only so."""
-    player.refresh_from_db(fields=["banned", "retired", "paused_because"])  # A socket lives long.
     check_may_queue(player)
     playable = playable_games()
     if not (wanted := [game.id for game in games if game.id in playable]):
@@ -77,7 +109,7 @@ def enqueue(
     patience = 0 if at_once or opponent else settings.ARENA_BOT_WAIT_SECONDS
     if player.kind == Kind.HUMAN:  # A second tab must not put a person in two matches.
         Ticket.objects.filter(player=player, match=None).delete()
-    return Ticket.objects.create(
+    ticket = Ticket(
         player=player,
         games=wanted,
         just_met=_just_met(player, wanted),
@@ -89,6 +121,8 @@ def enqueue(
         else now + timedelta(seconds=patience),
         expires_at=now + TICKET_LEASE,
     )
+    sql.insert(ticket)
+    return ticket
 
 
 def _just_met(player: Player, games: Sequence[str]) -> list[tuple[int, int]]:
@@ -96,20 +130,16 @@ def _just_met(player: Player, games: Sequence[str]) -> list[tuple[int, int]]:
 
     A run counts as long only while others are playing: two players alone need wait for nobody.
     """
-    recent = list(player.seats.order_by("-match_id").values_list("match_id", flat=True)[:LONG_RUN])
-    others = Seat.objects.filter(match__in=recent).exclude(player=player)
-    met = set(others.values_list("player", "match"))
+    met = set(sql.run(_LAST_COMPANY, player.pk))
+    recent = sorted({match for _, match in met}, reverse=True)
     runs = [
         (other, len(list(takewhile(met.__contains__, ((other, match) for match in recent)))))
         for other, match in met
-        if match == recent[0]
+        if match == recent[0] and other != player.pk
     ]
-    if any(run == LONG_RUN for _, run in runs):
-        elsewhere = (
-            Match.objects.public().open().filter(game__in=games).exclude(seats__player=player)
-        )
-        if not elsewhere.exists():
-            return [(other, 1) for other, _ in runs]
+    long = any(run == LONG_RUN for _, run in runs)
+    if long and not sql.run(_PLAYED_BY_OTHERS, list(games), player.pk):
+        return [(other, 1) for other, _ in runs]
     return runs
 
 
@@ -122,19 +152,26 @@ def withdraw(ticket_id: int) -> bool:
         return ticket is None or ticket.match_id is None
 
 
-def renew(ticket_ids: Sequence[int]) -> list[int]:
+def renew(ticket_ids: list[int]) -> list[int]:
     """Extend the leases. Returns the tickets that wait no longer."""
-    with transaction.atomic():
-        held = Ticket.objects.filter(pk__in=ticket_ids, match=None)
-        free = held.select_for_update(skip_locked=True).values_list("pk", flat=True)
-        Ticket.objects.filter(pk__in=list(free)).update(expires_at=timezone.now() + TICKET_LEASE)
-    return list(set(ticket_ids) - set(held.values_list("pk", flat=True)))
+    sql.run(_RENEW, timezone.now() + TICKET_LEASE, ticket_ids)
+    held = sql.run(
+        "SELECT id FROM matches_ticket WHERE id = ANY(%s) AND match_id IS NULL", ticket_ids
+    )
+    return list(set(ticket_ids) - {ticket for (ticket,) in held})
 
 
-def waiting_tickets() -> QuerySet[Ticket]:
-    return Ticket.objects.filter(match=None, expires_at__gt=timezone.now())
+def waiting_tickets() -> list[Ticket]:
+    """With their players."""
+    if tickets := sql.load(Ticket, f"WHERE {_WAITING}", timezone.now()):
+        found = sql.load(Player, "WHERE id = ANY(%s)", [ticket.player_id for ticket in tickets])
+        players = {player.pk: player for player in found}
+        for ticket in tickets:
+            ticket.player = players[ticket.player_id]
+    return tickets
 
 
 def company_of(ticket: Ticket) -> int:
     """How many are waiting for its party or else in the open queue, counting itself."""
-    return max(1, waiting_tickets().filter(party=ticket.party).count())
+    waiting = f"SELECT count(*) FROM matches_ticket WHERE {_WAITING} AND party = %s"
+    return max(1, int(sql.run(waiting, timezone.now(), ticket.party)[0][0]))

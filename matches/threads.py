@@ -1,9 +1,10 @@
-"""The threads on which sockets do their blocking work.
+"""The threads on which a web process does its blocking work.
 
 Channels would put all of it on one thread, where a slow query stalls every socket.
 """
 
 import asyncio
+import time
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
@@ -18,28 +19,41 @@ T = TypeVar("T")
 
 OUTAGES = (OperationalError, InterfaceError, RefereeUnavailableError)
 """Failures that are ours and that pass."""
-
-_sockets = ThreadPoolExecutor(6, "socket")
-_chores = ThreadPoolExecutor(6, "chore")
+OUTAGE_PATIENCE_SECONDS = 60
 
 
-async def in_thread(work: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> T:
-    return await _run(_sockets, partial(work, *args, **kwargs))
+class Lane:
+    """A few threads, each of which keeps its database connection until that fails."""
+
+    def __init__(self, threads: int, name: str) -> None:
+        self._pool = ThreadPoolExecutor(threads, name)
+
+    async def run(self, work: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> T:
+        job = partial(work, *args, **kwargs)
+        return await asyncio.get_running_loop().run_in_executor(self._pool, _closing_on_outage, job)
+
+    async def patiently(self, work: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> T:
+        """Run work that is safe to repeat through a short outage: the stock client cannot retry."""
+        give_up_at = time.monotonic() + OUTAGE_PATIENCE_SECONDS
+        while True:
+            try:
+                return await self.run(work, *args, **kwargs)
+            except OUTAGES:
+                if time.monotonic() > give_up_at:
+                    raise
+            await asyncio.sleep(0.2)
 
 
-async def as_chore(work: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> T:
-    """Upkeep has its own threads, so that it neither waits behind moves nor delays them."""
-    return await _run(_chores, partial(work, *args, **kwargs))
-
-
-async def _run(pool: ThreadPoolExecutor, work: Callable[[], T]) -> T:
-    return await asyncio.get_running_loop().run_in_executor(pool, _keeping_connection, work)
-
-
-def _keeping_connection(work: Callable[[], T]) -> T:
-    """Each thread keeps its connection until it fails."""
+def _closing_on_outage(work: Callable[[], T]) -> T:
     try:
         return work()
     except OUTAGES:
         connection.close()
         raise
+
+
+playing = Lane(6, "playing")
+"""For seats and spectators. A game that hangs holds one of these threads for a few seconds."""
+queueing = Lane(2, "queueing")
+"""So that a crowd of new tickets waits for itself, and no move waits for it."""
+upkeep = Lane(5, "upkeep")

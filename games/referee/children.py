@@ -1,7 +1,6 @@
 """Starting, asking and replacing referee processes."""
 
 import contextlib
-import json
 import os
 import signal
 import socket
@@ -9,8 +8,9 @@ import subprocess
 import sys
 import threading
 import time
-from multiprocessing.connection import Connection
 from typing import Any
+
+from games.referee import wire
 
 START_SECONDS = 120.0
 
@@ -30,19 +30,18 @@ class Nursery:
         self._lock = threading.Lock()
         self._running: tuple[subprocess.Popen[bytes], socket.socket] | None = None
 
-    def fork(self) -> tuple[Connection, int]:
+    def fork(self) -> tuple[socket.socket, int]:
         """A connection to a new referee, and its process id."""
         with self._lock:
             for _ in range(2):  # The first try may find that the nursery was killed.
                 self._running = self._running or _start_nursery()
                 ours, theirs = socket.socketpair()
-                connection = Connection(ours.detach())
+                wire.wake_each_second(ours)
                 with contextlib.suppress(OSError, EOFError):
                     with theirs:
                         socket.send_fds(self._running[1], [b"+"], [theirs.fileno()])
-                    if connection.poll(START_SECONDS):
-                        return connection, int(connection.recv_bytes())
-                connection.close()
+                    return ours, int(wire.receive(ours, START_SECONDS))
+                ours.close()
                 self._stop()
         raise RefereeUnavailableError("The referees would not start. The log has their output.")
 
@@ -87,14 +86,14 @@ class Child:
     def __init__(self, nursery: Nursery) -> None:
         self.lock = threading.Lock()
         self._nursery = nursery
-        self._running: tuple[Connection, int] | None = None
+        self._running: tuple[socket.socket, int] | None = None
         self._asked_at: float | None = None
 
     def busy_for(self) -> float:
         asked_at = self._asked_at
         return 0.0 if asked_at is None else time.monotonic() - asked_at
 
-    def start(self) -> tuple[Connection, int]:
+    def start(self) -> tuple[socket.socket, int]:
         self._running = self._running or self._nursery.fork()
         return self._running
 
@@ -102,11 +101,12 @@ class Child:
         connection, pid = self.start()
         self._asked_at = time.monotonic()
         try:
-            connection.send_bytes(json.dumps(request).encode())
-            if connection.poll(seconds):
-                answer: dict[str, Any] = json.loads(connection.recv_bytes())
-                return answer
-            os.kill(pid, signal.SIGKILL)
+            connection.sendall(wire.encode(request))
+            answer: dict[str, Any] = wire.receive(connection, seconds)
+            return answer
+        except TimeoutError:
+            with contextlib.suppress(ProcessLookupError):
+                os.kill(pid, signal.SIGKILL)
             cause = f"The game gave no answer in {seconds:g} seconds."
         except (OSError, EOFError):
             cause = "The game ran past its CPU limit or ended its referee."

@@ -6,7 +6,6 @@ a referee, which answers one JSON request at a time on it.
 
 import contextlib
 import gc
-import json
 import os
 import pkgutil
 import resource
@@ -16,10 +15,10 @@ import sys
 import traceback
 from collections import OrderedDict
 from collections.abc import Iterator
-from multiprocessing.connection import Connection
 from typing import Any
 
 from games import catalog, words
+from games.referee import wire
 from games.steps import Setup
 from games.table import Table
 
@@ -83,16 +82,16 @@ def _cpu_limit(seconds: float) -> Iterator[None]:
         signal.setitimer(signal.ITIMER_PROF, 0)
 
 
-def _serve(connection: Connection) -> None:
+def _serve(connection: socket.socket) -> None:
     referee = Referee()
-    connection.send_bytes(str(os.getpid()).encode())
+    connection.sendall(wire.encode(os.getpid()))
     while True:
-        verb, setup, *args = json.loads(connection.recv_bytes())
+        verb, setup, *args = wire.receive(connection)
         try:
-            answer = json.dumps(referee.answer(verb, Setup(*setup), *args), default=vars)
+            answer = wire.encode(referee.answer(verb, Setup(*setup), *args))
         except Exception:
-            answer = json.dumps({"error": traceback.format_exc(limit=-8)[-4000:]})
-        connection.send_bytes(answer.encode())
+            answer = wire.encode({"error": traceback.format_exc(limit=-8)[-4000:]})
+        connection.sendall(answer)
 
 
 def _refuse_network(event: str, _args: tuple[Any, ...]) -> None:
@@ -120,7 +119,7 @@ def main(control: socket.socket) -> None:
             if os.fork() == 0:
                 try:
                     control.close()
-                    _serve(Connection(fds[0]))
+                    _serve(socket.socket(fileno=fds[0]))
                 finally:
                     os._exit(0)
             os.close(fds[0])

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Sequence
 
 from django.utils import timezone
 
+from agents import sql
 from agents.house import stand_in_for
 from leaderboard import rebuilding, recording
 from matches import placings
@@ -27,7 +28,7 @@ def forfeit(match: Match, seat: int, why: Left) -> None:
 
 
 def settle_leavers(match: Match) -> None:
-    seats = list(match.seats.all())
+    seats = saving.seats_of(match)
     match.is_clean = False
     if len(seats) <= 2:
         finish(match, [-1.0 if seat.left else 1.0 for seat in seats], _who_left(seats))
@@ -48,11 +49,11 @@ def finish(
 ) -> None:
     """End and rate the match. With no rewards, its leavers lose and the others gain nothing."""
     _close(match, Status.FINISHED, reason)
-    seats = list(match.seats.all())
+    seats = saving.seats_of(match)
     results = placings.results(match, seats, rewards)
     for seat, result in zip(seats, results, strict=True):
         seat.reward, seat.outcome = result.reward, result.outcome
-        seat.save(update_fields=["reward", "outcome"])
+        sql.update(seat, "reward", "outcome")
     if match.rated:
         placings.note_conduct(match, seats, results)
         recording.record(match.game, results)

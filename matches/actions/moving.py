@@ -1,5 +1,7 @@
 """`submit_move`: the one way in which a reply from any transport becomes a move."""
 
+import copy
+
 from django.db import transaction
 from django.utils import timezone
 
@@ -21,16 +23,19 @@ def submit_move(
     *,
     forgiving: bool = False,
     verdict: tuple[Invalid, str] | None = None,
+    last_seen: Match | None = None,
 ) -> None:
     """Commit the seat's reply for this turn of its own.
 
     When this returns, the turn is committed: now, or by an earlier call.
     `forgiving` refuses an invalid move instead of counting it, for people.
     `verdict` makes it an invalid move without reading the reply.
+    `last_seen` saves reading the match. If it is out of date, the commit finds that out.
     """
     reply = _storable(reply)
+    awaited = last_seen and last_seen.awaits(seat.number) and last_seen.next_turn(seat.number)
+    match = copy.copy(last_seen) if last_seen and awaited == turn else saving.load(seat.match_id)
     while True:
-        match = saving.load(seat.match_id)
         if turn < match.next_turn(seat.number):
             return
         _check_turn(match, seat, turn)
@@ -46,6 +51,7 @@ def submit_move(
             raise MoveRefusedError(step.why_invalid)
         if _commit(match, seat, reply, step):
             return
+        match = saving.load(seat.match_id)
 
 
 def _storable(reply: str) -> str:
@@ -97,7 +103,7 @@ def _commit(match: Match, seat: Seat, reply: str, step: Step) -> bool:
         seconds=(timezone.now() - match.turn_started_at).total_seconds(),
     )
     match.move_count, match.digest, match.to_move = move.number, step.digest, step.to_move
-    match.turns[seat.number] += 1
+    match.turns = [turns + (number == seat.number) for number, turns in enumerate(match.turns)]
     saving.start_turn(match, keep_clock=bool(step.crash) and step.to_move == seat.number)
     if step.rewards is None:
         if won := saving.save_move(match, move):

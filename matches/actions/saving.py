@@ -7,14 +7,14 @@ import logging
 from collections.abc import Iterator
 from contextlib import contextmanager
 from datetime import timedelta
-from typing import Any
 
 from celery import current_app
-from django.db import connection, models, transaction
+from django.db import connection, transaction
 from django.utils import timezone
 
+from agents import sql
 from matches.hub import Update, hub
-from matches.models import Match, Move, Report
+from matches.models import Match, Move, Report, Seat
 
 logger = logging.getLogger(__name__)
 
@@ -24,61 +24,48 @@ OFFER_AGAIN = timedelta(seconds=3)
 PACE = timedelta(seconds=0.5)
 """A paced match's turns are left for the sweeper to offer, after this and up to a sweep more."""
 
-_MATCH_COLUMNS: list[Any] = [
-    Match._meta.get_field(name)
-    for name in (
-        *("version", "move_count", "digest", "to_move", "turns"),
-        *("turn_started_at", "deadline", "task_due", "lease"),
-    )
-]
-_MOVE_COLUMNS: list[Any] = [field for field in Move._meta.fields if not field.primary_key]
-_SELECT = "SELECT * FROM matches_match WHERE id = %s"
-_UPDATE = "UPDATE matches_match SET {} WHERE id = %s AND version = %s".format(
-    ", ".join(f'"{field.column}" = %s' for field in _MATCH_COLUMNS)
+_POSITION = (
+    *("version", "move_count", "digest", "to_move", "turns"),
+    *("turn_started_at", "deadline", "task_due", "lease"),
 )
-_INSERT = "INSERT INTO matches_move ({}) SELECT {}".format(
-    ", ".join(f'"{field.column}"' for field in _MOVE_COLUMNS),
-    ", ".join("%s" for _ in _MOVE_COLUMNS),
+_MOVE = sql.columns(Move)
+_ADVANCE = f"{sql.update_of(Match, _POSITION)} WHERE id = %s AND version = %s RETURNING id"
+_ADVANCE_AND_STORE = (
+    f"WITH won AS ({_ADVANCE}) "
+    f"{sql.insert_into(Move)} SELECT {sql.placeholders(_MOVE)} FROM won RETURNING id"
 )
-_BOTH = f"WITH won AS ({_UPDATE} RETURNING id) {_INSERT} FROM won"
 
 
 def load(match_id: int) -> Match:
-    """`Match.objects.get`, without compiling a query for every move."""
-    match: Match = Match.objects.raw(_SELECT, [match_id])[0]
-    return match
+    return sql.load(Match, "WHERE id = %s", match_id)[0]
+
+
+def seats_of(match: Match) -> list[Seat]:
+    return sql.load(Seat, "WHERE match_id = %s ORDER BY number", match.pk)
 
 
 def save_move(match: Match, move: Move) -> bool:
     """Store the move and the match's new position, unless the match changed since it was loaded."""
     match.version += 1
-    update = [*_values(match, _MATCH_COLUMNS), match.pk, match.version - 1]
-    insert = _values(move, _MOVE_COLUMNS)
-    with connection.cursor() as cursor:
-        if connection.vendor == "postgresql":
-            cursor.execute(_BOTH, update + insert)
-            return bool(cursor.rowcount)
-        with transaction.atomic():  # SQLite cannot update inside WITH.
-            cursor.execute(_UPDATE, update)
-            if won := bool(cursor.rowcount):
-                cursor.execute(_INSERT, insert)
-        return won
-
-
-def _values(row: models.Model, fields: list[Any]) -> list[Any]:
-    return [field.get_db_prep_save(getattr(row, field.attname), connection) for field in fields]
+    advance = [*sql.values_of(match, _POSITION), match.pk, match.version - 1]
+    if connection.vendor == "postgresql":
+        return bool(sql.run(_ADVANCE_AND_STORE, *advance, *sql.values_of(move, _MOVE)))
+    with transaction.atomic():  # SQLite cannot update inside WITH.
+        if won := bool(sql.run(_ADVANCE, *advance)):
+            sql.insert(move)
+    return won
 
 
 @contextmanager
 def locked(match_id: int) -> Iterator[Match]:
     with transaction.atomic():
-        yield Match.objects.select_for_update(no_key=connection.vendor != "sqlite").get(pk=match_id)
+        yield sql.load(Match, "WHERE id = %s FOR NO KEY UPDATE", match_id)[0]
 
 
 def save_change(match: Match, move: Move | None = None) -> None:
     """Store a match whose row this transaction has locked."""
     match.version += 1
-    match.save()
+    sql.update(match)
     transaction.on_commit(lambda: announce(match, move))
 
 

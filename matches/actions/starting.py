@@ -8,6 +8,7 @@ from django.conf import settings
 from django.db import transaction
 from django.utils import timezone
 
+from agents import sql
 from agents.models import Player
 from games.game import Game
 from games.referee.pool import GameBrokenError, referees
@@ -73,8 +74,8 @@ def _begin(
     match.game, match.rules_version = setup.game, setup.rules_version
     match.seed, match.horizon, match.turns = setup.seed, setup.horizon, [0] * len(players)
     match.status, match.to_move = Status.WAITING, step.to_move if step else None
-    match.save()
-    Seat.objects.bulk_create(
+    sql.insert(match)
+    seats = [
         Seat(
             match=match,
             number=number,
@@ -84,13 +85,14 @@ def _begin(
             joined=not player.uses_socket,
         )
         for number, player in enumerate(players)
-    )
+    ]
+    sql.insert(*seats)
     if step is None:
         ending.void(match, ending.GAME_FAILED, str(opening))
         return match
-    Move.objects.create(match=match, number=0, messages=step.messages, views=step.views)
-    if not any(player.uses_socket for player in players):
-        _go_live(match)
+    sql.insert(Move(match=match, number=0, messages=step.messages, views=step.views))
+    if all(seat.joined for seat in seats):
+        _go_live(match, seats)
     return match
 
 
@@ -99,16 +101,17 @@ def join(seat: Seat, socket: str) -> None:
     with saving.locked(seat.match_id) as match:
         if match.ended:
             return
-        seats = Seat.objects.filter(pk=seat.pk)
-        last_node = seats.values_list("node", flat=True).get()
-        seats.update(joined=True, node=nodes.THIS_NODE, socket=socket)
+        seats = saving.seats_of(match)
+        own, last_node = seats[seat.number], seats[seat.number].node
+        own.joined, own.node, own.socket = True, nodes.THIS_NODE, socket
+        sql.update(own, "joined", "node", "socket")
         changed = seat.number in match.absent_seats
         match.absent_seats = [other for other in match.absent_seats if other != seat.number]
         if match.awaits(seat.number) and last_node and nodes.is_faltering(last_node):
             grace = max(match.seconds_left(), min(match.turn_seconds, RETURN_SECONDS))
             match.deadline, changed = timezone.now() + timedelta(seconds=grace), True
-        if match.status == Status.WAITING and not match.seats.filter(joined=False).exists():
-            _go_live(match)
+        if match.status == Status.WAITING and all(each.joined for each in seats):
+            _go_live(match, seats)
         elif changed:
             saving.save_change(match)
 
@@ -127,10 +130,10 @@ def offer_rematch(seat: Seat) -> None:
         saving.save_change(match)
 
 
-def _go_live(match: Match) -> None:
+def _go_live(match: Match, seats: Sequence[Seat]) -> None:
     match.status = Status.LIVE
     saving.start_turn(match)
-    if match.seats.exclude(left="").exists():
+    if any(seat.left for seat in seats):
         ending.settle_leavers(match)
     else:
         saving.save_change(match)

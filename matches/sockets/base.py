@@ -3,10 +3,8 @@
 import asyncio
 import json
 import logging
-import time
 from collections import deque
-from collections.abc import Callable
-from typing import Any, ClassVar, ParamSpec, TypeVar
+from typing import Any, ClassVar
 from urllib.parse import parse_qs
 
 from channels.generic.websocket import AsyncWebsocketConsumer
@@ -14,14 +12,8 @@ from channels.generic.websocket import AsyncWebsocketConsumer
 from agents import limits
 from matches.hub import Topic, Update, hub
 from matches.sockets import doorman
-from matches.threads import OUTAGES, in_thread
 
 logger = logging.getLogger(__name__)
-
-P = ParamSpec("P")
-T = TypeVar("T")
-
-OUTAGE_PATIENCE_SECONDS = 60
 
 
 class CommandError(Exception):
@@ -160,15 +152,3 @@ class Socket(AsyncWebsocketConsumer):
                 await self.catch_up()
             except Exception:
                 logger.exception("A socket missed a change. The next check will wake it.")
-
-
-async def patiently(work: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> T:
-    """Run work that is safe to repeat, through a short outage: the stock client cannot retry."""
-    give_up_at = time.monotonic() + OUTAGE_PATIENCE_SECONDS
-    while True:
-        try:
-            return await in_thread(work, *args, **kwargs)
-        except OUTAGES:
-            if time.monotonic() > give_up_at:
-                raise
-        await asyncio.sleep(0.2)

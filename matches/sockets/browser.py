@@ -14,9 +14,10 @@ from matches import queue, tables
 from matches.farewell import farewell
 from matches.models import Match, Status
 from matches.scenes import Scene
-from matches.sockets.base import CommandError, Socket, patiently
+from matches.sockets.base import CommandError, Socket
 from matches.sockets.seats import SeatSocket
 from matches.sockets.tickets import TicketSocket
+from matches.threads import playing, queueing
 from matches.wishes import Wish, open_match_of
 
 MOST_BUTTONS = 40
@@ -48,14 +49,14 @@ class LobbySocket(BrowserSocket, TicketSocket):
     _waiting = 0
 
     async def connect(self) -> None:
-        player = await patiently(self.identify)
+        player = await queueing.patiently(self.identify)
         wish = Wish.recall(self.scope["session"]) if player else None
         if player is None or wish is None:
             await self.refuse("Choose a game at /play/ first")
             return
         self.wish = wish
         await self.admit(player)
-        if match := await patiently(open_match_of, player):
+        if match := await queueing.patiently(open_match_of, player):
             await self.found(match)
             return
         try:
@@ -69,7 +70,7 @@ class LobbySocket(BrowserSocket, TicketSocket):
 
     async def on_count(self, message: dict[str, Any]) -> None:
         if self.ticket:
-            await self.queued(await patiently(queue.company_of, self.ticket))
+            await self.queued(await queueing.patiently(queue.company_of, self.ticket))
 
     async def _ask(self, *, at_once: bool) -> None:
         wish = self.wish
@@ -98,7 +99,7 @@ class TableSocket(BrowserSocket, SeatSocket):
     async def show(self, lines: list[Line]) -> None:
         match, seat, scene = self.match, self.seat.number, self._scene
         if seat in match.absent_seats and not self.is_out:  # Another tab of ours was closed.
-            await patiently(self.rejoin, self.seat)
+            await playing.patiently(self.rejoin, self.seat)
         turn = match.next_turn(seat) if self.on_turn else None
         deadline = match.deadline if self.view.get("turn") is not None and not self.is_out else None
         absent = [other for other in match.absent_seats if other not in (seat, *match.worker_seats)]
@@ -108,7 +109,7 @@ class TableSocket(BrowserSocket, SeatSocket):
             return
         end = None
         if self.is_out and match.status != Status.VOID:
-            end = await patiently(farewell, match, seat)
+            end = await playing.patiently(farewell, match, seat)
         scene.add((*line, None) for line in lines)
         picture = scene.picture(match, self.view, seat, turn)
         listed = self.view.get("legal") if turn and "ws-send" not in picture else None

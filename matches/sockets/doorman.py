@@ -6,8 +6,9 @@ from typing import Protocol
 
 from django.conf import settings
 
+from agents import sql
 from agents.models import Player
-from matches.threads import as_chore
+from matches.threads import upkeep
 
 SOCKETS_AN_ADDRESS = 1_000
 MESSAGES_A_SECOND = 20
@@ -64,8 +65,8 @@ def depart(socket: Vouched, address: str) -> None:
 async def expel_the_revoked() -> None:
     if not (sockets := list(_vouched.items())):
         return
-    players = Player.objects.filter(pk__in={player.pk for _, player in sockets}, banned=False)
-    tokens = await as_chore(lambda: dict(players.values_list("pk", "token_hash")))
+    unbanned = "SELECT id, token_hash FROM agents_player WHERE id = ANY(%s) AND NOT banned"
+    tokens = dict(await upkeep.run(sql.run, unbanned, list({player.pk for _, player in sockets})))
     for socket, player in sockets:
         if tokens.get(player.pk) != player.token_hash and socket in _vouched:
             del _vouched[socket]

@@ -9,8 +9,9 @@ from agents.models import Player
 from games.steps import GAME, Line, MessageType
 from matches.farewell import farewell
 from matches.models import Status
-from matches.sockets.base import CommandError, patiently
+from matches.sockets.base import CommandError
 from matches.sockets.seats import SeatSocket
+from matches.threads import playing
 
 LINGER_SECONDS = 0.5
 """The stock client loses `game_over` if the close follows at once."""
@@ -82,7 +83,7 @@ class GameSocket(SeatSocket):
         if self.match.status == Status.VOID:
             await self.tell("timed_out", message=self.match.reason)
         else:
-            end = await patiently(farewell, self.match, self.seat.number)
+            end = await playing.patiently(farewell, self.match, self.seat.number)
             await self.tell(
                 "game_over",
                 outcome=end.outcome,

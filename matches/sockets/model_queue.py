@@ -7,12 +7,14 @@ from django.conf import settings
 from django.http.request import split_domain_port
 
 from agents import registration
+from agents.models import Player
 from agents.names import name_key
 from games import catalog
 from matches import matchmaker, queue
 from matches.models import Match
-from matches.sockets.base import CommandError, patiently
+from matches.sockets.base import CommandError
 from matches.sockets.tickets import TicketSocket
+from matches.threads import queueing
 
 MAX_GAMES_ASKED = 1000
 
@@ -22,16 +24,19 @@ class QueueSocket(TicketSocket):
 
     async def connect(self) -> None:
         """Refuse here: after an error or a close, the stock client sits for half an hour."""
-        player = await patiently(registration.authenticate, self.parameter("model_token"))
-        if player is None or player.key != name_key(" ".join(self.parameter("model_name").split())):
-            await self.refuse("No model has that model_name and model_token")
-            return
         try:
-            await patiently(queue.check_may_queue, player)
+            player = await queueing.patiently(self._identify)
         except queue.QueueRefusedError as error:
             await self.refuse(str(error))
-            return
-        await self.admit(player)
+        else:
+            await self.admit(player)
+
+    def _identify(self) -> Player:
+        player = registration.authenticate(self.parameter("model_token"))
+        if player is None or player.key != name_key(" ".join(self.parameter("model_name").split())):
+            raise queue.QueueRefusedError("No model has that model_name and model_token")
+        queue.check_may_queue(player)
+        return player
 
     async def on_queue(self, message: dict[str, Any]) -> None:
         names = message.get("environments")

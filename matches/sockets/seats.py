@@ -5,14 +5,16 @@ from typing import Any
 
 from prometheus_client import Histogram
 
+from agents import sql
 from agents.models import Player
 from games.steps import Line, View, lines_for, view_for
 from matches.actions import ending, saving, starting
 from matches.actions.moving import MoveRefusedError, submit_move
 from matches.hub import Update
-from matches.models import Match, Seat, Status
+from matches.models import Match, Move, Seat, Status
 from matches.sockets import doorman
-from matches.sockets.base import CommandError, Socket, patiently
+from matches.sockets.base import CommandError, Socket
+from matches.threads import playing
 
 MOVE_SECONDS = Histogram("arena_move_seconds", "From a socket's reply to its commit or refusal.")
 
@@ -21,8 +23,8 @@ def read_update(match_id: int, last_move: int) -> Update:
     match = saving.load(match_id)
     if match.status == Status.WAITING:  # Nobody sees their hand until quitting costs a loss.
         return Update(match, [])
-    moves = match.moves.filter(number__range=(last_move + 1, match.move_count))
-    return Update(match, list(moves.only("match", "number", "messages", "views")))
+    between = "WHERE match_id = %s AND number > %s AND number <= %s ORDER BY number"
+    return Update(match, sql.load(Move, between, match_id, last_move, match.move_count))
 
 
 class SeatSocket(Socket):
@@ -48,7 +50,7 @@ class SeatSocket(Socket):
         raise NotImplementedError
 
     async def connect(self) -> None:
-        seat = await patiently(self._take_seat)
+        seat = await playing.patiently(self._take_seat)
         if seat is None:
             await self.refuse("No seat in this match has that token")
             return
@@ -59,10 +61,12 @@ class SeatSocket(Socket):
         await self.changed(0, None)
 
     def _take_seat(self) -> Seat | None:
-        match_id = self.scope["url_route"]["kwargs"]["match_id"]
+        match_id = int(self.scope["url_route"]["kwargs"]["match_id"])
         player = self.identify()
-        seat = player.seats.filter(match=match_id).first() if player else None
-        if seat and player and not player.banned:
+        if player is None or player.banned:
+            return None
+        for seat in sql.load(Seat, "WHERE player_id = %s AND match_id = %s", player.pk, match_id):
+            seat.player = player
             seat.stand_in = None  # What this socket sends is never the stand-in's move.
             self.rejoin(seat)
             return seat
@@ -73,14 +77,14 @@ class SeatSocket(Socket):
 
     async def disconnect(self, code: int) -> None:
         if self._version >= 0 and not self.match.ended:
-            await patiently(starting.hang_up, self.seat, self._id)
+            await playing.patiently(starting.hang_up, self.seat, self._id)
 
     def has_seen(self, version: int) -> bool:
         return version <= self._version
 
     async def changed(self, version: int, update: Update | None) -> None:
         if update is None or version != self._version + 1 or self._last_move < 0:
-            update = await patiently(read_update, self.seat.match_id, self._last_move)
+            update = await playing.patiently(read_update, self.seat.match_id, self._last_move)
         self.match, self._version = update.match, update.match.version
         number, moves = self.seat.number, update.moves
         if moves:
@@ -106,7 +110,14 @@ class SeatSocket(Socket):
             raise CommandError('"turn" must be the whole number that came with the observation.')
         try:
             with MOVE_SECONDS.time():
-                await patiently(submit_move, self.seat, turn, reply, forgiving=self.forgiving)
+                await playing.patiently(
+                    submit_move,
+                    self.seat,
+                    turn,
+                    reply,
+                    forgiving=self.forgiving,
+                    last_seen=self.match,
+                )
         except MoveRefusedError as error:
             raise CommandError(str(error)) from None
         if turn > self._last_turn_played:
@@ -114,4 +125,4 @@ class SeatSocket(Socket):
             self.allowance.refund()
 
     async def on_leave(self, message: dict[str, Any]) -> None:
-        await patiently(ending.leave, self.seat)
+        await playing.patiently(ending.leave, self.seat)

@@ -9,7 +9,8 @@ from matches import background, queue
 from matches.hub import Update
 from matches.models import Match, Ticket
 from matches.sockets import doorman
-from matches.sockets.base import CommandError, Socket, patiently
+from matches.sockets.base import CommandError, Socket
+from matches.threads import queueing
 
 
 class TicketSocket(Socket):
@@ -32,17 +33,17 @@ class TicketSocket(Socket):
         if not await self.withdraw():
             return
         try:
-            self.ticket = await patiently(queue.enqueue, self.player, games, **terms)
+            self.ticket = await queueing.patiently(queue.enqueue, self.player, games, **terms)
         except queue.QueueRefusedError as error:
             raise CommandError(str(error)) from None
         self.follow(("ticket", self.ticket.pk))
-        waiting = await patiently(queue.company_of, self.ticket)
+        waiting = await queueing.patiently(queue.company_of, self.ticket)
         background.new_tickets.set()
         await self.queued(waiting)
 
     async def withdraw(self) -> bool:
         """False if the ticket already had its match, of which the client is then told."""
-        if self.ticket and not await patiently(queue.withdraw, self.ticket.pk):
+        if self.ticket and not await queueing.patiently(queue.withdraw, self.ticket.pk):
             await self.changed(1, None)
             return False
         self._drop_ticket()
@@ -54,15 +55,17 @@ class TicketSocket(Socket):
     async def changed(self, version: int, update: Update | None) -> None:
         if self.ticket is None:
             return
-        ticket = await patiently(
-            Ticket.objects.filter(pk=self.ticket.pk).select_related("match").first
-        )
-        if ticket is None:
+        match = update.match if update else None
+        if match is None:
+            stored = Ticket.objects.filter(pk=self.ticket.pk).select_related("match")
+            if (ticket := await queueing.patiently(stored.first)) is None:
+                self._drop_ticket()
+                await self.complain("Your place in the queue lapsed or went to a newer one.")
+                return
+            match = ticket.match
+        if match:
             self._drop_ticket()
-            await self.complain("Your place in the queue lapsed or went to a newer one.")
-        elif ticket.match:
-            self._drop_ticket()
-            await self.found(ticket.match)
+            await self.found(match)
 
     def _drop_ticket(self) -> None:
         self.ticket = None

@@ -14,7 +14,7 @@ from matches.actions import ending
 from matches.actions.moving import submit_move
 from matches.hub import hub
 from matches.sockets import spectators
-from matches.threads import in_thread
+from matches.threads import playing
 from tests.harness.clients import Socket, seated
 from tests.harness.pages import assert_accessible, new_page
 from tests.harness.policies import first_listed
@@ -101,7 +101,7 @@ def test_a_move_is_rendered_once_however_many_watch(new_match, monkeypatch):
         broadcast, audience = spectators.Broadcast(match.pk), [Onlooker() for _ in range(50)]
         broadcast.audience.update(audience)
         await frames_reach(audience, 1)
-        await in_thread(submit_move, seat, 1, "[4]")
+        await playing.run(submit_move, seat, 1, "[4]")
         hub.wake(("match", match.pk), match.version + 1)
         await frames_reach(audience, 2)
         broadcast.stop()
