@@ -13,8 +13,9 @@ from functools import cache
 from typing import Any, TypeVar
 from uuid import UUID
 
-import psycopg
 from django.db import DEFAULT_DB_ALIAS, connections, models
+
+from agents import prepared
 
 M = TypeVar("M", bound=models.Model)
 
@@ -29,9 +30,7 @@ def run(statement: str, *values: object) -> list[tuple[Any, ...]]:
     database.ensure_connection()
     database.validate_no_broken_transaction()
     with database.wrap_database_errors:
-        # Django's own cursor binds values in the client, so Postgres would plan every call anew.
-        done = psycopg.Cursor(database.connection).execute(statement.encode(), values, prepare=True)
-        return done.fetchall() if done.rownumber is not None else []
+        return prepared.execute(database.connection, statement, values)
 
 
 def load(model: type[M], clause: str, *values: object) -> list[M]:

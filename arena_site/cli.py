@@ -1,5 +1,6 @@
 """The `arena` command: our commands and Django's own, with hyphens for underscores."""
 
+import gc
 import os
 import sys
 
@@ -23,8 +24,12 @@ usage: arena COMMAND [options]
 
 `arena COMMAND --help` describes one. `arena help` lists Django's commands too."""
 
+YOUNG_OBJECTS = 10_000
+"""Between collections. At Python's 700, a move's objects grow old, and bring on full ones."""
+
 
 def main() -> None:
+    gc.set_threshold(YOUNG_OBJECTS)
     os.environ["DJANGO_SETTINGS_MODULE"] = "arena_site.settings"
     command, *options = sys.argv[1:] or ["--help"]
     if command in ("-h", "--help"):

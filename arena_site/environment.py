@@ -109,7 +109,5 @@ def database(folder: Path) -> dict[str, Any]:
             "DATABASE_URL cannot be read. Percent-encode special characters in its password."
         ) from None
     pool = {"min_size": 1, "max_size": POOLED_CONNECTIONS, "timeout": 10, "reconnect_timeout": 3}
-    # Without a threshold psycopg prepares nothing, not even what `agents.sql` asks it to.
-    ours = {"connect_timeout": 5, "pool": pool, "prepare_threshold": 5}
-    config["OPTIONS"] = ours | config.get("OPTIONS", {})
+    config["OPTIONS"] = {"connect_timeout": 5, "pool": pool, **config.get("OPTIONS", {})}
     return config

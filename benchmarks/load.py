@@ -6,7 +6,7 @@ import json
 import random
 import resource
 import time
-from collections.abc import AsyncIterator, Coroutine, Iterable
+from collections.abc import AsyncIterator, Coroutine, Iterable, Sequence
 from contextlib import asynccontextmanager
 from dataclasses import dataclass, field
 from typing import Any, TypeVar
@@ -45,8 +45,13 @@ class Crowd:
     """The clients whose match has been seen to begin, at least once."""
     delays: list[float] = field(default_factory=list)
     """From an action being sent to the opponent's observation, in ms."""
+    go: asyncio.Event = field(default_factory=asyncio.Event)
+    """While it is clear, no client queues, sits or moves."""
     _sent_at: dict[int, float] = field(default_factory=dict)
     _seated: dict[int, list[str]] = field(default_factory=dict)
+
+    def __post_init__(self) -> None:
+        self.go.set()
 
     def clients(self, origin: str, names: Iterable[str]) -> list[Coroutine[Any, Any, None]]:
         return [self._keep_playing(origin, name) for name in names]
@@ -56,6 +61,7 @@ class Crowd:
         lobby = None
         try:
             while True:
+                await self.go.wait()
                 lobby = lobby or await dial(f"{origin}/ws?model_name={name}&model_token={name}")
                 await lobby.send(json.dumps({"command": "queue", "environments": [self.game]}))
                 while (found := json.loads(await lobby.recv()))["command"] != "match_found":
@@ -73,6 +79,7 @@ class Crowd:
                 await lobby.close()
 
     async def take_seat(self, url: str, match_id: int, resign_at: int | None = None) -> None:
+        await self.go.wait()
         async with dial(url) as socket:
             async for frame in socket:
                 message = json.loads(frame)
@@ -82,6 +89,7 @@ class Crowd:
                     self.playing.update(self._seated.pop(match_id, ()))
                     if self.think_seconds:
                         await asyncio.sleep(self.think_seconds * random.uniform(0.5, 1.5))
+                    await self.go.wait()
                     made = 2 * message["turn"] - 2 + message["player_id"]
                     reply = f"[col {_DRAWN[made % 42]}]" if self.game == CONNECT_FOUR else "[hold]"
                     command = "leave" if made // 2 == resign_at else "action"
@@ -118,6 +126,23 @@ async def running(clients: Iterable[Coroutine[Any, Any, None]]) -> AsyncIterator
         yield
         for task in tasks:
             task.cancel()
+
+
+async def rates_in_turn(crowds: Sequence[Crowd], rounds: int = 10, seconds: float = 2) -> list[float]:
+    """Moves a second. They take short turns, since a shared machine's speed keeps changing."""
+    await asyncio.sleep(5)
+    moves = [0] * len(crowds)
+    for crowd in crowds:
+        crowd.go.clear()
+    for _ in range(rounds):
+        for at, crowd in enumerate(crowds):
+            await asyncio.sleep(0.5)  # For the last crowd's moves to land.
+            before = crowd.moves
+            crowd.go.set()
+            await asyncio.sleep(seconds)
+            crowd.go.clear()
+            moves[at] += crowd.moves - before
+    return [each / rounds / seconds for each in moves]
 
 
 def run(measure: Coroutine[Any, Any, T]) -> T:

@@ -100,12 +100,14 @@ def _refuse_network(event: str, _args: tuple[Any, ...]) -> None:
 
 
 def _warm_up() -> None:
+    gc.disable()
     words.dictionary()
     for rules in dict.fromkeys(game.rules for game in catalog.games().values()):
         # A game that cannot be loaded fails again, and is reported, when a match of it starts.
         with contextlib.suppress(Exception):
             pkgutil.resolve_name(rules).warm_up()
     gc.freeze()  # Keeps the collector from dirtying the pages that the referees share.
+    gc.enable()
 
 
 def main(control: socket.socket) -> None:

@@ -65,7 +65,6 @@ class Command(BaseCommand):
         # A shell starts background jobs deaf to SIGINT, and Twisted would leave them so.
         signal.signal(signal.SIGINT, signal.default_int_handler)
         gc.freeze()  # Or every full collection walks all that was imported, for tens of ms.
-        gc.set_threshold(10000)
         daphne.run()
         referees.close()
         if daphne.failure:
