@@ -31,7 +31,7 @@ def execute(
         _checked(server, server.prepare(name, numbered.encode()))
         names[statement] = name
     adapter = Transformer(connection)
-    texts = adapter.dump_sequence(values, [PyFormat.TEXT] * len(values))
+    texts: Any = adapter.dump_sequence(values, [PyFormat.TEXT] * len(values))
     result = _checked(server, server.exec_prepared(names[statement], texts))
     if not result.ntuples:
         return []

@@ -13,6 +13,7 @@ asyncioreactor.install(_loop)  # Before Daphne is imported, or it installs a slo
 
 from autobahn.websocket.types import ConnectionDeny
 from daphne.server import Server
+from twisted.internet.defer import Deferred
 from twisted.internet.endpoints import quoteStringArgument
 
 from arena_site.asgi import application
@@ -45,6 +46,7 @@ class ArenaServer(Server):
             action_logger=None,  # It would log query strings, which hold tokens.
         )
         self._on_ready = on_ready
+        self._ports: list[Any] = []
 
     def _start(self) -> None:
         background.start().add_done_callback(lambda _: self._on_ready())
@@ -52,6 +54,7 @@ class ArenaServer(Server):
     def listen_success(self, port: Any) -> None:
         """Twisted would take a crowd's handshakes all at once, and stall live matches for them."""
         super().listen_success(port)
+        self._ports.append(port)
         accept = port.doRead
 
         def accept_a_few() -> None:
@@ -82,8 +85,14 @@ class ArenaServer(Server):
                 protocol.handle_exception = lambda _: channel.transport.abortConnection()
                 await _drained(channel)
 
-    def kill_all_applications(self) -> None:
+    def kill_all_applications(self) -> Deferred[None]:
+        return Deferred.fromFuture(_loop.create_task(self._wind_down()))
+
+    async def _wind_down(self) -> None:
         """Cancel consumers before their sockets close: a seat must not look as if it hung up."""
+        for port in self._ports:
+            port.stopListening()
+        await background.stop()
         for details in self.connections.values():
             task: asyncio.Task[None] | None = details.get("application_instance")
             if task:

@@ -23,6 +23,7 @@ SELF_QUEUE_SECONDS = 1.0
 STANDINGS_SECONDS = 0.5
 DEMO_SECONDS = 0.5
 CHECK_SECONDS = 2.0
+STOP_SECONDS = 2.0
 
 new_tickets = asyncio.Event()
 """Set this to pair now and not at the next tick."""
@@ -52,6 +53,17 @@ async def _begin() -> None:
     if settings.ARENA_DEMO:
         chores.append(_every(DEMO_SECONDS, partial(upkeep.run, demo.keep_playing)))
     _tasks.extend(map(asyncio.create_task, chores))
+
+
+async def stop() -> None:
+    """Leave behind no ticket that another process could pair, and no match that is untold."""
+    for task in _tasks:
+        task.cancel()
+    with contextlib.suppress(TimeoutError, *OUTAGES):
+        async with asyncio.timeout(STOP_SECONDS):
+            for ticket in await upkeep.run(queue.withdraw_ours):
+                hub.wake(("ticket", ticket), 1)
+            await asyncio.sleep(STOP_SECONDS / 10)  # For those sockets to read and send.
 
 
 async def _every(seconds: float, chore: Callable[[], Awaitable[None]]) -> None:

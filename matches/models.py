@@ -188,6 +188,7 @@ class Ticket(models.Model):
     rated = models.BooleanField(default=True)
     just_met = models.JSONField(default=list, help_text="Last opponents, and how often.")
     expires_at = models.DateTimeField()
+    node = models.UUIDField(null=True, help_text="The process that holds its socket.")
     match = models.ForeignKey(Match, models.CASCADE, null=True, related_name="+")
 
     def __str__(self) -> str:

@@ -1,8 +1,11 @@
 """Telling our outages from players' own: each web process keeps a heartbeat."""
 
 import uuid
+from collections.abc import Iterator
+from contextlib import contextmanager
 from datetime import datetime, timedelta
 
+from django.conf import settings
 from django.db import transaction
 from django.db.models import F
 from django.utils import timezone
@@ -17,17 +20,25 @@ MISSED_BEATS = timedelta(seconds=2)
 DEAD_AFTER = timedelta(seconds=10)
 FORGOTTEN_AFTER = timedelta(days=1)
 
+_up_since = [timezone.now()]
+_replying: list[int] = []
+
 
 def beat() -> None:
-    """Note that this process is up, and give every clock the time in which none was."""
+    """Note that this process is up, and give clocks the time in which it was not."""
     with transaction.atomic():
         pulse, _ = Pulse.objects.select_for_update().get_or_create(
             pk=1, defaults={"seen_at": timezone.now()}
         )
+        clocks, later = Match.objects.open(), {"version": F("version") + 1}
+        if (outage := timezone.now() - pulse.seen_at) > MISSED_BEATS:
+            clocks.update(deadline=F("deadline") + outage, **later)
+        if (silence := timezone.now() - last_seen(THIS_NODE)) > MISSED_BEATS:
+            # Others may have been up meanwhile, but they could not reach our sockets.
+            least = timezone.now() + min(silence, timedelta(seconds=settings.ARENA_TURN_SECONDS))
+            clocks.filter(seats__node=THIS_NODE, deadline__lt=least).update(deadline=least, **later)
+            _up_since[0] = timezone.now()
         now = timezone.now()
-        if (outage := now - pulse.seen_at) > MISSED_BEATS:
-            Match.objects.open().update(deadline=F("deadline") + outage, version=F("version") + 1)
-            now = timezone.now()
         Pulse.objects.update(seen_at=now)
         if not Node.objects.filter(pk=THIS_NODE).update(seen_at=now):
             Node.objects.filter(seen_at__lt=now - FORGOTTEN_AFTER).delete()
@@ -41,3 +52,22 @@ def last_seen(node: uuid.UUID) -> datetime:
 
 def is_faltering(node: uuid.UUID) -> bool:
     return node != THIS_NODE and timezone.now() - last_seen(node) > MISSED_BEATS
+
+
+def is_dead(node: uuid.UUID) -> bool:
+    """After an outage of our own, the others get as long again to come back from it."""
+    return last_seen(THIS_NODE) - max(last_seen(node), _up_since[0]) > DEAD_AFTER
+
+
+@contextmanager
+def holding_a_reply(match_id: int) -> Iterator[None]:
+    """A reply that came in time must not lose on time because we are slow to commit it."""
+    _replying.append(match_id)
+    try:
+        yield
+    finally:
+        _replying.remove(match_id)
+
+
+def holds_a_reply(match_id: int) -> bool:
+    return match_id in _replying

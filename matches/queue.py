@@ -13,6 +13,7 @@ from agents.models import Kind, Player
 from games import catalog
 from games.game import Game
 from matches.models import GameSwitch, Left, Seat, Ticket
+from matches.nodes import THIS_NODE
 from matches.pairing import LONG_RUN
 
 TICKET_LEASE = timedelta(seconds=6)
@@ -120,6 +121,7 @@ def enqueue(
         if player.is_operators or (party and not at_once)
         else now + timedelta(seconds=patience),
         expires_at=now + TICKET_LEASE,
+        node=THIS_NODE if player.uses_socket else None,
     )
     sql.insert(ticket)
     return ticket
@@ -150,6 +152,13 @@ def withdraw(ticket_id: int) -> bool:
         if ticket and ticket.match_id is None:
             ticket.delete()
         return ticket is None or ticket.match_id is None
+
+
+def withdraw_ours() -> list[int]:
+    """Of all the tickets on this process's sockets. Returns those for which it is too late."""
+    ours = Ticket.objects.filter(node=THIS_NODE)
+    ours.filter(match=None).delete()
+    return list(ours.values_list("pk", flat=True))
 
 
 def renew(ticket_ids: list[int]) -> list[int]:

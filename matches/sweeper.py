@@ -8,7 +8,7 @@ from django.utils import timezone
 
 from matches import nodes
 from matches.actions import ending, saving
-from matches.models import Left, Match, Pulse, Seat, Status, Ticket
+from matches.models import Left, Match, Seat, Status, Ticket
 
 WORKER_PATIENCE = timedelta(seconds=60)
 """How long past its clock a turn waits for a worker."""
@@ -23,18 +23,17 @@ def seconds_since_sweep() -> float:
 
 
 def sweep() -> None:
-    # Only time up to the last beat is known to have been time in which players could move.
-    up_until = Pulse.objects.values_list("seen_at", flat=True).first()
-    if up_until is None:
-        return
+    # Only time up to our last beat is known to have been time in which players could move.
+    up_until = nodes.last_seen(nodes.THIS_NODE)
     due = Match.objects.open().filter(Q(deadline__lt=up_until) | Q(task_due__lt=up_until))
     for match in due:
         if match.task_due and match.task_due < up_until:
             _offer_again(match)
         if match.deadline and match.deadline < up_until and not match.lease:
             _enforce_deadline(match.pk, up_until)
-    if (lapsed := Ticket.objects.filter(expires_at__lt=up_until - WORKER_PATIENCE)).exists():
-        lapsed.delete()
+    lapsed = Ticket.objects.filter(expires_at__lt=up_until - WORKER_PATIENCE)
+    if lapsed.exists():
+        lapsed.exclude(match__status=Status.WAITING).delete()
     _swept[0] = time.monotonic()
 
 
@@ -49,19 +48,27 @@ def _enforce_deadline(match_id: int, now: datetime) -> None:
         if match.deadline is None or match.deadline >= now:
             return
         if match.status == Status.WAITING:
-            match.seats.filter(joined=False).update(left=Left.NO_SHOW)
-            ending.void(match, "A player never connected. You may queue again.")
+            _call_off(match)
         elif not match.awaits_worker:
-            _call_time(match, match.seat_on_turn(), match.deadline, now)
+            _call_time(match, match.seat_on_turn())
         elif not match.lease and now > match.deadline + WORKER_PATIENCE:
             ending.void(
                 match, "No worker took a house player's turn.", "Is `arena worker` running?"
             )
 
 
-def _call_time(match: Match, seat: Seat, deadline: datetime, now: datetime) -> None:
-    """The seat loses if it hung up itself, or if its socket's process outlived the deadline."""
-    if seat.node is None or (seen_at := nodes.last_seen(seat.node)) > deadline:
-        ending.forfeit(match, seat.number, Left.TIMED_OUT)
-    elif now - seen_at > nodes.DEAD_AFTER:
+def _call_off(match: Match) -> None:
+    """A player whose place in the queue was on a process that died may never have been told."""
+    places = Ticket.objects.filter(match=match).values_list("player", "node")
+    excused = [player for player, node in places if node and nodes.is_faltering(node)]
+    match.seats.filter(joined=False).exclude(player__in=excused).update(left=Left.NO_SHOW)
+    ending.void(match, "A player never connected. You may queue again.")
+
+
+def _call_time(match: Match, seat: Seat) -> None:
+    """Unless the seat hung up, only the process with its socket knows that it sent nothing."""
+    if seat.node is None or seat.node == nodes.THIS_NODE:
+        if not nodes.holds_a_reply(match.pk):
+            ending.forfeit(match, seat.number, Left.TIMED_OUT)
+    elif nodes.is_dead(seat.node):
         ending.void(match, "The server dropped a player's connection, and it did not return.")

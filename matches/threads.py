@@ -4,7 +4,7 @@ Channels would put all of it on one thread, where a slow query stalls every sock
 """
 
 import asyncio
-import time
+import logging
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
@@ -14,12 +14,15 @@ from django.db import InterfaceError, OperationalError, connection
 
 from games.referee.children import RefereeUnavailableError
 
+logger = logging.getLogger(__name__)
+
 P = ParamSpec("P")
 T = TypeVar("T")
 
 OUTAGES = (OperationalError, InterfaceError, RefereeUnavailableError)
 """Failures that are ours and that pass."""
-OUTAGE_PATIENCE_SECONDS = 60
+RETRY_SECONDS = 0.2
+FAILURES_A_WARNING = 100
 
 
 class Lane:
@@ -33,15 +36,19 @@ class Lane:
         return await asyncio.get_running_loop().run_in_executor(self._pool, _closing_on_outage, job)
 
     async def patiently(self, work: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> T:
-        """Run work that is safe to repeat through a short outage: the stock client cannot retry."""
-        give_up_at = time.monotonic() + OUTAGE_PATIENCE_SECONDS
+        """Repeat the work until an outage is over, since the stock client cannot try again.
+
+        Clocks stand still meanwhile. If the socket closes, Daphne cancels its consumer.
+        """
+        failures = 0
         while True:
             try:
                 return await self.run(work, *args, **kwargs)
-            except OUTAGES:
-                if time.monotonic() > give_up_at:
-                    raise
-            await asyncio.sleep(0.2)
+            except OUTAGES as error:
+                failures += 1
+                if failures % FAILURES_A_WARNING == 0:
+                    logger.warning("A socket is waiting out a failure: %r", error)
+            await asyncio.sleep(RETRY_SECONDS)
 
 
 def _closing_on_outage(work: Callable[[], T]) -> T:

@@ -204,6 +204,10 @@ class Migration(migrations.Migration):
                 ),
                 ("expires_at", models.DateTimeField()),
                 (
+                    "node",
+                    models.UUIDField(help_text="The process that holds its socket.", null=True),
+                ),
+                (
                     "match",
                     models.ForeignKey(
                         null=True,

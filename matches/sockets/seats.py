@@ -1,6 +1,7 @@
 """A socket that holds a seat, whoever is at its other end."""
 
 import uuid
+from contextlib import nullcontext
 from typing import Any
 
 from prometheus_client import Histogram
@@ -8,6 +9,7 @@ from prometheus_client import Histogram
 from agents import sql
 from agents.models import Player
 from games.steps import Line, View, lines_for, view_for
+from matches import nodes
 from matches.actions import ending, saving, starting
 from matches.actions.moving import MoveRefusedError, submit_move
 from matches.hub import Update
@@ -108,8 +110,10 @@ class SeatSocket(Socket):
             turn = self.match.next_turn(self.seat.number)  # So that a retry cannot play it twice.
         if type(turn) is not int or turn < 1:
             raise CommandError('"turn" must be the whole number that came with the observation.')
+        in_time = self.on_turn and self.match.seconds_left() > 0
+        held = nodes.holding_a_reply(self.match.pk) if in_time else nullcontext()
         try:
-            with MOVE_SECONDS.time():
+            with held, MOVE_SECONDS.time():
                 await playing.patiently(
                     submit_move,
                     self.seat,

@@ -1,5 +1,6 @@
 """Races and deadlines that are hard to arrange through sockets."""
 
+import uuid
 from datetime import timedelta
 
 import pytest
@@ -13,12 +14,13 @@ from leaderboard.models import Rating, Result
 from matches import matchmaker, nodes, queue, sweeper, tasks
 from matches.actions import ending, starting
 from matches.actions.moving import MoveRefusedError, submit_move
-from matches.models import Match, Report, Ticket
+from matches.models import Match, Node, Report, Ticket
 from tests.harness.clients import together
 from tests.harness.endpoint import completion
 
 
 def expire(match, seconds_ago=1):
+    nodes.beat()  # A process's first beat would give its seats time.
     Match.objects.filter(pk=match.pk).update(
         deadline=timezone.now() - timedelta(seconds=seconds_ago)
     )
@@ -100,6 +102,62 @@ def test_repeated_no_shows_earn_a_cool_down(new_player, new_match):
         queue.check_may_queue(absentee)
     Match.objects.update(ended_at=timezone.now() - queue.COOL_DOWN)
     queue.check_may_queue(absentee)
+
+
+def a_process(silent_for=0):
+    seen_at = timezone.now() - timedelta(seconds=silent_for)
+    return Node.objects.create(pk=uuid.uuid4(), seen_at=seen_at).pk
+
+
+def test_a_player_whose_queue_socket_we_dropped_is_no_no_show(new_match):
+    match = new_match(absent=[0, 1])
+    for seat, node in zip(match.seats.all(), [a_process(silent_for=20), a_process()], strict=True):
+        queue.enqueue(seat.player, catalog.resolve(["TicTacToe"]))
+        Ticket.objects.filter(player=seat.player).update(match=match, node=node)
+    expire(match)
+    assert (match.status, [seat.left for seat in match.seats.all()]) == ("void", ["", "no_show"])
+
+
+def test_a_reply_that_we_are_slow_to_commit_does_not_lose_on_time(new_match):
+    match = new_match()
+    with nodes.holding_a_reply(match.pk):
+        expire(match)
+    assert match.status == "live"
+    expire(match)
+    assert match.seats.first().left == "timed_out"
+
+
+def test_time_is_not_called_on_a_socket_that_another_process_holds(new_match):
+    match = new_match()
+    match.seats.update(node=a_process())
+    expire(match)
+    assert match.status == "live"
+
+
+def test_a_process_that_alone_was_cut_off_gives_its_seats_time(new_match):
+    ours, theirs = new_match(), new_match()
+    theirs.seats.update(node=a_process())
+    nodes.beat()
+    Node.objects.filter(pk=nodes.THIS_NODE).update(seen_at=timezone.now() - timedelta(seconds=8))
+    Match.objects.update(deadline=timezone.now())
+    nodes.beat()
+    sweeper.sweep()
+    assert [round(match.seconds_left()) for match in Match.objects.order_by("id")] == [8, 0]
+    assert Match.objects.get(pk=ours.pk).status == "live"
+
+
+def test_a_move_from_an_outdated_match_is_judged_on_the_stored_one(new_match):
+    match = new_match()
+    first, second = match.seats.all()
+    submit_move(first, 1, "[4]", last_seen=match)
+    submit_move(first, 1, "[5]", last_seen=match)
+    submit_move(second, 1, "[0]", last_seen=match)
+    assert [move.action for move in match.moves.all()] == ["", "[4]", "[0]"]
+
+    match.refresh_from_db()
+    ending.leave(second)
+    with pytest.raises(MoveRefusedError, match="over"):
+        submit_move(first, 2, "[8]", last_seen=match)
 
 
 def test_reconnecting_does_not_wind_the_clock_back(new_match):

@@ -1,8 +1,10 @@
 """Our own failures lose no move and cost no rating."""
 
 import signal
+import sqlite3
 import threading
 import time
+from contextlib import closing
 
 import pytest
 from websockets.exceptions import WebSocketException
@@ -91,6 +93,14 @@ def test_opponents_on_two_processes_play_through_restarts_of_redis_and_postgres(
     assert sorted(ending["outcome"] for ending in endings) == ["loss", "win"]
     assert len(site.match(models[0].match_id)["moves"]) == 7
     eventually(lambda: site.get("/healthz").ok)
+
+
+def test_a_process_that_is_stopped_leaves_no_ticket_to_be_paired(new_site):
+    site = new_site()
+    Model(site).queue("Nim")
+    assert site.web.stop(signal.SIGTERM) == 0
+    with closing(sqlite3.connect(site.folder / "arena.sqlite3")) as database:
+        assert database.execute("SELECT * FROM matches_ticket").fetchall() == []
 
 
 def test_a_turn_held_by_a_killed_worker_goes_to_another(new_site, endpoint):
