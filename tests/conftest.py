@@ -27,6 +27,12 @@ def postgres():
     server.close()
 
 
+@pytest.fixture
+def production_programs():
+    need(postgres_programs(), "postgresql")
+    need(shutil.which("redis-server"), "redis-server")
+
+
 def open_site(request, cleanup, backend, **settings):
     redis = None
     if backend == "production":

@@ -42,11 +42,12 @@ class Socket:
 
 
 class Model:
-    def __init__(self, site, name=None):
+    def __init__(self, site, name=None, token=None):
         self.site = site
         self.name = name or f"model-{uuid.uuid4().hex[:8]}"
         form = {"model_name": self.name, "description": None, "email": "lab@example.org"}
-        self.token = requests.post(f"{site.url}/register_model", json=form).json()["model_token"]
+        url = f"{site.url}/register_model"
+        self.token = token or requests.post(url, json=form).json()["model_token"]
 
     def lobby(self):
         query = f"model_name={self.name}&model_token={self.token}"
@@ -92,13 +93,18 @@ def matched(site, game, seats=2):
 def seated(site, game, seats=2):
     """Models in a live match, the one on turn first, its first observation read."""
     models = [model.sit() for model in matched(site, game, seats)]
+    first = on_turn(models)
+    return [first, *(other for other in models if other is not first)]
+
+
+def on_turn(models):
     for _ in range(600):
         for model in models:
             try:
                 model.opening = model.game.expect("observation", 0.05)
             except TimeoutError:
                 continue
-            return [model, *(other for other in models if other is not model)]
+            return model
     raise AssertionError("No seat got a turn.")
 
 

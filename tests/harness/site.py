@@ -16,11 +16,28 @@ ROOT = Path(__file__).parents[2]
 ARENA = [sys.executable, "-m", "arena_site"]
 
 
+def environment(folder, **settings):
+    return os.environ | {
+        "ARENA_DATA_DIR": str(folder),
+        "ARENA_BOT_WAIT_SECONDS": "3600",
+        "ARENA_RATE_LIMITS": "off",
+        "PYTHONPATH": os.pathsep.join([str(ROOT), str(ROOT / "tests" / "plugins")]),
+        **{name: str(value) for name, value in settings.items()},
+    }
+
+
+def arena(env, *arguments, check=True, program=ARENA):
+    done = subprocess.run([*program, *arguments], env=env, capture_output=True, text=True)
+    assert done.returncode == 0 or not check, done.stderr
+    return done
+
+
 class Process:
-    def __init__(self, arguments, env, ready):
-        self.log = Path(env["ARENA_DATA_DIR"]) / f"{arguments[0]}-{uuid.uuid4().hex[:6]}.log"
+    def __init__(self, command, env, ready):
+        folder = Path(env["ARENA_DATA_DIR"])
+        self.log = folder / f"{uuid.uuid4().hex[:6]}.log"
         with self.log.open("w") as log:
-            self.popen = subprocess.Popen([*ARENA, *arguments], env=env, stdout=log, stderr=log)
+            self.popen = subprocess.Popen(command, env=env, cwd=folder, stdout=log, stderr=log)
         self.ready = ready
 
     def wait_until_ready(self):
@@ -36,15 +53,9 @@ class Process:
 
 
 class Site:
-    def __init__(self, folder, *, workers=1, **settings):
-        self.folder = folder
-        self.env = os.environ | {
-            "ARENA_DATA_DIR": str(folder),
-            "ARENA_BOT_WAIT_SECONDS": "3600",
-            "ARENA_RATE_LIMITS": "off",
-            "PYTHONPATH": os.pathsep.join([str(ROOT), str(ROOT / "tests" / "plugins")]),
-            **{name: str(value) for name, value in settings.items()},
-        }
+    def __init__(self, folder, *, workers=1, program=ARENA, **settings):
+        self.folder, self.program = folder, program
+        self.env = environment(folder, **settings)
         self.port = self.tls_port = 0
         self.processes = []
         self.sockets = []
@@ -71,7 +82,7 @@ class Site:
         return self._spawn(["worker"], "worker is ready")
 
     def _spawn(self, arguments, ready):
-        self.processes.append(Process(arguments, self.env, ready))
+        self.processes.append(Process([*self.program, *arguments], self.env, ready))
         return self.processes[-1]
 
     def close_sockets(self):
@@ -87,11 +98,7 @@ class Site:
         return "".join(process.log.read_text() for process in self.processes)
 
     def run(self, *arguments, check=True, **env):
-        done = subprocess.run(
-            [*ARENA, *arguments], env=self.env | env, capture_output=True, text=True
-        )
-        assert done.returncode == 0 or not check, done.stderr
-        return done
+        return arena(self.env | env, *arguments, check=check, program=self.program)
 
     def get(self, path):
         return requests.get(self.url + path, timeout=30)

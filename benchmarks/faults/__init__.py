@@ -1,0 +1,1 @@
+"""Matches played while the site is harmed at random, and an audit of what was stored."""

@@ -1,0 +1,70 @@
+"""The faults. Each returns once what it broke has been started again."""
+
+import asyncio
+import contextlib
+import os
+import random
+import signal
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from benchmarks.faults.clients import Clients
+from benchmarks.sites import children_of
+
+KINDS = ("web", "worker", "referees", "redis", "postgres", "cut", "repeat", "roll")
+
+
+@dataclass
+class Harms:
+    sites: Sequence[Any]
+    """One for each web process. The first has the workers, Postgres and Redis."""
+    clients: Clients
+    chance: random.Random
+    longest_outage: float
+
+    async def web(self) -> None:
+        """Kill one web process, or now and then all."""
+        victims = self.chance.sample(self.sites, self.chance.choice([1, 1, len(self.sites)]))
+        for site in victims:
+            site.web.stop(signal.SIGKILL)
+        await asyncio.gather(*(asyncio.to_thread(site.start) for site in victims))
+
+    async def roll(self) -> None:
+        for site in self.sites:
+            await asyncio.to_thread(site.web.stop, signal.SIGTERM)
+            await asyncio.to_thread(site.start)
+
+    async def worker(self) -> None:
+        site = self.sites[0]
+        site.workers.pop(self.chance.randrange(len(site.workers))).stop(signal.SIGKILL)
+        site.workers.append(site.spawn_worker())
+        await asyncio.to_thread(site.workers[-1].wait_until_ready)
+
+    async def referees(self) -> None:
+        """All of one process's, and sometimes the nursery that they are forked from."""
+        owner = self.chance.choice([*(site.web for site in self.sites), *self.sites[0].workers])
+        for nursery in children_of(owner.popen.pid):
+            for pid in children_of(nursery) + [nursery] * self.chance.randrange(2):
+                with contextlib.suppress(ProcessLookupError):
+                    os.kill(pid, signal.SIGKILL)
+
+    async def redis(self) -> None:
+        await self._restart(self.sites[0].redis)
+
+    async def postgres(self) -> None:
+        await self._restart(self.sites[0].postgres)
+
+    async def _restart(self, service: Any) -> None:
+        await asyncio.to_thread(service.stop)
+        await asyncio.sleep(self.chance.uniform(0, self.longest_outage))
+        await asyncio.to_thread(service.start)
+
+    async def cut(self) -> None:
+        for socket in list(self.clients.cuttable):
+            socket.transport.abort()
+
+    async def repeat(self) -> None:
+        self.clients.repeating = True
+        await asyncio.sleep(1)
+        self.clients.repeating = False

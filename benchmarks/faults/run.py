@@ -1,0 +1,81 @@
+"""Two web processes, two workers, and remote, hosted and bot players, under random faults."""
+
+import asyncio
+import random
+import time
+from collections import Counter
+from contextlib import ExitStack, closing, suppress
+from dataclasses import dataclass
+from typing import Any
+
+from benchmarks.faults import audit
+from benchmarks.faults.clients import GAMES, Clients
+from benchmarks.faults.harms import KINDS, Harms
+from benchmarks.sites import enrol, running_site
+from tests.harness.endpoint import Endpoint, thoughtful
+from tests.harness.services import eventually
+
+TURN_SECONDS = 10
+SETTLE_SECONDS = 120
+
+
+@dataclass(frozen=True)
+class Plan:
+    faults: int
+    matches: int
+    clients: int
+    """One in six cannot reconnect."""
+    longest_outage: float
+    seed: int
+    """It fixes the order of the faults. Their timing against the matches is left to chance."""
+    most_seconds: float
+
+
+@dataclass(frozen=True)
+class Findings:
+    faults: Counter[str]
+    counts: Counter[str]
+    violations: list[str]
+    logs: str
+
+
+def fault_run(plan: Plan) -> Findings:
+    with ExitStack() as cleanup:
+        common = {"ARENA_TURN_SECONDS": TURN_SECONDS, "ARENA_BOT_WAIT_SECONDS": 0.1}
+        first = cleanup.enter_context(running_site("production", workers=2, **common))
+        common |= {name: first.env[name] for name in ("DATABASE_URL", "REDIS_URL")}
+        sites = [first, cleanup.enter_context(running_site("embedded", workers=0, **common))]
+        _add_hosted_model(first, cleanup.enter_context(closing(Endpoint())))
+        clients = Clients([site.ws_url for site in sites], random.Random(plan.seed))
+        harms = Harms(sites, clients, random.Random(plan.seed), plan.longest_outage)
+        faults = asyncio.run(_play(plan, harms, enrol(first, plan.clients)))
+        with suppress(AssertionError):  # The audit names those that are still open.
+            unended = "SELECT id FROM matches_match WHERE ended_at IS NULL"
+            eventually(lambda: not audit.query(first, unended), SETTLE_SECONDS)
+        counts = audit.counts(first) + Counter({"acknowledged moves": len(clients.acknowledged)})
+        logs = "".join(site.logs() for site in sites)
+        return Findings(faults, counts, audit.violations(first, clients), logs)
+
+
+def _add_hosted_model(site: Any, endpoint: Any) -> None:
+    def slowly(request: Any) -> Any:
+        time.sleep(0.1)
+        return thoughtful(request)
+
+    endpoint.answer = slowly
+    site.run("add-model", "hosted", "--base-url", endpoint.url, "--model", "m")
+    site.run("shell", "-c", f"Player.objects.filter(name='hosted').update(games=['{GAMES[0]}'])")
+
+
+async def _play(plan: Plan, harms: Harms, names: list[str]) -> Counter[str]:
+    clients, faults, deck = harms.clients, Counter[str](), list[str]()
+    async with asyncio.timeout(plan.most_seconds), asyncio.TaskGroup() as playing:
+        for number, name in enumerate(names):
+            playing.create_task(clients.keep_playing(name, reconnects=number % 6 > 0))
+        while faults.total() < plan.faults or len(clients.ended) < plan.matches:
+            await asyncio.sleep(harms.chance.uniform(1, 3))
+            deck = deck or harms.chance.sample(KINDS, len(KINDS))
+            faults[kind := deck.pop()] += 1
+            await getattr(harms, kind)()
+        clients.stopping = True
+    return faults
