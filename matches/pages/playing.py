@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from django.conf import settings
 from django.contrib import messages
+from django.core.exceptions import PermissionDenied
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
@@ -114,11 +115,18 @@ def report(request: HttpRequest, match_id: int) -> HttpResponse:
 
 def _own_seat(request: HttpRequest, match_id: int) -> Seat:
     match = get_object_or_404(Match.objects.public(), pk=match_id)
-    return get_object_or_404(match.seats, player=visitor(request.session, request.user))
+    return get_object_or_404(match.seats, player=_unbanned_visitor(request))
+
+
+def _unbanned_visitor(request: HttpRequest) -> Player | None:
+    player = visitor(request.session, request.user)
+    if player and player.banned:
+        raise PermissionDenied(player.why_idle)
+    return player
 
 
 def _queue_for(request: HttpRequest, wish: Wish) -> HttpResponse:
-    if visitor(request.session, request.user) is None:
+    if _unbanned_visitor(request) is None:
         if why := limits.NEW_GUESTS.refusal(limits.address_of(request)):
             return render(request, "429.html", {"why": why}, status=429)
         admit(request.session, request.user)

@@ -1,7 +1,6 @@
 """A person's sockets. They take the same commands as a model's, and answer with HTML for htmx."""
 
 from typing import Any
-from urllib.parse import urlsplit
 
 from django.conf import settings
 from django.contrib.auth.models import AnonymousUser
@@ -27,9 +26,9 @@ MOST_BUTTONS = 40
 class BrowserSocket(Socket):
     def identify(self) -> Player | None:
         """Another site's page can open a socket with our cookie, so its Origin must be ours."""
-        origin = self.header("origin")
-        ours = urlsplit(origin).netloc == self.header("host")
-        if origin and (ours or origin == settings.ARENA_PUBLIC_URL):
+        host = self.header("host")
+        ours = [settings.ARENA_PUBLIC_URL] if settings.ARENA_PUBLIC_URL else []
+        if self.header("origin") in (ours or [f"http://{host}", f"https://{host}"]):
             return visitor(self.scope["session"], self.scope["user"] or AnonymousUser())
         return None
 
@@ -53,6 +52,9 @@ class LobbySocket(BrowserSocket, TicketSocket):
         wish = Wish.recall(self.scope["session"]) if player else None
         if player is None or wish is None:
             await self.refuse("Choose a game at /play/ first")
+            return
+        if player.banned:
+            await self.refuse(player.why_idle)
             return
         self.wish = wish
         await self.admit(player)

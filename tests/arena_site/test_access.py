@@ -1,0 +1,204 @@
+"""Every route and socket, tried by those who have no business with somebody else's things."""
+
+import re
+from types import SimpleNamespace
+
+import pytest
+import requests
+from django.apps import apps
+from django.contrib.admindocs.views import simplify_regex
+from django.contrib.auth.models import User
+from django.urls import URLResolver, get_resolver
+from websockets.exceptions import InvalidStatus
+
+from agents import credentials, people
+from agents.models import Call, Endpoint, Kind, Player
+from games import catalog
+from matches.actions import ending, starting
+from matches.actions.moving import submit_move
+from matches.sockets.routing import sockets
+from matches.wishes import Wish
+from tests.harness.clients import Model, Socket, seated
+from tests.harness.researcher import Researcher
+from tournaments.models import Run
+
+VISITORS = ("stranger", "guest", "another owner", "banned")
+
+PUBLIC = """
+    / /play/ /play/queue/ /play/invitation/<code>/ /watch/ /games/ /games/<game_id>/ /leaderboard/
+    /leaderboard/method/ /players/<slug>/ /register_model /register_mgc_model /tournaments/ /healthz
+    /api/v1/ /api/v1/docs /api/v1/openapi.json /api/v1/games /api/v1/leaderboard /api/v1/standings
+    /api/v1/players /api/v1/players/<slug> /api/v1/matches /api/v1/results /admin/login/
+    /api/v1/export/results.csv /api/v1/export/transcripts.jsonl
+"""
+IF_THE_MATCH_IS_PUBLIC = (
+    "/matches/<match_id>/ /matches/<match_id>/game.pgn /api/v1/matches/<match_id>"
+)
+ANY_ACCOUNT = "/models/ /models/new/ /models/claim/ /models/test/"
+NOT_THEIRS = """
+    /models/<player_id>/ /models/<player_id>/edit/ /models/<player_id>/test/ /events /metrics
+    /matches/<match_id>/rematch/ /matches/<match_id>/report/
+    /tournaments/<run_id>/ /tournaments/<run_id>/publish/
+"""
+
+
+def routes(patterns=None, prefix=""):
+    for each in patterns or get_resolver().url_patterns:
+        if isinstance(each, URLResolver):
+            yield from routes(each.url_patterns, prefix + str(each.pattern))
+        else:
+            yield re.sub(r"<\w+:", "<", simplify_regex(prefix + str(each.pattern)))
+
+
+def audience(route):
+    """A new route fails here until it is listed."""
+    for listed in (PUBLIC, IF_THE_MATCH_IS_PUBLIC, ANY_ACCOUNT, NOT_THEIRS):
+        if route in listed.split():
+            return listed
+    return {"admin": NOT_THEIRS, "accounts": PUBLIC}[route.split("/")[1]]
+
+
+@pytest.fixture
+def theirs(transactional_db):
+    """One researcher's models, matches and run, and the secrets in them."""
+    owner = User.objects.create_user("owner", "owner@secret.example")
+    own = {"owner": owner, "email": "model@secret.example"}
+    remote = Player.objects.create(name="remote", kind=Kind.REMOTE, token_hash="f" * 64, **own)
+    hosted = Player.objects.create(name="hosted", kind=Kind.HOSTED, **own)
+    sealed = credentials.seal("sk-secret")
+    Endpoint.objects.create(player=hosted, base_url="https://secret.example", sealed_key=sealed)
+    Call.objects.create(player=hosted, lineage=hosted.pk, error="secret error")
+    players, chess = [remote, people.admit({}, owner)], catalog.find("Chess-v0")
+    live, ended = (
+        starting.start_match(*starting.deal(chess, 2), players, rated=True) for _ in "ab"
+    )
+    private = starting.start_private_match(*starting.deal(chess, 2), players)
+    for match in (live, ended, private):
+        for seat in match.seats.all():
+            starting.join(seat, "socket")
+        submit_move(match.seats.first(), 1, "[e2e4]" if match is ended else "secret plan [e2e4]")
+        if match is not live:
+            ending.leave(match.seats.first())
+    run = Run.objects.create(kind="rank", label="secret run", profile={})
+    secrets = ["secret.example", "sk-secret", "secret error", "secret plan", "secret run"]
+    secrets += [sealed, remote.token_hash, str(live.seed), str(private.seed)]
+    values = {
+        "player_id": [remote.pk, hosted.pk],
+        "match_id": [live.pk, ended.pk, private.pk],
+        "run_id": [run.pk],
+        "slug": [remote.slug, hosted.slug],
+        "game_id": ["Chess-v0"],
+        "code": [Wish.among_friends([chess.id]).invitation],
+    }
+    return SimpleNamespace(**locals())
+
+
+def become(visitor, client):
+    if visitor in ("another owner", "banned"):
+        client.force_login(User.objects.create_user(visitor))
+    if visitor != "stranger":
+        client.post("/play/", {"game": "Nim-v0"})
+    Player.objects.filter(owner__username="banned").update(banned=True)
+
+
+def stored():
+    models = [m for m in apps.get_models() if m._meta.app_label not in ("sessions", "account")]
+    return {model: list(model.objects.order_by("pk").values()) for model in models}
+
+
+@pytest.mark.filterwarnings("ignore:StreamingHttpResponse must consume")
+@pytest.mark.parametrize("visitor", VISITORS)
+def test_no_route_shows_or_changes_what_is_anothers(client, theirs, visitor):
+    become(visitor, client)
+    before, query = stored(), f"?run_id={theirs.run.pk}&game=Chess-v0"
+    form = {"action": "token", "published": "1", "detail": "Spam", "token": "f" * 64}
+    for route in sorted(set(routes()) - {"/accounts/logout/"}):
+        named = re.search(r"<(\w+)>", route)
+        for value in theirs.values.get(named and named[1], [1]):
+            path, allowed = re.sub(r"<\w+>", str(value), route), audience(route)
+            closed = (
+                allowed is NOT_THEIRS
+                or (allowed is IF_THE_MATCH_IS_PUBLIC and value == theirs.private.pk)
+                or (allowed is ANY_ACCOUNT and visitor in ("stranger", "guest"))
+            )
+            posted = client.post(path, form)
+            for answer in (client.get(path + query), posted):
+                body = b"".join(answer) if answer.streaming else answer.content
+                assert not [each for each in theirs.secrets if each in body.decode()], path
+                assert answer.status_code < 500 or path == "/healthz", path
+                to_log_in = "/login/" in answer.get("Location", "") or path == "/admin/logout/"
+                assert not closed or to_log_in or answer.status_code in (403, 404, 405), path
+    after = stored()
+    if visitor == "stranger":  # Accepting the invitation made a guest.
+        assert after[Player].pop()["name"].startswith("Guest ")
+    assert after == before
+
+
+def test_the_walk_would_notice_a_secret(client, theirs):
+    client.force_login(theirs.owner)
+    assert "secret error" in client.get(f"/models/{theirs.hosted.pk}/").text
+
+
+def test_a_banned_person_cannot_queue_rematch_or_report(client, theirs):
+    client.force_login(theirs.owner)
+    ending.leave(theirs.live.seats.first())
+    Player.objects.update(banned=True)
+    for path in ("/play/", *(f"/matches/{theirs.ended.pk}/{to}/" for to in ("rematch", "report"))):
+        answer = client.post(path, {"game": "Nim-v0", "detail": "Spam"})
+        assert (answer.status_code, "banned" in answer.text) == (403, True)
+
+
+def test_no_socket_lets_in_anybody_but_its_own(shared_site):
+    site = shared_site(ARENA_BOT_WAIT_SECONDS=0)
+
+    def cookie(session):
+        session.get(f"{site.url}/play/")
+        form = {"game": "Nim-v0", "csrfmiddlewaretoken": session.cookies["csrftoken"]}
+        assert session.post(f"{site.url}/play/", form).ok
+        return f"sessionid={session.cookies['sessionid']}"
+
+    def dial(path, cookie="", origin=site.url):
+        try:
+            headers = {"Cookie": cookie}
+            return Socket(site, site.ws_url + path, origin=origin, additional_headers=headers)
+        except InvalidStatus as refusal:
+            assert refusal.response.status_code == 403
+            return None
+
+    def table_of(cookie):
+        lobby = dial("/play/queue/ws", cookie).connection
+        while not (found := re.search(r"/matches/\d+/", lobby.recv(30))):
+            pass
+        return found[0]
+
+    seated_guest, banned_guest = cookie(requests.Session()), cookie(requests.Session())
+    table, banned_table = table_of(seated_guest), table_of(banned_guest)
+    (model,), (banned_model,) = seated(site, "Nim-v0", 1), seated(site, "Nim-v0", 1)
+    matches = [int(banned_table.split("/")[2]), banned_model.match_id]
+    ban = f"Player.objects.filter(seats__match__in={matches}).exclude(kind='bot')"
+    site.run("shell", "-c", f"{ban}.update(banned=True)")
+    visitors = {
+        "stranger": ("", ""),
+        "guest": (cookie(requests.Session()), "guess"),
+        "another owner": (cookie(Researcher(site).session), Model(site).token),
+        "banned": (banned_guest, banned_model.token),
+    }
+
+    for visitor, (session, token) in visitors.items():
+        opens = {
+            f"/ws?model_name={model.name}&model_token={token}": False,
+            f"/game/{model.match_id}/ws?token={token}": False,
+            "/play/queue/ws": visitor in ("guest", "another owner"),
+            f"{table}ws": False,
+            f"{table}watch": True,
+            "/anything/else": False,
+        }
+        assert len(opens) == len(sockets.routes)
+        assert {path: bool(dial(path, session)) for path in opens} == opens, visitor
+    assert not dial(f"/ws?model_name={banned_model.name}&model_token={banned_model.token}")
+    assert not dial(f"/game/{banned_model.match_id}/ws?token={banned_model.token}")
+    assert not dial(f"{banned_table}ws", banned_guest)
+    for path in ("/play/queue/ws", f"{table}ws"):
+        assert dial(path, seated_guest)
+        for origin in (None, "null", "https://elsewhere.example", "http://127.0.0.1:1"):
+            assert not dial(path, seated_guest, origin), origin
