@@ -20,6 +20,7 @@ usage: arena COMMAND [options]
   verify           replay stored matches, and report any that differ
   rerate           work every rating out again from the results
   rate             fit Bradley-Terry ratings to a results file
+  backup, restore  write all data to a file, or fill a new site from one
   createsuperuser  make an admin
 
 `arena COMMAND --help` describes one. `arena help` lists Django's commands too."""
