@@ -1,0 +1,13 @@
+# Build from the repository's root: docker build -f deploy/Dockerfile .
+FROM python:3.11-slim
+
+WORKDIR /src
+COPY requirements.lock .
+RUN pip install --no-cache-dir --no-deps -r requirements.lock
+COPY . .
+RUN pip install --no-cache-dir --no-deps . && useradd --create-home arena
+
+USER arena
+WORKDIR /home/arena
+EXPOSE 8000
+CMD ["arena", "serve", "--host", "0.0.0.0", "--port", "8000", "--tls-port", "0"]
