@@ -1,0 +1,83 @@
+"""What each release stored still opens, whole. Never change a stored file to make this pass."""
+
+import csv
+import gzip
+import io
+import json
+from pathlib import Path
+
+import duckdb
+import pytest
+
+from tests.harness.clients import Model, on_turn
+from tests.harness.site import arena, environment
+from tests.releases.make import ENDPOINT_KEY, NAMES, SECRET_KEY
+
+RELEASES = sorted(path.parent for path in Path(__file__).parent.glob("*/backup.sqlite3.gz"))
+LOOK_INSIDE = """
+import json
+from agents.credentials import unseal
+from tournaments.logs import records
+events = [[e["seq"], e["kind"], e["payload_json"]] for e in records(Event.objects.all())]
+print(json.dumps([unseal(Endpoint.objects.get(player__name="hosted").sealed_key), events]))
+"""
+
+
+def unpacked(path, folder):
+    (folder / path.stem).write_bytes(gzip.decompress(path.read_bytes()))
+    return folder / path.stem
+
+
+def holds(new, old):
+    """Later versions may add keys."""
+    if isinstance(old, dict):
+        return all(key in new and holds(new[key], value) for key, value in old.items())
+    if isinstance(old, list):
+        return len(new) == len(old) and all(map(holds, new, old))
+    return new == old
+
+
+def test_a_release_is_stored():
+    assert RELEASES
+
+
+@pytest.mark.parametrize("release", RELEASES, ids=lambda path: path.name)
+def test_its_data_opens_and_its_live_match_goes_on(request, new_site, release, backend, tmp_path):
+    settings = {"ARENA_SECRET_KEY": SECRET_KEY, "ARENA_DATA_DIR": tmp_path}
+    backup = unpacked(release / "backup.sqlite3.gz", tmp_path)
+    if backend == "production":
+        settings["DATABASE_URL"] = request.getfixturevalue("postgres").new_database()
+        arena(environment(tmp_path, **settings), "restore", backup)
+    else:  # As an upgrade finds it.
+        backup.rename(tmp_path / "arena.sqlite3")
+    site = new_site(**settings)
+
+    for name, read in {
+        "results.csv": lambda text: list(csv.DictReader(io.StringIO(text))),
+        "transcripts.jsonl": lambda text: list(map(json.loads, text.splitlines())),
+    }.items():
+        old = read((release / name).read_text("utf-8"))
+        assert old and holds(read(site.get(f"/api/v1/export/{name}").content.decode()), old)
+    key, events = json.loads(site.run("shell", "-v0", "-c", LOOK_INSIDE).stdout)
+    assert key == ENDPOINT_KEY
+    with duckdb.connect(unpacked(release / "run.duckdb.gz", tmp_path), read_only=True) as log:
+        logged = log.execute("SELECT seq, kind, payload_json FROM events ORDER BY seq").fetchall()
+    assert logged and holds(
+        *([[seq, kind, json.loads(text)] for seq, kind, text in rows] for rows in (events, logged))
+    )
+
+    matches = site.get("/api/v1/matches").json()["items"]
+    assert all(site.get(f"/matches/{match['id']}/").ok for match in matches)
+    models = [Model(site, name, name) for name in NAMES]
+    for model in models:
+        (model.match_id,) = (match["id"] for match in matches if match["status"] == "live")
+        model.sit()
+    on_turn(models).move("[0]")
+    assert " 0 differ" in site.run("verify").stdout
+    assert "that changed: 0." in site.run("rerate").stdout
+
+
+@pytest.mark.parametrize("release", RELEASES, ids=lambda path: path.name)
+def test_its_export_can_be_rated(release, tmp_path):
+    rated = arena(environment(tmp_path), "rate", release / "results.csv", "--json").stdout
+    assert {row["name"] for row in json.loads(rated)["ratings"]} == {*NAMES, "hosted"}
