@@ -128,7 +128,9 @@ async def running(clients: Iterable[Coroutine[Any, Any, None]]) -> AsyncIterator
             task.cancel()
 
 
-async def rates_in_turn(crowds: Sequence[Crowd], rounds: int = 10, seconds: float = 2) -> list[float]:
+async def rates_in_turn(
+    crowds: Sequence[Crowd], rounds: int = 10, seconds: float = 2
+) -> list[float]:
     """Moves a second. They take short turns, since a shared machine's speed keeps changing."""
     await asyncio.sleep(5)
     moves = [0] * len(crowds)
