@@ -15,14 +15,17 @@ from psycopg.errors import error_from_result
 from psycopg.pq import ConnStatus, ExecStatus, TransactionStatus
 from psycopg.pq.abc import PGconn, PGresult
 
-_names: WeakKeyDictionary[psycopg.Connection[Any], dict[str, bytes]] = WeakKeyDictionary()
-"""Of the statements that each connection has prepared."""
+_known: WeakKeyDictionary[psycopg.Connection[Any], tuple[dict[str, bytes], Transformer]]
+_known = WeakKeyDictionary()
+"""For each connection, the names of the statements that it has prepared, and its adapter."""
 
 
 def execute(
     connection: psycopg.Connection[Any], statement: str, values: Sequence[object]
 ) -> list[tuple[Any, ...]]:
-    server, names = connection.pgconn, _names.setdefault(connection, {})
+    if connection not in _known:  # Given the connection itself, the adapter would keep it alive.
+        _known[connection] = {}, Transformer(connection.adapters)
+    server, (names, adapter) = connection.pgconn, _known[connection]
     if not connection.autocommit and server.transaction_status == TransactionStatus.IDLE:
         _checked(server, server.exec_(b"BEGIN"))  # As a cursor would. psycopg then commits it.
     if statement not in names:
@@ -30,7 +33,6 @@ def execute(
         numbered = re.sub("%s", lambda _: f"${next(numbers)}", statement)
         _checked(server, server.prepare(name, numbered.encode()))
         names[statement] = name
-    adapter = Transformer(connection)
     texts: Any = adapter.dump_sequence(values, [PyFormat.TEXT] * len(values))
     result = _checked(server, server.exec_prepared(names[statement], texts))
     if not result.ntuples:

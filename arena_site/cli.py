@@ -26,7 +26,7 @@ usage: arena COMMAND [options]
 `arena COMMAND --help` describes one. `arena help` lists Django's commands too."""
 
 YOUNG_OBJECTS = 10_000
-"""Between collections. At Python's 700, a move's objects grow old, and bring on full ones."""
+"""Between collections. Python's 700 slows every start, and every move."""
 
 
 def main() -> None:

@@ -11,13 +11,17 @@ from twisted.internet import asyncioreactor
 _loop = uvloop.new_event_loop()
 asyncioreactor.install(_loop)  # Before Daphne is imported, or it installs a slower one.
 
+import autobahn.websocket.protocol
 from autobahn.websocket.types import ConnectionDeny
 from daphne.server import Server
 from twisted.internet.defer import Deferred
 from twisted.internet.endpoints import quoteStringArgument
 
+from arena_site import garbage
 from arena_site.asgi import application
 from matches import background
+from matches.sockets import doorman
+from matches.threads import in_slices
 
 MAX_MESSAGE_BYTES = 4 * 2**20
 """Well above the longest reply with every character escaped, so a longer one can be answered."""
@@ -27,6 +31,10 @@ ACCEPTS_AT_ONCE = 4
 BACKLOG = 4096
 STALL_SECONDS = 300
 """A reader that takes nothing of a response for this long is dropped."""
+
+
+# Autobahn formats its options for a debug line at each handshake, which is a fifth of the work.
+vars(autobahn.websocket.protocol)["pformat"] = lambda *_args, **_options: ""
 
 
 class ArenaServer(Server):
@@ -49,6 +57,7 @@ class ArenaServer(Server):
         self._ports: list[Any] = []
 
     def _start(self) -> None:
+        self._collector = _loop.create_task(garbage.keep_collecting())
         background.start().add_done_callback(lambda _: self._on_ready())
 
     def listen_success(self, port: Any) -> None:
@@ -60,8 +69,23 @@ class ArenaServer(Server):
         def accept_a_few() -> None:
             port.numberAccepts = ACCEPTS_AT_ONCE
             accept()
+            if port.numberAccepts > ACCEPTS_AT_ONCE:  # Twisted raises it when it took them all.
+                doorman.note_crowd()
 
         port.doRead = accept_a_few
+
+    def timeout_checker(self) -> None:
+        """Daphne would check and ping every socket at a stretch."""
+        self._checker = _loop.create_task(self._keep_checking_timeouts())
+
+    async def _keep_checking_timeouts(self) -> None:
+        while True:
+            for protocols in in_slices(list(self.connections)):
+                for protocol in protocols:
+                    if protocol in self.connections:
+                        protocol.check_timeouts()
+                await asyncio.sleep(0.02)
+            await asyncio.sleep(2)
 
     def listen_error(self, failure: Any) -> None:
         self.failure = failure.getErrorMessage()

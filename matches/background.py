@@ -13,7 +13,7 @@ from leaderboard.tasks import offer_refresh
 from matches import demo, matchmaker, nodes, queue, self_queueing, sweeper
 from matches.hub import hub
 from matches.sockets import doorman
-from matches.threads import OUTAGES, upkeep
+from matches.threads import OUTAGES, in_slices, upkeep
 
 logger = logging.getLogger(__name__)
 
@@ -85,7 +85,7 @@ async def _pair() -> None:
     with contextlib.suppress(TimeoutError):
         await asyncio.wait_for(new_tickets.wait(), PAIR_SECONDS)
     new_tickets.clear()
-    await upkeep.run(matchmaker.make_matches)
+    await upkeep.run(matchmaker.make_matches, doorman.wait_out_crowd)
 
 
 async def _check_followed() -> None:
@@ -93,7 +93,7 @@ async def _check_followed() -> None:
     if tickets := hub.followed("ticket"):
         for ticket in await upkeep.run(queue.renew, tickets):
             hub.wake(("ticket", ticket), 1)
-    if matches := hub.followed("match"):
+    for matches in in_slices(hub.followed("match")):
         versions = "SELECT id, version FROM matches_match WHERE id = ANY(%s)"
         for match, version in await upkeep.run(sql.run, versions, matches):
             hub.wake(("match", match), version)

@@ -3,7 +3,7 @@
 import math
 import random
 from collections import defaultdict, deque
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from statistics import fmean
 
 from django.db import transaction
@@ -34,7 +34,8 @@ def average_wait() -> float:
     return fmean(list(_recent_waits) or [0.0])
 
 
-def make_matches() -> None:
+def make_matches(wait_for_room: Callable[[], None] = lambda: None) -> None:
+    wait_for_room()
     tickets = {ticket.pk: ticket for ticket in queue.waiting_tickets()}
     if not tickets:
         return
@@ -46,6 +47,7 @@ def make_matches() -> None:
             rivals, seats, house.fillers if house else lambda *_: [], random.Random()
         ):
             players = [house.players[player] for player in group.house] if house else []
+            wait_for_room()
             _seat(group, [tickets[entry.ticket] for entry in group.entries], players)
 
 

@@ -5,7 +5,7 @@ Channels would put all of it on one thread, where a slow query stalls every sock
 
 import asyncio
 import logging
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from typing import ParamSpec, TypeVar
@@ -23,6 +23,7 @@ OUTAGES = (OperationalError, InterfaceError, RefereeUnavailableError)
 """Failures that are ours and that pass."""
 RETRY_SECONDS = 0.2
 FAILURES_A_WARNING = 100
+SLICE = 500
 
 
 class Lane:
@@ -49,6 +50,11 @@ class Lane:
                 if failures % FAILURES_A_WARNING == 0:
                     logger.warning("A socket is waiting out a failure: %r", error)
             await asyncio.sleep(RETRY_SECONDS)
+
+
+def in_slices(items: list[T]) -> Iterator[list[T]]:
+    """For going over all sockets: moves get their turn between slices."""
+    return (items[start : start + SLICE] for start in range(0, len(items), SLICE))
 
 
 def _closing_on_outage(work: Callable[[], T]) -> T:

@@ -1,5 +1,6 @@
 """The limits on this process's sockets, and closing those whose player may no longer have them."""
 
+import math
 import time
 from collections import Counter
 from typing import Protocol
@@ -8,13 +9,14 @@ from django.conf import settings
 
 from agents import sql
 from agents.models import Player
-from matches.threads import upkeep
+from matches.threads import in_slices, upkeep
 
 SOCKETS_AN_ADDRESS = 1_000
 MESSAGES_A_SECOND = 20
 MESSAGE_BURST = 200
 TOO_FAST = 4429
 REVOKED = 4403
+CROWD_SECONDS = 0.05
 
 open_sockets: Counter[str] = Counter()
 """By address."""
@@ -25,6 +27,7 @@ class Vouched(Protocol):
 
 
 _vouched: dict[Vouched, Player] = {}
+_crowded_at = [-math.inf]
 
 
 class Allowance:
@@ -41,6 +44,16 @@ class Allowance:
 
     def refund(self) -> None:
         self._tokens += 1
+
+
+def note_crowd() -> None:
+    _crowded_at[0] = time.monotonic()
+
+
+def wait_out_crowd() -> None:
+    """Block while connections wait to be accepted. A new match's seats would be behind them."""
+    while time.monotonic() - _crowded_at[0] < CROWD_SECONDS:
+        time.sleep(CROWD_SECONDS / 2)
 
 
 def has_room(address: str) -> bool:
@@ -63,12 +76,11 @@ def depart(socket: Vouched, address: str) -> None:
 
 
 async def expel_the_revoked() -> None:
-    if not (sockets := list(_vouched.items())):
-        return
     unbanned = "SELECT id, token_hash FROM agents_player WHERE id = ANY(%s) AND NOT banned"
-    tokens = dict(await upkeep.run(sql.run, unbanned, list({player.pk for _, player in sockets})))
-    for socket, player in sockets:
-        if tokens.get(player.pk) != player.token_hash and socket in _vouched:
-            del _vouched[socket]
-            why = "The token was replaced." if player.pk in tokens else "This player is banned."
-            await socket.expel(REVOKED, why)
+    for sockets in in_slices(list(_vouched)):
+        players = {socket: _vouched[socket] for socket in sockets if socket in _vouched}
+        tokens = dict(await upkeep.run(sql.run, unbanned, [each.pk for each in players.values()]))
+        for socket, player in players.items():
+            if tokens.get(player.pk) != player.token_hash and _vouched.pop(socket, None):
+                why = "The token was replaced." if player.pk in tokens else "This player is banned."
+                await socket.expel(REVOKED, why)

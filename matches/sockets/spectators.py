@@ -17,7 +17,8 @@ logger = logging.getLogger(__name__)
 
 LOG_LINES = 40
 _SENT_AT_ONCE = 10
-"""Then the players' own messages get a turn on the event loop."""
+_REST_SECONDS = 0.002
+"""Between those, so that moves get the event loop and the processor."""
 
 
 class Broadcast:
@@ -57,7 +58,7 @@ class Broadcast:
                 for sent, socket in enumerate(list(self.audience), 1):
                     await socket.send(frame)
                     if sent % _SENT_AT_ONCE == 0:
-                        await asyncio.sleep(0)
+                        await asyncio.sleep(_REST_SECONDS)
 
     def _render(self, update: Update) -> str:
         match, scene = update.match, self._scene

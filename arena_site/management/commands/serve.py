@@ -1,5 +1,4 @@
 import contextlib
-import gc
 import os
 import resource
 import signal
@@ -16,6 +15,9 @@ from django.core.management import BaseCommand, CommandError
 from arena_site import celery, certificate
 from arena_site.preparation import prepare_database
 from games.referee.pool import referees
+
+SWITCH_SECONDS = 0.0005
+"""A move takes the GIL some twenty times, and waits this long each time that a page holds it."""
 
 
 def port(text: str) -> int:
@@ -64,7 +66,7 @@ class Command(BaseCommand):
         daphne = server.ArenaServer(server.endpoints(host, port, tls_port, cert, key), ready)
         # A shell starts background jobs deaf to SIGINT, and Twisted would leave them so.
         signal.signal(signal.SIGINT, signal.default_int_handler)
-        gc.freeze()  # Or every full collection walks all that was imported, for tens of ms.
+        sys.setswitchinterval(SWITCH_SECONDS)
         daphne.run()
         referees.close()
         if daphne.failure:
