@@ -4,7 +4,7 @@ import hashlib
 import json
 import re
 from pathlib import Path
-from typing import Annotated, Any, Literal, NamedTuple, Self, get_args
+from typing import Annotated, Any, Literal, Self, get_args
 from urllib.parse import urlsplit
 
 from pydantic import (
@@ -17,12 +17,13 @@ from pydantic import (
 )
 
 from agents import base_urls
+from agents.providers import PROVIDERS, Provider
 from games import catalog
 from tournaments import profile_file
 from tournaments.profile_file import ProfileError, looks_secret, quoted
 from tournaments.profile_fixes import choice, did_you_mean, explain
 
-__all__ = ["PROVIDERS", "SCENARIOS", "Profile", "ProfileError", "Variant", "example", "load"]
+__all__ = ["SCENARIOS", "Profile", "ProfileError", "Variant", "example", "load"]
 
 AGE_UP = "AgeUp-v0"
 SCENARIOS = ("balanced", "food-poor", "wood-poor", "late-start")
@@ -33,21 +34,6 @@ Bot = Literal["random", "reference"]
 PromptVariant = Literal["bare", "strategy"]
 Price = Annotated[float, Field(ge=0, le=10**6)]
 Seed = Annotated[int, Field(ge=0, lt=2**63)]
-
-
-class Provider(NamedTuple):
-    url: str
-    key_variable: str | None = None
-    token_parameter: str = "max_tokens"
-
-
-PROVIDERS = {
-    "openrouter": Provider("https://openrouter.ai/api/v1", "OPENROUTER_API_KEY"),
-    "openai": Provider("https://api.openai.com/v1", "OPENAI_API_KEY", "max_completion_tokens"),
-    "anthropic": Provider("https://api.anthropic.com/v1", "ANTHROPIC_API_KEY"),
-    "vllm": Provider("http://localhost:8000/v1"),
-    "ollama": Provider("http://localhost:11434/v1"),
-}
 
 
 class Checked(BaseModel):
@@ -96,7 +82,7 @@ class Variant(Checked):
 
     @property
     def _defaults(self) -> Provider:
-        return PROVIDERS[self.provider] if self.provider else Provider("")
+        return PROVIDERS[self.provider] if self.provider else Provider("", "")
 
     @field_validator("name", "model")
     @classmethod

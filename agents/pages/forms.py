@@ -7,18 +7,10 @@ from django.conf import settings
 
 from agents import credentials, people
 from agents.hosting import transport
-from agents.models import Endpoint, Kind, Player, TokenParameter
+from agents.models import Endpoint, Kind, Player
 from agents.names import MAX_NAME_LENGTH
 from agents.pages.registering import MAX_DESCRIPTION_LENGTH
 from games import catalog
-
-PRESETS = {
-    "OpenRouter": ("https://openrouter.ai/api/v1", TokenParameter.MAX_TOKENS),
-    "OpenAI": ("https://api.openai.com/v1", TokenParameter.MAX_COMPLETION_TOKENS),
-    "Anthropic": ("https://api.anthropic.com/v1", TokenParameter.MAX_TOKENS),
-    "vLLM": ("http://localhost:8000/v1", TokenParameter.MAX_TOKENS),
-    "Ollama": ("http://localhost:11434/v1", TokenParameter.MAX_TOKENS),
-}
 
 
 def _game_choices() -> list[Any]:

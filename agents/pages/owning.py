@@ -16,7 +16,8 @@ from django.views.decorators.http import require_POST
 from agents import limits, ownership
 from agents.hosting import budget
 from agents.models import Endpoint, Kind, Player, Players
-from agents.pages.forms import PRESETS, DetailsForm, EndpointForm, NewModelForm
+from agents.pages.forms import DetailsForm, EndpointForm, NewModelForm
+from agents.providers import PROVIDERS
 from games import catalog
 
 MODELS_AN_OWNER = 200
@@ -82,7 +83,7 @@ def _form_page(
 ) -> HttpResponse:
     if endpoint:
         endpoint.ask_for_key_again()
-    context = {"form": form, "endpoint": endpoint, "presets": PRESETS, "model": form.instance}
+    context = {"form": form, "endpoint": endpoint, "presets": PROVIDERS, "model": form.instance}
     return render(request, "agents/form.html", context, status=400 if request.POST else 200)
 
 

@@ -3,8 +3,8 @@ import re
 import pytest
 from pydantic import ValidationError
 
-from agents.pages.forms import PRESETS
-from tournaments.profiles import PROVIDERS, Profile, ProfileError, Variant, example, load
+from agents.providers import PROVIDERS
+from tournaments.profiles import Profile, ProfileError, Variant, example, load
 
 TWO_PROMPTS = """\
 turns: 60
@@ -66,11 +66,6 @@ def test_a_variant_can_extend_another(read):
     text = "profiles:\n- &a {name: a, model: m, provider: openai}\n- {name: b, <<: *a}"
     second = read(text).profiles[1]
     assert (second.name, second.key_variable) == ("b", "OPENAI_API_KEY")
-
-
-def test_providers_are_the_sites_presets():
-    ours = {name: (p.url, p.token_parameter) for name, p in PROVIDERS.items()}
-    assert ours == {name.lower(): preset for name, preset in PRESETS.items()}
 
 
 def test_a_key_is_never_guessed_from_the_url():
