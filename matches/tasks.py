@@ -16,8 +16,6 @@ from django.db import connection
 from django.db.models import QuerySet
 from django.utils import timezone
 
-from agents.hosting import turns
-from agents.hosting.completions import EndpointError
 from agents.models import Endpoint, Kind, Player
 from games import bots, catalog
 from games.steps import as_prompt, lines_for, view_for
@@ -74,6 +72,9 @@ def _play_bot(match: Match, seat: Seat, bot: Player) -> None:
 
 
 def _play_model(match: Match, seat: Seat, endpoint: Endpoint) -> None:
+    from agents.hosting import turns  # `openai` is slow to import, and many sites never call it.
+    from agents.hosting.completions import EndpointError
+
     stream = match.moves.filter(number__lte=match.move_count).values_list("messages", flat=True)
     prompt = as_prompt(line for messages in stream for line in lines_for(seat.number, messages))
     try:

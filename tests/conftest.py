@@ -1,15 +1,23 @@
+import gc
 import os
 import shutil
 from contextlib import ExitStack
 
 import pytest
 
+from arena_site.cli import YOUNG_OBJECTS
+from tests.harness.blanks import blank_postgres, blank_sqlite
 from tests.harness.endpoint import Endpoint
 from tests.harness.pages import CHROMIUM_FLAGS
 from tests.harness.services import Postgres, Redis, postgres_programs
 from tests.harness.site import Site
 
 BACKENDS = ["embedded", "production"]
+
+
+def pytest_collection_finish():
+    gc.freeze()  # Or every full collection walks some 3,000 collected tests.
+    gc.set_threshold(YOUNG_OBJECTS)
 
 
 def need(program, package):
@@ -34,14 +42,15 @@ def production_programs():
 
 
 def open_site(request, cleanup, backend, **settings):
-    redis = None
+    redis, folder = None, request.getfixturevalue("tmp_path_factory").mktemp("site")
+    blank_sqlite(folder)
     if backend == "production":
         need(shutil.which("redis-server"), "redis-server")
-        database = request.getfixturevalue("postgres").new_database()
+        database = blank_postgres(request.getfixturevalue("postgres"))
         redis = Redis()  # One each: pub/sub is shared between a server's databases.
         cleanup.callback(redis.stop)
         settings = {"DATABASE_URL": database, "REDIS_URL": redis.url, **settings}
-    site = Site(request.getfixturevalue("tmp_path_factory").mktemp("site"), **settings)
+    site = Site(folder, **settings)
     site.redis = redis
     cleanup.callback(site.close)
     return site

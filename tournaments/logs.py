@@ -11,7 +11,6 @@ from datetime import datetime
 from pathlib import Path
 from typing import Any
 
-import duckdb
 from django.db.models import QuerySet
 
 from tournaments.models import Event, Run
@@ -60,6 +59,8 @@ def write_log(run: Run, folder: Path) -> Path:
 
 def _fill(database: Path, run: Run) -> None:
     """Loading a file is hundreds of times quicker than inserting rows from Python."""
+    import duckdb  # A web process needs only `records`.
+
     # Built elsewhere, because DuckDB misreads a [, * or ? in a folder's name.
     with tempfile.TemporaryDirectory() as scratch:
         lines, built = Path(scratch) / "events.jsonl", Path(scratch) / "log.duckdb"

@@ -120,7 +120,7 @@ def test_the_command_explains_an_error_in_one_line(shared_site, arguments):
 
 
 def test_stalled_readers_hold_neither_memory_nor_connections(new_site, backend):
-    site = new_site(backend)
+    site = new_site(backend, workers=0)
     fill_site(site, 5000)
     url = f"{site.url}/api/v1/export/transcripts.jsonl"
 

@@ -15,7 +15,7 @@ from tests.harness.services import eventually
 
 
 def test_a_match_survives_kill_9_with_every_acknowledged_move_and_is_rated_once(new_site, backend):
-    site = new_site(backend)
+    site = new_site(backend, workers=0)
     models = matched(site, "PigDice-v0")
     acknowledged = {}
     back_up = threading.Event()
@@ -60,7 +60,7 @@ def test_a_match_survives_kill_9_with_every_acknowledged_move_and_is_rated_once(
 def test_an_outage_extends_clocks_and_voids_a_match_whose_seat_cannot_return(
     new_site, backend, how
 ):
-    site = new_site(backend, ARENA_TURN_SECONDS=6)
+    site = new_site(backend, workers=0, ARENA_TURN_SECONDS=6)
     returning, _ = seated(site, "TicTacToe-v0")
     _, abandoned = seated(site, "TicTacToe-v0")
     site.web.stop(how)
@@ -74,7 +74,7 @@ def test_an_outage_extends_clocks_and_voids_a_match_whose_seat_cannot_return(
 
 
 def test_opponents_on_two_processes_play_through_restarts_of_redis_and_postgres(new_site, postgres):
-    site = new_site("production")
+    site = new_site("production", workers=0)
     other = new_site(workers=0, **{name: site.env[name] for name in ("DATABASE_URL", "REDIS_URL")})
     models = [Model(site).queue("TicTacToe-v0"), Model(other).queue("TicTacToe-v0")]
     faults = [site.redis, postgres]

@@ -10,7 +10,7 @@ from tests.harness.policies import first_listed
 
 
 def test_two_stock_clients_play_a_rated_match_that_the_plain_library_replays(new_site, backend):
-    site = new_site(backend)
+    site = new_site(backend, workers=0)
     played = together(*[lambda: stock_client(site, first_listed, "TicTacToe-v0")] * 2)
 
     by_outcome = {info["outcome"]: (name, rewards) for name, info, rewards in played}

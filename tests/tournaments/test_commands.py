@@ -14,6 +14,7 @@ import duckdb
 import pytest
 import yaml
 
+from tests.harness.blanks import blank_sqlite
 from tests.harness.endpoint import completion, thoughtful
 from tests.harness.services import eventually
 from tests.harness.site import ARENA, ROOT
@@ -27,6 +28,7 @@ class Lab:
         self.folder, self.endpoint = folder, endpoint
         self.env = os.environ | {"ARENA_DATA_DIR": str(folder / "data"), "PYTHONPATH": str(ROOT)}
         endpoint.answer = self.answer
+        blank_sqlite(folder / "data")
 
     @staticmethod
     def answer(request):
