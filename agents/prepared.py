@@ -10,12 +10,13 @@ from typing import Any
 from weakref import WeakKeyDictionary
 
 import psycopg
+from psycopg import abc
 from psycopg.adapt import PyFormat, Transformer
 from psycopg.errors import error_from_result
 from psycopg.pq import ConnStatus, ExecStatus, TransactionStatus
 from psycopg.pq.abc import PGconn, PGresult
 
-_known: WeakKeyDictionary[psycopg.Connection[Any], tuple[dict[str, bytes], Transformer]]
+_known: WeakKeyDictionary[psycopg.Connection[Any], tuple[dict[str, bytes], abc.Transformer]]
 _known = WeakKeyDictionary()
 """For each connection, the names of the statements that it has prepared, and its adapter."""
 

@@ -26,7 +26,7 @@ _WAITING = "match_id IS NULL AND expires_at > %s"
 _OPEN = "FROM matches_match m WHERE ended_at IS NULL AND visibility = 'public'"
 _ADMISSION = f"""
     SELECT banned, retired, paused_because,
-        (SELECT count(*) {_OPEN}),
+        (SELECT count(*) {_OPEN}) + (SELECT count(*) / 2 FROM matches_ticket WHERE {_WAITING}),
         (SELECT count(*) FROM matches_ticket WHERE player_id = p.id AND {_WAITING}),
         EXISTS (SELECT 1 FROM matches_seat WHERE player_id = p.id AND "left" = '{Left.NO_SHOW}')
     FROM agents_player p WHERE id = %s
@@ -67,12 +67,11 @@ def playable_games() -> set[str]:
 def check_may_queue(player: Player) -> None:
     """The player's state is read afresh: a socket lives long."""
     now = timezone.now()
-    ((player.banned, player.retired, player.paused_because, open_matches, held, ever_absent),) = (
-        sql.run(_ADMISSION, now, player.pk)
-    )
+    ((*state, open_or_coming, held, ever_absent),) = sql.run(_ADMISSION, now, now, player.pk)
+    player.banned, player.retired, player.paused_because = state
     if player.why_idle:
         raise QueueRefusedError(player.why_idle)
-    if open_matches >= settings.ARENA_MAX_MATCHES:
+    if open_or_coming >= settings.ARENA_MAX_MATCHES:
         raise QueueRefusedError("The site is full. Queue again in a minute.")
     if settings.ARENA_RATE_LIMITS and held >= TICKETS_A_PLAYER:
         raise QueueRefusedError(f"A player may hold {TICKETS_A_PLAYER} places in the queue.")

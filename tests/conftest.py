@@ -1,6 +1,7 @@
 import gc
 import os
 import shutil
+import signal
 from contextlib import ExitStack
 
 import pytest
@@ -9,7 +10,7 @@ from arena_site.cli import YOUNG_OBJECTS
 from tests.harness.blanks import blank_postgres, blank_sqlite
 from tests.harness.endpoint import Endpoint
 from tests.harness.pages import CHROMIUM_FLAGS
-from tests.harness.services import Postgres, Redis, postgres_programs
+from tests.harness.services import Postgres, Redis, eventually, postgres_programs
 from tests.harness.site import Site
 
 BACKENDS = ["embedded", "production"]
@@ -73,21 +74,36 @@ def new_site(request):
 @pytest.fixture(scope="session")
 def _shared_sites():
     with ExitStack() as cleanup:
-        yield {}, cleanup
+        yield {}, set(), cleanup
+
+
+@pytest.fixture(autouse=True)
+def _shared_sites_in_use(_shared_sites):
+    """Pause those that a test did not use. Their upkeep would add up to a whole core."""
+    sites, paused, _ = _shared_sites
+    used = {}
+    yield used
+    for site in set(sites.values()) - used.keys() - paused:
+        site.web.popen.send_signal(signal.SIGSTOP)
+        paused.add(site)
 
 
 @pytest.fixture
-def shared_site(request, _shared_sites):
+def shared_site(request, _shared_sites, _shared_sites_in_use):
     """Get a site that other tests use too. It must log no traceback."""
-    sites, cleanup = _shared_sites
-    used = {}
+    (sites, paused, cleanup), used = _shared_sites, _shared_sites_in_use
 
     def get(backend="embedded", **settings):
         key = (backend, *settings.items())
         if key not in sites:
             sites[key] = open_site(request, cleanup, backend, **settings)
-        used.setdefault(sites[key], sites[key].logs())
-        return sites[key]
+        site = sites[key]
+        used.setdefault(site, site.logs())
+        if site in paused:
+            paused.remove(site)
+            site.web.popen.send_signal(signal.SIGCONT)
+            eventually(lambda: site.get("/healthz").ok)
+        return site
 
     yield get
     for site, earlier in used.items():

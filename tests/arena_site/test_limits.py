@@ -66,6 +66,15 @@ def test_a_player_holds_only_so_many_places_in_the_queue(db, monkeypatch):
         queue.enqueue(player, catalog.resolve(["Nim"]))
 
 
+def test_a_crowd_cannot_overfill_the_site_before_it_is_paired(db, settings):
+    settings.ARENA_MAX_MATCHES = 2
+    player = Player.objects.create(name="many", kind=Kind.REMOTE)
+    for _ in range(4):
+        queue.enqueue(player, catalog.resolve(["Nim"]))
+    with pytest.raises(queue.QueueRefusedError, match="full"):
+        queue.enqueue(player, catalog.resolve(["Nim"]))
+
+
 def test_a_flood_closes_its_socket_but_fast_play_does_not(strict_site):
     lobby = Model(strict_site).lobby()
     with suppress(ConnectionClosed):
