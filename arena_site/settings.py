@@ -21,6 +21,7 @@ ARENA_PUBLIC_URL = environment.url("ARENA_PUBLIC_URL", "https")
 ARENA_ALLOW_PRIVATE_ENDPOINTS = environment.switch("ARENA_ALLOW_PRIVATE_ENDPOINTS", default=False)
 ARENA_API_REGISTRATION = environment.switch("ARENA_API_REGISTRATION", default=True)
 ARENA_RATE_LIMITS = environment.switch("ARENA_RATE_LIMITS", default=True)
+ARENA_PRELOAD_GAMES = environment.switch("ARENA_PRELOAD_GAMES", default=True)
 ARENA_MAX_MATCHES = environment.count("ARENA_MAX_MATCHES", 5_000)
 ARENA_METRICS_TOKEN = environment.text("ARENA_METRICS_TOKEN")
 ARENA_DEMO = False  # `arena serve --demo` sets it.

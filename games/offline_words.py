@@ -24,7 +24,7 @@ class Dictionary:
     """The library's `EnglishDictionary`, which takes seconds to build for each match."""
 
     def __init__(self, **_options: Any) -> None:
-        pass
+        words.dictionary()  # Now, and not on a player's clock.
 
     def is_english_word(self, word: str) -> bool:
         return word.lower() in words.dictionary()

@@ -35,8 +35,10 @@ class Table:
         self.digest = ""
         self._ending: tuple[list[float], str] | None = None
         self._generators = _Generators(setup.seed)
+        rules = pkgutil.resolve_name(self.game.rules)
+        rules.warm_up()
         with self._generators.in_place(), library.recording() as heard:
-            self.rules: Rules = pkgutil.resolve_name(self.game.rules)(self.game)
+            self.rules: Rules = rules(self.game)
             self.rules.horizon = setup.horizon
             self.rules.reset(setup.seats, setup.seed)
         self._opening = heard.messages

@@ -51,7 +51,7 @@ def open_site(request, cleanup, backend, **settings):
         redis = Redis()  # One each: pub/sub is shared between a server's databases.
         cleanup.callback(redis.stop)
         settings = {"DATABASE_URL": database, "REDIS_URL": redis.url, **settings}
-    site = Site(folder, **settings)
+    site = Site(folder, **{"ARENA_PRELOAD_GAMES": "off"} | settings)
     site.redis = redis
     cleanup.callback(site.close)
     return site
@@ -95,7 +95,8 @@ def shared_site(request, _shared_sites, _shared_sites_in_use):
 
     def get(backend="embedded", **settings):
         key = (backend, *settings.items())
-        if key not in sites:
+        # Some supervisors reap paused processes.
+        if key not in sites or (sites[key] in paused and sites[key].web.popen.poll() is not None):
             sites[key] = open_site(request, cleanup, backend, **settings)
         site = sites[key]
         used.setdefault(site, site.logs())

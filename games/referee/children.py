@@ -13,6 +13,7 @@ from typing import Any
 from games.referee import wire
 
 START_SECONDS = 120.0
+_NURSERY = (sys.executable, "-P", "-m", "games.referee.process")
 
 
 class RefereeUnavailableError(Exception):
@@ -24,9 +25,11 @@ class RefereeDiedError(Exception):
 
 
 class Nursery:
-    """A process that has imported every game, and so can fork a referee in milliseconds."""
+    """A process that has imported the library, and so can fork a referee in milliseconds."""
 
     def __init__(self) -> None:
+        self.preload = False
+        """Load every game too. Otherwise each referee loads one for its first match of it."""
         self._lock = threading.Lock()
         self._running: tuple[subprocess.Popen[bytes], socket.socket] | None = None
 
@@ -34,7 +37,7 @@ class Nursery:
         """A connection to a new referee, and its process id."""
         with self._lock:
             for _ in range(2):  # The first try may find that the nursery was killed.
-                self._running = self._running or _start_nursery()
+                self._running = self._running or _start_nursery(self.preload)
                 ours, theirs = socket.socketpair()
                 wire.wake_each_second(ours)
                 with contextlib.suppress(OSError, EOFError):
@@ -59,7 +62,7 @@ class Nursery:
             process.wait()
 
 
-def _start_nursery() -> tuple[subprocess.Popen[bytes], socket.socket]:
+def _start_nursery(preload: bool) -> tuple[subprocess.Popen[bytes], socket.socket]:
     environment = {
         "PYTHONHASHSEED": "0",  # The order of a set must not differ between play and replay.
         "PYTHONPATH": os.pathsep.join(os.path.abspath(path) for path in sys.path),
@@ -70,7 +73,7 @@ def _start_nursery() -> tuple[subprocess.Popen[bytes], socket.socket]:
     ours, theirs = socket.socketpair()
     with theirs:
         process = subprocess.Popen(
-            [sys.executable, "-P", "-m", "games.referee.process", str(theirs.fileno())],
+            [*_NURSERY, str(theirs.fileno()), str(preload)],
             env=environment,
             pass_fds=[theirs.fileno()],
             stdin=subprocess.DEVNULL,

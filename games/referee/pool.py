@@ -44,13 +44,14 @@ class Pool:
         self._nursery = Nursery()
         self._children = [Child(self._nursery) for _ in range(HOMES + SPARES)]
 
-    def warm_up(self) -> None:
+    def warm_up(self, preload: bool = False) -> None:
+        self._nursery.preload = preload
         for child in self._children[:HOMES]:
             with child.lock:
                 child.start()
 
-    def warm_up_in_background(self) -> None:
-        threading.Thread(target=self.warm_up, daemon=True).start()
+    def warm_up_in_background(self, preload: bool = False) -> None:
+        threading.Thread(target=self.warm_up, args=[preload], daemon=True).start()
 
     def close(self) -> None:
         self._nursery.close()

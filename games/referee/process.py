@@ -1,7 +1,7 @@
 """The child side: a warm parent that forks referees, and what each referee does.
 
-Run as `python -m games.referee.process FD`. For every socket passed over FD the parent forks
-a referee, which answers one JSON request at a time on it.
+Run as `python -m games.referee.process FD PRELOAD`. For every socket passed over FD the parent
+forks a referee, which answers one JSON request at a time on it.
 """
 
 import contextlib
@@ -99,23 +99,24 @@ def _refuse_network(event: str, _args: tuple[Any, ...]) -> None:
         raise PermissionError("A game may not use the network.")
 
 
-def _warm_up() -> None:
-    gc.disable()
+def _preload() -> None:
     words.dictionary()
     for rules in dict.fromkeys(game.rules for game in catalog.games().values()):
         # A game that cannot be loaded fails again, and is reported, when a match of it starts.
         with contextlib.suppress(Exception):
             pkgutil.resolve_name(rules).warm_up()
-    gc.freeze()  # Keeps the collector from dirtying the pages that the referees share.
-    gc.enable()
 
 
-def main(control: socket.socket) -> None:
+def main(control: socket.socket, *, preload: bool) -> None:
     sys.addaudithook(_refuse_network)
     with contextlib.suppress(ValueError):  # macOS has no such limit.
         resource.setrlimit(resource.RLIMIT_AS, (MEMORY_BYTES, MEMORY_BYTES))
     signal.signal(signal.SIGCHLD, signal.SIG_IGN)
-    _warm_up()
+    if preload:
+        gc.disable()
+        _preload()
+        gc.enable()
+    gc.freeze()  # Keeps the collector from dirtying the pages that the referees share.
     try:
         while fds := socket.recv_fds(control, 1, 1)[1]:
             if os.fork() == 0:
@@ -130,4 +131,4 @@ def main(control: socket.socket) -> None:
 
 
 if __name__ == "__main__":
-    main(socket.socket(fileno=int(sys.argv[1])))
+    main(socket.socket(fileno=int(sys.argv[1])), preload=sys.argv[2] == "True")

@@ -32,7 +32,7 @@ class Rules:
 
     @classmethod
     def warm_up(cls) -> None:
-        """Load anything slow. This runs once, before the referees are forked."""
+        """Load anything slow. It is called before every match, so cache what it loads."""
 
     @property
     def state(self) -> Any:

@@ -10,7 +10,7 @@ import time
 
 import pytest
 
-from games import catalog, replies, words
+from games import catalog, replies
 from games.referee.pool import Pool
 from games.steps import as_prompt, lines_for, view_for
 from tests.harness.tables import Refereed, bot_match, bot_reply, setup, table_after
@@ -155,7 +155,6 @@ def test_it_replays_identically_in_another_process(game, second_pool):
 @every_game
 def test_it_survives_hostile_replies_quickly(game):
     """The limit is on this thread's CPU time, so a busy machine does not move it."""
-    words.dictionary()  # A referee has loaded it before any match.
     padded = [move.replace(" ", " " * 1000) + " " * 2000 + "x" for move in examples(game)]
     huge = [re.sub(r"\d+", "9" * 60, move) for move in examples(game)]
     for table, _ in itertools.islice(positions(game, 4), 0, None, 3):

@@ -52,7 +52,7 @@ class Command(BaseCommand):
             settings.ALLOWED_HOSTS = ["*"]  # We cannot know what the network calls this machine.
         settings.ARENA_DEMO = options["demo"]
         _allow_many_sockets()
-        referees.warm_up_in_background()
+        referees.warm_up_in_background(settings.ARENA_PRELOAD_GAMES)
         prepare_database()
 
         worker = None if settings.REDIS_URL else celery.worker()

@@ -24,7 +24,7 @@ class Command(BaseCommand):
             database["pool"]["max_size"] = DATABASE_CONNECTIONS
             database.setdefault("application_name", "arena worker")
         prepare_database()
-        referees.warm_up()
+        referees.warm_up(settings.ARENA_PRELOAD_GAMES)
         for stop in (signal.SIGINT, signal.SIGTERM):
             # Turns in flight go to another worker when their leases end; referees follow us out.
             signal.signal(stop, lambda *_: os._exit(0))
