@@ -99,11 +99,11 @@ def shared_site(request, _shared_sites, _shared_sites_in_use):
         if key not in sites or (sites[key] in paused and sites[key].web.popen.poll() is not None):
             sites[key] = open_site(request, cleanup, backend, **settings)
         site = sites[key]
-        used.setdefault(site, site.logs())
         if site in paused:
             paused.remove(site)
             site.web.popen.send_signal(signal.SIGCONT)
             eventually(lambda: site.get("/healthz").ok)
+        used.setdefault(site, site.logs())
         return site
 
     yield get

@@ -41,7 +41,9 @@ def lines(**filters):
 
 
 def fill_site(site, count):
-    site.run("shell", "-c", f"from tests.harness.archive import fill; fill({count})")
+    """With 25 KB of replies a match."""
+    script = f"from tests.harness.archive import fill; fill({count}, reply_length=12_500)"
+    site.run("shell", "-c", script)
 
 
 def test_a_filter_keeps_every_seat_of_ended_public_matches(db, request, monkeypatch):
@@ -121,19 +123,19 @@ def test_the_command_explains_an_error_in_one_line(shared_site, arguments):
 
 def test_stalled_readers_hold_neither_memory_nor_connections(new_site, backend):
     site = new_site(backend, workers=0)
-    fill_site(site, 5000)
+    fill_site(site, 2000)
     url = f"{site.url}/api/v1/export/transcripts.jsonl"
 
     def megabytes():
         status = Path(f"/proc/{site.web.popen.pid}/status").read_text()
         return int(re.search(r"VmRSS:\s*(\d+)", status)[1]) / 1024
 
-    assert site.get("/api/v1/export/transcripts.jsonl").text.count("\n") == 5000
+    assert site.get("/api/v1/export/transcripts.jsonl").text.count("\n") == 2000
     before = megabytes()
     with requests.get(url, stream=True) as stalled:
         time.sleep(3)
         assert megabytes() - before < 20
-        assert stalled.content.count(b"\n") == 5000
+        assert stalled.content.count(b"\n") == 2000
     more_than_the_pool = [requests.get(url, stream=True) for _ in range(22)]
     assert site.get("/api/v1/matches").ok
     for reader in more_than_the_pool:
@@ -143,7 +145,7 @@ def test_stalled_readers_hold_neither_memory_nor_connections(new_site, backend):
 
 def test_a_download_that_fails_midway_is_cut_off(new_site):
     site = new_site()
-    fill_site(site, 3000)
+    fill_site(site, 1200)
     answer = requests.get(f"{site.url}/api/v1/export/transcripts.jsonl", stream=True, timeout=20)
     with closing(sqlite3.connect(site.folder / "arena.sqlite3")) as database:
         database.execute("DROP TABLE matches_move")
