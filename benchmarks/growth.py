@@ -9,7 +9,7 @@ from benchmarks import load
 from benchmarks.sites import enrol, fill, running_site
 from tests.harness.clients import seated
 
-PAIRS = 30
+PAIRS = 10
 STORED_MATCHES = 1_000_000
 MOVES_EACH = 10
 MATCHES = 50

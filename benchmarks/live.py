@@ -2,14 +2,28 @@
 
 import argparse
 import asyncio
+import os
 import time
+from pathlib import Path
 from typing import Any
 
 from benchmarks import load
-from benchmarks.sites import enrol, megabytes, running_site
+from benchmarks.sites import cpu_seconds, enrol, megabytes, running_site
 
 EARLIER_MATCHES = 20
 SECONDS = 60
+
+
+def flush_times(folder: Path) -> list[float]:
+    """In ms. A move is acknowledged only once it is on the disk, so this is its least delay."""
+    times, end = [], time.perf_counter() + SECONDS
+    with open(folder / "probe", "wb", buffering=0) as probe:
+        while (started := time.perf_counter()) < end:
+            os.pwrite(probe.fileno(), bytes(8192), 0)
+            os.fdatasync(probe.fileno())
+            times.append(1000 * (time.perf_counter() - started))
+            time.sleep(0.05)
+    return times
 
 
 async def measure(site: Any, early_names: list[str], names: list[str], think: float) -> None:
@@ -24,7 +38,14 @@ async def measure(site: Any, early_names: list[str], names: list[str], think: fl
             print(f"{len(names):,} tickets all playing in {time.perf_counter() - started:.1f} s.")
             print(f"Earlier matches meanwhile: {load.summary(earlier.delays)}.")
             await asyncio.sleep(think)
-            print(f"A move every {think:g} s: {load.summary(await crowd.sample(SECONDS))}.")
+            used, disk = (
+                cpu_seconds(site.web.popen.pid),
+                asyncio.to_thread(flush_times, site.folder),
+            )
+            delays, flushes = await asyncio.gather(crowd.sample(SECONDS), disk)
+            busy = (cpu_seconds(site.web.popen.pid) - used) / SECONDS
+            print(f"A move every {think:g} s: {load.summary(delays)}. Web process: {busy:.0%} CPU.")
+            print(f"The disk alone: p99 {load.p99(flushes):.0f} ms, slowest {max(flushes):.0f} ms.")
             each = (megabytes(site.web.popen.pid) - before) / (len(names) / 2)
             print(f"Memory: {before:.0f} MB, and {each:.2f} MB for each further match.")
 
