@@ -11,7 +11,7 @@ from tests.harness.clients import seated
 
 PAIRS = 10
 STORED_MATCHES = 1_000_000
-MOVES_EACH = 10
+MOVES_EACH = 5
 MATCHES = 50
 
 

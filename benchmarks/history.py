@@ -10,6 +10,7 @@ import django
 PLAYERS = 200
 
 _SQL = """
+SET session_replication_role = replica;  -- Checking foreign keys row by row takes minutes.
 CREATE TEMP TABLE made AS
 SELECT n AS id, (%(games)s::text[])[1 + n %% 10] AS game, one,
        (one + 1 + floor(random() * (%(players)s - 1))::int) %% %(players)s AS other,
@@ -43,6 +44,7 @@ INSERT INTO matches_move (match_id, number, seat, by_stand_in, reply, action, pu
     why_invalid, fatal, messages, views, seconds, made_at)
 SELECT id, number, number %% 2, false, '[1]', '[1]', true, '', '', false, '[]', '{}', 5, at
 FROM made, generate_series(1, %(moves)s) number;
+RESET session_replication_role;
 ANALYZE
 """
 

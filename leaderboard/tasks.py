@@ -1,12 +1,14 @@
 """When the standings are refreshed: soon after a result, by one worker, and not all the time."""
 
 import time
+from contextlib import suppress
 from datetime import timedelta
 
 from celery import shared_task
 from django.db import connection
 from django.db.models import Max
 from django.utils import timezone
+from kombu.exceptions import OperationalError
 
 from leaderboard.models import Refresh, Result
 
@@ -26,7 +28,8 @@ def offer_refresh() -> None:
         return
     offered = now + OFFER_AGAIN
     if Refresh.objects.filter(not_before=lease.not_before).update(not_before=offered):
-        refresh_standings.delay(offered.isoformat())
+        with suppress(OperationalError):  # The broker is down, so it is offered again later.
+            refresh_standings.delay(offered.isoformat())
 
 
 @shared_task(name="leaderboard.refresh_standings")
