@@ -59,7 +59,7 @@ class _SiteCollector(Collector):
             ),
             "waiting_tickets": (
                 "In the queue, on the whole site.",
-                len(queue.waiting_tickets()),
+                queue.count_waiting(),
             ),
             "open_sockets": ("In this process.", sum(list(doorman.open_sockets.values()))),
             "seconds_since_sweep": ("In this process.", sweeper.seconds_since_sweep()),

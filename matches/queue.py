@@ -23,6 +23,7 @@ NO_SHOW_MEMORY = timedelta(hours=1)
 COOL_DOWN = timedelta(minutes=5)
 
 _WAITING = "match_id IS NULL AND expires_at > %s"
+_COUNT_WAITING = f"SELECT count(*) FROM matches_ticket WHERE {_WAITING}"
 _OPEN = "FROM matches_match m WHERE ended_at IS NULL AND visibility = 'public'"
 _ADMISSION = f"""
     SELECT banned, retired, paused_because,
@@ -179,7 +180,11 @@ def waiting_tickets() -> list[Ticket]:
     return tickets
 
 
+def count_waiting() -> int:
+    return int(sql.run(_COUNT_WAITING, timezone.now())[0][0])
+
+
 def company_of(ticket: Ticket) -> int:
     """How many are waiting for its party or else in the open queue, counting itself."""
-    waiting = f"SELECT count(*) FROM matches_ticket WHERE {_WAITING} AND party = %s"
+    waiting = f"{_COUNT_WAITING} AND party = %s"
     return max(1, int(sql.run(waiting, timezone.now(), ticket.party)[0][0]))
