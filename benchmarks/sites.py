@@ -12,7 +12,7 @@ from contextlib import ExitStack, closing, contextmanager
 from pathlib import Path
 from typing import Any
 
-from tests.harness.services import Postgres, Redis
+from tests.harness.services import Postgres, Redis, children_of
 from tests.harness.site import Site
 
 _ENROL = """
@@ -57,11 +57,6 @@ def megabytes(pid: int) -> float:
     """Of a process and its descendants, with shared pages counted once."""
     own = re.findall(r"^Pss: +(\d+)", Path(f"/proc/{pid}/smaps_rollup").read_text(), re.MULTILINE)
     return int(own[0]) / 1000 + sum(map(megabytes, children_of(pid)))
-
-
-def children_of(pid: int) -> list[int]:
-    found = subprocess.run(["pgrep", "-P", str(pid)], capture_output=True, text=True)
-    return [int(child) for child in found.stdout.split()]
 
 
 def cpu_seconds(pid: int) -> float:

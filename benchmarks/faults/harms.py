@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from benchmarks.faults.clients import Clients
-from benchmarks.sites import children_of
+from tests.harness.services import children_of
 
 KINDS = ("web", "worker", "referees", "redis", "postgres", "cut", "repeat", "roll")
 

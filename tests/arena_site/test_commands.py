@@ -4,7 +4,7 @@ import subprocess
 import pytest
 
 from tests.harness.clients import seated
-from tests.harness.services import eventually
+from tests.harness.services import children_of, eventually
 
 
 def living(pids):
@@ -16,12 +16,7 @@ def living(pids):
 
 
 def descendants(pid):
-    listing = subprocess.run(
-        ["ps", "-A", "-o", "pid=,ppid="], capture_output=True, text=True
-    ).stdout
-    rows = [tuple(map(int, line.split())) for line in listing.splitlines()]
-    children = {child for child, parent in rows if parent == pid}
-    return children | {child for child, parent in rows if parent in children}
+    return {each for child in children_of(pid) for each in (child, *children_of(child))}
 
 
 @pytest.mark.parametrize("how", [signal.SIGINT, signal.SIGKILL])
