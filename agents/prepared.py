@@ -19,6 +19,8 @@ from psycopg.pq.abc import PGconn, PGresult
 _known: WeakKeyDictionary[psycopg.Connection[Any], tuple[dict[str, bytes], abc.Transformer]]
 _known = WeakKeyDictionary()
 """For each connection, the names of the statements that it has prepared, and its adapter."""
+LONG_LIST = 20
+"""A statement with a longer one is planned afresh. A kept plan compares each row with each item."""
 
 
 def execute(
@@ -29,17 +31,24 @@ def execute(
     server, (names, adapter) = connection.pgconn, _known[connection]
     if not connection.autocommit and server.transaction_status == TransactionStatus.IDLE:
         _checked(server, server.exec_(b"BEGIN"))  # As a cursor would. psycopg then commits it.
-    if statement not in names:
-        name, numbers = b"arena%d" % len(names), itertools.count(1)
-        numbered = re.sub("%s", lambda _: f"${next(numbers)}", statement)
-        _checked(server, server.prepare(name, numbered.encode()))
-        names[statement] = name
     texts: Any = adapter.dump_sequence(values, [PyFormat.TEXT] * len(values))
-    result = _checked(server, server.exec_prepared(names[statement], texts))
-    if not result.ntuples:
+    if any(type(value) is list and len(value) > LONG_LIST for value in values):
+        result = server.exec_params(_numbered(statement), texts)
+    else:
+        if statement not in names:
+            name = b"arena%d" % len(names)
+            _checked(server, server.prepare(name, _numbered(statement)))
+            names[statement] = name
+        result = server.exec_prepared(names[statement], texts)
+    if not _checked(server, result).ntuples:
         return []
     adapter.set_pgresult(result)
     return adapter.load_rows(0, result.ntuples, tuple)
+
+
+def _numbered(statement: str) -> bytes:
+    numbers = itertools.count(1)
+    return re.sub("%s", lambda _: f"${next(numbers)}", statement).encode()
 
 
 def _checked(server: PGconn, result: PGresult) -> PGresult:

@@ -21,9 +21,7 @@ from matches.models import Ticket
 from matches.pairing import Entry, Group, pair
 
 _SKILLS = "SELECT player_id, game, mu, sigma FROM leaderboard_rating WHERE player_id = ANY(%s)"
-_LOCK_UNSEATED = """
-    SELECT id FROM matches_ticket WHERE id = ANY(%s) AND match_id IS NULL ORDER BY id FOR UPDATE
-"""
+_LOCK_TICKETS = "SELECT match_id FROM matches_ticket WHERE id = ANY(%s) ORDER BY id FOR UPDATE"
 
 _chance = random.SystemRandom()
 _recent_waits: deque[float] = deque(maxlen=100)
@@ -138,7 +136,7 @@ def _seat(group: Group, tickets: Sequence[Ticket], house: Sequence[Player]) -> N
     with transaction.atomic():
         if hosted and not self_queueing.claim_room(hosted):
             return
-        if len(sql.run(_LOCK_UNSEATED, ids)) < len(tickets):
+        if sql.run(_LOCK_TICKETS, ids) != [(None,)] * len(tickets):
             return  # A player withdrew, or another process was quicker.
         match = starting.start_match(setup, opening, players, rated=rated)
         sql.run("UPDATE matches_ticket SET match_id = %s WHERE id = ANY(%s)", match.pk, ids)
