@@ -11,7 +11,7 @@ from django.conf import settings
 from agents import sql
 from leaderboard.tasks import offer_refresh
 from matches import demo, matchmaker, nodes, queue, self_queueing, sweeper
-from matches.hub import hub
+from matches.hub import GREETING_SECONDS, hub
 from matches.sockets import doorman
 from matches.threads import OUTAGES, in_slices, upkeep
 
@@ -49,6 +49,7 @@ async def _begin() -> None:
         _every(STANDINGS_SECONDS, partial(upkeep.run, offer_refresh)),
         _every(0.01, _pair),
         _every(1.0, hub.relay),
+        _every(GREETING_SECONDS, hub.greet),
     ]
     if settings.ARENA_DEMO:
         chores.append(_every(DEMO_SECONDS, partial(upkeep.run, demo.keep_playing)))

@@ -6,11 +6,14 @@ channel layer, only that there was one.
 """
 
 import asyncio
+import contextlib
 import logging
+import math
 import threading
+import time
 import uuid
 from collections import defaultdict
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -23,6 +26,9 @@ logger = logging.getLogger(__name__)
 _GROUP = "arena"
 _BATCH_SECONDS = 0.02
 """The rest after a message to other processes. Each costs about as much as half a move."""
+GREETING_SECONDS = 2
+_ALONE_SECONDS = 30
+"""A web process that no other has greeted for this long keeps its changes to itself."""
 
 Topic = tuple[str, int]
 """("match", id) or ("ticket", id)."""
@@ -48,6 +54,7 @@ class Hub:
         self._starting = threading.Lock()
         self._outbox: dict[Topic, int] = {}
         self._sender: asyncio.Task[None] | None = None
+        self._alone_from = math.inf
 
     def listen(self, topic: Topic, listener: Listener) -> None:
         self._listeners[topic].add(listener)
@@ -76,11 +83,20 @@ class Hub:
         layer: Any = get_channel_layer()
         channel = await layer.new_channel()
         await layer.group_add(_GROUP, channel)
+        self._alone_from = time.monotonic() + 2 * GREETING_SECONDS
         while True:
             message = await layer.receive(channel)
-            if message["origin"] != self._origin:
-                for kind, number, version in message["changes"]:
-                    self.wake((kind, number), version)
+            if message["origin"] == self._origin:
+                continue
+            if not message["changes"]:
+                self._alone_from = time.monotonic() + _ALONE_SECONDS
+            for kind, number, version in message["changes"]:
+                self.wake((kind, number), version)
+
+    async def greet(self) -> None:
+        """Let other web processes know that this one is listening."""
+        with contextlib.suppress(Exception):  # `/healthz` reports a broker that is down.
+            await self._send([])
 
     def _own_loop(self) -> asyncio.AbstractEventLoop:
         """Workers and commands have no event loop, and the layer needs one."""
@@ -92,20 +108,25 @@ class Hub:
 
     def _publish(self, topic: Topic, version: int, update: Update | None) -> None:
         self.wake(topic, version, update)
+        if time.monotonic() > self._alone_from:
+            return
         self._outbox[topic] = max(version, self._outbox.get(topic, 0))
         if self._sender is None or self._sender.done():
             self._sender = asyncio.create_task(self._send_batches())
 
     async def _send_batches(self) -> None:
-        layer: Any = get_channel_layer()
         while self._outbox:
             changes = [[*topic, version] for topic, version in self._outbox.items()]
             self._outbox = {}
             try:
-                await layer.group_send(_GROUP, {"origin": self._origin, "changes": changes})
+                await self._send(changes)
             except Exception as error:
                 logger.warning("Other processes will hear of a change late: %r", error)
             await asyncio.sleep(_BATCH_SECONDS)
+
+    async def _send(self, changes: Sequence[object]) -> None:
+        layer: Any = get_channel_layer()
+        await layer.group_send(_GROUP, {"origin": self._origin, "changes": changes})
 
 
 hub = Hub()
