@@ -33,9 +33,9 @@ def run(statement: str, *values: object) -> list[tuple[Any, ...]]:
         return prepared.execute(database.connection, statement, values)
 
 
-def load(model: type[M], clause: str, *values: object) -> list[M]:
-    """The rows of the model's table that a WHERE clause selects."""
-    select, names, converters = _reading(model)
+def load(model: type[M], clause: str, *values: object, only: tuple[str, ...] = ()) -> list[M]:
+    """The rows of the model's table that a WHERE clause selects. `only` is as in the ORM."""
+    select, names, converters = _reading(model, only)
     database, found = connections[DEFAULT_DB_ALIAS], []
     for row in map(list, run(f"{select} {clause}", *values)):
         for at, convert, column in converters:
@@ -97,12 +97,15 @@ def _json_columns(model: type[models.Model]) -> frozenset[str]:
 
 
 @cache
-def _reading(model: type[models.Model]) -> tuple[str, list[str], list[tuple[int, Any, Any]]]:
+def _reading(
+    model: type[models.Model], only: tuple[str, ...]
+) -> tuple[str, list[str], list[tuple[int, Any, Any]]]:
     database, table = connections[DEFAULT_DB_ALIAS], model._meta.db_table
-    names = [field.attname for field in model._meta.fields]
+    fields = [f for f in model._meta.fields if f.primary_key or f.attname in only or not only]
+    names = [field.attname for field in fields]
     converters = [
         (at, convert, column)
-        for at, column in enumerate(field.get_col(table) for field in model._meta.fields)
+        for at, column in enumerate(field.get_col(table) for field in fields)
         for convert in database.ops.get_db_converters(column) + column.get_db_converters(database)
     ]
     return f"SELECT {_quoted(names)} FROM {table}", names, converters

@@ -10,6 +10,7 @@ from django.db import transaction
 from django.db.models import F
 from django.utils import timezone
 
+from agents import sql
 from matches.models import Match, Node, Pulse
 
 THIS_NODE = uuid.uuid4()
@@ -46,8 +47,8 @@ def beat() -> None:
 
 
 def last_seen(node: uuid.UUID) -> datetime:
-    seen_at = Node.objects.filter(pk=node).values_list("seen_at", flat=True).first()
-    return seen_at or timezone.now() - FORGOTTEN_AFTER
+    found = sql.load(Node, "WHERE id = %s", node)
+    return found[0].seen_at if found else timezone.now() - FORGOTTEN_AFTER
 
 
 def is_faltering(node: uuid.UUID) -> bool:

@@ -1,5 +1,7 @@
 """Tickets: who may queue, and for what."""
 
+import math
+import time
 from collections.abc import Sequence
 from datetime import datetime, timedelta
 from itertools import takewhile
@@ -25,9 +27,9 @@ COOL_DOWN = timedelta(minutes=5)
 _WAITING = "match_id IS NULL AND expires_at > %s"
 _COUNT_WAITING = f"SELECT count(*) FROM matches_ticket WHERE {_WAITING}"
 _OPEN = "FROM matches_match m WHERE ended_at IS NULL AND visibility = 'public'"
+_OPEN_OR_COMING = f"SELECT count(*) + ({_COUNT_WAITING}) / 2 {_OPEN}"
 _ADMISSION = f"""
     SELECT banned, retired, paused_because,
-        (SELECT count(*) {_OPEN}) + (SELECT count(*) / 2 FROM matches_ticket WHERE {_WAITING}),
         (SELECT count(*) FROM matches_ticket WHERE player_id = p.id AND {_WAITING}),
         EXISTS (SELECT 1 FROM matches_seat WHERE player_id = p.id AND "left" = '{Left.NO_SHOW}')
     FROM agents_player p WHERE id = %s
@@ -53,6 +55,28 @@ class QueueRefusedError(Exception):
     pass
 
 
+class _Census:
+    """Counting thousands of matches is slow, so a recent count that left ample room is trusted."""
+
+    SECONDS = 1.0
+    PROCESSES = 20
+    """As many as this may be admitting tickets at the same rate, each on a count of its own."""
+
+    def __init__(self) -> None:
+        self._at_most, self._until = 0, -math.inf
+
+    def is_full(self) -> bool:
+        self._at_most += self.PROCESSES
+        if self._at_most < settings.ARENA_MAX_MATCHES and time.monotonic() < self._until:
+            return False
+        counted: int = sql.run(_OPEN_OR_COMING, timezone.now())[0][0]
+        self._at_most, self._until = counted, time.monotonic() + self.SECONDS
+        return counted >= settings.ARENA_MAX_MATCHES
+
+
+_census = _Census()
+
+
 def sync_games() -> None:
     known = set(GameSwitch.objects.values_list("game", flat=True))
     GameSwitch.objects.bulk_create(
@@ -68,11 +92,11 @@ def playable_games() -> set[str]:
 def check_may_queue(player: Player) -> None:
     """The player's state is read afresh: a socket lives long."""
     now = timezone.now()
-    ((*state, open_or_coming, held, ever_absent),) = sql.run(_ADMISSION, now, now, player.pk)
+    ((*state, held, ever_absent),) = sql.run(_ADMISSION, now, player.pk)
     player.banned, player.retired, player.paused_because = state
     if player.why_idle:
         raise QueueRefusedError(player.why_idle)
-    if open_or_coming >= settings.ARENA_MAX_MATCHES:
+    if _census.is_full():
         raise QueueRefusedError("The site is full. Queue again in a minute.")
     if settings.ARENA_RATE_LIMITS and held >= TICKETS_A_PLAYER:
         raise QueueRefusedError(f"A player may hold {TICKETS_A_PLAYER} places in the queue.")

@@ -3,9 +3,9 @@
 import time
 from datetime import datetime, timedelta
 
-from django.db.models import Q
 from django.utils import timezone
 
+from agents import sql
 from matches import nodes
 from matches.actions import ending, saving
 from matches.models import Left, Match, Seat, Status, Ticket
@@ -13,6 +13,8 @@ from matches.models import Left, Match, Seat, Status, Ticket
 WORKER_PATIENCE = timedelta(seconds=60)
 """How long past its clock a turn waits for a worker."""
 
+_DUE = "WHERE ended_at IS NULL AND (deadline < %s OR task_due < %s)"
+_ANY_LAPSED = "SELECT 1 FROM matches_ticket WHERE expires_at < %s LIMIT 1"
 
 _swept = [time.monotonic()]
 
@@ -25,15 +27,15 @@ def seconds_since_sweep() -> float:
 def sweep() -> None:
     # Only time up to our last beat is known to have been time in which players could move.
     up_until = nodes.last_seen(nodes.THIS_NODE)
-    due = Match.objects.open().filter(Q(deadline__lt=up_until) | Q(task_due__lt=up_until))
-    for match in due:
+    for match in sql.load(Match, _DUE, up_until, up_until):
         if match.task_due and match.task_due < up_until:
             _offer_again(match)
         if match.deadline and match.deadline < up_until and not match.lease:
             _enforce_deadline(match.pk, up_until)
-    lapsed = Ticket.objects.filter(expires_at__lt=up_until - WORKER_PATIENCE)
-    if lapsed.exists():
-        lapsed.exclude(match__status=Status.WAITING).delete()
+    if sql.run(_ANY_LAPSED, long_ago := up_until - WORKER_PATIENCE):
+        Ticket.objects.filter(expires_at__lt=long_ago).exclude(
+            match__status=Status.WAITING
+        ).delete()
     _swept[0] = time.monotonic()
 
 

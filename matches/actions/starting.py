@@ -66,7 +66,7 @@ def start_private_match(
     return _begin(match, setup, opening, players)
 
 
-@transaction.atomic
+@transaction.atomic(savepoint=False)
 def _begin(
     match: Match, setup: Setup, opening: Step | GameBrokenError, players: Sequence[Player]
 ) -> Match:
@@ -96,11 +96,11 @@ def _begin(
     return match
 
 
-def join(seat: Seat, socket: str) -> None:
+def join(seat: Seat, socket: str) -> Match:
     """Note that this process holds the seat's socket. The last seat to join starts the clock."""
     with saving.locked(seat.match_id) as match:
         if match.ended:
-            return
+            return match
         seats = saving.seats_of(match)
         own, last_node = seats[seat.number], seats[seat.number].node
         own.joined, own.node, own.socket = True, nodes.THIS_NODE, socket
@@ -114,6 +114,7 @@ def join(seat: Seat, socket: str) -> None:
             _go_live(match, seats)
         elif changed:
             saving.save_change(match)
+    return match
 
 
 def hang_up(seat: Seat, socket: str) -> None:

@@ -101,7 +101,7 @@ class TableSocket(BrowserSocket, SeatSocket):
     async def show(self, lines: list[Line]) -> None:
         match, seat, scene = self.match, self.seat.number, self._scene
         if seat in match.absent_seats and not self.is_out:  # Another tab of ours was closed.
-            await playing.patiently(self.rejoin, self.seat)
+            await playing.patiently(self.rejoin)
         turn = match.next_turn(seat) if self.on_turn else None
         deadline = match.deadline if self.view.get("turn") is not None and not self.is_out else None
         absent = [other for other in match.absent_seats if other not in (seat, *match.worker_seats)]

@@ -22,11 +22,15 @@ MOVE_SECONDS = Histogram("arena_move_seconds", "From a socket's reply to its com
 
 
 def read_update(match_id: int, last_move: int) -> Update:
-    match = saving.load(match_id)
+    return _with_moves(saving.load(match_id), last_move)
+
+
+def _with_moves(match: Match, last_move: int) -> Update:
     if match.status == Status.WAITING:  # Nobody sees their hand until quitting costs a loss.
         return Update(match, [])
     between = "WHERE match_id = %s AND number > %s AND number <= %s ORDER BY number"
-    return Update(match, sql.load(Move, between, match_id, last_move, match.move_count))
+    shown = ("number", "messages", "views")
+    return Update(match, sql.load(Move, between, match.pk, last_move, match.move_count, only=shown))
 
 
 class SeatSocket(Socket):
@@ -52,30 +56,30 @@ class SeatSocket(Socket):
         raise NotImplementedError
 
     async def connect(self) -> None:
-        seat = await playing.patiently(self._take_seat)
-        if seat is None:
+        match_id = int(self.scope["url_route"]["kwargs"]["match_id"])
+        self.follow(("match", match_id))  # Before reading, so that nothing falls between.
+        so_far = await playing.patiently(self._take_seat, match_id)
+        if so_far is None:
+            self.unfollow()
             await self.refuse("No seat in this match has that token")
             return
-        self.seat = seat
         await self.accept()
-        doorman.vouch(self, seat.player)
-        self.follow(("match", seat.match_id))  # Before reading, so that nothing falls between.
-        await self.changed(0, None)
+        doorman.vouch(self, self.seat.player)
+        await self._take_in(so_far)
 
-    def _take_seat(self) -> Seat | None:
-        match_id = int(self.scope["url_route"]["kwargs"]["match_id"])
+    def _take_seat(self, match_id: int) -> Update | None:
         player = self.identify()
         if player is None or player.banned:
             return None
         for seat in sql.load(Seat, "WHERE player_id = %s AND match_id = %s", player.pk, match_id):
             seat.player = player
             seat.stand_in = None  # What this socket sends is never the stand-in's move.
-            self.rejoin(seat)
-            return seat
+            self.seat = seat
+            return _with_moves(self.rejoin(), self._last_move)
         return None
 
-    def rejoin(self, seat: Seat) -> None:
-        starting.join(seat, self._id)
+    def rejoin(self) -> Match:
+        return starting.join(self.seat, self._id)
 
     async def disconnect(self, code: int) -> None:
         if self._version >= 0 and not self.match.ended:
@@ -87,6 +91,9 @@ class SeatSocket(Socket):
     async def changed(self, version: int, update: Update | None) -> None:
         if update is None or version != self._version + 1 or self._last_move < 0:
             update = await playing.patiently(read_update, self.seat.match_id, self._last_move)
+        await self._take_in(update)
+
+    async def _take_in(self, update: Update) -> None:
         self.match, self._version = update.match, update.match.version
         number, moves = self.seat.number, update.moves
         if moves:
