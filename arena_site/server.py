@@ -5,36 +5,25 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
-import uvloop
-from twisted.internet import asyncioreactor
+from arena_site.reactor import loop
 
-_loop = uvloop.new_event_loop()
-asyncioreactor.install(_loop)  # Before Daphne is imported, or it installs a slower one.
-
-import autobahn.websocket.protocol
+# isort: split
+import daphne.http_protocol
 from autobahn.websocket.types import ConnectionDeny
 from daphne.server import Server
 from twisted.internet.defer import Deferred
 from twisted.internet.endpoints import quoteStringArgument
 
-from arena_site import garbage
+from arena_site import buffers, framing, garbage
 from arena_site.asgi import application
 from matches import background
 from matches.sockets import doorman
 from matches.threads import in_slices
 
-MAX_MESSAGE_BYTES = 4 * 2**20
-"""Well above the longest reply with every character escaped, so a longer one can be answered."""
-MAX_UNSENT_BYTES = 8 * 2**20
-"""A socket whose reader is this far behind is dropped. It can reconnect and catch up."""
 ACCEPTS_AT_ONCE = 4
 BACKLOG = 4096
-STALL_SECONDS = 300
-"""A reader that takes nothing of a response for this long is dropped."""
-
-
-# Autobahn formats its options for a debug line at each handshake, which is a fifth of the work.
-vars(autobahn.websocket.protocol)["pformat"] = lambda *_args, **_options: ""
+PING_SECONDS = 45
+"""After this much silence. Proxies commonly close a socket at 55 or 60."""
 
 
 class ArenaServer(Server):
@@ -47,17 +36,20 @@ class ArenaServer(Server):
             # The stock client answers no ping while its agent thinks. Pings are still sent, so
             # TCP notices a peer that has vanished.
             ping_timeout=0,
+            ping_interval=PING_SECONDS,
             websocket_handshake_timeout=20,
-            websocket_max_message_size=MAX_MESSAGE_BYTES,
-            websocket_max_frame_size=MAX_MESSAGE_BYTES,
-            ready_callable=lambda: _loop.call_soon(self._start),
+            websocket_max_message_size=buffers.MAX_MESSAGE_BYTES,
+            websocket_max_frame_size=buffers.MAX_MESSAGE_BYTES,
+            ready_callable=lambda: loop.call_soon(self._start),
             action_logger=None,  # It would log query strings, which hold tokens.
         )
+        framing.lighten()
+        vars(daphne.http_protocol)["WebRequest"] = buffers.BoundedRequest
         self._on_ready = on_ready
         self._ports: list[Any] = []
 
     def _start(self) -> None:
-        self._collector = _loop.create_task(garbage.keep_collecting())
+        self._collector = loop.create_task(garbage.keep_collecting(self.connections))
         background.start().add_done_callback(lambda _: self._on_ready())
 
     def listen_success(self, port: Any) -> None:
@@ -76,7 +68,7 @@ class ArenaServer(Server):
 
     def timeout_checker(self) -> None:
         """Daphne would check and ping every socket at a stretch."""
-        self._checker = _loop.create_task(self._keep_checking_timeouts())
+        self._checker = loop.create_task(self._keep_checking_timeouts())
 
     async def _keep_checking_timeouts(self) -> None:
         while True:
@@ -86,6 +78,14 @@ class ArenaServer(Server):
                         protocol.check_timeouts()
                 await asyncio.sleep(0.02)
             await asyncio.sleep(2)
+
+    def create_application(self, protocol: Any, scope: dict[str, Any]) -> Any:
+        events = super().create_application(protocol, scope)
+        return buffers.Inbox(events, protocol.transport) if scope["type"] == "websocket" else events
+
+    def protocol_disconnected(self, protocol: Any) -> None:
+        super().protocol_disconnected(protocol)
+        loop.call_soon(garbage.untangle, protocol)
 
     def listen_error(self, failure: Any) -> None:
         self.failure = failure.getErrorMessage()
@@ -100,17 +100,17 @@ class ArenaServer(Server):
             self.protocol_disconnected(protocol)
         elif message["type"] == "websocket.send" and protocol.state != protocol.STATE_OPEN:
             pass  # The client has begun to close. Daphne would raise, and end the consumer early.
-        elif message["type"] == "websocket.send" and _unsent(protocol) > MAX_UNSENT_BYTES:
+        elif message["type"] == "websocket.send" and buffers.is_far_behind(protocol):
             protocol.transport.abortConnection()
         else:
             await super().handle_reply(protocol, message)
             if message.get("more_body") and (channel := getattr(protocol, "channel", None)):
                 # Daphne would answer a failure with a second response, and raise in its reaper.
                 protocol.handle_exception = lambda _: channel.transport.abortConnection()
-                await _drained(channel)
+                await buffers.drained(channel)
 
     def kill_all_applications(self) -> Deferred[None]:
-        return Deferred.fromFuture(_loop.create_task(self._wind_down()))
+        return Deferred.fromFuture(loop.create_task(self._wind_down()))
 
     async def _wind_down(self) -> None:
         """Cancel consumers before their sockets close: a seat must not look as if it hung up."""
@@ -121,41 +121,6 @@ class ArenaServer(Server):
             task: asyncio.Task[None] | None = details.get("application_instance")
             if task:
                 task.cancel()
-
-
-def _unsent(protocol: Any) -> int:
-    """Twisted has no public measure of its write buffer."""
-    tcp = getattr(protocol.transport, "transport", protocol.transport)  # TLS wraps it.
-    return len(getattr(tcp, "dataBuffer", b"")) + int(getattr(tcp, "_tempDataLen", 0))
-
-
-class _Room(asyncio.Event):
-    """A Twisted producer that only notes when its connection takes data again."""
-
-    def resumeProducing(self) -> None:
-        self.set()
-
-    def stopProducing(self) -> None:
-        self.set()
-
-    def pauseProducing(self) -> None:
-        pass
-
-
-async def _drained(channel: Any) -> None:
-    """Wait for a slow reader. Daphne would buffer all of a response that it has not yet taken."""
-    # A producer is not told of a pause that began before it came, so ask the channel.
-    if not getattr(channel, "_waitingForTransport", False):
-        return
-    room = _Room()
-    channel.registerProducer(room, True)
-    try:
-        async with asyncio.timeout(STALL_SECONDS):
-            await room.wait()
-    except TimeoutError:
-        channel.transport.abortConnection()
-    finally:
-        channel.unregisterProducer()
 
 
 def endpoints(host: str, port: int, tls_port: int, certificate: Path, key: Path) -> list[str]:

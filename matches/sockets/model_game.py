@@ -77,6 +77,7 @@ class GameSocket(SeatSocket):
     async def disconnect(self, code: int) -> None:
         if self._closer:
             self._closer.cancel()
+            self._closer = None  # Its traceback holds this socket, which would make a cycle.
         await super().disconnect(code)
 
     async def _say_goodbye(self) -> None:

@@ -2,8 +2,9 @@ import json
 import re
 import resource
 import socket
+import sqlite3
 import time
-from contextlib import suppress
+from contextlib import closing, suppress
 
 import pytest
 import requests
@@ -66,10 +67,11 @@ def test_a_player_holds_only_so_many_places_in_the_queue(db, monkeypatch):
         queue.enqueue(player, catalog.resolve(["Nim"]))
 
 
-def test_a_crowd_cannot_overfill_the_site_before_it_is_paired(db, settings):
-    settings.ARENA_MAX_MATCHES = 2
+@pytest.mark.parametrize("most", [2, 100])
+def test_a_crowd_cannot_overfill_the_site_before_it_is_paired(db, settings, most):
+    settings.ARENA_MAX_MATCHES = most
     player = Player.objects.create(name="many", kind=Kind.REMOTE)
-    for _ in range(4):
+    for _ in range(2 * most):
         queue.enqueue(player, catalog.resolve(["Nim"]))
     with pytest.raises(queue.QueueRefusedError, match="full"):
         queue.enqueue(player, catalog.resolve(["Nim"]))
@@ -119,6 +121,33 @@ def test_a_socket_that_reads_nothing_is_dropped(shared_site):
         for _ in range(1000):
             connection.sendall(frame * 100)
             time.sleep(0.01)
+
+
+def test_a_socket_cannot_pile_up_frames_while_the_database_is_busy(new_site):
+    site = new_site()
+    connection, _ = raw_lobby(site, Model(site))
+    ask = Frame(Opcode.TEXT, b'{"command": "queue", "environments": ["Nim"]}').serialize(mask=True)
+    megabyte = Frame(Opcode.BINARY, bytes(2**20)).serialize(mask=True)
+    with closing(sqlite3.connect(site.folder / "arena.sqlite3", timeout=30)) as database:
+        database.execute("BEGIN IMMEDIATE")
+        with pytest.raises(ConnectionError):
+            for frame in [ask] + [megabyte] * 60:
+                connection.sendall(frame)
+    Model(site).queue("Nim")
+
+
+@pytest.mark.parametrize("declared", [True, False])
+def test_a_huge_body_is_refused_before_it_has_arrived(shared_site, declared):
+    site, size = shared_site(), 4 * 2**20 + 1
+    rest = (
+        b"Content-Length: 9000000000\r\n\r\n"
+        if declared
+        else b"Transfer-Encoding: chunked\r\n\r\n%x\r\n%b" % (2 * size, bytes(size))
+    )
+    with socket.create_connection(("127.0.0.1", site.port), 30) as connection:
+        connection.sendall(b"POST /register_model HTTP/1.1\r\nHost: 127.0.0.1\r\n" + rest)
+        answer = connection.makefile().read()
+    assert answer.startswith("HTTP/1.1 413") and answer.endswith("may be 4 MiB.\n")
 
 
 def test_a_client_that_closes_while_it_is_answered_raises_no_error(shared_site):
