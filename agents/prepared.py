@@ -5,7 +5,9 @@ A cursor costs three times as much, and gives up the GIL at each of its half-doz
 
 import itertools
 import re
+import time
 from collections.abc import Sequence
+from dataclasses import dataclass, field
 from typing import Any
 from weakref import WeakKeyDictionary
 
@@ -16,34 +18,51 @@ from psycopg.errors import error_from_result
 from psycopg.pq import ConnStatus, ExecStatus, TransactionStatus
 from psycopg.pq.abc import PGconn, PGresult
 
-_known: WeakKeyDictionary[psycopg.Connection[Any], tuple[dict[str, bytes], abc.Transformer]]
-_known = WeakKeyDictionary()
-"""For each connection, the names of the statements that it has prepared, and its adapter."""
 LONG_LIST = 20
 """A statement with a longer one is planned afresh. A kept plan compares each row with each item."""
+PLAN_SECONDS = 5
+"""A plan made while a table was small reads all of it, until Postgres next analyses the table."""
+
+
+@dataclass
+class _Session:
+    adapter: abc.Transformer
+    names: dict[str, bytes] = field(default_factory=dict)
+    """Of the statements that it has prepared."""
+    planned_at: float = field(default_factory=time.monotonic)
+
+
+_sessions: WeakKeyDictionary[psycopg.Connection[Any], _Session] = WeakKeyDictionary()
 
 
 def execute(
     connection: psycopg.Connection[Any], statement: str, values: Sequence[object]
 ) -> list[tuple[Any, ...]]:
-    if connection not in _known:  # Given the connection itself, the adapter would keep it alive.
-        _known[connection] = {}, Transformer(connection.adapters)
-    server, (names, adapter) = connection.pgconn, _known[connection]
+    if connection not in _sessions:  # Given the connection itself, the adapter would keep it alive.
+        _sessions[connection] = _Session(Transformer(connection.adapters))
+    server, session = connection.pgconn, _sessions[connection]
     if not connection.autocommit and server.transaction_status == TransactionStatus.IDLE:
         _checked(server, server.exec_(b"BEGIN"))  # As a cursor would. psycopg then commits it.
-    texts: Any = adapter.dump_sequence(values, [PyFormat.TEXT] * len(values))
+    texts: Any = session.adapter.dump_sequence(values, [PyFormat.TEXT] * len(values))
     if any(type(value) is list and len(value) > LONG_LIST for value in values):
         result = server.exec_params(_numbered(statement), texts)
     else:
-        if statement not in names:
-            name = b"arena%d" % len(names)
-            _checked(server, server.prepare(name, _numbered(statement)))
-            names[statement] = name
-        result = server.exec_prepared(names[statement], texts)
+        result = server.exec_prepared(_prepare(server, session, statement), texts)
     if not _checked(server, result).ntuples:
         return []
-    adapter.set_pgresult(result)
-    return adapter.load_rows(0, result.ntuples, tuple)
+    session.adapter.set_pgresult(result)
+    return session.adapter.load_rows(0, result.ntuples, tuple)
+
+
+def _prepare(server: PGconn, session: _Session, statement: str) -> bytes:
+    if time.monotonic() - session.planned_at > PLAN_SECONDS:
+        _checked(server, server.exec_(b"DISCARD PLANS"))
+        session.planned_at = time.monotonic()
+    if statement not in session.names:
+        name = b"arena%d" % len(session.names)
+        _checked(server, server.prepare(name, _numbered(statement)))
+        session.names[statement] = name
+    return session.names[statement]
 
 
 def _numbered(statement: str) -> bytes:

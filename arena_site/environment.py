@@ -109,5 +109,7 @@ def database(folder: Path) -> dict[str, Any]:
             "DATABASE_URL cannot be read. Percent-encode special characters in its password."
         ) from None
     pool = {"min_size": 1, "max_size": POOLED_CONNECTIONS, "timeout": 10, "reconnect_timeout": 3}
-    config["OPTIONS"] = {"connect_timeout": 5, "pool": pool, **config.get("OPTIONS", {})}
+    # A thread that is seldom needed keeps its connection, which a firewall must not forget.
+    ours = {"connect_timeout": 5, "keepalives_idle": 60, "pool": pool}
+    config["OPTIONS"] = ours | config.get("OPTIONS", {})
     return config

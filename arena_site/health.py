@@ -11,7 +11,7 @@ from prometheus_client import CONTENT_TYPE_LATEST, REGISTRY, CollectorRegistry, 
 from prometheus_client.core import GaugeMetricFamily
 from prometheus_client.registry import Collector
 
-from matches import queue, sweeper
+from matches import census, sweeper
 from matches.models import Match
 from matches.sockets import doorman
 
@@ -57,10 +57,7 @@ class _SiteCollector(Collector):
                 "Waiting or live, on the whole site.",
                 Match.objects.public().open().count(),
             ),
-            "waiting_tickets": (
-                "In the queue, on the whole site.",
-                queue.count_waiting(),
-            ),
+            "waiting_tickets": ("In the queue, on the whole site.", census.waiting()),
             "open_sockets": ("In this process.", sum(list(doorman.open_sockets.values()))),
             "seconds_since_sweep": ("In this process.", sweeper.seconds_since_sweep()),
         }

@@ -23,8 +23,8 @@ from leaderboard.comparisons import (
     seats_together,
     total,
 )
+from leaderboard.skill import Z_95
 
-Z_95 = 1.96
 PRIOR = 0.5
 # Keeps a side that always wins finite, yet leaves plain estimates alone to three decimals.
 LEAST_SIDE_PRIOR = 0.01

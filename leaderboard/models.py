@@ -4,10 +4,9 @@ from typing import Any
 from django.db import models
 
 from agents.models import Player
-from leaderboard.skill import Skill
+from leaderboard.skill import Z_95, Skill
 
 PROVISIONAL_MATCHES = 10
-Z_95 = 1.96
 
 
 class Outcome(models.TextChoices):

@@ -1,7 +1,5 @@
 """Tickets: who may queue, and for what."""
 
-import math
-import time
 from collections.abc import Sequence
 from datetime import datetime, timedelta
 from itertools import takewhile
@@ -14,6 +12,7 @@ from agents import sql
 from agents.models import Kind, Player
 from games import catalog
 from games.game import Game
+from matches import census
 from matches.models import GameSwitch, Left, Seat, Ticket
 from matches.nodes import THIS_NODE
 from matches.pairing import LONG_RUN
@@ -24,13 +23,9 @@ NO_SHOWS_ALLOWED = 2
 NO_SHOW_MEMORY = timedelta(hours=1)
 COOL_DOWN = timedelta(minutes=5)
 
-_WAITING = "match_id IS NULL AND expires_at > %s"
-_COUNT_WAITING = f"SELECT count(*) FROM matches_ticket WHERE {_WAITING}"
-_OPEN = "FROM matches_match m WHERE ended_at IS NULL AND visibility = 'public'"
-_OPEN_OR_COMING = f"SELECT count(*) + ({_COUNT_WAITING}) / 2 {_OPEN}"
 _ADMISSION = f"""
     SELECT banned, retired, paused_because,
-        (SELECT count(*) FROM matches_ticket WHERE player_id = p.id AND {_WAITING}),
+        (SELECT count(*) FROM matches_ticket WHERE player_id = p.id AND {census.WAITING}),
         EXISTS (SELECT 1 FROM matches_seat WHERE player_id = p.id AND "left" = '{Left.NO_SHOW}')
     FROM agents_player p WHERE id = %s
 """
@@ -41,7 +36,7 @@ _LAST_COMPANY = f"""
     )
 """
 _PLAYED_BY_OTHERS = f"""
-    SELECT 1 {_OPEN} AND game = ANY(%s)
+    SELECT 1 {census.OPEN} AND game = ANY(%s)
     AND NOT EXISTS (SELECT 1 FROM matches_seat WHERE match_id = m.id AND player_id = %s) LIMIT 1
 """
 _RENEW = """
@@ -53,28 +48,6 @@ _RENEW = """
 
 class QueueRefusedError(Exception):
     pass
-
-
-class _Census:
-    """Counting thousands of matches is slow, so a recent count that left ample room is trusted."""
-
-    SECONDS = 1.0
-    PROCESSES = 20
-    """As many as this may be admitting tickets at the same rate, each on a count of its own."""
-
-    def __init__(self) -> None:
-        self._at_most, self._until = 0, -math.inf
-
-    def is_full(self) -> bool:
-        self._at_most += self.PROCESSES
-        if self._at_most < settings.ARENA_MAX_MATCHES and time.monotonic() < self._until:
-            return False
-        counted: int = sql.run(_OPEN_OR_COMING, timezone.now())[0][0]
-        self._at_most, self._until = counted, time.monotonic() + self.SECONDS
-        return counted >= settings.ARENA_MAX_MATCHES
-
-
-_census = _Census()
 
 
 def sync_games() -> None:
@@ -96,7 +69,7 @@ def check_may_queue(player: Player) -> None:
     player.banned, player.retired, player.paused_because = state
     if player.why_idle:
         raise QueueRefusedError(player.why_idle)
-    if _census.is_full():
+    if census.is_full():
         raise QueueRefusedError("The site is full. Queue again in a minute.")
     if settings.ARENA_RATE_LIMITS and held >= TICKETS_A_PLAYER:
         raise QueueRefusedError(f"A player may hold {TICKETS_A_PLAYER} places in the queue.")
@@ -196,19 +169,9 @@ def renew(ticket_ids: list[int]) -> list[int]:
 
 def waiting_tickets() -> list[Ticket]:
     """With their players."""
-    if tickets := sql.load(Ticket, f"WHERE {_WAITING}", timezone.now()):
+    if tickets := sql.load(Ticket, f"WHERE {census.WAITING}", timezone.now()):
         found = sql.load(Player, "WHERE id = ANY(%s)", [ticket.player_id for ticket in tickets])
         players = {player.pk: player for player in found}
         for ticket in tickets:
             ticket.player = players[ticket.player_id]
     return tickets
-
-
-def count_waiting() -> int:
-    return int(sql.run(_COUNT_WAITING, timezone.now())[0][0])
-
-
-def company_of(ticket: Ticket) -> int:
-    """How many are waiting for its party or else in the open queue, counting itself."""
-    waiting = f"{_COUNT_WAITING} AND party = %s"
-    return max(1, int(sql.run(waiting, timezone.now(), ticket.party)[0][0]))

@@ -10,7 +10,7 @@ from typing import Any
 from django.db.models import Count, F, Q, Sum
 
 from agents.models import Call
-from leaderboard.bradley_terry import Z_95
+from leaderboard.skill import Z_95
 from matches.models import Move, Seat, Status
 from tournaments import verdicts
 from tournaments.entrants import player_name, players_of

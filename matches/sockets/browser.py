@@ -9,7 +9,7 @@ from django.template.loader import render_to_string
 from agents.models import Player
 from agents.people import visitor
 from games.steps import Line
-from matches import queue, tables
+from matches import census, tables
 from matches.farewell import farewell
 from matches.models import Match, Status
 from matches.scenes import Scene
@@ -72,7 +72,7 @@ class LobbySocket(BrowserSocket, TicketSocket):
 
     async def on_count(self, message: dict[str, Any]) -> None:
         if self.ticket:
-            await self.queued(await queueing.patiently(queue.company_of, self.ticket))
+            await self.queued(await queueing.patiently(census.company_of, self.ticket))
 
     async def _ask(self, *, at_once: bool) -> None:
         wish = self.wish

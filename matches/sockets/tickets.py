@@ -5,7 +5,7 @@ from typing import Any
 
 from agents.models import Player
 from games.game import Game
-from matches import background, queue
+from matches import background, census, queue
 from matches.hub import Update
 from matches.models import Match, Ticket
 from matches.sockets import doorman
@@ -37,7 +37,7 @@ class TicketSocket(Socket):
         except queue.QueueRefusedError as error:
             raise CommandError(str(error)) from None
         self.follow(("ticket", self.ticket.pk))
-        waiting = await queueing.patiently(queue.company_of, self.ticket)
+        waiting = await queueing.patiently(census.company_of, self.ticket)
         background.new_tickets.set()
         await self.queued(waiting)
 
