@@ -24,4 +24,4 @@ def lighten() -> None:
     vars(autobahn.websocket.protocol)["create_xor_masker"] = Masker
     # It formats and colours its debug lines even when nobody logs them.
     for module in (autobahn.websocket.protocol, autobahn.twisted.websocket):
-        vars(module).update(pformat=id, hltype=id, hlval=id)
+        vars(module).update(dict.fromkeys(("pformat", "hltype", "hlval"), lambda _: ""))

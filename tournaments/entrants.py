@@ -70,8 +70,8 @@ def _endpoint(variant: Variant, player: Player, profile: Profile) -> Endpoint:
     capped = TOKEN_LIMIT_UNDER_A_BUDGET if profile.budget_usd is not None else None
     return Endpoint(
         player=player,
-        base_url=variant.url or "",
-        model=variant.model or "",
+        base_url=variant.url,
+        model=variant.model,
         sealed_key=sealed_key,
         system_prompt=variant.system_prompt or DEFAULT_SYSTEM_PROMPT,
         temperature=variant.temperature,

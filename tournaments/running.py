@@ -55,11 +55,8 @@ class Runner:
                 self._play_all(self._unfinished(fixtures), progress)
             if self._unfinished(fixtures):
                 break
-            if (
-                sequential
-                and fixtures[0].round < profile.rounds
-                and self._settled(fixtures[0].round)
-            ):
+            played = fixtures[0].round
+            if sequential and played < profile.rounds and self._settled(played):
                 stopped_early = True
                 break
         self._finish(stopped_early)
@@ -96,10 +93,10 @@ class Runner:
                 self.run.fixtures.filter(match__ended_at__isnull=False).count(),
                 self.venue.purse.spent,
             )
-            if self.venue.stop.is_set() and time.monotonic() > (
-                leave_at := leave_at or time.monotonic() + GRACE_SECONDS
-            ):
-                return
+            if self.venue.stop.is_set():
+                leave_at = leave_at or time.monotonic() + GRACE_SECONDS
+                if time.monotonic() > leave_at:
+                    return
             if time.monotonic() > seen_at + SEEN_SECONDS:
                 seen_at = time.monotonic()
                 self._show_life()

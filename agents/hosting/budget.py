@@ -34,11 +34,8 @@ def spent_today(player: Player) -> float:
 def reserve(endpoint: Endpoint, prompt: str, call: Call) -> bool:
     """Store the call at its highest possible cost, unless that would pass the budget."""
     player = endpoint.player
-    call.player, call.lineage, call.cost = (
-        player,
-        player.lineage,
-        most_it_can_cost(endpoint, prompt),
-    )
+    call.player, call.lineage = player, player.lineage
+    call.cost = most_it_can_cost(endpoint, prompt)
     with transaction.atomic():
         if endpoint.daily_budget is not None:
             Player.objects.select_for_update(no_key=True).get(pk=player.lineage)

@@ -71,9 +71,8 @@ class EndpointForm(forms.ModelForm[Endpoint]):
         super().__init__(*args, **kwargs)
         self.fields["matches_at_once"].required = True
         if self.instance.sealed_key:
-            self.fields[
-                "key"
-            ].help_text = "Empty keeps the stored key, if the base URL is the same."
+            key = self.fields["key"]
+            key.help_text = "Empty keeps the stored key, if the base URL is the same."
         else:
             del self.fields["keyless"]
 

@@ -53,9 +53,8 @@ def register_online_model(
     except urllib.error.HTTPError as error:
         with error:
             detail = _detail(error)
-        if not (
-            remembered and error.code == 409
-        ):  # Only the email may differ: the socket will say.
+        # With a remembered token, a clash may be only in the email. The socket will say.
+        if not (remembered and error.code == 409):
             if not remembered and error.code < 500:
                 path.unlink(missing_ok=True)
             raise ArenaError(f"Could not register {model_name!r}: {detail}") from None

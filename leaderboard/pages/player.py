@@ -76,9 +76,8 @@ def _skills(players: Sequence[Player]) -> dict[str, dict[str, float]]:
     rows = Standing.objects.filter(player__in=players, clean_only=False, connected=True)
     sums: dict[tuple[int, str], list[float]] = defaultdict(lambda: [0.0, 0.0])
     for player, board, rating in rows.values_list("player", "board", "rating"):
-        for skill, weight in (
-            catalog.games()[board].skills.items() if board in catalog.games() else ()
-        ):
+        game = catalog.games().get(board)
+        for skill, weight in game.skills.items() if game else ():
             sums[player, skill][0] += weight * chance(rating)
             sums[player, skill][1] += weight
     means = {key: total / weight for key, (total, weight) in sums.items() if weight}
