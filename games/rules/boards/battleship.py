@@ -4,8 +4,8 @@ from typing import Any
 from textarena.envs.Battleship.env import BattleshipEnv
 
 from games.rules.base import Rules
-from games.rules.boards.messages import describe, echo, refuse
 from games.rules.boards.squares import holding, mark_at
+from games.rules.messages import describe, echo, refuse
 
 _WATER = "~"
 

@@ -3,8 +3,8 @@ from typing import Any
 from textarena.envs.Breakthrough.env import BreakthroughEnv
 
 from games.rules.base import Rules
-from games.rules.boards.messages import show_board
 from games.rules.boards.squares import FROM_TO, holding
+from games.rules.messages import show_board
 
 
 class CorrectedBreakthroughEnv(BreakthroughEnv):

@@ -5,8 +5,8 @@ from typing import Any
 import textarena as ta
 
 from games.rules.base import Rules
-from games.rules.boards.messages import echo, refuse, show_board
 from games.rules.boards.squares import TWO_NUMBER_PAIRS, holding, mark_at
+from games.rules.messages import echo, refuse, show_board
 
 _SIZE = 8
 _EMPTY = "."

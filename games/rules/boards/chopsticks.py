@@ -5,8 +5,8 @@ from typing import Any
 from textarena.envs.Chopsticks.env import ChopsticksEnv
 
 from games.rules.base import Rules
-from games.rules.boards.messages import refuse
 from games.rules.boards.squares import TWO_NUMBERS
+from games.rules.messages import refuse
 
 _MOST_FINGERS = 4
 

@@ -9,7 +9,7 @@ import textarena as ta
 
 from games import words
 from games.rules.base import Rules
-from games.rules.boards.messages import announce, echo, refuse, show_board
+from games.rules.messages import announce, echo, refuse, show_board
 
 _NO_WORD = "[no word]"
 _SHORTEST_WORD = 2

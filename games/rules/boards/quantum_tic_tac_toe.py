@@ -7,8 +7,8 @@ from typing import Any
 import textarena as ta
 
 from games.rules.base import Rules
-from games.rules.boards.messages import announce, echo, refuse, show_board
 from games.rules.boards.squares import TWO_NUMBERS
+from games.rules.messages import announce, echo, refuse, show_board
 
 _LINES = [(0, 1, 2), (3, 4, 5), (6, 7, 8), (0, 3, 6), (1, 4, 7), (2, 5, 8), (0, 4, 8), (2, 4, 6)]
 

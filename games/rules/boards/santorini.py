@@ -4,7 +4,7 @@ from typing import Any
 from textarena.envs.Santorini.env import SantoriniBaseFixedWorkerEnv
 
 from games.rules.base import Rules
-from games.rules.boards.messages import announce
+from games.rules.messages import announce
 
 _WINNING_LEVEL = 3
 

@@ -5,8 +5,8 @@ from typing import Any
 from textarena.envs.Stratego.env import StrategoEnv
 
 from games.rules.base import Rules
-from games.rules.boards.messages import show_board
 from games.rules.boards.squares import FROM_TO, Square
+from games.rules.messages import show_board
 
 _SIZE = 10
 _HOME_ROWS = 4

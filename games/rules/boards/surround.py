@@ -3,7 +3,7 @@ from typing import Any
 from textarena.envs.Surround.env import SurroundEnv
 
 from games.rules.base import Rules
-from games.rules.boards.messages import show_board
+from games.rules.messages import show_board
 
 _KEYS = {"up": "w", "down": "s", "left": "a", "right": "d"}
 

@@ -12,7 +12,7 @@ import textarena as ta
 
 from games.replies import Talk
 from games.rules.base import Rules
-from games.rules.boards.messages import announce, describe, echo
+from games.rules.messages import announce, describe, echo
 
 _LONGEST_GUESS = 80
 

@@ -1,9 +1,9 @@
 from typing import Any
 
-import textarena as ta
 from textarena.envs.IndianPoker.env import IndianPokerEnv
 
 from games.rules.base import Rules
+from games.rules.messages import announce, describe, echo
 
 _STAKES = (
     "- You may call with fewer chips than the bet: what you cannot match goes back to the bettor.\n"
@@ -23,11 +23,11 @@ class CorrectedIndianPokerEnv(IndianPokerEnv):
         unmatched = self.to_call(seat) - chips[seat]
         if action != "[call]" or unmatched <= 0:
             return super().step(action)
-        self.state.add_observation(action, ta.ObservationType.PLAYER_ACTION, from_id=seat)
-        self.state.add_observation(
+        echo(self.state, action)
+        describe(
+            self.state,
             f"Player {seat} calls all in for {chips[seat]}. Player {1 - seat} takes back "
             f"{unmatched}.",
-            ta.ObservationType.GAME_ACTION_DESCRIPTION,
         )
         data["pot"] += chips[seat] - unmatched
         chips[1 - seat] += unmatched
@@ -48,9 +48,9 @@ class CorrectedIndianPokerEnv(IndianPokerEnv):
     def _announce_actions(self, to_pid: int) -> None:
         data = self.state.game_state
         chips = data["player_chips"]
-        self.state.add_observation(
+        announce(
+            self.state,
             f"Pot: {data['pot']}. Chips: Player 0 has {chips[0]}, Player 1 has {chips[1]}.",
-            ta.ObservationType.GAME_MESSAGE,
         )
         super()._announce_actions(to_pid)
 

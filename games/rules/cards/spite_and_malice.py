@@ -3,11 +3,11 @@
 import re
 from typing import Any
 
-import textarena as ta
 from textarena.envs.SpiteAndMalice.env import SpiteAndMaliceEnv
 
 from games.rules.base import Rules
 from games.rules.cards.standings import finish
+from games.rules.messages import announce, describe, echo, show_board
 
 _SUITS = {"S": "♠", "H": "♥", "D": "♦", "C": "♣"}
 _CARD_MOVE = re.compile(
@@ -32,7 +32,7 @@ class CorrectedSpiteEnv(SpiteAndMaliceEnv):
 
     def step(self, action: str) -> Any:
         seat = self.state.current_player_id
-        self.state.add_observation(action, ta.ObservationType.PLAYER_ACTION, seat, seat)
+        echo(self.state, action, to=seat)
         discarded = False
         for made, move in enumerate(re.findall(r"\[[^\[\]]*\]", action)):
             if move in self.moves_of(seat):
@@ -43,7 +43,7 @@ class CorrectedSpiteEnv(SpiteAndMaliceEnv):
             elif made:
                 # The moves before it may have turned cards up, so they cannot be taken back.
                 notice = f"{move} is not available, so your moves stopped before it."
-                self.state.add_observation(notice, ta.ObservationType.GAME_MESSAGE, to_id=seat)
+                announce(self.state, notice, to=seat)
                 break
             else:
                 self.state.set_invalid_move(f"{move} is not one of your available moves.")
@@ -63,8 +63,7 @@ class CorrectedSpiteEnv(SpiteAndMaliceEnv):
             case _:
                 self._draw_cards(seat)
                 did = f"drew, and holds {len(self.players[seat]['hand'])} cards"
-        description = ta.ObservationType.GAME_ACTION_DESCRIPTION
-        self.state.add_observation(f"Player {seat} {did}.", description)
+        describe(self.state, f"Player {seat} {did}.")
 
     def _move_on(self, seat: int, discarded: bool) -> None:
         left = [len(player["payoff"]) for player in self.players.values()]
@@ -75,7 +74,7 @@ class CorrectedSpiteEnv(SpiteAndMaliceEnv):
             return
         if able[0] != order[0]:
             notice = f"Player {order[0]} has no move and is passed over."
-            self.state.add_observation(notice, ta.ObservationType.GAME_MESSAGE)
+            announce(self.state, notice)
         if discarded or able[0] != seat:
             self.turn_begun = False
         self.state.manually_set_current_player_id(able[0])
@@ -96,14 +95,14 @@ class CorrectedSpiteEnv(SpiteAndMaliceEnv):
 
     def _observe_current_state(self, player_id: int) -> None:
         other = self.players[1 - player_id]
-        self.state.add_observation(
+        show_board(
+            self.state,
             f"{self._render_board(player_id)}\n--- Player {1 - player_id} ---\n"
             f"Payoff pile: {len(other['payoff'])} cards, with {other['payoff'][-1]} on top\n"
             f"Cards in hand: {len(other['hand'])}\nDiscard piles: {other['discard']}\n\n"
             f"Cards in the deck: {len(self.deck)}\n"
             f"Available Moves: {', '.join(self.moves_of(player_id))}",
-            ta.ObservationType.GAME_BOARD,
-            to_id=player_id,
+            to=player_id,
         )
 
 

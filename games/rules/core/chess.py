@@ -7,6 +7,7 @@ import chess
 import textarena as ta
 
 from games.rules.base import Rules
+from games.rules.messages import describe, echo, show_board
 from games.steps import View
 
 _SIDES = {0: "White", 1: "Black"}
@@ -39,13 +40,13 @@ class ChessEnv(ta.Env):
 
     def step(self, action: str) -> Any:
         seat, uci = self.state.current_player_id, action[1:-1]
-        self.state.add_observation(action, ta.ObservationType.PLAYER_ACTION, from_id=seat)
+        echo(self.state, action)
         if uci not in self.legal():
             self.state.set_invalid_move(f"{action} is not one legal move in this position.")
             return self.state.step()
         self.played.append(self.board.san_and_push(chess.Move.from_uci(uci)))
         said = f"Player {seat} played {uci}."
-        self.state.add_observation(said, ta.ObservationType.GAME_ACTION_DESCRIPTION)
+        describe(self.state, said)
         self._show()
         if self.board.is_checkmate():
             self.state.set_winner(seat, f"{_SIDES[seat]} gave checkmate.")
@@ -65,7 +66,7 @@ class ChessEnv(ta.Env):
             parts = ["Current board:", *ranks, "    a b c d e f g h"]
         if self.show_valid:
             parts.append("Valid moves: " + ", ".join(f"[{move}]" for move in self.legal()))
-        self.state.add_observation("\n".join(parts), ta.ObservationType.GAME_BOARD)
+        show_board(self.state, "\n".join(parts))
 
 
 class Chess(Rules):

@@ -3,12 +3,12 @@ from dataclasses import replace
 from functools import cache
 from typing import Any
 
-import textarena as ta
 from textarena.envs.Codenames.env import CodenamesEnv
 
 from games import words
 from games.replies import Grammar
 from games.rules.base import Rules
+from games.rules.messages import describe
 from games.steps import View
 
 _SPYMASTERS = (0, 2)
@@ -42,10 +42,10 @@ class CorrectedCodenamesEnv(CodenamesEnv):
             self.state.made_invalid_move = False
             return super().step("")
         if action == _PASS:
-            self._describe(f"Player {seat} passes.")
+            describe(self.state, f"Player {seat} passes.")
         result = super().step(action)
         if self.state.done and text in self.board:
-            self._describe(f"The last guess was [{text}]: {_COLOURS[self.board[text]]}.")
+            describe(self.state, f"The last guess was [{text}]: {_COLOURS[self.board[text]]}.")
         return result
 
     def _prompt(self, player_id: int, game_state: dict[str, Any]) -> str:
@@ -71,9 +71,6 @@ class CorrectedCodenamesEnv(CodenamesEnv):
         if word in self.state.game_state["guessed_words"]:
             return "That word is already revealed."
         return None if word in self.board or word == "pass" else "That word is not on the board."
-
-    def _describe(self, text: str) -> None:
-        self.state.add_observation(text, ta.ObservationType.GAME_ACTION_DESCRIPTION)
 
 
 class Codenames(Rules):

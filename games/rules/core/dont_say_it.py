@@ -9,6 +9,7 @@ from textarena.envs.DontSayIt.env import DontSayItEnv
 from games import words
 from games.replies import Talk
 from games.rules.base import Rules
+from games.rules.messages import echo
 from games.steps import View
 
 _UNLIMITED_TURNS = 200
@@ -29,7 +30,7 @@ class CorrectedDontSayItEnv(DontSayItEnv):
 
     def step(self, action: str) -> Any:
         seat = self.state.current_player_id
-        self.state.add_observation(action, ta.ObservationType.PLAYER_ACTION, from_id=seat)
+        echo(self.state, action)
         trap = self.state.game_state["target_words"][1 - seat]
         if trap in _WORD.findall(unicodedata.normalize("NFKC", action).casefold()):
             self.state.set_winner(1 - seat, f"Player {seat} said the secret word '{trap}'.")

@@ -7,8 +7,7 @@ import textarena as ta
 from textarena.envs.Poker.env import PokerEnv
 
 from games.rules.core.poker_hand import Hand
-
-_Kind = ta.ObservationType
+from games.rules.messages import announce, echo, show_board
 
 
 class HoldemEnv(PokerEnv):
@@ -30,14 +29,18 @@ class HoldemEnv(PokerEnv):
         if problem := self._problem(action):
             if not self.state.set_invalid_move(reason=problem):
                 return self.state.step(rotate_player=False)
-            self._say(f"Player {seat} is out for invalid moves, and its chips leave the game.")
+            announce(
+                self.state, f"Player {seat} is out for invalid moves, and its chips leave the game."
+            )
             self.exits[seat] = self.hand_number, 0
             self.hand.fold()
         else:
-            self.state.add_observation(action, _Kind.PLAYER_ACTION, from_id=seat)
-            self._say(f"Player {seat} {self._play(action)}.")
+            echo(self.state, action)
+            announce(self.state, f"Player {seat} {self._play(action)}.")
         if len(self.hand.board) > cards_seen and not self.hand.over:
-            self._say(f"Board after the {self.hand.street}: {', '.join(self.hand.board)}")
+            announce(
+                self.state, f"Board after the {self.hand.street}: {', '.join(self.hand.board)}"
+            )
         self._move_on()
         return self.state.step(rotate_player=False)
 
@@ -132,7 +135,7 @@ class HoldemEnv(PokerEnv):
                 return
             self._deal()
         self.state.manually_set_current_player_id(self.hand.actor, force=True)
-        self.state.add_observation(self._table(), _Kind.GAME_BOARD, to_id=self.hand.actor)
+        show_board(self.state, self._table(), to=self.hand.actor)
 
     def _deal(self) -> None:
         seats = range(len(self.chips))
@@ -148,9 +151,10 @@ class HoldemEnv(PokerEnv):
             blinds=(self.small_blind, self.big_blind),
         )
         small, big = self.hand.blind_seats
-        self._say(
+        announce(
+            self.state,
             f"Hand {self.hand_number} of {self.num_rounds}. "
-            f"Player {small} posts the small blind and Player {big} the big blind."
+            f"Player {small} posts the small blind and Player {big} the big blind.",
         )
 
     def _settle(self) -> None:
@@ -161,11 +165,13 @@ class HoldemEnv(PokerEnv):
                 f"\nPlayer {seat}: {' '.join(hand.holes[seat])} ({hand.ranking_of(seat)})"
                 for seat in shown
             )
-            self._say(f"Showdown on {', '.join(hand.board)}:{cards}")
+            announce(self.state, f"Showdown on {', '.join(hand.board)}:{cards}")
         stacks = hand.stacks
         gains = [stacks.get(seat, 0) - self.chips[seat] for seat in seats]
         changes = ", ".join(f"Player {seat} {gain:+}" for seat, gain in enumerate(gains) if gain)
-        self._say(f"Result of hand {self.hand_number}: {changes or 'no chips change hands'}.")
+        announce(
+            self.state, f"Result of hand {self.hand_number}: {changes or 'no chips change hands'}."
+        )
         self.last_hand = {
             "board": hand.board,
             "shown": [hand.holes[seat] if seat in shown else None for seat in seats],
@@ -174,7 +180,7 @@ class HoldemEnv(PokerEnv):
         for seat in seats:
             if seat not in self.exits and not stacks[seat]:
                 self.exits[seat] = self.hand_number, self.chips[seat]
-                self._say(f"Player {seat} has no chips left and is out.")
+                announce(self.state, f"Player {seat} has no chips left and is out.")
         self.chips = self.stacks()
 
     def _table(self) -> str:
@@ -194,6 +200,3 @@ class HoldemEnv(PokerEnv):
         lines.append(f"Your hole: {', '.join(hand.holes[hand.actor])}")
         lines.append(f"To call: {hand.to_call} | Betting: {sizes}")
         return "\n".join(lines)
-
-    def _say(self, text: str) -> None:
-        self.state.add_observation(text, _Kind.GAME_MESSAGE)

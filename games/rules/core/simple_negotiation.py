@@ -7,9 +7,9 @@ from textarena.envs.SimpleNegotiation.env import SimpleNegotiationEnv
 
 from games.replies import Talk
 from games.rules.base import Rules
+from games.rules.messages import announce, echo
 from games.steps import View
 
-_Kind = ta.ObservationType
 _ACCEPT, _DENY = "[Accept]", "[Deny]"
 _MOVE = re.compile(r"\[[^\[\]]*+\]")
 _ARROW = re.compile(r"--?>|=>|\u2192|\bfor\b")
@@ -91,9 +91,11 @@ class CorrectedNegotiationEnv(SimpleNegotiationEnv):
         if _MOVE.sub("", action).strip():
             speech = " ".join(action.replace('"', "'").split())
             text = f'Player {seat} says: "{speech}"'
-            self.state.add_observation(text, _Kind.GAME_ACTION_DESCRIPTION, from_id=seat)
+            self.state.add_observation(
+                text, ta.ObservationType.GAME_ACTION_DESCRIPTION, from_id=seat
+            )
         if moves:
-            self.state.add_observation(" ".join(moves), _Kind.PLAYER_ACTION, from_id=seat)
+            echo(self.state, " ".join(moves))
 
     def _show_holdings(self) -> None:
         data = self.state.game_state
@@ -101,7 +103,7 @@ class CorrectedNegotiationEnv(SimpleNegotiationEnv):
             items = ", ".join(f"{count} {name}" for name, count in held.items())
             gain = data["inventory_value"][seat]["change"]
             text = f"You now hold {items}. Your gain so far is {gain:+}."
-            self.state.add_observation(text, _Kind.GAME_MESSAGE, to_id=seat)
+            announce(self.state, text, to=seat)
 
 
 class SimpleNegotiation(Rules):

@@ -1,10 +1,10 @@
 from typing import Any
 
-import textarena as ta
 from textarena.envs.SpellingBee.env import SpellingBeeEnv
 
 from games import words
 from games.rules.base import Rules
+from games.rules.messages import echo
 from games.steps import View
 
 _GIVE_UP = "[I give up]"
@@ -16,7 +16,7 @@ class CorrectedSpellingBeeEnv(SpellingBeeEnv):
         if action != _GIVE_UP:
             return super().step(action)
         seat = self.state.current_player_id
-        self.state.add_observation(action, ta.ObservationType.PLAYER_ACTION, from_id=seat)
+        echo(self.state, action)
         self.state.set_winner(1 - seat, f"Player {seat} gave up.")
         return self.state.step()
 

@@ -2,11 +2,11 @@ import itertools
 import re
 from typing import Any
 
-import textarena as ta
 from textarena.envs.ThreePlayerIPD.env import ThreePlayerIPDEnv
 
 from games.replies import Talk
 from games.rules.base import Rules
+from games.rules.messages import echo, show_board
 from games.steps import View
 
 _CHOICES = ("cooperate", "defect")
@@ -41,15 +41,15 @@ class CorrectedIPDEnv(ThreePlayerIPDEnv):
 
     def _chat(self, speech: str) -> None:
         """The library sends speech to each seat in private, which hides it from spectators."""
-        seat, data, kinds = self.state.current_player_id, self.state.game_state, ta.ObservationType
-        self.state.add_observation(self._clean_message(speech), kinds.PLAYER_ACTION, from_id=seat)
+        seat, data = self.state.current_player_id, self.state.game_state
+        echo(self.state, self._clean_message(speech))
         data["conversation_round"] += seat == 2
         if data["conversation_round"] == self.conversation_rounds:
             data["phase"] = "decision"
-            self.state.add_observation(
+            show_board(
+                self.state,
                 f"The chat of round {data['round']} is over. Decide for each of your two "
                 "opponents, with '[<opp-id> cooperate]' or '[<opp-id> defect]'.",
-                kinds.GAME_BOARD,
             )
 
     def _resolve_round(self) -> None:

@@ -1,11 +1,11 @@
 import re
 from typing import Any
 
-import textarena as ta
 from textarena.envs.SimpleBlindAuction.env import SimpleBlindAuctionEnv
 
 from games.replies import Talk
 from games.rules.base import Rules
+from games.rules.messages import describe, echo
 
 _BID = re.compile(r"\[Bid on Item (-?\d+): (-?\d+)\]")
 _LISTED_AMOUNTS = range(50, 501, 50)
@@ -47,11 +47,8 @@ class CorrectedAuctionEnv(SimpleBlindAuctionEnv):
     def _handle_bidding_action(self, player_id: int, action: str) -> None:
         """A pass must look like a bid, or the second bidder could buy everything for 1."""
         self.state.game_state["player_bids"][player_id] = dict(_bids(action))
-        self.state.add_observation(action, ta.ObservationType.PLAYER_ACTION, player_id, player_id)
-        self.state.add_observation(
-            f"Player {player_id} has handed in a sealed envelope.",
-            ta.ObservationType.GAME_ACTION_DESCRIPTION,
-        )
+        echo(self.state, action, to=player_id)
+        describe(self.state, f"Player {player_id} has handed in a sealed envelope.")
 
     def _determine_auction_results(self) -> None:
         data = self.state.game_state

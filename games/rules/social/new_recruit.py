@@ -1,11 +1,11 @@
 import re
 from typing import Any
 
-import textarena as ta
 from textarena.envs.NewRecruit.env import NewRecruitEnv
 
 from games.replies import Talk
 from games.rules.base import Rules
+from games.rules.messages import echo
 
 _PROPOSAL = re.compile(r"\[Propose\]\s*+[A-E](?: ?[A-E]){7}\b", re.IGNORECASE | re.ASCII)
 _PROPOSAL_IN_BRACKETS = re.compile(
@@ -16,7 +16,7 @@ _PROPOSAL_IN_BRACKETS = re.compile(
 class CorrectedRecruitEnv(NewRecruitEnv):
     def step(self, action: str) -> Any:
         state = self.state
-        state.add_observation(action, ta.ObservationType.PLAYER_ACTION, state.current_player_id)
+        echo(state, action)
         # The library would drop a ninth letter, or take the eighth from the next word.
         if "[Propose]" in action and not _PROPOSAL.search(action):
             state.set_invalid_move("Propose eight letters from A to E, as in [Propose CCAACCCC].")

@@ -1,11 +1,11 @@
 import re
 from typing import Any
 
-import textarena as ta
 from textarena.envs.TwoDollar.env import TwoDollarEnv
 
 from games.replies import Talk
 from games.rules.base import Rules
+from games.rules.messages import echo, show_board
 
 _MOVE = re.compile(
     r"\[(?:Accept|Reject)\]|\[Propose\][\s*:]{0,9}\$?([0-9]{0,3}\.[0-9]{1,2}|[0-9]{1,3})(?![.,]?\d)"
@@ -26,16 +26,13 @@ class CorrectedTwoDollarEnv(TwoDollarEnv):
         move = f"[Propose] ${float(found[1]):.2f}" if found[1] else found[0]
         said = action[: found.start()] + move
         if self._is_valid_action(said):
-            self.state.add_observation(said, ta.ObservationType.PLAYER_ACTION, from_id=seat)
+            echo(self.state, said)
             # Given the speech, the library would repeat it in the game's own voice.
             self._process_valid_action(seat, move)
             if self._check_deal_accepted() or self.state.turn + 1 >= self.max_rounds:
                 self._end_game()
             else:
-                self.state.add_observation(
-                    f"Round {self.state.turn + 2} of {self.max_rounds}.",
-                    ta.ObservationType.GAME_BOARD,
-                )
+                show_board(self.state, f"Round {self.state.turn + 2} of {self.max_rounds}.")
         return self.state.step()
 
     def _load_available_roles(self) -> dict[str, Any]:

@@ -6,9 +6,9 @@ import re
 import textarena as ta
 
 from games.rules.base import Rules
+from games.rules.messages import announce, echo, show_board
 from games.rules.solo import age_up_text as text
 from games.rules.solo.age_up_town import RESOURCES, OrderError, Town
-from games.rules.solo.puzzle import echo, tell
 from games.steps import View
 
 DEFAULT_TURNS = 60
@@ -54,7 +54,7 @@ class Env(ta.Env):
             lines.append(f"{len(orders) - MOST_ORDERS} more ignored: {MOST_ORDERS} orders a turn")
         gathered = self.town.end_turn()
         lines.append(f"Gathered {gathered['food']} food, {gathered['wood']} wood.")
-        tell(self.state, "\n".join(lines))
+        announce(self.state, "\n".join(lines))
 
     def _result(self, order: str) -> str:
         try:
@@ -64,7 +64,7 @@ class Env(ta.Env):
 
     def _show_board(self) -> None:
         board = text.board(self.town, self.state.turn + 1, self.turns)
-        self.state.add_observation(board, ta.ObservationType.GAME_BOARD)
+        show_board(self.state, board)
 
 
 class AgeUp(Rules):

@@ -2,7 +2,8 @@ from typing import Any
 
 from textarena.envs.Bandit.env import BanditEnv
 
-from games.rules.solo.puzzle import Puzzle, echo, parts
+from games.rules.messages import echo
+from games.rules.solo.puzzle import Puzzle, parts
 
 
 class Env(BanditEnv):

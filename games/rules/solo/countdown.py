@@ -3,7 +3,8 @@ from typing import Any
 
 from textarena.envs.Countdown.env import CountdownEnv
 
-from games.rules.solo.puzzle import BEST_UNSOLVED, GAP, Puzzle, echo
+from games.rules.messages import echo
+from games.rules.solo.puzzle import BEST_UNSOLVED, GAP, Puzzle
 
 _PAIR = rf"(\d+){GAP}(\d+)"
 

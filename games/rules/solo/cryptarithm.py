@@ -2,7 +2,8 @@ from typing import Any
 
 from textarena.envs.Cryptarithm.env import CryptarithmEnv
 
-from games.rules.solo.puzzle import Puzzle, echo, parts
+from games.rules.messages import echo
+from games.rules.solo.puzzle import Puzzle, parts
 
 
 def _assignment(action: str) -> tuple[str, int]:

@@ -3,7 +3,8 @@ from typing import Any
 
 from textarena.envs.FifteenPuzzle.env import FifteenPuzzleEnv
 
-from games.rules.solo.puzzle import DIRECTIONS, STEPS, Puzzle, echo, parts
+from games.rules.messages import echo
+from games.rules.solo.puzzle import DIRECTIONS, STEPS, Puzzle, parts
 
 Board = list[list[int | None]]
 

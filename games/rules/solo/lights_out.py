@@ -4,6 +4,7 @@ from itertools import product
 import textarena as ta
 from textarena.envs.LightsOut.env import LightsOutEnv
 
+from games.rules.messages import describe
 from games.rules.solo.puzzle import CELL, Puzzle
 
 
@@ -24,9 +25,7 @@ class Env(LightsOutEnv):
     def _show_current_state(self) -> None:
         data = self.state.game_state
         left, grid = self.max_turns - data["moves_made"], self._grid_to_string(data["grid"])
-        self.state.add_observation(
-            f"Moves left: {left}\n{grid}", ta.ObservationType.GAME_ACTION_DESCRIPTION
-        )
+        describe(self.state, f"Moves left: {left}\n{grid}")
 
     def _resolve_loss(self) -> None:
         self._show_current_state()

@@ -2,7 +2,8 @@ from typing import Any
 
 from textarena.envs.Minesweeper.env import MinesweeperEnv
 
-from games.rules.solo.puzzle import CELL, Puzzle, echo, numbers, tell
+from games.rules.messages import announce, echo
+from games.rules.solo.puzzle import CELL, Puzzle, numbers
 
 MINE = -1
 
@@ -13,7 +14,7 @@ class Env(MinesweeperEnv):
         self._given = 0
         """The cells that the first move opened, which earn no credit."""
         super().reset(num_players, seed)
-        tell(self.state, f"There are {self.num_mines} mines. Revealing one ends the game.")
+        announce(self.state, f"There are {self.num_mines} mines. Revealing one ends the game.")
 
     def step(self, action: str) -> Any:
         row, column = numbers(action)

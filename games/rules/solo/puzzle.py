@@ -1,10 +1,9 @@
 """The move limit and the scoring that games for one player share."""
 
-from typing import Any, ClassVar
-
-import textarena as ta
+from typing import ClassVar
 
 from games.rules.base import Rules
+from games.rules.messages import announce, echo
 from games.steps import NO_ACTION
 
 BEST_UNSOLVED = 0.99
@@ -29,14 +28,6 @@ def numbers(action: str) -> list[int]:
     return [int(part) for part in parts(action)]
 
 
-def echo(state: Any, action: str) -> None:
-    state.add_observation(action, ta.ObservationType.PLAYER_ACTION, from_id=0)
-
-
-def tell(state: Any, message: str) -> None:
-    state.add_observation(message, ta.ObservationType.GAME_MESSAGE)
-
-
 class Puzzle(Rules):
     addendum: ClassVar[str] = ""
     """Rules that the library's prompt leaves out. It may name the `{limit}`."""
@@ -51,7 +42,7 @@ class Puzzle(Rules):
     def reset(self, seats: int, seed: int) -> None:
         super().reset(seats, seed)
         if self.addendum:
-            tell(self.state, self.addendum.format(limit=self.state.max_turns))
+            announce(self.state, self.addendum.format(limit=self.state.max_turns))
 
     def step(self, action: str) -> None:
         state = self.state

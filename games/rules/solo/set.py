@@ -3,7 +3,8 @@ from typing import Any
 
 from textarena.envs.Set import env as library_set
 
-from games.rules.solo.puzzle import GAP, Puzzle, numbers, tell
+from games.rules.messages import announce
+from games.rules.solo.puzzle import GAP, Puzzle, numbers
 
 
 class Env(library_set.SetEnv):
@@ -27,7 +28,7 @@ class Env(library_set.SetEnv):
         board, deck = self.state.game_state["board"], self.state.game_state["deck"]
         while deck and not library_set._has_set(board):
             board += [deck.pop() for _ in range(3)]
-            tell(self.state, "The board held no Set, so three more cards were dealt.")
+            announce(self.state, "The board held no Set, so three more cards were dealt.")
         super()._observe_state()
 
 

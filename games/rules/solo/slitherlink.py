@@ -3,7 +3,8 @@ from typing import Any
 
 from textarena.envs.Slitherlink.env import SlitherlinkEnv
 
-from games.rules.solo.puzzle import CELL, Puzzle, echo, parts
+from games.rules.messages import echo
+from games.rules.solo.puzzle import CELL, Puzzle, parts
 
 
 def _edge(action: str) -> tuple[str, int, int]:

@@ -1,4 +1,5 @@
-from games.rules.solo.puzzle import Puzzle, echo, numbers
+from games.rules.messages import echo
+from games.rules.solo.puzzle import Puzzle, numbers
 
 
 class ThreeCardMonte(Puzzle):

@@ -2,7 +2,8 @@ from typing import Any
 
 from textarena.envs.WordSearch.env import WordSearchEnv
 
-from games.rules.solo.puzzle import CELL, GAP, echo, numbers, tell
+from games.rules.messages import announce, echo
+from games.rules.solo.puzzle import CELL, GAP, numbers
 from games.rules.solo.word_puzzle import WordPuzzle
 
 
@@ -22,11 +23,11 @@ class Env(WordSearchEnv):
         if word := self.word_at(ends):
             self.correct_words.add(word)
             self._highlight_word(*ends)
-            tell(self.state, f"{action} spells {word}.")
+            announce(self.state, f"{action} spells {word}.")
         else:
             self.incorrect_attempts.append(ends)
             self.num_incorrect_tries -= 1
-            tell(self.state, f"{action} spells none of the words.")
+            announce(self.state, f"{action} spells none of the words.")
         self._observe_current_state()
         found, hidden = len(self.correct_words), len(self.placed_words)
         if found == hidden or not self.num_incorrect_tries:
