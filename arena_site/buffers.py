@@ -15,9 +15,11 @@ STALL_SECONDS = 300
 """A reader that takes nothing of a response for this long is dropped."""
 
 _BYTES_AN_EVENT = 300
+_WHY = '{"detail": "The request is larger than 2.5 MB."}'
+"""That is Django's limit, which is the one to meet."""
 _TOO_LARGE = (
-    "HTTP/1.1 413 Content Too Large\r\nContent-Type: text/plain\r\nConnection: close\r\n\r\n"
-    f"A request's body may be {MAX_BODY_BYTES // 2**20} MiB.\n"
+    "HTTP/1.1 413 Content Too Large\r\nContent-Type: application/json\r\n"
+    f"Content-Length: {len(_WHY)}\r\nConnection: close\r\n\r\n{_WHY}"
 )
 
 

@@ -1,3 +1,4 @@
+import http.client
 import json
 import re
 import resource
@@ -146,8 +147,9 @@ def test_a_huge_body_is_refused_before_it_has_arrived(shared_site, declared):
     )
     with socket.create_connection(("127.0.0.1", site.port), 30) as connection:
         connection.sendall(b"POST /register_model HTTP/1.1\r\nHost: 127.0.0.1\r\n" + rest)
-        answer = connection.makefile().read()
-    assert answer.startswith("HTTP/1.1 413") and answer.endswith("may be 4 MiB.\n")
+        answer = http.client.HTTPResponse(connection)
+        answer.begin()
+        assert (answer.status, "2.5 MB" in json.load(answer)["detail"]) == (413, True)
 
 
 def test_a_client_that_closes_while_it_is_answered_raises_no_error(shared_site):
