@@ -4,6 +4,7 @@ from textarena.envs.Golf.env import GolfEnv
 
 from games.rules.base import Rules
 from games.rules.cards.standings import finish, rewards_by_place
+from games.rules.messages import refuse
 
 _ENDING = (
     "Once a player's cards are all face up, everybody else has one last turn. "
@@ -32,8 +33,7 @@ class CorrectedGolfEnv(GolfEnv):
         if action_name in ("draw", "take"):
             return super()._handle_draw_phase(player_id, action_name, params)
         # The library's refusal offers a knock and a peek, neither of which it accepts.
-        self.state.set_invalid_move("Begin your turn with [draw] or [take].")
-        return self.state.step()
+        return refuse(self.state, "Begin your turn with [draw] or [take].")
 
     def _trigger_final_round(self, triggering_player: int, reason: str) -> Any:
         """The library counts the turn that begins the last round as one of its turns."""

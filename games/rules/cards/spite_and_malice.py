@@ -7,7 +7,7 @@ from textarena.envs.SpiteAndMalice.env import SpiteAndMaliceEnv
 
 from games.rules.base import Rules
 from games.rules.cards.standings import finish
-from games.rules.messages import announce, describe, echo, show_board
+from games.rules.messages import announce, describe, echo, refuse, show_board
 
 _SUITS = {"S": "♠", "H": "♥", "D": "♦", "C": "♣"}
 _CARD_MOVE = re.compile(
@@ -46,8 +46,7 @@ class CorrectedSpiteEnv(SpiteAndMaliceEnv):
                 announce(self.state, notice, to=seat)
                 break
             else:
-                self.state.set_invalid_move(f"{move} is not one of your available moves.")
-                return self.state.step()
+                return refuse(self.state, f"{move} is not one of your available moves.")
         self._move_on(seat, discarded)
         return self.state.step(rotate_player=False)
 

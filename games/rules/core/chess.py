@@ -7,7 +7,7 @@ import chess
 import textarena as ta
 
 from games.rules.base import Rules
-from games.rules.messages import describe, echo, show_board
+from games.rules.messages import describe, echo, refuse, show_board
 from games.steps import View
 
 _SIDES = {0: "White", 1: "Black"}
@@ -42,8 +42,7 @@ class ChessEnv(ta.Env):
         seat, uci = self.state.current_player_id, action[1:-1]
         echo(self.state, action)
         if uci not in self.legal():
-            self.state.set_invalid_move(f"{action} is not one legal move in this position.")
-            return self.state.step()
+            return refuse(self.state, f"{action} is not one legal move in this position.")
         self.played.append(self.board.san_and_push(chess.Move.from_uci(uci)))
         said = f"Player {seat} played {uci}."
         describe(self.state, said)

@@ -7,7 +7,7 @@ from textarena.envs.SimpleNegotiation.env import SimpleNegotiationEnv
 
 from games.replies import Talk
 from games.rules.base import Rules
-from games.rules.messages import announce, echo
+from games.rules.messages import announce, echo, refuse
 from games.steps import View
 
 _ACCEPT, _DENY = "[Accept]", "[Deny]"
@@ -26,8 +26,7 @@ class CorrectedNegotiationEnv(SimpleNegotiationEnv):
         offers = [move for move in moves if move not in (_ACCEPT, _DENY)]
         problem = self._answer_problem(action) or self._offer_problem(offers, _ACCEPT in moves)
         if problem:
-            self.state.set_invalid_move(reason=problem)
-            return self.state.step()
+            return refuse(self.state, problem)
         self._relay(action, moves)
         self._check_and_execute_existing_offer(seat, " ".join(moves))
         data["current_offer"] = None

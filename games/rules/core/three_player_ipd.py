@@ -6,7 +6,7 @@ from textarena.envs.ThreePlayerIPD.env import ThreePlayerIPDEnv
 
 from games.replies import Talk
 from games.rules.base import Rules
-from games.rules.messages import echo, show_board
+from games.rules.messages import echo, refuse, show_board
 from games.steps import View
 
 _CHOICES = ("cooperate", "defect")
@@ -24,10 +24,9 @@ class CorrectedIPDEnv(ThreePlayerIPDEnv):
             self._chat(action)
             return self.state.step()
         if sorted(int(target) for target, _ in self.token_pat.findall(action)) != _others(seat):
-            self.state.set_invalid_move(
-                reason=f"Give one decision for each opponent, side by side: {_example(seat)}."
+            return refuse(
+                self.state, f"Give one decision for each opponent, side by side: {_example(seat)}."
             )
-            return self.state.step()
         return super().step(action)
 
     def choices(self, seat: int) -> list[str | None]:

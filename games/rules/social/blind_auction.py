@@ -5,7 +5,7 @@ from textarena.envs.SimpleBlindAuction.env import SimpleBlindAuctionEnv
 
 from games.replies import Talk
 from games.rules.base import Rules
-from games.rules.messages import describe, echo
+from games.rules.messages import describe, echo, refuse
 
 _BID = re.compile(r"\[Bid on Item (-?\d+): (-?\d+)\]")
 _LISTED_AMOUNTS = range(50, 501, 50)
@@ -23,8 +23,7 @@ class CorrectedAuctionEnv(SimpleBlindAuctionEnv):
     def step(self, action: str) -> Any:
         """The library ends a seat's bidding even when it refuses the bids."""
         if self.state.game_state["phase"] == "bidding" and (fault := self._fault(action)):
-            self.state.set_invalid_move(fault)
-            return self.state.step()
+            return refuse(self.state, fault)
         return super().step(action)
 
     def _fault(self, action: str) -> str | None:

@@ -5,7 +5,7 @@ from textarena.envs.TwoDollar.env import TwoDollarEnv
 
 from games.replies import Talk
 from games.rules.base import Rules
-from games.rules.messages import echo, show_board
+from games.rules.messages import echo, refuse, show_board
 
 _MOVE = re.compile(
     r"\[(?:Accept|Reject)\]|\[Propose\][\s*:]{0,9}\$?([0-9]{0,3}\.[0-9]{1,2}|[0-9]{1,3})(?![.,]?\d)"
@@ -21,8 +21,7 @@ class CorrectedTwoDollarEnv(TwoDollarEnv):
         seat = self.state.current_player_id
         found = _MOVE.search(action)
         if not found:
-            self.state.set_invalid_move("Propose an amount in whole cents, as in [Propose $1.25].")
-            return self.state.step()
+            return refuse(self.state, "Propose an amount in whole cents, as in [Propose $1.25].")
         move = f"[Propose] ${float(found[1]):.2f}" if found[1] else found[0]
         said = action[: found.start()] + move
         if self._is_valid_action(said):
