@@ -1,7 +1,7 @@
 """Bringing the stored standings up to date with the results."""
 
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 
 import numpy as np
 from django.db import transaction
@@ -63,31 +63,12 @@ def _refresh_game(game: str, humanity: Player, everything: bool) -> GameSummary:
             advantages = advantages or list(zip(names, terms, strict=False))
         _replace(game, clean_only, rows)
 
-    _refresh_profiles(game, ratings, table, roles, humanity, everything)
-    return GameSummary(
-        game=game,
-        matches=len(np.unique(table["match_id"])),
-        decided_by_errors=len(np.unique(table["match_id"][table["at_fault"]])),
-        advantages=advantages,
-    )
-
-
-def _refresh_profiles(
-    game: str,
-    ratings: Mapping[int, Rating],
-    table: seats.Seats,
-    roles: Sequence[str],
-    humanity: Player,
-    everything: bool,
-) -> None:
     stored = Profile.objects.filter(game=game)
     made = {} if everything else dict(stored.values_list("player", "fingerprint"))
-    solo = any(rating.solo for rating in ratings.values())
     marks = {player: _fingerprint(rating.games, rating.mu) for player, rating in ratings.items()}
     moved = [player for player in marks if marks[player] != made.get(player)]
     fields = dict(profiles.summarise(table, roles, moved, solo=solo))
     if humanity.pk in fields:
-        persons = [player for player, rating in ratings.items() if rating.kind == Kind.HUMAN]
         together = seats.pooled(table, persons, humanity.pk)
         fields |= profiles.summarise(together, roles, [humanity.pk], solo=solo)
         fields[humanity.pk]["history"] = fields[humanity.pk]["history"] if solo else []
@@ -99,6 +80,12 @@ def _refresh_profiles(
         update_fields=["fingerprint", "seats", "roles", "rivals", "history"],
     )
     stored.filter(player__in=made.keys() - marks.keys()).delete()
+    return GameSummary(
+        game=game,
+        matches=len(np.unique(table["match_id"])),
+        decided_by_errors=len(np.unique(table["match_id"][table["at_fault"]])),
+        advantages=advantages,
+    )
 
 
 def _pool_people(game: str, humanity: Player, persons: Sequence[Rating]) -> Rating | None:
