@@ -37,6 +37,8 @@ class Limit:
 NEW_MODELS = Limit("new models from one address", 300, 3600)
 NEW_GUESTS = Limit("new guests from one address", 300, 3600)
 MODEL_TESTS = Limit("tests", 10, 60)
+BODY_TOO_LARGE = "The request is larger than 2.5 MB."
+"""That is Django's limit."""
 
 
 def address(peer: str, forwarded_for: str) -> str:

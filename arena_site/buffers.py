@@ -1,9 +1,12 @@
 """Bounds on what one connection can make us hold in memory. Daphne has almost none."""
 
 import asyncio
+import json
 from typing import Any
 
 from daphne.http_protocol import WebRequest
+
+from agents.limits import BODY_TOO_LARGE
 
 MAX_MESSAGE_BYTES = 4 * 2**20
 """Well above the longest reply with every character escaped, so a longer one can be answered."""
@@ -15,8 +18,7 @@ STALL_SECONDS = 300
 """A reader that takes nothing of a response for this long is dropped."""
 
 _BYTES_AN_EVENT = 300
-_WHY = '{"detail": "The request is larger than 2.5 MB."}'
-"""That is Django's limit, which is the one to meet."""
+_WHY = json.dumps({"detail": BODY_TOO_LARGE})
 _TOO_LARGE = (
     "HTTP/1.1 413 Content Too Large\r\nContent-Type: application/json\r\n"
     f"Content-Length: {len(_WHY)}\r\nConnection: close\r\n\r\n{_WHY}"

@@ -46,7 +46,7 @@ def register_model(request: HttpRequest) -> JsonResponse:
             form.small_category,
         )
     except RequestDataTooBig:
-        return _refusal(400, "The request is larger than 2.5 MB.")
+        return _refusal(400, limits.BODY_TOO_LARGE)
     except pydantic.ValidationError as error:
         faults = (f"{(fault['loc'] or ['body'])[0]}: {fault['msg']}" for fault in error.errors())
         return _refusal(400, "; ".join(faults))
