@@ -38,10 +38,8 @@ async def measure(site: Any, early_names: list[str], names: list[str], think: fl
             print(f"{len(names):,} tickets all playing in {time.perf_counter() - started:.1f} s.")
             print(f"Earlier matches meanwhile: {load.summary(earlier.delays)}.")
             await asyncio.sleep(think)
-            used, disk = (
-                cpu_seconds(site.web.popen.pid),
-                asyncio.to_thread(flush_times, site.folder),
-            )
+            used = cpu_seconds(site.web.popen.pid)
+            disk = asyncio.to_thread(flush_times, site.folder)
             delays, flushes = await asyncio.gather(crowd.sample(SECONDS), disk)
             busy = (cpu_seconds(site.web.popen.pid) - used) / SECONDS
             print(f"A move every {think:g} s: {load.summary(delays)}. Web process: {busy:.0%} CPU.")

@@ -24,7 +24,7 @@ _COUNT_OPEN_OR_COMING = f"SELECT count(*) + ({_COUNT_WAITING}) / 2 {OPEN}"
 
 
 @dataclass
-class _Count:
+class _LastCount:
     value: int = 0
     taken_at: float = -math.inf
 
@@ -32,13 +32,12 @@ class _Count:
     def is_recent(self) -> bool:
         return time.monotonic() - self.taken_at < REUSE_SECONDS
 
-    def take(self, statement: str, *values: object) -> int:
-        counted: int = sql.run(statement, timezone.now(), *values)[0][0]
+    def keep(self, counted: int) -> int:
         self.value, self.taken_at = counted, time.monotonic()
         return counted
 
 
-_matches_at_most, _open_queue = _Count(), _Count()
+_matches_at_most, _open_queue = _LastCount(), _LastCount()
 
 
 def is_full() -> bool:
@@ -46,16 +45,21 @@ def is_full() -> bool:
     _matches_at_most.value += PROCESSES
     if _matches_at_most.is_recent and _matches_at_most.value < settings.ARENA_MAX_MATCHES:
         return False
-    return bool(_matches_at_most.take(_COUNT_OPEN_OR_COMING) >= settings.ARENA_MAX_MATCHES)
+    return _matches_at_most.keep(_count(_COUNT_OPEN_OR_COMING)) >= settings.ARENA_MAX_MATCHES
 
 
 def waiting() -> int:
-    return _Count().take(_COUNT_WAITING)
+    return _count(_COUNT_WAITING)
 
 
 def company_of(ticket: Ticket) -> int:
     """How many are waiting for its party or else in the open queue, counting itself."""
-    count = _Count() if ticket.party else _open_queue
-    if count.is_recent and count.value >= CROWD:
-        return count.value
-    return max(1, count.take(_COUNT_PARTY, ticket.party))
+    if ticket.party:
+        return max(1, _count(_COUNT_PARTY, ticket.party))
+    if _open_queue.is_recent and _open_queue.value >= CROWD:
+        return _open_queue.value
+    return max(1, _open_queue.keep(_count(_COUNT_PARTY, "")))
+
+
+def _count(statement: str, *values: object) -> int:
+    return int(sql.run(statement, timezone.now(), *values)[0][0])

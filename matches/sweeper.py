@@ -32,10 +32,10 @@ def sweep() -> None:
             _offer_again(match)
         if match.deadline and match.deadline < up_until and not match.lease:
             _enforce_deadline(match.pk, up_until)
-    if sql.run(_ANY_LAPSED, long_ago := up_until - WORKER_PATIENCE):
-        Ticket.objects.filter(expires_at__lt=long_ago).exclude(
-            match__status=Status.WAITING
-        ).delete()
+    long_ago = up_until - WORKER_PATIENCE
+    if sql.run(_ANY_LAPSED, long_ago):
+        lapsed = Ticket.objects.filter(expires_at__lt=long_ago)
+        lapsed.exclude(match__status=Status.WAITING).delete()
     _swept[0] = time.monotonic()
 
 
