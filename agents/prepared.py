@@ -15,7 +15,7 @@ import psycopg
 from psycopg import abc
 from psycopg.adapt import PyFormat, Transformer
 from psycopg.errors import error_from_result
-from psycopg.pq import ConnStatus, ExecStatus, TransactionStatus
+from psycopg.pq import ConnStatus, DiagnosticField, ExecStatus, TransactionStatus
 from psycopg.pq.abc import PGconn, PGresult
 
 LONG_LIST = 20
@@ -73,6 +73,7 @@ def _numbered(statement: str) -> bytes:
 def _checked(server: PGconn, result: PGresult) -> PGresult:
     if result.status != ExecStatus.FATAL_ERROR:
         return result
-    if server.status == ConnStatus.BAD:  # libpq gives a lost connection no SQLSTATE.
+    # A failed send has no SQLSTATE, and libpq may go on saying that the connection is good.
+    if server.status == ConnStatus.BAD or not result.error_field(DiagnosticField.SQLSTATE):
         raise psycopg.OperationalError(result.get_error_message())
     raise error_from_result(result)

@@ -1,4 +1,5 @@
 import psycopg
+import pytest
 
 from agents import prepared
 
@@ -25,3 +26,18 @@ def test_a_statement_first_run_on_an_empty_table_stops_scanning_it_once_it_has_g
         assert rows_scanned_for(list(range(1, prepared.LONG_LIST + 2))) == 0
         monkeypatch.setattr(prepared, "PLAN_SECONDS", 0)
         assert rows_scanned_for([1, 2]) == 0
+
+
+def test_a_lost_connection_is_an_outage_whether_sending_or_reading_finds_it(postgres):
+    url, echo = postgres.new_database(), "SELECT %s::text"
+    reading, sending = (psycopg.connect(url, autocommit=True) for _ in range(2))
+    for database in (reading, sending):
+        assert prepared.execute(database, echo, ["up"]) == [("up",)]
+    with pytest.raises(psycopg.errors.DivisionByZero):
+        prepared.execute(reading, "SELECT 1 / 0", [])
+    postgres.stop()
+    postgres.start()
+
+    for database, text in ((reading, "short"), (sending, "long" * 10_000)):
+        with database, pytest.raises(psycopg.OperationalError):
+            prepared.execute(database, echo, [text])
