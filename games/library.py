@@ -13,7 +13,7 @@ from textarena.envs.registration import ENV_REGISTRY
 from games import offline_words
 from games.steps import GAME, Message
 
-_EVERYBODY = -1
+EVERYBODY = -1
 
 
 @dataclass
@@ -43,9 +43,8 @@ def make_env(game_id: str, env_class: type | None = None) -> Any:
     """The unwrapped game. Our own class for a library id gets the options of that id."""
     spec = ENV_REGISTRY.get(f"{game_id}-raw")
     options = copy.deepcopy(spec.kwargs) if spec else {}
-    return (env_class or pkgutil.resolve_name(ENV_REGISTRY[f"{game_id}-raw"].entry_point))(
-        **options
-    )
+    env_class = env_class or pkgutil.resolve_name(ENV_REGISTRY[f"{game_id}-raw"].entry_point)
+    return env_class(**options)
 
 
 def _hook_messages(original: Callable[..., None]) -> Callable[..., None]:
@@ -54,12 +53,12 @@ def _hook_messages(original: Callable[..., None]) -> Callable[..., None]:
         message: str,
         observation_type: Any,
         from_id: int = GAME,
-        to_id: int = _EVERYBODY,
+        to_id: int = EVERYBODY,
     ) -> None:
         if not _recordings:
             original(state, message, observation_type, from_id, to_id)
             return
-        to = None if to_id == _EVERYBODY else int(to_id)
+        to = None if to_id == EVERYBODY else int(to_id)
         _recordings[-1].messages.append((int(from_id), str(message), observation_type.value, to))
 
     return add_observation

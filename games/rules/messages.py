@@ -4,7 +4,7 @@ from typing import Any
 
 import textarena as ta
 
-EVERYBODY = -1
+from games.library import EVERYBODY
 
 
 def echo(state: Any, action: str, to: int = EVERYBODY) -> None:

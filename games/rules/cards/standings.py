@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import Any
 
 
-def rewards_by_place(scores: Sequence[int]) -> list[float]:
+def rewards_by_place(scores: Sequence[Any]) -> list[float]:
     """From 1 for the highest score to -1 for the lowest. Equal scores get equal rewards."""
     return [
         sum((score > other) - (score < other) for other in scores) / (len(scores) - 1)

@@ -6,6 +6,7 @@ from typing import Any
 import textarena as ta
 from textarena.envs.Poker.env import PokerEnv
 
+from games.rules.cards.standings import rewards_by_place
 from games.rules.core.poker_hand import Hand
 from games.rules.messages import announce, echo, show_board
 
@@ -61,9 +62,7 @@ class HoldemEnv(PokerEnv):
             self.exits.get(seat, (self.num_rounds + 1, chips))
             for seat, chips in enumerate(self.chips)
         ]
-        return [
-            sum((key > other) - (key < other) for other in keys) / (len(keys) - 1) for key in keys
-        ]
+        return rewards_by_place(keys)
 
     def _prompt(self, player_id: int, game_state: dict[str, Any]) -> str:
         return (
