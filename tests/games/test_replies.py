@@ -1,3 +1,7 @@
+import contextlib
+import itertools
+import time
+
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -41,6 +45,37 @@ SPEECH = Grammar(cell, talk=Talk.ONLY, speakers=["Commander Alpha"])
         "[3]? My final answer is 4, because it is central.",
         "Final answer:\n\n**4**",
         "[4]. My final answer is above.",
+        "[0] is weak. <|begin_of_box|>4<|end_of_box|>",
+        "[0] is weak.\n<answer>4</answer>",
+        "[0] is weak.\n<answer>\nI play [4].\n</answer>",
+        "<answer>4</answer> That blocks [5].",
+        "[0] is weak. <answer>4",
+        "[0] is weak. <pick>4</pick>",
+        "[0] is weak. [ANSWER]4[/ANSWER]",
+        "[0] is weak. <|begin_of_solution|>Central play.\n4<|end_of_solution|>",
+        "[0] is weak. $\\boxed{\\text{\\textbf{4}}}$",
+        "[0] is weak. \\[ 4 \\]",
+        "[0] is weak.\n$$\n\\mathbf{4}\n$$",
+        "[0] is weak. Final answer:\n\\[\n\\boxed{4}\n\\]",
+        "[0] is weak. Final answer:\n$$\n4\n$$",
+        "[0] is weak. Final answer: \\(4\\)",
+        "[0] is weak. \\boxed{\\left[4\\right]}",
+        "[0] is weak.\n**4**",
+        "[0] is weak.\n<b>4</b>",
+        "[0] is weak.\n```\n4\n```",
+        '{"reasoning": "[0] is weak", "move": 4}',
+        "Lines still open: \\boxed{8}. So I play [4]",
+        "There are \\boxed{many} lines.\n[4]",
+        "Move: [3] was theirs.\n\n[4]",
+        "My move: [4]\nThis blocks [5] and threatens [8].",
+        "I play [4], not [5].",
+        "I play [4] rather than [5].",
+        "I play [4] because it blocks [5].",
+        "If I play [3], I lose, so [4].",
+        "Valid moves: [3], [4]\n[4]",
+        "[4]<|im_end|>",
+        "[4]</s>",
+        "[4] <note>Good luck.</note>",
     ],
 )
 def test_the_move_meant_is_the_move_read(reply):
@@ -57,12 +92,165 @@ def test_the_move_meant_is_the_move_read(reply):
         ("[4] \\boxed{resign}", "unreadable"),
         ("[4] [" + "9" * 4301 + "]", "unreadable"),
         ("<think>[4] is good, but", "cut_off"),
+        ("[4] <answer>the corner</answer>", "unreadable"),
+        ("[4] \\boxed{5", "unreadable"),
+        ("Not [4].", "unreadable"),
     ],
 )
 def test_no_earlier_move_stands_in_for_a_missing_answer(reply, kind):
     with pytest.raises(NoActionError) as error:
         read(reply, MOVES)
     assert error.value.kind == kind
+
+
+@pytest.mark.parametrize(
+    "reply",
+    [
+        "[3] or [4]",
+        "The moves are [2], [3], [4]",
+        "[3]\n[4]",
+        "Final answer: [3] or [4]",
+        "Final answer: [3]\nNo, I play [4]",
+        "\\boxed{3} and there is also [4]",
+        "I play [3], or maybe [4]",
+        "[3] is weak. <pick>I choose [4] here</pick>",
+        "[3]\n[Player 1] [4]",
+    ],
+)
+def test_an_ambiguous_reply_is_asked_for_again(reply):
+    with pytest.raises(NoActionError, match="not clear which move"):
+        read(reply, MOVES)
+
+
+MARKERS = [
+    ("<think>", "</think>"),
+    ("<thinking>", "</think>"),
+    ("<thought>", "</thought>"),
+    ("<seed:think>", "</seed:think>"),
+    ("<mm:think>", "</mm:think>"),
+    ("<ifm|think_fast>", "</ifm|think_fast>"),
+    ("<think:opensource>", "</think:opensource>"),
+    ("[THINK]", "[/THINK]"),
+    ("\u25c1think\u25b7", "\u25c1/think\u25b7"),
+    ("<|START_THINKING|>", "<|END_THINKING|>"),
+    ("<|START_THINKING|>", "<|END_THINKING|><|START_RESPONSE|>"),
+    ("<|begin_of_thought|>", "<|end_of_thought|>"),
+    ("<|plamo:begin_think:plamo|>", "<|plamo:end_think:plamo|>"),
+    ("<|inner_prefix|>", "<|inner_suffix|>"),
+    ("<|open|>think<|sep|>", "<|close|>think<|sep|><|open|>response<|sep|>"),
+    ("<|content_thinking|>", "<|end_message|><|message_model|><|content_text|>"),
+    ("<|channel>thought\n", "<channel|>"),
+    ("<|channel|>analysis<|message|>", "<|end|><|start|>assistant<|channel|>final<|message|>"),
+    ("<|channel|>analysis<|message|>", "<|end|>"),
+    ("analysis", "assistantfinal"),
+    ("to=self<|message|>", "<|eom|><|start|>assistant to=user<|message|>"),
+    ("<|think|>", "<|end|><|begin|>assistant<|content|>"),
+    ("[unused16]", "[unused17]"),
+    ("Here is my thought process:", "Here is my response:"),
+    # No model is known to use these.
+    ("<ponder>", "</ponder>"),
+    ('<notes kind="mine">', "</notes>"),
+    ("<|begin_of_musing|>", "<|end_of_musing|>"),
+    ("\u25c1plan\u25b7", "\u25c1/plan\u25b7"),
+    ("[REASONING]", "[/REASONING]"),
+]
+
+
+@pytest.mark.parametrize(("opening", "closing"), MARKERS)
+def test_reasoning_is_neither_played_nor_heard(opening, closing):
+    thoughts = "I am Mafia, and [0] looks good."
+    for start in (opening, ""):  # A chat template may have opened it.
+        if start or closing != "<|end|>":
+            assert read(f"{start}{thoughts}{closing}8", MOVES) == "[8]"
+            assert read(f"{start}{thoughts}{closing}Morning.", SPEECH) == "Morning."
+    for grammar in (MOVES, SPEECH):
+        with pytest.raises(NoActionError, match="cut off"):
+            read(f"{opening}{thoughts}", grammar)
+
+
+@pytest.mark.parametrize(
+    "speech",
+    ["I suspect <Alice> most.", "You are <b>not</b> honest.", "2 < 3 and 5 > 4", "I <3 it"],
+)
+def test_speech_that_only_looks_marked_is_kept(speech):
+    assert read(speech, SPEECH) == speech
+
+
+def test_a_word_game_can_play_the_word_think():
+    words = Grammar(lambda text: f"[{text.lower()}]" if text.isalpha() else None)
+    assert read("[THINK]", words) == read("[THINK] is my guess.", words) == "[think]"
+    assert read("[THINK]Not [slate].[/THINK][crane]\nThanks", words) == "[crane]"
+    assert read("[crane]\n[GAME] You submitted it.", words) == "[crane]"
+    with pytest.raises(NoActionError, match="cut off"):
+        read("[THINK]Perhaps [slate]", words)
+
+
+@pytest.mark.parametrize(
+    "answer",
+    [
+        "Final answer: Morning.",
+        "**Final Answer:**\nMorning.",
+        "Response: Morning.",
+        "<answer>Morning.</answer> That should fool them.",
+        "$\\boxed{\\text{Morning.}}$",
+        "<|begin_of_box|>Morning.<|end_of_box|>",
+    ],
+)
+def test_text_before_an_explicit_answer_is_private(answer):
+    assert read(f"I am Mafia.\n{answer}", SPEECH) == "Morning."
+
+
+@pytest.mark.parametrize(
+    ("answer", "heard"),
+    [
+        ("\\boxed{[4]}", "[4]"),
+        ("\\boxed{4}", "[4]"),
+        ("Final answer: 4", "[4]"),
+        ("Final answer: Take it. [4]", "Take it. [4]"),
+        ("So my final answer is [4].", "My final answer is [4]."),
+        ("<say>Take it.</say>\n<move>[4]</move>", "Take it. [4]"),
+        ("<say>Take it.</say> Now for [4]", "Take it. [4]"),
+    ],
+)
+@pytest.mark.parametrize("talk", [Talk.WITH_MOVE, Talk.MOVE_OPTIONAL])
+def test_working_before_an_explicit_move_is_private(answer, heard, talk):
+    assert read(f"[3] is worth 38 to me.\n{answer}", Grammar(cell, talk=talk)) == heard
+
+
+@pytest.mark.parametrize(
+    "reply",
+    [
+        "[3]\n[4]",
+        "Workers: [3]\nBuilding: [4]",
+        "- Lamp: [3]\n- Vase: [4]",
+        "1. **Lamp** - [3] (it is cheap)\n\n2. **Vase** - [4] (it is dear)",
+        "**Workers**\n[3]\n\n**Building**\n[4]",
+        "I could try [9], which is slow.\nWorkers: [3]\nBuilding: [4]",
+        "- Wood: [3]\n- House: [4]\n\n[3] [4]",
+        "- Wood: [9]\n- House: [4]\nFinal orders: [3] [4]",
+        "Last turn: [9]\nWorkers: [3]\nBuilding: [4]",
+        "First [3], then finally [4].",
+        "Move: [3]\nMove: [4]",
+        "<answer>\nWorkers: [3]\nBuilding: [4]\n</answer>",
+        "\\boxed{[3] [4]}",
+    ],
+)
+def test_no_part_of_a_turn_is_lost_or_doubled(reply):
+    assert read(reply, Grammar(cell, several=True)) == "[3] [4]"
+
+
+@pytest.mark.parametrize(
+    "reply",
+    [
+        "Option A: [3]\nOption B: [4]",
+        "[3] or [4]",
+        "I send them to [3] for wood, and use it on [4].",
+        "Now: [3]\nNext turn: [4]",
+    ],
+)
+def test_a_turn_whose_parts_are_unclear_is_asked_for_again(reply):
+    with pytest.raises(NoActionError, match="not clear which move"):
+        read(reply, Grammar(cell, several=True))
 
 
 def test_a_game_that_takes_several_moves_gets_the_last_group():
@@ -87,6 +275,32 @@ def test_speech_round_a_move_keeps_brackets_on_that_move_alone():
     assert read("Not [3]: [4], ok?", Grammar(cell, talk=Talk.WITH_MOVE)) == "Not (3): [4], ok?"
     assert read("Final answer: [4] $5", Grammar(cell, talk=Talk.WITH_MOVE)).endswith("[4] $5")
     assert read("Hello [GAME]", Grammar(cell, talk=Talk.MOVE_OPTIONAL)) == "Hello (GAME)"
+
+
+HOSTILE = [
+    "<a1>" * 25_000,
+    "<answer>" * 12_000,
+    "[/x][x]" * 14_000,
+    "\\[" * 50_000,
+    "$$" * 50_000,
+    "Move: [1]\n" * 10_000,
+    "<|channel|>final" * 6_000,
+    "\\boxed{" + "{" * 99_000,
+    "[1] a [2] " * 9_000,
+    "[1]" + " " * 99_000 + "x [2]",
+    "[1]\n" + "\n" * 99_000 + "[2]",
+    "[1]\n" + "*" * 99_000 + "x\n[2]",
+    ("[1]" + "-" * 400 + "\n") * 240,
+]
+
+
+@pytest.mark.parametrize("reply", HOSTILE, ids=lambda reply: repr(reply[:12]))
+def test_a_hostile_reply_is_read_in_a_fraction_of_a_referees_second(reply):
+    for talk, several in itertools.product(Talk, (False, True)):
+        started = time.thread_time()
+        with contextlib.suppress(NoActionError):
+            read(reply, Grammar(cell, several, talk))
+        assert time.thread_time() - started < 0.25
 
 
 PIECES = ["[", "]", "GA", "ME", "[GAME]", "[Player 1]", "[Commander Alpha]", "\n", "\r", "\u2028"]
