@@ -22,6 +22,22 @@ LISTED_MOVES_BOT = {"random": "games.bots.listed:any_legal_move"}
 
 
 @dataclass(frozen=True, kw_only=True)
+class Prompting:
+    """What the prompt builder cannot tell from a game's messages. Most games need none of it."""
+
+    lists_some_moves: bool = False
+    """There are valid moves besides those that it lists."""
+    hides_moves: bool = False
+    """Working out the valid moves is part of the game, so no prompt lists them."""
+    board_starts: str = ""
+    """A pattern for where the board begins, if the game sends it inside other messages."""
+    boards_are_events: bool = False
+    """What it sends as boards are announcements, and do not replace each other."""
+    facts: Mapping[str, str] = field(default_factory=dict)
+    """Keys of the view to show under the board, each by its label."""
+
+
+@dataclass(frozen=True, kw_only=True)
 class Game:
     id: str
     number: int
@@ -50,6 +66,7 @@ class Game:
     """Raised whenever the same seed and actions would no longer give the same match."""
     bots: Mapping[str, str] = field(default_factory=dict)
     """`module:function` for each house bot policy that can play it."""
+    prompting: Prompting = field(default_factory=Prompting)
     differences: Sequence[str] = ()
     """Where it differs from the library's game of the same id."""
     unranked_because: str = ""

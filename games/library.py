@@ -58,6 +58,8 @@ def _hook_messages(original: Callable[..., None]) -> Callable[..., None]:
         if not _recordings:
             original(state, message, observation_type, from_id, to_id)
             return
+        if observation_type is ta.ObservationType.PLAYER_ACTION and from_id == GAME:
+            from_id = state.current_player_id  # Some of the library's games leave the sender out.
         to = None if to_id == EVERYBODY else int(to_id)
         _recordings[-1].messages.append((int(from_id), str(message), observation_type.value, to))
 

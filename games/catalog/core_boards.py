@@ -1,6 +1,6 @@
 """The core games that are played on a board, with their variants."""
 
-from games.game import LISTED_MOVES_BOT, Game, weigh
+from games.game import LISTED_MOVES_BOT, Game, Prompting, weigh
 
 _TIC_TAC_TOE = Game(
     id="TicTacToe-v0",
@@ -32,12 +32,15 @@ _CHESS = Game(
     description="Checkmate the other king before the moves run out.",
     move_format="Give a move in UCI or algebraic notation, as in [e2e4] or [Nf3].",
     skills=weigh(planning=4, spatial=2, patterns=2, logic=1, memory=1),
+    prompting=Prompting(facts={"FEN": "fen"}),
     turn_cap=502,
+    rules_version=2,
     bots=LISTED_MOVES_BOT | {"reference": "games.bots.chess:reference"},
     differences=[
         "The rules are our own, on the chess package, so the prompt and board read differently.",
         "Algebraic notation is accepted as well as UCI.",
         "The limit on moves, which the library ignores, ends the game in a draw.",
+        "Threefold repetition and the fifty-move rule draw at once, as nobody can claim a draw.",
         "A move such as [e2e2] is an invalid move, not a crash.",
     ],
 )
@@ -83,7 +86,8 @@ GAMES = [
     _CONNECT_FOUR.variant("blind", 1002, **_BLIND),
     *_CHESS.with_variants({"long": 1020}),
     _CHESS.variant("blind", 1021, **_BLIND),
-    *_OTHELLO.with_variants({"tiny": 1030, "small": 1031, "big": 1032, "huge": 1033, "hard": 1034}),
+    *_OTHELLO.with_variants({"tiny": 1030, "small": 1031, "big": 1032, "huge": 1033}),
+    _OTHELLO.variant("hard", 1034, prompting=Prompting(hides_moves=True)),
     *_SIMPLE_TAK.with_variants({"medium": 1040, "large": 1041, "extreme": 1042}),
     *_NIM.with_variants({"medium": 1011, "large": 1012}),
 ]

@@ -1,6 +1,6 @@
 """The core games of dice and few cards, with their variants."""
 
-from games.game import LISTED_MOVES_BOT, Game, weigh
+from games.game import LISTED_MOVES_BOT, Game, Prompting, weigh
 
 _PIG_DICE = Game(
     id="PigDice-v0",
@@ -38,6 +38,7 @@ _KUHN_POKER = Game(
     description="Poker cut down to three cards and one bet. Most chips after a few rounds wins.",
     move_format="Answer [check], [bet], [call] or [fold].",
     skills=weigh(bluffing=4, uncertainty=3, mind=2, adaptability=1),
+    prompting=Prompting(boards_are_events=True),
     hidden=True,
     turn_cap=160,
     bots=LISTED_MOVES_BOT | {"reference": "games.bots.odds:kuhn_poker"},

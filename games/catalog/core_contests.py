@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from games.game import Game, weigh
+from games.game import Game, Prompting, weigh
 
 _POKER = Game(
     id="Poker-v0",
@@ -12,6 +12,7 @@ _POKER = Game(
     description="No-limit Texas hold'em over a fixed number of hands. Most chips wins.",
     move_format="Reply [Fold], [Check], [Call], [Bet 40] or, to raise by 40, [Raise 40].",
     skills=weigh(uncertainty=3, bluffing=3, mind=2, planning=1, adaptability=1),
+    prompting=Prompting(lists_some_moves=True),
     max_players=15,
     hidden=True,
     turn_cap=3000,

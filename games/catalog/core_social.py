@@ -1,6 +1,6 @@
 """The core games of words and talk, with their variants."""
 
-from games.game import LISTED_MOVES_BOT, Game, weigh
+from games.game import LISTED_MOVES_BOT, Game, Prompting, weigh
 
 _OUR_NOUNS = "Words are dealt from Arena's own list of nouns."
 
@@ -73,6 +73,7 @@ _NEGOTIATION = Game(
     description="Haggle over five resources that each side values differently. Gain more to win.",
     move_format="Speak, and add any of [Accept], [Deny] or [Offer: 2 Wheat, 1 Ore -> 3 Sheep].",
     skills=weigh(persuasion=4, mind=3, planning=1, bluffing=1, adaptability=1),
+    prompting=Prompting(lists_some_moves=True),
     talk=True,
     hidden=True,
     turn_cap=100,
@@ -106,6 +107,7 @@ GAMES = [
         description="Three players talk, then secretly help or betray each other, for five rounds.",
         move_format="In a chat, just speak. Then decide for both, as in [1 defect] [2 cooperate].",
         skills=weigh(mind=3, persuasion=2, bluffing=2, adaptability=2, planning=1),
+        prompting=Prompting(boards_are_events=True),
         min_players=3,
         max_players=3,
         talk=True,
@@ -130,11 +132,13 @@ GAMES = [
         max_players=15,
         teams=True,
         talk=True,
+        rules_version=2,
         hidden=True,
         bots=LISTED_MOVES_BOT,
         differences=[
             "The Mafia still kills at night once the Doctor and the Detective are dead.",
             "Votes cast before an invalid move cannot kill a player twice or undo a win.",
+            "A night target that was not offered is an invalid move.",
             "A day vote shows only its target. The Mafia may talk as it votes at night.",
         ],
     ),

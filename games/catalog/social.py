@@ -1,6 +1,6 @@
 """Games of bargaining, bidding and trust. Their numbers are from 4000 to 4999."""
 
-from games.game import LISTED_MOVES_BOT, Game, weigh
+from games.game import LISTED_MOVES_BOT, Game, Prompting, weigh
 
 _SAYS_WHO_WINS = "The prompt says how the match is won."
 _GROUP_DIFFERENCES = [
@@ -31,6 +31,7 @@ GAMES = [
         description="Talk, then cooperate or defect in secret, ten times. The higher total wins.",
         move_format="In a conversation, just speak. Otherwise reply [Cooperate] or [Defect].",
         skills=weigh(mind=2, persuasion=2, bluffing=1, adaptability=1),
+        prompting=Prompting(boards_are_events=True),
         talk=True,
         hidden=True,
         turn_cap=100,
@@ -57,6 +58,7 @@ GAMES = [
         description="For ten rounds, guess nearer to two thirds of the average of both guesses.",
         move_format="Guess a number from 0 to 100, as in [42].",
         skills=weigh(logic=3, mind=1),
+        prompting=Prompting(lists_some_moves=True),
         hidden=True,
         turn_cap=50,
         bots=LISTED_MOVES_BOT,
@@ -83,6 +85,7 @@ GAMES = [
         move_format="In the conversation, just speak. Then give all your bids, as in "
         "[Bid on Item 0: 120] [Bid on Item 2: 75], or else [Pass].",
         skills=weigh(uncertainty=2, mind=2, bluffing=1, persuasion=1, planning=1),
+        prompting=Prompting(lists_some_moves=True),
         talk=True,
         hidden=True,
         turn_cap=50,
@@ -138,6 +141,7 @@ GAMES = [
         move_format="In a conversation, put what others should read in {braces}. Otherwise give "
         "your contribution, as in [10].",
         skills=weigh(persuasion=2, mind=2, bluffing=1, logic=1),
+        prompting=Prompting(boards_are_events=True),
         max_players=15,
         ladder_players=3,
         talk=True,
@@ -172,6 +176,7 @@ GAMES = [
         move_format="Say what you like, then [Accept], [Reject] or choose a letter for each "
         "issue, as in [Propose CCAACCCC].",
         skills=weigh(persuasion=3, mind=2, logic=1, planning=1),
+        prompting=Prompting(lists_some_moves=True),
         talk=True,
         hidden=True,
         turn_cap=50,

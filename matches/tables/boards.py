@@ -217,7 +217,7 @@ LAYOUTS: dict[str, Layout] = {
     "SimpleTak": Layout("simple_tak", "board", _numbered),
     "ConnectFour": Layout("connect_four", "board", _connect_four),
     "Othello": Layout("othello", "board", _othello),
-    "Chess": Layout("chess", "board", _chess),
+    "Chess": Layout("chess", "board", _chess, rules_versions=(1, 2)),
     "Nim": Layout("nim", "piles", _nim),
     "Snake": Layout("snake", "snakes", _snake),
     "PigDice": Layout("pig_dice", "scores", _pig_dice),

@@ -232,5 +232,5 @@ LAYOUTS: dict[str, Layout] = {
     ),
     "SimpleNegotiation": Layout("simple_negotiation", "resources", _negotiation, _offer),
     "ThreePlayerIPD": Layout("three_player_ipd", "history", _dilemma, _decisions),
-    "SecretMafia": Layout("secret_mafia", "alive", _mafia, _target),
+    "SecretMafia": Layout("secret_mafia", "alive", _mafia, _target, rules_versions=(1, 2)),
 }

@@ -12,7 +12,8 @@ import pytest
 
 from games import catalog, replies
 from games.referee.pool import Pool
-from games.steps import as_prompt, lines_for, view_for
+from games.steps import MessageType, as_prompt, lines_for, view_for
+from tests.harness.playthroughs import recorded
 from tests.harness.tables import Refereed, bot_match, bot_reply, setup, table_after
 
 GARBAGE = ["", "I have no idea.", "[]", "[99 99]", "<think>Hmm", "[zzz]", "[99]"]
@@ -137,6 +138,43 @@ def test_listed_moves_are_read_as_themselves_and_accepted(game):
         for move in legal if core else rng.sample(legal, min(len(legal), 3)):
             after = copy.deepcopy(table).play(move)
             assert (after.action, after.why_invalid) == (move, "")
+
+
+@pytest.mark.parametrize(
+    "game",
+    [
+        game
+        for game in catalog.families()
+        if game in catalog.OURS and not game.prompting.lists_some_moves
+    ],
+    ids=lambda game: game.id,
+)
+def test_it_accepts_no_move_that_it_does_not_list(game):
+    """Tried: moves that were listed on other turns, and listed ones with a number changed."""
+    rng, seen = random.Random(0), set()
+    for table, _ in positions(game, 12):
+        if not (legal := table.rules.legal_moves()):
+            continue
+        seen |= set(legal)
+        trials = {re.sub(r"\d+", str(n), rng.choice(legal), count=1) for n in range(7)}
+        trials |= set(rng.sample(sorted(seen), min(len(seen), 6)))
+        for move in sorted(trials - set(legal)):
+            after = copy.deepcopy(table).play(move)
+            assert after.invalid or parts(after.action) in map(parts, legal), move
+
+
+def parts(action):
+    """In some games their order is free, as for a pair of cards."""
+    return sorted(re.findall(r"\w+", action))
+
+
+@every_game
+def test_its_messages_name_their_sender_and_leave_no_placeholder(game):
+    for _, steps in recorded(game):
+        for before, step in itertools.pairwise([None, *steps]):
+            for sender, text, kind, _ in step.messages:
+                assert kind != MessageType.PLAYER_ACTION or sender == before.to_move
+                assert not re.search(r"\{\w+_\w+\}|\{self\.", text)
 
 
 @every_game

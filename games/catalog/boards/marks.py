@@ -1,6 +1,6 @@
 """Games of marking, probing and counting, in which no piece moves."""
 
-from games.game import LISTED_MOVES_BOT, Game, weigh
+from games.game import LISTED_MOVES_BOT, Game, Prompting, weigh
 
 _BATTLESHIP = Game(
     id="Battleship-v0",
@@ -10,6 +10,7 @@ _BATTLESHIP = Game(
     description="Fire at a hidden fleet, and sink it before yours is sunk.",
     move_format="Give a row letter and a column number, as in [a4].",
     skills=weigh(uncertainty=3, spatial=2, logic=2),
+    prompting=Prompting(board_starts=r"(?:Your updated board:)?\s*\nPlayer \d's View"),
     hidden=True,
     turn_cap=1700,
     bots=LISTED_MOVES_BOT,

@@ -56,6 +56,7 @@ GAMES = [
         description="Lead your team to a secret word without using the most obvious clues.",
         move_format="As Clue Giver, just write your clue. Otherwise guess, as in [elephant].",
         skills=weigh(mind=3, patterns=2, memory=1, adaptability=1),
+        rules_version=2,
         min_players=4,
         max_players=14,
         seat_step=2,

@@ -7,7 +7,7 @@ from games.catalog.solo.entry import (
     STATED_LIMIT,
     solo,
 )
-from games.game import LISTED_MOVES_BOT, weigh
+from games.game import LISTED_MOVES_BOT, Prompting, weigh
 
 _MASTERMIND = solo(
     "Mastermind",
@@ -44,6 +44,7 @@ GAMES = [
         description="Give each letter a digit so that SEND + MORE = MONEY, the sum in every match.",
         move_format="Give a letter and its digit, as in [S 5].",
         skills=weigh(logic=4, planning=1),
+        prompting=Prompting(board_starts=r"^\n\w+ \+"),
         turn_cap=220,
         bots=LISTED_MOVES_BOT,
         differences=[

@@ -1,7 +1,7 @@
 """Games of building up an economy."""
 
 from games.catalog.solo.entry import solo
-from games.game import weigh
+from games.game import Prompting, weigh
 
 GAMES = solo(
     "AgeUp",
@@ -10,6 +10,7 @@ GAMES = solo(
     description="Gather food and wood, grow a town, and take it through the ages in time.",
     move_format="Give orders, as in [gather wood 2] [build house] [train food], or [wait].",
     skills=weigh(planning=4, logic=1, adaptability=1),
+    prompting=Prompting(lists_some_moves=True),
     # A tournament may ask for 1,000 turns, and each may follow one invalid move.
     turn_cap=2010,
     bots={"random": "games.bots.age_up:any_orders", "reference": "games.bots.age_up:build_order"},

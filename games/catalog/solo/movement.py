@@ -1,7 +1,7 @@
 """Games for one player in which pieces are moved about a board."""
 
 from games.catalog.solo.entry import NO_CASHING_IN, STATED_LIMIT, solo
-from games.game import LISTED_MOVES_BOT, weigh
+from games.game import LISTED_MOVES_BOT, Prompting, weigh
 
 GAMES = [
     solo(
@@ -43,6 +43,7 @@ GAMES = [
         description="Turn every light off, when each press also flips the lights beside it.",
         move_format="Give a row and a column, as in [2 3].",
         skills=weigh(logic=2, spatial=2, planning=1),
+        prompting=Prompting(board_starts="^Moves left"),
         turn_cap=60,
         bots=LISTED_MOVES_BOT,
         differences=[
@@ -105,6 +106,7 @@ GAMES = [
         description="Move a stack of disks to the last tower, never a larger onto a smaller.",
         move_format="Give the tower to take from and the tower to put on, as in [A C].",
         skills=weigh(planning=3, logic=2),
+        rules_version=2,
         turn_cap=520,
         bots=LISTED_MOVES_BOT,
         differences=[

@@ -1,7 +1,7 @@
 """Word games for one player."""
 
 from games.catalog.solo.entry import NO_CASHING_IN, STATED_LIMIT, solo
-from games.game import LISTED_MOVES_BOT, weigh
+from games.game import LISTED_MOVES_BOT, Prompting, weigh
 
 _OUR_WORDS = "The words come from Arena's lists, not from nltk."
 _LONG_GUESS = "Give a word, as in [picture]."
@@ -29,6 +29,7 @@ _WORDLE = solo(
     description="Find a word from which letters of each guess are right or misplaced.",
     move_format="Give a word, as in [apple].",
     skills=weigh(logic=2, patterns=2, memory=1),
+    rules_version=2,
     hidden=True,
     turn_cap=30,
     differences=["A lost match is scored by its best guess, not its last.", _OUR_WORDS],
@@ -46,6 +47,7 @@ GAMES = [
         description="Uncover a word before you have made six wrong guesses.",
         move_format="Guess a letter or the whole word, as in [e] or [light].",
         skills=weigh(patterns=3, uncertainty=2, memory=1),
+        prompting=Prompting(lists_some_moves=True),
         hidden=True,
         turn_cap=70,
         bots=LISTED_MOVES_BOT,
@@ -61,6 +63,7 @@ GAMES = [
         description="Turn one word into another, a letter at a time, through real words.",
         move_format="Give the next word, as in [cold].",
         skills=weigh(planning=3, memory=2, patterns=1),
+        prompting=Prompting(board_starts="Word Ladder History"),
         turn_cap=220,
         differences=[
             "A level's distance is the shortest ladder through every word that may be played.",
@@ -79,6 +82,7 @@ GAMES = [
         description="Find five listed words in a grid of letters.",
         move_format="Give the row and column of a word's first and last letters, as in [1 1 1 5].",
         skills=weigh(patterns=3, spatial=2),
+        rules_version=2,
         turn_cap=60,
         differences=[
             "A word counts wherever the grid spells it, not only where it was placed.",

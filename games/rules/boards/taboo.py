@@ -15,6 +15,8 @@ from games.rules.base import Rules
 from games.rules.messages import announce, describe, echo
 
 _LONGEST_GUESS = 80
+_SHORTEST_PIECE = 3
+_CONTRACTION = re.compile(r"(?i)['\u2019](?=(?:ll|d|re|ve|t|m)\b)")
 
 
 @cache
@@ -29,16 +31,33 @@ def _fold(text: str) -> str:
     return " ".join(re.findall(r"[^\W_]+", re.sub("[\u0300-\u036f'\u2019]", "", letters)))
 
 
-def _answers(secret: str) -> list[str]:
+def _names(secret: str) -> list[str]:
     """Cards have secrets such as "Corona (beer)" and "Hair dryer / blow dryer"."""
     names = [secret, *re.sub(r"\(.*\)", "", secret).split(" / ")]
-    return [_fold(name).removeprefix("the ").replace(" ", "") for name in names]
+    return [re.sub(r"(?i)^the ", "", name) for name in names]
+
+
+def _answers(secret: str) -> list[str]:
+    return [_fold(name).replace(" ", "") for name in _names(secret)]
 
 
 def _mentions(clue: str, phrases: list[str]) -> bool:
-    """Spacing a word out, or making it plural, does not hide it."""
-    spaced = (" ?".join(_fold(phrase).replace(" ", "")) for phrase in phrases)
-    return bool(re.search(rf"\b(?:{'|'.join(filter(None, spaced))})(?:e?s)?\b", _fold(clue)))
+    # A contraction keeps its apostrophe as a "q", so that "we'll" is neither "well" nor "we".
+    said, *folded = (_fold(_CONTRACTION.sub("q", text)) for text in (clue, *phrases))
+    return any(re.search(_spellings(phrase), said) for phrase in folded if phrase)
+
+
+def _spellings(phrase: str) -> str:
+    """Spelling a word out, splitting it or making it plural does not hide it.
+
+    Ordinary words that only happen to join up, as "us a" does to "USA", are not a mention.
+    """
+    letters = phrase.replace(" ", "")
+    cuts = range(_SHORTEST_PIECE, len(letters) - _SHORTEST_PIECE + 1)
+    ways = [phrase.replace(" ", " ?"), " ".join(letters)]
+    ways += [f"{letters[:cut]} {letters[cut:]}" for cut in cuts]
+    plural = "e?s" if letters.endswith(("s", "x", "z", "ch", "sh", "o")) else "s"
+    return rf"\b(?:{'|'.join(ways)})(?:{plural})?\b"
 
 
 class TabooEnv(ta.Env):
@@ -72,7 +91,7 @@ class TabooEnv(ta.Env):
     def step(self, action: str) -> Any:
         state, seat, secret = self.state, self.state.current_player_id, self.secrets[self.team]
         giving = self.gives_clues(seat)
-        if not action or (giving and _mentions(action, _answers(secret) + self._taboo_words())):
+        if not action or (giving and _mentions(action, _names(secret) + self._taboo_words())):
             if state.set_invalid_move("The clue holds the secret or a taboo word."):
                 announce(state, f"Team {self.team} forfeits its round. The secret was '{secret}'.")
                 self.secrets[self.team], self.clues = "", self.clues_a_round

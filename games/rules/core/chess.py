@@ -11,10 +11,15 @@ from games.rules.messages import describe, echo, refuse, show_board
 from games.steps import View
 
 _SIDES = {0: "White", 1: "Black"}
+_FIGURINES = str.maketrans(
+    "\u2654\u2655\u2656\u2657\u2658\u265a\u265b\u265c\u265d\u265e\xd7",
+    "KQRBNKQRBNx",
+    "\u2659\u265f",
+)
 _MOVE = re.compile(
     r"(?:\d{1,3} ?[.\u2026]+ ?)?"  # A move number.
-    r"([kqrbnp]?[a-h]?[1-8]?(?: ?[-x:] ?| to | )?[a-h][1-8](?:=?[qrbn])?|[o0]-[o0](?:-[o0])?)"
-    r"[+#!?]*",
+    r"([kqrbnp]?[a-h]?[1-8]?(?: ?[-x:] ?| to | )?[a-h][1-8](?:[=/(]?[qrbn]\)?)?"
+    r"|[o0](?: ?- ?[o0]){1,2})[+#]?(?: ?\(?e\.? ?p\.?\)?)? ?[+#!?]*",
     re.IGNORECASE,
 )
 
@@ -51,6 +56,10 @@ class ChessEnv(ta.Env):
             self.state.set_winner(seat, f"{_SIDES[seat]} gave checkmate.")
         elif outcome := self.board.outcome():
             self.state.set_draw(f"A draw by {outcome.termination.name.lower().replace('_', ' ')}.")
+        elif self.board.is_repetition():
+            self.state.set_draw("A draw by threefold repetition.")
+        elif self.board.is_fifty_moves():
+            self.state.set_draw("A draw by the fifty-move rule.")
         elif len(self.played) >= self.max_turns:
             self.state.set_draw(f"A draw: {self.max_turns // 2} moves each were played.")
         return self.state.step()
@@ -73,9 +82,9 @@ class Chess(Rules):
 
     def spell(self, text: str) -> str | None:
         """UCI if it names one legal move. Otherwise it stays as written, to be refused."""
-        if not (match := _MOVE.fullmatch(text)):
+        if not (match := _MOVE.fullmatch(text.translate(_FIGURINES))):
             return None
-        written = re.sub(r" to |[ :]", "", match[1])
+        written = re.sub(r" to |[ :/()]", "", match[1])
         # "bxc3" is a pawn's move if there is one, and only then a bishop's.
         readings = (written, written.lower(), written.capitalize(), written.upper())
         for reading in (*readings, written.lower().removeprefix("p")):

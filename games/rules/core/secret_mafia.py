@@ -1,4 +1,6 @@
-from textarena.envs.SecretMafia.env import Phase, SecretMafiaEnv
+from typing import Any
+
+from textarena.envs.SecretMafia.env import Phase, SecretMafiaEnv, VoteHandler
 
 from games.replies import Talk
 from games.rules.base import Rules
@@ -8,6 +10,20 @@ _DAY = {Phase.DAY_DISCUSSION: "discussion", Phase.DAY_VOTING: "vote"}
 
 
 class CorrectedMafiaEnv(SecretMafiaEnv):
+    def step(self, action: str) -> Any:
+        """The library takes any living target at night, even one that it did not offer."""
+        offered = self.phase in _DAY or VoteHandler.parse(action) in self.targets()
+        return super().step(action if offered else "")
+
+    def targets(self) -> list[int]:
+        """At night a seat may not name itself, nor the Mafia one of their own."""
+        alive: list[int] = self.state.game_state["alive_players"]
+        if self.phase is Phase.NIGHT_MAFIA:
+            return [seat for seat in alive if self.player_roles[seat] != "Mafia"]
+        return [
+            seat for seat in alive if self.phase in _DAY or seat != self.state.current_player_id
+        ]
+
     def _store_mafia_target(self) -> None:
         """The library kills only after the Doctor's or Detective's turn, which may never come."""
         super()._store_mafia_target()
@@ -32,11 +48,7 @@ class SecretMafia(Rules):
     def legal_moves(self) -> list[str] | None:
         if self.env.phase is Phase.DAY_DISCUSSION:
             return None
-        targets = self.data["alive_players"]
-        if self.turn_is_secret():
-            known = self._known_roles(self.to_move)
-            targets = [seat for seat in targets if known[seat] is None]
-        return [f"[{seat}]" for seat in targets]
+        return [f"[{seat}]" for seat in self.env.targets()]
 
     def view(self, seat: int | None) -> View:
         votes = self.data["votes"] if self.env.phase is Phase.DAY_VOTING else {}

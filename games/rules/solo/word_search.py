@@ -10,6 +10,10 @@ from games.rules.solo.word_puzzle import WordPuzzle
 class Env(WordSearchEnv):
     num_incorrect_tries: int
 
+    def _generate_player_prompt(self, player_id: int, game_state: Any) -> str:
+        prompt: str = super()._generate_player_prompt(player_id, game_state)
+        return prompt.replace("{player_id}", str(player_id))
+
     def word_at(self, ends: list[int]) -> str | None:
         """Judged by the letters, since a word may also lie where it was not placed."""
         if ends[0] != ends[2] and ends[1] != ends[3]:

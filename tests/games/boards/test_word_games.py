@@ -73,13 +73,27 @@ def test_a_guess_needs_no_accents_or_notes(secret, guess):
     assert f"Team 0 guessed '{secret}'" in text(table.play(guess), None)
 
 
-@pytest.mark.parametrize("clue", ["A corona!", "C-O-R-O-N-A", "Two coronas"])
+@pytest.mark.parametrize("clue", ["A corona!", "C-O-R-O-N-A", "Two coronas", "Cor ona"])
 def test_a_forbidden_clue_never_reaches_the_guesser(clue):
     table = taboo_with("Corona (beer)")
     first, second = table.play(clue), table.play(clue)
     assert first.invalid
     assert (second.fatal, second.to_move) == (True, 2)
     assert clue not in text(first, 1) + text(second, 1)
+
+
+@pytest.mark.parametrize(
+    ("clue", "word"),
+    [
+        ("Give us a lot", "USA"),
+        ("Who cares", "car"),
+        ("We'll see", "well"),
+        ("Here's one", "her"),
+    ],
+)
+def test_ordinary_words_are_not_taken_for_taboo_ones(clue, word):
+    assert not taboo._mentions(clue, [word])
+    assert taboo._mentions(f"{clue}, {word}s", [word])
 
 
 def test_a_guesser_can_forfeit_the_round():
