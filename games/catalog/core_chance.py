@@ -21,6 +21,7 @@ _LIARS_DICE = Game(
     description="Bid on everybody's hidden dice, and call the bids that you doubt.",
     move_format="Bid a quantity and a face, as in [Bid: 3, 4], or answer [Call].",
     skills=weigh(bluffing=4, uncertainty=4, mind=2),
+    prompting=Prompting(boards_are_events=True),
     max_players=15,
     hidden=True,
     turn_cap=3000,

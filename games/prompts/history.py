@@ -1,0 +1,63 @@
+"""All that one seat has been told and has replied, turn by turn."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import Any, Protocol
+
+from games.game import Game
+from games.steps import Line, View, lines_for, view_for
+
+
+class Played(Protocol):
+    """A referee's step, or a stored move."""
+
+    @property
+    def messages(self) -> Sequence[Any]: ...
+    @property
+    def views(self) -> Any: ...
+    @property
+    def action(self) -> str: ...
+    @property
+    def invalid(self) -> str: ...
+    @property
+    def why_invalid(self) -> str: ...
+    @property
+    def fatal(self) -> bool: ...
+
+
+@dataclass(frozen=True)
+class OwnMove:
+    reply: str
+    action: str
+    invalid: str
+    why_invalid: str
+    fatal: bool
+
+    @property
+    def is_asked_again(self) -> bool:
+        return bool(self.invalid) and not self.fatal
+
+
+@dataclass
+class Turn:
+    """What led up to one request for a reply."""
+
+    after: OwnMove | None = None
+    """The seat's move on its turn before."""
+    lines: list[Line] = field(default_factory=list)
+    """The messages since then, starting with those of that move."""
+    view: View = field(default_factory=dict)
+
+
+class SeatHistory:
+    def __init__(self, game: Game, seat: int) -> None:
+        self.game, self.seat = game, seat
+        self.turns = [Turn()]
+
+    def add(self, step: Played, mover: int | None = None, reply: str = "") -> None:
+        """Call this with the opening, and then with every seat's moves in order."""
+        if mover == self.seat:
+            own = OwnMove(reply, step.action, step.invalid, step.why_invalid, step.fatal)
+            self.turns.append(Turn(own))
+        self.turns[-1].lines += lines_for(self.seat, step.messages)
+        self.turns[-1].view = view_for(self.seat, step.views)
