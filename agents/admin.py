@@ -12,7 +12,11 @@ class EndpointInline(admin.StackedInline[Endpoint, Player]):
     model = Endpoint
     max_num = 0
     can_delete = False
-    readonly_fields = ["base_url", "model", "system_prompt", "temperature"]
+    readonly_fields = [
+        *("base_url", "model", "api", "params", "temperature", "token_limit"),
+        *("system_prompt", "prompt", "legal_moves", "template"),
+    ]
+    """A rating holds for one setting of these."""
 
 
 @admin.register(Player)
@@ -46,5 +50,8 @@ class PlayerAdmin(LongList, admin.ModelAdmin[Player]):
 
 @admin.register(Call)
 class CallAdmin(ReadOnly, LongList, admin.ModelAdmin[Call]):
-    list_display = ["id", "player", "match_id", "seconds", "cost", "finish_reason", "error"]
+    list_display = [
+        *("id", "player", "model_version", "match_id", "seconds", "cost"),
+        *("finish_reason", "error", "notice"),
+    ]
     list_select_related = ["player"]

@@ -3,7 +3,7 @@
 from django.core.exceptions import ValidationError
 from django.db import transaction
 
-from agents import credentials
+from agents import credentials, ownership
 from agents.models import Endpoint, Kind, Player
 from agents.names import clean_name, name_key
 from games import catalog
@@ -43,22 +43,36 @@ def stand_in_for(game_id: str) -> Player | None:
     return Player.objects.filter(kind=Kind.BOT, policy=FILLER_POLICY).order_by("id").first()
 
 
-@transaction.atomic
 def add_model(name: str, base_url: str, model: str, key: str) -> Player:
     """Adding the same model again replaces its key and resumes it."""
-    name, base_url, model = clean_name(name), base_url.strip().rstrip("/"), model.strip()
-    player, created = Player.objects.get_or_create(
-        key=name_key(name), defaults={"name": name, "kind": Kind.HOSTED}
-    )
-    same = Endpoint.objects.filter(
-        player=player, player__owner=None, base_url=base_url, model=model
-    )
-    endpoint = same.first()
-    if not (created or endpoint):
+    endpoint = endpoint_called(name)
+    endpoint.base_url, endpoint.model = base_url.strip().rstrip("/"), model.strip()
+    endpoint.sealed_key = credentials.seal(key)
+    return save_model(endpoint)
+
+
+def endpoint_called(name: str) -> Endpoint:
+    """That of the latest version of the operator's model, or an unsaved one if the name is free."""
+    name = clean_name(name)
+    player = Player.objects.filter(key=name_key(name)).first()
+    if player is None:
+        return Endpoint(player=Player(name=name, kind=Kind.HOSTED))
+    if player.kind != Kind.HOSTED or player.owner_id is not None:
         raise ValidationError(f"Another player is called {player.name}. Choose a new name.")
-    endpoint = endpoint or Endpoint(player=player, base_url=base_url, model=model)
-    endpoint.sealed_key, endpoint.failed_turns = credentials.seal(key), 0
-    Player.objects.filter(pk=player.pk).update(paused_because="")
-    endpoint.full_clean()
-    endpoint.save()
-    return player
+    later = Player.objects.filter(first_version=player.lineage).order_by("version").last()
+    return (later or player).endpoint
+
+
+@transaction.atomic
+def save_model(endpoint: Endpoint) -> Player:
+    """Store an operator's model and resume it. One that now plays differently is a new version."""
+    player = endpoint.player
+    endpoint.full_clean(exclude=["player"])
+    if player.pk is None:
+        player.save()
+        endpoint.player = player
+        endpoint.save()
+        return player
+    player.paused_because, endpoint.failed_turns = "", 0
+    player.save(update_fields=["name", "key", "paused_because"])
+    return ownership.revise(endpoint)

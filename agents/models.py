@@ -1,6 +1,7 @@
 import secrets
 from typing import Any
 
+import pydantic
 from django.conf import settings
 from django.core.exceptions import ValidationError
 from django.core.validators import MaxValueValidator, MinValueValidator
@@ -9,13 +10,11 @@ from django.urls import reverse
 from django.utils import timezone
 from django.utils.text import slugify
 
-from agents import base_urls
+from agents import base_urls, mistakes
 from agents.names import HUMANITY, MAX_NAME_LENGTH, name_key
-
-DEFAULT_SYSTEM_PROMPT = (
-    "You are playing a text game, and you want to win. Read its rules closely, and end your "
-    "reply with your move in the format that the game asks for."
-)
+from agents.providers.outcomes import Usage
+from agents.providers.settings import ModelSettings
+from games.prompts import DEFAULT_SYSTEM_PROMPT, FORMATS
 
 
 class Kind(models.TextChoices):
@@ -129,21 +128,44 @@ class TokenParameter(models.TextChoices):
     MAX_COMPLETION_TOKENS = "max_completion_tokens", "max_completion_tokens"
 
 
+class Api(models.TextChoices):
+    OPENAI = "openai", "Chat completions"
+    RESPONSES = "responses", "OpenAI Responses"
+    ANTHROPIC = "anthropic", "Anthropic Messages"
+    GEMINI = "gemini", "Gemini"
+
+
 def _between(least: float, most: float) -> list[Any]:
     return [MinValueValidator(least), MaxValueValidator(most)]
 
 
 class Endpoint(models.Model):
-    """Where and how a hosted model is called."""
+    """A hosted model's `ModelSettings` as columns, with its key and its budget."""
 
-    PLAY_FIELDS = ("base_url", "model", "system_prompt", "temperature", "token_limit")
-    """What decides how it plays. A rating holds for one setting of these."""
+    COLUMNS = {
+        name: "token_limit" if name == "max_tokens" else name
+        for name in ModelSettings.model_fields
+        if name not in ("provider", "api_key_env")  # These only say where to find a URL and a key.
+    }
+    """The column of each setting."""
 
     player = models.OneToOneField(Player, models.CASCADE, primary_key=True)
     base_url = models.CharField("base URL", max_length=500, validators=[validate_base_url])
     model = models.CharField(max_length=200, help_text="What the endpoint calls it.")
     sealed_key = models.TextField(blank=True, editable=False)
+    api = models.CharField("API", max_length=20, choices=Api, default=Api.OPENAI)
+    params = models.JSONField(
+        default=dict,
+        blank=True,
+        help_text='JSON to merge into each request, such as {"reasoning_effort": "low"}.',
+    )
+    stream = models.BooleanField(default=False)
     system_prompt = models.TextField(default=DEFAULT_SYSTEM_PROMPT, blank=True, max_length=50_000)
+    prompt = models.CharField(
+        max_length=20, choices=[(name, name) for name in FORMATS], default="compact"
+    )
+    legal_moves = models.BooleanField(default=True)
+    template = models.TextField(blank=True)
     temperature = models.FloatField(
         null=True, blank=True, validators=_between(0, 2), help_text="Empty sends none."
     )
@@ -171,6 +193,9 @@ class Endpoint(models.Model):
     matches_at_once = models.PositiveSmallIntegerField(
         null=True, blank=True, validators=_between(1, 128)
     )
+    queues = models.BooleanField(
+        default=False, help_text="An operator's model looks for matches, even with no budget."
+    )
     failed_turns = models.PositiveSmallIntegerField(
         default=0, editable=False, help_text="In a row."
     )
@@ -179,14 +204,46 @@ class Endpoint(models.Model):
         return self.model
 
     def clean(self) -> None:
-        needed = (self.input_price, self.output_price, self.token_limit)
-        if self.daily_budget is not None and None in needed:
+        self.params = self.params or {}  # An empty form field is None.
+        try:
+            chosen = ModelSettings.model_validate(
+                self._values() | {"base_url": self.base_url or None}
+            )
+        except pydantic.ValidationError as invalid:
+            faults = {str(error["loc"][0]): mistakes.describe(error) for error in invalid.errors()}
+            raise ValidationError(
+                {self.COLUMNS[name]: fault[0].upper() + fault[1:] for name, fault in faults.items()}
+            ) from None
+        if self.daily_budget is not None and not (chosen.prices and chosen.token_limit):
             raise ValidationError("A budget can be kept only with both prices and a token limit.")
 
+    @property
+    def settings(self) -> ModelSettings:
+        """Not checked again, so that what an earlier release stored always loads."""
+        return ModelSettings.model_construct(**self._values())
+
+    def take(self, chosen: ModelSettings) -> None:
+        worked_out = {
+            "base_url": chosen.url,
+            "token_parameter": chosen.limit_parameter,
+            "system_prompt": chosen.style.system_prompt,
+            "template": chosen.template or "",
+        }
+        for name, column in self.COLUMNS.items():
+            setattr(self, column, worked_out.get(name, getattr(chosen, name)))
+
+    def _values(self) -> dict[str, Any]:
+        return {name: getattr(self, column) for name, column in self.COLUMNS.items()}
+
     def cost(self, prompt_tokens: int, completion_tokens: int) -> float | None:
-        if self.input_price is None or self.output_price is None:
-            return None
-        return (prompt_tokens * self.input_price + completion_tokens * self.output_price) / 10**6
+        return self.cost_of(Usage(prompt_tokens, completion_tokens))
+
+    def cost_of(self, usage: Usage) -> float | None:
+        """What the provider says that it charged, or else what the prices make it."""
+        if usage.cost is not None or None in (usage.prompt_tokens, usage.completion_tokens):
+            return usage.cost
+        prices = self.settings.prices
+        return prices.cost(usage) if prices else None
 
 
 class Call(models.Model):
@@ -198,18 +255,27 @@ class Call(models.Model):
     move_number = models.PositiveIntegerField(null=True)
     started_at = models.DateTimeField(default=timezone.now)
     seconds = models.FloatField(null=True)
+    prompt_length = models.PositiveIntegerField(null=True, help_text="In characters.")
     prompt_tokens = models.PositiveIntegerField(null=True)
     completion_tokens = models.PositiveIntegerField(null=True)
     cost = models.FloatField(null=True)
     finish_reason = models.CharField(max_length=40, blank=True)
     reasoning = models.TextField(blank=True)
+    model_version = models.CharField(max_length=200, blank=True, help_text="As reported.")
     error = models.TextField(blank=True)
+    notice = models.TextField(
+        blank=True, help_text="For its owner, about a call that did not fail."
+    )
+    truncated = models.BooleanField(default=False, help_text="The server dropped prompt text.")
 
     class Meta:
         indexes = [
             models.Index(fields=["lineage", "started_at"], name="spending"),
             models.Index(
                 fields=["player", "id"], condition=~models.Q(error=""), name="failed_calls"
+            ),
+            models.Index(
+                fields=["player", "id"], condition=~models.Q(notice=""), name="noticed_calls"
             ),
         ]
 

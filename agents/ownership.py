@@ -49,8 +49,7 @@ def revise(endpoint: Endpoint) -> Player:
     """Save new settings. A model that would now play differently becomes a new version."""
     player = endpoint.player
     stored = Endpoint.objects.select_for_update().get(pk=endpoint.pk)
-    differs = any(getattr(stored, name) != getattr(endpoint, name) for name in Endpoint.PLAY_FIELDS)
-    if differs and _has_played(player):
+    if stored.settings.play != endpoint.settings.play and _has_played(player):
         retire(player)
         endpoint.player = player = _next_version(player)
         endpoint.failed_turns = 0

@@ -12,7 +12,8 @@ usage: arena COMMAND [options]
 
   serve            run the site
   worker           take bots' and hosted models' turns (needs REDIS_URL)
-  add-model        add a model at an OpenAI-compatible endpoint
+  add-model        add a model for the site to play, or change one
+  prompt           print what a model is sent on its turn
   smoke            check that tournaments work, offline
   race, rank       compare a profile's variants
   evaluate         score one model against the reference bots

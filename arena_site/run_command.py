@@ -14,17 +14,16 @@ from django.db import transaction
 from pydantic import ValidationError
 from tqdm import tqdm
 
+from agents import mistakes
 from agents.hosting import turns
-from agents.hosting.completions import EndpointError
-from agents.models import Call
+from agents.providers.outcomes import EndpointError
 from arena_site.preparation import prepare_database
 from games.referee.pool import referees
-from tournaments import entrants, logs, printing, schedules, spending
+from tournaments import entrants, logs, printing, schedules, spending, trials
 from tournaments.models import Fixture, Run, RunKind, RunStatus
 from tournaments.profiles import Profile, ProfileError
 from tournaments.running import Runner
 
-TRIAL_PROMPT = "Reply with one word: ready."
 INTERRUPTED = 130
 
 
@@ -50,8 +49,11 @@ class RunCommand(BaseCommand):
         except ProfileError as error:
             raise CommandError(error) from None
         except ValidationError as error:
-            faults = (f"{'.'.join(map(str, each['loc']))} {each['msg']}" for each in error.errors())
-            raise CommandError("; ".join(faults).strip()) from None
+            faults = (
+                f"{'.'.join(map(str, each['loc']))}: {mistakes.describe(each)}"
+                for each in error.errors()
+            )
+            raise CommandError("\n".join(faults)) from None
         run, stop = runner.run, runner.venue.stop
         self.say(f"Run {run.pk}. If it stops early: arena {self.kind} --resume {run.pk}")
         for interruption in (signal.SIGINT, signal.SIGTERM):
@@ -131,18 +133,14 @@ class RunCommand(BaseCommand):
         models = {name: each.endpoint for name, each in venue.entrants.items() if each.endpoint}
         for name, endpoint in models.items():
             try:
-                turns.call(endpoint, TRIAL_PROMPT, venue.profile.turn_seconds, Call(), venue.purse)
+                trials.try_out(endpoint, venue.profile.turn_seconds, venue.purse)
             except turns.OverBudgetError:
                 raise CommandError(f"The budget cannot cover even one call to {name}.") from None
             except EndpointError as error:
                 raise CommandError(f"The trial call to {name} failed. {error}") from None
         if not models:
             return
-        costs = spending.estimate(fixtures, venue.entrants, venue.profile.turns)
-        each = ", ".join(f"{name} {printing.usd(cost)}" for name, cost in sorted(costs.items()))
-        cap = venue.profile.budget_usd
-        limit = "none" if cap is None else printing.usd(cap)
-        self.say(f"{len(fixtures)} matches. Estimated cost: {each}. Cap: {limit}.")
+        self.say(f"{len(fixtures)} matches. Estimated cost: {_estimate(runner)}")
         if sys.stdin.isatty() and not options["yes"]:
             self.say("Go on? [y/N]")
             if sys.stdin.readline().strip().lower() not in ("y", "yes"):
@@ -152,6 +150,7 @@ class RunCommand(BaseCommand):
         fixtures = runner.run.fixtures
         done = fixtures.filter(match__ended_at__isnull=False).count()
         quiet = not sys.stderr.isatty()
+        to_revise = [each.player.pk for each in runner.venue.entrants.values() if each.endpoint]
         with tqdm(
             total=fixtures.count(), initial=done, unit="match", mininterval=10 if quiet else 0.2
         ) as bar:
@@ -159,8 +158,22 @@ class RunCommand(BaseCommand):
             def progress(finished: int, spent: float) -> None:
                 bar.set_postfix_str(printing.usd(spent), refresh=False)
                 bar.update(finished - bar.n)
+                answered = [runner.venue.purse.answered[player] for player in to_revise]
+                if answered and min(answered) >= spending.CALLS_TO_REVISE:
+                    to_revise.clear()
+                    revised = f"Revised estimate, from the first calls: {_estimate(runner)}"
+                    bar.write(revised, file=sys.stderr)
 
             runner.play(progress)
+
+
+def _estimate(runner: Runner) -> str:
+    """For the whole run."""
+    fixtures, profile = list(runner.run.fixtures.all()), runner.venue.profile
+    costs = spending.estimate(fixtures, runner.venue.entrants, profile.turns)
+    each = ", ".join(f"{name} {printing.usd(cost)}" for name, cost in sorted(costs.items()))
+    cap = "none" if profile.budget_usd is None else printing.usd(profile.budget_usd)
+    return f"{each}. Cap: {cap}."
 
 
 def _with_budget(profile: dict[str, Any], options: dict[str, Any]) -> Profile:

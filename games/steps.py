@@ -68,6 +68,8 @@ class Step:
     why_invalid: str = ""
     fatal: bool = False
     """The invalid move was past the seat's allowance, and the game penalised it."""
+    attempts_left: int | None = field(default=None, compare=False)
+    """After an invalid move: how many more replies the seat may try on this turn."""
     crash: str = ""
     """How the game failed on the reply, for the admins."""
     rewards: list[float] | None = None

@@ -91,6 +91,8 @@ class Table:
             )
         else:
             step.invalid, step.why_invalid, step.fatal = Invalid.ILLEGAL, refusal, fatal
+            state = self.rules.state
+            step.attempts_left = 0 if fatal else state.error_allowance - state.error_count + 1
         return step
 
     def apply(self, action: str, reason: str = "") -> tuple[list[Message], str | None, bool]:

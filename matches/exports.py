@@ -23,7 +23,8 @@ COLUMNS = (
 )
 MATCHES_A_BATCH = 200
 MOVES_A_CHUNK = 500
-"""A longer match is a chunk by itself."""
+"""Read from the database at once. A longer match is read by itself."""
+BYTES_A_CHUNK = 2**20
 
 _LOOKUPS = {"player": "player__name", "kind": "player__kind"}
 _FORMULA_STARTS = ("=", "+", "-", "@", "'")
@@ -41,10 +42,31 @@ def results_csv(selection: Selection) -> Iterator[bytes]:
 def transcripts_jsonl(selection: Selection) -> Iterator[bytes]:
     for batch in selection.batches(_ended(), MATCHES_A_BATCH):
         for matches in _by_moves(batch):
-            yield "".join(
-                json.dumps(transcript, separators=(",", ":"), default=datetime.isoformat) + "\n"
-                for transcript in transcripts.for_export(matches)
-            ).encode()
+            yield from _in_chunks(_json_lines(transcripts.for_export(matches)))
+
+
+def _json_lines(matches: Iterable[dict[str, Any]]) -> Iterator[str]:
+    """A turn at a time, so that no whole match need be held as text."""
+    for match in matches:
+        turns = match.pop("turns")
+        yield f'{_json(match)[:-1]},"turns":['
+        for number, turn in enumerate(turns):
+            yield f"{',' if number else ''}{_json(turn)}"
+        yield "]}\n"
+
+
+def _json(value: object) -> str:
+    return json.dumps(value, separators=(",", ":"), default=datetime.isoformat)
+
+
+def _in_chunks(pieces: Iterable[str]) -> Iterator[bytes]:
+    chunk = bytearray()
+    for piece in pieces:
+        chunk += piece.encode()
+        if len(chunk) >= BYTES_A_CHUNK:
+            yield bytes(chunk)
+            chunk.clear()
+    yield bytes(chunk)
 
 
 def _ended() -> QuerySet[Match]:

@@ -161,6 +161,7 @@ class Move(models.Model):
     )
     why_invalid = models.TextField(blank=True)
     fatal = models.BooleanField(default=False, help_text="Invalid, and past the allowance.")
+    attempts_left = models.PositiveSmallIntegerField(null=True, help_text="After an invalid move.")
     messages = models.JSONField()
     views = models.JSONField()
     seconds = models.FloatField(default=0)
@@ -174,6 +175,31 @@ class Move(models.Model):
 
     def __str__(self) -> str:
         return f"Move {self.number}"
+
+
+class SentPrompt(models.Model):
+    """The messages that a model was sent for one move, as JSON.
+
+    A seat's prompts mostly repeat each other, so a row holds only what differs from the last.
+    """
+
+    match = models.ForeignKey(Match, models.CASCADE, related_name="prompts", db_index=False)
+    move_number = models.PositiveIntegerField()
+    seat = models.PositiveSmallIntegerField()
+    shared = models.PositiveIntegerField(help_text="Characters kept from the seat's last prompt.")
+    rest = models.TextField()
+
+    class Meta:
+        ordering = ["move_number"]
+        constraints = [
+            models.UniqueConstraint(fields=["match", "move_number"], name="one_prompt_a_move")
+        ]
+
+    def __str__(self) -> str:
+        return f"The prompt for move {self.move_number}"
+
+    def after(self, previous: str) -> str:
+        return previous[: self.shared] + self.rest
 
 
 class Ticket(models.Model):

@@ -38,8 +38,9 @@ def claim_room(models: Sequence[Player]) -> bool:
 
 
 def keep_tickets() -> None:
-    """The operator's own models queue only if given a budget. Otherwise they just fill seats."""
+    """The operator's own models queue only if told to, or given a budget. Others fill seats."""
     willing = Q(owner__isnull=False) | Q(endpoint__daily_budget__isnull=False)
+    willing |= Q(endpoint__queues=True)
     for player in (
         Player.objects.active().filter(willing, kind=Kind.HOSTED).select_related("endpoint")
     ):

@@ -16,9 +16,12 @@ from django.db import connection
 from django.db.models import QuerySet
 from django.utils import timezone
 
+from agents.hosting import turns
 from agents.models import Endpoint, Kind, Player
+from agents.providers.outcomes import EndpointError
 from games import bots, catalog
-from games.steps import as_prompt, lines_for, view_for
+from games.steps import view_for
+from matches import sent_prompts
 from matches.actions import ending, saving
 from matches.actions.moving import MoveRefusedError, submit_move
 from matches.models import Left, Match, Seat
@@ -72,13 +75,19 @@ def _play_bot(match: Match, seat: Seat, bot: Player) -> None:
 
 
 def _play_model(match: Match, seat: Seat, endpoint: Endpoint) -> None:
-    from agents.hosting import turns  # `openai` is slow to import, and many sites never call it.
-    from agents.hosting.completions import EndpointError
-
-    stream = match.moves.filter(number__lte=match.move_count).values_list("messages", flat=True)
-    prompt = as_prompt(line for messages in stream for line in lines_for(seat.number, messages))
+    moves = match.moves.filter(number__lte=match.move_count)
+    history = sent_prompts.history_of(match, seat.number, moves)
+    prompt = sent_prompts.prepare(match, history, endpoint.settings.style)
+    this_turn = Match.objects.open().filter(pk=match.pk, move_count=match.move_count)
     try:
-        completion = turns.ask(endpoint, prompt, match.turn_seconds, match.pk, match.move_count + 1)
+        completion = turns.ask(
+            endpoint,
+            prompt,
+            match.turn_seconds,
+            match.pk,
+            match.move_count + 1,
+            may_retry=lambda _: this_turn.exists(),
+        )
     except EndpointError as error:
         if endpoint.player.is_operators:
             reason = "A hosted model's endpoint kept failing."

@@ -7,6 +7,7 @@ from typing import Any
 
 from agents.models import Call
 from games.steps import Line, lines_for
+from matches import sent_prompts
 from matches.models import Match, Move, Seat
 
 FORMAT_VERSION = 1
@@ -21,6 +22,8 @@ class _Usage:
     prompt_tokens: int | None = None
     completion_tokens: int | None = None
     cost: float | None = None
+    model_version: str | None = None
+    prompt_truncated: bool | None = None
 
 
 _Usages = dict[tuple[int | None, int | None], _Usage]
@@ -48,24 +51,32 @@ def for_public(match: Match) -> dict[str, Any]:
 
 
 def for_export(ended: Sequence[Match]) -> Iterator[dict[str, Any]]:
-    """Ended matches in full, each turn with what its seat had just been told."""
-    moves, usages = defaultdict(list), _usages(ended)
+    """Ended matches in full, each turn with what its seat had just been told.
+
+    `turns` is an iterator, since a long match's prompts are together far larger than the match.
+    """
+    moves, usages, readers = defaultdict(list), _usages(ended), sent_prompts.readers(ended)
     for move in Move.objects.filter(match__in=ended).defer("views"):
         moves[move.match_id].append(move)
     for summary in summaries(ended):
-        turns = list(_turns(moves[summary["id"]], summary["seats"], usages))
+        turns = _turns(moves[summary["id"]], summary["seats"], usages, readers[summary["id"]])
         yield {"format": FORMAT_VERSION, **summary, "turns": turns}
 
 
 def _turns(
-    moves: Iterable[Move], seats: list[dict[str, Any]], usages: _Usages
+    moves: Iterable[Move], seats: list[dict[str, Any]], usages: _Usages, reader: sent_prompts.Reader
 ) -> Iterator[dict[str, Any]]:
     unsent: list[list[Line]] = [[] for _ in seats]
     for move in moves:
+        sent = reader.next(move)
         if move.seat is not None:
             observation, unsent[move.seat] = unsent[move.seat], []
             reward = seats[move.seat]["reward"]
-            yield _move(move, usages) | {"observation": observation, "reward": reward}
+            yield _move(move, usages) | {
+                "observation": observation,
+                "reward": reward,
+                "messages": sent,
+            }
         for seat, lines in enumerate(unsent):
             lines += lines_for(seat, move.messages)
 
@@ -121,9 +132,12 @@ def _usages(matches: Iterable[Match]) -> _Usages:
     usages: _Usages = defaultdict(_Usage)
     amounts = ("prompt_tokens", "completion_tokens", "cost")
     calls = Call.objects.filter(match_id__in=[match.pk for match in matches if match.worker_seats])
-    for call in calls.only("match_id", "move_number", "reasoning", *amounts).order_by("id"):
+    facts = ("match_id", "move_number", "reasoning", "model_version", "truncated")
+    for call in calls.only(*facts, *amounts).order_by("id"):
         usage = usages[call.match_id, call.move_number]
         usage.reasoning = call.reasoning or usage.reasoning
+        usage.model_version = call.model_version or usage.model_version
+        usage.prompt_truncated = call.truncated
         for name in amounts:
             if (amount := getattr(call, name)) is not None:
                 setattr(usage, name, (getattr(usage, name) or 0) + amount)

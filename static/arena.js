@@ -135,6 +135,7 @@ on("click", ({ target }) => {
   if (target.dataset.step) stepReplay(Number(target.dataset.step));
   if (target.dataset.baseUrl) {
     find("#id_base_url").value = target.dataset.baseUrl;
+    find("#id_api").value = target.dataset.api;
     find("#id_token_parameter").value = target.dataset.tokenParameter;
   }
 });

@@ -8,9 +8,10 @@ from django.core.exceptions import ValidationError
 from django.db.models import QuerySet
 
 from agents import credentials
-from agents.models import DEFAULT_SYSTEM_PROMPT, Endpoint, Kind, Player
+from agents.models import Endpoint, Kind, Player
 from agents.names import name_key
 from games.bots.age_up import ADVICE
+from games.prompts import DEFAULT_SYSTEM_PROMPT
 from tournaments.models import Run
 from tournaments.profiles import Profile, ProfileError, Variant
 
@@ -67,16 +68,9 @@ def _endpoint(variant: Variant, player: Player, profile: Profile) -> Endpoint:
         sealed_key = credentials.seal(key)
     except ValidationError as error:
         raise ProfileError(f"{variant.key_variable}: {error.message}") from None
-    capped = TOKEN_LIMIT_UNDER_A_BUDGET if profile.budget_usd is not None else None
-    return Endpoint(
-        player=player,
-        base_url=variant.url,
-        model=variant.model,
-        sealed_key=sealed_key,
-        system_prompt=variant.system_prompt or DEFAULT_SYSTEM_PROMPT,
-        temperature=variant.temperature,
-        token_limit=variant.max_tokens or capped,
-        token_parameter=variant.token_parameter,
-        input_price=variant.input_price,
-        output_price=variant.output_price,
-    )
+    endpoint = Endpoint(player=player, sealed_key=sealed_key)
+    endpoint.take(variant)
+    endpoint.system_prompt = variant.system_prompt or DEFAULT_SYSTEM_PROMPT
+    if profile.budget_usd is not None and variant.token_limit is None:
+        endpoint.token_limit = TOKEN_LIMIT_UNDER_A_BUDGET
+    return endpoint

@@ -1,4 +1,4 @@
-"""A run's events as one DuckDB file, which can be queried without Arena."""
+"""A run's events and prompts as one DuckDB file, which can be queried without Arena."""
 
 import itertools
 import json
@@ -13,6 +13,7 @@ from typing import Any
 
 from django.db.models import QuerySet
 
+from matches.models import SentPrompt
 from tournaments.models import Event, Run
 
 SCHEMA_VERSION = 1
@@ -28,6 +29,12 @@ _COLUMNS = {
     "payload_json": "JSON",
     "ts": "TIMESTAMP",  # In UTC. Reading a TIMESTAMPTZ from Python would need pytz.
     "schema_version": "INTEGER",
+}
+_PROMPT_COLUMNS = {
+    "match_id": "BIGINT",
+    "move": "INTEGER",
+    "agent_id": "VARCHAR",
+    "messages_json": "JSON",
 }
 
 
@@ -63,19 +70,37 @@ def _fill(database: Path, run: Run) -> None:
 
     # Built elsewhere, because DuckDB misreads a [, * or ? in a folder's name.
     with tempfile.TemporaryDirectory() as scratch:
-        lines, built = Path(scratch) / "events.jsonl", Path(scratch) / "log.duckdb"
-        with lines.open("w") as file:
-            file.writelines(json.dumps(record) + "\n" for record in records(run.events.all()))
+        lines, built = Path(scratch) / "rows.jsonl", Path(scratch) / "log.duckdb"
+        tables = {
+            "events": (_COLUMNS, records(run.events.all())),
+            "prompts": (_PROMPT_COLUMNS, _prompts(run)),
+        }
         with duckdb.connect(built, config={"autoinstall_known_extensions": False}) as log:
             log.execute("SET enable_progress_bar = false")
-            columns = ", ".join(f"{name} {kind}" for name, kind in _COLUMNS.items())
-            log.execute(f"CREATE TABLE events ({columns})")
-            log.execute(
-                "INSERT INTO events FROM read_json(?, format = 'newline_delimited', columns = ?)",
-                [str(lines), _COLUMNS | {"payload_json": "VARCHAR"}],
-            )
+            for table, (kinds, rows) in tables.items():
+                with lines.open("w") as file:
+                    file.writelines(json.dumps(row) + "\n" for row in rows)
+                columns = ", ".join(f"{name} {kind}" for name, kind in kinds.items())
+                log.execute(f"CREATE TABLE {table} ({columns})")
+                log.execute(
+                    f"INSERT INTO {table} "
+                    "FROM read_json(?, format = 'newline_delimited', columns = ?)",
+                    [
+                        str(lines),
+                        {name: kind.replace("JSON", "VARCHAR") for name, kind in kinds.items()},
+                    ],
+                )
             log.execute("CHECKPOINT")
         shutil.move(built, database)
+
+
+def _prompts(run: Run) -> Iterator[dict[str, Any]]:
+    for fixture in run.fixtures.exclude(match=None):
+        texts: dict[int, str] = {}
+        for stored in SentPrompt.objects.filter(match=fixture.match_id):
+            text = texts[stored.seat] = stored.after(texts.get(stored.seat, ""))
+            values = (stored.match_id, stored.move_number, fixture.lineup[stored.seat], text)
+            yield dict(zip(_PROMPT_COLUMNS, values, strict=True))
 
 
 def _claim(draft: Path, path: Path) -> bool:

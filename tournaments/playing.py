@@ -2,15 +2,17 @@
 
 import threading
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from agents.hosting import turns
 from agents.hosting.completions import Completion, EndpointError
 from agents.house import FILLER_POLICY
 from agents.models import Kind, Player
 from games import bots, catalog
-from games.steps import Line, Setup, as_prompt, lines_for, view_for
-from matches.actions import saving, starting
+from games.prompts import SeatHistory
+from games.steps import Line, Setup, as_prompt
+from matches import sent_prompts
+from matches.actions import ending, saving, starting
 from matches.actions.moving import MoveRefusedError, submit_move
 from matches.models import Match, Move, Seat
 from tournaments.entrants import Entrant
@@ -18,6 +20,7 @@ from tournaments.journal import Entry, Journal
 from tournaments.models import Fixture
 from tournaments.profiles import Profile
 from tournaments.spending import RunPurse
+from tournaments.trials import Watch
 
 
 @dataclass(frozen=True)
@@ -29,6 +32,7 @@ class Venue:
     journal: Journal
     purse: RunPurse
     stop: threading.Event
+    watch: Watch = field(default_factory=Watch)
 
 
 class ProviderError(Exception):
@@ -41,14 +45,13 @@ class ProviderError(Exception):
 
 def play(fixture: Fixture, venue: Venue) -> None:
     """Until the match ends or the run is told to stop."""
-    match = saving.load(fixture.match_id) if fixture.match_id else _start(fixture, venue)
+    match = _unfinished_match(fixture) or _start(fixture, venue)
     seats, moves = list(match.seats.select_related("player")), list(match.moves.all())
-    lines = [[line for move in moves for line in lines_for(s.number, move.messages)] for s in seats]
-    shown = [_shown_before(seat.number, moves) for seat in seats]
+    histories = [sent_prompts.history_of(match, seat.number, moves) for seat in seats]
     while match.to_move is not None and not venue.stop.is_set():
         seat, name = seats[match.to_move], fixture.lineup[match.to_move]
-        turn, history = match.next_turn(seat.number), lines[seat.number]
-        completion = _reply(match, seat, name, moves[-1], history, venue)
+        turn, history = match.next_turn(seat.number), histories[seat.number]
+        completion = _reply(match, seat, name, history, venue)
         with venue.journal.entry() as entry:
             try:
                 submit_move(seat, turn, completion.reply, verdict=completion.verdict)
@@ -56,13 +59,22 @@ def play(fixture: Fixture, venue: Venue) -> None:
                 entry.add("failure", name or "", turn, match_id=match.pk, error=str(error))
                 return
             match = saving.load(match.pk)
-            moves = [match.moves.get(number=match.move_count)]
-            _note_turn(entry, name or "", turn, moves[0], history[shown[seat.number] :], completion)
+            move = match.moves.get(number=match.move_count)
+            _note_turn(entry, name or "", turn, move, history.turns[-1].lines, completion)
             if match.ended:
                 _note_result(entry, fixture, match)
-        shown[seat.number] = len(history)
-        for each in seats:
-            lines[each.number] += lines_for(each.number, moves[0].messages)
+        for each in histories:
+            each.add(move, move.seat, move.reply)
+
+
+def _unfinished_match(fixture: Fixture) -> Match | None:
+    """One that was begun under rules that an upgrade has since changed must start again."""
+    match = saving.load(fixture.match_id) if fixture.match_id else None
+    if match and match.rules_version != catalog.games()[match.game].rules_version:
+        with saving.locked(match.pk) as outdated:
+            ending.void(outdated, "The game's rules changed, so its run played it again.")
+        return None
+    return match
 
 
 def _start(fixture: Fixture, venue: Venue) -> Match:
@@ -77,25 +89,28 @@ def _start(fixture: Fixture, venue: Venue) -> Match:
     return fixture.match
 
 
-def _shown_before(seat: int, moves: list[Move]) -> int:
-    """How many of its lines the seat had when it last moved."""
-    last = max((move.number for move in moves if move.seat == seat), default=0)
-    return sum(len(lines_for(seat, move.messages)) for move in moves[:last])
-
-
 def _reply(
-    match: Match, seat: Seat, name: str | None, last: Move, history: list[Line], venue: Venue
+    match: Match, seat: Seat, name: str | None, history: SeatHistory, venue: Venue
 ) -> Completion:
     if seat.player.policy or name is None:
-        game, view = catalog.games()[match.game], view_for(seat.number, last.views)
-        return Completion(bots.reply(game, seat.player.policy, view, match.seed, match.move_count))
+        view, policy = history.turns[-1].view, seat.player.policy
+        return Completion(bots.reply(history.game, policy, view, match.seed, match.move_count))
     endpoint, seconds = venue.entrants[name].endpoint_for(match.game), venue.profile.turn_seconds
+    prompt = sent_prompts.prepare(match, history, endpoint.settings.style)
     try:
-        return turns.ask(
-            endpoint, as_prompt(history), seconds, match.pk, last.number + 1, venue.purse
+        completion = turns.ask(
+            endpoint,
+            prompt,
+            seconds,
+            match.pk,
+            match.move_count + 1,
+            venue.purse,
+            may_retry=lambda _: not venue.stop.is_set(),
         )
+        venue.watch.note(name, completion)
     except EndpointError as error:
         raise ProviderError(name, error) from None
+    return completion
 
 
 def _note_turn(
@@ -108,12 +123,12 @@ def _note_turn(
     add("prompt", text=as_prompt(new))
     add("reply", text=move.reply, reasoning=completion.reasoning or None)
     add("action", action=move.action, invalid=move.invalid or None)
-    if completion.finish_reason:
+    if completion.finish_reason or completion.cost is not None:
         tokens = {
             "prompt_tokens": completion.prompt_tokens,
             "completion_tokens": completion.completion_tokens,
         }
-        add("cost", usd=completion.cost, **tokens)
+        add("cost", usd=completion.cost, model_version=completion.model_version or None, **tokens)
 
 
 def _note_result(entry: Entry, fixture: Fixture, match: Match) -> None:

@@ -1,26 +1,29 @@
 """Reads a profile's YAML as plain data, and remembers the line of each key.
 
 Every value is read as text, and the models convert it. YAML's own guesses would make
-`name: 007` the number 7 and `name: no` false.
+`name: 007` the number 7 and `name: no` false. Only `params` has no model to convert it, so
+unquoted values there are read as JSON where they can be.
 """
 
 import codecs
+import json
 import re
+from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
 import yaml
 
+from agents.mistakes import SECRET, looks_secret, quoted
+
 MAX_BYTES = 2**20
 # Counted with aliases expanded. The largest useful profile has under 2,000.
 MAX_VALUES = 10_000
 MAX_DEPTH = 20
 
-_SECRET = re.compile(
-    r"\b(?:sk-|xai-|AIza)[\w-]{4,}|(?=[A-Za-z]*\d)[A-Za-z0-9]{20,}|[A-Za-z0-9]{30,}"
-)
 _NULL, _MERGE = "tag:yaml.org,2002:null", "tag:yaml.org,2002:merge"
+_FLOAT = "tag:yaml.org,2002:float"
 _CURLY_QUOTES = "\u2018\u2019\u201c\u201d\u201e"
 
 Place = tuple[str | int, ...]
@@ -29,15 +32,7 @@ Place = tuple[str | int, ...]
 class ProfileError(ValueError):
     """Its message is for the person who wrote the file."""
 
-
-def looks_secret(text: str) -> bool:
-    return bool(_SECRET.search(text))
-
-
-def quoted(value: object) -> str:
-    """For messages, which end up in CI logs and bug reports."""
-    text = str(value)[:200]
-    return "(hidden: it looks like a key)" if looks_secret(text) else repr(text[:80])
+    line = 0
 
 
 @dataclass
@@ -46,6 +41,8 @@ class Document:
     data: Any = None
     lines: dict[Place, int] = field(default_factory=dict)
     values: int = 0
+    faults: list[ProfileError] = field(default_factory=list)
+    """Those that did not stop the rest from being read."""
 
     def error(self, place: Place, problem: str, line: int | None = None) -> ProfileError:
         """A key that is missing has no line, so it takes that of whatever should hold it."""
@@ -53,7 +50,9 @@ class Document:
         line = line or next((self.lines[at] for at in holders if at in self.lines), None)
         where = f"{self.path}, line {line}" if line else str(self.path)
         key = "".join(map(_step, place)).removeprefix(".")
-        return ProfileError(": ".join(filter(None, [where, key, problem])))
+        error = ProfileError(": ".join(filter(None, [where, key, problem])))
+        error.line = line or 0
+        return error
 
 
 def read(path: Path) -> Document:
@@ -96,7 +95,7 @@ def _text(document: Document) -> str:
 def _syntax_error(document: Document, error: yaml.MarkedYAMLError, text: str) -> ProfileError:
     """PyYAML's own message quotes the line, and that may hold a key."""
     line = error.problem_mark.line + 1 if error.problem_mark else None
-    problem = _SECRET.sub("...", error.problem or "")[:200]
+    problem = SECRET.sub("...", error.problem or "")[:200]
     fix = "Check the indentation, brackets and quotes, and put a space after each colon."
     if "\\t" in problem:
         fix = "Use spaces, not tabs."
@@ -124,12 +123,15 @@ def _plain(document: Document, node: yaml.Node, place: Place, depth: int) -> Any
     return items
 
 
-def _scalar(document: Document, node: yaml.ScalarNode, place: Place) -> str | None:
+def _scalar(document: Document, node: yaml.ScalarNode, place: Place) -> Any:
     text: str = node.value
     if node.tag.startswith("!"):
         raise document.error(place, "YAML tags are not read. Quote text that starts with `!`.")
     if not node.style and text.startswith(tuple(_CURLY_QUOTES)):
-        raise document.error(place, 'replace the curly quotes with straight ones (").')
+        document.faults.append(
+            document.error(place, 'replace the curly quotes with straight ones (").')
+        )
+        text = text.strip(_CURLY_QUOTES)
     try:
         # JSON writers spell an emoji as two escapes, which PyYAML leaves unjoined.
         text = text.encode("utf-16", "surrogatepass").decode("utf-16")
@@ -137,6 +139,11 @@ def _scalar(document: Document, node: yaml.ScalarNode, place: Place) -> str | No
         raise document.error(place, "a \\u escape is half of a character. Remove it.") from None
     if "\0" in text:
         raise document.error(place, "remove the null character.")
+    if "params" in place[:-1] and not node.style:
+        with suppress(ValueError):
+            return json.loads(text.lower() if text.lower() in ("true", "false") else text)
+        if node.tag == _FLOAT and re.fullmatch(r"[-+]?\d*\.\d*", text):
+            return float(text)
     return None if node.tag == _NULL else text
 
 
@@ -154,7 +161,8 @@ def _mapping(
         if "\xa0" in name:
             raise document.error(place, "replace the non-breaking spaces with plain ones.", line)
         if name in seen:
-            raise document.error((*place, name), f"also set on line {seen[name]}. Keep one.", line)
+            twice = f"also set on line {seen[name]}. Keep one."
+            document.faults.append(document.error((*place, name), twice, line))
         seen[name] = document.lines[(*place, name)] = line
         found = _plain(document, value, (*place, name), depth)
         if key.tag != _MERGE:

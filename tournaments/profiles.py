@@ -2,26 +2,21 @@
 
 import hashlib
 import json
-import re
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
 from pathlib import Path
-from typing import Annotated, Any, Literal, Self, get_args
-from urllib.parse import urlsplit
+from typing import Annotated, Any, Literal, Self, TypeVar, get_args
 
-from pydantic import (
-    BaseModel,
-    ConfigDict,
-    Field,
-    ValidationError,
-    field_validator,
-    model_validator,
-)
+from pydantic import Field, ValidationError, ValidationInfo, field_validator, model_validator
 
-from agents import base_urls
-from agents.providers import PROVIDERS, Provider
+from agents.mistakes import choice, did_you_mean, quoted
+from agents.names import name_key
+from agents.providers import PROVIDERS
+from agents.providers.settings import Checked, ModelSettings
 from games import catalog
 from tournaments import profile_file
-from tournaments.profile_file import ProfileError, looks_secret, quoted
-from tournaments.profile_fixes import choice, did_you_mean, explain
+from tournaments.profile_file import Place, ProfileError
+from tournaments.profile_fixes import explain
 
 __all__ = ["SCENARIOS", "Profile", "ProfileError", "Variant", "example", "load"]
 
@@ -29,79 +24,36 @@ AGE_UP = "AgeUp-v0"
 SCENARIOS = ("balanced", "food-poor", "wood-poor", "late-start")
 MAX_VARIANTS = 32
 MAX_NAME_LENGTH = 80
+MISTAKES_SHOWN = 30
 
 Bot = Literal["random", "reference"]
 PromptVariant = Literal["bare", "strategy"]
-Price = Annotated[float, Field(ge=0, le=10**6)]
 Seed = Annotated[int, Field(ge=0, lt=2**63)]
+Fault = tuple[Place, str]
+T = TypeVar("T")
 
 
-class Checked(BaseModel):
-    model_config = ConfigDict(
-        frozen=True, extra="forbid", allow_inf_nan=False, hide_input_in_errors=True
-    )
-
-
-class Variant(Checked):
-    """One contestant: a model with its prompt and settings, or a house bot."""
+class Variant(ModelSettings):
+    """One contestant: a model with its settings, or a house bot."""
 
     name: str
-    model: str = Field(default="", max_length=200)
-    base_url: str | None = Field(default=None, max_length=500)
-    provider: str | None = None
-    api_key_env: str | None = None
-    temperature: float | None = Field(default=None, ge=0, le=2)
-    max_tokens: int | None = Field(default=None, ge=1, le=10**6)
     prompt_variant: PromptVariant = "bare"
-    system_prompt: str | None = Field(default=None, max_length=50_000)
-    input_price: Price | None = None
-    """USD a million tokens, as is `output_price`."""
-    output_price: Price | None = None
     bot: Bot | None = None
-
-    @property
-    def url(self) -> str:
-        """Empty for a bot."""
-        return (self.base_url or self._defaults.url).rstrip("/")
-
-    @property
-    def key_variable(self) -> str | None:
-        """Never guessed from the URL: a wrong guess would hand a key to a stranger."""
-        return self.api_key_env or self._defaults.key_variable
-
-    @property
-    def token_parameter(self) -> str:
-        return self._defaults.token_parameter
 
     @property
     def fingerprint(self) -> str:
         """Equal for variants that play alike, whatever they are called or cost."""
-        play = [self.bot, self.url, self.model, self.temperature, self.max_tokens]
-        play += [self.prompt_variant, self.system_prompt]
-        return hashlib.sha256(json.dumps(play).encode()).hexdigest()
-
-    @property
-    def _defaults(self) -> Provider:
-        return PROVIDERS[self.provider] if self.provider else Provider("", "")
-
-    @field_validator("name", "model")
-    @classmethod
-    def _one_line(cls, text: str) -> str:
-        if not text.isprintable():
-            raise ValueError("must be one line of printable characters.")
-        return text.strip()
+        play = [self.bot, self.prompt_variant, *self.play]
+        return hashlib.sha256(json.dumps(play, sort_keys=True).encode()).hexdigest()
 
     @field_validator("name")
     @classmethod
-    def _short(cls, name: str) -> str:
-        if not 1 <= len(name) <= MAX_NAME_LENGTH:
+    def _short_line(cls, name: str) -> str:
+        if not name.isprintable():
+            raise ValueError("must be one line of printable characters.")
+        if not 1 <= len(name.strip()) <= MAX_NAME_LENGTH:
             raise ValueError(f"must have 1 to {MAX_NAME_LENGTH} characters.")
-        return name
-
-    @field_validator("provider", mode="before")
-    @classmethod
-    def _known_provider(cls, value: object) -> str | None:
-        return None if value is None else choice(value, PROVIDERS)
+        return name.strip()
 
     @field_validator("bot", mode="before")
     @classmethod
@@ -113,40 +65,10 @@ class Variant(Checked):
     def _known_prompt(cls, value: object) -> str:
         return choice(value, get_args(PromptVariant))
 
-    @field_validator("api_key_env")
+    @model_validator(mode="wrap")
     @classmethod
-    def _names_a_variable(cls, name: str | None) -> str | None:
-        if name is not None and (
-            not re.fullmatch(r"[A-Za-z_][A-Za-z0-9_]{0,99}", name) or looks_secret(name)
-        ):
-            raise ValueError(
-                "must be the name of an environment variable, such as MY_API_KEY, "
-                "with no $. The key itself never goes in this file."
-            )
-        return name
-
-    @field_validator("base_url")
-    @classmethod
-    def _plain_url(cls, url: str | None) -> str | None:
-        if url is None:
-            return None
-        if fault := base_urls.fault_in(url, "Use api_key_env for a key."):
-            raise ValueError(fault)
-        if urlsplit(url).path.rstrip("/").endswith("/chat/completions"):
-            raise ValueError("must stop before /chat/completions, as in https://host/v1.")
-        return url
-
-    @model_validator(mode="after")
-    def _bot_or_model(self) -> Self:
-        if self.bot:
-            given = self.model_dump(exclude_defaults=True, exclude={"name", "bot"})
-            if given:
-                raise ValueError(f"a bot calls no model. Remove bot, or {', '.join(given)}.")
-        elif not self.model:
-            raise ValueError("needs a model, or a bot (random or reference).")
-        elif not self.url:
-            raise ValueError(f"needs a base_url, or a provider ({', '.join(PROVIDERS)}).")
-        return self
+    def _bot_or_model(cls, data: Any, validate: Callable[[Any], Self]) -> Self:
+        return _with_faults(data, validate, _variant_faults)
 
 
 class Profile(Checked):
@@ -183,59 +105,109 @@ class Profile(Checked):
     @classmethod
     def _known_games(cls, value: object) -> list[str]:
         """Kept as ids, so that a stored run means the same games when a set of them grows."""
-        ids: list[str] = []
+        ids, unknown = list[str](), list[str]()
         for name in _listed(value):
             try:
                 ids += [game.id for game in catalog.resolve([name])]
             except catalog.UnknownGameError:
                 fix = did_you_mean(name, catalog.games()) or "docs/games.md lists the games."
-                raise ValueError(f"unknown game {quoted(name)}. {fix}") from None
+                unknown.append(f"unknown game {quoted(name)}. {fix}")
+        if unknown:
+            raise ValueError(" ".join(unknown[:MISTAKES_SHOWN]))
         if not ids:
             raise ValueError(f"name a game, or remove this key to play {AGE_UP}.")
         return list(dict.fromkeys(ids))
 
     @field_validator("profiles")
     @classmethod
-    def _told_apart(cls, variants: tuple[Variant, ...]) -> tuple[Variant, ...]:
+    def _not_too_many(cls, variants: tuple[Variant, ...]) -> tuple[Variant, ...]:
         if not 1 <= len(variants) <= MAX_VARIANTS:
             raise ValueError(f"must list 1 to {MAX_VARIANTS} variants.")
-        names = [variant.name for variant in variants]
-        for name in names:
-            if names.count(name) > 1:
-                raise ValueError(f"two variants are named {quoted(name)}. Rename one.")
         return variants
 
-    @model_validator(mode="after")
-    def _playable(self) -> Self:
-        if self.scenarios and AGE_UP not in self.games:
-            raise ValueError(f"scenarios: only {AGE_UP} has them. Remove them, or add it to games.")
-        for variant in self.profiles:
-            name = quoted(variant.name)
-            if variant.bot:
-                games = catalog.resolve(self.game_ids)
-                if unable := [game.id for game in games if variant.bot not in game.bots]:
-                    raise ValueError(
-                        f"games: {unable[0]} has no {variant.bot} bot. Remove it, or {name}."
-                    )
-            elif self.budget_usd is not None and (
-                variant.input_price is None or variant.output_price is None
-            ):
-                raise ValueError(
-                    f"budget_usd: a cap needs prices. Give {name} an input_price and an "
-                    "output_price, in USD a million tokens (0 if it is free)."
+    @model_validator(mode="wrap")
+    @classmethod
+    def _playable(cls, data: Any, validate: Callable[[Any], Self], info: ValidationInfo) -> Self:
+        return _with_faults(data, validate, lambda data: _profile_faults(data, info.context))
+
+
+def _with_faults(
+    data: Any, validate: Callable[[Any], T], faults: Callable[[dict[str, Any]], Iterable[Fault]]
+) -> T:
+    """Report faults between keys beside those of single keys, which pydantic would stop at."""
+    errors: list[Any] = [
+        {"type": "value_error", "loc": place, "input": None, "ctx": {"error": problem}}
+        for place, problem in (faults(data) if isinstance(data, dict) else ())
+    ]
+    try:
+        valid = validate(data)
+    except ValidationError as invalid:
+        errors = [*invalid.errors(), *errors]
+    if errors:
+        raise ValidationError.from_exception_data("profile", errors, hide_input=True)
+    return valid
+
+
+def _variant_faults(data: dict[str, Any]) -> Iterator[Fault]:
+    fields = Variant.model_fields
+    given = [key for key in fields if data.get(key) not in (None, fields[key].default)]
+    if "bot" in given:
+        if others := [key for key in given if key not in ("name", "bot", "prompt_variant")]:
+            yield (), f"a bot calls no model. Remove bot, or {', '.join(others)}."
+        elif str(data.get("prompt_variant", "bare")).casefold() != "bare":
+            yield (), "a bot calls no model. Remove bot, or prompt_variant."
+    elif not str(data.get("model") or "").strip():
+        yield (), "needs a model, or a bot (random or reference)."
+    elif not (data.get("base_url") or data.get("provider")):
+        yield (), f"needs a base_url, or a provider ({', '.join(PROVIDERS)})."
+
+
+def _profile_faults(data: dict[str, Any], context: Any) -> Iterator[Fault]:
+    games = []
+    for name in _listed(data.get("games", AGE_UP)):
+        with suppress(catalog.UnknownGameError):
+            games += catalog.resolve([name])
+    if data.get("scenarios") and games and AGE_UP not in [game.id for game in games]:
+        yield ("scenarios",), f"only {AGE_UP} has them. Remove them, or add it to games."
+    names: dict[str, str] = {}
+    for number, written in enumerate(_listed(data.get("profiles"))[:MAX_VARIANTS]):
+        keys = written.model_dump() if isinstance(written, Variant) else written
+        name = str(keys.get("name") or "").strip() if isinstance(keys, dict) else ""
+        if name and (twin := names.get(name_key(name))):
+            both = quoted(name) if twin == name else f"{quoted(twin)} and {quoted(name)}"
+            why = "" if twin == name else " Names must differ in more than letter case."
+            yield ("profiles", number, "name"), f"two variants are named {both}. Rename one.{why}"
+        names[name_key(name)] = name
+        with suppress(ValidationError):
+            variant = Variant.model_validate(written, context=context)
+            if unable := [g.id for g in games if variant.bot and variant.bot not in g.bots]:
+                yield (
+                    ("games",),
+                    f"{unable[0]} has no {variant.bot} bot. Remove it, or {quoted(name)}.",
                 )
-        return self
+            if data.get("budget_usd") is not None and not (variant.bot or variant.prices):
+                yield (
+                    ("budget_usd",),
+                    (
+                        f"a cap needs prices. Give {quoted(name)} an input_price and an "
+                        "output_price, in USD a million tokens (0 if it is free)."
+                    ),
+                )
 
 
 def load(path: str | Path) -> Profile:
+    """Raises one `ProfileError`, with a line for each mistake."""
     document = profile_file.read(Path(path))
     try:
-        return Profile.model_validate(document.data)
+        profile = Profile.model_validate(document.data, context={"folder": Path(path).parent})
     except ValidationError as invalid:
-        # A misspelt key is also a missing one, and the spelling is the thing to fix.
-        error = min(invalid.errors(), key=lambda error: error["type"] != "extra_forbidden")
-        problem = explain(error, Profile.model_fields, Variant.model_fields)
-        raise document.error(error["loc"], problem) from None
+        for error in invalid.errors():
+            problem = explain(error, Profile.model_fields, Variant.model_fields)
+            document.faults.append(document.error(error["loc"], problem))
+    if faults := sorted(document.faults, key=lambda fault: fault.line):
+        more = [f"There are {len(faults) - MISTAKES_SHOWN} more."] * (len(faults) > MISTAKES_SHOWN)
+        raise ProfileError("\n".join([*map(str, faults[:MISTAKES_SHOWN]), *more]))
+    return profile
 
 
 def example(kind: str) -> Path:

@@ -10,6 +10,7 @@ from typing import Any
 from django.db.models import Count, F, Q, Sum
 
 from agents.models import Call
+from agents.names import name_key
 from leaderboard.skill import Z_95
 from matches.models import Move, Seat, Status
 from tournaments import verdicts
@@ -69,6 +70,19 @@ def report(run: Run, profile: Profile, *, stopped_early: bool = False) -> dict[s
     return found
 
 
+def provider_troubles(run: Run, profile: Profile) -> list[str]:
+    """What lowered a model's score without being bad play. It may quote a provider."""
+    found = []
+    for variant in profile.profiles:
+        calls = Call.objects.filter(player__key=name_key(player_name(run, variant.name)))
+        noticed = calls.exclude(notice="").exclude(match_id=None).order_by("id")
+        for truncated, what in ((True, "were truncated"), (False, "got no answer")):
+            if first := noticed.filter(truncated=truncated).first():
+                count = noticed.filter(truncated=truncated).count()
+                found.append(f"{variant.name}: {count} of its prompts {what}. {first.notice}")
+    return found
+
+
 def pooled(runs: Sequence[Run], profile: Profile) -> dict[str, Any]:
     """Runs that share a seed share their deals, and those fall into one unit."""
     names = [variant.name for variant in profile.profiles]
@@ -85,6 +99,8 @@ def _table(run: Run, profile: Profile, units: dict[str, list[Played]]) -> list[d
     turns = {(match, seat): (made, bad) for match, seat, made, bad in counts}
     answered = Call.objects.filter(player__in=players_of(run)).exclude(seconds=None)
     costs = dict(answered.values_list("player__name").annotate(Sum("cost")))
+    versions = answered.exclude(model_version="").values_list("player__name", "model_version")
+    reported = sorted(versions.distinct())
     rows = []
     for variant in profile.profiles:
         own = [
@@ -99,6 +115,9 @@ def _table(run: Run, profile: Profile, units: dict[str, list[Played]]) -> list[d
                 "turns": sum(count for count, _ in made),
                 "invalid_moves": sum(bad for _, bad in made),
                 "cost": 0.0 if variant.bot else costs.get(player_name(run, variant.name)),
+                "model_versions": [
+                    version for name, version in reported if name == player_name(run, variant.name)
+                ],
                 "summary": _median_ending(own),
             }
         )

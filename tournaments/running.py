@@ -136,8 +136,9 @@ class Runner:
 
     def _cost(self) -> float | None:
         endpoints = [each.endpoint for each in self.venue.entrants.values() if each.endpoint]
-        priced = all(endpoint.cost(0, 0) is not None for endpoint in endpoints)
-        return self.venue.purse.spent if priced else None
+        unpriced = [endpoint.player for endpoint in endpoints if not endpoint.settings.prices]
+        unknown = Call.objects.filter(player__in=unpriced, cost=None, error="").exists()
+        return None if unknown else self.venue.purse.spent
 
     def _finish(self, stopped_early: bool) -> None:
         run = self.run
@@ -147,6 +148,7 @@ class Runner:
             problems = [] if complete else sorted(self._problems.values())
             if void := run.fixtures.filter(match__status=Status.VOID).count():
                 problems.append(f"{void} matches are void, because their game failed.")
+            problems += reports.provider_troubles(run, self.venue.profile)
             found = reports.report(run, self.venue.profile, stopped_early=stopped_early)
             run.report = found | {"stopped_early": stopped_early, "problems": problems}
             run.status = RunStatus.FINISHED if complete else RunStatus.INCOMPLETE

@@ -10,15 +10,37 @@ _FRAMING_TOKENS = 100
 """What a chat template adds to the text of the messages."""
 _TYPICAL_PROMPT = " " * 8_000
 _RECENT_CALLS = 500
+_CALLS_FOR_OVERRUN = 100
 _MARGIN = 1.5
 
 
 def most_it_can_cost(endpoint: Endpoint, prompt: str) -> float | None:
-    """No tokeniser makes more than one token of a byte."""
-    if endpoint.token_limit is None:
-        return None
-    size = len((endpoint.system_prompt + prompt).encode(errors="replace"))
-    return endpoint.cost(size + _FRAMING_TOKENS, endpoint.token_limit)
+    """For all the text that is sent. No tokeniser makes more than one token of a byte."""
+    limit, size = endpoint.settings.token_limit, len(prompt.encode(errors="replace"))
+    most = None if limit is None else endpoint.cost(size + _FRAMING_TOKENS, limit)
+    return None if most is None else most + _room_for_overrun(endpoint, limit or 0)
+
+
+def _room_for_overrun(endpoint: Endpoint, limit: int) -> float:
+    """Some providers do not hold reasoning to the token limit, or charge more than its prices.
+
+    Once a model has been seen to, each of its calls reserves more than its dearest recent one.
+    """
+    if endpoint.player.pk is None:
+        return 0
+    reported = calls_of(endpoint.player).filter(prompt_tokens__isnull=False, cost__gt=0)
+    recent = reported.exclude(completion_tokens=None).order_by("-started_at")[:_CALLS_FOR_OVERRUN]
+    prices = endpoint.settings.prices
+    assert prices is not None
+    dearest = max(
+        (
+            (cost or 0) - (read or 0) * prices.input / 10**6
+            for cost, read in recent.values_list("cost", "prompt_tokens")
+        ),
+        default=0,
+    )
+    allowed = limit * prices.output / 10**6
+    return _MARGIN * dearest - allowed if dearest > allowed * 1.001 else 0
 
 
 def calls_of(player: Player) -> QuerySet[Call]:

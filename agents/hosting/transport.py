@@ -2,19 +2,28 @@
 
 import asyncio
 import ipaddress
+import re
 import socket
 import ssl
-from collections.abc import AsyncIterator, Awaitable, Callable
+from collections.abc import AsyncIterator, Awaitable, Callable, Mapping
 from functools import cache
+from urllib.parse import urlsplit
 
 import httpx2
 
 MAX_BODY_BYTES = 4 * 2**20
+MAX_STREAM_BYTES = 48 * 2**20
+"""A stream wraps each token in some 300 bytes."""
 PRIVATE_ADDRESS = (
     "That is not a public address. Run the model as a remote one, or ask the operator to set "
     "ARENA_ALLOW_PRIVATE_ENDPOINTS=1."
 )
+UNUSABLE_PROXY = (
+    "The proxy in ALL_PROXY, HTTPS_PROXY or HTTP_PROXY cannot be used. "
+    "Its URL must begin with http://, https://, socks5:// or socks5h://."
+)
 
+_LOOPBACK = re.compile(r"localhost|127(\.\d+){3}|::1")
 _SENT_HEADERS = {"host", "content-type", "content-length"}
 _WRAPS_IPV4 = [
     ipaddress.ip_network(prefix) for prefix in ("::/96", "::ffff:0:0/96", "64:ff9b::/96")
@@ -27,24 +36,37 @@ class RefusedError(Exception):
     """We would not make the request, or would not read its answer."""
 
 
-def client(key: str, *, anywhere: bool) -> httpx2.AsyncClient:
-    """It follows no redirect. Unless it may go anywhere, it ignores the operator's proxies too."""
+class UnreadError(RefusedError):
+    """The request was made, so the provider may charge for it."""
+
+
+def client(
+    key: str, *, anywhere: bool, headers: Mapping[str, str] | None = None, url: str = ""
+) -> httpx2.AsyncClient:
+    """It follows no redirect. Unless it may go anywhere, it ignores the operator's proxies too.
+
+    `headers` carry the key where it is not a bearer token. A `url` on this machine needs no proxy.
+    """
+    if headers is None:
+        headers = {"authorization": f"Bearer {key}"} if key else {}
 
     async def only_our_headers(request: httpx2.Request) -> None:
-        """The library adds the operator's own key, organisation and headers to any request."""
+        """An SDK adds the operator's own key, organisation and headers to any request."""
         for name in set(request.headers) - _SENT_HEADERS:
             del request.headers[name]
-        request.headers.update({"user-agent": "Arena", "accept-encoding": "identity"})
-        if key:
-            request.headers["authorization"] = f"Bearer {key}"
+        request.headers.update({"user-agent": "Arena", "accept-encoding": "identity", **headers})
 
-    return httpx2.AsyncClient(
-        verify=_tls(),
-        transport=None if anywhere else PublicOnly(httpx2.AsyncHTTPTransport(verify=_tls())),
-        trust_env=anywhere,
-        follow_redirects=False,
-        event_hooks={"request": [only_our_headers], "response": [_cap_body]},
-    )
+    try:
+        return httpx2.AsyncClient(
+            verify=_tls(),
+            transport=None if anywhere else PublicOnly(httpx2.AsyncHTTPTransport(verify=_tls())),
+            trust_env=anywhere and not _LOOPBACK.fullmatch(urlsplit(url).hostname or ""),
+            timeout=None,
+            follow_redirects=False,
+            event_hooks={"request": [only_our_headers], "response": [_cap_body]},
+        )
+    except (ValueError, httpx2.InvalidURL):
+        raise RefusedError(UNUSABLE_PROXY) from None
 
 
 def is_public(address: str) -> bool:
@@ -92,14 +114,14 @@ class PublicOnly(httpx2.AsyncBaseTransport):
 
 
 class _CappedBody(httpx2.AsyncByteStream):
-    def __init__(self, body: httpx2.AsyncByteStream) -> None:
-        self._body = body
+    def __init__(self, body: httpx2.AsyncByteStream, most: int) -> None:
+        self._body, self._most = body, most
 
     async def __aiter__(self) -> AsyncIterator[bytes]:
         size = 0
         async for chunk in self._body:
-            if (size := size + len(chunk)) > MAX_BODY_BYTES:
-                raise RefusedError(f"The answer is larger than {MAX_BODY_BYTES // 2**20} MiB.")
+            if (size := size + len(chunk)) > self._most:
+                raise UnreadError(f"The answer is larger than {self._most // 2**20} MiB.")
             yield chunk
 
     async def aclose(self) -> None:
@@ -108,9 +130,10 @@ class _CappedBody(httpx2.AsyncByteStream):
 
 async def _cap_body(response: httpx2.Response) -> None:
     if response.headers.get("content-encoding", "identity") != "identity":
-        raise RefusedError("The answer is compressed, though we asked that it not be.")
+        raise UnreadError("The answer is compressed, though we asked that it not be.")
     assert isinstance(response.stream, httpx2.AsyncByteStream)
-    response.stream = _CappedBody(response.stream)
+    streamed = response.headers.get("content-type", "").startswith("text/event-stream")
+    response.stream = _CappedBody(response.stream, MAX_STREAM_BYTES if streamed else MAX_BODY_BYTES)
 
 
 @cache

@@ -8,9 +8,10 @@ from django.db import connection
 from agents.hosting import turns
 from agents.hosting.completions import Completion, complete
 from agents.models import Call, Endpoint
-from games import catalog
-from games.referee.pool import History, referees
-from games.steps import Setup, Step, as_prompt, lines_for
+from games import catalog, prompts
+from games.prompts import samples
+from games.referee.pool import referees
+from games.steps import Step
 
 GAME = "TicTacToe-v0"
 SECONDS = 90
@@ -27,9 +28,8 @@ class Trial:
 
 def try_out(endpoint: Endpoint) -> Trial:
     """Raises `EndpointError`. A model that is already saved pays for it from its budget."""
-    setup = Setup(GAME, catalog.games()[GAME].rules_version, seed=0, seats=2)
-    opening = referees.open(setup)
-    prompt = as_prompt(lines_for(opening.to_move, opening.messages))
+    history, match = next(samples.turns_of(catalog.games()[GAME]))
+    prompt = prompts.build(history, endpoint.settings.style)
     started = time.monotonic()
     if endpoint.player.pk:
         completion = turns.call(endpoint, prompt, SECONDS, Call())
@@ -37,7 +37,6 @@ def try_out(endpoint: Endpoint) -> Trial:
         connection.close()
         completion = complete(endpoint, prompt, SECONDS)
     seconds = time.monotonic() - started
-    step = referees.play(History(setup, "", lambda _: []), completion.reply)
-    used, made = completion.prompt_tokens, completion.completion_tokens
-    cost = None if used is None or made is None else endpoint.cost(used, made)
-    return Trial(prompt, completion, step, seconds, cost)
+    step = referees.play(match, completion.reply)
+    cost = endpoint.cost_of(completion.usage)
+    return Trial(prompts.as_text(prompt), completion, step, seconds, cost)

@@ -1,19 +1,25 @@
 """Getting a hosted model's reply within a turn's clock, and keeping the record of it."""
 
+import logging
 import random
 import time
+from collections.abc import Callable
 from dataclasses import replace
 from typing import Protocol
 
 from django.db import connection
 from django.db.models import F
 
-from agents.hosting import budget
-from agents.hosting.completions import Completion, EndpointError, complete
-from agents.models import Call, Endpoint, Player
+from agents.hosting import budget, truncation
+from agents.hosting.completions import Prompt, as_messages, complete
+from agents.models import Call, Endpoint, Kind, Player
+from agents.providers.outcomes import Completion, EndpointError, Usage
 
-ATTEMPTS = 5
+logger = logging.getLogger(__name__)
+
 FIRST_PAUSE_SECONDS = 0.5
+LONGEST_PAUSE_SECONDS = 10
+"""Unless the provider asks for longer."""
 FAILED_TURNS_ALLOWED = 2
 """One more in a row pauses the model. A failure that cannot pass, such as a 401, does at once."""
 
@@ -42,36 +48,53 @@ _DAILY = DailyBudget()
 
 
 def ask(
-    endpoint: Endpoint, prompt: str, seconds: float, match_id: int, move: int, purse: Purse = _DAILY
+    endpoint: Endpoint,
+    prompt: Prompt,
+    seconds: float,
+    match_id: int | None,
+    move: int | None,
+    purse: Purse = _DAILY,
+    may_retry: Callable[[EndpointError], bool] = lambda _: True,
 ) -> Completion:
-    """Raises the last `EndpointError` once the attempts or the seconds are used up."""
-    deadline = time.monotonic() + seconds
-    attempt = 0
+    """Retries a passing failure until the seconds are used up, and then raises the last one.
+
+    The completion's cost includes the attempts that failed.
+    """
+    deadline, backoff, wasted = time.monotonic() + seconds, FIRST_PAUSE_SECONDS, 0.0
     while True:
+        record = Call(match_id=match_id, move_number=move)
         try:
-            record = Call(match_id=match_id, move_number=move)
             completion = call(endpoint, prompt, deadline - time.monotonic(), record, purse)
         except OverBudgetError:
             raise
         except EndpointError as error:
-            backoff = FIRST_PAUSE_SECONDS * 2**attempt * random.uniform(0.75, 1.25)
-            pause, attempt = max(backoff, error.retry_after), attempt + 1
-            if not error.passing or attempt == ATTEMPTS or time.monotonic() + pause >= deadline:
+            wasted, left = wasted + (record.cost or 0), deadline - time.monotonic()
+            # Near the end the pauses shrink, so that the last of the clock is used too.
+            usual = min(backoff * random.uniform(0.75, 1.25), left / 2)
+            pause = max(usual, error.retry_after, FIRST_PAUSE_SECONDS / 2)
+            if not error.passing or pause + FIRST_PAUSE_SECONDS >= left:
                 _count_failure(endpoint, error)
+                raise
+            if not may_retry(error):
                 raise
             connection.close()
             time.sleep(pause)
+            backoff = min(2 * backoff, LONGEST_PAUSE_SECONDS)
         else:
             if endpoint.failed_turns:
                 Endpoint.objects.filter(pk=endpoint.pk).update(failed_turns=0)
-            return completion
+            return (
+                replace(completion, cost=(completion.cost or 0) + wasted) if wasted else completion
+            )
 
 
 def call(
-    endpoint: Endpoint, prompt: str, seconds: float, record: Call, purse: Purse = _DAILY
+    endpoint: Endpoint, prompt: Prompt, seconds: float, record: Call, purse: Purse = _DAILY
 ) -> Completion:
     """One request, charged to the budget and stored."""
-    if not purse.reserve(endpoint, prompt, record):
+    text = "".join(message["content"] for message in as_messages(endpoint, prompt))
+    record.prompt_length = len(text)
+    if not purse.reserve(endpoint, text, record):
         record.cost, record.error = 0, str(OverBudgetError())
         record.save()
         raise OverBudgetError
@@ -81,18 +104,30 @@ def call(
         completion = complete(endpoint, prompt, seconds)
     except EndpointError as error:
         record.error, record.cost = str(error), record.cost if error.billable else 0
+        _charge(endpoint, record, error.usage)
         raise
     else:
         record.finish_reason, record.reasoning = completion.finish_reason, completion.reasoning
-        record.prompt_tokens = completion.prompt_tokens
-        record.completion_tokens = completion.completion_tokens
-        if record.prompt_tokens is not None and record.completion_tokens is not None:
-            record.cost = endpoint.cost(record.prompt_tokens, record.completion_tokens)
-        return replace(completion, cost=record.cost)
+        record.model_version = completion.model_version
+        _charge(endpoint, record, completion.usage)
+        warning = truncation.warning(record)
+        record.truncated, record.notice = bool(warning), completion.provider_error or warning
+        if warning and endpoint.player.kind == Kind.HOSTED:  # A run puts it in its report.
+            logger.warning("%s: %s", endpoint.player, warning)
+        return replace(completion, cost=record.cost, warning=warning)
     finally:
         record.seconds = time.monotonic() - started
-        purse.settle(record)
-        record.save()
+        try:
+            record.save()  # First, so that the calls that wait on the purse learn from this one.
+        finally:
+            purse.settle(record)
+
+
+def _charge(endpoint: Endpoint, record: Call, usage: Usage) -> None:
+    """Where the provider reports too little to tell, the call keeps the cost reserved for it."""
+    record.prompt_tokens, record.completion_tokens = usage.prompt_tokens, usage.completion_tokens
+    if (cost := endpoint.cost_of(usage)) is not None:
+        record.cost = cost
 
 
 def _count_failure(endpoint: Endpoint, error: EndpointError) -> None:

@@ -57,19 +57,36 @@ class EndpointForm(forms.ModelForm[Endpoint]):
         help_text="Stored encrypted, and never shown again.",
     )
     keyless = forms.BooleanField(required=False, label="This endpoint needs no key")
+    legal_moves = forms.NullBooleanField(
+        widget=forms.Select(choices=[(True, "Listed in the prompt"), (False, "Left out")])
+    )
 
     class Meta:
         model = Endpoint
         fields = [
-            *("base_url", "model", "key", "keyless", "system_prompt"),
-            *("token_limit", "token_parameter", "input_price", "output_price"),
-            *("daily_budget", "matches_at_once", "temperature"),
+            *("base_url", "api", "model", "key", "keyless"),
+            *("system_prompt", "prompt", "legal_moves"),
+            *("token_limit", "token_parameter", "temperature", "params", "stream"),
+            *("input_price", "output_price", "daily_budget", "matches_at_once"),
         ]
-        widgets = {"system_prompt": forms.Textarea({"rows": 3})}
+        widgets = {name: forms.Textarea({"rows": 3}) for name in ("system_prompt", "params")}
+        labels = {"params": "Parameters", "stream": "Stream the reply"}
+        help_texts = {
+            "system_prompt": "Like every prompt, it is public in the replays of ended matches.",
+            "prompt": "compact: the rules, events and latest board. chat: alternating turns, "
+            "which providers can cache. log: the game's raw messages.",
+            "token_parameter": "For chat completions. OpenAI needs max_completion_tokens.",
+            **dict.fromkeys(
+                ("input_price", "output_price"),
+                "USD a million tokens. Empty takes the list price, if the model has one.",
+            ),
+        }
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
         self.fields["matches_at_once"].required = True
+        for name in ("api", "prompt"):  # A script written for an earlier form does not send them.
+            self.fields[name].required = False
         if self.instance.sealed_key:
             key = self.fields["key"]
             key.help_text = "Empty keeps the stored key, if the base URL is the same."
@@ -79,6 +96,16 @@ class EndpointForm(forms.ModelForm[Endpoint]):
     def clean_system_prompt(self) -> str:
         """Browsers send CRLF. That must not count as a change of prompt."""
         return str(self.cleaned_data["system_prompt"]).replace("\r\n", "\n")
+
+    def clean_api(self) -> str:
+        return str(self.cleaned_data["api"] or self.instance.api)
+
+    def clean_prompt(self) -> str:
+        return str(self.cleaned_data["prompt"] or self.instance.prompt)
+
+    def clean_legal_moves(self) -> bool:
+        chosen: bool | None = self.cleaned_data["legal_moves"]
+        return self.instance.legal_moves if chosen is None else chosen
 
     def clean_base_url(self) -> str:
         """Only a courtesy. Addresses are checked again at every connection."""

@@ -15,9 +15,11 @@ from django.views.decorators.http import require_POST
 
 from agents import limits, ownership
 from agents.hosting import budget
+from agents.hosting.trial import try_out
 from agents.models import Endpoint, Kind, Player, Players
 from agents.pages.forms import DetailsForm, EndpointForm, NewModelForm
 from agents.providers import PROVIDERS
+from agents.providers.outcomes import EndpointError
 from games import catalog
 
 MODELS_AN_OWNER = 200
@@ -109,6 +111,13 @@ def _model_page(request: HttpRequest, player: Player, token: str = "") -> HttpRe
             "affords_a_match": budget.affords(player.endpoint, 1),
             "set_aside": budget.set_aside_for_a_match(player.endpoint),
             "errors": player.calls.exclude(error="").order_by("-id")[:10],
+            "notices": player.calls.exclude(notice="").order_by("-id")[:10],
+            "reported_version": budget.calls_of(player)
+            .filter(player=player)
+            .exclude(model_version="")
+            .order_by("-started_at")
+            .values_list("model_version", flat=True)
+            .first(),
         }
     else:
         subset = set(player.games) == set(catalog.BALANCED_SUBSET) or not player.games
@@ -139,9 +148,6 @@ def claim(request: HttpRequest) -> HttpResponse:
 @require_POST
 def test(request: HttpRequest, player_id: int | None = None) -> HttpResponse:
     """Play one turn with the form's settings, saved or not."""
-    from agents.hosting.completions import EndpointError  # `openai` is slow to import.
-    from agents.hosting.trial import try_out
-
     if player_id:
         endpoint = get_object_or_404(_owned(request), pk=player_id, kind=Kind.HOSTED).endpoint
     else:

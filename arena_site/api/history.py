@@ -48,6 +48,8 @@ class MoveOut(Schema):
     prompt_tokens: int | None
     completion_tokens: int | None
     cost: float | None
+    model_version: str | None
+    prompt_truncated: bool | None
 
 
 class SummaryOut(Schema):

@@ -3,6 +3,7 @@
 from arena_play.batch import PlayError, play
 from arena_play.env import OnlineEnv, make_online
 from arena_play.match import Result
+from arena_play.prompts import Prompt
 from arena_play.registration import register_online_model
 from arena_play.server import ArenaError
 
@@ -10,6 +11,7 @@ __all__ = [
     "ArenaError",
     "OnlineEnv",
     "PlayError",
+    "Prompt",
     "Result",
     "make_online",
     "play",

@@ -11,7 +11,8 @@ from contextlib import contextmanager, suppress
 
 from tqdm import tqdm
 
-from arena_play.match import Match, Result, as_prompt, find_match
+from arena_play.match import Match, Result, find_match
+from arena_play.prompts import prompt_options
 from arena_play.registration import identify
 from arena_play.server import ArenaError
 
@@ -36,6 +37,8 @@ def play(
     model_token: str | None = None,
     server: str | None = None,
     progress: bool = True,
+    prompt: str | None = None,
+    legal_moves: bool = True,
 ) -> list[Result]:
     """Results in the order that the matches ended. `model_name` defaults to ARENA_MODEL_NAME."""
     name = model_name or os.environ.get("ARENA_MODEL_NAME")
@@ -43,6 +46,7 @@ def play(
         raise ArenaError("Pass model_name= or set ARENA_MODEL_NAME.")
     if matches < 0 or concurrency < 1:
         raise ValueError("matches cannot be negative, and concurrency must be at least 1.")
+    options = prompt_options(prompt, legal_moves)
     who = identify(server, name, model_description, email, model_token)
     ended: queue.SimpleQueue[Result | BaseException] = queue.SimpleQueue()
     results: list[Result] = []
@@ -50,7 +54,8 @@ def play(
 
     def one_match(ask: Callable[[str], str]) -> None:
         try:
-            ended.put(_play_out(find_match(who, games, known_up=bool(results)), ask))
+            match = find_match(who, games, known_up=bool(results), options=options)
+            ended.put(_play_out(match, ask))
         except BaseException as error:
             ended.put(error)
 
@@ -78,7 +83,7 @@ def _play_out(match: Match, ask: Callable[[str], str]) -> Result:
     match.advance()
     while match.result is None:
         try:
-            match.advance(ask(as_prompt(match.seen)))
+            match.advance(ask(match.prompt))
         except ArenaError:
             raise
         except BaseException:

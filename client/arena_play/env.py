@@ -1,11 +1,12 @@
 """A match in the shape of a TextArena environment."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import asdict
 from types import SimpleNamespace
 from typing import Any
 
 from arena_play.match import GAME, Match, as_prompt, find_match
+from arena_play.prompts import prompt_options
 from arena_play.registration import Identity, identify
 from arena_play.server import ArenaError
 
@@ -22,16 +23,26 @@ class _Prompt(str):
 
 
 class OnlineEnv:
-    def __init__(self, who: Identity, games: str | Sequence[str], *, prompts: bool) -> None:
+    def __init__(
+        self,
+        who: Identity,
+        games: str | Sequence[str],
+        *,
+        prompts: bool,
+        options: Mapping[str, str] = {},
+    ) -> None:
         self.state = SimpleNamespace(role_mapping={GAME: "GAME"})  # The wrappers read this.
         self.match: Match | None = None
         self._who, self._games, self._prompts = who, games, prompts
+        self._options = options
         self._handed_out = 0
 
     def reset(self, num_players: int | None = None, seed: int | None = None) -> None:
         """Queue, and wait for the first turn. The site chooses the players and the seed."""
         self.close()
-        self.match = find_match(self._who, self._games, known_up=self.match is not None)
+        self.match = find_match(
+            self._who, self._games, known_up=self.match is not None, options=self._options
+        )
         self._handed_out = 0
         self.match.advance()
         if self.match.result:
@@ -42,6 +53,8 @@ class OnlineEnv:
         from textarena import ObservationType  # Slow to import, and `play` does without it.
 
         match = self._started()
+        if self._options:
+            return match.seat or 0, match.prompt
         new = match.seen[self._handed_out :]
         self._handed_out = len(match.seen)
         messages = [(sender, text, ObservationType(kind)) for sender, text, kind in new]
@@ -55,7 +68,10 @@ class OnlineEnv:
         match = self._started()
         if match.result is None:
             match.advance(action)
-        return match.result is not None, asdict(match.result) if match.result else {}
+        info = asdict(match.result) if match.result else {}
+        return match.result is not None, info | (
+            {"invalid": match.invalid} if match.invalid else {}
+        )
 
     def close(self) -> tuple[dict[int, float | None], dict[int, dict[str, Any]]]:
         """The seat's reward and result. An unfinished match is resigned."""
@@ -80,7 +96,11 @@ def make_online(
     model_token: str | None = None,
     agent: object = None,
     server: str | None = None,
+    *,
+    prompt: str | None = None,
+    legal_moves: bool = True,
 ) -> OnlineEnv:
     """An environment whose `reset` finds a match. `server` defaults to ARENA_URL."""
+    options = prompt_options(prompt, legal_moves)
     who = identify(server, model_name, model_description, email, model_token)
-    return OnlineEnv(who, env_id, prompts=agent is not None)
+    return OnlineEnv(who, env_id, prompts=agent is not None, options=options)

@@ -1,10 +1,11 @@
 """One match, from the queue to its result, through any number of dropped connections."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import closing, suppress
 from dataclasses import dataclass
 from typing import Any
 
+from arena_play.prompts import Invalid, Prompt
 from arena_play.registration import Identity
 from arena_play.server import ArenaError, DroppedError, Line
 
@@ -37,7 +38,13 @@ def as_prompt(messages: Sequence[Message]) -> str:
     )
 
 
-def find_match(who: Identity, games: str | Sequence[str], *, known_up: bool = False) -> "Match":
+def find_match(
+    who: Identity,
+    games: str | Sequence[str],
+    *,
+    known_up: bool = False,
+    options: Mapping[str, str] = {},
+) -> "Match":
     """Wait in the queue. Its ticket dies with its socket, so a drop means queueing again."""
     query = {"model_name": who.name, "model_token": who.token}
     with closing(Line(who.server, "/ws", query, known_up=known_up)) as line:
@@ -47,22 +54,38 @@ def find_match(who: Identity, games: str | Sequence[str], *, known_up: bool = Fa
                 queued = False
                 while (message := line.receive())["command"] != "error":
                     if message["command"] == "match_found":
-                        return Match(who, message["match_id"], message["env_id"])
+                        return Match(who, message["match_id"], message["env_id"], options)
                     queued = True
                 if not queued:  # Otherwise the ticket lapsed in an outage.
                     raise ArenaError(message["message"])
 
 
 class Match:
-    def __init__(self, who: Identity, match_id: int, game: str) -> None:
+    def __init__(
+        self, who: Identity, match_id: int, game: str, options: Mapping[str, str] = {}
+    ) -> None:
         self.id, self.game = match_id, game
         self.seat: int | None = None
         self.result: Result | None = None
         self.seen: list[Message] = []
         """The seat's history, with the reasons for any refused replies."""
-        self._line = Line(who.server, f"/game/{match_id}/ws", {"token": who.token}, known_up=True)
+        self.invalid: Invalid | None = None
+        """Why the seat's last move was invalid, if it was."""
+        query = {"token": who.token, **options}
+        self._line = Line(who.server, f"/game/{match_id}/ws", query, known_up=True)
+        self._asked_for_prompts = bool(options)
+        self._messages: list[dict[str, str]] | None = None
         self._history_length = 0
         self._turn = 0
+
+    @property
+    def prompt(self) -> Prompt:
+        if self._messages is not None:
+            return Prompt.of(self._messages, self.invalid)
+        if self._asked_for_prompts and self.result is None:
+            self.resign()
+            raise ArenaError("This site is too old to build prompts. Leave out prompt=.")
+        return Prompt.of([{"role": "user", "content": as_prompt(self.seen)}], self.invalid)
 
     def advance(self, reply: str | None = None) -> None:
         """Send the reply, if any, and wait for the next turn or the end."""
@@ -86,6 +109,9 @@ class Match:
         refused = False
         while True:
             message = self._line.receive()
+            if message["command"] in ("observation", "game_over"):
+                self._messages = message.get("messages", self._messages)
+                self.invalid = message.get("invalid")
             match message["command"]:
                 case "game_over" | "timed_out":
                     self._end(message)

@@ -7,7 +7,7 @@ import random
 import ssl
 import time
 from contextlib import ExitStack, suppress
-from typing import Any
+from typing import Any, Literal
 from urllib.parse import urlencode, urlsplit
 
 from websockets.exceptions import ConnectionClosed, InvalidStatus, WebSocketException
@@ -41,6 +41,8 @@ class Line:
         self._server = server
         self._url = f"ws{server.removeprefix('http')}{path}?{urlencode(query)}"
         self._known_up = known_up
+        is_local = urlsplit(server).hostname in ("localhost", "127.0.0.1", "::1")
+        self._proxy: Literal[True] | None = None if is_local else True  # True: the environment's.
         self._socket: ClientConnection | None = None
         self._cleanup = ExitStack()
 
@@ -68,8 +70,14 @@ class Line:
         give_up_at = time.monotonic() + (RECONNECT_SECONDS if self._known_up else 0)
         while self._socket is None:
             try:
-                dialling = connect(self._url, max_size=None, close_timeout=1, logger=_silent)
+                dialling = connect(
+                    self._url, proxy=self._proxy, max_size=None, close_timeout=1, logger=_silent
+                )
                 self._socket = self._cleanup.enter_context(dialling)
+            except ImportError:
+                raise ArenaError(
+                    "The environment names a SOCKS proxy. Install python-socks to use it."
+                ) from None
             except (OSError, WebSocketException) as error:
                 if isinstance(error, InvalidStatus) and error.response.status_code < 500:
                     raise ArenaError(f"The site refused: {error.response.reason_phrase}") from None

@@ -98,6 +98,7 @@ def _commit(match: Match, seat: Seat, reply: str, step: Step) -> bool:
         invalid=step.invalid,
         why_invalid=step.why_invalid,
         fatal=step.fatal,
+        attempts_left=step.attempts_left,
         messages=step.messages,
         views=step.views,
         seconds=(timezone.now() - match.turn_started_at).total_seconds(),

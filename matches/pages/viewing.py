@@ -12,6 +12,7 @@ from agents.models import Call
 from agents.people import visitor
 from games import catalog
 from games.steps import MessageType, view_for
+from matches import sent_prompts
 from matches.models import Match, Matches, Status, Visibility
 from matches.scenes import Scene
 
@@ -89,6 +90,7 @@ def _replay(request: HttpRequest, match: Match) -> dict[str, Any]:
         "move": move,
         "mover": seats[move.seat] if move.seat is not None else None,
         "call": by_move.get(number),
+        "sent": sent_prompts.of_move(match, moves[: number + 1]),
         "scene": scene,
         "picture": scene.picture(match, view_for(as_seat, move.views), as_seat),
     }

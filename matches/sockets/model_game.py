@@ -2,13 +2,14 @@
 
 import asyncio
 import contextlib
-from typing import Any
+from typing import Any, cast
 
 from agents import registration
 from agents.models import Player
+from games import catalog, prompts
 from games.steps import GAME, Line, MessageType
 from matches.farewell import farewell
-from matches.models import Status
+from matches.models import Move, Status
 from matches.sockets.base import CommandError
 from matches.sockets.seats import SeatSocket
 from matches.threads import playing
@@ -18,16 +19,46 @@ LINGER_SECONDS = 0.5
 THINKING_SECONDS = 1800
 
 
+def _invalid_fields(move: Move) -> dict[str, Any] | None:
+    if not move.invalid:
+        return None
+    return {"kind": move.invalid, "reason": move.why_invalid, "attempts_left": move.attempts_left}
+
+
 class GameSocket(SeatSocket):
     def __init__(self) -> None:
         super().__init__()
         self._unsent: list[Line] = []
         self._offset = 0
+        self._invalid: dict[str, Any] | None = None
+        self._style: prompts.Style | None = None
+        self._history: prompts.SeatHistory | None = None
         self._turn_shown = 0
         self._has_pinged = False
         self._replied = asyncio.Event()
         self._replied.set()
         self._closer: asyncio.Task[None] | None = None
+
+    async def connect(self) -> None:
+        if name := self.parameter("prompt"):
+            try:
+                self._style = prompts.Style(
+                    cast(prompts.Format, name),
+                    legal_moves=self.parameter("legal_moves").lower() not in ("false", "0"),
+                    system_prompt=prompts.DEFAULT_SYSTEM_PROMPT,
+                )
+            except ValueError as error:
+                await self.refuse(str(error))
+                return
+            self.columns += ("reply", "action", "fatal")
+        await super().connect()
+
+    def note(self, move: Move) -> None:
+        if move.seat == self.seat.number:
+            self._invalid = _invalid_fields(move)
+        if self._style and (game := catalog.games().get(self.match.game)):
+            self._history = self._history or prompts.SeatHistory(game, self.seat.number)
+            self._history.add(move, move.seat, move.reply)
 
     def identify(self) -> Player | None:
         return registration.authenticate(self.parameter("token"))
@@ -44,8 +75,12 @@ class GameSocket(SeatSocket):
             await self._observe(lines or [(GAME, "It is your turn.", MessageType.GAME_MESSAGE)])
             self._offset += len(lines)
 
-    async def _observe(self, lines: list[Line]) -> None:
+    async def _observe(self, lines: list[Line], complaint: str = "") -> None:
         self._replied.clear()
+        extras: dict[str, Any] = {"invalid": self._invalid} if self._invalid else {}
+        if self._style and self._history:
+            extras["messages"] = prompts.build(self._history, self._style)
+            extras["messages"][-1]["content"] += complaint and f"\n\n{complaint}"
         await self.tell(
             "observation",
             player_id=self.seat.number,
@@ -53,6 +88,7 @@ class GameSocket(SeatSocket):
             turn=self._turn_shown,
             offset=self._offset,
             seconds_left=round(self.match.seconds_left(), 1),
+            **extras,
         )
 
     async def on_action(self, message: dict[str, Any]) -> None:
@@ -62,7 +98,8 @@ class GameSocket(SeatSocket):
         except CommandError as error:
             await self.complain(str(error))
             if self.on_turn:  # After an error the stock client waits for an observation.
-                await self._observe([(GAME, f"{error} Reply again.", MessageType.GAME_MESSAGE)])
+                complaint = f"{error} Reply again."
+                await self._observe([(GAME, complaint, MessageType.GAME_MESSAGE)], complaint)
         else:
             await self.tell("action_ack")
 
@@ -98,6 +135,7 @@ class GameSocket(SeatSocket):
                 opponents_with_ids=",".join(f"{o.seat}:{o.player.name}" for o in end.opponents),
                 final=end.final,
                 player_id=self.seat.number,
+                **({"invalid": self._invalid} if self._invalid else {}),
             )
         self.unfollow()
         self._closer = asyncio.create_task(self._close_gently())

@@ -19,18 +19,21 @@ from matches.sockets.base import CommandError, Socket
 from matches.threads import playing
 
 MOVE_SECONDS = Histogram("arena_move_seconds", "From a socket's reply to its commit or refusal.")
+SHOWN = ("number", "seat", "invalid", "why_invalid", "attempts_left", "messages", "views")
+"""The columns of a move that every socket needs."""
 
 
-def read_update(match_id: int, last_move: int) -> Update:
-    return _with_moves(saving.load(match_id), last_move)
+def read_update(match_id: int, last_move: int, columns: tuple[str, ...] = SHOWN) -> Update:
+    return _with_moves(saving.load(match_id), last_move, columns)
 
 
-def _with_moves(match: Match, last_move: int) -> Update:
+def _with_moves(match: Match, last_move: int, columns: tuple[str, ...]) -> Update:
     if match.status == Status.WAITING:  # Nobody sees their hand until quitting costs a loss.
         return Update(match, [])
     between = "WHERE match_id = %s AND number > %s AND number <= %s ORDER BY number"
-    shown = ("number", "messages", "views")
-    return Update(match, sql.load(Move, between, match.pk, last_move, match.move_count, only=shown))
+    return Update(
+        match, sql.load(Move, between, match.pk, last_move, match.move_count, only=columns)
+    )
 
 
 class SeatSocket(Socket):
@@ -43,6 +46,7 @@ class SeatSocket(Socket):
     def __init__(self) -> None:
         super().__init__()
         self.view: View = {}
+        self.columns: tuple[str, ...] = SHOWN
         self._id = uuid.uuid4().hex
         self._version = -1
         self._last_move = -1
@@ -50,6 +54,9 @@ class SeatSocket(Socket):
 
     def identify(self) -> Player | None:
         raise NotImplementedError
+
+    def note(self, move: Move) -> None:
+        """Called with each move once and in order, before it is shown."""
 
     async def show(self, lines: list[Line]) -> None:
         """Present `self.match`, `self.view` and the lines that are new to this socket."""
@@ -75,7 +82,7 @@ class SeatSocket(Socket):
             seat.player = player
             seat.stand_in = None  # What this socket sends is never the stand-in's move.
             self.seat = seat
-            return _with_moves(self.rejoin(), self._last_move)
+            return _with_moves(self.rejoin(), self._last_move, self.columns)
         return None
 
     def rejoin(self) -> Match:
@@ -90,12 +97,16 @@ class SeatSocket(Socket):
 
     async def changed(self, version: int, update: Update | None) -> None:
         if update is None or version != self._version + 1 or self._last_move < 0:
-            update = await playing.patiently(read_update, self.seat.match_id, self._last_move)
+            update = await playing.patiently(
+                read_update, self.seat.match_id, self._last_move, self.columns
+            )
         await self._take_in(update)
 
     async def _take_in(self, update: Update) -> None:
         self.match, self._version = update.match, update.match.version
         number, moves = self.seat.number, update.moves
+        for move in moves:
+            self.note(move)
         if moves:
             self._last_move, self.view = moves[-1].number, view_for(number, moves[-1].views)
         await self.show([line for move in moves for line in lines_for(number, move.messages)])

@@ -5,33 +5,132 @@ from typing import Any
 from django.core.exceptions import ValidationError
 from django.core.management import BaseCommand, CommandError
 
-from agents.house import add_model
+from agents import credentials, house, people
+from agents.hosting.trial import try_out
+from agents.models import Endpoint
+from agents.names import clean_name, name_key
+from agents.providers.outcomes import EndpointError
+from agents.providers.settings import ModelSettings
+from arena_site import model_options
 from arena_site.preparation import prepare_database
+from games import catalog
 
 
 class Command(BaseCommand):
-    help = "Add a model that this site plays itself, or give one a new key."
+    help = "Add a model that this site plays itself. Given its name again, change what is given."
     requires_system_checks: list[str] = []
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("name", help="its name on the leaderboard")
-        parser.add_argument("--base-url", required=True, help="as in https://host/v1")
-        parser.add_argument("--model", required=True, help="what the endpoint calls it")
+        parser.add_argument("--rename", metavar="NAME", help="a new name for it")
+        parser.add_argument("--games", nargs="+", metavar="GAME", help="the only ones it plays")
         parser.add_argument(
-            "--api-key-env", metavar="VAR", help="the variable that holds the key, read once, now"
+            "--queue",
+            action="store_true",
+            default=None,
+            help="look for rated matches day and night, and not only fill seats",
         )
+        parser.add_argument("--no-queue", dest="queue", action="store_false", default=None)
+        parser.add_argument("--matches-at-once", type=int, metavar="N")
+        parser.add_argument(
+            "--daily-budget", type=float, metavar="USD", help="a model with one also queues"
+        )
+        parser.add_argument(
+            "--test", action="store_true", help="play one turn first, and save only if it answers"
+        )
+        model_options.add_flags(parser)
 
-    def handle(self, *args: Any, name: str, base_url: str, model: str, **options: Any) -> None:
-        variable = options["api_key_env"]
-        key = os.environ.get(variable, "").strip() if variable else ""
-        if variable and not key:
-            # Not named in the message: people pass the key itself here by mistake.
-            raise CommandError("--api-key-env must name an environment variable that is set.")
+    def handle(self, *args: Any, name: str, **options: Any) -> None:
         prepare_database()
         try:
-            player = add_model(name, base_url, model, key)
+            endpoint = house.endpoint_called(name)
+            stored = endpoint.player.pk
+            _take_settings(endpoint, options)
+            _take_ladder_options(endpoint, options)
+            if options["test"]:
+                endpoint.full_clean(exclude=["player"])
+                self._test(endpoint)
+            player = house.save_model(endpoint)
         except ValidationError as error:
-            raise CommandError(" ".join(error.messages)) from None
-        self.stdout.write(
-            f"{player.name} is ready. It can be chosen at /play/ and fills the queue."
-        )
+            raise CommandError(_with_flags(error)) from None
+        except catalog.UnknownGameError as error:
+            raise CommandError(error) from None
+        if stored not in (None, player.pk):
+            self.stdout.write(f"It now plays differently, so {player.name} has a new rating.")
+        queues = endpoint.queues or endpoint.daily_budget is not None
+        does = "queues by itself" if queues else "fills the queue"
+        self.stdout.write(f"{player.name} is ready. It can be chosen at /play/ and {does}.")
+        if prices := endpoint.settings.prices:
+            self.stdout.write(
+                f"A million tokens cost ${prices.input:g} in and ${prices.output:g} out."
+            )
+
+    def _test(self, endpoint: Endpoint) -> None:
+        try:
+            trial = try_out(endpoint)
+        except EndpointError as error:
+            raise CommandError(f"The test failed. {error}") from None
+        if fault := trial.completion.settings_fault:
+            raise CommandError(f"The test failed. {fault}")
+        verdict = trial.completion.verdict
+        why_invalid = verdict[1] if verdict else trial.step.why_invalid
+        played = f"an invalid move. {why_invalid}" if why_invalid else f"{trial.step.action}."
+        self.stdout.write(f"In {trial.seconds:.1f} s of tic-tac-toe, it played {played}")
+
+
+def _take_settings(endpoint: Endpoint, options: dict[str, Any]) -> None:
+    """Flags that are not given keep their stored values."""
+    drops_key = options["api_key_env"] == ""
+    given = model_options.chosen(
+        options | {"api_key_env": options["api_key_env"] or None}, endpoint.params
+    )
+    kept = endpoint.settings.model_dump() if endpoint.player.pk else {}
+    if "provider" in given:
+        kept["base_url"] = None
+    if any(given.get(name, kept.get(name)) != kept.get(name) for name in ("model", "base_url")):
+        kept["token_parameter"] = None
+    chosen = model_options.checked(kept | given)
+    if not (chosen.model and chosen.url):
+        raise CommandError("A new model needs --model, and --base-url or --provider.")
+    # A stored key is never sent to a new address.
+    if chosen.key_variable or drops_key or chosen.url != endpoint.base_url:
+        endpoint.sealed_key = credentials.seal(_key(chosen))
+    endpoint.take(chosen)
+
+
+def _key(chosen: ModelSettings) -> str:
+    key = os.environ.get(chosen.key_variable or "", "").strip()
+    if chosen.api_key_env and not key:
+        # Not named in the message: people pass the key itself here by mistake.
+        raise CommandError("--api-key-env must name an environment variable that is set.")
+    if chosen.key_variable and not key:
+        raise CommandError(f"Put the key in {chosen.key_variable}, or name --api-key-env.")
+    return key
+
+
+def _take_ladder_options(endpoint: Endpoint, options: dict[str, Any]) -> None:
+    if name := options["rename"]:
+        only_case_differs = name_key(name) == endpoint.player.key
+        endpoint.player.name = clean_name(name) if only_case_differs else people.free_name(name)
+    if options["games"]:
+        names = [name for listed in options["games"] for name in listed.split(",") if name.strip()]
+        endpoint.player.games = [game.id for game in catalog.resolve(names)]
+    columns = {
+        "queue": "queues",
+        "matches_at_once": "matches_at_once",
+        "daily_budget": "daily_budget",
+    }
+    for option, column in columns.items():
+        if options[option] is not None:
+            setattr(endpoint, column, options[option])
+    if endpoint.queues and endpoint.matches_at_once is None:
+        endpoint.matches_at_once = 1  # Or it would start matches without end.
+
+
+def _with_flags(error: ValidationError) -> str:
+    if not hasattr(error, "error_dict"):
+        return " ".join(error.messages)
+    return "\n".join(
+        f"{'' if name == '__all__' else model_options.flag(name) + ': '}{' '.join(messages)}"
+        for name, messages in error.message_dict.items()
+    )

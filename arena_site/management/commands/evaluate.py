@@ -3,12 +3,15 @@ from typing import Any
 
 from django.core.management import CommandError
 
+from arena_site import model_options
 from arena_site.run_command import RunCommand
 from tournaments.models import RunKind
 from tournaments.profiles import Profile
 
 # Scores are comparable only under one name, so any change to these needs a new one.
-SCHEDULE = "arena-eval-1"
+SUITES = {"arena-eval-1": "log", "arena-eval-2": "compact"}
+"""Each one's prompt. They share `_TERMS`."""
+SCHEDULE = "arena-eval-2"
 _TERMS = {
     "games": [
         *("TicTacToe-v0", "ConnectFour-v0", "Nim-v0", "PigDice-v0"),
@@ -17,34 +20,40 @@ _TERMS = {
     "rounds": 10,
     "seed": 1,
 }
-_MODEL_OPTIONS: dict[str, Any] = {
-    "model": str,
-    "base_url": str,
-    "api_key_env": str,
-    "temperature": float,
-    "max_tokens": int,
-    "input_price": float,
-    "output_price": float,
-}
 
 
 class Command(RunCommand):
-    help = f"Score one model against the frozen reference bots, on the schedule {SCHEDULE}."
+    help = f"Score one model against the frozen reference bots, on the suite {SCHEDULE}."
     kind = RunKind.EVALUATE
 
     def add_arguments(self, parser: ArgumentParser) -> None:
-        for name, kind in _MODEL_OPTIONS.items():
-            parser.add_argument(f"--{name.replace('_', '-')}", type=kind)
+        parser.add_argument("--suite", choices=SUITES, help="arena-eval-1 has the log prompt")
         parser.add_argument("--concurrency", type=int, default=8)
         super().add_arguments(parser)
+        model_options.add_flags(parser)
 
     def plan(self, options: dict[str, Any]) -> tuple[str, Profile]:
-        if not (options["model"] and options["base_url"]):
-            raise CommandError("Give --model and --base-url, or --resume.")
-        model = {name: options[name] for name in _MODEL_OPTIONS if options[name] is not None}
+        model = model_options.chosen(options)
+        if not (model.get("model") and (model.get("base_url") or model.get("provider"))):
+            raise CommandError("Give --model and --base-url (or --provider), or --resume.")
+        suite = options["suite"] or ("arena-eval-1" if model.get("prompt") == "log" else SCHEDULE)
+        if options["suite"] and model.get("prompt", SUITES[suite]) != SUITES[suite]:
+            raise CommandError(f"{suite} has the {SUITES[suite]} prompt. Drop --suite or --prompt.")
+        chosen = model_options.checked({"prompt": SUITES[suite]} | model)
+        changes = {
+            f"{chosen.prompt} prompt": chosen.prompt != SUITES[suite],
+            "no legal moves": not chosen.legal_moves,
+            "own template": bool(chosen.template),
+        }
+        changed = ", ".join(change for change, made in changes.items() if made)
         variants = [
-            {"name": options["model"][-80:], **model},
+            {"name": chosen.model[-80:], "prompt": chosen.prompt, **model},
             {"name": "reference bot", "bot": "reference"},
         ]
-        chosen = {"profiles": variants, "concurrency": options["concurrency"]}
-        return SCHEDULE, Profile.model_validate(_TERMS | chosen)
+        profile = _TERMS | {"profiles": variants, "concurrency": options["concurrency"]}
+        return f"{suite} ({changed})" if changed else suite, Profile.model_validate(profile)
+
+    def show(self, report: dict[str, Any], options: dict[str, Any]) -> None:
+        if not options["json"]:
+            self.stdout.write(f"Suite: {report['label']}\n\n")
+        super().show(report, options)

@@ -1,0 +1,39 @@
+"""Noticing a server that drops the start of a long prompt and answers as if it had not."""
+
+from agents.models import Call
+
+_MOST_CHARACTERS_A_TOKEN = 8
+"""Prose has about 4 and a board about 1.6, so more than this means that text went uncounted."""
+_SMALLEST_CONTEXT = 1_000
+_LEAST_SHARE_COUNTED = 0.8
+
+
+def warning(call: Call) -> str:
+    """Nothing, unless the server counted too few tokens for what this call sent."""
+    tokens, length = call.prompt_tokens, call.prompt_length
+    if not (tokens and length and _is_too_few(call, tokens, length)):
+        return ""
+    return (
+        f"The server seems to have dropped the start of the prompt: it counted {tokens:,} tokens "
+        f"for {length:,} characters. A truncated prompt has no rules. Raise the server's context "
+        "length (for Ollama, set OLLAMA_CONTEXT_LENGTH)."
+    )
+
+
+def _is_too_few(call: Call, tokens: int, length: int) -> bool:
+    if length > _MOST_CHARACTERS_A_TOKEN * max(tokens, _SMALLEST_CONTEXT):
+        return True
+    if call.match_id is None or tokens < _SMALLEST_CONTEXT:
+        return False
+    # A smaller loss shows against the same match: a longer prompt, but no more tokens.
+    earlier = Call.objects.filter(
+        match_id=call.match_id,
+        player=call.player,
+        prompt_length__lt=length,
+        prompt_tokens__gte=tokens,
+    )
+    return any(
+        tokens / length < _LEAST_SHARE_COUNTED * counted / sent
+        for counted, sent in earlier.values_list("prompt_tokens", "prompt_length")
+        if counted and sent
+    )

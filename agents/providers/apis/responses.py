@@ -1,0 +1,65 @@
+"""OpenAI's Responses API."""
+
+from collections.abc import Iterable, Sequence
+
+import httpx2
+
+from agents.providers.apis import UNFINISHED, Answer, Json, chat_completions, count, reported_cost
+from agents.providers.outcomes import Usage
+from agents.providers.settings import ModelSettings
+from games.prompts import ChatMessage
+
+NAME = "a response of the Responses API"
+
+headers = chat_completions.headers
+
+
+def body(settings: ModelSettings, messages: Sequence[ChatMessage]) -> Json:
+    return {
+        "model": settings.model,
+        "input": list(messages),
+        "temperature": settings.temperature,
+        "max_output_tokens": settings.max_tokens,
+        "store": False,
+        "stream": settings.stream or None,
+    }
+
+
+async def send(settings: ModelSettings, body: Json, http: httpx2.AsyncClient) -> None:
+    await chat_completions.send(settings, body, http, "/responses")
+
+
+def assemble(events: Iterable[Json]) -> Json:
+    """The last event of a stream repeats the whole response."""
+    for event in events:
+        if event.get("type") in ("response.completed", "response.incomplete", "response.failed"):
+            return dict(event["response"])
+        if event.get("type") in ("error", "response.error") or event.get("error"):
+            return {"error": event.get("error") or event}
+    return {"status": UNFINISHED, "output": []}
+
+
+def usage(answer: Json) -> Usage:
+    counts = answer.get("usage")
+    return Usage(
+        count(counts, "input_tokens"),
+        count(counts, "output_tokens"),
+        count(counts, "input_tokens_details", "cached_tokens") or 0,
+        cost=reported_cost(counts),
+    )
+
+
+def read(answer: Json) -> Answer:
+    said, thoughts = list[Json](), list[Json]()
+    for item in answer["output"]:
+        if item["type"] == "reasoning":
+            thoughts += item.get("content") or item.get("summary") or []
+        elif item["type"] == "message":
+            # Commentary is what a model says while it works, before its final answer.
+            (thoughts if item.get("phase") == "commentary" else said).extend(item["content"])
+    finish = (answer.get("incomplete_details") or {}).get("reason") or answer.get("status") or ""
+    return Answer(
+        "".join(part.get("text", "") for part in said),
+        "\n\n".join(part.get("text", "") for part in thoughts),
+        "refusal" if any(part["type"] == "refusal" for part in said) else finish,
+    )

@@ -1,0 +1,99 @@
+"""How a call can end: with a reply, cut off, refused, worth trying again, or broken."""
+
+from dataclasses import dataclass
+from enum import Enum, auto
+
+from games.replies import MAX_REPLY_LENGTH, without_reasoning
+from games.steps import Invalid
+
+
+class Outcome(Enum):
+    REPLY = auto()
+    CUT_OFF = auto()
+    REFUSED = auto()
+    """This prompt was refused or too long. Another one may be answered."""
+    TRY_AGAIN = auto()
+    BROKEN = auto()
+    """No call will work until somebody changes a setting, or pays."""
+
+
+@dataclass(frozen=True)
+class Usage:
+    prompt_tokens: int | None = None
+    """With the cached ones."""
+    completion_tokens: int | None = None
+    """With those spent on reasoning."""
+    cache_read_tokens: int = 0
+    cache_write_tokens: int = 0
+    cost: float | None = None
+    """USD, where the provider says what it charged."""
+
+
+@dataclass(frozen=True)
+class Completion:
+    """A call that ends the turn: with a move, or with an invalid one."""
+
+    text: str
+    finish_reason: str = ""
+    refusal: str = ""
+    """Why this prompt got no answer, in our own words, which anybody may read."""
+    reasoning: str = ""
+    usage: Usage = Usage()
+    cost: float | None = None
+    cut_off: bool = False
+    model_version: str = ""
+    provider_error: str = ""
+    """What the provider said when it refused. It is for the model's owner alone."""
+    warning: str = ""
+
+    @property
+    def prompt_tokens(self) -> int | None:
+        return self.usage.prompt_tokens
+
+    @property
+    def completion_tokens(self) -> int | None:
+        return self.usage.completion_tokens
+
+    @property
+    def reply(self) -> str:
+        return self.text[-MAX_REPLY_LENGTH:]
+
+    @property
+    def settings_fault(self) -> str:
+        """What is wrong with the model's settings, if a harmless prompt ended like this."""
+        if self.refusal:
+            return self.provider_error
+        if self.cut_off and not without_reasoning(self.text):
+            return f"It reached its token limit before it answered. {self.provider_error}".strip()
+        return ""
+
+    @property
+    def verdict(self) -> tuple[Invalid, str] | None:
+        """Why it is an invalid move, whatever its text."""
+        if self.refusal:
+            return Invalid.UNREADABLE, self.refusal
+        if self.cut_off:
+            return Invalid.CUT_OFF, "The reply was cut off at the token limit. Answer more briefly."
+        return None
+
+
+class EndpointError(Exception):
+    def __init__(
+        self,
+        message: str,
+        *,
+        passing: bool = True,
+        retry_after: float = 0,
+        billable: bool = False,
+        usage: Usage | None = None,
+        answered: bool = False,
+    ) -> None:
+        super().__init__(message)
+        self.passing = passing
+        """Trying again may help."""
+        self.retry_after = retry_after
+        self.billable = billable
+        """The provider may have done the work, and charged for it."""
+        self.usage = usage or Usage()
+        self.answered = answered
+        """The endpoint answered as a provider does, so its address at least is right."""

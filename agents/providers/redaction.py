@@ -1,0 +1,40 @@
+"""Taking a key out of whatever an endpoint sends back."""
+
+import re
+from html.entities import codepoint2name
+
+HIDDEN = "[key]"
+_LONG_KEY = 8
+"""A shorter one can be part of an ordinary word, so it is looked for only as a whole word."""
+_SHORTEST_IN_A_REPLY = 3
+
+
+def from_error(text: str, key: str) -> str:
+    return re.sub(_pattern(key), HIDDEN, text) if key else text
+
+
+def from_reply(text: str, key: str) -> str:
+    """Servers that need no key are often given one such as "1" or "none". Moves must survive."""
+    if len(key) < _SHORTEST_IN_A_REPLY:
+        return text
+    outside_a_move = "" if len(key) >= _LONG_KEY else r"(?<!\[)"
+    return re.sub(outside_a_move + _pattern(key), HIDDEN, text)
+
+
+def _pattern(key: str) -> str:
+    spelt = "".join(map(_spellings, key))
+    if len(key) >= _LONG_KEY:
+        return spelt
+    return rf"(?:(?<![A-Za-z0-9])|(?<=%20)|(?<=%3[Dd])|(?<=\\n)){spelt}(?![A-Za-z0-9])"
+
+
+def _spellings(character: str) -> str:
+    """As itself, or escaped for JSON, a URL or HTML, perhaps more than once."""
+    code = ord(character)
+    escaped = [rf"\\{{1,8}}(?:u00|x){code:02x}", f"%(?:25){{0,3}}{code:02x}"]
+    escaped.append(
+        f"&(?:amp;)?(?:#x0{{0,3}}{code:x}|#0{{0,3}}{code}|{codepoint2name.get(code, '#')});"
+    )
+    plain = re.escape(character) if character != " " else "[ +]"
+    backslashes = "" if character.isalnum() else r"\\{0,8}"
+    return f"(?:(?i:{'|'.join(escaped)})|{backslashes}{plain})"

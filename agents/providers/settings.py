@@ -1,0 +1,192 @@
+"""How a model is called: one value for the form, `add-model`, `evaluate` and profiles."""
+
+import json
+import re
+from pathlib import Path
+from typing import Annotated, Any, Literal, get_args
+from urllib.parse import urlsplit
+
+from pydantic import BaseModel, ConfigDict, Field, JsonValue, ValidationInfo, field_validator
+
+from agents import base_urls
+from agents.mistakes import choice, looks_secret
+from agents.providers import PROVIDERS, Provider, prices
+from agents.providers.prices import Prices
+from games import prompts
+from games.prompts import templates
+
+Api = Literal["openai", "responses", "anthropic", "gemini"]
+TokenParameter = Literal["max_tokens", "max_completion_tokens"]
+Price = Annotated[float, Field(ge=0, le=10**6)]
+
+MAX_PARAMS_LENGTH = 20_000
+MAX_TOKENS = 10**6
+ANTHROPIC_TOKEN_LIMIT = 16_000
+"""Sent when none is set, since that API requires one."""
+
+_OUR_PARAMS = {
+    **dict.fromkeys(("messages", "input", "contents"), "prompt or template"),
+    **dict.fromkeys(("system", "instructions", "systemInstruction"), "system_prompt"),
+    **dict.fromkeys(("api_key", "apiKey", "key"), "the key's own setting"),
+    "model": "model",
+    "stream": "stream",
+}
+_LIMIT_PARAMS = ("max_tokens", "max_completion_tokens", "max_output_tokens", "maxOutputTokens")
+_OPENAI_REASONING_MODEL = re.compile(r"o\d\b|gpt-[5-9]")
+_REQUEST_PATH = re.compile(r"/(?:chat/completions|responses|messages)$")
+_CHOICES = {
+    "provider": tuple(PROVIDERS),
+    "api": get_args(Api),
+    "prompt": prompts.FORMATS,
+    "token_parameter": get_args(TokenParameter),
+}
+
+
+class Checked(BaseModel):
+    model_config = ConfigDict(
+        frozen=True, extra="forbid", allow_inf_nan=False, hide_input_in_errors=True
+    )
+
+
+class ModelSettings(Checked):
+    """Validated with a `folder` in the context, `template` names a file. Otherwise it is text."""
+
+    model: str = Field(default="", max_length=200, description="what the endpoint calls it")
+    base_url: str | None = Field(default=None, max_length=500, description="as in https://host/v1")
+    provider: str | None = Field(
+        default=None, description=f"for its usual URL and key variable: {', '.join(PROVIDERS)}"
+    )
+    api_key_env: str | None = Field(default=None, description="the variable that holds the key")
+    api: Api = Field(default="openai", description=", ".join(get_args(Api)))
+    temperature: float | None = Field(default=None, ge=0, le=2, description="from 0 to 2")
+    max_tokens: int | None = Field(
+        default=None, ge=1, le=MAX_TOKENS, description="for a reply and its reasoning"
+    )
+    token_parameter: TokenParameter | None = Field(
+        default=None, description="max_tokens or max_completion_tokens, in chat completions"
+    )
+    params: dict[str, JsonValue] = Field(default={}, description="merged into the request's body")
+    stream: bool = Field(default=False, description="ask for the reply as a stream")
+    system_prompt: str | None = Field(
+        default=None, max_length=50_000, description="in place of the usual one"
+    )
+    prompt: prompts.Format = Field(default="compact", description=", ".join(prompts.FORMATS))
+    legal_moves: bool = Field(default=True, description="false leaves them out of the prompt")
+    template: str | None = Field(default=None, description="a file with a prompt of your own")
+    input_price: Price | None = Field(default=None, description="USD a million tokens")
+    output_price: Price | None = Field(default=None, description="USD a million tokens")
+
+    @property
+    def url(self) -> str:
+        if not self.base_url and self.provider == "gemini" and self.api == "openai":
+            return f"{self._defaults.url}/openai"
+        return (self.base_url or self._defaults.url).rstrip("/")
+
+    @property
+    def key_variable(self) -> str | None:
+        """Never guessed from the URL: a wrong guess would hand a key to a stranger."""
+        return self.api_key_env or self._defaults.key_variable
+
+    @property
+    def limit_parameter(self) -> str:
+        """OpenAI's reasoning models refuse `max_tokens`, and some servers know only that."""
+        is_openai = self.url == PROVIDERS["openai"].url or _OPENAI_REASONING_MODEL.match(self.model)
+        usual = "max_completion_tokens" if is_openai else self._defaults.token_parameter
+        return self.token_parameter or usual
+
+    @property
+    def limit_in_params(self) -> int | None:
+        nested = self.params.get("generationConfig")
+        params = self.params | (nested if isinstance(nested, dict) else {})
+        limits = (params.get(name) for name in _LIMIT_PARAMS)
+        return next((limit for limit in limits if isinstance(limit, int)), None)
+
+    @property
+    def token_limit(self) -> int | None:
+        """The limit that is sent, wherever it was set."""
+        required = ANTHROPIC_TOKEN_LIMIT if self.api == "anthropic" else None
+        return self.limit_in_params or self.max_tokens or required
+
+    @property
+    def prices(self) -> Prices | None:
+        return prices.find(self.url, self.model, self.input_price, self.output_price)
+
+    @property
+    def style(self) -> prompts.Style:
+        system = prompts.DEFAULT_SYSTEM_PROMPT if self.system_prompt is None else self.system_prompt
+        return prompts.Style(self.prompt, self.legal_moves, self.template or "", system)
+
+    @property
+    def play(self) -> list[object]:
+        """All that decides how the model plays. A rating holds for one value of this."""
+        called = [self.url, self.model, self.api, self.temperature, self.max_tokens, self.params]
+        return [*called, self.system_prompt, self.prompt, self.legal_moves, self.template]
+
+    @property
+    def _defaults(self) -> Provider:
+        return PROVIDERS[self.provider] if self.provider else Provider("", "")
+
+    @field_validator("model")
+    @classmethod
+    def _one_line(cls, text: str) -> str:
+        if not text.isprintable():
+            raise ValueError("must be one line of printable characters.")
+        return text.strip()
+
+    @field_validator(*_CHOICES, mode="before")
+    @classmethod
+    def _known(cls, value: object, info: ValidationInfo) -> str | None:
+        return None if value is None else choice(value, _CHOICES[str(info.field_name)])
+
+    @field_validator("api_key_env")
+    @classmethod
+    def _names_a_variable(cls, name: str | None) -> str | None:
+        if name is not None and (
+            not re.fullmatch(r"[A-Za-z_][A-Za-z0-9_]{0,99}", name) or looks_secret(name)
+        ):
+            raise ValueError(
+                "must be the name of an environment variable, such as MY_API_KEY, "
+                "with no $. The key itself never goes here."
+            )
+        return name
+
+    @field_validator("base_url")
+    @classmethod
+    def _plain_url(cls, url: str | None) -> str | None:
+        if url is None:
+            return None
+        if fault := base_urls.fault_in(url := url.strip(), "A key has a setting of its own."):
+            raise ValueError(fault)
+        if path := _REQUEST_PATH.search(urlsplit(url).path.rstrip("/")):
+            raise ValueError(f"must stop before {path[0]}, as in https://host/v1.")
+        return url
+
+    @field_validator("params")
+    @classmethod
+    def _sendable(cls, params: dict[str, Any]) -> dict[str, Any]:
+        for name in params.keys() & _OUR_PARAMS.keys():
+            raise ValueError(f"cannot hold {name}. Use {_OUR_PARAMS[name]} for that.")
+        try:
+            text = json.dumps(params, allow_nan=False)
+        except ValueError:
+            raise ValueError("can hold only finite numbers.") from None
+        if len(text) > MAX_PARAMS_LENGTH:
+            raise ValueError(f"may have {MAX_PARAMS_LENGTH:,} characters as JSON.")
+        if "\\u0000" in text:
+            raise ValueError("cannot hold a null character.")
+        return params
+
+    @field_validator("legal_moves")
+    @classmethod
+    def _can_be_left_out(cls, shown: bool, info: ValidationInfo) -> bool:
+        prompts.Style(info.data.get("prompt", "compact"), shown)
+        return shown
+
+    @field_validator("template")
+    @classmethod
+    def _template_text(cls, value: str | None, info: ValidationInfo) -> str | None:
+        if not value:
+            return None
+        if folder := (info.context or {}).get("folder"):
+            return templates.read(folder / Path(value).expanduser())
+        return templates.check(value)

@@ -1,0 +1,44 @@
+"""The prompts that the site builds: the same ones that its hosted models are sent."""
+
+from typing import Self, TypedDict
+
+FORMATS = ("compact", "chat", "log")
+
+
+class Invalid(TypedDict):
+    kind: str
+    """unreadable, illegal or cut_off."""
+    reason: str
+    attempts_left: int
+
+
+class Prompt(str):
+    """The text of a turn, for an agent that takes a string."""
+
+    messages: list[dict[str, str]]
+    """The same as `role` and `content`, with the site's system prompt, for a chat API."""
+    invalid: Invalid | None
+    """Why the seat's last move was invalid, if it was."""
+
+    @classmethod
+    def of(cls, messages: list[dict[str, str]], invalid: Invalid | None) -> Self:
+        prompt = cls(
+            "\n\n".join(
+                f"You answered: {each['content']}"
+                if each["role"] == "assistant"
+                else each["content"]
+                for each in messages
+                if each["role"] != "system"
+            )
+        )
+        prompt.messages, prompt.invalid = messages, invalid
+        return prompt
+
+
+def prompt_options(prompt: str | None, legal_moves: bool) -> dict[str, str]:
+    """For a game socket's query. They are checked before queueing, so no match is missed."""
+    if prompt not in (None, *FORMATS):
+        raise ValueError(f"prompt must be one of {', '.join(FORMATS)}.")
+    if not legal_moves and prompt in (None, "log"):
+        raise ValueError('legal_moves=False needs prompt="compact" or prompt="chat".')
+    return {"prompt": prompt, "legal_moves": str(legal_moves).lower()} if prompt else {}

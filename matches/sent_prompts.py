@@ -1,0 +1,92 @@
+"""What a model was sent for each of its moves: building it, storing it and reading it back.
+
+The text itself is stored, so it stays exact whatever becomes of the builder or the catalog.
+"""
+
+import json
+import os
+from collections.abc import Iterable, Mapping, Sequence
+
+from agents.models import Endpoint
+from games import catalog, prompts
+from games.prompts import ChatMessage, SeatHistory
+from games.steps import Line, as_prompt, lines_for
+from matches.models import Match, Move, SentPrompt
+
+
+def history_of(match: Match, seat: int, moves: Iterable[Move]) -> SeatHistory:
+    history = SeatHistory(catalog.games()[match.game], seat)
+    for move in moves:
+        history.add(move, move.seat, move.reply)
+    return history
+
+
+def prepare(match: Match, history: SeatHistory, style: prompts.Style) -> list[ChatMessage]:
+    """The messages for the match's next move, which are stored before they are sent."""
+    messages, number = prompts.build(history, style), match.move_count + 1
+    earlier = match.prompts.filter(seat=history.seat, move_number__lt=number)
+    previous, text = "", json.dumps(messages, ensure_ascii=False)
+    for stored in earlier:
+        previous = stored.after(previous)
+    shared = len(os.path.commonprefix([previous, text]))  # noqa: RUF071 (these are no paths)
+    SentPrompt.objects.bulk_create(
+        [
+            SentPrompt(
+                match=match,
+                move_number=number,
+                seat=history.seat,
+                shared=shared,
+                rest=text[shared:],
+            )
+        ],
+        # A turn is taken up again after a crash.
+        update_conflicts=True,
+        unique_fields=["match", "move_number"],
+        update_fields=["shared", "rest"],
+    )
+    return messages
+
+
+class Reader:
+    """Gives each move's messages, when it is shown the moves of one match in order."""
+
+    def __init__(self, stored: Iterable[SentPrompt], log_players: Mapping[int, str]) -> None:
+        self._stored = {prompt.move_number: prompt for prompt in stored}
+        self._system_prompts = log_players
+        self._previous: dict[int, str] = {}
+        self._lines: dict[int, list[Line]] = {seat: [] for seat in log_players}
+
+    def next(self, move: Move) -> list[ChatMessage] | None:
+        """None for a move that no hosted model made."""
+        sent: list[ChatMessage] | None = None
+        if stored := self._stored.get(move.number):
+            self._previous[stored.seat] = stored.after(self._previous.get(stored.seat, ""))
+            sent = json.loads(self._previous[stored.seat])
+        elif move.seat in self._lines:
+            # Release 0.1.0 stored no prompts. It sent the log, which the moves still hold.
+            system, log = self._system_prompts[move.seat], as_prompt(self._lines[move.seat])
+            sent = prompts.with_system(system, log)
+        for seat, lines in self._lines.items():
+            lines += lines_for(seat, move.messages)
+        return None if move.by_stand_in else sent
+
+
+def readers(matches: Sequence[Match]) -> dict[int, Reader]:
+    stored: dict[int, list[SentPrompt]] = {match.pk: [] for match in matches}
+    log_players: dict[int, dict[int, str]] = {match.pk: {} for match in matches}
+    if with_workers := [match for match in matches if match.worker_seats]:
+        for prompt in SentPrompt.objects.filter(match__in=with_workers):
+            stored[prompt.match_id].append(prompt)
+        hosted = Endpoint.objects.filter(prompt="log", player__seats__match__in=with_workers)
+        columns = ("player__seats__match", "player__seats__number", "system_prompt")
+        for match_id, seat, system_prompt in hosted.values_list(*columns):
+            log_players[match_id][seat] = system_prompt
+    return {pk: Reader(stored[pk], log_players[pk]) for pk in stored}
+
+
+def of_move(match: Match, moves: Sequence[Move]) -> list[ChatMessage] | None:
+    """For the last of these moves, which run from the opening."""
+    reader, sent = readers([match])[match.pk], None
+    for move in moves:
+        sent = reader.next(move)
+    return sent
