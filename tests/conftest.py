@@ -9,6 +9,7 @@ import pytest
 from arena_site.cli import YOUNG_OBJECTS
 from tests.harness.blanks import blank_postgres, blank_sqlite
 from tests.harness.endpoint import Endpoint
+from tests.harness.lab import Lab
 from tests.harness.pages import CHROMIUM_FLAGS
 from tests.harness.services import Postgres, Redis, eventually, postgres_programs
 from tests.harness.site import Site
@@ -124,6 +125,11 @@ def endpoint():
     server = Endpoint()
     yield server
     server.close()
+
+
+@pytest.fixture
+def lab(tmp_path, endpoint):
+    return Lab(tmp_path, endpoint)
 
 
 @pytest.fixture

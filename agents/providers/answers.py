@@ -6,7 +6,7 @@ from collections.abc import Iterator
 import httpx2
 
 from agents.providers import failures, redaction
-from agents.providers.apis import MISSHAPEN, Answer, Api, Json
+from agents.providers.apis import MISSHAPEN, Api, Json
 from agents.providers.outcomes import Completion, EndpointError, Outcome, Usage
 
 MAX_REASONING_LENGTH = 200_000
@@ -27,7 +27,7 @@ def interpret(api: Api, response: httpx2.Response, key: str) -> Completion:
                 said = excerpt(json.dumps(error, ensure_ascii=False), key)
             return _failure(response, error, said, api.usage(body))
         if status == 200:
-            return _completion(api.read(body), body, api.usage(body), key)
+            return _completion(api, body, key)
     except (*MISSHAPEN, httpx2.SSEError):
         if status == 200:
             raise EndpointError(f"The answer is not {api.NAME}: {said}") from None
@@ -90,13 +90,15 @@ def _failure(response: httpx2.Response, error: Json, said: str, usage: Usage) ->
     )
 
 
-def _completion(answer: Answer, body: Json, usage: Usage, key: str) -> Completion:
+def _completion(api: Api, body: Json, key: str) -> Completion:
+    answer, usage = api.read(body), api.usage(body)
+
     def clean(text: str) -> str:
         return redaction.from_reply(storable(text), key)
 
     outcome, finish = failures.of_finish(answer.finish_reason), clean(answer.finish_reason)[:40]
     if outcome is Outcome.TRY_AGAIN:
-        message = f"The reply did not finish normally ({excerpt(finish, key)})."
+        message = f"The answer is not {api.NAME} that ended normally: {excerpt(finish, key)}."
         raise EndpointError(message, billable=True, usage=usage, answered=True)
     version = body.get("model") or body.get("modelVersion")
     refused = outcome is Outcome.REFUSED

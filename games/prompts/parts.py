@@ -107,7 +107,8 @@ def _sorted(history: SeatHistory, turn: Turn, legal_moves: bool) -> Iterator[tup
             continue
         if kind == MessageType.BOARD and any(line[1:] == (text, _ANNOUNCED) for line in lines):
             continue
-        unlisted = text if keeps_lists or sender != GAME else _LINE_OF_MOVES.sub("", text)
+        stays_whole = keeps_lists or sender != GAME or kind == MessageType.PROMPT
+        unlisted = text if stays_whole else _LINE_OF_MOVES.sub("", text)
         for part_kind, part in _with_board_apart(history, kind, unlisted):
             if part.strip():
                 yield part_kind, part.strip("\n").rstrip()

@@ -52,6 +52,10 @@ def test_a_remote_models_token_is_shown_once_and_can_be_replaced(client, researc
         ({"key": "k\u00e9y"}, "HTTP header"),
         ({"temperature": "nan"}, "Enter a number"),
         ({"daily_budget": 5}, "both prices and a token limit"),
+        ({"params": "[1]"}, "Must be a mapping"),
+        ({"params": '{"model": "other"}'}, "Cannot hold model"),
+        ({"params": "{low}"}, "valid JSON"),
+        ({"prompt": "log", "legal_moves": "False"}, "cannot be left out"),
         ({"matches_at_once": 0}, "greater than or equal to 1"),
     ],
 )
@@ -95,6 +99,32 @@ def test_the_stored_key_is_encrypted_and_never_follows_a_new_url(client, hosted,
     assert endpoint.requests[0]["headers"]["authorization"] == f"Bearer {KEY}"
     client.post(f"{page}edit/", hosted | {"key": "sk-newer"})
     assert credentials.unseal(Endpoint.objects.get().sealed_key) == "sk-newer"
+
+
+@pytest.mark.parametrize(
+    ("change", "versions"),
+    [
+        ({"params": '{"reasoning_effort": "low"}'}, 2),
+        ({"api": "responses"}, 2),
+        ({"prompt": "chat"}, 2),
+        ({"legal_moves": "False"}, 2),
+        ({"stream": "on", "input_price": 1, "output_price": 1}, 1),
+    ],
+)
+def test_only_a_setting_that_affects_play_starts_a_new_version(client, hosted, change, versions):
+    client.post("/models/new/", hosted)
+    first = Player.objects.get()
+    Call.objects.create(player=first, lineage=first.lineage, match_id=1)
+    assert client.post(f"{first.owners_page}edit/", hosted | change).status_code == 302
+    assert Player.objects.count() == versions
+
+
+def test_an_edit_that_does_not_name_the_prompt_keeps_it(client, hosted):
+    client.post("/models/new/", hosted)
+    assert Endpoint.objects.get().settings.style.format == "compact"
+    Endpoint.objects.update(prompt="log")
+    client.post(f"{Player.objects.get().owners_page}edit/", hosted)
+    assert (Endpoint.objects.get().prompt, Endpoint.objects.get().legal_moves) == ("log", True)
 
 
 def test_a_new_prompt_starts_a_new_version_on_the_same_budget(client, hosted):

@@ -41,6 +41,57 @@ def test_a_retry_honours_retry_after_and_each_call_is_stored(endpoint, model):
     assert answered.seconds > 0
 
 
+def test_a_passing_failure_is_retried_for_as_long_as_the_clock_runs(endpoint, model, monkeypatch):
+    monkeypatch.setattr(turns, "FIRST_PAUSE_SECONDS", 0.01)
+    monkeypatch.setattr(turns, "LONGEST_PAUSE_SECONDS", 0.02)
+    endpoint.answer = lambda _: (529, "Busy") if len(endpoint.requests) < 12 else completion("[4]")
+    assert ask(model).text == "[4]"
+
+    endpoint.answer = lambda _: (529, "Busy")
+    with pytest.raises(EndpointError):
+        ask(model, seconds=1)
+    assert not Player.objects.get().paused_because
+
+
+def test_a_failed_call_is_charged_for_what_it_used(endpoint, model):
+    answers = [completion("[4]", usage=USAGE), completion("One idea", "error", usage=USAGE)]
+    endpoint.answer = lambda _: answers.pop()
+    assert ask(model).cost == budget.spent_today(model.player) == 2.002
+
+
+def test_refused_prompts_never_pause_a_model_and_its_owner_sees_why(endpoint, model):
+    endpoint.answer = lambda _: (400, '{"error": {"message": "The prompt is too long."}}')
+    assert all(ask(model).verdict for _ in range(5))
+    assert not Player.objects.get().paused_because
+    assert "too long" in Call.objects.last().notice
+
+
+def test_the_budget_learns_that_reasoning_overruns_the_token_limit(endpoint, model):
+    model.daily_budget, model.token_limit = 10, 10
+    usage = {"prompt_tokens": 0, "completion_tokens": 5, "total_tokens": 3000}  # $3 a call.
+    endpoint.answer = lambda _: completion("[4]", usage=usage)
+    with pytest.raises(turns.OverBudgetError):
+        for _ in range(10):
+            ask(model)
+    assert budget.spent_today(model.player) == 6
+
+
+@pytest.mark.parametrize(
+    ("calls", "noticed"),
+    [
+        ([(30_000, 2050)], [True]),
+        ([(6000, 3750), (6800, 2050), (7600, 2050)], [False, True, True]),
+        ([(6000, 3750), (6800, 4250), (6500, 4000), (30_000, 7000)], [False] * 4),
+    ],
+)
+def test_a_server_that_drops_the_start_of_a_prompt_is_noticed(endpoint, model, calls, noticed):
+    for length, tokens in calls:
+        usage = {"prompt_tokens": tokens, "completion_tokens": 4}
+        endpoint.answer = lambda _, usage=usage: completion("[4]", usage=usage)
+        turns.ask(model, "x" * length, 30, match_id=1, move=1)
+    assert list(Call.objects.order_by("id").values_list("truncated", flat=True)) == noticed
+
+
 def test_three_failed_turns_in_a_row_pause_a_model(endpoint, model):
     endpoint.answer = lambda _: (503, "Down", {"retry-after": "Fri, 01 Jan 2100 00:00:00 GMT"})
     for turn in range(3):

@@ -1,4 +1,5 @@
 import csv
+import html
 import io
 import json
 import re
@@ -11,7 +12,7 @@ import pytest
 import requests
 
 from agents import house
-from agents.models import Player
+from agents.models import Endpoint, Player
 from games.steps import as_prompt
 from matches import exports, tasks
 from matches.actions import ending
@@ -72,18 +73,25 @@ def test_text_is_escaped_for_spreadsheets_but_numbers_are_not(db, name):
 
 
 @pytest.mark.django_db(transaction=True)
-def test_observations_add_up_to_the_hosted_prompt(request, endpoint, monkeypatch):
+@pytest.mark.parametrize("stored", [True, False], ids=["now", "as 0.1.0 stored it"])
+def test_observations_add_up_to_the_log_prompt(request, endpoint, monkeypatch, stored):
     monkeypatch.setattr("matches.actions.saving.offer_turn", lambda *_: None)
     endpoint.answer = lambda asked: completion(
         first_listed(asked["messages"][-1]["content"]), reasoning_content="Hmm."
     )
     models = [house.add_model(name, endpoint.url, "m", "sk-secret") for name in "ab"]
+    Endpoint.objects.update(prompt="log")
     match = request.getfixturevalue("new_match")(players=models)
     for number in range(4):
         tasks.take_turn(match.pk, number)
     ending.leave(match.seats.first())
 
+    if not stored:
+        match.prompts.all().delete()
     (transcript,) = lines()
+    assert [turn["messages"] for turn in transcript["turns"]] == [
+        asked["messages"] for asked in endpoint.requests
+    ]
     history = [[], []]
     for turn, asked in zip(transcript["turns"], endpoint.requests, strict=True):
         history[turn["seat"]] += turn["observation"]
@@ -91,6 +99,31 @@ def test_observations_add_up_to_the_hosted_prompt(request, endpoint, monkeypatch
         assert turn["reasoning"] == "Hmm."
     assert [turn["reward"] for turn in transcript["turns"]] == [-1, 1, -1, 1]
     assert "sk-secret" not in str(transcript)
+
+
+@pytest.mark.django_db(transaction=True)
+@pytest.mark.parametrize("prompt", ["compact", "chat"])
+def test_what_a_model_was_sent_is_in_the_export_and_the_replay(
+    request, client, endpoint, monkeypatch, prompt
+):
+    monkeypatch.setattr("matches.actions.saving.offer_turn", lambda *_: None)
+    replies = ["Hm \u00fc <b>", "[4]", "[0]", "[0]", "[1]"]
+    endpoint.answer = lambda _: completion(replies.pop(0))
+    models = [house.add_model(name, endpoint.url, "m", "") for name in "ab"]
+    Endpoint.objects.update(prompt=prompt, system_prompt="Be <bold>.")
+    match = request.getfixturevalue("new_match")(players=models)
+    for number in range(5):
+        tasks.take_turn(match.pk, number)
+    assert "Be &lt;bold" not in client.get(f"/matches/{match.pk}/?turn=1").text  # Still live.
+    ending.leave(match.seats.first())
+    Endpoint.objects.update(system_prompt="Changed since.")
+
+    (transcript,) = lines()
+    sent = [asked["messages"] for asked in endpoint.requests]
+    assert [turn["messages"] for turn in transcript["turns"]] == sent
+    for number, messages in enumerate(sent, 1):
+        page = client.get(f"/matches/{match.pk}/?turn={number}").text
+        assert all(html.escape(message["content"]) in page for message in messages)
 
 
 def test_the_site_and_the_command_export_what_the_sockets_sent(site, tmp_path):

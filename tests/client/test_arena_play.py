@@ -54,6 +54,40 @@ def test_with_an_agent_observations_are_prompts_and_still_wrap(site):
     assert "invalid" not in info["reason"]
 
 
+@pytest.mark.parametrize("form", ["compact", "chat"])
+def test_it_can_ask_for_the_sites_prompts_and_gets_refusals_as_fields(site, form):
+    seen = []
+
+    def agent(prompt):
+        seen.append(prompt)
+        return "[99]" if len(seen) == 1 else first_listed(prompt)
+
+    options = {"model_name": f"asks for {form}", "progress": False, "prompt": form}
+    (result,) = arena_play.play(agent, "TicTacToe", 1, **options)
+
+    first, second, third = seen[:3]
+    assert "invalid" not in result.reason
+    assert [each["role"] for each in first.messages] == ["system", "user"]
+    assert first == first.messages[1]["content"]
+    assert (first.invalid, third.invalid) == (None, None)
+    assert (second.invalid["kind"], second.invalid["attempts_left"]) == ("illegal", 1)
+    assert second.invalid["reason"] in second
+    assert len(third.messages) == {"compact": 2, "chat": 6}[form]
+    assert third.count("Current Board") == {"compact": 1, "chat": 3}[form]
+
+
+def test_an_environment_gives_prompts_and_counts_the_attempts_down(site):
+    env = arena_play.make_online("TwoDollar", "counts", prompt="compact", legal_moves=False)
+    env.reset()
+    assert "Valid moves" not in env.get_observation()[1]
+    steps = [env.step("Hm.") for _ in range(4)]
+    assert [(done, info["invalid"]["attempts_left"]) for done, info in steps] == [
+        *[(False, 3), (False, 2), (False, 1), (True, 0)]
+    ]
+    with pytest.raises(ValueError, match="compact, chat, log"):
+        arena_play.make_online("Nim", "counts", prompt="short")
+
+
 def test_the_token_is_remembered_privately(site, tmp_path):
     tokens = together(*[lambda: arena_play.register_online_model("kept", "", "a@example.org")] * 4)
     assert {*tokens, arena_play.register_online_model("kept", None, "b@example.org")} == {tokens[0]}

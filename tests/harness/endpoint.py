@@ -1,4 +1,4 @@
-"""A stand-in for an OpenAI-compatible endpoint."""
+"""A stand-in for a model's endpoint."""
 
 import contextlib
 import json
@@ -11,6 +11,14 @@ from tests.harness.policies import first_listed
 def completion(content, finish_reason="stop", usage=None, **message):
     choice = {"message": {"content": content, **message}, "finish_reason": finish_reason}
     return 200, json.dumps({"choices": [choice], "usage": usage})
+
+
+def stream(*events):
+    """Server-sent events, in chunks that split them anywhere."""
+    text = "".join(f"data: {each if each == '[DONE]' else json.dumps(each)}\n\n" for each in events)
+    body = f": keep-alive\n\n{text}".encode()
+    chunks = [body[at : at + 7] for at in range(0, len(body), 7)]
+    return 200, chunks, {"content-type": "text/event-stream"}
 
 
 def thoughtful(request):
@@ -28,6 +36,7 @@ class Endpoint(ThreadingHTTPServer):
         self.url = f"http://127.0.0.1:{self.server_port}/v1"
         self.answer = thoughtful
         self.requests = []
+        self.paths = []
         threading.Thread(target=self.serve_forever, args=[0.02], daemon=True).start()
 
     def close(self):
@@ -40,6 +49,7 @@ class _Handler(BaseHTTPRequestHandler):
         request = json.loads(self.rfile.read(int(self.headers["content-length"])))
         request["headers"] = {name.lower(): value for name, value in self.headers.items()}
         self.server.requests.append(request)
+        self.server.paths.append(self.path)
         status, body, *headers = self.server.answer(request)
         with contextlib.suppress(ConnectionError):
             self.send_response(status)

@@ -99,14 +99,22 @@ def test_one_worker_keeps_100_slow_calls_on_few_connections_and_bots_go_on(new_s
 
 
 @pytest.mark.real_model
-@pytest.mark.timeout(1200)
-def test_a_real_model_plays_a_whole_match(new_site):
-    site = new_site(ARENA_TURN_SECONDS=600, **OPEN)
-    server = type("Server", (), {"url": os.environ["ARENA_TEST_MODEL_URL"]})
-    Researcher(site).host("real", server, model=os.environ["ARENA_TEST_MODEL"], token_limit=60)
+@pytest.mark.timeout(7200)
+def test_a_real_model_plays_rated_matches_to_their_proper_end(new_site):
+    """docs/real-model.md says how to serve the model, and how to run the long form."""
+    wanted = int(os.environ.get("ARENA_TEST_MATCHES", "4"))
+    site = new_site(ARENA_BOT_WAIT_SECONDS=0)
+    model = ("--base-url", os.environ["ARENA_TEST_MODEL_URL"], "--model", "smollm2")
+    games = ("TicTacToe", "ConnectFour", "Nim", "KuhnPoker", "SimpleTak", "LiarsDice")
+    site.run("add-model", "smol", *model, "--max-tokens", "200", "--queue", "--games", *games)
 
-    eventually(lambda: site.match(1).get("status") == "finished", 1100)
-    match = site.match(1)
-    print(match)
-    assert [seat["left"] for seat in match["seats"]] == [None, None]
-    assert site.standings("TicTacToe-v0")["real"]["games"] >= 1
+    def results():
+        time.sleep(2)
+        rows = site.get("/api/v1/results?player=smol&limit=100").json()["items"]
+        return len(rows) >= wanted and rows[-wanted:]
+
+    rows = eventually(results, 300 * wanted)
+    for row in rows:
+        print(row["game"], row["outcome"], site.match(row["match_id"])["reason"], row["moves"])
+    assert sum(not row["at_fault"] for row in rows) >= 0.75 * wanted
+    assert len({row["game"] for row in rows}) >= min(4, wanted // 4)

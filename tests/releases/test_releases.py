@@ -4,6 +4,8 @@ import csv
 import gzip
 import io
 import json
+import sqlite3
+from contextlib import closing
 from pathlib import Path
 
 import duckdb
@@ -75,6 +77,27 @@ def test_its_data_opens_and_its_live_match_goes_on(request, new_site, release, b
     on_turn(models).move("[0]")
     assert " 0 differ" in site.run("verify").stdout
     assert "that changed: 0." in site.run("rerate").stdout
+
+
+def test_what_the_first_release_stored_keeps_the_log_prompt(lab):
+    database = lab.folder / "data" / "arena.sqlite3"
+    unpacked(RELEASES[0] / "backup.sqlite3.gz", lab.folder).replace(database)
+    with closing(sqlite3.connect(database)) as stored, stored:
+        # Its smoke run becomes a model's run that was stopped before its first match.
+        ((text,),) = stored.execute("SELECT profile FROM tournaments_run")
+        profile = json.loads(text)
+        profile["profiles"][0] |= {"bot": None, "model": "m", "base_url": lab.endpoint.url}
+        stored.execute("UPDATE tournaments_run SET profile = ?", [json.dumps(profile)])
+        stored.execute("UPDATE tournaments_fixture SET match_id = NULL")
+        stored.execute("UPDATE agents_player SET policy = '' WHERE name LIKE '%mock-random'")
+
+    lab.run("smoke", "--resume", "1")
+
+    assert lab.endpoint.requests[0]["messages"][1]["content"].startswith("\n[GAME] You run a town")
+    assert lab.query("SELECT prompt FROM agents_endpoint") == [("log",)]
+    exported = lab.run("export", "transcripts", "--player", "hosted")
+    sent = [turn["messages"] for turn in json.loads(exported)["turns"] if turn["messages"]]
+    assert sent and all(each[1]["content"].startswith("\n[GAME] You are") for each in sent)
 
 
 @pytest.mark.parametrize("release", RELEASES, ids=lambda path: path.name)

@@ -78,7 +78,8 @@ def test_a_fingerprint_follows_play_alone():
 
     assert fingerprint() == fingerprint(name="b", input_price=1, api_key_env="OTHER")
     changes = {"model": "n", "provider": "ollama", "temperature": 0, "max_tokens": 9}
-    changes |= {"prompt_variant": "strategy", "system_prompt": ""}
+    changes |= {"prompt_variant": "strategy", "system_prompt": "", "api": "responses"}
+    changes |= {"params": {"top_p": 1}, "prompt": "log", "legal_moves": False, "template": "Go."}
     assert fingerprint() not in {fingerprint(**{key: value}) for key, value in changes.items()}
 
 
@@ -128,6 +129,54 @@ def test_an_error_never_repeats_a_key(read, extra):
     with pytest.raises(ProfileError) as caught:
         read(model(extra.replace("K", KEY)))
     assert "Zq81" not in str(caught.value)
+
+
+def test_every_mistake_is_reported_at_once_in_the_order_of_the_file(read):
+    text = """\
+rounds: none
+games: [Ches, Nimm]
+budget_usd: 1
+profiles:
+  - {name: Base, model: m, provider: vllm}
+  - {name: base, model: m, provider: vllm, reasoning_effort: low}
+  - {name: c, prompt: compat, temperature: 3, temperature: 4}
+"""
+    with pytest.raises(ProfileError) as caught:
+        read(text)
+    lines = str(caught.value).splitlines()
+    assert [int(re.search(r"line (\d)", line)[1]) for line in lines] == [1, 2, 3, 6, 6, 7, 7, 7, 7]
+    for part in [
+        *("whole number", "Did you mean Chess-v0?", "'Nimm'", "a cap needs prices"),
+        *("'Base' and 'base'", "params: {reasoning_effort", "Did you mean compact?"),
+        *("less than or equal to 2", "also set on line 7", "needs a model"),
+    ]:
+        assert part in str(caught.value)
+
+
+def test_params_keep_their_types(read):
+    params = "params: {a: 1, b: '1', c: True, d: [.5, null, no], e: {f: low, g: 1e-3}}"
+    assert read(model(params)).profiles[0].params == {
+        "a": 1,
+        "b": "1",
+        "c": True,
+        "d": [0.5, None, "no"],
+        "e": {"f": "low", "g": 0.001},
+    }
+
+
+def test_a_template_is_read_beside_the_profile_and_stored_as_text(read, tmp_path):
+    (tmp_path / "mine.txt").write_bytes("\ufeffPlay:\r\n{board}".encode())
+    profile = read(model("template: mine.txt"))
+    (tmp_path / "mine.txt").unlink()
+    stored = Profile.model_validate(profile.model_dump(mode="json"))
+    assert stored.profiles[0].template == "Play:\n{board}"
+    with pytest.raises(ProfileError, match=r"template: .*mine\.txt cannot be read"):
+        read(model("template: mine.txt"))
+
+
+def test_a_listed_model_needs_no_prices_under_a_cap(read):
+    profile = read("budget_usd: 1\nprofiles: [{name: a, model: gpt-4o-mini, provider: openai}]")
+    assert profile.profiles[0].prices.input == 0.15
 
 
 def test_a_missing_file_is_named(tmp_path):

@@ -1,0 +1,102 @@
+"""Runs with models that behave as real providers do."""
+
+import json
+import re
+import time
+
+from tests.harness.endpoint import completion, thoughtful
+from tests.harness.lab import logged
+
+NO_ROOM = (400, '{"error": {"message": "The maximum context length is 4096 tokens."}}')
+
+
+def test_the_cap_holds_when_reasoning_is_reported_apart_and_the_estimate_is_revised(lab):
+    def answer(request):
+        time.sleep(0.05)
+        thinking = 3000 if len(lab.endpoint.requests) > 1 else 0  # The trial needs no thought.
+        usage = {"prompt_tokens": 300, "completion_tokens": 5, "total_tokens": 305 + thinking}
+        return completion("[wait]", usage=usage)
+
+    lab.endpoint.answer = answer
+    variant = lab.variant("a", input_price=1, output_price=10, max_tokens=100)
+    profile = lab.profile(variant, turns=20, budget_usd=0.10)
+    report = lab.run("race", profile, "--json", code=1)
+
+    paid = 0.00035 + (len(lab.endpoint.requests) - 1) * 0.03035
+    assert 0.05 < round(report["cost"], 6) == round(paid, 6) <= 0.10
+    first = float(re.search(r"Estimated cost: a \$([\d.]+)\.", lab.said)[1])
+
+    total = lab.run("race", "--resume", "1", "--budget-usd", "5", "--json")["cost"]
+    revised = float(re.search(r"Revised estimate.*?: a \$([\d.]+)\.", lab.said)[1])
+    assert first < total / 5
+    assert 0.9 < revised / total < 1.1
+
+
+def test_a_reported_cost_and_model_version_need_no_prices(lab):
+    body = json.loads(completion("[wait]", usage={"cost": 0.25})[1]) | {"model": "m-2026"}
+    lab.endpoint.answer = lambda _: (200, json.dumps(body))
+    report = lab.run("race", lab.profile(lab.variant("a"), scenarios="balanced"), "--json")
+    assert (report["cost"], report["table"][0]["model_versions"]) == (1, ["m-2026"])
+
+
+def test_a_settings_error_stops_a_run_at_its_trial_call(lab):
+    for answer, message in [
+        (NO_ROOM, "maximum context length is 4096"),
+        (completion("<think>The user wants", "length"), "token limit before it answered"),
+    ]:
+        lab.endpoint.answer = lambda _, answer=answer: answer
+        assert not lab.run("evaluate", "--model", "m", "--base-url", lab.endpoint.url, code=1)
+        assert message in lab.said
+    assert len(lab.endpoint.requests) == 2
+
+
+def test_a_model_that_passes_only_its_trial_is_stopped_early(lab):
+    lab.endpoint.answer = lambda _: NO_ROOM if lab.endpoint.requests[1:] else completion("ready")
+    out = lab.run("evaluate", "--model", "m", "--base-url", lab.endpoint.url, code=1)
+    assert "None of its first 20 prompts got an answer. HTTP 400" in out
+    assert len(lab.endpoint.requests) < 40
+
+
+def test_a_trial_waits_out_a_rate_limit_and_truncation_is_reported(lab):
+    answers = [(429, '{"error": {"message": "Slow down."}}')]
+    usage = {"prompt_tokens": 2050, "completion_tokens": 4}
+    lab.endpoint.answer = lambda _: answers.pop() if answers else completion("[wait]", usage=usage)
+    variant = lab.variant("a", system_prompt="Long. " * 5000)
+    out = lab.run("race", lab.profile(variant, scenarios="balanced"))
+    assert "a: 3 of its prompts were truncated" in out
+
+
+def test_evaluate_names_its_suite_and_sends_its_prompt_and_settings(lab):
+    lab.endpoint.answer = lambda _: completion("Hm.")
+    model = ("evaluate", "--model", "m", "--base-url", lab.endpoint.url)
+    out = lab.run(*model, "--param", "reasoning_effort=low", "--param", "top_p=0.5")
+    assert out.startswith("Suite: arena-eval-2\n")
+    last = lab.endpoint.requests[-1]
+    assert (last["reasoning_effort"], last["top_p"]) == ("low", 0.5)
+    assert "It is your turn." in last["messages"][1]["content"]
+
+    assert lab.run(*model, "--suite", "arena-eval-1", "--json")["label"] == "arena-eval-1"
+    assert lab.endpoint.requests[-1]["messages"][1]["content"].startswith("\n[GAME]")
+    lab.run(*model, "--suite", "arena-eval-1", "--prompt", "chat", code=1)
+    assert "has the log prompt" in lab.said
+
+
+def test_the_log_holds_every_prompt_exactly(lab):
+    lab.endpoint.answer = thoughtful
+    (lab.folder / "mine.txt").write_text("You are a champion.\n{prompt}")
+    variants = [lab.variant("a", prompt="chat"), lab.variant("b", template="mine.txt")]
+    report = lab.run("rank", lab.profile(*variants, games="TicTacToe", rounds=1), "--json")
+
+    stored = logged(report["log"], "SELECT agent_id, messages_json FROM prompts")
+    sent = [json.dumps(request["messages"]) for request in lab.endpoint.requests[2:]]
+    assert sorted(json.dumps(json.loads(text)) for _, text in stored) == sorted(sent)
+    assert {name for name, text in stored if "champion" in text} == {"b"}
+
+
+def test_a_match_begun_under_older_rules_is_played_again_on_resuming(lab):
+    lab.endpoint.answer = lambda r: (401, "No") if lab.endpoint.requests[2:] else thoughtful(r)
+    lab.run("race", lab.profile(lab.variant("a"), games="Chess"), code=1)
+    lab.query("UPDATE matches_match SET rules_version = 1")
+    lab.endpoint.answer = thoughtful
+    assert lab.run("race", "--resume", "1", "--json")["problems"] == []
+    assert lab.query("SELECT status FROM matches_match ORDER BY id") == [("void",), ("finished",)]
