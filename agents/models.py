@@ -153,19 +153,26 @@ class Endpoint(models.Model):
     base_url = models.CharField("base URL", max_length=500, validators=[validate_base_url])
     model = models.CharField(max_length=200, help_text="What the endpoint calls it.")
     sealed_key = models.TextField(blank=True, editable=False)
-    api = models.CharField("API", max_length=20, choices=Api, default=Api.OPENAI)
+    api = models.CharField(
+        "API", max_length=20, choices=Api, default=Api.OPENAI, db_default="openai"
+    )
     params = models.JSONField(
         default=dict,
+        db_default={},
         blank=True,
         help_text='JSON to merge into each request, such as {"reasoning_effort": "low"}.',
     )
-    stream = models.BooleanField(default=False)
+    stream = models.BooleanField(default=False, db_default=False)
     system_prompt = models.TextField(default=DEFAULT_SYSTEM_PROMPT, blank=True, max_length=50_000)
     prompt = models.CharField(
-        max_length=20, choices=[(name, name) for name in FORMATS], default="compact"
+        max_length=20,
+        choices=[(name, name) for name in FORMATS],
+        default="compact",
+        db_default="log",
     )
-    legal_moves = models.BooleanField(default=True)
-    template = models.TextField(blank=True)
+    """Models that 0.1.0 stored get the database's default, and keep the prompt that they had."""
+    legal_moves = models.BooleanField(default=True, db_default=True)
+    template = models.TextField(blank=True, default="", db_default="")
     temperature = models.FloatField(
         null=True, blank=True, validators=_between(0, 2), help_text="Empty sends none."
     )
@@ -194,7 +201,9 @@ class Endpoint(models.Model):
         null=True, blank=True, validators=_between(1, 128)
     )
     queues = models.BooleanField(
-        default=False, help_text="An operator's model looks for matches, even with no budget."
+        default=False,
+        db_default=False,
+        help_text="An operator's model looks for matches, even with no budget.",
     )
     failed_turns = models.PositiveSmallIntegerField(
         default=0, editable=False, help_text="In a row."
@@ -261,12 +270,19 @@ class Call(models.Model):
     cost = models.FloatField(null=True)
     finish_reason = models.CharField(max_length=40, blank=True)
     reasoning = models.TextField(blank=True)
-    model_version = models.CharField(max_length=200, blank=True, help_text="As reported.")
+    model_version = models.CharField(
+        max_length=200, blank=True, default="", db_default="", help_text="As reported."
+    )
     error = models.TextField(blank=True)
     notice = models.TextField(
-        blank=True, help_text="For its owner, about a call that did not fail."
+        blank=True,
+        default="",
+        db_default="",
+        help_text="For its owner, about a call that did not fail.",
     )
-    truncated = models.BooleanField(default=False, help_text="The server dropped prompt text.")
+    truncated = models.BooleanField(
+        default=False, db_default=False, help_text="The server dropped prompt text."
+    )
 
     class Meta:
         indexes = [

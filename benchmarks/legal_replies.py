@@ -60,10 +60,9 @@ def main() -> None:
 
 
 def _row(name: str, counts: Counter[str]) -> str:
-    shares = (
-        f"{form} {counts[form]:3} ({counts[form] / counts['positions']:4.0%})" for form in FORMATS
-    )
-    return f"{name:18} {counts['positions']:3} positions: {', '.join(shares)}"
+    asked = counts["positions"]
+    shares = (f"{form} {counts[form]:3} ({counts[form] / asked:4.0%})" for form in FORMATS)
+    return f"{name:18} {asked:3} positions: {', '.join(shares)}"
 
 
 if __name__ == "__main__":

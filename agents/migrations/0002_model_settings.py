@@ -10,13 +10,18 @@ class Migration(migrations.Migration):
         migrations.AddField(
             model_name="call",
             name="model_version",
-            field=models.CharField(blank=True, help_text="As reported.", max_length=200),
+            field=models.CharField(
+                blank=True, db_default="", default="", help_text="As reported.", max_length=200
+            ),
         ),
         migrations.AddField(
             model_name="call",
             name="notice",
             field=models.TextField(
-                blank=True, help_text="For its owner, about a call that did not fail."
+                blank=True,
+                db_default="",
+                default="",
+                help_text="For its owner, about a call that did not fail.",
             ),
         ),
         migrations.AddField(
@@ -27,7 +32,9 @@ class Migration(migrations.Migration):
         migrations.AddField(
             model_name="call",
             name="truncated",
-            field=models.BooleanField(default=False, help_text="The server dropped prompt text."),
+            field=models.BooleanField(
+                db_default=False, default=False, help_text="The server dropped prompt text."
+            ),
         ),
         migrations.AddField(
             model_name="endpoint",
@@ -39,6 +46,7 @@ class Migration(migrations.Migration):
                     ("anthropic", "Anthropic Messages"),
                     ("gemini", "Gemini"),
                 ],
+                db_default="openai",
                 default="openai",
                 max_length=20,
                 verbose_name="API",
@@ -47,32 +55,24 @@ class Migration(migrations.Migration):
         migrations.AddField(
             model_name="endpoint",
             name="legal_moves",
-            field=models.BooleanField(default=True),
+            field=models.BooleanField(db_default=True, default=True),
         ),
         migrations.AddField(
             model_name="endpoint",
             name="params",
             field=models.JSONField(
                 blank=True,
+                db_default={},
                 default=dict,
                 help_text='JSON to merge into each request, such as {"reasoning_effort": "low"}.',
             ),
         ),
-        # Models that are already stored keep the prompt that their ratings were earned with.
         migrations.AddField(
             model_name="endpoint",
             name="prompt",
             field=models.CharField(
                 choices=[("compact", "compact"), ("chat", "chat"), ("log", "log")],
-                default="log",
-                max_length=20,
-            ),
-        ),
-        migrations.AlterField(
-            model_name="endpoint",
-            name="prompt",
-            field=models.CharField(
-                choices=[("compact", "compact"), ("chat", "chat"), ("log", "log")],
+                db_default="log",
                 default="compact",
                 max_length=20,
             ),
@@ -81,6 +81,7 @@ class Migration(migrations.Migration):
             model_name="endpoint",
             name="queues",
             field=models.BooleanField(
+                db_default=False,
                 default=False,
                 help_text="An operator's model looks for matches, even with no budget.",
             ),
@@ -88,12 +89,12 @@ class Migration(migrations.Migration):
         migrations.AddField(
             model_name="endpoint",
             name="stream",
-            field=models.BooleanField(default=False),
+            field=models.BooleanField(db_default=False, default=False),
         ),
         migrations.AddField(
             model_name="endpoint",
             name="template",
-            field=models.TextField(blank=True),
+            field=models.TextField(blank=True, db_default="", default=""),
         ),
         migrations.AddIndex(
             model_name="call",

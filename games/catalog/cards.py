@@ -1,6 +1,6 @@
 """Card games. Their numbers are from 3000 to 3999."""
 
-from games.game import LISTED_MOVES_BOT, Game, weigh
+from games.game import LISTED_MOVES_BOT, Game, Prompting, weigh
 
 _BY_PLACE = "Rewards follow the order of the scores, and equal scores tie."
 _BID_A_CARD = "Bid one card from your hand, as in [7] or [Q]. The ace is low."
@@ -125,6 +125,7 @@ GAMES = [
         description="Race to play out your payoff pile onto shared piles that run upwards.",
         move_format="Give one or more moves, such as [draw], [play A♠ 0] or [discard 7H 1].",
         skills=weigh(planning=3, logic=1, uncertainty=1),
+        prompting=Prompting(lists_some_moves=True),
         hidden=True,
         bots=LISTED_MOVES_BOT,
         differences=[

@@ -80,7 +80,7 @@ def test_a_chat_alternates_and_only_grows_at_its_end(game):
 def test_without_legal_moves_not_even_the_board_lists_them(game):
     for history in turns(game, 12):
         legal, shown = history.turns[-1].view["legal"] or [], text(history, legal_moves=False)
-        assert "\nValid moves:" not in shown
+        assert "Valid moves:" not in shown.replace(text(history, template="{rules}"), "")
         if len(legal) > 13 and game.family not in ("Codenames", "Hangman"):
             assert sum(move in shown for move in legal) < len(legal)
 
