@@ -215,9 +215,11 @@ class Endpoint(models.Model):
     def clean(self) -> None:
         self.params = self.params or {}  # An empty form field is None.
         try:
-            chosen = ModelSettings.model_validate(
-                self._values() | {"base_url": self.base_url or None}
-            )
+            self.clean_fields(exclude=["player"])
+        except ValidationError:
+            return  # Those faults are reported already.
+        try:
+            chosen = ModelSettings.model_validate(self._values())
         except pydantic.ValidationError as invalid:
             faults = {str(error["loc"][0]): mistakes.describe(error) for error in invalid.errors()}
             raise ValidationError(

@@ -73,7 +73,7 @@ def set_aside_for_a_match(endpoint: Endpoint) -> float:
     costs: dict[int | None, float] = {}
     for match, cost in recent.values_list("match_id", "cost")[:_RECENT_CALLS]:
         costs[match] = costs.get(match, 0) + (cost or 0)
-    one_call = most_it_can_cost(endpoint, _TYPICAL_PROMPT) or 0
+    one_call = most_it_can_cost(endpoint, endpoint.system_prompt + _TYPICAL_PROMPT) or 0
     return _MARGIN * max(costs.values(), default=0) + one_call
 
 

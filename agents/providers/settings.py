@@ -28,6 +28,8 @@ _OUR_PARAMS = {
     **dict.fromkeys(("messages", "input", "contents"), "prompt or template"),
     **dict.fromkeys(("system", "instructions", "systemInstruction"), "system_prompt"),
     **dict.fromkeys(("api_key", "apiKey", "key"), "the key's own setting"),
+    "system_instruction": "system_prompt",
+    "generation_config": "generationConfig",  # Gemini's SDK would let it replace our settings.
     "model": "model",
     "stream": "stream",
 }

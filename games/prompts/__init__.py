@@ -7,7 +7,6 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal, TypedDict, get_args
 
-from games import replies
 from games.prompts import parts, templates
 from games.prompts.history import SeatHistory, Turn
 from games.steps import as_prompt
@@ -30,8 +29,6 @@ DEFAULT_SYSTEM_PROMPT = (
     "You are playing a text game, and you want to win. Read its rules closely, and end your "
     "reply with your move in the format that the game asks for."
 )
-MAX_REPLY_REPEATED = 4_000
-"""How much of the end of each earlier reply a chat holds."""
 
 
 class ChatMessage(TypedDict):
@@ -64,8 +61,7 @@ def build(history: SeatHistory, style: Style) -> list[ChatMessage]:
     messages = with_system(style.system_prompt, _request(history, [first], style))
     for turn in later:
         assert turn.after is not None
-        said = replies.without_reasoning(turn.after.reply)[-MAX_REPLY_REPEATED:].strip()
-        messages.append(_message("assistant", said or "(no answer)"))
+        messages.append(_message("assistant", turn.after.answer or "(no answer)"))
         messages.append(_message("user", _request(history, [turn], style)))
     return messages
 

@@ -2,10 +2,14 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Any, Protocol
 
+from games import replies
 from games.game import Game
 from games.steps import Line, View, lines_for, view_for
+
+MAX_ANSWER_LENGTH = 4_000
 
 
 class Played(Protocol):
@@ -32,6 +36,11 @@ class OwnMove:
     invalid: str
     why_invalid: str
     fatal: bool
+
+    @cached_property
+    def answer(self) -> str:
+        """The end of the reply, without its reasoning."""
+        return replies.without_reasoning(self.reply)[-MAX_ANSWER_LENGTH:].strip()
 
     @property
     def is_asked_again(self) -> bool:

@@ -51,12 +51,16 @@ def gather(history: SeatHistory, turns: Sequence[Turn], *, legal_moves: bool) ->
     facts = [f"{name}: {view[key]}" for name, key in game.prompting.facts.items() if key in view]
     # With nothing hidden, the board and the list of moves say all that old descriptions did.
     is_open = bool(boards) and not (game.hidden or game.talk)
+    last_valid = max(
+        (number for number, turn in enumerate(turns) if turn.after and not turn.after.invalid),
+        default=0,
+    )
     events = [
         text
         for number, turn in enumerate(sorted_turns)
         for kind, text in turn
         if kind not in (MessageType.PROMPT, MessageType.BOARD)
-        if not (is_open and kind == MessageType.ACTION_DESCRIPTION and _is_old(number, turns))
+        if not (is_open and kind == MessageType.ACTION_DESCRIPTION and number < last_valid)
     ]
     listed = ", ".join(view.get("legal") or ()) if legal_moves else ""
     return Parts(
@@ -80,11 +84,6 @@ def lay_out(parts: Parts, history: SeatHistory) -> str:
         ("", parts.request),
     )
     return "\n\n".join(heading + text for heading, text in sections if text)
-
-
-def _is_old(number: int, turns: Sequence[Turn]) -> bool:
-    """Whether the seat has made a valid move since that turn."""
-    return any(turn.after and not turn.after.invalid for turn in turns[number + 1 :])
 
 
 def _sorted(history: SeatHistory, turn: Turn, legal_moves: bool) -> Iterator[tuple[int, str]]:

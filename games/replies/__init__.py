@@ -6,7 +6,7 @@ patterns only ever see MAX_MOVE_LENGTH characters.
 
 from games.replies import answers, markers, speech
 from games.replies.brackets import BRACKETED
-from games.replies.grammar import MAX_MOVE_LENGTH, Grammar, NoActionError, Talk, ambiguous
+from games.replies.grammar import MAX_MOVE_LENGTH, Found, Grammar, NoActionError, Talk, ambiguous
 from games.replies.speech import MAX_SPEECH_LENGTH
 from games.steps import Invalid
 
@@ -31,10 +31,8 @@ def read(reply: str, grammar: Grammar) -> str:
     parts = markers.split(_unwrap(reply.translate(_WIDE_BRACKETS).strip(), grammar), grammar)
     text = parts.text if grammar.talk is Talk.NONE else answers.spoken_part(parts.text, grammar)
     move = None if grammar.talk is Talk.ONLY else answers.find_move(text, grammar)
-    if move and parts.unknown_block:
-        other = answers.find_move(parts.unknown_block, grammar)
-        if other and other.action != move.action:
-            raise ambiguous()
+    if grammar.talk is not Talk.ONLY and _may_hide_the_move(parts, move, grammar):
+        raise ambiguous()
     if move and grammar.talk is Talk.NONE:
         return move.action
     may_just_talk = grammar.talk in (Talk.ONLY, Talk.MOVE_OPTIONAL)
@@ -53,6 +51,16 @@ def without_reasoning(reply: str) -> str:
         return markers.split(reply, Grammar(lambda _: None)).text.replace(markers.END_OF_ANSWER, "")
     except NoActionError:
         return ""
+
+
+def _may_hide_the_move(parts: markers.Parts, move: Found | None, grammar: Grammar) -> bool:
+    """Whether a wrapper that we do not know holds another move, and has the last word."""
+    if not parts.unknown_block:
+        return False
+    if parts.after_block and (not move or answers.find_move(parts.after_block, grammar)):
+        return False
+    inside = answers.find_move(parts.unknown_block, grammar)
+    return inside is not None and (move is None or inside.action != move.action)
 
 
 def _unwrap(text: str, grammar: Grammar) -> str:

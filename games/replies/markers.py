@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from enum import Enum, auto
 from itertools import islice
 
-from games.replies.grammar import Grammar, NoActionError
+from games.replies.grammar import Grammar, NoActionError, Talk
 from games.steps import Invalid
 
 MAX_MARKERS = 1_000
@@ -79,7 +79,8 @@ class Parts:
     cut_off: bool = False
     """It ended inside its reasoning."""
     unknown_block: str = ""
-    """What an unknown pair at the very end held. That may have been meant as the answer."""
+    """What the last unknown pair held. That may have been meant as the answer."""
+    after_block: str = ""
 
 
 def split(reply: str, grammar: Grammar) -> Parts:
@@ -89,7 +90,7 @@ def split(reply: str, grammar: Grammar) -> Parts:
     if len(markers) > MAX_MARKERS:
         raise NoActionError(Invalid.UNREADABLE, f"A reply may have {MAX_MARKERS:,} tags.")
     closer_of = _closers(markers)
-    parts, kept, position = Parts(), list[str](), 0
+    parts, kept, position, block_at = Parts(), list[str](), 0, 0
     for marker in markers:
         if marker.start < position:
             continue
@@ -104,14 +105,14 @@ def split(reply: str, grammar: Grammar) -> Parts:
         elif marker.closes:
             # Some chat templates open the reasoning themselves, so a reply only closes it.
             if marker.holds is _Holds.REASONING or position < len(reply):
-                kept.clear()
+                parts, kept, block_at = Parts(), [], 0
         elif closer:
             inside, position = reply[marker.end : closer.start], closer.end
-            if marker.holds is _Holds.UNKNOWN and position == len(reply):
-                if grammar.move_in(inside.strip().removeprefix("[").removesuffix("]")):
+            if marker.holds is _Holds.UNKNOWN:
+                if position == len(reply) and _is_plainly_a_move(inside, grammar):
                     kept.append(f"\nFinal answer: {inside}")
                 else:
-                    parts.unknown_block = inside
+                    parts.unknown_block, block_at = inside, len(kept)
         elif marker.holds is _Holds.REASONING or _opens_a_line(reply, marker):
             parts.cut_off = True
             break
@@ -119,8 +120,15 @@ def split(reply: str, grammar: Grammar) -> Parts:
             position = marker.start  # Ordinary text, such as "I suspect <Alice>".
     else:
         kept.append(reply[position:])
-    parts.text = "".join(kept).strip()
+    parts.text, parts.after_block = "".join(kept).strip(), "".join(kept[block_at:]).strip()
     return parts
+
+
+def _is_plainly_a_move(text: str, grammar: Grammar) -> bool:
+    """Where there is talk, or any word is a move, a short thought would pass for one."""
+    if grammar.talk is not Talk.NONE or grammar.takes_any_word:
+        return False
+    return bool(grammar.move_in(text.strip().removeprefix("[").removesuffix("]")))
 
 
 def _opens_a_line(reply: str, marker: _Marker) -> bool:

@@ -58,7 +58,8 @@ class GameSocket(SeatSocket):
             self._invalid = _invalid_fields(move)
         if self._style and (game := catalog.games().get(self.match.game)):
             self._history = self._history or prompts.SeatHistory(game, self.seat.number)
-            self._history.add(move, move.seat, move.reply)
+            # Only a chat repeats the replies, which can be large.
+            self._history.add(move, move.seat, move.reply if self._style.format == "chat" else "")
 
     def identify(self) -> Player | None:
         return registration.authenticate(self.parameter("token"))
@@ -79,7 +80,7 @@ class GameSocket(SeatSocket):
         self._replied.clear()
         extras: dict[str, Any] = {"invalid": self._invalid} if self._invalid else {}
         if self._style and self._history:
-            extras["messages"] = prompts.build(self._history, self._style)
+            extras["messages"] = await playing.run(prompts.build, self._history, self._style)
             extras["messages"][-1]["content"] += complaint and f"\n\n{complaint}"
         await self.tell(
             "observation",

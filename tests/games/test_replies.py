@@ -115,6 +115,7 @@ def test_no_earlier_move_stands_in_for_a_missing_answer(reply, kind):
         "I play [3], or maybe [4]",
         "[3] is weak. <pick>I choose [4] here</pick>",
         "[3]\n[Player 1] [4]",
+        "[3] is weak. <pick>4</pick> Good luck!",
     ],
 )
 def test_an_ambiguous_reply_is_asked_for_again(reply):
@@ -174,6 +175,14 @@ def test_reasoning_is_neither_played_nor_heard(opening, closing):
 )
 def test_speech_that_only_looks_marked_is_kept(speech):
     assert read(speech, SPEECH) == speech
+
+
+def test_an_unknown_wrapper_is_never_spoken_and_its_move_never_dropped():
+    assert read("Morning. <ponder>3</ponder>", SPEECH) == "Morning."
+    bargaining = Grammar(cell, talk=Talk.MOVE_OPTIONAL)
+    assert read("<ponder>Perhaps [3].</ponder>No, thanks.", bargaining) == "No, thanks."
+    with pytest.raises(NoActionError, match="not clear which move"):
+        read("Take it. <deal>[4]</deal>", bargaining)
 
 
 def test_a_word_game_can_play_the_word_think():
