@@ -74,9 +74,9 @@ class Reader:
 def readers(matches: Sequence[Match]) -> dict[int, Reader]:
     stored: dict[int, list[SentPrompt]] = {match.pk: [] for match in matches}
     log_players: dict[int, dict[int, str]] = {match.pk: {} for match in matches}
+    for prompt in SentPrompt.objects.filter(match__in=matches):
+        stored[prompt.match_id].append(prompt)
     if with_workers := [match for match in matches if match.worker_seats]:
-        for prompt in SentPrompt.objects.filter(match__in=with_workers):
-            stored[prompt.match_id].append(prompt)
         hosted = Endpoint.objects.filter(prompt="log", player__seats__match__in=with_workers)
         columns = ("player__seats__match", "player__seats__number", "system_prompt")
         for match_id, seat, system_prompt in hosted.values_list(*columns):

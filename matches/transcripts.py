@@ -131,7 +131,7 @@ def _usages(matches: Iterable[Match]) -> _Usages:
     """A call's error is never read: it may quote an endpoint's address or key."""
     usages: _Usages = defaultdict(_Usage)
     amounts = ("prompt_tokens", "completion_tokens", "cost")
-    calls = Call.objects.filter(match_id__in=[match.pk for match in matches if match.worker_seats])
+    calls = Call.objects.filter(match_id__in=[match.pk for match in matches])
     facts = ("match_id", "move_number", "reasoning", "model_version", "truncated")
     for call in calls.only(*facts, *amounts).order_by("id"):
         usage = usages[call.match_id, call.move_number]

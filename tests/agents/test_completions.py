@@ -46,6 +46,8 @@ def test_odd_but_usable_answers_are_read(endpoint, model, answer, text, cut_off)
         ((200, "zip", {"content-encoding": "gzip"}), "compressed"),
         ((200, "{", {"content-length": "99"}), "connection broke"),
         ((503, "Down"), "HTTP 503: Down"),
+        ((500, "Down!", {"content-type": "text/plain; charset=utf-16"}), "HTTP 500: Down!"),
+        ((200, "data: {", {"content-type": "text/event-stream; charset=utf-16"}), "not a chat"),
         ((401, "Wrong key sk-own-key"), r"HTTP 401: Wrong key \[key\]"),
         ((307, "", {"location": "/elsewhere"}), "HTTP 307"),
     ],

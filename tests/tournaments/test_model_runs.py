@@ -92,6 +92,12 @@ def test_the_log_holds_every_prompt_exactly(lab):
     assert sorted(json.dumps(json.loads(text)) for _, text in stored) == sorted(sent)
     assert {name for name, text in stored if "champion" in text} == {"b"}
 
+    publish = "from tournaments.publishing import *; set_published(Run.objects.get(), True)"
+    lab.run("shell", "-c", publish)
+    exported = map(json.loads, lab.run("export", "transcripts").splitlines())
+    turns = [turn for match in exported for turn in match["turns"]]
+    assert sorted(json.dumps(turn["messages"]) for turn in turns) == sorted(sent)
+
 
 def test_a_match_begun_under_older_rules_is_played_again_on_resuming(lab):
     lab.endpoint.answer = lambda r: (401, "No") if lab.endpoint.requests[2:] else thoughtful(r)
