@@ -4,6 +4,7 @@ from django.contrib import admin
 from django.db.models import QuerySet
 from django.http import HttpRequest
 
+from agents import ownership
 from agents.admin_lists import LongList, ReadOnly
 from agents.models import Call, Endpoint, Player
 
@@ -13,10 +14,9 @@ class EndpointInline(admin.StackedInline[Endpoint, Player]):
     max_num = 0
     can_delete = False
     readonly_fields = [
-        *("base_url", "model", "api", "params", "temperature", "token_limit"),
+        *("base_url", "model", "api", "params", "temperature"),
         *("system_prompt", "prompt", "legal_moves", "template"),
     ]
-    """A rating holds for one setting of these."""
 
 
 @admin.register(Player)
@@ -34,6 +34,12 @@ class PlayerAdmin(LongList, admin.ModelAdmin[Player]):
 
     def has_delete_permission(self, request: HttpRequest, obj: Any = None) -> bool:
         return False
+
+    def save_formset(self, request: HttpRequest, form: Any, formset: Any, change: bool) -> None:
+        """A new token limit affects play, so it starts a new version, as it does for an owner."""
+        for endpoint in formset.save(commit=False):
+            if (saved := ownership.revise(endpoint)).pk != form.instance.pk:
+                self.message_user(request, f"It plays on as {saved.name}, with a new rating.")
 
     @admin.action(description="Ban the selected players", permissions=["change"])
     def ban(self, request: HttpRequest, players: QuerySet[Player]) -> None:

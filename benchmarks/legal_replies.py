@@ -7,12 +7,13 @@ import argparse
 import itertools
 from collections import Counter
 from collections.abc import Iterator
+from dataclasses import dataclass
 
 import openai
 
 from games import catalog, prompts
 from games.game import Game
-from games.prompts import SeatHistory, samples
+from games.prompts import samples
 from games.referee.pool import History, referees
 
 FORMATS: tuple[prompts.Format, ...] = ("compact", "log")
@@ -20,24 +21,33 @@ POSITIONS_A_GAME = 8
 EVERY = 3
 """Of a match's turns. It is odd, so that both seats of a duel come up."""
 TURNS_A_MATCH = 12
-MAX_TOKENS = 64
+MAX_TOKENS = 32
 
 
-def positions(game: Game) -> Iterator[tuple[SeatHistory, History]]:
+@dataclass(frozen=True)
+class Position:
+    seat: int
+    match: History
+    lists_moves: bool
+    messages: dict[str, list[prompts.ChatMessage]]
+    """In each format."""
+
+
+def positions(game: Game) -> Iterator[Position]:
     """From the first turns of matches between random bots, on one seed after another."""
+    styles = [prompts.Style(form, system_prompt=prompts.DEFAULT_SYSTEM_PROMPT) for form in FORMATS]
     for seed in itertools.count(100):
-        yield from itertools.islice(samples.turns_of(game, seed), 0, TURNS_A_MATCH, EVERY)
+        for seat, match in itertools.islice(samples.turns_of(game, seed), 0, TURNS_A_MATCH, EVERY):
+            messages = {str(style.format): prompts.build(seat, style) for style in styles}
+            yield Position(seat.seat, match, bool(seat.turns[-1].view["legal"]), messages)
 
 
-def is_legal(
-    client: openai.OpenAI, model: str, history: SeatHistory, match: History, form: prompts.Format
-) -> bool:
+def is_legal(client: openai.OpenAI, model: str, position: Position, form: str) -> bool:
     """As on the ladder, a reply that is cut off is an invalid move."""
-    style = prompts.Style(form, system_prompt=prompts.DEFAULT_SYSTEM_PROMPT)
-    body = {"messages": prompts.build(history, style), "temperature": 0, "max_tokens": MAX_TOKENS}
+    body = {"messages": position.messages[form], "temperature": 0, "max_tokens": MAX_TOKENS}
     answer = client.chat.completions.create(model=model, messages=[], extra_body=body).choices[0]
     reply = answer.message.content or ""
-    return answer.finish_reason == "stop" and not referees.play(match, reply).invalid
+    return answer.finish_reason == "stop" and not referees.play(position.match, reply).invalid
 
 
 def main() -> None:
@@ -46,17 +56,20 @@ def main() -> None:
     parser.add_argument("--model", default="smollm2")
     options = parser.parse_args()
     client = openai.OpenAI(base_url=options.url, api_key="-", max_retries=0)
-    totals: dict[str, Counter[str]] = {"moves listed": Counter(), "not listed": Counter()}
+    totals = {True: Counter[str](), False: Counter[str]()}
     for game in catalog.core_games():
-        counts: Counter[str] = Counter()
-        for history, match in itertools.islice(positions(game), POSITIONS_A_GAME):
-            legal = [f for f in FORMATS if is_legal(client, options.model, history, match, f)]
-            kind = "moves listed" if history.turns[-1].view["legal"] else "not listed"
-            for tally in (counts, totals[kind]):
-                tally.update(["positions", *legal])
+        counts = Counter[str]()
+        # In this order each prompt shares its start with the last, which the server has cached.
+        chosen = list(itertools.islice(positions(game), POSITIONS_A_GAME))
+        chosen.sort(key=lambda position: (position.seat, position.match.setup.seed))
+        for form, position in itertools.product(FORMATS, chosen):
+            legal = is_legal(client, options.model, position, form)
+            for tally in (counts, totals[position.lists_moves]):
+                tally["positions"] += form == FORMATS[0]
+                tally[form] += legal
         print(_row(game.family, counts), flush=True)
-    for kind, counts in totals.items():
-        print(_row(kind, counts))
+    print(_row("Moves listed", totals[True]))
+    print(_row("Not listed", totals[False]))
 
 
 def _row(name: str, counts: Counter[str]) -> str:

@@ -122,7 +122,9 @@ class Runner:
             broke = isinstance(error.cause, OverBudgetError)
             problem = "The budget cannot cover another call." if broke else str(error)
             self._problems["budget" if broke else f"variant {error.variant}"] = problem
-            if not error.cause.passing:
+            # Each failure took a whole clock. After two for every thread, the endpoint is down.
+            failures = self.venue.watch.note_failure(error.variant)
+            if not error.cause.passing or failures >= PASSES * self.venue.profile.concurrency:
                 self._given_up.add(error.variant)
             with self.venue.journal.entry() as entry:
                 entry.add("failure", error.variant, match_id=fixture.match_id, error=problem)

@@ -28,15 +28,24 @@ def try_out(endpoint: Endpoint, seconds: float, purse: turns.Purse) -> None:
 
 
 class Watch:
-    """Stops a model that passed its short trial, but has no answer to any real prompt."""
+    """Notices a model that passed its short trial, but does not answer real prompts."""
 
     def __init__(self) -> None:
         self._unanswered: Counter[str] = Counter()
         self._working: set[str] = set()
+        self._failed_turns: Counter[str] = Counter()
         self._lock = threading.Lock()
 
-    def note(self, variant: str, completion: Completion) -> None:
+    def note_failure(self, variant: str) -> int:
+        """Returns how many of its turns have failed in a row."""
         with self._lock:
+            self._failed_turns[variant] += 1
+            return self._failed_turns[variant]
+
+    def note(self, variant: str, completion: Completion) -> None:
+        """Raises `EndpointError` if it has never answered, and has had chances enough."""
+        with self._lock:
+            self._failed_turns[variant] = 0
             if not completion.settings_fault:
                 self._working.add(variant)
             elif variant not in self._working:

@@ -119,6 +119,18 @@ def test_only_a_setting_that_affects_play_starts_a_new_version(client, hosted, c
     assert Player.objects.count() == versions
 
 
+def test_an_admins_new_token_limit_starts_a_new_version_too(client, admin_client, hosted):
+    client.post("/models/new/", hosted)
+    first = Player.objects.get()
+    Call.objects.create(player=first, lineage=first.lineage, match_id=1)
+    inline = {"TOTAL_FORMS": 1, "INITIAL_FORMS": 1, "0-player": first.pk}
+    inline |= {"0-token_limit": 500, "0-token_parameter": "max_tokens"}
+    form = {f"endpoint-{name}": value for name, value in inline.items()}
+    assert admin_client.post(f"/admin/agents/player/{first.pk}/change/", form).status_code == 302
+    limits = Endpoint.objects.order_by("pk").values_list("token_limit", "player__retired")
+    assert list(limits) == [(None, True), (500, False)]
+
+
 def test_an_edit_that_does_not_name_the_prompt_keeps_it(client, hosted):
     client.post("/models/new/", hosted)
     assert Endpoint.objects.get().settings.style.format == "compact"
