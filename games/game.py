@@ -60,6 +60,8 @@ class Game:
     talk: bool = False
     hidden: bool = False
     """Some of the state is kept from some seat."""
+    chance: bool = True
+    """The seed matters. Without chance, the same actions always give the same match."""
     turn_cap: int = 1000
     """The match ends after this many moves, whatever the game says."""
     rules_version: int = 1

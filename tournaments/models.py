@@ -53,6 +53,9 @@ class Fixture(models.Model):
     game = models.CharField(max_length=100)
     seed = models.BigIntegerField()
     lineup = models.JSONField(help_text="Each seat's variant by name, or null for a house bot.")
+    opening_moves = models.PositiveSmallIntegerField(
+        default=0, db_default=0, help_text="The random bot makes these first, from the seed."
+    )
     match = models.OneToOneField(Match, models.PROTECT, null=True, related_name="fixture")
 
     class Meta:

@@ -1,5 +1,6 @@
 """Playing one fixture, from wherever it has got to, through the ladder's own move path."""
 
+import copy
 import threading
 from collections.abc import Mapping
 from dataclasses import dataclass, field
@@ -51,6 +52,8 @@ def play(fixture: Fixture, venue: Venue) -> None:
     while match.to_move is not None and not venue.stop.is_set():
         seat, name = seats[match.to_move], fixture.lineup[match.to_move]
         turn, history = match.next_turn(seat.number), histories[seat.number]
+        if match.move_count < fixture.opening_moves:
+            seat, name = _opener(seat), None
         completion = _reply(match, seat, name, history, venue)
         with venue.journal.entry() as entry:
             try:
@@ -89,11 +92,18 @@ def _start(fixture: Fixture, venue: Venue) -> Match:
     return fixture.match
 
 
+def _opener(seat: Seat) -> Seat:
+    """A move of the seeded opening is stored as a stand-in's, so it is never the variant's."""
+    opener = copy.copy(seat)
+    opener.stand_in = Player.objects.filter(kind=Kind.BOT, policy=FILLER_POLICY).earliest("id")
+    return opener
+
+
 def _reply(
     match: Match, seat: Seat, name: str | None, history: SeatHistory, venue: Venue
 ) -> Completion:
     if seat.player.policy or name is None:
-        view, policy = history.turns[-1].view, seat.player.policy
+        view, policy = history.turns[-1].view, (seat.stand_in or seat.player).policy
         return Completion(bots.reply(history.game, policy, view, match.seed, match.move_count))
     endpoint, seconds = venue.entrants[name].endpoint_for(match.game), venue.profile.turn_seconds
     prompt = sent_prompts.prepare(match, history, endpoint.settings.style)

@@ -52,6 +52,8 @@ def _sections(report: dict[str, Any]) -> Iterator[str]:
             for row in report["scores"]
         ]
         yield _columns(["Game", "Score", "95% interval", "Matches"], scores)
+        if repeats := report["scores"][-1].get("repeated_pairs"):
+            yield f"{repeats} pairs of matches repeated an earlier pair, and narrow no interval."
         yield f"Invalid moves: {report['error_rate']:.1%}"
     yield from report.get("problems", ())
 

@@ -85,6 +85,8 @@ class Profile(Checked):
     concurrency: int = Field(default=8, ge=1, le=256)
     turn_seconds: int = Field(default=180, ge=1, le=86_400)
     early_stopping: bool = False
+    openings: bool = True
+    """Whether `rank` starts board games that have no chance from seeded positions."""
     profiles: tuple[Variant, ...]
 
     @property

@@ -1,8 +1,8 @@
 """What a run's finished matches say."""
 
 import math
-from collections import defaultdict
-from collections.abc import Sequence
+from collections import Counter, defaultdict
+from collections.abc import Mapping, Sequence
 from itertools import combinations
 from statistics import fmean
 from typing import Any
@@ -11,6 +11,7 @@ from django.db.models import Count, F, Q, Sum
 
 from agents.models import Call
 from agents.names import name_key
+from games import catalog
 from leaderboard.skill import Z_95
 from matches.models import Move, Seat, Status
 from tournaments import verdicts
@@ -30,12 +31,27 @@ def whole_units(run: Run) -> dict[str, list[Played]]:
         (m, seat): reward for m, seat, reward in finished.values_list("match", "number", "reward")
     }
     units: dict[str, list[Played]] = defaultdict(list)
-    for fixture in run.fixtures.all():
+    for fixture in run.fixtures.select_related("match"):
         seats = [
             (name, rewards.get((fixture.match_id or 0, n))) for n, name in enumerate(fixture.lineup)
         ]
         units[fixture.unit].append((fixture, {n: r for n, r in seats if n and r is not None}))
     return {unit: played for unit, played in units.items() if all(scores for _, scores in played)}
+
+
+def distinct(units: Mapping[str, list[Played]]) -> dict[str, list[Played]]:
+    """The first of each set of units in which a game without chance went exactly alike.
+
+    A repeat of such a unit is no new evidence: players at temperature 0 could do nothing else.
+    """
+    first: dict[object, str] = {}
+    for unit, played in units.items():
+        game = catalog.games().get(played[0][0].game)
+        matches = frozenset(
+            (str(each.lineup), each.match and each.match.digest) for each, _ in played
+        )
+        first.setdefault(unit if game is None or game.chance else (game.id, matches), unit)
+    return {unit: units[unit] for unit in first.values()}
 
 
 def duels(units: dict[str, list[Played]]) -> list[Duel]:
@@ -56,13 +72,14 @@ def report(run: Run, profile: Profile, *, stopped_early: bool = False) -> dict[s
     found: dict[str, Any] = {"table": _table(run, profile, units)}
     if run.kind == RunKind.RANK:
         found |= verdicts.analyse(
-            duels(units),
+            duels(distinct(units)),
             names,
             profile.bootstrap_samples,
             profile.bootstrap_seed,
             stopped_early=stopped_early,
             sequential=profile.early_stopping,
         )
+        found |= _about_units(found["verdict"], [units], len(distinct(units)))
     elif run.kind == RunKind.EVALUATE:
         (own,) = (row for row in found["table"] if row["name"] == names[0])
         found["scores"] = _scores(units, names[0])
@@ -86,13 +103,33 @@ def provider_troubles(run: Run, profile: Profile) -> list[str]:
 def pooled(runs: Sequence[Run], profile: Profile) -> dict[str, Any]:
     """Runs that share a seed share their deals, and those fall into one unit."""
     names = [variant.name for variant in profile.profiles]
-    everything = [duel for run in runs for duel in duels(whole_units(run))]
-    return verdicts.analyse(everything, names, profile.bootstrap_samples, profile.bootstrap_seed)
+    of_runs = [whole_units(run) for run in runs]
+    numbered = {f"{n} {unit}": own[unit] for n, own in enumerate(of_runs) for unit in own}
+    kept = distinct(numbered).values()
+    everything = [duel for played in kept for duel in duels({played[0][0].unit: played})]
+    found = verdicts.analyse(everything, names, profile.bootstrap_samples, profile.bootstrap_seed)
+    return found | _about_units(found["verdict"], of_runs, len(kept))
+
+
+def _about_units(
+    verdict: str, of_runs: Sequence[Mapping[str, list[Played]]], kept: int
+) -> dict[str, Any]:
+    fixtures = [played[0][0] for units in of_runs for played in units.values()]
+    opened = sorted({fixture.game for fixture in fixtures if fixture.opening_moves})
+    if repeats := len(fixtures) - kept:
+        verdict += (
+            f" {repeats} of the {len(fixtures)} units were identical to an earlier one, move for "
+            "move, and are not counted again."
+        )
+    if opened:
+        verdict += f" Matches of {', '.join(opened)} began from seeded openings."
+    return {"verdict": verdict, "repeated_units": repeats, "seeded_openings": opened}
 
 
 def _table(run: Run, profile: Profile, units: dict[str, list[Played]]) -> list[dict[str, Any]]:
     played = [each for unit in units.values() for each in unit]
     moves = Move.objects.filter(match__fixture__run=run).exclude(seat=None).order_by()
+    moves = moves.filter(by_stand_in=False)
     counts = moves.values_list("match", "seat").annotate(
         Count("id"), bad=Count("id", filter=~Q(invalid=""))
     )
@@ -138,16 +175,22 @@ def _scores(units: dict[str, list[Played]], name: str) -> list[dict[str, Any]]:
     for unit, played in units.items():
         own = [d.score if d.first == name else 1 - d.score for d in duels({unit: played})]
         pairs[played[0][0].game].append(fmean(own))
-    rows = [_wilson(game, fmean(scores), len(scores)) for game, scores in sorted(pairs.items())]
+    trials = Counter(played[0][0].game for played in distinct(units).values())
+    rows = [
+        _wilson(game, fmean(scores), trials[game], len(scores))
+        for game, scores in sorted(pairs.items())
+    ]
     if rows:
-        rows.append(_wilson("overall", fmean(row["score"] for row in rows), len(units)))
+        overall = fmean(row["score"] for row in rows)
+        rows.append(_wilson("overall", overall, trials.total(), len(units)))
     return rows
 
 
-def _wilson(game: str, score: float, pairs: int) -> dict[str, Any]:
-    """Wilson (1927), with a seat-swapped pair as one trial. Draws only make it more cautious."""
-    spread = Z_95**2 / pairs
+def _wilson(game: str, score: float, trials: int, pairs: int) -> dict[str, Any]:
+    """Wilson (1927). A trial is a seat-swapped pair that repeats no other. Draws add caution."""
+    spread = Z_95**2 / trials
     centre = (score + spread / 2) / (1 + spread)
     margin = math.sqrt(spread * score * (1 - score) + spread**2 / 4) / (1 + spread)
     low, high = max(0.0, centre - margin), min(1.0, centre + margin)
-    return {"game": game, "score": score, "low": low, "high": high, "matches": 2 * pairs}
+    row = {"game": game, "score": score, "low": low, "high": high}
+    return row | {"matches": 2 * pairs, "repeated_pairs": pairs - trials}

@@ -71,7 +71,7 @@ class Runner:
         """On the rounds up to this one, so that a resumed run stops where it would have."""
         units = reports.whole_units(self.run).items()
         so_far = {unit: played for unit, played in units if played[0][0].round <= last_round}
-        return verdicts.settled(reports.duels(so_far), list(self.venue.entrants))
+        return verdicts.settled(reports.duels(reports.distinct(so_far)), list(self.venue.entrants))
 
     def _play_all(
         self, fixtures: Sequence[Fixture], progress: Callable[[int, float], None]

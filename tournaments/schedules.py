@@ -5,6 +5,8 @@ from collections.abc import Iterator
 from itertools import combinations
 
 from games import catalog
+from games.catalog.lengths import usual_length
+from games.game import Game
 from matches.actions.starting import SEED_BITS
 from tournaments.models import Fixture, RunKind
 from tournaments.profiles import Profile, ProfileError
@@ -19,6 +21,7 @@ def fixtures(kind: str, profile: Profile) -> list[Fixture]:
     racing = kind in (RunKind.RACE, RunKind.SMOKE)
     if not racing and len(names) < 2:
         raise ProfileError("Ranking needs two profiles or more. Add one, such as `bot: random`.")
+    opens = kind == RunKind.RANK and profile.openings
     made = []
     for number in range(1, 2 if racing else profile.rounds + 1):
         for game in sorted(map(catalog.find, profile.game_ids), key=lambda game: game.id):
@@ -37,10 +40,21 @@ def fixtures(kind: str, profile: Profile) -> list[Fixture]:
                     game=game.id,
                     seed=seed,
                     lineup=lineup,
+                    opening_moves=opening_moves(game) if opens else 0,
                 )
                 for pair, lineup in lineups
             ]
     return made
+
+
+def opening_moves(game: Game) -> int:
+    """Without chance, two players at temperature 0 would play the same match in every round.
+
+    Both seatings of a pair share a seed, and so an opening: its luck cancels out.
+    """
+    if game.chance or game.hidden or game.talk or game.seats == 1 or "random" not in game.bots:
+        return 0
+    return game.seats * (1 if usual_length(game) == "short" else 2)
 
 
 def _seed(run_seed: int, number: int, game: str) -> int:

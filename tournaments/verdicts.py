@@ -25,6 +25,8 @@ SEQUENTIAL_SHARE = 0.5
 STAKES = np.array([0.2, 0.4, 0.6, 0.8, 0.95])
 # Coarser than the solver's rounding, which depends on the order of the players.
 DECIMALS = 6
+NARROWEST = 0.02
+"""A narrower interval could be printed as one of no width."""
 
 
 @dataclass(frozen=True)
@@ -134,9 +136,14 @@ def _ratings(wins: Floats, names: Sequence[str], samples: int, seed: int) -> lis
     fit = _fit(total)
     low, high = fit.low, fit.high
     if len(wins) and samples:
-        # A variant that never played keeps the prior's wide interval, not a sure zero.
-        played = (total + total.T).any(axis=0)
-        low, high = np.where(played, _bootstrap(wins, samples, seed), [low, high])
+        low, high = _bootstrap(wins, samples, seed)
+        # Where every unit agrees, or a variant never played, all resamples are alike. That is not
+        # certainty, so the model's own interval stands in, with a unit as one duel of each pair.
+        by_unit = _fit((wins / (wins + wins.transpose(0, 2, 1)).clip(1)).sum(axis=0))
+        margin = (by_unit.high - by_unit.low) / 2
+        low, high = np.where(
+            high - low < NARROWEST, [fit.rating - margin, fit.rating + margin], [low, high]
+        )
     table = (np.round([fit.rating, low, high], DECIMALS) + 0.0).T.tolist()
     rows = sorted(zip(table, names, strict=True), key=lambda row: row[0], reverse=True)
     return [

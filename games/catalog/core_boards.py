@@ -10,6 +10,7 @@ _TIC_TAC_TOE = Game(
     description="Mark three cells in a line on a three-by-three grid.",
     move_format="Name a cell from 0 to 8, as in [4].",
     skills=weigh(planning=4, spatial=3, logic=3),
+    chance=False,
     turn_cap=20,
     bots=LISTED_MOVES_BOT | {"reference": "games.bots.solved:tic_tac_toe"},
 )
@@ -21,6 +22,7 @@ _CONNECT_FOUR = Game(
     description="Drop discs into columns until four of yours stand in a line.",
     move_format="Name a column, as in [col 3].",
     skills=weigh(planning=4, spatial=3, patterns=3),
+    chance=False,
     turn_cap=400,
     bots=LISTED_MOVES_BOT | {"reference": "games.bots.connect_four:reference"},
 )
@@ -32,6 +34,7 @@ _CHESS = Game(
     description="Checkmate the other king before the moves run out.",
     move_format="Give a move in UCI or algebraic notation, as in [e2e4] or [Nf3].",
     skills=weigh(planning=4, spatial=2, patterns=2, logic=1, memory=1),
+    chance=False,
     prompting=Prompting(facts={"FEN": "fen"}),
     turn_cap=502,
     rules_version=2,
@@ -52,6 +55,7 @@ _OTHELLO = Game(
     description="Trap lines of the other colour to flip them, and end with more discs.",
     move_format="Give a row and a column, as in [2, 3], or [pass] if you have no move.",
     skills=weigh(planning=4, spatial=4, patterns=2),
+    chance=False,
     turn_cap=800,
     bots=LISTED_MOVES_BOT | {"reference": "games.bots.othello:reference"},
 )
@@ -63,6 +67,7 @@ _SIMPLE_TAK = Game(
     description="Place stones to build an unbroken road between two opposite edges.",
     move_format="Name an empty cell, as in [12].",
     skills=weigh(spatial=5, planning=4, patterns=1),
+    chance=False,
     turn_cap=130,
     bots=LISTED_MOVES_BOT,
 )
@@ -74,6 +79,7 @@ _NIM = Game(
     description="Take any number from one pile. Whoever takes the last object wins.",
     move_format="Give a pile and how many to take, as in [0 3].",
     skills=weigh(logic=6, planning=3, patterns=1),
+    chance=False,
     turn_cap=70,
     bots=LISTED_MOVES_BOT | {"reference": "games.bots.solved:nim"},
 )

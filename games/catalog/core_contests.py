@@ -40,6 +40,7 @@ _BLOTTO = Game(
     description="Split your units between battlefields in secret, and take more of them.",
     move_format="Share out all your units between the fields, as in [A7 B7 C6] for 20 units.",
     skills=weigh(mind=3, adaptability=3, planning=2, patterns=2),
+    chance=False,
     hidden=True,
     turn_cap=200,
     bots={"random": "games.bots.colonel_blotto:any_allocation"},

@@ -107,6 +107,7 @@ GAMES = [
         description="Three players talk, then secretly help or betray each other, for five rounds.",
         move_format="In a chat, just speak. Then decide for both, as in [1 defect] [2 cooperate].",
         skills=weigh(mind=3, persuasion=2, bluffing=2, adaptability=2, planning=1),
+        chance=False,
         prompting=Prompting(boards_are_events=True),
         min_players=3,
         max_players=3,

@@ -1,5 +1,7 @@
 """Every variant still plays as recorded. If one does not, raise its rules version."""
 
+from dataclasses import replace
+
 import pytest
 
 from games import catalog
@@ -17,6 +19,21 @@ def test_it_plays_as_recorded(game):
             match.replay(step)
             assert match.steps[-1] == step, f"Move {number} differs."
         assert match.steps[-1].rewards is not None
+
+
+@pytest.mark.parametrize("game", catalog.OURS, ids=lambda game: game.id)
+def test_its_entry_says_whether_the_seed_matters(game):
+    setup, steps = playthroughs.recorded(game)[0]
+
+    def plays_alike(seed):
+        match = Refereed(replace(setup, seed=seed))
+        for step in steps[1:]:
+            if match.steps != steps[: len(match.steps)]:
+                return False
+            match.replay(step)
+        return match.steps == steps
+
+    assert game.chance != all(map(plays_alike, (1, 2, 3)))
 
 
 def test_no_recording_is_left_without_a_game():

@@ -3,6 +3,7 @@
 import json
 import os
 import pty
+import random
 import re
 import signal
 import time
@@ -68,6 +69,41 @@ def test_larger_games_swap_and_rotate_seats_and_equals_show_no_difference(lab):
         "FROM tournaments_fixture GROUP BY 1"
     )
     assert lineups == [("Nim-v0", 2, 1), ("ThreePlayerIPD-v0", 6, 1)]
+
+
+def at_temperature_0(request):
+    """A random player that always answers one prompt in one way."""
+    prompt = request["messages"][-1]["content"]
+    listed = re.findall(r"\[\d\]", prompt.rpartition("Valid moves")[2]) or ["ready"]
+    return completion(random.Random(request["model"] + prompt).choice(listed))
+
+
+def test_identical_units_count_once_and_seeded_openings_vary_them(lab):
+    lab.endpoint.answer = at_temperature_0
+    twins = [lab.variant(name, model=name) for name in "ab"]
+    terms = {"games": "TicTacToe", "rounds": 10}
+
+    report = lab.run("rank", lab.profile(*twins, openings=False, **terms), "--json")
+    assert (report["comparisons"][0]["units"], report["repeated_units"]) == (1, 9)
+    assert "no difference shown" in report["verdict"]
+    assert "9 of the 10 units were identical" in report["verdict"]
+    assert all(row["low"] < row["rating"] < row["high"] for row in report["ratings"])
+
+    lab.endpoint.requests.clear()
+    report = lab.run("rank", lab.profile(*twins, **terms), "--json")
+    assert report["comparisons"][0]["units"] >= 8
+    assert "seeded openings" in report["verdict"]
+    assert sum(row["turns"] for row in report["table"]) == len(lab.endpoint.requests) - 2
+    openings = lab.query(
+        "SELECT count(DISTINCT action) FROM matches_move JOIN tournaments_fixture USING (match_id) "
+        "WHERE by_stand_in GROUP BY unit, number"
+    )
+    assert openings == [(1,)] * 20
+    assert " 0 differ" in lab.run("verify")
+
+    lab.run("rank", "trial.yaml")
+    pooled = lab.run("rank", "--pool", "2", "3", "--json")
+    assert pooled["wins"] == report["wins"]
 
 
 def test_early_stopping_plays_fewer_rounds(lab):

@@ -84,8 +84,23 @@ def test_ratings_are_the_leaderboards():
 
 
 def test_units_are_resampled_whole():
-    duels = [replace(duel, score=score) for duel in sweep(10) for score in (0, 1)]
-    assert {(row["low"], row["high"]) for row in analyse(duels, "ab", 50, 0)["ratings"]} == {(0, 0)}
+    def width(duels):
+        row = analyse(duels, "ab", 200, 0)["ratings"][0]
+        return row["high"] - row["low"]
+
+    duels = [replace(duel, score=number % 2) for number, duel in enumerate(sweep(10))]
+    assert width(duels * 20) >= width(duels)
+
+
+@pytest.mark.parametrize("scores", [[1], [1, 1], [0, 1], [0.5]])
+def test_no_interval_is_without_width_and_more_units_narrow_it(scores):
+    widths = []
+    for units in (1, 10, 100):
+        duels = [replace(duel, score=score) for duel in sweep(units) for score in scores]
+        for row in analyse(duels, "ab", 50, 0)["ratings"]:
+            assert row["low"] + 0.05 < row["rating"] < row["high"] - 0.05
+        widths.append((row["high"] - row["low"]) / max(1, abs(row["rating"])))
+    assert widths == sorted(widths, reverse=True)
 
 
 def test_many_duels_in_few_units_are_too_few():

@@ -35,6 +35,7 @@ GAMES = [
         description="Add your fingers to the other player's hands until both reach five.",
         move_format="Tap a hand with one of yours, as in [attack 0 1], or regroup: [split 2 0].",
         skills=weigh(planning=2, logic=2),
+        chance=False,
         bots=LISTED_MOVES_BOT,
         differences=[
             "A split cannot put more than four fingers on a hand.",
@@ -66,6 +67,7 @@ GAMES = [
         description="Each mark sits in two cells until a loop of marks forces it into one.",
         move_format="Name two cells from 0 to 8, as in [0,4].",
         skills=weigh(logic=3, planning=2, spatial=1),
+        chance=False,
         bots=LISTED_MOVES_BOT,
         differences=[
             "The prompt and the board are our own text.",
@@ -82,6 +84,7 @@ GAMES = [
         description="Tic-tac-toe in which three in a row loses.",
         move_format="Name a cell from 0 to 8, as in [4].",
         skills=weigh(planning=2, logic=2, adaptability=1),
+        chance=False,
         bots=LISTED_MOVES_BOT,
         differences=["The prompt is our own text."],
     ),
@@ -93,6 +96,7 @@ GAMES = [
         description="Three players race to four in a row on a 5x5 board.",
         move_format="Name a cell from 0 to 24, as in [12].",
         skills=weigh(planning=2, spatial=2, mind=1, patterns=1),
+        chance=False,
         min_players=3,
         max_players=3,
         bots=LISTED_MOVES_BOT,
@@ -105,6 +109,7 @@ GAMES = [
         description="Nine boards in one, where your cell picks the board that your opponent plays.",
         move_format="Give a small board and a cell in it, each from 0 to 8, as in [7 8].",
         skills=weigh(planning=3, spatial=2, patterns=1),
+        chance=False,
         bots=LISTED_MOVES_BOT,
         differences=[
             "The game is drawn when no cell is left, even if some small boards were drawn.",
@@ -119,6 +124,7 @@ GAMES = [
         description="Either player may place X or O, and whoever completes a line wins.",
         move_format="Give a mark and a cell from 0 to 8, as in [X 4].",
         skills=weigh(planning=2, logic=2, adaptability=1),
+        chance=False,
         bots=LISTED_MOVES_BOT,
     ),
 ]

@@ -10,6 +10,7 @@ _BREAKTHROUGH = Game(
     description="Race a piece to the far row, stepping straight ahead and capturing diagonally.",
     move_format="Give the square to move from and the square to move to, as in [a2a3].",
     skills=weigh(planning=3, spatial=2, patterns=1),
+    chance=False,
     bots=LISTED_MOVES_BOT,
     differences=[
         "A player who cannot move loses.",
@@ -43,6 +44,7 @@ GAMES = [
         description="An ancestor of checkers: step forward and jump enemies on a 5x5 board.",
         move_format="Give the square to move from and the square to move to, as in [a2 a3].",
         skills=weigh(planning=3, spatial=2, logic=1),
+        chance=False,
         bots=LISTED_MOVES_BOT,
         differences=[
             "A blocked player loses only when it is their turn.",
@@ -65,6 +67,7 @@ GAMES = [
         description="Two armies of chess knights have 40 moves to make the most captures.",
         move_format="Give the square to move from and the square to move to, as in [b1 c3].",
         skills=weigh(planning=3, spatial=3, patterns=1),
+        chance=False,
         bots=LISTED_MOVES_BOT,
     ),
     Game(
@@ -75,6 +78,7 @@ GAMES = [
         description="Join all your pieces up, moving each as far as there are pieces in its line.",
         move_format="Give the square to move from and the square to move to, as in [b1b3].",
         skills=weigh(spatial=3, planning=3, logic=1),
+        chance=False,
         turn_cap=3000,
         bots=LISTED_MOVES_BOT,
         differences=[
@@ -95,6 +99,7 @@ GAMES = [
         description="Simplified checkers, with optional captures and one jump a turn.",
         move_format="Give the row and column to move from, then to move to, as in [5 0 4 1].",
         skills=weigh(planning=3, spatial=2, patterns=1),
+        chance=False,
         bots=LISTED_MOVES_BOT,
         differences=[
             "The prompt and the board are our own text.",
@@ -110,6 +115,7 @@ GAMES = [
         description="Move a worker and build beside it, until one climbs to the third level.",
         move_format="Give the worker, its square, its target and where to build, as in [N1C2C3B2].",
         skills=weigh(planning=3, spatial=3, logic=1),
+        chance=False,
         turn_cap=1200,
         bots=LISTED_MOVES_BOT,
         differences=[

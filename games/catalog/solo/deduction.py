@@ -30,6 +30,7 @@ GAMES = [
         description="Reach 532 by arithmetic on six numbers, which are the same in every match.",
         move_format="Give two indices and an operator, as in [0 2 *] or [1 3 +].",
         skills=weigh(logic=3, planning=2),
+        chance=False,
         turn_cap=20,
         bots=LISTED_MOVES_BOT,
         differences=[
@@ -44,6 +45,7 @@ GAMES = [
         description="Give each letter a digit so that SEND + MORE = MONEY, the sum in every match.",
         move_format="Give a letter and its digit, as in [S 5].",
         skills=weigh(logic=4, planning=1),
+        chance=False,
         prompting=Prompting(board_starts=r"^\n\w+ \+"),
         turn_cap=220,
         bots=LISTED_MOVES_BOT,

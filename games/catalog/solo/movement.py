@@ -60,6 +60,7 @@ GAMES = [
         description="Jump pegs off a triangle, the same in every match, until one is left.",
         move_format="Give the hole to leave and the hole to land in, as in [12 5].",
         skills=weigh(planning=3, spatial=2),
+        chance=False,
         turn_cap=40,
         bots=LISTED_MOVES_BOT,
         differences=[
@@ -106,6 +107,7 @@ GAMES = [
         description="Move a stack of disks to the last tower, never a larger onto a smaller.",
         move_format="Give the tower to take from and the tower to put on, as in [A C].",
         skills=weigh(planning=3, logic=2),
+        chance=False,
         rules_version=2,
         turn_cap=520,
         bots=LISTED_MOVES_BOT,
