@@ -70,6 +70,8 @@ class Step:
     """The invalid move was past the seat's allowance, and the game penalised it."""
     attempts_left: int | None = field(default=None, compare=False)
     """After an invalid move: how many more replies the seat may try on this turn."""
+    revealing: bool = field(default=False, compare=False)
+    """The refusal of the action told the seat a secret of the game."""
     crash: str = ""
     """How the game failed on the reply, for the admins."""
     rewards: list[float] | None = None

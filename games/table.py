@@ -61,6 +61,9 @@ class Table:
         except replies.NoActionError:
             return False
 
+    def is_eliminated(self, seat: int) -> bool:
+        return self.rules.is_eliminated(seat)
+
     def refuse(self, kind: str, reason: str) -> Step:
         """Count an invalid move against the seat on turn."""
         step = self.act(NO_ACTION, reason)
@@ -92,6 +95,7 @@ class Table:
         else:
             step.invalid, step.why_invalid, step.fatal = Invalid.ILLEGAL, refusal, fatal
             state = self.rules.state
+            step.revealing = action != NO_ACTION and self.rules.refusal_reveals(action)
             step.attempts_left = 0 if fatal else state.error_allowance - state.error_count + 1
         return step
 

@@ -10,6 +10,8 @@ from matches import placings
 from matches.actions import saving
 from matches.models import Match, Status
 
+PENDING = "pending"
+"""The outcome of a seat that left after being eliminated, until its match ends."""
 _RATED = "SELECT seat, mu_before, mu FROM leaderboard_result WHERE match_id = %s"
 
 
@@ -52,6 +54,9 @@ def farewell(match: Match, number: int) -> Farewell:
             seat.outcome, seat.reward or 0.0, match.reason, after, after - before, others, True
         )
     before = after = mus[number][0]
+    if not seat.left:
+        reason = f"{seat} was eliminated and has left. It keeps the result that the match gives it."
+        return Farewell(PENDING, 0.0, reason, before, 0.0, [], False)
     if match.rated:
         for each in seats:
             each.team = each.number  # The estimate must not depend on secret teams.

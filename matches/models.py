@@ -61,6 +61,7 @@ class Match(models.Model):
     to_move = models.PositiveSmallIntegerField(null=True, help_text="A secret in some phases.")
     turns = models.JSONField(help_text="How many moves each seat has made.")
     worker_seats = models.JSONField(help_text="The seats that workers play.")
+    """With those that left after being eliminated, which will have no more turns."""
     absent_seats = models.JSONField(default=list, help_text="Those whose player hung up.")
     rematch_by = models.PositiveSmallIntegerField(null=True, help_text="The seat that offered one.")
     paced = models.BooleanField(default=False, help_text="Its bots pause, for spectators.")

@@ -54,6 +54,17 @@ def results(match: Match, seats: Sequence[Seat], rewards: Sequence[float] | None
     return placed
 
 
+def withhold_unearned_wins(results: Sequence[Result], at_fault: int | None) -> None:
+    """When one seat's invalid moves end a match of three or more sides, and leave the rest level.
+
+    Nobody has beaten anybody, so only that seat's rating moves, as if it had left.
+    """
+    others = [each for each in results if each.seat != at_fault and each.outcome == Outcome.WIN]
+    if len({each.team for each in others}) > 1:
+        for result in others:
+            result.outcome, result.counted = Outcome.DRAW, False
+
+
 def note_conduct(match: Match, seats: Sequence[Seat], results: Sequence[Result]) -> None:
     """Add each seat's moves, errors, time and cost. A stand-in's moves are not the seat's."""
     for number, moves, invalid, fatal, seconds in sql.run(_CONDUCT, match.pk):

@@ -9,7 +9,7 @@ from django.core import signing
 from agents.models import Kind, Player
 from games import catalog
 from games.game import Game
-from matches.models import Match
+from matches.models import Match, Seat
 
 _SESSION_KEY = "wish"
 _INVITATION_SALT = "arena.invitation"
@@ -68,4 +68,7 @@ def rematch_party(match_id: int | str) -> str:
 
 
 def open_match_of(player: Player) -> Match | None:
-    return Match.objects.open().filter(seats__player=player, seats__left="").first()
+    """One that the player has not left."""
+    seats = Seat.objects.filter(player=player, left="", match__ended_at=None)
+    own = seats.select_related("match").order_by("match")
+    return next((seat.match for seat in own if seat.number not in seat.match.worker_seats), None)

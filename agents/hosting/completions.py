@@ -34,11 +34,15 @@ def complete(endpoint: Endpoint, prompt: Prompt, seconds: float) -> Completion:
     # An SDK's timeout is for each read, which keep-alive bytes can stretch without end.
     try:
         response = asyncio.run(asyncio.wait_for(_exchange(api, endpoint, key, prompt), seconds))
+        return answers.interpret(api, response, key)
+    except EndpointError:
+        raise
     except TimeoutError:
         raise EndpointError(f"No answer in {seconds:.0f} seconds.", billable=True) from None
-    except Exception as error:  # Each SDK, and a proxy's library, has errors of its own.
+    except Exception as error:
+        # Each SDK has errors of its own. Any that escaped would count as our fault and void the
+        # match, which an endpoint's owner could bring about whenever it was behind.
         raise _named(error, key) from None
-    return answers.interpret(api, response, key)
 
 
 async def _exchange(api: apis.Api, endpoint: Endpoint, key: str, prompt: Prompt) -> httpx2.Response:

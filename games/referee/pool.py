@@ -78,6 +78,10 @@ class Pool:
         with self._child_for(history.setup) as child, _blaming_the_game("on an invalid move"):
             return Step(**_call(child, history, "refuse", kind, reason))
 
+    def is_eliminated(self, history: History, seat: int) -> bool:
+        with self._child_for(history.setup) as child, _blaming_the_game("on a question"):
+            return bool(_call(child, history, "is_eliminated", seat))
+
     def replay(self, history: History, action: str, invalid: str, why_invalid: str) -> Step:
         """Take a stored action again, without reading any reply."""
         if action == NO_ACTION:

@@ -78,6 +78,17 @@ class Rules:
         """The state as plain data, from only what this seat, or with None everybody, knows."""
         return {}
 
+    def refusal_reveals(self, action: str) -> bool:
+        """Whether refusing this action told the seat something that it was meant to work out.
+
+        A person's other invalid moves are forgiven. These count, or guessing would be free.
+        """
+        return getattr(self.env, "is_open", True) is False  # The library's blind variants.
+
+    def is_eliminated(self, seat: int) -> bool:
+        """Whether the game goes on without this seat, which will never have a turn again."""
+        return False
+
     def turn_is_secret(self) -> bool:
         return False
 

@@ -6,6 +6,7 @@ from django.utils import timezone
 
 from agents import sql
 from agents.house import stand_in_for
+from games.referee.pool import GameBrokenError, referees
 from leaderboard import rebuilding, recording
 from matches import placings
 from matches.actions import saving
@@ -15,8 +16,24 @@ GAME_FAILED = "The game itself failed. The admins have been told."
 
 
 def leave(seat: Seat) -> None:
+    """Resign. A seat that the game has eliminated just goes, and keeps whatever it has earned."""
+    eliminated = _is_eliminated(seat)  # Before the lock. Once it is true, it stays true.
     with saving.locked(seat.match_id) as match:
-        forfeit(match, seat.number, Left.RESIGNED)
+        if not eliminated:
+            forfeit(match, seat.number, Left.RESIGNED)
+        elif not match.ended:
+            match.worker_seats = sorted({*match.worker_seats, seat.number})
+            saving.save_change(match)
+
+
+def _is_eliminated(seat: Seat) -> bool:
+    match = saving.load(seat.match_id)
+    if match.status != Status.LIVE or len(match.turns) <= 2:
+        return False
+    try:
+        return referees.is_eliminated(saving.history_of(match), seat.number)
+    except GameBrokenError:
+        return False
 
 
 def forfeit(match: Match, seat: int, why: Left) -> None:
@@ -51,6 +68,8 @@ def finish(
     _close(match, Status.FINISHED, reason)
     seats = saving.seats_of(match)
     results = placings.results(match, seats, rewards)
+    if move and move.fatal:
+        placings.withhold_unearned_wins(results, move.seat)
     for seat, result in zip(seats, results, strict=True):
         seat.reward, seat.outcome = result.reward, result.outcome
         sql.update(seat, "reward", "outcome")

@@ -5,7 +5,7 @@ import copy
 from django.db import transaction
 from django.utils import timezone
 
-from games.referee.pool import GameBrokenError, History, referees
+from games.referee.pool import GameBrokenError, referees
 from games.replies import MAX_REPLY_LENGTH
 from games.steps import Invalid, Step
 from matches.actions import ending, saving
@@ -28,7 +28,8 @@ def submit_move(
     """Commit the seat's reply for this turn of its own.
 
     When this returns, the turn is committed: now, or by an earlier call.
-    `forgiving` refuses an invalid move instead of counting it, for people.
+    `forgiving` refuses an invalid move instead of counting it, for people, unless the
+    refusal itself would tell them a secret.
     `verdict` makes it an invalid move without reading the reply.
     `last_seen` saves reading the match. If it is out of date, the commit finds that out.
     """
@@ -40,14 +41,14 @@ def submit_move(
             return
         _check_turn(match, seat, turn)
         try:
-            history = _history(match)
+            history = saving.history_of(match)
             step = referees.refuse(history, *verdict) if verdict else referees.play(history, reply)
         except GameBrokenError as error:
             ending.abandon(match.pk, match.move_count, ending.GAME_FAILED, str(error))
             raise MoveRefusedError(ending.GAME_FAILED) from None
         if step.crash:
             saving.report(match, "The game failed on a reply.", f"{reply[:500]!r}\n{step.crash}")
-        if step.invalid and forgiving:
+        if step.invalid and forgiving and not step.revealing:
             raise MoveRefusedError(step.why_invalid)
         if _commit(match, seat, reply, step):
             return
@@ -75,14 +76,6 @@ def _check_turn(match: Match, seat: Seat, turn: int) -> None:
         raise MoveRefusedError("It is not your turn.")
     if turn != match.next_turn(seat.number):
         raise MoveRefusedError(f"This is your turn {match.next_turn(seat.number)}, not {turn}.")
-
-
-def _history(match: Match) -> History:
-    def actions_from(start: int) -> list[str]:
-        moves = match.moves.filter(number__gt=start, number__lte=match.move_count)
-        return list(moves.values_list("action", flat=True))
-
-    return History(match.setup, match.digest, actions_from)
 
 
 def _commit(match: Match, seat: Seat, reply: str, step: Step) -> bool:

@@ -13,6 +13,7 @@ from django.db import connection, transaction
 from django.utils import timezone
 
 from agents import sql
+from games.referee.pool import History
 from matches.hub import Update, hub
 from matches.models import Match, Move, Report, Seat
 
@@ -42,6 +43,14 @@ def load(match_id: int) -> Match:
 
 def seats_of(match: Match) -> list[Seat]:
     return sql.load(Seat, "WHERE match_id = %s ORDER BY number", match.pk)
+
+
+def history_of(match: Match) -> History:
+    def actions_from(start: int) -> list[str]:
+        moves = match.moves.filter(number__gt=start, number__lte=match.move_count)
+        return list(moves.values_list("action", flat=True))
+
+    return History(match.setup, match.digest, actions_from)
 
 
 def save_move(match: Match, move: Move) -> bool:

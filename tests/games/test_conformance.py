@@ -168,6 +168,23 @@ def parts(action):
     return sorted(re.findall(r"\w+", action))
 
 
+@pytest.mark.parametrize(
+    "game",
+    [
+        game
+        for game in catalog.families()
+        if game in catalog.OURS and game.max_players > 2 and game.bots
+    ],
+    ids=lambda game: game.id,
+)
+def test_a_seat_that_it_calls_eliminated_never_has_another_turn(game):
+    for seed in range(3):
+        eliminated = set()
+        for table, step in bot_match(game.id, seed, game.sizes[:3][-1]):
+            eliminated |= set(filter(table.is_eliminated, table.rules.seats))
+            assert step.to_move not in eliminated
+
+
 @every_game
 def test_its_messages_name_their_sender_and_leave_no_placeholder(game):
     for _, steps in recorded(game):

@@ -9,12 +9,17 @@ from django.utils import timezone
 
 from agents import house
 from agents.models import Kind
-from games import catalog
+from games import bots, catalog
+from games.steps import view_for
+from games.table import Table
 from leaderboard.models import Rating, Result
-from matches import matchmaker, nodes, queue, sweeper, tasks
+from matches import matchmaker, nodes, queue, sweeper, tasks, verification
 from matches.actions import ending, starting
 from matches.actions.moving import MoveRefusedError, submit_move
+from matches.farewell import farewell
 from matches.models import Match, Node, Report, Ticket
+from matches.wishes import open_match_of
+from tests.games.solo.solvers import SOLVERS
 from tests.harness.clients import together
 from tests.harness.endpoint import completion
 
@@ -180,6 +185,73 @@ def test_a_seat_that_left_cannot_move_and_still_loses_if_the_match_then_fails(ne
 
     assert match.status == "finished"
     assert [rating.player for rating in Rating.objects.filter(games=1)] == [leaver.player]
+
+
+@pytest.mark.parametrize("game", ["Sudoku-v0", "Crosswords-v0"])
+def test_a_person_is_forgiven_slips_but_not_guesses(new_match, game):
+    match = new_match(game)
+    seat, rules = match.seat_on_turn(), Table(match.setup).rules
+    right = SOLVERS[rules.game.family](rules)[0]
+    others = "12" if game == "Sudoku-v0" else "qz"
+    wrong = next(f"{right[:-2]}{each}]" for each in others if each != right[-2].lower())
+    for slip in ("hm", f"[99 1 {right[-2]}]") * 3:
+        with pytest.raises(MoveRefusedError):
+            submit_move(seat, 1, slip, forgiving=True)
+
+    for turn in (1, 2):
+        submit_move(seat, turn, wrong, forgiving=True)
+
+    result = Result.objects.get(match_id=match.pk)
+    assert (result.invalid_moves, result.at_fault) == (2, True)
+
+
+def test_a_person_cannot_probe_a_blind_board_for_free(new_match):
+    match = new_match("Chess-v0-blind")
+    submit_move(match.seat_on_turn(), 1, "[a1a5]", forgiving=True)
+    assert match.moves.last().invalid == "illegal"
+
+
+def play_as_bots(match, until):
+    game = catalog.games()[match.game]
+    while not (match.ended or until(match.moves.last().views["public"])):
+        seat, view = match.seat_on_turn(), view_for(match.to_move, match.moves.last().views)
+        reply = bots.reply(game, "random", view, match.seed, match.move_count)
+        submit_move(seat, match.next_turn(seat.number), reply)
+        match.refresh_from_db()
+
+
+def test_an_eliminated_mafia_player_may_leave_and_keeps_its_teams_result(new_match):
+    match = new_match("SecretMafia-v0")
+    play_as_bots(match, until=lambda view: len(view["alive"]) < 6)
+    leaver = match.seats.exclude(number__in=match.moves.last().views["public"]["alive"]).get()
+
+    ending.leave(leaver)
+    match.refresh_from_db()
+    assert farewell(match, leaver.number).outcome == "pending"
+    assert open_match_of(leaver.player) is None
+    play_as_bots(match, until=lambda _: False)
+
+    team = Result.objects.filter(match_id=match.pk, team=leaver.team)
+    assert leaver.number in team.values_list("seat", flat=True)
+    assert len(set(team.values_list("outcome", "rank", "at_fault"))) == 1
+    assert (match.is_clean, verification.difference(match)) == (True, "")
+
+
+@pytest.mark.parametrize(
+    "game", ["ThreePlayerTicTacToe-v0", "ThreePlayerIPD-v0", "PublicGoodsGame-v0"]
+)
+def test_one_seats_empty_replies_hand_no_wins_to_the_other_two(new_match, game):
+    match = new_match(game)
+    offender = match.seat_on_turn()
+    while not match.ended:
+        submit_move(offender, match.next_turn(offender.number), "")
+        match.refresh_from_db()
+
+    results = Result.objects.filter(match_id=match.pk)
+    own = results.get(seat=offender.number)
+    assert (own.outcome, own.change < 0) == ("loss", True)
+    assert [(r.outcome, r.change) for r in results.exclude(pk=own.pk)] == [("draw", 0)] * 2
+    assert verification.difference(match) == ""
 
 
 def test_a_bot_that_no_worker_plays_voids_the_match_instead_of_losing(new_player, new_match):

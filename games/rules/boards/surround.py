@@ -42,5 +42,8 @@ class Surround(Rules):
     moves = {rf"(?:move |go )?(?:{way}|{key})": f"[{way}]" for way, key in _KEYS.items()}
     plays_on = True
 
+    def is_eliminated(self, seat: int) -> bool:
+        return not self.data["players"][seat].alive
+
     def legal_moves(self) -> list[str]:
         return [f"[{way}]" for way in _KEYS]

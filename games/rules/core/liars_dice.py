@@ -62,6 +62,9 @@ class LiarsDice(Rules):
             "hand": None if seat is None else list(self.data["dice_rolls"][seat]),
         }
 
+    def is_eliminated(self, seat: int) -> bool:
+        return not self._dice_left()[seat]
+
     def _bid(self) -> tuple[int, int]:
         return self.data["current_bid"]["quantity"], self.data["current_bid"]["face_value"]
 

@@ -59,5 +59,8 @@ class Poker(Rules):
             "hand": list(hand.holes[seat]) if seat in hand.holes else None,
         }
 
+    def is_eliminated(self, seat: int) -> bool:
+        return seat in self.env.exits
+
     def rewards_at_cap(self) -> list[float]:
         return list(self.env.standings())

@@ -59,6 +59,9 @@ class SecretMafia(Rules):
             "roles": self._known_roles(seat),
         }
 
+    def is_eliminated(self, seat: int) -> bool:
+        return seat not in self.data["alive_players"]
+
     def turn_is_secret(self) -> bool:
         return self.env.phase not in _DAY
 

@@ -87,6 +87,9 @@ class Snake(Rules):
     def legal_moves(self) -> list[str]:
         return list(_STEPS)
 
+    def is_eliminated(self, seat: int) -> bool:
+        return not self.data["snakes"][seat].alive
+
     def view(self, seat: int | None) -> View:
         """Cells are [x, y] from the bottom left. A snake runs from its head, and is [] if dead."""
         snakes = [self.data["snakes"][each] for each in self.seats]

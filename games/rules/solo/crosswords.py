@@ -2,7 +2,7 @@ from typing import Any
 
 from textarena.envs.Crosswords.env import CrosswordsEnv
 
-from games.rules.solo.puzzle import CELL, GAP, Puzzle
+from games.rules.solo.puzzle import CELL, GAP, Puzzle, parts
 
 
 class Env(CrosswordsEnv):
@@ -40,3 +40,8 @@ class Crosswords(Puzzle):
         "A wrong letter is an invalid move, and two of those in a row end the game."
     )
     keeps_progress = True
+
+    def refusal_reveals(self, action: str) -> bool:
+        row, column = map(int, parts(action)[:2])
+        board = self.data["board"]
+        return row < len(board) and board[row][column : column + 1] == ["_"]

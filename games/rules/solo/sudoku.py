@@ -3,7 +3,7 @@ from itertools import islice, product
 
 from textarena.envs.Sudoku.env import SudokuEnv
 
-from games.rules.solo.puzzle import CELL, GAP, Puzzle
+from games.rules.solo.puzzle import CELL, GAP, Puzzle, numbers
 
 Grid = list[list[int]]
 
@@ -58,3 +58,8 @@ class Sudoku(Puzzle):
         "and two of those in a row end the game."
     )
     keeps_progress = True
+
+    def refusal_reveals(self, action: str) -> bool:
+        row, column, digit = numbers(action)
+        in_range = all(1 <= number <= 9 for number in (row, column, digit))
+        return in_range and not self.data["board"][row - 1][column - 1]
