@@ -1,19 +1,24 @@
-"""Rate a file of duels, or our own export with its row for each seat."""
+"""Rate a file with a row for each duel, or with one for each seat of a match."""
 
 import math
 import re
 import unicodedata
 from array import array
 from collections import Counter
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, lru_cache
 from typing import BinaryIO
 
 import numpy as np
 
 from leaderboard.bradley_terry import Fit, NoFiniteRating, fit_pairs, fit_seats
 from leaderboard.comparisons import Ints
-from leaderboard.saved_table import BadFile, Rows, read_table
+from leaderboard.containers import UnreadableError
+from leaderboard.layouts import DUELS, SEATS, Layout, layouts
+from leaderboard.saved_table import BadFile, Columns, Rows, read_table
+
+__all__ = ["DUELS", "MAX_BYTES", "SEATS", "TOO_LARGE", "Rated", "rate_file"]
 
 MAX_BYTES = 500_000_000
 # The fit inverts a matrix with a row for each player and side, and holds every pair of seats.
@@ -22,8 +27,6 @@ MAX_SIDES = 1000
 MAX_PAIRS = 20_000_000
 TOO_LARGE = f"the file is over {MAX_BYTES // 10**6} MB; drop the columns that are not needed"
 
-DUELS = ("model_a", "model_b", "winner")
-SEATS = ("match_id", "game", "seat", "player", "team", "role", "rank", "counted")
 SCORES = {"modela": 1.0, "modelb": 0.0, "tie": 0.5, "tiebothbad": 0.5, "bothbad": 0.5}
 TRUTHS = {"true": 1, "t": 1, "yes": 1, "1": 1, "false": 0, "f": 0, "no": 0, "0": 0}
 
@@ -49,19 +52,27 @@ class Numbering(dict[str, int]):
         return self[text]
 
 
-def rate_file(file: BinaryIO, prior: float, game: str | None = None) -> Rated:
-    data = file.read(MAX_BYTES + 1)
+def rate_file(
+    file: BinaryIO, prior: float, game: str | None = None, columns: Mapping[str, str] = {}
+) -> Rated:
+    """`columns` gives the heading of each role that the user has named."""
+    data, known = file.read(MAX_BYTES + 1), layouts(columns)
     if len(data) > MAX_BYTES:
         raise BadFile(TOO_LARGE)
-    form, rows = read_table(data, (DUELS, SEATS))
-    if form == DUELS and game is not None:
-        raise BadFile("--game is for Arena's results export, and this is a file of duels")
     players = Numbering("players", MAX_PLAYERS)
     try:
-        if form == DUELS:
-            rated = _rate_duels(rows, players, prior)
-        else:
+        form, rows = read_table(data, known, MAX_BYTES)
+        layout = known[form]
+        if game is not None and layout.kind != "export" and "game" not in layout.roles:
+            raise BadFile("--game is for a file with a row for each seat and a game column")
+        if layout.kind == "export":
             rated = _rate_seats(rows, players, prior, game)
+        elif layout.kind == "ranks":
+            rated = _rate_seats(_as_seats(rows, layout), players, prior, game, plain=True)
+        else:
+            rated = _rate_duels(rows, players, prior, form, layout)
+    except UnreadableError as error:
+        raise BadFile(str(error)) from None
     except NoFiniteRating as error:
         names = list(players)
         some = ", ".join(map(_quote, sorted(names[player] for player in error.players)[:5]))
@@ -69,15 +80,22 @@ def rate_file(file: BinaryIO, prior: float, game: str | None = None) -> Rated:
             f"no finite rating for {some}, who never lost to the rest or never beat them; "
             "use a --prior above 0"
         ) from None
-    spellings = Counter(name.casefold() for name in players)
-    if alike := sorted(name for name in players if spellings[name.casefold()] > 1):
+    spellings = Counter(map(_look, players))
+    if alike := sorted(name for name in players if spellings[_look(name)] > 1):
         rated.notes.append(f"rated apart, though alike: {', '.join(map(_quote, alike[:6]))}")
     return rated
 
 
-def _rate_duels(rows: Rows, players: Numbering, prior: float) -> Rated:
+def _look(name: str) -> str:
+    """The same for names that differ only in case, full-width letters or a trailing dot."""
+    return unicodedata.normalize("NFKC", name).casefold().rstrip(". ")
+
+
+def _rate_duels(
+    rows: Rows, players: Numbering, prior: float, form: Columns, layout: Layout
+) -> Rated:
     name = cache(lambda cell, column: players[_text(cell, column)])
-    score = cache(_score)
+    score = _SCORERS[layout.kind]
     counts: dict[tuple[str, ...], int] = {}
     duels = []
     for line, cells in rows:
@@ -86,7 +104,7 @@ def _rate_duels(rows: Rows, players: Numbering, prior: float) -> Rated:
             continue
         counts[cells] = 1
         try:
-            duels.append((name(cells[0], "model_a"), name(cells[1], "model_b"), score(cells[2])))
+            duels.append((name(cells[0], form[0]), name(cells[1], form[1]), score(cells, form)))
         except ValueError as error:
             raise BadFile(f"line {line}: {error}") from None
     if not duels:
@@ -102,14 +120,22 @@ def _rate_duels(rows: Rows, players: Numbering, prior: float) -> Rated:
     return Rated(list(players), matches.astype(np.int64), fit, notes)
 
 
-def _rate_seats(rows: Rows, players: Numbering, prior: float, only: str | None) -> Rated:
-    """Players are numbered last, so that those seen only in solo matches are not rated."""
+def _rate_seats(
+    rows: Rows, players: Numbering, prior: float, only: str | None, *, plain: bool = False
+) -> Rated:
+    """Players are numbered last, so that those seen only in solo matches are not rated.
+
+    A `plain` file has no seats, so none gets an advantage, and a player's number stands for one.
+    """
     everyone = Numbering("players", MAX_PLAYERS)
     line, match, seat, player, team, side, rank, counted = _seat_columns(rows, everyone, only)
+    if plain:
+        seat, side = player, np.full_like(side, -1)
     order = np.lexsort((line, seat, match))
     again = (np.diff(match[order]) == 0) & (np.diff(seat[order]) == 0)
     if again.any():
-        raise BadFile(f"line {line[order][1:][again].min()}: this seat of this match is repeated")
+        what = "player" if plain else "seat"
+        raise BadFile(f"line {line[order][1:][again].min()}: this {what} of this match is repeated")
     sizes = np.bincount(match)
     if (sizes * (sizes - 1) // 2).sum() > MAX_PAIRS:
         raise BadFile(f"more than {MAX_PAIRS:,} pairs of seats; choose one game with --game")
@@ -127,6 +153,16 @@ def _rate_seats(rows: Rows, players: Numbering, prior: float, only: str | None) 
     matches = np.bincount(np.unique(match * size + player) % size, minlength=size)
     notes = [] if shared.all() else [f"solo matches, left out: {(~shared).sum()}"]
     return Rated(list(players), matches, fit, notes)
+
+
+def _as_seats(rows: Rows, layout: Layout) -> Rows:
+    """Rows of a plain file of ranks, in the columns of our export."""
+    teams = Numbering("teams")
+    for line, cells in rows:
+        row = dict(zip(layout.roles, cells, strict=True))
+        team = row.get("team", "").strip().casefold() or f"alone {row['player']}"
+        game = row.get("game", "any")
+        yield line, (row["match"], game, "0", row["player"], str(teams[team]), "", row["rank"], "1")
 
 
 def _seat_columns(rows: Rows, players: Numbering, only: str | None) -> Ints:
@@ -171,16 +207,49 @@ def _whole(cell: str, column: str) -> int:
     raise ValueError(f"{column} is {_quote(cell)}, not a whole number")
 
 
-def _truth(cell: str) -> int:
-    if (truth := TRUTHS.get(cell.strip().casefold())) is None:
-        raise ValueError(f"counted is {_quote(cell)}, not true or false")
+def _truth(cell: str, column: str = "counted") -> int:
+    if (truth := TRUTHS.get(cell.strip().casefold().removesuffix(".0"))) is None:
+        raise ValueError(f"{column} is {_quote(cell)}, not true or false")
     return truth
 
 
-def _score(cell: str) -> float:
-    if (score := SCORES.get(re.sub(r"[\s_()-]", "", cell.casefold()))) is None:
-        raise ValueError(f"winner is {_quote(cell)}, not model_a, model_b or tie")
-    return score
+def _named_winner(cells: Columns, form: Columns) -> float:
+    """The winner is a side's heading, a player's name, a or b, or a word for a tie."""
+    word = _word(cells[2])
+    if form == DUELS and word in SCORES:
+        return SCORES[word]
+    winner, names = _text(cells[2], form[2]), [_text(cells[at], form[at]) for at in (0, 1)]
+    if winner not in names:
+        winner, names = winner.casefold(), [name.casefold() for name in names]
+    readings = {score for score, name in zip((1.0, 0.0), names, strict=True) if name == winner}
+    words = SCORES | {"draw": 0.5, _word(form[0]): 1.0, _word(form[1]): 0.0}
+    words |= {} if readings else {"a": 1.0, "b": 0.0}
+    readings |= {words[word]} if word in words else set()
+    if len(readings) == 1 or (readings and names[0] == names[1]):
+        return readings.pop()
+    why = (
+        "which could mean either side" if readings else f"not {form[0]}, {form[1]}, a player or tie"
+    )
+    raise ValueError(f"{form[2]} is {_quote(cells[2])}, {why}")
+
+
+def _flagged_winner(cells: Columns, form: Columns) -> float:
+    flags = [_truth(cell, column) for cell, column in zip(cells[2:], form[2:], strict=True)]
+    if sum(flags) != 1:
+        raise ValueError(f"exactly one of {', '.join(form[2:])} must be 1")
+    return (1.0, 0.0, 0.5)[flags.index(1)]
+
+
+_SCORERS: dict[str, Callable[[Columns, Columns], float]] = {
+    "duels": _named_winner,
+    "one-hot": _flagged_winner,
+    "winner-loser": lambda *_: 1.0,
+}
+
+
+@lru_cache(4096)
+def _word(cell: str) -> str:
+    return re.sub(r"[\s_()-]", "", cell.casefold())
 
 
 def _quote(text: str) -> str:

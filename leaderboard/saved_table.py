@@ -1,20 +1,24 @@
-"""The rows of a CSV or JSON file, however a spreadsheet or a script saved it."""
+"""The rows of a table in a file, however a spreadsheet or a script saved it."""
 
-import codecs
 import csv
 import io
 import json
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
+from functools import lru_cache
 from itertools import chain, islice
 from operator import itemgetter
 from typing import Any
+
+from games import text_files
+from leaderboard import containers
 
 Columns = tuple[str, ...]
 # The line on which a row starts, and its cells in the wanted columns.
 Rows = Iterator[tuple[int, tuple[str, ...]]]
 
 DELIMITERS = ",;\t|"
+NAME_THEM = "--help says how to name other columns"
 HEADER_LINES = 50
 # JSON lines parse twice as fast in blocks of this many characters as one by one.
 BLOCK = 16_000
@@ -28,9 +32,23 @@ class BadFile(ValueError):
     """Its message is one line, for the person who gave us the file."""
 
 
-def read_table(data: bytes, forms: Iterable[Columns]) -> tuple[Columns, Rows]:
-    """The first of `forms` whose columns the file has, and its rows in those columns."""
-    text = _decode(data)
+def read_table(data: bytes, forms: Iterable[Columns], most: int) -> tuple[Columns, Rows]:
+    """The first of `forms` whose columns the file has, and its rows in those columns.
+
+    A compressed file may unpack to `most` bytes.
+    """
+    if data.startswith(b"\x1f\x8b") and len(data := containers.gunzipped(data, most)) > most:
+        raise BadFile(f"the file unpacks to over {most // 10**6} MB")
+    if data.startswith(b"PAR1"):
+        return _read_parquet(containers.Parquet(data), list(forms))
+    if data.startswith(b"PK\x03\x04"):
+        return _read_workbook(containers.sheets_as_csv(data, most), list(forms))
+    if data.startswith(b"\xd0\xcf\x11\xe0"):
+        raise BadFile("this is an old or locked Excel workbook; save it as .xlsx or CSV")
+    try:
+        text = text_files.decode(data).rstrip("\x1a")
+    except text_files.NotTextError as error:
+        raise BadFile(f"line {error.line}: {error}") from None
     if text.lstrip().startswith("```"):
         text = re.sub(r"(?m)^```\w*[ \t]*$", "", text)
     if BLANK.fullmatch(text):
@@ -40,32 +58,32 @@ def read_table(data: bytes, forms: Iterable[Columns]) -> tuple[Columns, Rows]:
     return _read_csv(text, list(forms))
 
 
-def _decode(data: bytes) -> str:
-    if data.startswith((b"PK\x03\x04", b"\x1f\x8b", b"PAR1", b"\xd0\xcf\x11\xe0")):
-        raise BadFile("this is a workbook, an archive or Parquet; save it as CSV or JSONL")
-    head = data[:200]
-    if head.startswith((codecs.BOM_UTF32_LE, codecs.BOM_UTF32_BE)):
-        encodings = ["utf-32"]
-    elif head.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        encodings = ["utf-16"]
-    elif head.count(0) > len(head) / 4:
-        encodings = ["utf-16-be" if head[::2].count(0) > head[1::2].count(0) else "utf-16-le"]
-    else:
-        encodings = ["utf-8-sig", "cp1252"]
-    for encoding in encodings:
+def _read_parquet(file: containers.Parquet, forms: list[Columns]) -> tuple[Columns, Rows]:
+    headings = file.headings()
+    form = _closest(forms, headings)
+    return form, enumerate(file.rows([headings[at] for at in _places(form, headings, 1)]), 1)
+
+
+def _read_workbook(sheets: Iterable[str], forms: list[Columns]) -> tuple[Columns, Rows]:
+    """The one sheet that holds results."""
+    tables, faults = [], []
+    for sheet in sheets:
         try:
-            text = data.decode(encoding)
-        except UnicodeDecodeError as error:
-            before = error.object[: error.start]
-            line = before.count(b"\n") + 1
-            # Reading a damaged UTF-8 file as cp1252 would rename its players.
-            if encoding == "utf-8-sig" and not before.isascii():
-                break
-        else:
-            return text.replace("\r\n", "\n").replace("\r", "\n").rstrip("\x1a")
-    raise BadFile(f"line {line}: the text is damaged or in an unknown encoding; save it as UTF-8")
+            tables.append(_read_csv(sheet, forms))
+        except BadFile as fault:
+            faults.append(fault)
+    if len(tables) > 1:
+        raise BadFile(f"{len(tables)} sheets hold results; keep one, or join them")
+    if not tables:
+        raise faults[0] if faults else BadFile("the file is empty")
+    return tables[0]
 
 
+def _closest(forms: list[Columns], headings: Collection[str]) -> Columns:
+    return min(forms, key=lambda form: len(_missing(form, headings)) / len(form))
+
+
+@lru_cache(4096)
 def _column(heading: str) -> str:
     return re.sub(r"[\s_-]+", "", heading.replace("\ufeff", "").casefold())
 
@@ -77,7 +95,8 @@ def _missing(form: Columns, headings: Iterable[str]) -> list[str]:
 
 def _places(form: Columns, headings: list[str], line: int) -> list[int]:
     if missing := _missing(form, headings):
-        raise BadFile(f"line {line}: missing {', '.join(missing)}")
+        advice = f"; {NAME_THEM}" if line == 1 else ""
+        raise BadFile(f"line {line}: missing {', '.join(missing)}{advice}")
     columns = list(map(_column, headings))
     for name in form:
         if columns.count(_column(name)) > 1:
@@ -101,9 +120,8 @@ def _read_csv(text: str, forms: list[Columns]) -> tuple[Columns, Rows]:
                     nearest = len(form) - len(missing), number, form, missing
     found, number, form, missing = nearest
     if found:
-        raise BadFile(f"line {number}: the header lacks {', '.join(missing)}")
-    wanted = " or ".join(f"({', '.join(form)})" for form in forms)
-    raise BadFile(f"line 1: found no header with the columns {wanted}")
+        raise BadFile(f"line {number}: the header lacks {', '.join(missing)}; {NAME_THEM}")
+    raise BadFile(f"line 1: found no header with columns such as {', '.join(form)}; {NAME_THEM}")
 
 
 def _csv_rows(
@@ -130,7 +148,7 @@ def _read_json(text: str, forms: list[Columns]) -> tuple[Columns, Rows]:
     objects = _objects(text)
     if (first := next(objects, None)) is None:
         raise BadFile("the file has no results")
-    form = min(forms, key=lambda form: len(_missing(form, first[1])) / len(form))
+    form = _closest(forms, first[1])
     return form, _json_rows(chain([first], objects), form)
 
 

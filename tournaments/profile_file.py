@@ -5,7 +5,6 @@ Every value is read as text, and the models convert it. YAML's own guesses would
 unquoted values there are read as JSON where they can be.
 """
 
-import codecs
 import json
 import re
 from contextlib import suppress
@@ -16,6 +15,7 @@ from typing import Any
 import yaml
 
 from agents.mistakes import SECRET, looks_secret, quoted
+from games import text_files
 
 MAX_BYTES = 2**20
 # Counted with aliases expanded. The largest useful profile has under 2,000.
@@ -83,13 +83,10 @@ def _text(document: Document) -> str:
         raise document.error((), f"cannot be read: {error.strerror}.") from None
     if len(raw) > MAX_BYTES:
         raise document.error((), "it is over 1 MB, which is too large for a profile.")
-    # Windows PowerShell's `>` writes UTF-16.
-    wide = raw.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
     try:
-        return raw.decode("utf-16" if wide else "utf-8-sig")
-    except UnicodeDecodeError as error:
-        line = raw.count(b"\n", 0, error.start) + 1
-        raise document.error((), "this is not UTF-8. Save the file as UTF-8.", line) from None
+        return text_files.decode(raw)
+    except text_files.NotTextError as error:
+        raise document.error((), f"{error}.", error.line) from None
 
 
 def _syntax_error(document: Document, error: yaml.MarkedYAMLError, text: str) -> ProfileError:

@@ -5,32 +5,36 @@ import difflib
 import re
 from pathlib import Path
 
+from games import text_files
 from games.prompts.parts import Parts
 
 MAX_TEMPLATE_LENGTH = 50_000
 PLACEHOLDERS = ("prompt", *(field.name for field in dataclasses.fields(Parts)), "game", "seat")
 
+_MOST_BYTES = 4 * MAX_TEMPLATE_LENGTH
+_TOO_LONG = f"a template may have {MAX_TEMPLATE_LENGTH:,} characters."
 _PLACEHOLDER = re.compile(r"\{\{ ?(\w+) ?\}\}|(?<!\\boxed)\{(\w+)\}")
 
 
 def read(path: Path) -> str:
     """Raises `ValueError`, with a message for the user."""
     try:
-        with path.open(encoding="utf-8-sig") as file:
-            return check(file.read(MAX_TEMPLATE_LENGTH + 1))
+        with path.open("rb") as file:
+            data = file.read(_MOST_BYTES + 1)
     except OSError as error:
         raise ValueError(f"{path} cannot be read: {error.strerror}.") from None
-    except UnicodeDecodeError:
-        raise ValueError(f"{path} is not UTF-8. Save it as UTF-8.") from None
+    if len(data) > _MOST_BYTES:
+        raise ValueError(_TOO_LONG)
+    return check(text_files.decode(data))
 
 
 def check(template: str) -> str:
     if len(template) > MAX_TEMPLATE_LENGTH:
-        raise ValueError(f"a template may have {MAX_TEMPLATE_LENGTH:,} characters.")
+        raise ValueError(_TOO_LONG)
     if not template.strip():
         raise ValueError("the template is empty.")
     if "\0" in template:
-        raise ValueError("the template is not UTF-8 text. Save it as UTF-8.")
+        raise ValueError("the template holds a null character, so it is not text.")
     for found in _PLACEHOLDER.finditer(template):
         if (name := found[1] or found[2]) not in PLACEHOLDERS:
             close = difflib.get_close_matches(name.lower(), PLACEHOLDERS, n=1)

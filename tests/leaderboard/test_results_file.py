@@ -1,9 +1,12 @@
+import gzip
 import io
 import json
 import os
 import subprocess
 import sys
 
+import duckdb
+import openpyxl
 import pytest
 from django.core.management import CommandError, call_command
 
@@ -81,7 +84,7 @@ def test_a_file_reads_the_same_however_it_was_saved(rate, saved):
         (DUELS + "a,,tie\n", "line 6: model_b is empty"),
         (DUELS + "a,b\n", "line 6: 2 cells"),
         (DUELS + 'a,"b,tie\na,b,tie\n', "line 6: a quoted cell"),
-        (DUELS.encode() + b"\xff,b,tie\n", "line 6: the text is damaged"),
+        (DUELS.encode() + b"\x81,b,tie\n", "line 6: the text is damaged"),
         (JSONL + '{"model_a": "a"', "line 5: not valid JSON"),
         (JSONL + '{"model_a": "a", "model_b": "b"}', "line 5: missing winner"),
         pytest.param(JSONL * 500 + "\n7\n" + JSONL * 500, "line 2002: expected a JSON", id="late"),
@@ -94,6 +97,101 @@ def test_a_file_reads_the_same_however_it_was_saved(rate, saved):
 def test_bad_input_is_explained(rate, content, message):
     with pytest.raises(CommandError, match=message):
         rate(content)
+
+
+def as_parquet(tmp_path, text):
+    (tmp_path / "in.csv").write_text(text)
+    table = duckdb.read_csv(str(tmp_path / "in.csv"), all_varchar=True)
+    table.project("*, [{'role': 'user'}] AS conversation").write_parquet(str(tmp_path / "out"))
+    return (tmp_path / "out").read_bytes()
+
+
+def as_workbook(*sheets):
+    workbook, saved = openpyxl.Workbook(), io.BytesIO()
+    for text in sheets:
+        sheet = workbook.create_sheet()
+        for line in text.splitlines():
+            sheet.append(line.split(","))
+    workbook.save(saved)
+    return saved.getvalue()
+
+
+def test_parquet_gzip_and_workbooks_read_like_csv(rate, tmp_path):
+    parquet, workbook = as_parquet(tmp_path, DUELS), as_workbook("Notes", f"Week 3\n\n{DUELS}")
+    for saved in (parquet, workbook, *map(gzip.compress, (JSONL.encode(), parquet))):
+        assert rate(saved, "--json") == rate(DUELS, "--json")
+    for saved, message in [
+        (parquet[:-9], "Parquet file is damaged"),
+        (workbook[:-99], "no .xlsx workbook"),
+        (gzip.compress(DUELS.encode())[:-9], "cut short"),
+        (as_workbook(DUELS, DUELS), "2 sheets hold results"),
+        (as_parquet(tmp_path, DUELS + "a,,tie\n"), "line 5: model_b is empty"),
+    ]:
+        with pytest.raises(CommandError, match=message):
+            rate(saved)
+
+
+def test_a_small_file_that_unpacks_past_the_limit_is_refused(rate, monkeypatch):
+    monkeypatch.setattr(results_file, "MAX_BYTES", 10**6)
+    with pytest.raises(CommandError, match="unpacks to over 1 MB"):
+        rate(gzip.compress(b" " * 10**7))
+
+
+X_BEATS_Y_WHO_TIES_Z = HEADER + "x,y,model_a\nz,x,model_b\ny,z,tie\n"
+
+
+@pytest.mark.parametrize(
+    ("content", "options"),
+    [
+        ("left,right,winner\nx,y,left\nz,x,right\ny,z,tie", ()),
+        ("Player 1,Player 2,Result\nx,y,Player 1\nz,x,player_2\ny,z,Draw", ()),
+        ("model_a,model_b,winner\nx,y,x\nz,x,X\ny,z,draw", ()),
+        ("player_a,player_b,outcome\nx,y,A\nz,x,B\ny,z,tie", ()),
+        (
+            "model_a,model_b,winner_model_a,winner_model_b,winner_tie\nx,y,1,0,0\nz,x,0,1,0\ny,z,0,0,1",
+            (),
+        ),
+        ("left,right,winner_a,winner_b,draw\nx,y,True,False,False\nz,x,0.0,1.0,0.0\ny,z,0,0,1", ()),
+        ("match,player,rank\n1,x,1\n1,y,2\n2,z,2\n2,x,1\n3,y,1\n3,z,1", ()),
+        (
+            "home,away,won by\nx,y,home\nz,x,x\ny,z,draw",
+            ("--first-column", "home", "--second-column", "away", "--winner-column", "Won by"),
+        ),
+        (
+            "race,team,pos\n1,x,1\n1,y,2\n2,z,2\n2,x,1\n3,y,1\n3,z,1",
+            ("--match-column", "race", "--player-column", "team", "--rank-column", "pos"),
+        ),
+    ],
+)
+def test_other_layouts_give_the_same_ratings(rate, content, options):
+    assert rate(content, "--json", *options) == rate(X_BEATS_Y_WHO_TIES_Z, "--json")
+
+
+def test_winners_and_losers_and_teams_are_read(rate):
+    assert rate("loser,winner\ny,x", "--json") == rate(HEADER + "x,y,model_a", "--json")
+    teams = "match,player,team,rank\n1,a,red,1\n1,b,red,1\n1,c,blue,2\n1,d,blue,2\n"
+    as_export = "".join(f"1,G,{n},{p},{n // 2},same,{n // 2},true\n" for n, p in enumerate("abcd"))
+    assert rate(teams, "--json") == rate(SEATS.split("\n")[0] + "\n" + as_export, "--json")
+
+
+@pytest.mark.parametrize(
+    ("content", "message"),
+    [
+        ("left,right,winner\nx,left,left", "could mean either side"),
+        ("left,right,winner\nx,y,1", "winner is '1', not left, right"),
+        ("left,right,winner_a,winner_b\nx,y,1,1", "exactly one of"),
+        ("match,player,rank\n1,x,1\n1,x,2", "line 3: this player of this match is repeated"),
+        ("home,away,won by\nx,y,x", "name other columns"),
+    ],
+)
+def test_what_cannot_be_told_is_never_guessed(rate, content, message):
+    with pytest.raises(CommandError, match=message):
+        rate(content)
+
+
+def test_names_that_look_alike_are_noted(rate, capsys):
+    rate(HEADER + "gpt,gpt.,tie\n\uff47\uff50\uff54,gpt,tie\nother,gpt,tie\n")
+    assert "alike: 'gpt', 'gpt.', '\uff47\uff50\uff54'\n" in capsys.readouterr().err
 
 
 def test_a_file_past_the_limit_is_refused(rate, monkeypatch):

@@ -11,6 +11,14 @@ from leaderboard.bradley_terry import PRIOR, rank_ranges
 from leaderboard.results_file import MAX_BYTES, TOO_LARGE, Rated, rate_file
 from leaderboard.saved_table import BadFile
 
+COLUMNS = {
+    "first": "a duel's first player",
+    "second": "its second player",
+    "winner": "its winner",
+    "match": "the match, in a file with a row for each player of each",
+    "player": "that row's player",
+    "rank": "its place, where lower is better",
+}
 PRIORS = (0.001, 1_000_000)
 
 
@@ -20,7 +28,7 @@ class Command(BaseCommand):
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument(
-            "file", help="CSV or JSONL: model_a, model_b, winner, or a results export; - is stdin"
+            "file", help="CSV, JSON, Parquet or xlsx, perhaps gzipped; - is standard input"
         )
         parser.add_argument(
             "--prior",
@@ -30,12 +38,16 @@ class Command(BaseCommand):
         )
         parser.add_argument("--game", help="rate only this game of a results export")
         parser.add_argument("--json", action="store_true", help="print JSON, not a table")
+        named = parser.add_argument_group("columns, where their headings do not say what they are")
+        for role, holds in COLUMNS.items():
+            named.add_argument(f"--{role}-column", metavar="HEADING", help=holds)
 
     def handle(self, *args: Any, file: str, prior: float, **options: Any) -> None:
         if prior != 0 and not PRIORS[0] <= prior <= PRIORS[1]:
             raise CommandError(f"--prior must be 0, or from {PRIORS[0]} to {PRIORS[1]}.")
+        columns = {role: name for role in COLUMNS if (name := options[f"{role}_column"])}
         try:
-            rated = _rate(file, prior, options["game"])
+            rated = _rate(file, prior, options["game"], columns)
         except OSError as error:
             raise CommandError(f"{_printable(file)}: {error.strerror}") from None
         except (BadFile, ArithmeticError) as error:
@@ -46,13 +58,13 @@ class Command(BaseCommand):
         self.stdout.write(json.dumps({"ratings": rows}) if options["json"] else _table(rows))
 
 
-def _rate(path: str, prior: float, game: str | None) -> Rated:
+def _rate(path: str, prior: float, game: str | None, columns: dict[str, str]) -> Rated:
     if path == "-":
-        return rate_file(sys.stdin.buffer, prior, game)
+        return rate_file(sys.stdin.buffer, prior, game, columns)
     if os.path.getsize(path) > MAX_BYTES:
         raise BadFile(TOO_LARGE)
     with open(path, "rb") as file:
-        return rate_file(file, prior, game)
+        return rate_file(file, prior, game, columns)
 
 
 def _rows(rated: Rated) -> list[dict[str, Any]]:
