@@ -38,7 +38,7 @@ def sheets_as_csv(data: bytes, most: int) -> Iterator[str]:
         workbook = openpyxl.load_workbook(io.BytesIO(data), read_only=True, data_only=True)
         with closing(workbook):
             for sheet in workbook.worksheets:
-                sheet.reset_dimensions()  # type: ignore[attr-defined]  # Writers misstate them.
+                sheet.reset_dimensions()  # Writers misstate them.
                 text = io.StringIO()
                 csv.writer(text, lineterminator="\n").writerows(sheet.iter_rows(values_only=True))
                 yield text.getvalue()

@@ -107,6 +107,9 @@ def enqueue(
     patience = 0 if at_once or opponent else settings.ARENA_BOT_WAIT_SECONDS
     if player.kind == Kind.HUMAN:  # A second tab must not put a person in two matches.
         Ticket.objects.filter(player=player, match=None).delete()
+    # The operator's money goes on matches against bots only if the operator has asked for that.
+    told_to_queue = player.kind == Kind.HOSTED and player.endpoint.queues
+    waits_for_others = (player.is_operators and not told_to_queue) or (party and not at_once)
     ticket = Ticket(
         player=player,
         games=wanted,
@@ -114,9 +117,7 @@ def enqueue(
         opponent_id=opponent,
         party=party,
         rated=rated,
-        house_at=None
-        if player.is_operators or (party and not at_once)
-        else now + timedelta(seconds=patience),
+        house_at=None if waits_for_others else now + timedelta(seconds=patience),
         expires_at=now + TICKET_LEASE,
         node=THIS_NODE if player.uses_socket else None,
     )

@@ -43,6 +43,15 @@ def test_a_model_queues_by_itself_and_stops_inside_its_budget(new_site, backend,
         assert [seat["left"] for seat in site.match(number)["seats"]] == [None, None]
 
 
+def test_an_operators_model_that_is_told_to_queue_plays_the_bots(new_site, endpoint):
+    site = new_site(ARENA_BOT_WAIT_SECONDS=0)
+    model = ("--base-url", endpoint.url, "--model", "m")
+    site.run("add-model", "keen", *model, "--queue", "--games", "TicTacToe")
+    standing = eventually(lambda: site.standings("TicTacToe-v0").get("keen"))
+    assert standing["games"] >= 1
+    assert not [move for move in site.match(1)["moves"] if move["invalid"]]
+
+
 def test_a_failing_endpoint_loses_and_is_paused_and_its_owner_sees_why(new_site, endpoint):
     site = new_site(**OPEN)
     endpoint.answer = lambda _: (402, "Insufficient credits")
@@ -106,7 +115,7 @@ def test_a_real_model_plays_rated_matches_to_their_proper_end(new_site):
     site = new_site(ARENA_BOT_WAIT_SECONDS=0)
     model = ("--base-url", os.environ["ARENA_TEST_MODEL_URL"], "--model", "smollm2")
     games = ("TicTacToe", "ConnectFour", "Nim", "KuhnPoker", "SimpleTak", "LiarsDice")
-    site.run("add-model", "smol", *model, "--max-tokens", "200", "--queue", "--games", *games)
+    site.run("add-model", "smol", *model, "--queue", "--games", *games)
 
     def results():
         time.sleep(2)
