@@ -1,6 +1,7 @@
 """The `arena` command: our commands and Django's own, with hyphens for underscores."""
 
 import gc
+import io
 import os
 import sys
 
@@ -33,6 +34,8 @@ YOUNG_OBJECTS = 10_000
 def main() -> None:
     gc.set_threshold(YOUNG_OBJECTS)
     os.environ["DJANGO_SETTINGS_MODULE"] = "arena_site.settings"
+    if isinstance(sys.stdout, io.TextIOWrapper):  # A terminal may lack a prompt's characters.
+        sys.stdout.reconfigure(errors="backslashreplace")
     command, *options = sys.argv[1:] or ["--help"]
     if command in ("-h", "--help"):
         print(USAGE)

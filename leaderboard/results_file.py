@@ -161,8 +161,8 @@ def _as_seats(rows: Rows, layout: Layout) -> Rows:
     for line, cells in rows:
         row = dict(zip(layout.roles, cells, strict=True))
         team = row.get("team", "").strip().casefold() or f"alone {row['player']}"
-        game = row.get("game", "any")
-        yield line, (row["match"], game, "0", row["player"], str(teams[team]), "", row["rank"], "1")
+        match, game = unicodedata.normalize("NFKC", row["match"]), row.get("game", "any")
+        yield line, (match, game, "0", row["player"], str(teams[team]), "", row["rank"], "1")
 
 
 def _seat_columns(rows: Rows, players: Numbering, only: str | None) -> Ints:

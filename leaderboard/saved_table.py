@@ -116,7 +116,7 @@ def _read_csv(text: str, forms: list[Columns]) -> tuple[Columns, Rows]:
                 missing = _missing(form, headings)
                 if not missing:
                     return form, _csv_rows(lines, delimiter, form, headings, number)
-                if len(form) - len(missing) > nearest[0]:
+                if (len(form) - len(missing), -len(missing)) > (nearest[0], -len(nearest[3])):
                     nearest = len(form) - len(missing), number, form, missing
     found, number, form, missing = nearest
     if found:

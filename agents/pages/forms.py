@@ -58,7 +58,7 @@ class EndpointForm(forms.ModelForm[Endpoint]):
     )
     keyless = forms.BooleanField(required=False, label="This endpoint needs no key")
     legal_moves = forms.NullBooleanField(
-        widget=forms.Select(choices=[(True, "Listed in the prompt"), (False, "Left out")])
+        widget=forms.Select(choices=[(True, "Listed"), (False, "Left out")])
     )
 
     class Meta:
@@ -75,7 +75,7 @@ class EndpointForm(forms.ModelForm[Endpoint]):
             "system_prompt": "Like every prompt, it is public in the replays of ended matches.",
             "prompt": "compact: the rules, events and latest board. chat: alternating turns, "
             "which providers can cache. log: the game's raw messages.",
-            "token_parameter": "For chat completions. OpenAI needs max_completion_tokens.",
+            "token_parameter": "For chat completions. OpenAI needs the second.",
             **dict.fromkeys(
                 ("input_price", "output_price"),
                 "USD a million tokens. Empty takes the list price, if the model has one.",

@@ -181,6 +181,7 @@ def test_winners_and_losers_and_teams_are_read(rate):
         ("left,right,winner\nx,y,1", "winner is '1', not left, right"),
         ("left,right,winner_a,winner_b\nx,y,1,1", "exactly one of"),
         ("match,player,rank\n1,x,1\n1,x,2", "line 3: this player of this match is repeated"),
+        ("match,rank\n1,1", "the header lacks player;"),
         ("home,away,won by\nx,y,x", "name other columns"),
     ],
 )

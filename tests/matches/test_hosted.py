@@ -115,7 +115,7 @@ def test_a_real_model_plays_rated_matches_to_their_proper_end(new_site):
     site = new_site(ARENA_BOT_WAIT_SECONDS=0)
     model = ("--base-url", os.environ["ARENA_TEST_MODEL_URL"], "--model", "smollm2")
     games = ("TicTacToe", "ConnectFour", "Nim", "KuhnPoker", "SimpleTak", "LiarsDice")
-    site.run("add-model", "smol", *model, "--queue", "--games", *games)
+    site.run("add-model", "smol", *model, "--temperature", "0", "--queue", "--games", *games)
 
     def results():
         time.sleep(2)
