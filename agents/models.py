@@ -236,7 +236,6 @@ class Endpoint(models.Model):
     def take(self, chosen: ModelSettings) -> None:
         worked_out = {
             "base_url": chosen.url,
-            "token_parameter": chosen.limit_parameter,
             "system_prompt": chosen.style.system_prompt,
             "template": chosen.template or "",
         }

@@ -16,11 +16,10 @@ from leaderboard.bradley_terry import Fit, NoFiniteRating, fit_pairs, fit_seats
 from leaderboard.comparisons import Ints
 from leaderboard.containers import UnreadableError
 from leaderboard.layouts import DUELS, SEATS, Layout, layouts
-from leaderboard.saved_table import BadFile, Columns, Rows, read_table
+from leaderboard.saved_table import MAX_BYTES, BadFile, Columns, Rows, read_table
 
 __all__ = ["DUELS", "MAX_BYTES", "SEATS", "TOO_LARGE", "Rated", "rate_file"]
 
-MAX_BYTES = 500_000_000
 # The fit inverts a matrix with a row for each player and side, and holds every pair of seats.
 MAX_PLAYERS = 3000
 MAX_SIDES = 1000

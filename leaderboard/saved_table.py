@@ -17,6 +17,7 @@ Columns = tuple[str, ...]
 # The line on which a row starts, and its cells in the wanted columns.
 Rows = Iterator[tuple[int, tuple[str, ...]]]
 
+MAX_BYTES = 500_000_000
 DELIMITERS = ",;\t|"
 NAME_THEM = "--help says how to name other columns"
 HEADER_LINES = 50
@@ -32,7 +33,9 @@ class BadFile(ValueError):
     """Its message is one line, for the person who gave us the file."""
 
 
-def read_table(data: bytes, forms: Iterable[Columns], most: int) -> tuple[Columns, Rows]:
+def read_table(
+    data: bytes, forms: Iterable[Columns], most: int = MAX_BYTES
+) -> tuple[Columns, Rows]:
     """The first of `forms` whose columns the file has, and its rows in those columns.
 
     A compressed file may unpack to `most` bytes.

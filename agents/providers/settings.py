@@ -35,6 +35,7 @@ _OUR_PARAMS = {
 }
 _LIMIT_PARAMS = ("max_tokens", "max_completion_tokens", "max_output_tokens", "maxOutputTokens")
 _OPENAI_REASONING_MODEL = re.compile(r"o\d\b|gpt-[5-9]")
+_NO_PROVIDER = Provider("", "")
 _REQUEST_PATH = re.compile(r"/(?:chat/completions|responses|messages)$")
 _CHOICES = {
     "provider": tuple(PROVIDERS),
@@ -65,7 +66,9 @@ class ModelSettings(Checked):
         default=None, ge=1, le=MAX_TOKENS, description="for a reply and its reasoning"
     )
     token_parameter: TokenParameter | None = Field(
-        default=None, description="max_tokens or max_completion_tokens, in chat completions"
+        default=None,
+        validate_default=True,
+        description="max_tokens or max_completion_tokens, in chat completions",
     )
     params: dict[str, JsonValue] = Field(default={}, description="merged into the request's body")
     stream: bool = Field(default=False, description="ask for the reply as a stream")
@@ -88,13 +91,6 @@ class ModelSettings(Checked):
     def key_variable(self) -> str | None:
         """Never guessed from the URL: a wrong guess would hand a key to a stranger."""
         return self.api_key_env or self._defaults.key_variable
-
-    @property
-    def limit_parameter(self) -> str:
-        """OpenAI's reasoning models refuse `max_tokens`, and some servers know only that."""
-        is_openai = self.url == PROVIDERS["openai"].url or _OPENAI_REASONING_MODEL.match(self.model)
-        usual = "max_completion_tokens" if is_openai else self._defaults.token_parameter
-        return self.token_parameter or usual
 
     @property
     def limit_in_params(self) -> int | None:
@@ -126,7 +122,7 @@ class ModelSettings(Checked):
 
     @property
     def _defaults(self) -> Provider:
-        return PROVIDERS[self.provider] if self.provider else Provider("", "")
+        return PROVIDERS.get(self.provider or "", _NO_PROVIDER)
 
     @field_validator("model")
     @classmethod
@@ -139,6 +135,17 @@ class ModelSettings(Checked):
     @classmethod
     def _known(cls, value: object, info: ValidationInfo) -> str | None:
         return None if value is None else choice(value, _CHOICES[str(info.field_name)])
+
+    @field_validator("token_parameter")
+    @classmethod
+    def _usual_parameter(cls, name: str | None, info: ValidationInfo) -> str | None:
+        """OpenAI's reasoning models refuse `max_tokens`, and some servers know only that."""
+        if name or not (model := info.data.get("model")):
+            return name
+        url = (info.data.get("base_url") or "").rstrip("/")
+        if url == PROVIDERS["openai"].url or _OPENAI_REASONING_MODEL.match(model):
+            return "max_completion_tokens"
+        return PROVIDERS.get(info.data.get("provider") or "", _NO_PROVIDER).token_parameter
 
     @field_validator("api_key_env")
     @classmethod

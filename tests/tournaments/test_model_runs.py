@@ -103,7 +103,7 @@ def test_the_log_holds_every_prompt_exactly(lab):
     publish = "from tournaments.publishing import *; set_published(Run.objects.get(), True)"
     lab.run("shell", "-c", publish)
     exported = map(json.loads, lab.run("export", "transcripts").splitlines())
-    turns = [turn for match in exported for turn in match["turns"]]
+    turns = [turn for match in exported for turn in match["turns"] if not turn["stand_in"]]
     assert sorted(json.dumps(turn["messages"]) for turn in turns) == sorted(sent)
 
 

@@ -66,6 +66,7 @@ def test_a_variant_can_extend_another(read):
     text = "profiles:\n- &a {name: a, model: m, provider: openai}\n- {name: b, <<: *a}"
     second = read(text).profiles[1]
     assert (second.name, second.key_variable) == ("b", "OPENAI_API_KEY")
+    assert second.token_parameter == "max_completion_tokens"
 
 
 def test_a_key_is_never_guessed_from_the_url():

@@ -19,11 +19,12 @@ def headers(key: str) -> dict[str, str]:
 
 
 def body(settings: ModelSettings, messages: Sequence[ChatMessage]) -> Json:
+    limit = None if settings.limit_in_params else settings.max_tokens
     return {
         "model": settings.model,
         "messages": list(messages),
         "temperature": settings.temperature,
-        settings.limit_parameter: None if settings.limit_in_params else settings.max_tokens,
+        settings.token_parameter or "max_tokens": limit,
         **({"stream": True, "stream_options": {"include_usage": True}} if settings.stream else {}),
     }
 

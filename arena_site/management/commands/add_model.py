@@ -86,7 +86,7 @@ def _take_settings(endpoint: Endpoint, options: dict[str, Any]) -> None:
     )
     kept = endpoint.settings.model_dump() if endpoint.player.pk else {}
     if "provider" in given:
-        kept["base_url"] = None
+        kept["base_url"] = kept["token_parameter"] = None
     if any(given.get(name, kept.get(name)) != kept.get(name) for name in ("model", "base_url")):
         kept["token_parameter"] = None
     chosen = model_options.checked(kept | given)
