@@ -1,6 +1,7 @@
 """Turning an endpoint's HTTP answer, which may hold anything at all, into an outcome."""
 
 import json
+import re
 from collections.abc import Iterator
 
 import httpx2
@@ -10,6 +11,7 @@ from agents.providers.apis import MISSHAPEN, Api, Json
 from agents.providers.outcomes import Completion, EndpointError, Outcome, Usage
 
 MAX_REASONING_LENGTH = 200_000
+_STREAM = re.compile(rb"\s*+(?:data|event|id|retry|):")
 _EXCERPT_LENGTH = 400
 _SEARCHED_FOR_KEY = 50_000
 """Of an error's start. It is longer than an excerpt and any escaped key together."""
@@ -49,14 +51,20 @@ def storable(text: str) -> str:
 
 
 def _body(api: Api, response: httpx2.Response) -> Json:
-    if response.headers.get("content-type", "").startswith("text/event-stream"):
-        return api.assemble(_events(response))
+    if _STREAM.match(response.content):  # Servers mislabel streams, and errors in place of them.
+        return api.assemble(_events(response.content))
     body = json.loads(response.content.decode(errors="replace"))
     return {**(body[0] if isinstance(body, list) else body)}  # Gemini lists its one error.
 
 
-def _events(response: httpx2.Response) -> Iterator[Json]:
-    for event in httpx2.EventSource(response, max_event_size=None):
+def _events(content: bytes) -> Iterator[Json]:
+    labelled = httpx2.Response(
+        200,
+        headers={"content-type": "text/event-stream"},
+        content=content,
+        request=httpx2.Request("POST", "/"),
+    )
+    for event in httpx2.EventSource(labelled, max_event_size=None):
         if event.data.strip() not in ("", "[DONE]"):
             yield json.loads(event.data)
 

@@ -103,6 +103,12 @@ def test_text_reasoning_usage_and_version_are_read(call, endpoint, api, streamed
     assert (endpoint.requests[0].get("stream") or "stream" in endpoint.paths[0]) == streamed
 
 
+def test_a_stream_and_an_error_are_read_whatever_their_content_type(call):
+    assert call("openai", stream(*EVENTS["openai"])[:2], stream=True).text == "[4] \u00fc"
+    refusal = '{"error": {"code": "content_filter"}}', {"content-type": "text/event-stream"}
+    assert call("openai", (400, *refusal), stream=True).refusal
+
+
 def turn(role, text):
     return {"role": role, "parts": [{"text": text}]}
 
