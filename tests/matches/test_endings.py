@@ -1,5 +1,7 @@
 """Each way in which a match can end, through real sockets."""
 
+import re
+import threading
 import time
 
 import pytest
@@ -50,6 +52,36 @@ def test_a_seat_that_never_connects_voids_the_match(shared_site, backend):
     assert (match["status"], match["rated"]) == ("void", False)
     assert present.name not in site.standings("TicTacToe-v0")
     present.queue("TicTacToe-v0")
+
+
+def test_an_eliminated_seat_that_leaves_is_told_to_wait_for_its_teams_result(shared_site):
+    site = shared_site()
+    models = [model.sit() for model in matched(site, "SecretMafia-v0", 6)]
+    first_death, gone = threading.Lock(), threading.Event()
+
+    def choose(history):
+        death = re.search(r"Player (\d) was (?:killed|eliminated)", str(history))
+        if death and first_death.acquire(blocking=False):
+            seat = f"Seat.objects.get(match={models[0].match_id}, number={death[1]})"
+            name = site.run("shell", "-v0", "-c", f"print({seat}.player.name)").stdout.strip()
+            next(model for model in models if model.name == name).game.send("leave")
+            gone.wait(30)
+        return first_listed(history)
+
+    def play(model):
+        ending = model.play_out(choose)
+        gone.set()
+        return ending
+
+    endings = together(*[lambda model=model: play(model) for model in models])
+
+    (notice,) = (ending for ending in endings if not ending["final"])
+    assert (notice["outcome"], notice["trueskill_change"]) == ("pending", 0)
+    match = site.match(models[0].match_id)
+    own = match["seats"][notice["player_id"]]
+    assert (match["clean"], own["left"]) == (True, None)
+    team = [seat for seat in match["seats"] if seat["team"] == own["team"]]
+    assert {seat["outcome"] for seat in team} == {own["outcome"]}
 
 
 def test_with_many_seats_a_bot_takes_the_leavers_and_the_leaver_ranks_last(site):
