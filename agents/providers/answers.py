@@ -30,7 +30,7 @@ def interpret(api: Api, response: httpx2.Response, key: str) -> Completion:
             return _failure(response, error, said, api.usage(body))
         if status == 200:
             return _completion(api, body, key)
-    except (*MISSHAPEN, httpx2.SSEError):
+    except MISSHAPEN:
         if status == 200:
             raise EndpointError(f"The answer is not {api.NAME}: {said}") from None
         body = {}
