@@ -14,6 +14,17 @@ from games.steps import Line, as_prompt, lines_for
 from matches.models import Match, Move, SentPrompt
 
 
+class LatestTexts:
+    """Each seat's latest prompt in full, when it is shown one match's stored prompts in order."""
+
+    def __init__(self) -> None:
+        self._by_seat: dict[int, str] = {}
+
+    def add(self, stored: SentPrompt) -> str:
+        text = self._by_seat[stored.seat] = stored.after(self._by_seat.get(stored.seat, ""))
+        return text
+
+
 def history_of(match: Match, seat: int, moves: Iterable[Move]) -> SeatHistory:
     history = SeatHistory(catalog.games()[match.game], seat)
     for move in moves:
@@ -26,8 +37,9 @@ def prepare(match: Match, history: SeatHistory, style: prompts.Style) -> list[Ch
     messages, number = prompts.build(history, style), match.move_count + 1
     earlier = match.prompts.filter(seat=history.seat, move_number__lt=number)
     previous, text = "", json.dumps(messages, ensure_ascii=False)
+    texts = LatestTexts()
     for stored in earlier:
-        previous = stored.after(previous)
+        previous = texts.add(stored)
     shared = len(os.path.commonprefix([previous, text]))  # noqa: RUF071 (these are no paths)
     SentPrompt.objects.bulk_create(
         [
@@ -50,18 +62,18 @@ def prepare(match: Match, history: SeatHistory, style: prompts.Style) -> list[Ch
 class Reader:
     """Gives each move's messages, when it is shown the moves of one match in order."""
 
-    def __init__(self, stored: Iterable[SentPrompt], log_players: Mapping[int, str]) -> None:
+    def __init__(self, stored: Iterable[SentPrompt], system_prompts: Mapping[int, str]) -> None:
+        """`system_prompts` has an entry for each seat whose hosted model is sent the log."""
         self._stored = {prompt.move_number: prompt for prompt in stored}
-        self._system_prompts = log_players
-        self._previous: dict[int, str] = {}
-        self._lines: dict[int, list[Line]] = {seat: [] for seat in log_players}
+        self._system_prompts = system_prompts
+        self._texts = LatestTexts()
+        self._lines: dict[int, list[Line]] = {seat: [] for seat in system_prompts}
 
     def next(self, move: Move) -> list[ChatMessage] | None:
         """None for a move that no hosted model made."""
         sent: list[ChatMessage] | None = None
         if stored := self._stored.get(move.number):
-            self._previous[stored.seat] = stored.after(self._previous.get(stored.seat, ""))
-            sent = json.loads(self._previous[stored.seat])
+            sent = json.loads(self._texts.add(stored))
         elif move.seat in self._lines:
             # Release 0.1.0 stored no prompts. It sent the log, which the moves still hold.
             system, log = self._system_prompts[move.seat], as_prompt(self._lines[move.seat])
@@ -73,15 +85,15 @@ class Reader:
 
 def readers(matches: Sequence[Match]) -> dict[int, Reader]:
     stored: dict[int, list[SentPrompt]] = {match.pk: [] for match in matches}
-    log_players: dict[int, dict[int, str]] = {match.pk: {} for match in matches}
+    system_prompts: dict[int, dict[int, str]] = {match.pk: {} for match in matches}
     for prompt in SentPrompt.objects.filter(match__in=matches):
         stored[prompt.match_id].append(prompt)
     if with_workers := [match for match in matches if match.worker_seats]:
         hosted = Endpoint.objects.filter(prompt="log", player__seats__match__in=with_workers)
         columns = ("player__seats__match", "player__seats__number", "system_prompt")
         for match_id, seat, system_prompt in hosted.values_list(*columns):
-            log_players[match_id][seat] = system_prompt
-    return {pk: Reader(stored[pk], log_players[pk]) for pk in stored}
+            system_prompts[match_id][seat] = system_prompt
+    return {pk: Reader(stored[pk], system_prompts[pk]) for pk in stored}
 
 
 def of_move(match: Match, moves: Sequence[Move]) -> list[ChatMessage] | None:

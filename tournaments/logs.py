@@ -14,6 +14,7 @@ from typing import Any
 from django.db.models import QuerySet
 
 from matches.models import SentPrompt
+from matches.sent_prompts import LatestTexts
 from tournaments.models import Event, Run
 
 SCHEMA_VERSION = 1
@@ -96,9 +97,9 @@ def _fill(database: Path, run: Run) -> None:
 
 def _prompts(run: Run) -> Iterator[dict[str, Any]]:
     for fixture in run.fixtures.exclude(match=None):
-        texts: dict[int, str] = {}
+        texts = LatestTexts()
         for stored in SentPrompt.objects.filter(match=fixture.match_id):
-            text = texts[stored.seat] = stored.after(texts.get(stored.seat, ""))
+            text = texts.add(stored)
             values = (stored.match_id, stored.move_number, fixture.lineup[stored.seat], text)
             yield dict(zip(_PROMPT_COLUMNS, values, strict=True))
 
