@@ -1,0 +1,1 @@
+"""The mathematics behind the standings. It needs numpy, and no Django."""

@@ -1,0 +1,120 @@
+"""One Bradley-Terry model over several games.
+
+A player's strength in a game is its general strength plus a deviation that is shrunk to zero.
+A duel may count more for one of its players than for the other (see `trust`). So there is no
+likelihood to maximise, and we solve the likelihood's equations with those weights in them.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from leaderboard.comparisons import Floats, Ints, Pairs, total
+from leaderboard.likelihood import chance, leads, products
+
+PHANTOM_WINS = 0.5
+"""And as many losses, against an average player. They keep an unbeaten player finite."""
+WEAK_PULL = 0.001
+"""Towards zero. Phantom matches alone would let a long chain of wins run very far."""
+SIDE_STIFFNESS = 0.25
+MAX_STEPS = 100
+LONGEST_STEP = 1.5
+"""Newton's method overshoots where the curve is flat, as it is near an unbeaten player."""
+TOLERANCE = 1e-4
+"""Of the last step. The error that remains is about its square."""
+
+
+@dataclass(frozen=True)
+class Evidence:
+    """One game. Its terms are its players' strengths, and then its sides' advantages."""
+
+    players: Ints
+    """Each one's number in the whole fit."""
+    sides: int
+    duels: Pairs
+    """Between terms. A duel moves only its `first`."""
+    stiffness: Floats
+    """One over the variance of each player's deviation."""
+
+
+def prior(general: Floats) -> tuple[Floats, Floats]:
+    """How hard it pulls each general strength, and how much it knows of it."""
+    ahead = chance(general)
+    pull = PHANTOM_WINS * (1 - 2 * ahead) - WEAK_PULL * general
+    return pull, 2 * PHANTOM_WINS * ahead * (1 - ahead) + WEAK_PULL
+
+
+def solve(games: Sequence[Evidence], players: int) -> tuple[Floats, list[Floats]]:
+    """The general strengths, and each game's terms.
+
+    Games are tied only through the general strengths. So each Newton step inverts one small
+    matrix for each game, and solves one system of the players' size.
+    """
+    general = np.zeros(players)
+    terms = [np.zeros(len(game.players) + game.sides) for game in games]
+    for _ in range(MAX_STEPS):
+        slope, known = prior(general)
+        curve, responses = np.diag(known), []
+        for game, own in zip(games, terms, strict=True):
+            count, stiffness = len(game.players), game.stiffness
+            deviation = own[:count] - general[game.players]
+            alone, following = _response(game, own, deviation)
+            slope[game.players] += stiffness * (deviation + alone[:count])
+            held_back = np.eye(count) - following[:count]
+            curve[np.ix_(game.players, game.players)] += stiffness[:, None] * held_back
+            responses.append((alone, following, game.players))
+        shift = np.linalg.solve(curve, slope)
+        steps = [shift, *(alone + following @ shift[at] for alone, following, at in responses)]
+        longest = max(np.abs(step).max(initial=0) for step in steps)
+        for values, step in zip([general, *terms], steps, strict=True):
+            values += step * (LONGEST_STEP / max(longest, LONGEST_STEP))
+        if longest < TOLERANCE:
+            break
+    return general, terms
+
+
+def _response(game: Evidence, terms: Floats, deviation: Floats) -> tuple[Floats, Floats]:
+    """The game's step if the general strengths stood still, and how it follows them."""
+    duels, size, count = game.duels, len(terms), len(game.players)
+    expected = chance(leads(duels, terms))
+    surprise = duels.weight * (duels.score - expected)
+    stiffness = np.append(game.stiffness, np.full(game.sides, SIDE_STIFFNESS))
+    slope = sum(total(row, surprise, size) for row in duels.first)
+    slope -= stiffness * np.append(deviation, terms[count:])
+    known = duels.weight * expected * (1 - expected)
+    curve = products(duels.first, duels.first, known, size) + np.diag(stiffness)
+    curve -= products(duels.first, duels.second, known, size)
+    inverse = np.linalg.inv(curve)
+    return inverse @ slope, inverse[:, :count] * game.stiffness
+
+
+def follow(
+    cell: Ints, lead: Floats, score: Floats, weight: Floats, stiffness: Floats
+) -> tuple[Floats, Floats, Floats]:
+    """The same model for players who move nobody else, so that each can be solved alone.
+
+    `stiffness` has a row for each player and a column for each game, and `cell` is each duel's
+    flat index in it. `lead` is what the player's lead would be at strength zero. Returns the
+    general strengths, the strengths in each game, and the variances of the general strengths.
+    """
+    general, strength = np.zeros(len(stiffness)), np.zeros(stiffness.shape)
+
+    def summed(amounts: Floats) -> Floats:
+        return total(cell, weight * amounts, strength.size).reshape(strength.shape)
+
+    for _ in range(MAX_STEPS):
+        expected = chance(strength.take(cell) + lead)
+        known, pull = summed(expected * (1 - expected)), stiffness * (strength - general[:, None])
+        alone = (summed(score - expected) - pull) / (known + stiffness)
+        following = stiffness / (known + stiffness)
+        slope, curve = prior(general)
+        curve += (known * following).sum(axis=1)
+        shift = (slope + (pull + stiffness * alone).sum(axis=1)) / curve
+        step = alone + following * shift[:, None]
+        longest = np.abs(np.c_[shift, step]).max(axis=1)
+        scale = LONGEST_STEP / np.maximum(longest, LONGEST_STEP)
+        general, strength = general + scale * shift, strength + scale[:, None] * step
+        if (longest < TOLERANCE).all():
+            break
+    return general, strength, 1 / curve

@@ -1,0 +1,61 @@
+"""How far a result counts: as far as the opponent has been measured by others.
+
+Think of players as the junctions of an electrical network, with each match a wire. Trusted
+players are connected to ground. The current that flows from a player to ground says how many
+matches measure it. Any number of new identities that reach the rest through one match carry at
+most one match's worth between them. See Doyle and Snell (1984), "Random walks and electric
+networks".
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from leaderboard.comparisons import Bools, Floats, Ints, groups
+
+FULLY_MEASURED = 10
+"""An opponent that this many matches measure counts in full."""
+STEEPNESS = 3
+"""The weight falls with this power of the measure, so that many thin opponents add up to little."""
+ESTABLISHED = 3
+"""The matches that a founder needs against others than its most frequent opponent."""
+FOUNDERS = 3
+
+_TRUSTED, _UNTRUSTED = 1000.0, 1e-6
+"""Conductances to ground. The second only keeps the matrix invertible."""
+
+
+@dataclass(frozen=True)
+class Trust:
+    weight: Floats
+    """`weight[p, q]` is how far a result against q counts for p, from 0 to 1."""
+    support: Floats
+    """How many matches tie each player to the trusted ones."""
+    group: Ints
+    """Matches link the players of a group. It is named after its oldest player."""
+    established: Bools
+
+
+def assess(matches: Floats, trusted: Bools, may_found: Bools) -> Trust:
+    """`matches[p, q]` is how often the two have met. Players are numbered from the oldest."""
+    played = matches.sum(axis=1)
+    group = groups(*np.nonzero(matches), len(matches))
+    established = played - matches.max(axis=1, initial=0) >= ESTABLISHED
+    # Founders let a site with no house players and no admin have a board.
+    founders = _oldest(group, may_found, 2) | _oldest(group, may_found & established, FOUNDERS)
+    grounded = np.where(trusted | founders, _TRUSTED, _UNTRUSTED)
+    voltage = np.linalg.inv(np.diag(played + grounded) - matches)
+    own = voltage.diagonal()
+
+    # by_others[p, q] is the current from q that reaches ground, and does not go through p.
+    through = voltage / own[:, None]
+    by_others = (1 - through) / np.maximum(own - through * voltage, 1e-12)
+    # On a young site everybody is little measured, so no more is asked of q than p has itself.
+    asked = np.minimum(by_others.T, played[:, None] - matches).clip(0.01, FULLY_MEASURED)
+    return Trust((by_others / asked).clip(0, 1) ** STEEPNESS, 1 / own, group, established)
+
+
+def _oldest(group: Ints, among: Bools, count: int) -> Bools:
+    """The first `count` of `among` in each group."""
+    rivals_so_far = np.tril(group[:, None] == group) @ among.astype(np.int64)
+    return np.asarray(among & (rivals_so_far <= count))
