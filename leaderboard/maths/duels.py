@@ -1,6 +1,6 @@
 """A game's matches broken into duels, each seen from the side of one seat."""
 
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, fields, replace
 
 import numpy as np
 
@@ -26,6 +26,9 @@ class Duels:
         if keep.all():
             return self
         return Duels(*(getattr(self, field.name)[keep] for field in fields(self)))
+
+    def renumbered(self, number: Ints) -> "Duels":
+        return replace(self, player=number[self.player], opponent=number[self.opponent])
 
     def joined(self, other: "Duels") -> "Duels":
         columns = ((getattr(self, f.name), getattr(other, f.name)) for f in fields(self))

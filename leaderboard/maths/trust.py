@@ -55,6 +55,11 @@ def assess(matches: Floats, trusted: Bools, may_found: Bools) -> Trust:
     return Trust((by_others / asked).clip(0, 1) ** STEEPNESS, 1 / own, group, established)
 
 
+def weight_for_an_outsider(support: Floats) -> Floats:
+    """How far a result against each player counts for one who was not assessed."""
+    return np.asarray((support / FULLY_MEASURED).clip(0, 1) ** STEEPNESS)
+
+
 def _oldest(group: Ints, among: Bools, count: int) -> Bools:
     """The first `count` of `among` in each group."""
     rivals_so_far = np.tril(group[:, None] == group) @ among.astype(np.int64)

@@ -1,0 +1,95 @@
+"""From strengths to one board: each player's lead, its margins, and the table that it is in."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from leaderboard.comparisons import Bools, Floats, Ints, total
+from leaderboard.maths.strengths import Strengths
+from leaderboard.skill import Z_95
+
+PROVISIONAL_MATCHES = 10
+LEAST_SUPPORT = 5
+MATCHES_FOR_A_GAME = 5
+"""A game in which a player has fewer counts as that part of a game."""
+LEAST_GAMES = 2
+SHARE_OF_GAMES = 1 / 3
+
+FIRST_PROVISIONAL, UNLINKED = 3, 6
+"""Sections run through up to three groups' ranked players, their provisional ones, and the rest."""
+
+
+@dataclass(frozen=True)
+class Places:
+    """Arrays have an entry for each of the field. Leads and margins are in log-odds."""
+
+    lead: Floats
+    """Over the anchor. Where no matches link a player to it, over its group's average."""
+    anchored: Bools
+    margin: Floats
+    """Of the 95% interval for comparing players on this board."""
+    lead_margin: Floats
+    """Of the 95% interval of the lead, which takes in the anchor's own error."""
+    credited: Floats
+    section: Ints
+
+
+def place(fit: Strengths, weights: Floats) -> Places:
+    """`weights` has an entry for each of the fit's games, and then for any that nobody played."""
+    every = weights / weights.sum()
+    shares = every[: fit.by_game.shape[1]]
+    strength = fit.by_game @ shares + (1 - shares.sum()) * fit.general
+    anchor, say, size = fit.field.anchor, fit.field_weights(), len(strength)
+    average = total(fit.group, say * strength, size) / total(fit.group, say, size).clip(1e-9)
+    anchored, zero = np.zeros(size, bool), average[fit.group]
+    if anchor is not None:
+        anchored = fit.group == fit.group[anchor]
+        zero[anchored] = strength[anchor]
+    relative, of_lead = fit.variances(shares, float(every @ every))
+    credited = fit.credited[:, shares > 0]
+    provisional = _provisional(fit, credited, np.count_nonzero(weights))
+    return Places(
+        lead=strength - zero,
+        anchored=anchored,
+        margin=Z_95 * np.sqrt(relative),
+        lead_margin=Z_95 * np.sqrt(np.where(anchored, of_lead, relative)),
+        credited=credited.sum(axis=1),
+        section=_sections(fit, provisional, anchored),
+    )
+
+
+def _provisional(fit: Strengths, credited: Floats, games: int) -> Bools:
+    # A hair of slack, because credit is a sum of fractions.
+    thin = (credited.sum(axis=1) < PROVISIONAL_MATCHES - 0.01) | (fit.support < LEAST_SUPPORT)
+    if games > 1:
+        breadth = (credited / MATCHES_FOR_A_GAME).clip(0, 1).sum(axis=1)
+        # Where few games are played, half of what the broadest player has is enough.
+        broadest = np.zeros(len(thin))
+        np.maximum.at(broadest, fit.group, breadth * ~_house(fit))
+        asked = np.minimum(broadest[fit.group] / 2, SHARE_OF_GAMES * games).clip(LEAST_GAMES)
+        thin |= breadth < asked - 0.01
+    if (anchor := fit.field.anchor) is not None:
+        # Its rating is fixed, so it stands wherever it has somebody to be compared with.
+        others = fit.group == fit.group[anchor]
+        others[anchor] = False
+        thin[anchor] = thin[others].all()
+    return np.asarray(thin)
+
+
+def _house(fit: Strengths) -> Bools:
+    return np.asarray(fit.field.uneven | (np.arange(len(fit.group)) == fit.field.anchor))
+
+
+def _sections(fit: Strengths, provisional: Bools, anchored: Bools) -> Ints:
+    """Groups are chosen by age and never by size, so that newcomers cannot unlink anybody."""
+    real = np.arange(len(anchored)) < len(anchored) - 1
+    linked = real & (np.bincount(fit.group[:-1], minlength=len(real))[fit.group] > 1)
+    chosen = {
+        int(fit.group[among].min()) for among in (anchored, linked, fit.established) if among.any()
+    }
+    ranked = anchored & ~provisional & ~_house(fit)
+    order = sorted(chosen, key=lambda group: (group not in fit.group[ranked], group))
+    section = np.full(len(anchored), UNLINKED)
+    for number, group in enumerate(order):
+        section = np.where(fit.group == group, number + FIRST_PROVISIONAL * provisional, section)
+    return section

@@ -1,0 +1,181 @@
+"""Everybody's strength in each of several games, from duels weighed by trust.
+
+The core is fitted together. Anybody else is fitted against the core and moves nobody. So is a
+loss that counts for the loser alone, which would otherwise drag down all who have met the loser.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from leaderboard.comparisons import Bools, Floats, Ints, Pairs, total
+from leaderboard.maths import joint, joint_errors, trust
+from leaderboard.maths.duels import Duels
+
+CORE_PLAYERS = 500
+"""The fit's time is cubic in its core: the trusted players, and then those with most matches."""
+DEVIATION = 0.25
+"""The least variance that we assume of a player's deviation in a game."""
+UNEVEN_DEVIATION = 4.0
+_SINGLE_GAME_DEVIATION = 1e-4
+_INFORMATION_IN_A_MATCH = 0.2
+
+
+@dataclass(frozen=True)
+class Field:
+    """Everybody in a fit, numbered from the oldest. The last stands for all people together."""
+
+    trusted: Bools
+    may_found: Bools
+    person: Bools
+    uneven: Bools
+    """Bots that are a different program in each game, so that one says little of the next."""
+    anchor: int | None
+
+
+class Strengths:
+    """Arrays have a row for each of the field, and any columns are games."""
+
+    def __init__(self, games: Sequence[Duels], field: Field, *, single: bool = False) -> None:
+        """`single` is for one game's own board, on which nobody has a deviation."""
+        self.field, self._single, size = field, single, len(field.trusted)
+        played = sum(total(each.player, each.weight * each.mutual, size) for each in games)
+        order = np.lexsort((-np.asarray(played)[:-1], ~field.trusted[:-1]))
+        self.core = np.append(np.sort(order[:CORE_PLAYERS]), size - 1)
+        self._slot = np.full(size, len(self.core))
+        self._slot[self.core] = np.arange(len(self.core))
+
+        assessed = self._assess(games)
+        self._credit = np.zeros((len(self.core) + 1,) * 2)
+        self._credit[:, :-2] = trust.weight_for_an_outsider(assessed.support)
+        self._credit[:-2, :-2] = assessed.weight
+        games = [self._credited(_with_humanity(each, field.person)) for each in games]
+        self.credited = np.column_stack([total(each.player, each.weight, size) for each in games])
+        """Matches, each counted as far as its opponent has been measured."""
+        self.support = self.credited.sum(axis=1)
+        self.support[self.core[:-1]] = assessed.support
+        self.established = np.zeros(size, bool)
+        self.established[self.core[:-1]] = assessed.established
+        self.group = self._groups(games, assessed.group)
+
+        self._stiffness = 1 / self._working_variance()
+        self.general, self.by_game = np.zeros(size), np.zeros(self.credited.shape)
+        self.advantages: list[Floats] = []
+        self._fit_core(games)
+        self._outsiders_variance = np.zeros(size)
+        self._fit_followers(games)
+
+    def variances(self, shares: Floats, all_squared: float) -> tuple[Floats, Floats]:
+        """Of each mean strength: against its group's field, and against the anchor."""
+        covariance = self._errors.covariance(shares.tolist(), all_squared)
+        own, group = covariance.diagonal(), self.group[self.core]
+        field = (group[:, None] == group) * self.field_weights()[self.core]
+        field /= field.sum(axis=1, keepdims=True)
+        against_field = own + ((field @ covariance - 2 * covariance) * field).sum(axis=1)
+        relative = self._outsiders_variance + all_squared * self._spread
+        # A player who is its own field has nobody to be compared with.
+        relative[self.core] = np.where(field.diagonal() > 0.99, own, against_field)
+        if self.field.anchor is None:
+            return relative, relative
+        lead, anchor = relative + relative[self.field.anchor], self._slot[self.field.anchor]
+        lead[self.core] = own + own[anchor] - 2 * covariance[anchor]
+        return relative, lead.clip(0)
+
+    def field_weights(self) -> Floats:
+        """Each one's say in its group's average. Thin identities have next to none."""
+        measure = np.where(self.field.trusted, np.inf, self.credited.sum(axis=1))
+        weights = np.minimum(measure, self.support).clip(0, trust.FULLY_MEASURED) ** 2
+        return np.asarray(np.append(weights[:-1], 0) + 0.01)
+
+    def _assess(self, games: Sequence[Duels]) -> trust.Trust:
+        size, core = len(self.core) + 1, self.core[:-1]
+        cells = np.zeros(size * size)
+        for each in games:
+            cell = self._slot[each.player] * size + self._slot[each.opponent]
+            cells += total(cell, each.weight * each.mutual, size * size)
+        matches = cells.reshape(size, size)[:-2, :-2]
+        # A view may keep a duel for one of its players only.
+        matches = np.maximum(matches, matches.T)
+        return trust.assess(matches, self.field.trusted[core], self.field.may_found[core])
+
+    def _credited(self, duels: Duels) -> Duels:
+        credit = self._credit[self._slot[duels.player], self._slot[duels.opponent]]
+        return replace(duels, weight=duels.weight * np.where(duels.mutual, credit, 1))
+
+    def _groups(self, games: Sequence[Duels], in_core: Ints) -> Ints:
+        """Those whom the core's matches do not link take the group of an opponent."""
+        group = np.arange(len(self._slot))
+        group[self.core[:-1]] = self.core[in_core]
+        loose = np.bincount(group)[group] == 1
+        anchors = -1 if self.field.anchor is None else group[self.field.anchor]
+        preferred = np.where(group == anchors, -1, group)
+        adopted = preferred.copy()
+        for each in games:
+            own = loose[each.player]
+            np.minimum.at(adopted, each.player[own], preferred[each.opponent[own]])
+        return np.where(adopted < 0, anchors, adopted)
+
+    def _working_variance(self) -> Floats:
+        """It grows as luck shrinks, so that from 20 matches on every game has the same say."""
+        if self._single:
+            return np.full(self.credited.shape, _SINGLE_GAME_DEVIATION)
+        luck = 1 / (_INFORMATION_IN_A_MATCH * self.credited.clip(1))
+        even = np.maximum(DEVIATION, 2 * DEVIATION - luck)
+        return np.where(self.field.uneven[:, None], UNEVEN_DEVIATION, even)
+
+    def _fit_core(self, games: Sequence[Duels]) -> None:
+        inside = self._slot < len(self.core)
+        kept = [d.where(d.mutual & inside[d.player] & inside[d.opponent]) for d in games]
+        evidence = [self._evidence(own, games[game], game) for game, own in enumerate(kept)]
+        general, terms = joint.solve(evidence, len(self.core))
+        self.general[self.core] = general
+        self.by_game[self.core] = general[:, None]
+        noises, deviations = [], []
+        for game, (each, own) in enumerate(zip(evidence, terms, strict=True)):
+            strengths, advantages = np.split(own, [len(each.players)])
+            self.by_game[self.core[each.players], game] = strengths
+            self.advantages.append(advantages)
+            credit = self._credit[np.ix_(each.players, each.players)]
+            noises.append(joint_errors.noise(each, own, kept[game].seat, credit))
+            deviations.append(strengths - general[each.players])
+        self._spread = np.full(len(self._slot), _SINGLE_GAME_DEVIATION)
+        if not self._single:
+            among = self.field_weights() / trust.FULLY_MEASURED**2 * ~self.field.uneven
+            seen = joint_errors.deviation_variance(evidence, noises, deviations, among[self.core])
+            self._spread = np.where(self.field.uneven, UNEVEN_DEVIATION, max(DEVIATION, seen))
+        self._errors = joint_errors.Errors(evidence, noises, general, self._spread[self.core])
+
+    def _evidence(self, kept: Duels, every: Duels, game: int) -> joint.Evidence:
+        present = np.zeros(len(self._slot), bool)
+        present[kept.player] = present[kept.opponent] = True
+        players, term = np.flatnonzero(present), present.cumsum() - 1
+        first = np.array([term[kept.player], len(players) + kept.side])
+        second = np.array([term[kept.opponent], len(players) + kept.opponents_side])
+        return joint.Evidence(
+            players=self._slot[players],
+            sides=1 + int(np.maximum(every.side, every.opponents_side).max(initial=-1)),
+            duels=Pairs(first, second, kept.score, kept.weight),
+            stiffness=self._stiffness[players, game],
+        )
+
+    def _fit_followers(self, games: Sequence[Duels]) -> None:
+        follows = self._slot == len(self.core)
+        for each in games:
+            follows[each.player[~each.mutual]] = True
+        row, parts = follows.cumsum() - 1, []
+        for game, (each, advantage) in enumerate(zip(games, self.advantages, strict=True)):
+            own = each.where(follows[each.player])
+            lead = advantage[own.side] - advantage[own.opponents_side]
+            lead -= self.by_game[own.opponent, game]
+            parts.append((row[own.player] * len(games) + game, lead, own.score, own.weight))
+        cell, lead, score, weight = map(np.concatenate, zip(*parts, strict=True))
+        fitted = joint.follow(cell, lead, score, weight, self._stiffness[follows])
+        self.general[follows], self.by_game[follows], self._outsiders_variance[follows] = fitted
+
+
+def _with_humanity(duels: Duels, person: Bools) -> Duels:
+    """People's duels against others, once more under the last number."""
+    own = duels.where(person[duels.player] & ~person[duels.opponent])
+    seats = own.seat + duels.seat.max(initial=0) + 1
+    return duels.joined(replace(own, seat=seats, player=np.full(len(seats), len(person) - 1)))
