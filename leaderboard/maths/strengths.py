@@ -20,6 +20,9 @@ DEVIATION = 0.25
 UNEVEN_DEVIATION = 4.0
 _SINGLE_GAME_DEVIATION = 1e-4
 _INFORMATION_IN_A_MATCH = 0.2
+_FULL_SAY = 20
+"""From this many matches on, more of them give a game no more say in a player's strength."""
+_MOST_FITS = 3
 
 
 @dataclass(frozen=True)
@@ -59,9 +62,7 @@ class Strengths:
         self.established[self.core[:-1]] = assessed.established
         self.group = self._groups(games, assessed.group)
 
-        self._stiffness = 1 / self._working_variance()
         self.general, self.by_game = np.zeros(size), np.zeros(self.credited.shape)
-        self.advantages: list[Floats] = []
         self._fit_core(games)
         self._outsiders_variance = np.zeros(size)
         self._fit_followers(games)
@@ -116,21 +117,40 @@ class Strengths:
             np.minimum.at(adopted, each.player[own], preferred[each.opponent[own]])
         return np.where(adopted < 0, anchors, adopted)
 
-    def _working_variance(self) -> Floats:
-        """It grows as luck shrinks, so that from 20 matches on every game has the same say."""
+    def _working_variance(self, assumed: float) -> Floats:
+        """It grows as luck shrinks, so that all well played games have the same say."""
         if self._single:
             return np.full(self.credited.shape, _SINGLE_GAME_DEVIATION)
         luck = 1 / (_INFORMATION_IN_A_MATCH * self.credited.clip(1))
-        even = np.maximum(DEVIATION, 2 * DEVIATION - luck)
+        even = assumed + (1 / (_INFORMATION_IN_A_MATCH * _FULL_SAY) - luck).clip(0)
         return np.where(self.field.uneven[:, None], UNEVEN_DEVIATION, even)
 
     def _fit_core(self, games: Sequence[Duels]) -> None:
         inside = self._slot < len(self.core)
         kept = [d.where(d.mutual & inside[d.player] & inside[d.opponent]) for d in games]
-        evidence = [self._evidence(own, games[game], game) for game, own in enumerate(kept)]
+        assumed = DEVIATION
+        for _ in range(_MOST_FITS):
+            self._stiffness = 1 / self._working_variance(assumed)
+            evidence = [self._evidence(own, games[game], game) for game, own in enumerate(kept)]
+            noises, seen = self._solve(evidence, kept)
+            # If players differ more between games than we assumed, the fit squeezes the scale.
+            if self._single or seen < 1.1 * assumed:
+                break
+            assumed = seen
+        self._spread = np.where(self.field.uneven, UNEVEN_DEVIATION, max(DEVIATION, seen))
+        if self._single:
+            self._spread[:] = _SINGLE_GAME_DEVIATION
+        general, spread = self.general[self.core], self._spread[self.core]
+        self._errors = joint_errors.Errors(evidence, noises, general, spread)
+
+    def _solve(
+        self, evidence: Sequence[joint.Evidence], kept: Sequence[Duels]
+    ) -> tuple[list[joint_errors.Noise], float]:
+        """Sets the core's strengths. Returns each game's noise, and the deviations' variance."""
         general, terms = joint.solve(evidence, len(self.core))
         self.general[self.core] = general
         self.by_game[self.core] = general[:, None]
+        self.advantages: list[Floats] = []
         noises, deviations = [], []
         for game, (each, own) in enumerate(zip(evidence, terms, strict=True)):
             strengths, advantages = np.split(own, [len(each.players)])
@@ -139,12 +159,9 @@ class Strengths:
             credit = self._credit[np.ix_(each.players, each.players)]
             noises.append(joint_errors.noise(each, own, kept[game].seat, credit))
             deviations.append(strengths - general[each.players])
-        self._spread = np.full(len(self._slot), _SINGLE_GAME_DEVIATION)
-        if not self._single:
-            among = self.field_weights() / trust.FULLY_MEASURED**2 * ~self.field.uneven
-            seen = joint_errors.deviation_variance(evidence, noises, deviations, among[self.core])
-            self._spread = np.where(self.field.uneven, UNEVEN_DEVIATION, max(DEVIATION, seen))
-        self._errors = joint_errors.Errors(evidence, noises, general, self._spread[self.core])
+        among = self.field_weights() / trust.FULLY_MEASURED**2 * ~self.field.uneven
+        seen = joint_errors.deviation_variance(evidence, noises, deviations, among[self.core])
+        return noises, min(seen, UNEVEN_DEVIATION)
 
     def _evidence(self, kept: Duels, every: Duels, game: int) -> joint.Evidence:
         present = np.zeros(len(self._slot), bool)
