@@ -26,6 +26,7 @@ class Left(models.TextChoices):
     TIMED_OUT = "timed_out", "ran out of time"
     FAILED = "failed", "got no reply from its endpoint"
     NO_SHOW = "no_show", "never connected"
+    INVALID = "invalid", "made too many invalid moves"
 
 
 class Matches(models.QuerySet["Match"]):

@@ -6,7 +6,7 @@ from django.utils import timezone
 
 from agents import sql
 from leaderboard.models import Outcome, Result
-from matches.models import Match, Seat
+from matches.models import Left, Match, Seat
 
 LEAVERS_REWARD = -1.0
 SOLVED = 1.0
@@ -74,6 +74,8 @@ def note_conduct(match: Match, seats: Sequence[Seat], results: Sequence[Result])
     costs = dict(sql.run(_COSTS, match.pk)) if match.worker_seats else {}
     for seat, result in zip(seats, results, strict=True):
         result.at_fault |= bool(seat.left)
+        if seat.left == Left.INVALID:  # The move that forfeited the seat is not stored.
+            result.moves, result.invalid_moves = result.moves + 1, result.invalid_moves + 1
         result.cost = costs.get(seat.player_id)
     for result in results:
         result.witnessed = any(other.at_fault for other in results if other is not result)

@@ -93,7 +93,7 @@ def _play_model(match: Match, seat: Seat, endpoint: Endpoint) -> None:
             reason = "A hosted model's endpoint kept failing."
             ending.abandon(match.pk, match.move_count, reason, f"{seat.player}: {error}")
         else:
-            ending.time_out(match.pk, match.move_count, Left.FAILED)
+            ending.forfeit_turn(match.pk, match.move_count, Left.FAILED)
         return
     submit_move(seat, match.next_turn(seat.number), completion.reply, verdict=completion.verdict)
 

@@ -25,6 +25,10 @@ class GameBrokenError(Exception):
     """The game failed where no player is to blame."""
 
 
+class InvalidMoveCrashError(GameBrokenError):
+    """The game failed while counting an invalid move. A valid move might have gone through."""
+
+
 class _CallFailedError(Exception):
     pass
 
@@ -75,7 +79,8 @@ class Pool:
         return step
 
     def refuse(self, history: History, kind: Invalid, reason: str) -> Step:
-        with self._child_for(history.setup) as child, _blaming_the_game("on an invalid move"):
+        blame = _blaming_the_game("on an invalid move", InvalidMoveCrashError)
+        with self._child_for(history.setup) as child, blame:
             return Step(**_call(child, history, "refuse", kind, reason))
 
     def is_eliminated(self, history: History, seat: int) -> bool:
@@ -102,11 +107,11 @@ class Pool:
 
 
 @contextlib.contextmanager
-def _blaming_the_game(when: str) -> Iterator[None]:
+def _blaming_the_game(when: str, error: type[GameBrokenError] = GameBrokenError) -> Iterator[None]:
     try:
         yield
     except _CallFailedError as failure:
-        raise GameBrokenError(f"The game failed {when}.\n{failure}") from None
+        raise error(f"The game failed {when}.\n{failure}") from None
 
 
 def _call(child: Child, history: History, verb: str, *args: Any) -> Any:

@@ -100,11 +100,14 @@ def abandon(match_id: int, move_count: int, reason: str, for_admins: str) -> Non
             void(match, reason, for_admins)
 
 
-def time_out(match_id: int, move_count: int, why: Left) -> None:
+def forfeit_turn(match_id: int, move_count: int, why: Left) -> None:
     """Forfeit the seat on turn, unless the match has got past this move meanwhile."""
     with saving.locked(match_id) as match:
         if match.move_count == move_count and match.to_move is not None:
             forfeit(match, match.to_move, why)
+
+
+time_out = forfeit_turn  # Its name in release 0.1.0.
 
 
 def annul(match_id: int) -> None:

@@ -5,11 +5,12 @@ import copy
 from django.db import transaction
 from django.utils import timezone
 
-from games.referee.pool import GameBrokenError, referees
+from agents.house import stand_in_for
+from games.referee.pool import GameBrokenError, InvalidMoveCrashError, referees
 from games.replies import MAX_REPLY_LENGTH
 from games.steps import Invalid, Step
 from matches.actions import ending, saving
-from matches.models import Match, Move, Seat, Status
+from matches.models import Left, Match, Move, Seat, Status
 
 
 class MoveRefusedError(Exception):
@@ -27,7 +28,8 @@ def submit_move(
 ) -> None:
     """Commit the seat's reply for this turn of its own.
 
-    When this returns, the turn is committed: now, or by an earlier call.
+    When this returns, the turn is committed: now, or by an earlier call. An invalid
+    move that forfeits the seat is not played or stored: the forfeit is what is committed.
     `forgiving` refuses an invalid move instead of counting it, for people, unless the
     refusal itself would tell them a secret.
     `verdict` makes it an invalid move without reading the reply.
@@ -44,12 +46,15 @@ def submit_move(
             history = saving.history_of(match)
             step = referees.refuse(history, *verdict) if verdict else referees.play(history, reply)
         except GameBrokenError as error:
-            ending.abandon(match.pk, match.move_count, ending.GAME_FAILED, str(error))
-            raise MoveRefusedError(ending.GAME_FAILED) from None
+            _settle_failure(match, seat, error, forgiving)
+            return
         if step.crash:
             saving.report(match, "The game failed on a reply.", f"{reply[:500]!r}\n{step.crash}")
         if step.invalid and forgiving and not step.revealing:
             raise MoveRefusedError(step.why_invalid)
+        if _should_play_on_without(match, seat, step):
+            ending.forfeit_turn(match.pk, match.move_count, Left.INVALID)
+            return
         if _commit(match, seat, reply, step):
             return
         match = saving.load(seat.match_id)
@@ -76,6 +81,30 @@ def _check_turn(match: Match, seat: Seat, turn: int) -> None:
         raise MoveRefusedError("It is not your turn.")
     if turn != match.next_turn(seat.number):
         raise MoveRefusedError(f"This is your turn {match.next_turn(seat.number)}, not {turn}.")
+
+
+def _settle_failure(match: Match, seat: Seat, error: GameBrokenError, forgiving: bool) -> None:
+    """A failure on an invalid move is no void, or a seat that is behind could escape by one."""
+    if not (isinstance(error, InvalidMoveCrashError) and _can_forfeit(match, seat)):
+        ending.abandon(match.pk, match.move_count, ending.GAME_FAILED, str(error))
+        raise MoveRefusedError(ending.GAME_FAILED) from None
+    saving.report(match, "The game failed on an invalid move.", str(error))
+    if forgiving:
+        raise MoveRefusedError("The game could not process that reply.") from None
+    ending.forfeit_turn(match.pk, match.move_count, Left.INVALID)
+
+
+def _can_forfeit(match: Match, seat: Seat) -> bool:
+    """A stand-in cannot. Nor can a seat in a run, whose matches have no clock and no worker."""
+    return bool(match.turn_seconds) and seat.stand_in_id is None
+
+
+def _should_play_on_without(match: Match, seat: Seat, step: Step) -> bool:
+    """Whether this invalid move would end a contest that two or more other sides are still in."""
+    if not (step.fatal and step.rewards is not None and _can_forfeit(match, seat)):
+        return False
+    sides = {each.team for each in saving.seats_of(match)}
+    return len(sides) > 2 and stand_in_for(match.game) is not None
 
 
 def _commit(match: Match, seat: Seat, reply: str, step: Step) -> bool:

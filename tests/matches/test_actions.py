@@ -240,7 +240,7 @@ def test_an_eliminated_mafia_player_may_leave_and_keeps_its_teams_result(new_mat
 @pytest.mark.parametrize(
     "game", ["ThreePlayerTicTacToe-v0", "ThreePlayerIPD-v0", "PublicGoodsGame-v0"]
 )
-def test_one_seats_empty_replies_hand_no_wins_to_the_other_two(new_match, game):
+def test_with_no_bot_one_seats_empty_replies_hand_no_wins_to_the_other_two(new_match, game):
     match = new_match(game)
     offender = match.seat_on_turn()
     while not match.ended:
@@ -251,6 +251,49 @@ def test_one_seats_empty_replies_hand_no_wins_to_the_other_two(new_match, game):
     own = results.get(seat=offender.number)
     assert (own.outcome, own.change < 0) == ("loss", True)
     assert [(r.outcome, r.change) for r in results.exclude(pk=own.pk)] == [("draw", 0)] * 2
+    assert verification.difference(match) == ""
+
+
+def send_only_empty_replies(match):
+    seat = match.seat_on_turn()
+    while match.awaits(seat.number) and not match.awaits_worker:
+        submit_move(seat, match.next_turn(seat.number), "")
+        match.refresh_from_db()
+    return seat
+
+
+def test_invalid_moves_cannot_take_away_a_rivals_win(new_match):
+    house.sync_bots()
+    match = new_match("ThreePlayerTicTacToe-v0")
+    for cell in (0, 10, 20, 1, 11, 21, 2, 14):  # Player 0 needs only [3].
+        submit_move(match.seat_on_turn(), match.next_turn(match.to_move), f"[{cell}]")
+        match.refresh_from_db()
+
+    spoiler = send_only_empty_replies(match)
+    submit_move(match.seat_on_turn(), match.next_turn(spoiler.number), "[24]")  # Its stand-in.
+    submit_move(match.seats.first(), match.next_turn(0), "[3]")
+
+    match.refresh_from_db()
+    winner, other, own = Result.objects.order_by("seat")
+    assert (winner.outcome, winner.change > 0) == ("win", True)
+    assert (own.outcome, own.rank > other.rank, own.invalid_moves) == ("loss", True, 2)
+    assert verification.difference(match) == ""
+
+
+@pytest.mark.parametrize(
+    "game", ["ThreePlayerIPD-v0", "ThreePlayerGOPS-v0", "PublicGoodsGame-v0", "MarketEntryGame-v0"]
+)
+def test_a_bot_plays_on_for_a_seat_whose_invalid_moves_would_end_the_match(new_match, game):
+    house.sync_bots()
+    match = new_match(game)
+    offender = send_only_empty_replies(match)
+    assert match.status == "live"
+    assert "too many invalid moves" in farewell(match, offender.number).reason
+    play_as_bots(match, until=lambda _: False)
+
+    *others, last = Result.objects.order_by("rank")
+    assert (last.seat, last.outcome, last.at_fault) == (offender.number, "loss", True)
+    assert all(each.counted and each.rank < last.rank for each in others)
     assert verification.difference(match) == ""
 
 

@@ -6,7 +6,7 @@ import time
 
 import pytest
 
-from tests.harness.clients import Model, matched, seated, together
+from tests.harness.clients import Model, matched, seated, stock_client, together
 from tests.harness.policies import first_listed
 
 
@@ -112,6 +112,42 @@ def test_with_many_seats_and_no_bot_the_leaver_loses_and_nobody_gains(site):
     for other in others:
         assert other.game.expect("game_over")["trueskill_change"] == 0
         assert other.name not in site.standings("Crowd-v0")
+
+
+def test_invalid_moves_among_three_are_leaving_and_the_other_two_play_it_out(shared_site):
+    site, game = shared_site(), "ThreePlayerIPD-v0"
+    rivals = [Model(site).queue(game) for _ in range(2)]
+
+    def play(model):
+        def defect(_):
+            return " ".join(f"[{other} defect]" for other in range(3) if other != model.seat)
+
+        return model.wait_for_match().sit().play_out(defect)
+
+    (name, info, _), *endings = together(
+        lambda: stock_client(site, lambda _: "I would rather not.", track="Generalization"),
+        *[lambda model=model: play(model) for model in rivals],
+    )
+
+    assert "too many invalid moves" in info["reason"]
+    match = site.match(rivals[0].match_id)
+    (seat,) = [seat for seat in match["seats"] if seat["name"] == name]
+    assert (seat["left"], seat["outcome"], match["clean"]) == ("invalid", "loss", False)
+    assert {move["seat"] for move in match["moves"] if move["stand_in"]} == {seat["seat"]}
+    assert match["reason"].startswith("Final scores")
+    assert all(ending["trueskill_change"] for ending in endings)
+
+
+def test_a_game_that_fails_on_an_invalid_move_is_that_seats_loss(shared_site):
+    site = shared_site()
+    first, second = seated(site, "Touchy-v0")
+    first.move("")
+    first.game.expect("observation")
+    first.move("")
+
+    assert first.game.expect("game_over")["outcome"] == "loss"
+    assert second.game.expect("game_over")["outcome"] == "win"
+    assert "No penalty, as asked." in site.logs()
 
 
 @pytest.mark.parametrize("trouble", ["[raise]", "[spin]"])

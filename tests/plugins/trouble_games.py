@@ -20,4 +20,5 @@ GAMES = [
     _game("Trouble", 90001, turn_cap=50),
     _game("Stillborn", 90002),
     _game("Crowd", 90003, min_players=3, max_players=3),
+    _game("Touchy", 90004),
 ]

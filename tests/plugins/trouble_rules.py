@@ -55,3 +55,8 @@ class Crowd(Trouble):
 class Stillborn(Trouble):
     def reset(self, seats, seed):
         raise RuntimeError("No start, as asked.")
+
+
+class Touchy(Trouble):
+    def rewards_without(self, seat):
+        raise RuntimeError("No penalty, as asked.")
