@@ -6,7 +6,7 @@ from allauth.account.adapter import DefaultAccountAdapter
 from django.db import transaction
 from django.http import HttpRequest
 
-from agents import people
+from agents import limits, people
 
 
 class Adapter(DefaultAccountAdapter):
@@ -17,5 +17,5 @@ class Adapter(DefaultAccountAdapter):
     @transaction.atomic
     def save_user(self, request: HttpRequest, user: Any, form: Any, commit: bool = True) -> Any:
         user = super().save_user(request, user, form)
-        people.admit(request.session, user)
+        people.admit(request.session, user, limits.hashed_address(request))
         return user

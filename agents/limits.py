@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from django.conf import settings
 from django.core.cache import cache
 from django.http import HttpRequest
+from django.utils.crypto import salted_hmac
 from redis import RedisError
 
 
@@ -50,3 +51,8 @@ def address(peer: str, forwarded_for: str) -> str:
 
 def address_of(request: HttpRequest) -> str:
     return address(request.META.get("REMOTE_ADDR", ""), request.headers.get("X-Forwarded-For", ""))
+
+
+def hashed_address(request: HttpRequest) -> str:
+    """Enough to tell that two players were made from one address, and not which it was."""
+    return salted_hmac("player address", address_of(request), algorithm="sha256").hexdigest()[:32]

@@ -33,6 +33,11 @@ class Players(models.QuerySet["Player"]):
     def active(self) -> "Players":
         return self.filter(banned=False, retired=False, paused_because="")
 
+    def vouched_for(self) -> "Players":
+        """An admin who vouches for a player vouches for its owner."""
+        owners = Player.objects.filter(vouched=True).values("owner")
+        return self.filter(models.Q(vouched=True) | models.Q(owner__in=owners))
+
 
 class Player(models.Model):
     name = models.CharField(max_length=MAX_NAME_LENGTH)
@@ -53,6 +58,19 @@ class Player(models.Model):
         "self", models.PROTECT, null=True, blank=True, related_name="+"
     )
     standard = models.BooleanField(default=False, help_text="One of the operator's yardsticks.")
+    vouched = models.BooleanField(
+        db_default=False,
+        default=False,
+        help_text="Matches against it, or against any player of its owner, count as verified.",
+    )
+    address = models.CharField(
+        max_length=32,
+        blank=True,
+        db_default="",
+        default="",
+        editable=False,
+        help_text="A keyed hash of the network address that it was made from.",
+    )
     paused_because = models.CharField(
         max_length=600, blank=True, help_text="While this is set, it starts no new match."
     )

@@ -23,7 +23,7 @@ def visitor(session: SessionBase, user: User) -> Player | None:
     return _guest(session)
 
 
-def admit(session: SessionBase, user: User) -> Player:
+def admit(session: SessionBase, user: User, address: str = "") -> Player:
     """The visitor's player, made if need be. An account takes over the guest of its session."""
     if player := visitor(session, user):
         return player
@@ -32,6 +32,7 @@ def admit(session: SessionBase, user: User) -> Player:
         player.owner_id = user.pk
         with contextlib.suppress(ValidationError):  # An admin's username was never checked.
             player.name, player.slug = free_name(user.get_username()), ""
+    player.address = player.address or address
     player.save()
     session[_SESSION_KEY] = player.pk
     return player

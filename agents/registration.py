@@ -17,7 +17,9 @@ class ClashError(Exception):
     pass
 
 
-def register(name: str, description: str, email: str, token: str | None, small: bool) -> str:
+def register(
+    name: str, description: str, email: str, token: str | None, small: bool, address: str = ""
+) -> str:
     """Returns the model's token. The same name, email and token again is no clash."""
     token = token or new_token()
     if not settings.ARENA_API_REGISTRATION and authenticate(token) is None:
@@ -31,6 +33,7 @@ def register(name: str, description: str, email: str, token: str | None, small: 
                 email=email,
                 token_hash=hash_token(token),
                 small=small,
+                address=address,
             )
     except IntegrityError:
         holder = Player.objects.filter(key=name_key(name)).first()

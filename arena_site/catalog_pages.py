@@ -9,8 +9,10 @@ from games import catalog
 from games.game import SKILLS
 from games.referee.pool import GameBrokenError, referees
 from games.steps import MessageType, Setup, lines_for
-from leaderboard.models import GameSummary, Rating
+from leaderboard.listing import Listing
+from leaderboard.models import OPEN, GameSummary, Rating
 from leaderboard.pages.board import is_error_prone
+from leaderboard.pages.rows import top
 from matches.models import Match
 from matches.pages.forms import PlayForm
 from matches.pages.playing import house_can_fill
@@ -44,7 +46,8 @@ def game(request: HttpRequest, game_id: str) -> HttpResponse:
         game = catalog.find(game_id)
     except catalog.UnknownGameError as error:
         raise Http404(str(error)) from None
-    form, summary = PlayForm(game=game), GameSummary.objects.filter(game=game.id).first()
+    form = PlayForm(game=game)
+    summary = GameSummary.objects.filter(ladder=OPEN, game=game.id).first()
     ratings = Rating.objects.standings(game.id).filter(player__banned=False)
     skills = sorted(game.skills.items(), key=lambda skill: -skill[1])
     return render(
@@ -55,7 +58,7 @@ def game(request: HttpRequest, game_id: str) -> HttpResponse:
             "form": form,
             "fillable": house_can_fill(game, form.house),
             "rules": _example_rules(game.id),
-            "top": ratings[:5],
+            "top": top(Listing(game.id), 5),
             "summary": summary,
             "error_prone": is_error_prone(summary),
             "moves": ratings.exclude(player__name=HUMANITY).aggregate(

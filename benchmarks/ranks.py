@@ -6,9 +6,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from leaderboard import rules
 from leaderboard.comparisons import Bools, Floats
 from leaderboard.likelihood import chance
-from leaderboard.maths import places, seats
+from leaderboard.maths import seats
 from leaderboard.maths.ranking import Entrant, Game, Ranking, Row
 
 PLAYERS, GAMES, MATCHES = 30, 18, 20
@@ -91,7 +92,7 @@ def picking(seed: int, games: int) -> tuple[float, float, bool]:
     return (
         error[0] - error[1:].mean(),
         gained,
-        rows[0].figures["section"] < places.FIRST_PROVISIONAL,
+        rows[0].figures["section"] < rules.FIRST_PROVISIONAL,
     )
 
 

@@ -21,7 +21,12 @@ def skill_board(skill: str) -> str:
 
 
 @cache
-def combined() -> Mapping[str, Board]:
+def combined(*games: str) -> Mapping[str, Board]:
+    """A ladder that names its games has one such board, over those in which players meet."""
+    if games:
+        known = catalog.games()
+        met = [game for game in games if game in known and known[game].seats > 1]
+        return {OVERALL: Board("Overall", dict.fromkeys(met, 1))}
     core = catalog.core_games()
     return {
         OVERALL: Board("Overall", {game.id: 1 for game in core}),

@@ -1,12 +1,74 @@
-import math
 from typing import Any
 
+from django.core.exceptions import ValidationError
 from django.db import models
+from django.utils import timezone
 
 from agents.models import Player
+from games import catalog
+from leaderboard.rules import FIRST_PROVISIONAL, PROVISIONAL_MATCHES, mean_score
 from leaderboard.skill import Z_95, Skill
 
-PROVISIONAL_MATCHES = 10
+OPEN = "open"
+"""The ladder of every player that belongs to no other."""
+
+
+class Fillers(models.TextChoices):
+    HOUSE = "house", "house bots and the operator's models"
+    BOTS = "bots", "house bots"
+    NOBODY = "nobody", "nobody"
+
+
+def validate_games(games: object) -> None:
+    if not isinstance(games, list):
+        raise ValidationError('Give a list of games, such as ["Chess-v0"].')
+    for game in games:
+        if not isinstance(game, str) or game not in catalog.games():
+            raise ValidationError(f"There is no game {game}.")
+
+
+class Ladder(models.Model):
+    """A pool of players, the games that they queue for, and the ratings that result."""
+
+    slug = models.SlugField(primary_key=True, help_text="Its name in addresses. It cannot change.")
+    name = models.CharField(max_length=100)
+    games = models.JSONField(
+        default=list, blank=True, validators=[validate_games], help_text="An empty list is all."
+    )
+    fillers = models.CharField(
+        max_length=10, choices=Fillers, default=Fillers.HOUSE, help_text="Who may fill a seat."
+    )
+    members = models.ManyToManyField(Player, blank=True, related_name="ladders")
+    active = models.BooleanField(default=True, help_text="Its members queue on it.")
+    created_at = models.DateTimeField(default=timezone.now, editable=False)
+
+    class Meta:
+        ordering = ["created_at"]
+
+    def __str__(self) -> str:
+        return self.name
+
+    @property
+    def is_open(self) -> bool:
+        return self.slug == OPEN
+
+
+def open_ladder() -> Ladder:
+    """It has no settings, so it need not be read."""
+    return Ladder(slug=OPEN, name="Open ladder")
+
+
+def on_a_ladder() -> "models.ForeignKey[Ladder, Ladder]":
+    """With no constraint, which would make every match lock the open ladder's row."""
+    return models.ForeignKey(
+        Ladder,
+        models.PROTECT,
+        default=OPEN,
+        db_default=OPEN,
+        db_constraint=False,
+        db_index=False,
+        related_name="+",
+    )
 
 
 class Outcome(models.TextChoices):
@@ -18,6 +80,7 @@ class Outcome(models.TextChoices):
 class Result(models.Model):
     """One seat of a rated match. For each player, ids run in the order of rating."""
 
+    ladder = on_a_ladder()
     match_id = models.BigIntegerField()
     game = models.CharField(max_length=100)
     player = models.ForeignKey(Player, models.PROTECT, db_index=False)
@@ -83,6 +146,7 @@ class Tallies(models.Model):
         *("errors_witnessed", "seconds", "cost", "costed_games", "rewards", "squared_rewards"),
     )
 
+    ladder = on_a_ladder()
     player = models.ForeignKey(Player, models.PROTECT)
     games = models.PositiveIntegerField(default=0)
     wins = models.PositiveIntegerField(default=0)
@@ -116,10 +180,6 @@ class Tallies(models.Model):
         return self.player.kind
 
     @property
-    def provisional(self) -> bool:
-        return self.games < PROVISIONAL_MATCHES
-
-    @property
     def win_rate(self) -> float | None:
         return self.wins / self.games if self.games else None
 
@@ -137,9 +197,9 @@ class Tallies(models.Model):
 
 
 class Ratings(models.QuerySet["Rating"]):
-    def standings(self, game: str) -> "Ratings":
+    def standings(self, game: str, ladder: str = OPEN) -> "Ratings":
         """Best first, by the skill that a player almost surely has."""
-        rated = self.filter(game=game, games__gt=0).select_related("player")
+        rated = self.filter(ladder=ladder, game=game, games__gt=0).select_related("player")
         return rated.order_by("-cautious", "id")
 
 
@@ -158,7 +218,9 @@ class Rating(Tallies):
     objects = Ratings.as_manager()
 
     class Meta:
-        constraints = [models.UniqueConstraint(fields=["game", "player"], name="one_rating")]
+        constraints = [
+            models.UniqueConstraint(fields=["game", "player", "ladder"], name="one_rating")
+        ]
 
     def __str__(self) -> str:
         return f"{self.player} at {self.game}"
@@ -170,10 +232,7 @@ class Rating(Tallies):
     def derive(self) -> None:
         """Bring `rating`, its interval and `cautious` up to date."""
         if self.solo and self.games:
-            self.rating = self.rewards / self.games
-            # One phantom deviation of 1, so that a few equal scores do not look certain.
-            variance = (max(0, self.squared_rewards - self.rewards * self.rating) + 1) / self.games
-            margin = Z_95 * math.sqrt(variance / self.games)
+            self.rating, margin = mean_score(self.games, self.rewards, self.squared_rewards)
             self.low, self.high = max(-1, self.rating - margin), min(1, self.rating + margin)
             self.cautious = self.rating - margin
         else:
@@ -184,31 +243,55 @@ class Rating(Tallies):
     def margin(self) -> float:
         return (self.high - self.low) / 2
 
+    @property
+    def provisional(self) -> bool:
+        return self.games < PROVISIONAL_MATCHES
+
 
 class Standing(Tallies):
     """A player's place on a board, as last worked out from the whole history."""
 
     board = models.CharField(max_length=100, help_text="A game, a set of games or a skill.")
     clean_only = models.BooleanField(help_text="Without what others' errors handed to a player.")
+    verified = models.BooleanField(
+        db_default=False, default=False, help_text="Only against house and vouched players."
+    )
+    section = models.PositiveSmallIntegerField(
+        db_default=0, default=0, help_text="The table that it is listed in."
+    )
     rating = models.FloatField()
     low = models.FloatField()
     high = models.FloatField()
     cautious = models.FloatField()
-    connected = models.BooleanField(default=True, help_text="Matches link it to the main group.")
+    lead = models.FloatField(null=True, help_text="Over the random bot, in log-odds.")
+    lead_margin = models.FloatField(null=True)
+    anchored = models.BooleanField(
+        db_default=False, default=False, help_text="Matches link it to the random bot."
+    )
+    credited = models.FloatField(db_default=0, default=0, help_text="Its matches that count.")
+    games_played = models.PositiveSmallIntegerField(db_default=1, default=1)
+    connected = models.BooleanField(default=True, help_text="Matches link it to a ranked group.")
     coverage = models.FloatField(default=1, help_text="The share of the board that it has played.")
 
     class Meta:
         constraints = [
-            models.UniqueConstraint(fields=["board", "clean_only", "player"], name="one_standing")
+            models.UniqueConstraint(
+                fields=["board", "clean_only", "verified", "ladder", "player"], name="one_standing"
+            )
         ]
 
     def __str__(self) -> str:
         return f"{self.player} on {self.board}"
 
+    @property
+    def provisional(self) -> bool:
+        return self.section >= FIRST_PROVISIONAL
+
 
 class Profile(models.Model):
     """Summaries of one player's results in one game, so that its page reads none of them."""
 
+    ladder = on_a_ladder()
     player = models.ForeignKey(Player, models.CASCADE, db_index=False)
     game = models.CharField(max_length=100)
     fingerprint = models.CharField(max_length=60, help_text="Of the rating that it was made for.")
@@ -218,19 +301,25 @@ class Profile(models.Model):
     history = models.JSONField(help_text="[Unix time, rating], thinned out with age.")
 
     class Meta:
-        constraints = [models.UniqueConstraint(fields=["player", "game"], name="one_profile")]
+        constraints = [
+            models.UniqueConstraint(fields=["player", "game", "ladder"], name="one_profile")
+        ]
 
     def __str__(self) -> str:
         return f"{self.player} at {self.game}"
 
 
 class GameSummary(models.Model):
-    game = models.CharField(max_length=100, primary_key=True)
+    ladder = on_a_ladder()
+    game = models.CharField(max_length=100)
     fingerprint = models.CharField(max_length=60, help_text="Of the ratings that it was made for.")
     matches = models.PositiveIntegerField()
     decided_by_errors = models.PositiveIntegerField()
     advantages = models.JSONField(help_text="The Bradley-Terry term of each seat or role.")
     refreshed_at = models.DateTimeField(auto_now=True)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["game", "ladder"], name="one_summary")]
 
     def __str__(self) -> str:
         return self.game

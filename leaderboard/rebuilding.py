@@ -2,49 +2,57 @@
 
 import math
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
+from functools import partial
 
 from django.db import transaction
-from django.db.models import Max
+from django.db.models import Max, Q
 
 from leaderboard import recording
-from leaderboard.models import Rating, Refresh, Result
+from leaderboard.models import OPEN, Rating, Refresh, Result
 
 _BATCH = 2000
 
 
 @transaction.atomic
-def strike(match_id: int) -> None:
-    """Remove a match's results, and mend every rating that came after them."""
-    results = Result.objects.filter(match_id=match_id)
-    if (game := results.values_list("game", flat=True).first()) is None:
+def strike(*match_ids: int) -> None:
+    """Remove these matches' results, and mend every rating that came after them."""
+    results = Result.objects.filter(match_id__in=match_ids)
+    for ladder, game in sorted(set(results.values_list("ladder", "game"))):
+        _strike(Q(ladder=ladder, game=game), match_ids)
+        Refresh.objects.update(newest_result=-1)
+
+
+def _strike(pool: Q, match_ids: Collection[int]) -> None:
+    stored = _lock(pool)
+    results = Result.objects.filter(pool, match_id__in=match_ids)
+    if not (struck := list(results.order_by("id"))):
         return
-    stored, struck = _lock(game), list(results)
+    replayed: dict[int, Rating] = {}
+    _replay(pool, replayed, after=struck[0].pk - 1, without=set(match_ids))
     results.delete()
-    replayed = {result.player_id: _before(result) for result in struck}
-    _replay(game, replayed, after=min((result.pk for result in struck), default=0))
     for result in struck:
-        rating = stored[result.player_id]
         if result.counted:
-            rating.add(result.tally(), sign=-1)
-        rest = Result.objects.filter(game=game, player=result.player_id, counted=True)
-        rating.played_at = rest.aggregate(last=Max("ended_at"))["last"]
+            stored[result.player_id].add(result.tally(), sign=-1)
+    for player in {result.player_id for result in struck}:
+        rest = Result.objects.filter(pool, player=player, counted=True)
+        stored[player].played_at = rest.aggregate(last=Max("ended_at"))["last"]
     for player, rating in replayed.items():
         stored[player].mu, stored[player].sigma = rating.mu, rating.sigma
         stored[player].save()
-    Refresh.objects.update(newest_result=-1)
 
 
 @transaction.atomic
-def rerate(game: str) -> int:
+def rerate(game: str, ladder: str = OPEN) -> int:
     """Work a game's ratings out from nothing. Returns how many differed from those stored."""
-    stored = _lock(game)
-    players = Result.objects.filter(game=game).values_list("player", flat=True).distinct()
-    replayed = {player: Rating(game=game, player_id=player) for player in players}
-    _replay(game, replayed, after=0)
-    solo = Result.objects.filter(game=game).values_list("seats", flat=True).first() == 1
+    pool, new = Q(ladder=ladder, game=game), partial(Rating, ladder_id=ladder, game=game)
+    stored, results = _lock(pool), Result.objects.filter(pool)
+    players = results.values_list("player", flat=True).distinct()
+    replayed = {player: new(player_id=player) for player in players}
+    _replay(pool, replayed, after=0)
+    solo = results.values_list("seats", flat=True).first() == 1
     unrated = {
-        player: Rating(game=game, player_id=player)
+        player: new(player_id=player)
         for player, rating in stored.items()
         if not rating.player.is_humanity
     }
@@ -65,8 +73,8 @@ def _same(one: Rating, other: Rating) -> bool:
     )
 
 
-def _lock(game: str) -> dict[int, Rating]:
-    ratings = Rating.objects.select_for_update().filter(game=game).order_by("id")
+def _lock(pool: Q) -> dict[int, Rating]:
+    ratings = Rating.objects.select_for_update().filter(pool).order_by("id")
     return {rating.player_id: rating for rating in ratings.prefetch_related("player")}
 
 
@@ -74,15 +82,21 @@ def _before(result: Result) -> Rating:
     return Rating(mu=result.mu_before, sigma=result.sigma_before)
 
 
-def _replay(game: str, ratings: dict[int, Rating], after: int) -> None:
-    """`ratings` holds the players whose stored path is in doubt. Whoever meets one joins them."""
-    for results in _matches(game, after):
-        if not any(result.player_id in ratings for result in results):
+def _replay(pool: Q, ratings: dict[int, Rating], after: int, without: Collection[int] = ()) -> None:
+    """`ratings` holds the players whose stored path is in doubt. Whoever meets one joins them.
+
+    So do the players of the matches in `without`, which move no rating.
+    """
+    for results in _matches(pool, after):
+        struck = results[0].match_id in without
+        if not struck and not any(result.player_id in ratings for result in results):
             continue
         old = [_path(result) for result in results]
         ratings |= {
             each.player_id: _before(each) for each in results if each.player_id not in ratings
         }
+        if struck:
+            continue
         recording.apply(results, ratings)
         for result, path in zip(results, old, strict=True):
             if _path(result) != path:
@@ -93,12 +107,12 @@ def _path(result: Result) -> tuple[float, ...]:
     return result.mu_before, result.sigma_before, result.mu, result.sigma
 
 
-def _matches(game: str, after: int) -> Iterator[list[Result]]:
+def _matches(pool: Q, after: int) -> Iterator[list[Result]]:
     """Matches that share no player may have been numbered at the same time, so ids interleave."""
-    partial: dict[int, list[Result]] = defaultdict(list)
-    while batch := list(Result.objects.filter(game=game, pk__gt=after).order_by("id")[:_BATCH]):
+    begun: dict[int, list[Result]] = defaultdict(list)
+    while batch := list(Result.objects.filter(pool, pk__gt=after).order_by("id")[:_BATCH]):
         after = batch[-1].pk
         for result in batch:
-            partial[result.match_id].append(result)
-            if len(partial[result.match_id]) == result.seats:
-                yield partial.pop(result.match_id)
+            begun[result.match_id].append(result)
+            if len(begun[result.match_id]) == result.seats:
+                yield begun.pop(result.match_id)

@@ -4,19 +4,20 @@ from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 
 from agents import sql
-from leaderboard.models import Rating, Result
+from leaderboard.models import OPEN, Rating, Result
 from leaderboard.skill import Skill, rate
 
-_OF_PLAYERS = "WHERE game = %s AND player_id = ANY(%s)"
+_OF_PLAYERS = "WHERE ladder_id = %s AND game = %s AND player_id = ANY(%s)"
 
 
 def record(game: str, results: Sequence[Result]) -> None:
     """Call inside the transaction that ends the match."""
     players = sorted(result.player_id for result in results)
-    new = [Rating(game=game, player_id=player, solo=len(players) == 1) for player in players]
+    ladder, solo = results[0].ladder_id, len(players) == 1
+    new = [Rating(ladder_id=ladder, game=game, player_id=player, solo=solo) for player in players]
     sql.insert(*new, unless_present=True)
     # Locking in one order cannot deadlock, and results get their ids while the locks are held.
-    locked = sql.load(Rating, f"{_OF_PLAYERS} ORDER BY id FOR UPDATE", game, players)
+    locked = sql.load(Rating, f"{_OF_PLAYERS} ORDER BY id FOR UPDATE", ladder, game, players)
     apply(results, {rating.player_id: rating for rating in locked})
     sql.insert(*results)
     for rating in locked:
@@ -24,9 +25,9 @@ def record(game: str, results: Sequence[Result]) -> None:
         sql.update(rating)
 
 
-def current_ratings(game: str, players: Iterable[int]) -> dict[int, Rating]:
-    ratings = {player: Rating(game=game, player_id=player) for player in players}
-    stored = sql.load(Rating, _OF_PLAYERS, game, list(ratings))
+def current_ratings(game: str, players: Iterable[int], ladder: str = OPEN) -> dict[int, Rating]:
+    ratings = {player: Rating(ladder_id=ladder, game=game, player_id=player) for player in players}
+    stored = sql.load(Rating, _OF_PLAYERS, ladder, game, list(ratings))
     return ratings | {rating.player_id: rating for rating in stored}
 
 

@@ -38,7 +38,7 @@ def farewell(match: Match, number: int) -> Farewell:
     """For a finished match, or for a seat that has left a live one."""
     seats = saving.seats_of(match)
     seat, ids = seats[number], [each.player_id for each in seats]
-    ratings = recording.current_ratings(match.game, ids)
+    ratings = recording.current_ratings(match.game, ids, match.ladder_id)
     mus = [(ratings[player].mu,) * 2 for player in ids]
     if match.status == Status.FINISHED:
         for at, before, after in sql.run(_RATED, match.pk):

@@ -13,6 +13,7 @@ from agents import sql
 from agents.house import FILLER_POLICY, can_play, house_players
 from agents.models import Kind, Player
 from games import catalog
+from leaderboard.models import OPEN, Fillers, Ladder
 from leaderboard.skill import Skill
 from matches import queue, self_queueing
 from matches.actions import starting
@@ -20,7 +21,9 @@ from matches.hub import Update, hub
 from matches.models import Ticket
 from matches.pairing import Entry, Group, pair
 
-_SKILLS = "SELECT player_id, game, mu, sigma FROM leaderboard_rating WHERE player_id = ANY(%s)"
+_SKILLS = """
+    SELECT ladder_id, player_id, game, mu, sigma FROM leaderboard_rating WHERE player_id = ANY(%s)
+"""
 _LOCK_TICKETS = "SELECT match_id FROM matches_ticket WHERE id = ANY(%s) ORDER BY id FOR UPDATE"
 
 _chance = random.SystemRandom()
@@ -50,12 +53,12 @@ def make_matches(wait_for_room: Callable[[], None] = lambda: None) -> None:
 
 
 def _circles(entries: Sequence[Entry], tickets: dict[int, Ticket]) -> Iterator[list[Entry]]:
-    """The sets of tickets that may meet: challenges, then parties, and last the open queue."""
+    """The sets of tickets that may meet: challenges, parties, ladders, and last the open queue."""
     parties = defaultdict(list)
     for entry in entries:
-        if not tickets[entry.ticket].opponent_id:
-            parties[tickets[entry.ticket].party].append(entry)
-    open_queue = parties.pop("", [])
+        if not (ticket := tickets[entry.ticket]).opponent_id:
+            parties[ticket.ladder_id, ticket.party].append(entry)
+    open_queue = parties.pop((OPEN, ""), [])
     for entry in entries:
         if wanted := tickets[entry.ticket].opponent_id:
             yield [entry, *(other for other in open_queue if other.player == wanted)][:2]
@@ -66,14 +69,16 @@ def _circles(entries: Sequence[Entry], tickets: dict[int, Ticket]) -> Iterator[l
 def _entries(tickets: Sequence[Ticket]) -> list[Entry]:
     now, playable = timezone.now(), queue.playable_games()
     ratings = sql.run(_SKILLS, [ticket.player_id for ticket in tickets])
-    skills = {(player, game): Skill(mu, sigma) for player, game, mu, sigma in ratings}
+    skills = {tuple(key): Skill(mu, sigma) for *key, mu, sigma in ratings}
     new = Skill()
     return [
         Entry(
             ticket=ticket.pk,
             player=ticket.player_id,
             skills={
-                g: skills.get((ticket.player_id, g), new) for g in ticket.games if g in playable
+                g: skills.get((ticket.ladder_id, ticket.player_id, g), new)
+                for g in ticket.games
+                if g in playable
             },
             # Players who chose each other need not wait for a closer opponent.
             waited=math.inf
@@ -95,6 +100,9 @@ class _House:
 
     def __init__(self, tickets: dict[int, Ticket]) -> None:
         self._tickets = tickets
+        ladders = {ticket.ladder_id for ticket in tickets.values()} - {OPEN}
+        bots_only = Ladder.objects.filter(pk__in=ladders, fillers=Fillers.BOTS)
+        self._bots_only = set(bots_only.values_list("pk", flat=True)) if ladders else set()
         wanted = {ticket.opponent_id for ticket in tickets.values() if ticket.opponent_id}
         challenged = Player.objects.active().filter(pk__in=wanted, kind=Kind.HOSTED)
         self.players = {
@@ -105,7 +113,8 @@ class _House:
 
     def fillers(self, game: str, company: Sequence[Entry]) -> list[int]:
         """The opponent asked for, or else hosted models; then bots."""
-        seated, wanted = {e.player for e in company}, self._tickets[company[0].ticket].opponent_id
+        ticket = self._tickets[company[0].ticket]
+        seated, wanted = {entry.player for entry in company}, ticket.opponent_id
         able = [
             player
             for player in self.players.values()
@@ -117,6 +126,8 @@ class _House:
         if wanted:
             return [wanted, *bots] if any(player.pk == wanted for player in able) else []
         models = [player for player in able if player.kind == Kind.HOSTED and player.is_operators]
+        if ticket.ladder_id in self._bots_only:
+            models = []
         if all(entry.hosted for entry in company):
             # They queue day and night, so only a model with a budget may be spent on them.
             models = [model for model in models if model.endpoint.daily_budget is not None]
@@ -138,7 +149,9 @@ def _seat(group: Group, tickets: Sequence[Ticket], house: Sequence[Player]) -> N
             return
         if sql.run(_LOCK_TICKETS, ids) != [(None,)] * len(tickets):
             return  # A player withdrew, or another process was quicker.
-        match = starting.start_match(setup, opening, players, rated=rated)
+        match = starting.start_match(
+            setup, opening, players, rated=rated, ladder=tickets[0].ladder_id
+        )
         sql.run("UPDATE matches_ticket SET match_id = %s WHERE id = ANY(%s)", match.pk, ids)
     for ticket in tickets:
         _recent_waits.append((timezone.now() - ticket.created_at).total_seconds())

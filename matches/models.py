@@ -4,7 +4,7 @@ from django.utils import timezone
 
 from agents.models import Player
 from games.steps import Invalid, Setup
-from leaderboard.models import Outcome
+from leaderboard.models import Outcome, on_a_ladder
 
 
 class Status(models.TextChoices):
@@ -43,6 +43,7 @@ class Matches(models.QuerySet["Match"]):
 class Match(models.Model):
     """The row holds all that a move needs, so the move path reads and writes only this."""
 
+    ladder = on_a_ladder()
     game = models.CharField(max_length=100)
     rules_version = models.PositiveSmallIntegerField()
     seed = models.BigIntegerField()
@@ -207,6 +208,7 @@ class SentPrompt(models.Model):
 class Ticket(models.Model):
     """A place in the queue. It lapses unless the process that holds its socket renews it."""
 
+    ladder = on_a_ladder()
     player = models.ForeignKey(Player, models.CASCADE, related_name="+")
     games = models.JSONField()
     opponent = models.ForeignKey(Player, models.CASCADE, null=True, related_name="+")

@@ -37,6 +37,7 @@ def results(match: Match, seats: Sequence[Seat], rewards: Sequence[float] | None
             outcome = Outcome.WIN if reward == max(rewards) else Outcome.LOSS
         placed.append(
             Result(
+                ladder_id=match.ladder_id,
                 match_id=match.pk,
                 game=match.game,
                 ended_at=match.ended_at or timezone.now(),

@@ -12,6 +12,7 @@ from agents import sql
 from agents.models import Kind, Player
 from games import catalog
 from games.game import Game
+from leaderboard.models import Fillers, Ladder, open_ladder
 from matches import census
 from matches.models import GameSwitch, Left, Seat, Ticket
 from matches.nodes import THIS_NODE
@@ -26,7 +27,9 @@ COOL_DOWN = timedelta(minutes=5)
 _ADMISSION = f"""
     SELECT banned, retired, paused_because,
         (SELECT count(*) FROM matches_ticket WHERE player_id = p.id AND {census.WAITING}),
-        EXISTS (SELECT 1 FROM matches_seat WHERE player_id = p.id AND "left" = '{Left.NO_SHOW}')
+        EXISTS (SELECT 1 FROM matches_seat WHERE player_id = p.id AND "left" = '{Left.NO_SHOW}'),
+        (SELECT slug FROM leaderboard_ladder JOIN leaderboard_ladder_members m ON ladder_id = slug
+         WHERE active AND m.player_id = p.id ORDER BY created_at DESC LIMIT 1)
     FROM agents_player p WHERE id = %s
 """
 _LAST_COMPANY = f"""
@@ -62,10 +65,10 @@ def playable_games() -> set[str]:
     return catalog.games().keys() - {game for (game,) in off}
 
 
-def check_may_queue(player: Player) -> None:
-    """The player's state is read afresh: a socket lives long."""
+def check_may_queue(player: Player) -> Ladder:
+    """Returns its ladder. The player's state is read afresh: a socket lives long."""
     now = timezone.now()
-    ((*state, held, ever_absent),) = sql.run(_ADMISSION, now, player.pk)
+    ((*state, held, ever_absent, ladder),) = sql.run(_ADMISSION, now, player.pk)
     player.banned, player.retired, player.paused_because = state
     if player.why_idle:
         raise QueueRefusedError(player.why_idle)
@@ -75,6 +78,7 @@ def check_may_queue(player: Player) -> None:
         raise QueueRefusedError(f"A player may hold {TICKETS_A_PLAYER} places in the queue.")
     if ever_absent:
         _check_cool_down(player, now)
+    return Ladder.objects.get(pk=ladder) if ladder else open_ladder()
 
 
 def _check_cool_down(player: Player, now: datetime) -> None:
@@ -98,8 +102,17 @@ def enqueue(
     rated: bool = True,
     at_once: bool = False,
 ) -> Ticket:
-    """`at_once` lets house players fill the match now. A party gets them only so."""
-    check_may_queue(player)
+    """`at_once` lets house players fill the match now. A party gets them only so.
+
+    Players who choose their own opponents meet on the open ladder, whatever they belong to.
+    """
+    ladder = check_may_queue(player)
+    if opponent or party:
+        ladder = open_ladder()
+    if ladder.games and not (games := [game for game in games if game.id in ladder.games]):
+        raise QueueRefusedError(
+            f"You play on {ladder.name}, whose games are {', '.join(ladder.games)}."
+        )
     playable = playable_games()
     if not (wanted := [game.id for game in games if game.id in playable]):
         raise QueueRefusedError(f"The admins have switched {games[0].id} off.")
@@ -110,14 +123,16 @@ def enqueue(
     # The operator's money goes on matches against bots only if the operator has asked for that.
     told_to_queue = player.kind == Kind.HOSTED and player.endpoint.queues
     waits_for_others = (player.is_operators and not told_to_queue) or (party and not at_once)
+    alone = waits_for_others or ladder.fillers == Fillers.NOBODY
     ticket = Ticket(
+        ladder_id=ladder.pk,
         player=player,
         games=wanted,
         just_met=_just_met(player, wanted),
         opponent_id=opponent,
         party=party,
         rated=rated,
-        house_at=None if waits_for_others else now + timedelta(seconds=patience),
+        house_at=None if alone else now + timedelta(seconds=patience),
         expires_at=now + TICKET_LEASE,
         node=THIS_NODE if player.uses_socket else None,
     )

@@ -9,6 +9,7 @@ from django.db.models import F, Q, QuerySet
 from agents.models import Player
 from agents.names import name_key
 from games import catalog
+from leaderboard import listing
 from matches.models import Match
 
 
@@ -17,7 +18,7 @@ class FilterError(ValueError):
 
 
 class UnknownNameError(FilterError):
-    """A filter names a game or a player that does not exist."""
+    """A filter names a game, a player or a ladder that does not exist."""
 
 
 @dataclass(frozen=True)
@@ -27,6 +28,7 @@ class Selection:
     outcome: str | None = None
     since: datetime | None = None
     until: datetime | None = None
+    ladder: str | None = None
 
     @classmethod
     def read(
@@ -36,6 +38,7 @@ class Selection:
         outcome: str | None = None,
         since: str | None = None,
         until: str | None = None,
+        ladder: str | None = None,
     ) -> "Selection":
         if outcome and not player:
             raise FilterError("outcome needs player: whose win, draw or loss?")
@@ -45,11 +48,17 @@ class Selection:
             outcome,
             _moment("since", since, time.min) if since else None,
             _moment("until", until, time.max) if until else None,
+            _find_ladder(ladder) if ladder else None,
         )
 
     def game_and_dates(self) -> Q:
         """Holds for a match and for its results alike."""
-        wanted = {"game": self.game, "ended_at__gte": self.since, "ended_at__lte": self.until}
+        wanted = {
+            "ladder": self.ladder,
+            "game": self.game,
+            "ended_at__gte": self.since,
+            "ended_at__lte": self.until,
+        }
         return Q(**{lookup: value for lookup, value in wanted.items() if value})
 
     def of(self, matches: QuerySet[Match]) -> QuerySet[Match]:
@@ -77,6 +86,13 @@ def find_game(name: str) -> str:
     except catalog.UnknownGameError as error:
         if name.isprintable() and Match.objects.public().filter(game=name).exists():
             return name
+        raise UnknownNameError(str(error)) from None
+
+
+def _find_ladder(slug: str) -> str:
+    try:
+        return listing.find_ladder(slug).slug
+    except listing.NotFoundError as error:
         raise UnknownNameError(str(error)) from None
 
 

@@ -86,6 +86,7 @@ def _summary(match: Match, seats: Iterable[Seat]) -> dict[str, Any]:
     return {
         "id": match.pk,
         "game": match.game,
+        "ladder": match.ladder_id,
         "rules_version": match.rules_version,
         "horizon": match.horizon,
         "status": match.status,

@@ -55,6 +55,7 @@ def new(request: HttpRequest) -> HttpResponse:
         return _form_page(request, form, endpoint)
     with transaction.atomic():
         form.instance.owner_id = request.user.pk
+        form.instance.address = limits.hashed_address(request)
         player = endpoint.instance.player = form.save()
         if hosted:
             endpoint.save()
@@ -103,7 +104,12 @@ def model(request: HttpRequest, player_id: int) -> HttpResponse:
 
 
 def _model_page(request: HttpRequest, player: Player, token: str = "") -> HttpResponse:
-    context: dict[str, Any] = {"model": player, "token": token}
+    standings = player.standing_set.filter(clean_only=False, verified=False)
+    context: dict[str, Any] = {
+        "model": player,
+        "token": token,
+        "standings": standings.filter(board__in=catalog.games()).order_by("-games", "board"),
+    }
     if player.kind == Kind.HOSTED:
         context |= {
             "spent_today": budget.spent_today(player),

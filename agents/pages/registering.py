@@ -44,6 +44,7 @@ def register_model(request: HttpRequest) -> JsonResponse:
             form.email,
             form.model_token,
             form.small_category,
+            limits.hashed_address(request),
         )
     except RequestDataTooBig:
         return _refusal(400, limits.BODY_TOO_LARGE)

@@ -55,6 +55,7 @@ class MoveOut(Schema):
 class SummaryOut(Schema):
     id: int
     game: str
+    ladder: str
     rules_version: int
     horizon: int | None
     status: str
@@ -79,6 +80,7 @@ class MatchesOut(Schema):
 class ResultOut(Schema):
     match_id: int
     game: str
+    ladder: str = Field(validation_alias="ladder_id")
     ended_at: datetime
     seat: int
     player: str = Field(validation_alias="player.name")

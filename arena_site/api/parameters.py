@@ -24,6 +24,9 @@ class Filters(Schema):
     outcome: Outcome | None = Field(None, description="That player's. Needs player.")
     since: Text | None = Field(None, description="Ended on or after this ISO date or time.")
     until: Text | None = Field(None, description="Ended on or before this ISO date or time.")
+    ladder: Text | None = Field(None, description="A ladder's slug, such as open. Default: all.")
 
     def selection(self) -> Selection:
-        return Selection.read(self.game, self.player, self.outcome, self.since, self.until)
+        return Selection.read(
+            self.game, self.player, self.outcome, self.since, self.until, self.ladder
+        )

@@ -6,17 +6,16 @@ import numpy as np
 
 from leaderboard.comparisons import Bools, Floats, Ints, total
 from leaderboard.maths.strengths import Strengths
+from leaderboard.rules import (
+    FIRST_PROVISIONAL,
+    LEAST_GAMES,
+    LEAST_SUPPORT,
+    MATCHES_FOR_A_GAME,
+    PROVISIONAL_MATCHES,
+    SHARE_OF_GAMES,
+    UNLINKED,
+)
 from leaderboard.skill import Z_95
-
-PROVISIONAL_MATCHES = 10
-LEAST_SUPPORT = 5
-MATCHES_FOR_A_GAME = 5
-"""A game in which a player has fewer counts as that part of a game."""
-LEAST_GAMES = 2
-SHARE_OF_GAMES = 1 / 3
-
-FIRST_PROVISIONAL, UNLINKED = 3, 6
-"""Sections run through up to three groups' ranked players, their provisional ones, and the rest."""
 
 
 @dataclass(frozen=True)
@@ -37,7 +36,7 @@ class Places:
 def place(fit: Strengths, weights: Floats) -> Places:
     """`weights` has an entry for each of the fit's games, and then for any that nobody played."""
     every = weights / weights.sum()
-    shares = every[: fit.by_game.shape[1]]
+    shares = every[: len(fit.advantages)]
     strength = fit.by_game @ shares + (1 - shares.sum()) * fit.general
     anchor, say, size = fit.field.anchor, fit.field_weights(), len(strength)
     average = total(fit.group, say * strength, size) / total(fit.group, say, size).clip(1e-9)
@@ -47,7 +46,7 @@ def place(fit: Strengths, weights: Floats) -> Places:
         zero[anchored] = strength[anchor]
     relative, of_lead = fit.variances(shares, float(every @ every))
     credited = fit.credited[:, shares > 0]
-    provisional = _provisional(fit, credited, np.count_nonzero(weights))
+    provisional = _provisional(fit, credited, int(np.count_nonzero(weights)))
     return Places(
         lead=strength - zero,
         anchored=anchored,
@@ -73,7 +72,8 @@ def _provisional(fit: Strengths, credited: Floats, games: int) -> Bools:
         others = fit.group == fit.group[anchor]
         others[anchor] = False
         thin[anchor] = thin[others].all()
-    return np.asarray(thin)
+    # To be first of one says nothing, and would hide that a provisional player is ahead.
+    return np.asarray(thin | (np.bincount(fit.group, ~thin)[fit.group] < 2))
 
 
 def _house(fit: Strengths) -> Bools:

@@ -1,6 +1,5 @@
 """Boards from tables of results. The site and `arena board` both rank through this."""
 
-import math
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from typing import Any
@@ -12,7 +11,7 @@ from leaderboard.likelihood import chance
 from leaderboard.maths import duels, places, seats
 from leaderboard.maths.seats import Seats, View
 from leaderboard.maths.strengths import Field, Strengths
-from leaderboard.skill import Z_95
+from leaderboard.rules import FIRST_PROVISIONAL, PROVISIONAL_MATCHES, mean_score
 
 ANCHOR_POLICY = "random"
 HUMANITY = -1
@@ -137,25 +136,17 @@ class Ranking:
                 played[at] += game.sums["games"] > 0
                 weight[at] += weights[name] * (game.sums["games"] > 0)
         whole = sum(weights.get(name, 0) for name in self._games)
-        for at in np.flatnonzero(played).tolist():
-            own = {key: amounts[at].item() for key, amounts in sums.items()}
-            figures = {key: values[at].item() for key, values in columns.items()}
+        for index in np.flatnonzero(played).tolist():
+            own = {key: amounts[index].item() for key, amounts in sums.items()}
+            figures = {key: values[index].item() for key, values in columns.items()}
             yield Row(
-                player=self._ids[at],
+                player=self._ids[index],
                 figures=_solo_figures(own) if solo else figures,
                 sums=own,
-                played_at=played_at[at].item(),
-                games_played=played[at].item(),
-                coverage=weight[at].item() / whole,
+                played_at=played_at[index].item(),
+                games_played=played[index].item(),
+                coverage=weight[index].item() / whole,
             )
-
-
-def mean_score(games: int, rewards: float, squared_rewards: float) -> tuple[float, float]:
-    """A player's mean score in a solo game, and the margin of its 95% interval."""
-    mean = rewards / games
-    # One phantom deviation of 1, so that a few equal scores do not look certain.
-    variance = (max(0, squared_rewards - rewards * mean) + 1) / games
-    return mean, Z_95 * math.sqrt(variance / games)
 
 
 def _solo_figures(sums: Mapping[str, Any]) -> dict[str, Any]:
@@ -168,7 +159,7 @@ def _solo_figures(sums: Mapping[str, Any]) -> dict[str, Any]:
         "lead_margin": None,
         "anchored": False,
         "credited": sums["games"],
-        "section": places.FIRST_PROVISIONAL * (sums["games"] < places.PROVISIONAL_MATCHES),
+        "section": FIRST_PROVISIONAL * (sums["games"] < PROVISIONAL_MATCHES),
     }
 
 

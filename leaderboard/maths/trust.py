@@ -39,7 +39,8 @@ class Trust:
 def assess(matches: Floats, trusted: Bools, may_found: Bools) -> Trust:
     """`matches[p, q]` is how often the two have met. Players are numbered from the oldest."""
     played = matches.sum(axis=1)
-    group = groups(*np.nonzero(matches), len(matches))
+    one, other = np.nonzero(matches)
+    group = groups(one, other, len(matches))
     established = played - matches.max(axis=1, initial=0) >= ESTABLISHED
     # Founders let a site with no house players and no admin have a board.
     founders = _oldest(group, may_found, 2) | _oldest(group, may_found & established, FOUNDERS)

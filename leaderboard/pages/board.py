@@ -1,21 +1,21 @@
 """`/leaderboard/`, and the page that explains it."""
 
+from dataclasses import replace
 from typing import Any
+from urllib.parse import urlencode
 
-import numpy as np
 from django.core.paginator import Paginator
-from django.db.models import QuerySet
-from django.http import Http404, HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 
 from games import catalog
-from games.game import Game
-from leaderboard import boards
-from leaderboard.bradley_terry import rank_ranges
-from leaderboard.models import PROVISIONAL_MATCHES, GameSummary, Profile, Rating, Result, Standing
+from leaderboard import rules
+from leaderboard.listing import INACTIVE_AFTER, Listing
+from leaderboard.models import OPEN, GameSummary, Ladder, Profile, Result
 from leaderboard.pages import charts
-from leaderboard.pages.filters import INACTIVE_AFTER, Filters, board_asked
-from leaderboard.pages.rows import Row, table_rows
+from leaderboard.pages.filters import Filters
+from leaderboard.pages.rows import tables
+from leaderboard.rules import PROVISIONAL_MATCHES
 
 PAGE_SIZE = 50
 CHARTED_PLAYERS = 5
@@ -25,42 +25,39 @@ TOO_MANY_ERRORS = 0.2
 
 def leaderboard(request: HttpRequest) -> HttpResponse:
     filters = Filters(request.GET)
-    condition, method = filters.condition(), filters.cleaned_data.get("rating", "")
-    name = board_asked(request.GET) or _default_board()
-    game = None if name in boards.combined() else _game(name)
-    live = game is not None and (not method or game.seats == 1)
-    standings = _standings(game.id if game else name, live, method == "clean")
-    page = Paginator(standings.filter(condition), PAGE_SIZE).get_page(request.GET.get("page"))
-    digits = 2 if game and (game.seats == 1 or not live) else 1
-    rows = table_rows(list(page), _ranks(standings, live), digits)
+    shown = filters.listing()
+    if not request.GET.keys() & {"board", "game", "skill", "subset"}:
+        shown = or_latest_game(shown)
+    rows = shown.rows().filter(filters.condition())
+    page = Paginator(rows, PAGE_SIZE).get_page(request.GET.get("page"))
     context: dict[str, Any] = {
-        "board": game.id if game else name,
-        "title": game.id if game else boards.combined()[name].title,
-        "combined": boards.combined(),
-        "games": sorted({each.id for each in (*catalog.families(), game) if each}),
-        "game": game,
-        "live": live,
-        "method": method,
+        "shown": shown,
+        "game": shown.game,
+        "games": _games_on_offer(shown),
+        "ladders": Ladder.objects.exclude(pk=OPEN),
         "filters": filters,
         "page": page,
-        "rows": rows,
+        "downloads": urlencode(
+            ({"game": shown.board} if shown.game else {}) | {"ladder": shown.ladder.pk}
+        ),
+        "tables": tables(shown, list(page), shown.ranks),
     }
-    if game:
-        summary = GameSummary.objects.filter(game=game.id).first()
+    if shown.game:
+        summary = GameSummary.objects.filter(ladder=shown.ladder, game=shown.board).first()
         window = window_asked(request)
         context |= {
             "summary": summary,
             "error_prone": is_error_prone(summary),
             "window": window,
             "windows": charts.WINDOWS,
-            "chart": _chart(game.id, rows[:CHARTED_PLAYERS], window),
+            "chart": _chart(shown, page[:CHARTED_PLAYERS], window),
         }
     return render(request, "leaderboard/leaderboard.html", context)
 
 
 def method(request: HttpRequest) -> HttpResponse:
     context = {
-        "provisional_matches": PROVISIONAL_MATCHES,
+        "rules": rules,
         "too_many_errors": round(100 * TOO_MANY_ERRORS),
         "inactive_days": INACTIVE_AFTER.days,
     }
@@ -77,38 +74,25 @@ def is_error_prone(summary: GameSummary | None) -> bool:
     return bool(enough and summary and summary.error_share > TOO_MANY_ERRORS)
 
 
-def _default_board() -> str:
-    if Standing.objects.filter(board=boards.OVERALL).exists():
-        return boards.OVERALL
-    game = Result.objects.order_by("-id").values_list("game", flat=True).first()
-    return game if game and game in catalog.games() else boards.OVERALL
+def or_latest_game(overall: Listing) -> Listing:
+    """Until Overall has anybody on it, a visitor is shown the game that was played last."""
+    if overall.rows().exists():
+        return overall
+    results = Result.objects.filter(ladder=overall.ladder).order_by("-id")
+    game = results.values_list("game", flat=True).first()
+    return replace(overall, board=game) if game and game in catalog.games() else overall
 
 
-def _game(name: str) -> Game:
-    try:
-        return catalog.find(name)
-    except catalog.UnknownGameError as error:
-        raise Http404(str(error)) from None
+def _games_on_offer(shown: Listing) -> list[str]:
+    """Each family's main game, and every variant that has matches."""
+    played = GameSummary.objects.filter(ladder=shown.ladder, matches__gt=0)
+    usual = shown.ladder.games or [game.id for game in catalog.families()]
+    offered = {*usual, *played.values_list("game", flat=True), shown.board}
+    return sorted(offered & catalog.games().keys())
 
 
-def _standings(board: str, live: bool, clean_only: bool) -> QuerySet[Any]:
-    if live:
-        return Rating.objects.standings(board).filter(player__banned=False)
-    rows = Standing.objects.filter(board=board, clean_only=clean_only, player__banned=False)
-    return rows.select_related("player").order_by("-connected", "-cautious", "player")
-
-
-def _ranks(standings: QuerySet[Any], live: bool) -> dict[int, tuple[int, int, int]]:
-    """Among everybody on the board, so that a filter changes nobody's rank."""
-    compared = standings if live else standings.filter(connected=True)
-    table = np.array(compared.values_list("player", "low", "high")).reshape(-1, 3)
-    best, worst = rank_ranges(table[:, 1], table[:, 2])
-    ranks = zip(range(1, len(table) + 1), best.tolist(), worst.tolist(), strict=True)
-    return dict(zip(table[:, 0].astype(int).tolist(), ranks, strict=True))
-
-
-def _chart(game: str, rows: list[Row], window: str) -> charts.Chart | None:
-    names = {row.standing.player_id: row.standing.name for row in rows}
-    stored = Profile.objects.filter(game=game, player__in=names).values_list("player", "history")
-    points = dict(stored)
+def _chart(shown: Listing, rows: Any, window: str) -> charts.Chart | None:
+    names = {row.player_id: row.name for row in rows}
+    stored = Profile.objects.filter(ladder=shown.ladder, game=shown.board, player__in=names)
+    points = dict(stored.values_list("player", "history"))
     return charts.history({name: points.get(player, []) for player, name in names.items()}, window)

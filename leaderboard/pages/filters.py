@@ -1,36 +1,26 @@
 """What the leaderboard's URL asks for."""
 
-from datetime import timedelta
-from typing import Any
-
 from django import forms
 from django.db.models import Q
-from django.http import QueryDict
-from django.utils import timezone
+from django.http import Http404
 
-from agents.models import Kind
-from agents.names import MAX_NAME_LENGTH, name_key
+from agents.names import MAX_NAME_LENGTH
 from games import catalog
-from leaderboard import boards
+from leaderboard import boards, listing
+from leaderboard.listing import Listing
 
-INACTIVE_AFTER = timedelta(days=30)
-
-_KINDS = {"model": [Kind.REMOTE, Kind.HOSTED]} | {kind.value: [kind] for kind in Kind}
 _ONLY_OR_HIDE = [("", "Shown"), ("only", "Only"), ("hide", "Hidden")]
-
-
-def board_asked(query: QueryDict) -> str:
-    """`board` names any. `game`, `skill` and `subset` read better in a link."""
-    if query.get("skill"):
-        return boards.skill_board(str(query["skill"]))
-    if query.get("subset"):
-        return catalog.BALANCED_SUBSET_ID
-    return str(query.get("game") or query.get("board") or "")
 
 
 class Filters(forms.Form):
     rating = forms.ChoiceField(
-        required=False, choices=[("", "Usual"), ("history", "Whole history"), ("clean", "Clean")]
+        required=False,
+        choices=[("history", "Whole history"), ("clean", "Clean"), ("live", "Live TrueSkill")],
+    )
+    verified = forms.BooleanField(
+        required=False,
+        label="Opponents",
+        widget=forms.Select(choices=[("", "Any"), ("true", "Verified only")]),
     )
     name = forms.CharField(required=False, max_length=MAX_NAME_LENGTH, widget=forms.SearchInput)
     kind = forms.ChoiceField(
@@ -47,18 +37,19 @@ class Filters(forms.Form):
     def condition(self) -> Q:
         """Of the filters that are valid. The page names the others."""
         self.is_valid()
-        chosen: dict[str, Any] = self.cleaned_data
-        found = Q()
-        if chosen.get("name"):
-            found &= Q(player__key__contains=name_key(chosen["name"]))
-        if chosen.get("kind"):
-            found &= Q(player__kind__in=_KINDS[chosen["kind"]])
-        traits = {
-            "standard": Q(player__standard=True),
-            "small": Q(player__small=True),
-            "inactive": Q(played_at__lt=timezone.now() - INACTIVE_AFTER) | Q(player__retired=True),
-        }
-        for trait, has in traits.items():
-            if chosen.get(trait):
-                found &= has if chosen[trait] == "only" else ~has
-        return found
+        return listing.wanted(self.cleaned_data)
+
+    def listing(self) -> Listing:
+        self.is_valid()
+        try:
+            ladder = listing.find_ladder(self.data.get("ladder", ""))
+            board = listing.find_board(self.data, ladder)
+        except listing.NotFoundError as error:
+            raise Http404(str(error)) from None
+        if board not in catalog.games() and board not in boards.combined():
+            raise Http404(f"{board} has left the catalog. The API still has its standings.")
+        rating, verified = self.cleaned_data.get("rating"), self.cleaned_data["verified"]
+        if rating == "live" and (verified or board not in catalog.games()):
+            self.add_error("rating", "Live TrueSkill is for one game, against any opponents.")
+            rating = ""
+        return Listing(board, ladder, rating == "live", rating == "clean", verified)

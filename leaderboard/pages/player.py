@@ -4,19 +4,18 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from typing import Any
 
-from django.db.models import Count, Q
-from django.http import HttpRequest, HttpResponse
+from django.db.models import Q, QuerySet
+from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, render
 
-from agents.models import Player
+from agents.models import Kind, Player
 from agents.names import name_key
-from games import catalog
 from games.game import SKILLS
 from leaderboard import boards
-from leaderboard.models import Profile, Rating, Result, Standing
+from leaderboard.listing import Listing, NotFoundError, find_ladder
+from leaderboard.models import OPEN, Ladder, Profile, Rating, Result, Standing
 from leaderboard.pages import charts
 from leaderboard.pages.board import window_asked
-from leaderboard.standings.combining import chance
 
 MOST_COMPARED = 3
 RIVALS_SHOWN = 15
@@ -25,21 +24,31 @@ RECENT_MATCHES = 20
 
 def player(request: HttpRequest, slug: str) -> HttpResponse:
     player = get_object_or_404(Player.objects.listed(), slug=slug)
-    ratings = list(Rating.objects.filter(player=player, games__gt=0).order_by("-games", "game"))
+    every = list(Rating.objects.filter(player=player, games__gt=0).order_by("-games", "game"))
+    ladders = sorted({rating.ladder_id for rating in every}, key=lambda slug: (slug != OPEN, slug))
+    try:
+        ladder = find_ladder(request.GET.get("ladder") or next(iter(ladders), OPEN))
+    except NotFoundError as error:
+        raise Http404(str(error)) from None
+    ratings = [rating for rating in every if rating.ladder_id == ladder.pk]
+    standings = {each.board: each for each in _standings(ladder).filter(player=player)}
     played = [rating.game for rating in ratings]
     game = request.GET.get("game", "")
     game = game if game in played else next(iter(played), "")
-    profiles = Profile.objects.filter(player=player)
+    profiles = Profile.objects.filter(ladder=ladder, player=player)
     profile, window = profiles.filter(game=game).defer("rivals").first(), window_asked(request)
     asked = [
         name.strip() for name in request.GET.getlist("vs") if name.strip() and name.isprintable()
     ]
     others, unknown = _compared(player, asked)
-    skills = _skills([player, *others])
+    skills = _skills([player, *others], ladder)
     context = {
         "player": player,
-        "ratings": ratings,
-        "overall": _overall(player),
+        "ratings": [(rating, standings.get(rating.game)) for rating in ratings],
+        "ladder": ladder,
+        "other_ladders": [slug for slug in ladders if slug != ladder.pk],
+        "ranked_as": _ranked_as(player),
+        "overall": _overall(player, ladder),
         "game": game,
         "profile": profile,
         "window": window,
@@ -71,28 +80,34 @@ def _compared(player: Player, asked: Sequence[str]) -> tuple[list[Player], list[
     return [other for other in others if other != player], unknown
 
 
-def _skills(players: Sequence[Player]) -> dict[str, dict[str, float]]:
-    """For each skill, the mean chance against an average player, over the games played."""
-    rows = Standing.objects.filter(player__in=players, clean_only=False, connected=True)
-    sums: dict[tuple[int, str], list[float]] = defaultdict(lambda: [0.0, 0.0])
-    for player, board, rating in rows.values_list("player", "board", "rating"):
-        game = catalog.games().get(board)
-        for skill, weight in game.skills.items() if game else ():
-            sums[player, skill][0] += weight * chance(rating)
-            sums[player, skill][1] += weight
-    means = {key: total / weight for key, (total, weight) in sums.items() if weight}
-    return {p.name: {s: means[p.pk, s] for s in SKILLS if (p.pk, s) in means} for p in players}
+def _standings(ladder: Ladder) -> QuerySet[Standing]:
+    """The default view of every board."""
+    return Standing.objects.filter(ladder=ladder, clean_only=False, verified=False)
 
 
-def _overall(player: Player) -> dict[str, Any] | None:
-    field = Standing.objects.filter(board=boards.OVERALL, clean_only=False, connected=True)
-    standing = field.filter(player=player).first()
-    if standing is None:
+def _skills(players: Sequence[Player], ladder: Ladder) -> dict[str, dict[str, float]]:
+    """Each one's rating on the skills' boards, out of 1."""
+    names = {boards.skill_board(skill): skill for skill in SKILLS}
+    rows = _standings(ladder).filter(player__in=players, board__in=names, connected=True)
+    found = {(row.player_id, names[row.board]): row.rating / 100 for row in rows}
+    return {p.name: {s: found[p.pk, s] for s in SKILLS if (p.pk, s) in found} for p in players}
+
+
+def _overall(player: Player, ladder: Ladder) -> dict[str, Any] | None:
+    shown = Listing(ladder=ladder)
+    field = shown.rows()
+    if (standing := field.filter(player=player, connected=True).first()) is None:
         return None
-    counts = field.exclude(player=player).aggregate(
-        others=Count("id"), below=Count("id", filter=Q(cautious__lt=standing.cautious))
-    )
-    return {"standing": standing, **counts}
+    rivals = field.filter(section=standing.section).count()
+    ranks = shown.ranks.get(player.pk)
+    below = rivals - ranks.place if ranks else 0
+    return {"standing": standing, "ranks": ranks, "others": rivals - 1, "below": below}
+
+
+def _ranked_as(player: Player) -> Player | None:
+    """The first bot of its policy, if it is a later copy."""
+    earlier = Player.objects.filter(kind=Kind.BOT, policy=player.policy, pk__lt=player.pk)
+    return earlier.order_by("id").first() if player.kind == Kind.BOT else None
 
 
 def _rivals(records_by_game: Iterable[list[list[int]]]) -> list[tuple[Player, str]]:

@@ -1,18 +1,73 @@
 """What a player's page says of one game: its records by seat, role and rival, and its history."""
 
+import math
 from collections.abc import Iterator, Sequence
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from leaderboard.standings.seats import Seats
+from agents.models import Kind, Player
+from leaderboard.maths.seats import Seats, pooled
+from leaderboard.models import Profile, Rating
 
 RIVALS = 50
 _HOUR = 3600
 _LAST_MATCHES = 30
 _THINNING = ((48 * _HOUR, _HOUR), (30 * 24 * _HOUR, 6 * _HOUR), (np.inf, 7 * 24 * _HOUR))
 """Up to each age, one point of history is kept for each so many seconds."""
+
+
+def refresh(
+    ladder: str, game: str, table: Seats, roles: Sequence[str], humanity: Player, everything: bool
+) -> None:
+    """Store the profiles of the players whose ratings have moved, and Humanity's live rating."""
+    rated = Rating.objects.standings(game, ladder).exclude(player=humanity)
+    ratings = {rating.player_id: rating for rating in rated}
+    solo = any(rating.solo for rating in ratings.values())
+    persons = [player for player, rating in ratings.items() if rating.kind == Kind.HUMAN]
+    if pool := _pool_people(ladder, game, humanity, [ratings[person] for person in persons]):
+        ratings[humanity.pk] = pool
+
+    stored = Profile.objects.filter(ladder=ladder, game=game)
+    made = dict(stored.values_list("player", "fingerprint"))
+    marks = {player: f"{rating.games} {rating.mu:.6f}" for player, rating in ratings.items()}
+    moved = [player for player in marks if everything or marks[player] != made.get(player)]
+    fields = dict(summarise(table, roles, moved, solo=solo))
+    if humanity.pk in fields:
+        together = pooled(table, persons, humanity.pk)
+        fields |= summarise(together, roles, [humanity.pk], solo=solo)
+        fields[humanity.pk]["history"] = fields[humanity.pk]["history"] if solo else []
+    Profile.objects.bulk_create(
+        [
+            Profile(ladder_id=ladder, game=game, player_id=p, fingerprint=marks[p], **fields[p])
+            for p in moved
+        ],
+        batch_size=500,
+        update_conflicts=True,
+        unique_fields=["player", "game", "ladder"],
+        update_fields=["fingerprint", "seats", "roles", "rivals", "history"],
+    )
+    stored.filter(player__in=made.keys() - marks.keys()).delete()
+
+
+def _pool_people(
+    ladder: str, game: str, humanity: Player, persons: Sequence[Rating]
+) -> Rating | None:
+    """Humanity's live rating: the mean of people's, weighted by their matches."""
+    stored = Rating.objects.filter(ladder=ladder, game=game, player=humanity)
+    if not persons:
+        stored.delete()
+        return None
+    pool = Rating(ladder_id=ladder, game=game, player=humanity)
+    pool.pk = stored.values_list("pk", flat=True).first()
+    for person in persons:
+        pool.add(vars(person), person.played_at)
+    pool.solo = persons[0].solo
+    pool.mu = sum(person.games * person.mu for person in persons) / pool.games
+    pool.sigma = math.hypot(*(person.games * person.sigma for person in persons)) / pool.games
+    pool.save()
+    return pool
 
 
 def summarise(

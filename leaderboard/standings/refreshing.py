@@ -1,130 +1,126 @@
 """Bringing the stored standings up to date with the results."""
 
-import math
-from collections.abc import Sequence
+import zlib
+from collections.abc import Mapping, Sequence
+from datetime import UTC, datetime
 
 import numpy as np
 from django.db import transaction
-from django.db.models import Sum
+from django.db.models import Q, Sum
 
 from agents import people
-from agents.models import Kind, Player
+from agents.models import Player
 from leaderboard import boards
-from leaderboard.models import GameSummary, Profile, Rating, Standing
-from leaderboard.standings import fitting, profiles, seats
-from leaderboard.standings.combining import combine
+from leaderboard.maths.ranking import HUMANITY, Game, Ranking, Row
+from leaderboard.maths.seats import VIEWS, Seats, View
+from leaderboard.models import OPEN, GameSummary, Ladder, Rating, Standing, open_ladder
+from leaderboard.rules import METHOD, UNLINKED
+from leaderboard.standings import profiles, seats
 
 _BATCH = 500
 
 
 def refresh(*, everything: bool = False) -> None:
-    """Only games whose ratings have moved are fitted again."""
+    """Only boards that have a game whose ratings have moved are fitted again."""
     humanity = people.humanity()
-    sums = Rating.objects.exclude(player=humanity).values_list("game")
-    now = {
-        game: _fingerprint(games, mu) for game, games, mu in sums.annotate(Sum("games"), Sum("mu"))
-    }
-    before = {} if everything else dict(GameSummary.objects.values_list("game", "fingerprint"))
-    stale = [game for game in now if now[game] != before.get(game)]
-    summaries = [_refresh_game(game, humanity, everything) for game in stale]
-    for clean_only in (False, True) if stale else ():
-        _refresh_combined(stale, clean_only)
-    for summary in summaries:  # Last, so that a refresh that is killed is done again.
-        summary.fingerprint = now[summary.game]
-        summary.save()
+    for ladder in (open_ladder(), *Ladder.objects.exclude(pk=OPEN)):
+        now = _fingerprints(ladder, humanity)
+        summaries = GameSummary.objects.filter(ladder=ladder)
+        before = {} if everything else dict(summaries.values_list("game", "fingerprint"))
+        if stale := [game for game in now if now[game] != before.get(game)]:
+            made = _Refresh(ladder, humanity, stale).run(everything)
+            for game, fields in made.items():  # Last, so that a killed refresh is done again.
+                summaries.update_or_create(
+                    ladder=ladder, game=game, defaults=fields | {"fingerprint": now[game]}
+                )
 
 
-def _fingerprint(games: int, mu: float) -> str:
-    return f"{games} {mu:.6f}"
+def _fingerprints(ladder: Ladder, humanity: Player) -> dict[str, str]:
+    """For each game, a mark that changes whenever its standings may."""
+    flagged = Player.objects.vouched_for(), Player.objects.filter(Q(banned=True) | Q(retired=True))
+    terms = METHOD, ladder.games, *(sorted(each.values_list("pk", flat=True)) for each in flagged)
+    mark = zlib.crc32(repr(terms).encode())
+    ratings = Rating.objects.filter(ladder=ladder).exclude(player=humanity)
+    sums = ratings.values_list("game").annotate(Sum("games"), Sum("mu"))
+    return {game: f"{games} {mu:.6f} {mark}" for game, games, mu in sums}
 
 
-def _refresh_game(game: str, humanity: Player, everything: bool) -> GameSummary:
-    rated = Rating.objects.standings(game).exclude(player=humanity)
-    ratings = {rating.player_id: rating for rating in rated}
-    table, roles = seats.load(game)
-    solo = any(rating.solo for rating in ratings.values())
-    persons = [player for player, rating in ratings.items() if rating.kind == Kind.HUMAN]
-    if pool := _pool_people(game, humanity, [ratings[person] for person in persons]):
-        ratings[humanity.pk] = pool
+class _Refresh:
+    """Of one ladder's stale games, and of the boards that span any of them."""
 
-    sides = "role" if len(roles) > 1 else "seat"
-    advantages: list[tuple[str, float]] = []
-    for clean_only in (False, True):
-        rows = []
-        if ratings and not solo:
-            used = fitting.cleaned(table) if clean_only else table
-            found, terms = fitting.estimates(used, sides)
-            if persons:
-                found[humanity.pk] = fitting.as_one(used, sides, persons, humanity.pk, found)
-            rows = [
-                _standing(ratings[p], clean_only, found[p]) for p in ratings.keys() & found.keys()
-            ]
-            names = roles if sides == "role" else [f"Seat {seat}" for seat in range(len(terms))]
-            advantages = advantages or list(zip(names, terms, strict=False))
-        _replace(game, clean_only, rows)
+    def __init__(self, ladder: Ladder, humanity: Player, stale: Sequence[str]) -> None:
+        self._ladder, self._humanity, self._stale = ladder, humanity, stale
+        spanning = boards.combined(*ladder.games)
+        self._boards = {
+            name: board for name, board in spanning.items() if board.weights.keys() & stale
+        }
+        self._joint = [*spanning[boards.OVERALL].weights] if self._boards else []
+        self._loaded = {
+            game: seats.load(Q(ladder=ladder, game=game)) for game in {*stale, *self._joint}
+        }
+        self._roster = seats.roster(ladder.pk)
 
-    stored = Profile.objects.filter(game=game)
-    made = {} if everything else dict(stored.values_list("player", "fingerprint"))
-    marks = {player: _fingerprint(rating.games, rating.mu) for player, rating in ratings.items()}
-    moved = [player for player in marks if marks[player] != made.get(player)]
-    fields = dict(profiles.summarise(table, roles, moved, solo=solo))
-    if humanity.pk in fields:
-        together = seats.pooled(table, persons, humanity.pk)
-        fields |= profiles.summarise(together, roles, [humanity.pk], solo=solo)
-        fields[humanity.pk]["history"] = fields[humanity.pk]["history"] if solo else []
-    Profile.objects.bulk_create(
-        [Profile(player_id=p, game=game, fingerprint=marks[p], **fields[p]) for p in moved],
-        batch_size=_BATCH,
-        update_conflicts=True,
-        unique_fields=["player", "game"],
-        update_fields=["fingerprint", "seats", "roles", "rivals", "history"],
+    def run(self, everything: bool) -> dict[str, dict[str, object]]:
+        """Returns the fields of each stale game's summary."""
+        tables = {
+            game: self._roster.merged(table)
+            for game, (table, _) in self._loaded.items()
+            if len(table)
+        }
+        advantages = {view: self._rank(tables, view) for view in VIEWS}[View()]
+        summaries = {}
+        for game in self._stale:
+            table, roles = self._loaded[game]
+            profiles.refresh(self._ladder.pk, game, table, roles, self._humanity, everything)
+            terms = advantages.get(game, [])
+            sides = roles if len(roles) > 1 else [f"Seat {seat}" for seat in range(len(terms))]
+            summaries[game] = {
+                "matches": len(np.unique(table["match_id"])),
+                "decided_by_errors": len(np.unique(table["match_id"][table["at_fault"]])),
+                "advantages": list(zip(sides, terms, strict=False)),
+            }
+        return summaries
+
+    def _rank(self, tables: Mapping[str, Seats], view: View) -> dict[str, list[float]]:
+        """Store the boards of one view. Returns each stale game's seat or role advantages."""
+        entrants, advantages = self._roster.entrants, {}
+        games = {name: Game(table, entrants, view) for name, table in tables.items()}
+        for name in self._stale:
+            rows = []
+            if name in games:
+                ranking = Ranking({name: games[name]}, entrants, single=True)
+                rows = ranking.board({name: 1})
+                advantages[name] = [] if games[name].solo else ranking.advantages(name)
+            self._replace(name, view, rows)
+        joint = {name: games[name] for name in self._joint if name in games}
+        together = Ranking(joint, entrants) if joint else None
+        for name, board in self._boards.items():
+            played = board.weights.keys() & joint
+            self._replace(name, view, together.board(board.weights) if together and played else [])
+        return advantages
+
+    def _replace(self, board: str, view: View, rows: Sequence[Row]) -> None:
+        where = {
+            "ladder": self._ladder,
+            "board": board,
+            "clean_only": view.clean,
+            "verified": view.verified,
+        }
+        standings = [standing_of(row, self._humanity.pk, **where) for row in rows]
+        with transaction.atomic():
+            Standing.objects.filter(**where).delete()
+            Standing.objects.bulk_create(standings, batch_size=_BATCH)
+
+
+def standing_of(row: Row, humanity: int, **where: object) -> Standing:
+    return Standing(
+        player_id=humanity if row.player == HUMANITY else row.player,
+        played_at=datetime.fromtimestamp(row.played_at, UTC),
+        games_played=row.games_played,
+        coverage=row.coverage,
+        cautious=row.figures["low"],
+        connected=row.figures["section"] < UNLINKED,
+        **row.figures,
+        **row.sums,
+        **where,
     )
-    stored.filter(player__in=made.keys() - marks.keys()).delete()
-    return GameSummary(
-        game=game,
-        matches=len(np.unique(table["match_id"])),
-        decided_by_errors=len(np.unique(table["match_id"][table["at_fault"]])),
-        advantages=advantages,
-    )
-
-
-def _pool_people(game: str, humanity: Player, persons: Sequence[Rating]) -> Rating | None:
-    """Humanity's live rating: the mean of people's, weighted by their matches."""
-    stored = Rating.objects.filter(game=game, player=humanity)
-    if not persons:
-        stored.delete()
-        return None
-    pool = Rating(pk=stored.values_list("pk", flat=True).first(), game=game, player=humanity)
-    for person in persons:
-        pool.add(vars(person), person.played_at)
-    pool.solo = persons[0].solo
-    pool.mu = sum(person.games * person.mu for person in persons) / pool.games
-    pool.sigma = math.hypot(*(person.games * person.sigma for person in persons)) / pool.games
-    pool.save()
-    return pool
-
-
-def _standing(rating: Rating, clean_only: bool, estimate: fitting.Estimate) -> Standing:
-    standing = Standing(
-        board=rating.game,
-        clean_only=clean_only,
-        player_id=rating.player_id,
-        cautious=estimate.low,
-        **vars(estimate),
-    )
-    standing.add(vars(rating), rating.played_at)
-    return standing
-
-
-def _refresh_combined(stale: Sequence[str], clean_only: bool) -> None:
-    core = boards.combined()[boards.OVERALL].weights
-    standings = list(Standing.objects.filter(board__in=core, clean_only=clean_only))
-    for name, board in boards.combined().items():
-        if not board.weights.keys().isdisjoint(stale):
-            _replace(name, clean_only, combine(name, board.weights, standings))
-
-
-@transaction.atomic
-def _replace(board: str, clean_only: bool, rows: Sequence[Standing]) -> None:
-    Standing.objects.filter(board=board, clean_only=clean_only).delete()
-    Standing.objects.bulk_create(rows, batch_size=_BATCH)

@@ -1,46 +1,67 @@
-"""One game's results as a table of numbers."""
+"""Reading results and players from the database, in the form that the ranking takes."""
 
-from typing import Any
+import math
+from dataclasses import dataclass
 
 import numpy as np
-from numpy.typing import NDArray
+from django.db.models import Q
 
-from leaderboard.models import Outcome, Result
+from agents.models import Kind, Player
+from leaderboard.maths.ranking import Entrant
+from leaderboard.maths.seats import COLUMNS, OUTCOMES, Seats, pooled
+from leaderboard.models import Rating, Result
 
-Seats = NDArray[Any]
-"""A record for each result, in the order of rating."""
-
-_COLUMNS = {
-    "match_id": "i8",
-    "player": "i8",
-    "seat": "i2",
-    "team": "i2",
-    "rank": "i2",
-    "counted": "?",
-    "at_fault": "?",
-    "witnessed": "?",
-    "reward": "f8",
-    "mu": "f8",
-    "role": "i2",
-    "outcome": "i1",
-    "ended_at": "f8",
-}
-_OUTCOMES = {outcome: index for index, outcome in enumerate(Outcome.values)}
+_OUTCOMES = {outcome: index for index, outcome in enumerate(OUTCOMES)}
 
 
-def load(game: str) -> tuple[Seats, list[str]]:
-    """The seats, and the names of the roles that their `role` indexes."""
+def load(results: Q) -> tuple[Seats, list[str]]:
+    """One game's seats, and the names of the roles that their `role` indexes."""
     roles: dict[str, int] = {}
-    rows = Result.objects.filter(game=game).order_by("id").values_list(*_COLUMNS).iterator(10_000)
+    rows = Result.objects.filter(results).order_by("id").values_list(*COLUMNS).iterator(10_000)
     records = (
-        (*plain, roles.setdefault(role, len(roles)), _OUTCOMES[outcome], ended_at.timestamp())
-        for *plain, role, outcome, ended_at in rows
+        (
+            *plain,
+            math.nan if cost is None else cost,
+            roles.setdefault(role, len(roles)),
+            _OUTCOMES[outcome],
+            ended_at.timestamp(),
+        )
+        for *plain, cost, role, outcome, ended_at in rows
     )
-    return np.fromiter(records, list(_COLUMNS.items())), list(roles)
+    return np.fromiter(records, list(COLUMNS.items())), list(roles)
 
 
-def pooled(seats: Seats, players: list[int], under: int) -> Seats:
-    """The same seats, with these players' under one id."""
-    merged = seats.copy()
-    merged["player"][np.isin(seats["player"], players)] = under
-    return merged
+@dataclass(frozen=True)
+class Roster:
+    """Everybody who has a result on a ladder."""
+
+    entrants: dict[int, Entrant]
+    copies: dict[int, list[int]]
+    """The first bot of each policy, and the later ones that are ranked as part of it."""
+
+    def merged(self, seats: Seats) -> Seats:
+        for first, later in self.copies.items():
+            seats = pooled(seats, later, first)
+        return seats
+
+
+def roster(ladder: str) -> Roster:
+    """Read it after the results, so that it lacks none of their players."""
+    rated = Rating.objects.filter(ladder=ladder).values("player")
+    vouched = set(Player.objects.vouched_for().values_list("pk", flat=True))
+    players = Player.objects.filter(Q(pk__in=rated) | Q(kind=Kind.BOT)).order_by("id")
+    entrants = {
+        player.pk: Entrant(
+            policy=player.policy if player.kind == Kind.BOT else "",
+            house=player.is_operators,
+            vouched=player.pk in vouched,
+            person=player.kind == Kind.HUMAN,
+            active=not (player.banned or player.retired),
+        )
+        for player in players.only("kind", "policy", "owner", "banned", "retired")
+    }
+    bots: dict[str, list[int]] = {}
+    for player, entrant in entrants.items():
+        if entrant.policy:
+            bots.setdefault(entrant.policy, []).append(player)
+    return Roster(entrants, {first: later for first, *later in bots.values() if later})

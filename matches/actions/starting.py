@@ -13,6 +13,7 @@ from agents.models import Player
 from games.game import Game
 from games.referee.pool import GameBrokenError, referees
 from games.steps import Setup, Step
+from leaderboard.models import OPEN
 from matches import nodes
 from matches.actions import ending, saving
 from matches.models import Match, Move, Seat, Status, Visibility
@@ -45,10 +46,12 @@ def start_match(
     *,
     rated: bool,
     paced: bool = False,
+    ladder: str = OPEN,
 ) -> Match:
     """Seat the players in the order given."""
     patience = min(max(settings.ARENA_TURN_SECONDS, JOIN_SECONDS[0]), JOIN_SECONDS[1])
     match = Match(
+        ladder_id=ladder,
         rated=rated,
         paced=paced,
         turn_seconds=settings.ARENA_TURN_SECONDS,

@@ -129,6 +129,6 @@ def _queue_for(request: HttpRequest, wish: Wish) -> HttpResponse:
     if _unbanned_visitor(request) is None:
         if why := limits.NEW_GUESTS.refusal(limits.address_of(request)):
             return render(request, "429.html", {"why": why}, status=429)
-        admit(request.session, request.user)
+        admit(request.session, request.user, limits.hashed_address(request))
     wish.remember(request.session)
     return redirect("queue")

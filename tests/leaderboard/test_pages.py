@@ -21,7 +21,14 @@ def _a_little_history(record):
 
 
 def names(client, query):
-    return [row.standing.name for row in client.get(f"/leaderboard/?{query}").context["rows"]]
+    """As the page shows them. The API must agree."""
+    tables = client.get(f"/leaderboard/?{query}").context["tables"]
+    shown = [row.standing.name for table in tables for row in table.rows]
+    if "alien" not in query:
+        route = "leaderboard" if "live" in query else "standings"
+        answer = client.get(f"/api/v1/{route}?{query}").json()
+        assert [item["name"] for item in answer["items"]] == shown
+    return shown
 
 
 @pytest.mark.parametrize(
@@ -35,6 +42,8 @@ def names(client, query):
         ("skill=bluffing&kind=model", {"tiny"}),
         ("board=overall&name=ACE", {"<b>ace</b>"}),
         ("game=Chess", set()),
+        ("game=Nim&rating=live&small=only", {"tiny"}),
+        ("game=Nim&verified=true", set()),
         ("game=Poker&name=%00&kind=alien&page=x&window=x", {"person", "Humanity", "tiny"}),
     ],
 )
@@ -42,10 +51,14 @@ def test_filters_in_the_url(client, query, expected):
     assert set(names(client, query)) == expected
 
 
-def test_a_row_shows_its_numbers_as_text_and_a_filter_keeps_its_rank(client):
+def test_a_row_shows_its_numbers_as_text_and_a_filter_keeps_its_rank(client, record):
+    assert client.get("/leaderboard/?game=Nim").context["tables"][0].heading == "Provisional"
+    for _ in range(10):
+        record("<b>ace</b>", "old", swap=True)
+    refresh()
     page = client.get("/leaderboard/?game=Nim&name=tiny")
-    (row,) = page.context["rows"]
-    assert row.ranks[0] == 3
+    (row,) = page.context["tables"][0].rows
+    assert row.ranks.place == 3
     for shown in ("0/0/13", "25%", "2.5 s", "$0.250"):
         assert shown in page.text
     assert "<b>ace" not in client.get("/leaderboard/?game=Nim").text
@@ -54,6 +67,7 @@ def test_a_row_shows_its_numbers_as_text_and_a_filter_keeps_its_rank(client):
 def test_a_banned_player_is_off_the_board(client):
     Player.objects.filter(name="tiny").update(banned=True)
     assert "tiny" not in names(client, "") + names(client, "game=Nim")
+    assert "tiny" not in names(client, "game=Nim&rating=live")
 
 
 def test_a_game_that_errors_decide_carries_a_warning(client, record):

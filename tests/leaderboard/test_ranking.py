@@ -6,7 +6,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from leaderboard.maths import places, seats, strengths
+from leaderboard import rules
+from leaderboard.maths import seats, strengths
 from leaderboard.maths.ranking import HUMANITY, Entrant, Game, Ranking
 
 GAMES = dict.fromkeys("abcdef", 1.0)
@@ -55,7 +56,7 @@ def width(row):
 
 
 def ranked(board):
-    return [name for name, row in board.items() if row["section"] < places.FIRST_PROVISIONAL]
+    return [name for name, row in board.items() if row["section"] < rules.FIRST_PROVISIONAL]
 
 
 def four_honest(rounds=1):

@@ -4,22 +4,12 @@ import random
 import pytest
 
 from leaderboard import rebuilding
-from leaderboard.models import GameSummary, Profile, Rating, Result, Standing
-from leaderboard.standings import fitting
+from leaderboard.maths import strengths
+from leaderboard.models import GameSummary, Profile, Rating, Result
 from leaderboard.standings.refreshing import refresh
 from tests.harness.clients import seated
 from tests.harness.services import eventually
-
-
-def board(name="Nim-v0", clean=False):
-    refresh()
-    rows = Standing.objects.filter(board=name, clean_only=clean).order_by("-cautious")
-    return {row.name: row for row in rows}
-
-
-def split(record, one, other, wins, losses, **options):
-    for winner, loser in [(one, other)] * wins + [(other, one)] * losses:
-        record(winner, loser, swap=True, **options)
+from tests.leaderboard.history import board, split
 
 
 def test_the_clean_rating_drops_gifts_and_keeps_ones_own_errors(record):
@@ -33,6 +23,7 @@ def test_the_clean_rating_drops_gifts_and_keeps_ones_own_errors(record):
     assert clean["lucky"].rating == pytest.approx(clean["plain"].rating, abs=0.01)
     assert clean["clumsy"].rating < clean["plain"].rating - 1
     assert (full["lucky"].errors_witnessed, full["clumsy"].errors_caused) == (30, 30)
+    assert (clean["lucky"].games, clean["lucky"].wins, clean["clumsy"].losses) == (20, 10, 40)
     assert GameSummary.objects.get().error_share == pytest.approx(1 / 3)
 
 
@@ -43,7 +34,7 @@ def test_one_game_cannot_carry_a_player_up_a_combined_board(record):
 
     for name in ("overall", "BalancedSubset-v0", "skill:planning"):
         rows = board(name)
-        assert rows["specialist"].high <= 100 * rows["specialist"].coverage
+        assert rows["specialist"].provisional
         assert next(iter(rows)) == "all-rounder"
     assert "specialist" not in board("skill:bluffing")
 
@@ -51,7 +42,7 @@ def test_one_game_cannot_carry_a_player_up_a_combined_board(record):
 def test_players_with_no_chain_of_matches_are_flagged(record, client):
     split(record, "a", "b", 2, 1)
     split(record, "b", "c", 2, 1)
-    split(record, "x", "y", 5, 1)
+    split(record, "x", "y", 50, 1)
     assert {name for name, row in board().items() if not row.connected} == {"x", "y"}
     assert client.get("/leaderboard/?game=Nim&rating=history").text.count("not linked") == 2
 
@@ -71,12 +62,13 @@ def test_people_stand_alone_and_together_as_humanity(record):
     ]
 
 
-def test_past_the_size_of_a_fit_the_rarest_players_are_left_to_the_live_rating(record, monkeypatch):
-    monkeypatch.setattr(fitting, "MOST_PLAYERS", 2)
-    split(record, "a", "b", 5, 5)
+def test_past_the_size_of_the_core_the_rarest_players_move_nobody(record, monkeypatch):
+    monkeypatch.setattr(strengths, "CORE_PLAYERS", 2)
+    split(record, "a", "b", 10, 10)
     for name in "cde":
         record("a", name)
-    assert set(board()) == {"a", "b"}
+    rows = board()
+    assert rows["c"].rating < rows["b"].rating == pytest.approx(rows["a"].rating, abs=0.01)
 
 
 def test_a_solo_game_has_a_mean_score_whose_interval_narrows(record):
@@ -88,7 +80,9 @@ def test_a_solo_game_has_a_mean_score_whose_interval_narrows(record):
         assert rating.low < rating.rating == pytest.approx(0.4)
         widths.append(rating.high - rating.low)
     assert widths == sorted(set(widths), reverse=True)
-    assert board("Wordle-v0") == {}
+    shown = board("Wordle-v0")["solver"]
+    assert (shown.rating, shown.low) == pytest.approx((rating.rating, rating.low))
+    assert board("overall") == {}
 
 
 def test_a_struck_match_leaves_the_standings(record):

@@ -14,11 +14,12 @@ class Command(BaseCommand):
 
     def handle(self, *args: Any, **options: Any) -> None:
         prepare_database()
-        games = {
-            game
+        pools = {
+            pool
             for model in (Result, Rating)
-            for game in model.objects.values_list("game", flat=True).distinct()
+            for pool in model.objects.values_list("game", "ladder").distinct()
         }
-        changed = sum(rebuilding.rerate(game) for game in sorted(games))
+        games = {game for game, _ in pools}
+        changed = sum(rebuilding.rerate(game, ladder) for game, ladder in sorted(pools))
         refresh(everything=True)
         self.stdout.write(f"Games rated again: {len(games)}. Ratings that changed: {changed}.")

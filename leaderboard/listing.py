@@ -1,0 +1,158 @@
+"""A board as it is shown: its rows, their order and their ranks. Pages and the API share it."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from datetime import timedelta
+from functools import cached_property
+from typing import Any, NamedTuple
+from urllib.parse import urlencode
+
+import numpy as np
+from django.db.models import Case, Exists, F, OuterRef, Q, QuerySet, When
+from django.utils import timezone
+
+from agents.models import Kind
+from agents.names import name_key
+from games import catalog
+from games.game import Game
+from leaderboard import boards
+from leaderboard.bradley_terry import rank_ranges
+from leaderboard.models import OPEN, Ladder, Rating, Standing, open_ladder
+from leaderboard.rules import FIRST_PROVISIONAL, PROVISIONAL_MATCHES, UNLINKED
+
+INACTIVE_AFTER = timedelta(days=30)
+KINDS = {"model": [Kind.REMOTE, Kind.HOSTED]} | {kind.value: [kind] for kind in Kind}
+
+
+class NotFoundError(Exception):
+    pass
+
+
+class Ranks(NamedTuple):
+    place: int
+    best: int
+    """With `worst`, the range that the intervals allow."""
+    worst: int
+
+
+@dataclass(frozen=True)
+class Listing:
+    """By default, the board that every page shows: the fit of the open ladder's whole history."""
+
+    board: str = boards.OVERALL
+    ladder: Ladder = field(default_factory=open_ladder)
+    live: bool = False
+    """One game's TrueSkill. It has no clean or verified view, and rates each copy of a bot."""
+    clean: bool = False
+    verified: bool = False
+
+    @property
+    def spanning(self) -> Mapping[str, boards.Board]:
+        """The ladder's boards that span games."""
+        return boards.combined(*self.ladder.games)
+
+    @property
+    def game(self) -> Game | None:
+        return catalog.games().get(self.board)
+
+    @property
+    def title(self) -> str:
+        return self.spanning[self.board].title if self.board in self.spanning else self.board
+
+    @property
+    def query(self) -> str:
+        """What asks a page or the API for it."""
+        asked = {
+            "board": self.board,
+            "ladder": "" if self.ladder.is_open else self.ladder.pk,
+            "rating": "live" if self.live else "clean" * self.clean,
+            "verified": "true" * self.verified,
+        }
+        return urlencode({key: value for key, value in asked.items() if value})
+
+    @property
+    def order(self) -> dict[str, type]:
+        """The fields that sort its rows, with their types."""
+        return {"section": int, "-cautious" if self.live else "-rating": float, "player_id": int}
+
+    def rows(self) -> QuerySet[Any]:
+        rows = self._ratings() if self.live else self._standings().filter(board=self.board)
+        return rows.filter(player__banned=False).select_related("player").order_by(*self.order)
+
+    @cached_property
+    def ranks(self) -> dict[int, Ranks]:
+        """Of the players who have one. A filter changes nobody's rank."""
+        ranked = self.rows().filter(section__lt=FIRST_PROVISIONAL)
+        return ranks_of(list(ranked.values_list("player", "section", "low", "high")))
+
+    def _standings(self) -> QuerySet[Standing]:
+        view = {"clean_only": self.clean, "verified": self.verified}
+        return Standing.objects.filter(ladder=self.ladder, **view)
+
+    def _ratings(self) -> QuerySet[Any]:
+        """TrueSkill believes any opponent, so the fit says whose opponents were not measured."""
+        ratings = Rating.objects.standings(self.board, self.ladder.pk)
+        little_credit = Q(credited__lt=PROVISIONAL_MATCHES) & Q(credited__lt=F("games") / 2.0)
+        doubted = self._standings().filter(
+            little_credit | Q(section=UNLINKED), board=self.board, player=OuterRef("player")
+        )
+        return ratings.annotate(
+            section=Case(When(Exists(doubted), then=FIRST_PROVISIONAL), default=0)
+        )
+
+
+def ranks_of(rows: list[tuple[int, int, float, float]]) -> dict[int, Ranks]:
+    """From (player, section, low, high), in order. Each section is ranked by itself."""
+    table, found = np.array(rows).reshape(-1, 4), {}
+    for section in np.unique(table[:, 1]):
+        players, _, low, high = table[table[:, 1] == section].T
+        best, worst = rank_ranges(low, high)
+        for at, player in enumerate(players):
+            found[int(player)] = Ranks(at + 1, int(best[at]), int(worst[at]))
+    return found
+
+
+def find_ladder(slug: str) -> Ladder:
+    if slug in ("", OPEN):
+        return open_ladder()
+    if slug.isprintable() and (ladder := Ladder.objects.filter(pk=slug).first()):
+        return ladder
+    raise NotFoundError(f"Unknown ladder {slug!r:.120}.")
+
+
+def find_board(asked: Mapping[str, Any], ladder: Ladder) -> str:
+    """`board` names any. `game`, `skill` and `subset` read better in a link."""
+    name = asked.get("board") or asked.get("game") or boards.OVERALL
+    if asked.get("skill"):
+        name = boards.skill_board(asked["skill"])
+    elif asked.get("subset"):
+        name = catalog.BALANCED_SUBSET_ID
+    spanning = boards.combined(*ladder.games)
+    try:
+        return name if name in spanning else catalog.find(name).id
+    except catalog.UnknownGameError as error:
+        if name.isprintable() and Rating.objects.filter(game=name).exists():
+            return name  # It has left the catalog.
+        if asked.get("game") == name:
+            raise NotFoundError(str(error)) from None
+        raise NotFoundError(
+            f"Unknown board {name!r:.120}. Give a game, or one of {', '.join(spanning)}."
+        ) from None
+
+
+def wanted(asked: Mapping[str, Any]) -> Q:
+    """The rows that valid filters keep. `standard`, `small` and `inactive` are only or hide."""
+    found = Q()
+    if asked.get("name"):
+        found &= Q(player__key__contains=name_key(asked["name"]))
+    if asked.get("kind"):
+        found &= Q(player__kind__in=KINDS[asked["kind"]])
+    traits = {
+        "standard": Q(player__standard=True),
+        "small": Q(player__small=True),
+        "inactive": Q(played_at__lt=timezone.now() - INACTIVE_AFTER) | Q(player__retired=True),
+    }
+    for trait, has in traits.items():
+        if asked.get(trait):
+            found &= has if asked[trait] == "only" else ~has
+    return found
