@@ -19,4 +19,5 @@ def decode(data: bytes) -> str:
         text = data.decode(found["encoding"] or "utf-8-sig")
     except UnicodeDecodeError as error:
         raise NotTextError(data.count(b"\n", 0, error.start) + 1) from None
-    return text.replace("\r\n", "\n").replace("\r", "\n")
+    # Looking for one character is many times faster than looking for two.
+    return text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text

@@ -5,10 +5,12 @@ import re
 import unicodedata
 from array import array
 from collections import Counter
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import cache, lru_cache
-from typing import BinaryIO
+from itertools import chain
+from typing import Any, BinaryIO
 
 import numpy as np
 
@@ -16,7 +18,8 @@ from leaderboard.bradley_terry import Fit, NoFiniteRating, fit_pairs, fit_seats
 from leaderboard.comparisons import Ints
 from leaderboard.containers import UnreadableError
 from leaderboard.layouts import DUELS, SEATS, Layout, layouts
-from leaderboard.saved_table import MAX_BYTES, BadFile, Columns, Rows, read_table
+from leaderboard.row_blocks import Block, Blocks, Rows
+from leaderboard.saved_table import MAX_BYTES, BadFile, Columns, read_blocks
 
 __all__ = ["DUELS", "MAX_BYTES", "SEATS", "TOO_LARGE", "Rated", "rate_file"]
 
@@ -28,6 +31,8 @@ TOO_LARGE = f"the file is over {MAX_BYTES // 10**6} MB; drop the columns that ar
 
 SCORES = {"modela": 1.0, "modelb": 0.0, "tie": 0.5, "tiebothbad": 0.5, "bothbad": 0.5}
 TRUTHS = {"true": 1, "t": 1, "yes": 1, "1": 1, "false": 0, "f": 0, "no": 0, "0": 0}
+# The first player's score, from a duel's cells and their headings.
+Scorer = Callable[[Columns, Columns], float]
 
 
 @dataclass(frozen=True)
@@ -51,6 +56,20 @@ class Numbering(dict[str, int]):
         return self[text]
 
 
+class Memo(dict[Any, int]):
+    """A function's answers, found nearly twice as fast as `functools.cache` finds them."""
+
+    def __init__(self, function: Callable[[Any], int]) -> None:
+        self.function = function
+
+    def __missing__(self, key: Any) -> int:
+        self[key] = answer = self.function(key)
+        return answer
+
+    def of_each(self, keys: Iterable[Any]) -> Ints:
+        return np.fromiter(map(self.__getitem__, keys), np.int64)
+
+
 def rate_file(
     file: BinaryIO, prior: float, game: str | None = None, columns: Mapping[str, str] = {}
 ) -> Rated:
@@ -60,7 +79,8 @@ def rate_file(
         raise BadFile(TOO_LARGE)
     players = Numbering("players", MAX_PLAYERS)
     try:
-        form, rows = read_table(data, known, MAX_BYTES)
+        form, blocks = read_blocks(data, known, MAX_BYTES)
+        rows = chain.from_iterable(map(Block.rows, blocks))
         layout = known[form]
         if game is not None and layout.kind != "export" and "game" not in layout.roles:
             raise BadFile("--game is for a file with a row for each seat and a game column")
@@ -69,7 +89,7 @@ def rate_file(
         elif layout.kind == "ranks":
             rated = _rate_seats(_as_seats(rows, layout), players, prior, game, plain=True)
         else:
-            rated = _rate_duels(rows, players, prior, form, layout)
+            rated = _rate_duels(blocks, players, prior, form, layout)
     except UnreadableError as error:
         raise BadFile(str(error)) from None
     except NoFiniteRating as error:
@@ -91,32 +111,57 @@ def _look(name: str) -> str:
 
 
 def _rate_duels(
-    rows: Rows, players: Numbering, prior: float, form: Columns, layout: Layout
+    blocks: Blocks, players: Numbering, prior: float, form: Columns, layout: Layout
 ) -> Rated:
-    name = cache(lambda cell, column: players[_text(cell, column)])
-    score = _SCORERS[layout.kind]
-    counts: dict[tuple[str, ...], int] = {}
-    duels = []
-    for line, cells in rows:
-        if cells in counts:
-            counts[cells] += 1
-            continue
-        counts[cells] = 1
-        try:
-            duels.append((name(cells[0], form[0]), name(cells[1], form[1]), score(cells, form)))
-        except ValueError as error:
-            raise BadFile(f"line {line}: {error}") from None
+    duels = list(_duel_numbers(blocks, players, form, _SCORERS[layout.kind]))
     if not duels:
         raise BadFile("the file has no results")
-    table, weight = np.array(duels), np.array(list(counts.values()))
-    first, second = table[:, :2].T.astype(np.int64)
+    distinct, weight = np.unique(np.concatenate(duels), return_counts=True)
+    first, second, half_points = np.unravel_index(distinct, (MAX_PLAYERS, MAX_PLAYERS, 3))
     mirrored = weight[first == second].sum()
     weight[first == second] = 0
     size = len(players)
     matches = np.bincount(first, weight, size) + np.bincount(second, weight, size)
-    fit = fit_pairs(first, second, table[:, 2], weight, size, prior)
+    fit = fit_pairs(first, second, half_points / 2, weight, size, prior)
     notes = [f"results of a player against itself, left out: {mirrored}"] if mirrored else []
     return Rated(list(players), matches.astype(np.int64), fit, notes)
+
+
+def _duel_numbers(
+    blocks: Blocks, players: Numbering, form: Columns, scorer: Scorer
+) -> Iterator[Ints]:
+    """One number for each duel, made of its two players and the first one's half points."""
+    player = Memo(lambda cell: players[_text(cell, "a player")])
+    by_word = Memo(lambda cell: int(2 * SCORES[_word(cell)]))
+    by_row = Memo(lambda cells: int(2 * scorer(cells, form)))
+
+    def half_points(block: Block) -> Ints:
+        if form == DUELS:
+            with suppress(KeyError):  # The winner may be a player's name.
+                return by_word.of_each(block.columns[2])
+        return by_row.of_each(zip(*block.columns, strict=True))
+
+    for block in blocks:
+        names = [""] * (2 * len(block.lines))  # In the order of the file, as players are numbered.
+        names[::2], names[1::2] = block.columns[:2]
+        try:
+            both, points = player.of_each(names), half_points(block)
+        except ValueError:
+            _raise_at_first_bad_duel(block, players, form, scorer)
+            raise
+        yield (both[::2] * MAX_PLAYERS + both[1::2]) * 3 + points
+
+
+def _raise_at_first_bad_duel(
+    block: Block, players: Numbering, form: Columns, scorer: Scorer
+) -> None:
+    for line, cells in block.rows():
+        try:
+            for side in (0, 1):
+                players[_text(cells[side], form[side])]
+            scorer(cells, form)
+        except ValueError as error:
+            raise BadFile(f"line {line}: {error}") from None
 
 
 def _rate_seats(
@@ -239,7 +284,7 @@ def _flagged_winner(cells: Columns, form: Columns) -> float:
     return (1.0, 0.0, 0.5)[flags.index(1)]
 
 
-_SCORERS: dict[str, Callable[[Columns, Columns], float]] = {
+_SCORERS: dict[str, Scorer] = {
     "duels": _named_winner,
     "one-hot": _flagged_winner,
     "winner-loser": lambda *_: 1.0,
