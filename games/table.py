@@ -61,6 +61,10 @@ class Table:
         except replies.NoActionError:
             return False
 
+    def other_legal_moves(self, reply: str) -> list[str]:
+        action = replies.read(reply, self.rules.grammar())
+        return [move for move in self.rules.legal_moves() or () if move != action]
+
     def is_eliminated(self, seat: int) -> bool:
         return self.rules.is_eliminated(seat)
 

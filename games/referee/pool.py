@@ -3,6 +3,7 @@
 import atexit
 import contextlib
 import itertools
+import random
 import threading
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
@@ -19,6 +20,8 @@ STUCK_SECONDS = 0.1
 STEP_SECONDS = 3.0
 LOAD_SECONDS = 30.0
 """Wall-clock limits, for a game that sleeps. One that spins meets its CPU limit first."""
+OTHER_MOVES_TRIED = 4
+"""After a crash on a listed move. Each try may take as long as a step that hangs."""
 
 
 class GameBrokenError(Exception):
@@ -27,6 +30,10 @@ class GameBrokenError(Exception):
 
 class InvalidMoveCrashError(GameBrokenError):
     """The game failed while counting an invalid move. A valid move might have gone through."""
+
+
+class AvoidableCrashError(GameBrokenError):
+    """The game failed on a move that it listed, but it takes another of the listed moves."""
 
 
 class _CallFailedError(Exception):
@@ -73,7 +80,12 @@ class Pool:
                 crash = str(failure)
             with contextlib.suppress(_CallFailedError):
                 if _call(child, history, "lists_as_legal", reply):
-                    raise GameBrokenError(f"The game failed on a move that it listed.\n{crash}")
+                    avoidable = _takes_another_move(child, history, reply)
+                    error = AvoidableCrashError if avoidable else GameBrokenError
+                    raise error(f"The game failed on a move that it listed.\n{crash}")
+        return self.refuse_for_crash(history, crash)
+
+    def refuse_for_crash(self, history: History, crash: str) -> Step:
         step = self.refuse(history, Invalid.ILLEGAL, "The game could not process that reply.")
         step.crash = crash
         return step
@@ -112,6 +124,16 @@ def _blaming_the_game(when: str, error: type[GameBrokenError] = GameBrokenError)
         yield
     except _CallFailedError as failure:
         raise error(f"The game failed {when}.\n{failure}") from None
+
+
+def _takes_another_move(child: Child, history: History, reply: str) -> bool:
+    """Nothing is committed: the next call finds that the cached game differs, and rebuilds it."""
+    others = _call(child, history, "other_legal_moves", reply)
+    for action in random.sample(others, min(len(others), OTHER_MOVES_TRIED)):
+        with contextlib.suppress(_CallFailedError):
+            _call(child, history, "act", action)
+            return True
+    return False
 
 
 def _call(child: Child, history: History, verb: str, *args: Any) -> Any:

@@ -6,7 +6,7 @@ from django.db import transaction
 from django.utils import timezone
 
 from agents.house import stand_in_for
-from games.referee.pool import GameBrokenError, InvalidMoveCrashError, referees
+from games.referee.pool import AvoidableCrashError, GameBrokenError, InvalidMoveCrashError, referees
 from games.replies import MAX_REPLY_LENGTH
 from games.steps import Invalid, Step
 from matches.actions import ending, saving
@@ -43,8 +43,7 @@ def submit_move(
             return
         _check_turn(match, seat, turn)
         try:
-            history = saving.history_of(match)
-            step = referees.refuse(history, *verdict) if verdict else referees.play(history, reply)
+            step = _step(match, reply, verdict)
         except GameBrokenError as error:
             _settle_failure(match, seat, error, forgiving)
             return
@@ -81,6 +80,17 @@ def _check_turn(match: Match, seat: Seat, turn: int) -> None:
         raise MoveRefusedError("It is not your turn.")
     if turn != match.next_turn(seat.number):
         raise MoveRefusedError(f"This is your turn {match.next_turn(seat.number)}, not {turn}.")
+
+
+def _step(match: Match, reply: str, verdict: tuple[Invalid, str] | None) -> Step:
+    history = saving.history_of(match)
+    try:
+        return referees.refuse(history, *verdict) if verdict else referees.play(history, reply)
+    except AvoidableCrashError as error:
+        if not match.turn_seconds:  # A run must not score a game's fault against a model.
+            raise
+        # The seat must choose another move, or it could void the match whenever it was behind.
+        return referees.refuse_for_crash(history, str(error))
 
 
 def _settle_failure(match: Match, seat: Seat, error: GameBrokenError, forgiving: bool) -> None:

@@ -297,6 +297,25 @@ def test_a_bot_plays_on_for_a_seat_whose_invalid_moves_would_end_the_match(new_m
     assert verification.difference(match) == ""
 
 
+def test_trying_other_moves_after_a_crash_leaves_no_trace_on_the_match(new_match):
+    match = new_match("Trouble-v0")
+    seat = match.seat_on_turn()
+    for turn, reply in enumerate(["[trap]", "[win]"], 1):
+        submit_move(seat, turn, reply)
+
+    match.refresh_from_db()
+    assert Result.objects.get(seat=seat.number).outcome == "win"
+    assert verification.difference(match) == ""
+
+
+def test_in_a_run_a_crash_on_a_listed_move_is_still_void(new_player):
+    dealt = starting.deal(catalog.games()["Trouble-v0"], 2)
+    match = starting.start_private_match(*dealt, [new_player(Kind.VARIANT) for _ in range(2)])
+    with pytest.raises(MoveRefusedError, match="game itself failed"):
+        submit_move(match.seat_on_turn(), 1, "[trap]")
+    assert Match.objects.get().status == "void"
+
+
 def test_a_bot_that_no_worker_plays_voids_the_match_instead_of_losing(new_player, new_match):
     match = new_match(players=[new_player(Kind.BOT), new_player()])
     expire(match)

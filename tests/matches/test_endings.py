@@ -179,8 +179,19 @@ def test_a_hanging_game_holds_up_no_other_match(shared_site):
     hung.game.expect("action_ack")
 
 
-def test_a_game_that_fails_on_a_move_it_listed_is_void(site):
+def test_a_seat_cannot_void_a_match_by_choosing_a_listed_move_that_fails(site):
     first, second = seated(site, "Trouble-v0")
+    first.move("[trap]")
+    assert "could not process" in first.game.expect("observation")["invalid"]["reason"]
+    first.move("[trap]")
+
+    assert second.game.expect("game_over")["outcome"] == "win"
+    assert site.standings("Trouble-v0")[first.name]["losses"] == 1
+    assert "failed on a move that it listed" in site.logs()
+
+
+def test_a_game_that_fails_on_every_move_it_listed_is_void(site):
+    first, second = seated(site, "Doomed-v0")
     first.game.send("action", action="[trap]")
 
     assert "game itself failed" in second.game.expect("timed_out")["message"]

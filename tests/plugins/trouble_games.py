@@ -21,4 +21,5 @@ GAMES = [
     _game("Stillborn", 90002),
     _game("Crowd", 90003, min_players=3, max_players=3),
     _game("Touchy", 90004),
+    _game("Doomed", 90005),
 ]

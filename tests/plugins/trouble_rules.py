@@ -60,3 +60,8 @@ class Stillborn(Trouble):
 class Touchy(Trouble):
     def rewards_without(self, seat):
         raise RuntimeError("No penalty, as asked.")
+
+
+class Doomed(Trouble):
+    def legal_moves(self):
+        return ["[trap]", "[raise]"]
