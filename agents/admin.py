@@ -1,7 +1,7 @@
 from typing import Any
 
 from django.contrib import admin
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
 from django.http import HttpRequest
 
 from agents import ownership
@@ -22,12 +22,13 @@ class EndpointInline(admin.StackedInline[Endpoint, Player]):
 @admin.register(Player)
 class PlayerAdmin(LongList, admin.ModelAdmin[Player]):
     list_display = ["name", "kind", "owner", "standard", "banned", "retired", "paused_because"]
-    list_filter = ["kind", "standard", "small", "banned", "retired"]
+    list_filter = ["kind", "standard", "small", "vouched", "banned", "retired"]
     list_select_related = ["owner"]
     search_fields = ["name", "email", "owner__username", "owner__email"]
     readonly_fields = ["name", "kind", "policy", "owner", "games", "version", "first_version"]
     inlines = [EndpointInline]
-    actions = ["ban", "unban", "mark_standard"]
+    actions = ["ban", "unban", "mark_standard", "vouch", "withdraw"]
+    change_list_template = "admin/matches/with_clusters.html"
 
     def has_add_permission(self, request: HttpRequest) -> bool:
         return False
@@ -52,6 +53,23 @@ class PlayerAdmin(LongList, admin.ModelAdmin[Player]):
     @admin.action(description="Mark as standard models", permissions=["change"])
     def mark_standard(self, request: HttpRequest, players: QuerySet[Player]) -> None:
         self.message_user(request, f"{players.update(standard=True)} marked as standard.")
+
+    @admin.action(description="Vouch for these players and their owners", permissions=["change"])
+    def vouch(self, request: HttpRequest, players: QuerySet[Player]) -> None:
+        self._set_vouched(request, players, True, "Vouched for")
+
+    @admin.action(description="Stop vouching for these players' owners", permissions=["change"])
+    def withdraw(self, request: HttpRequest, players: QuerySet[Player]) -> None:
+        theirs = Q(pk__in=players) | Q(owner__in=players.exclude(owner=None).values("owner"))
+        self._set_vouched(request, Player.objects.filter(theirs), False, "No longer vouched for")
+
+    def _set_vouched(
+        self, request: HttpRequest, players: QuerySet[Player], vouched: bool, what: str
+    ) -> None:
+        changing = players.exclude(vouched=vouched)
+        for player in changing:
+            self.log_change(request, player, f"{what}.")
+        self.message_user(request, f"{what}: {changing.update(vouched=vouched)}.")
 
 
 @admin.register(Call)

@@ -6,7 +6,7 @@ import os
 import sys
 
 from django.core.exceptions import ImproperlyConfigured
-from django.core.management import execute_from_command_line
+from django.core.management import execute_from_command_line, load_command_class
 
 USAGE = """\
 usage: arena COMMAND [options]
@@ -22,6 +22,7 @@ usage: arena COMMAND [options]
   verify           replay stored matches, and report any that differ
   rerate           work every rating out again from the results
   rate             fit Bradley-Terry ratings to a results file
+  board            work a cited board out again from its data
   backup, restore  write all data to a file, or fill a new site from one
   createsuperuser  make an admin
 
@@ -42,12 +43,10 @@ def main() -> None:
         return
     if command == "test":
         sys.exit("arena: the tests run in a checkout, with ./arena test")
-    if command == "rate":
-        # It reads only its file, so it skips the settings, the data folder and Django's set-up.
-        from arena_site.management.commands.rate import Command
-
+    if command in ("rate", "board"):
+        # These read only a file, so they skip the settings, the data folder and Django's set-up.
         del os.environ["DJANGO_SETTINGS_MODULE"]
-        Command().run_from_argv(["arena", command, *options])
+        load_command_class("arena_site", command).run_from_argv(["arena", command, *options])
         return
     try:
         import arena_site.settings  # noqa: F401 (Django would bury a bad setting's message)

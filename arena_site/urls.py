@@ -3,7 +3,7 @@ from django.urls import include, path
 
 from agents.pages import owning, registering
 from arena_site import api, catalog_pages, health, home
-from leaderboard.pages import board, player
+from leaderboard.pages import board, citing, player
 from matches.pages import playing, viewing
 
 admin.site.site_header = admin.site.site_title = "Arena admin"
@@ -22,6 +22,9 @@ urlpatterns = [
     path("games/<path:game_id>/", catalog_pages.game, name="game"),
     path("leaderboard/", board.leaderboard, name="leaderboard"),
     path("leaderboard/method/", board.method, name="method"),
+    path("leaderboard/cite/", citing.cite, name="cite"),
+    path("leaderboard/cited/<slug:key>/", citing.snapshot),
+    path("leaderboard/cited/<slug:key>/data", citing.data, name="snapshot_data"),
     path("players/<slug:slug>/", player.player, name="player"),
     path("register_model", registering.register_model),
     path("register_mgc_model", registering.register_model),

@@ -1,6 +1,6 @@
 """Fill the site's Postgres with made-up finished matches: `benchmarks.history COUNT MOVES`.
 
-200 players, the balanced subset's ten games, and the last 60 days. Each match has MOVES moves.
+200 players, the 18 core games, and the last 60 days. Each match has MOVES moves.
 """
 
 import sys
@@ -12,7 +12,7 @@ PLAYERS = 200
 _SQL = """
 SET session_replication_role = replica;  -- Checking foreign keys row by row takes minutes.
 CREATE TEMP TABLE made AS
-SELECT n AS id, (%(games)s::text[])[1 + n %% 10] AS game, one,
+SELECT n AS id, (%(games)s::text[])[1 + n %% 18] AS game, one,
        (one + 1 + floor(random() * (%(players)s - 1))::int) %% %(players)s AS other,
        now() - interval '60 days' * (1 - n::float / %(count)s) AS at, random() AS luck
 FROM (SELECT n, floor(%(players)s * random() ^ 2)::int AS one
@@ -63,7 +63,7 @@ def fill(count: int, moves: int) -> None:
     players = [Player.objects.create(name=f"p{n}", kind=Kind.REMOTE) for n in range(PLAYERS)]
     values = {"count": count, "moves": moves, "players": PLAYERS, "first": players[0].pk}
     with connection.cursor() as cursor:
-        cursor.execute(_SQL, {**values, "games": list(catalog.BALANCED_SUBSET)})
+        cursor.execute(_SQL, {**values, "games": [game.id for game in catalog.core_games()]})
     sums = Result.objects.values_list("game", "player").annotate(
         Count("id"), won=Count("id", filter=Q(rank=0)), mean=Avg("mu"), last=Max("ended_at")
     )

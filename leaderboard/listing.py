@@ -4,10 +4,9 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from datetime import timedelta
 from functools import cached_property
-from typing import Any, NamedTuple
+from typing import Any
 from urllib.parse import urlencode
 
-import numpy as np
 from django.db.models import Case, Exists, F, OuterRef, Q, QuerySet, When
 from django.utils import timezone
 
@@ -16,7 +15,7 @@ from agents.names import name_key
 from games import catalog
 from games.game import Game
 from leaderboard import boards
-from leaderboard.bradley_terry import rank_ranges
+from leaderboard.maths.ranks import Ranks, ranks_of
 from leaderboard.models import OPEN, Ladder, Rating, Standing, open_ladder
 from leaderboard.rules import FIRST_PROVISIONAL, PROVISIONAL_MATCHES, UNLINKED
 
@@ -26,13 +25,6 @@ KINDS = {"model": [Kind.REMOTE, Kind.HOSTED]} | {kind.value: [kind] for kind in 
 
 class NotFoundError(Exception):
     pass
-
-
-class Ranks(NamedTuple):
-    place: int
-    best: int
-    """With `worst`, the range that the intervals allow."""
-    worst: int
 
 
 @dataclass(frozen=True)
@@ -99,17 +91,6 @@ class Listing:
         return ratings.annotate(
             section=Case(When(Exists(doubted), then=FIRST_PROVISIONAL), default=0)
         )
-
-
-def ranks_of(rows: list[tuple[int, int, float, float]]) -> dict[int, Ranks]:
-    """From (player, section, low, high), in order. Each section is ranked by itself."""
-    table, found = np.array(rows).reshape(-1, 4), {}
-    for section in np.unique(table[:, 1]):
-        players, _, low, high = table[table[:, 1] == section].T
-        best, worst = rank_ranges(low, high)
-        for at, player in enumerate(players):
-            found[int(player)] = Ranks(at + 1, int(best[at]), int(worst[at]))
-    return found
 
 
 def find_ladder(slug: str) -> Ladder:

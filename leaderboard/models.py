@@ -329,6 +329,37 @@ class GameSummary(models.Model):
         return self.decided_by_errors / self.matches if self.matches else 0.0
 
 
+class Snapshot(models.Model):
+    """A board as of a moment, kept so that it can be cited. It never changes once it has rows."""
+
+    key = models.SlugField(primary_key=True)
+    ladder = on_a_ladder()
+    board = models.CharField(max_length=100)
+    clean_only = models.BooleanField()
+    verified = models.BooleanField()
+    until = models.DateTimeField()
+    results = models.PositiveIntegerField(help_text="How many it is worked out from.")
+    offered_at = models.DateTimeField(null=True, help_text="When workers were last asked for it.")
+    method = models.PositiveSmallIntegerField(null=True)
+    rows = models.JSONField(null=True)
+    data = models.BinaryField(default=b"")
+    size = models.PositiveIntegerField(default=0, help_text="Of its data, in bytes.")
+    sha256 = models.CharField(max_length=64, blank=True)
+
+    class Meta:
+        verbose_name = "cited board"
+
+    def __str__(self) -> str:
+        return f"{self.board} as of {self.until:%Y-%m-%d}"
+
+    def get_absolute_url(self) -> str:
+        return f"/leaderboard/cited/{self.key}/"
+
+    @property
+    def file_name(self) -> str:
+        return f"board-{self.key}.json.gz"
+
+
 class Refresh(models.Model):
     """One row: the lease on working the standings out again."""
 

@@ -1,16 +1,18 @@
-"""When the standings are refreshed: soon after a result, by one worker, and not all the time."""
+"""The workers' fits: standings soon after a result but not all the time, and cited boards."""
 
+import threading
 import time
 from contextlib import suppress
 from datetime import timedelta
 
 from celery import shared_task
 from django.db import connection
-from django.db.models import Max
+from django.db.models import Max, Q
 from django.utils import timezone
 from kombu.exceptions import OperationalError
 
-from leaderboard.models import Refresh, Result
+from leaderboard import apart
+from leaderboard.models import Refresh, Result, Snapshot
 
 REST = 5
 """Times as long as a refresh took, before the next."""
@@ -18,6 +20,9 @@ LEASE = timedelta(minutes=2)
 OFFER_AGAIN = timedelta(seconds=10)
 LOOK_ANYWAY = timedelta(minutes=1)
 """A result can commit after one with a higher id, and so not look new."""
+
+_one_snapshot = threading.Lock()
+"""Each may take a gigabyte of memory while it is worked out."""
 
 
 def offer_refresh() -> None:
@@ -34,17 +39,38 @@ def offer_refresh() -> None:
 
 @shared_task(name="leaderboard.refresh_standings")
 def refresh_standings(offer: str) -> None:
-    from leaderboard.standings.refreshing import refresh  # Only workers need it.
-
     try:
         newest, started = _newest(), time.monotonic()
         offered = Refresh.objects.filter(not_before=offer)
         if offered.update(not_before=timezone.now() + LEASE, newest_result=newest):
             try:
-                refresh()
+                apart.run(newest, "leaderboard.standings.refreshing.refresh")
             finally:
                 rest = timedelta(seconds=REST * (time.monotonic() - started))
                 Refresh.objects.update(not_before=timezone.now() + rest)
+    finally:
+        connection.close()
+
+
+def offer_snapshot(snapshot: Snapshot) -> None:
+    """Its page calls this while it waits, so a task that was lost is offered again."""
+    now = timezone.now()
+    due = Q(offered_at=None) | Q(offered_at__lt=now - LEASE)
+    if Snapshot.objects.filter(due, pk=snapshot.pk).update(offered_at=now):
+        with suppress(OperationalError):
+            work_out_snapshot.delay(snapshot.pk, snapshot.results)
+
+
+@shared_task(name="leaderboard.work_out_snapshot")
+def work_out_snapshot(key: str, results: int) -> None:
+    try:
+        if not _one_snapshot.acquire(blocking=False):  # Waiting would take a thread from turns.
+            Snapshot.objects.filter(pk=key).update(offered_at=None)
+            return
+        try:
+            apart.run(results, "leaderboard.citing.snapshots.work_out", key)
+        finally:
+            _one_snapshot.release()
     finally:
         connection.close()
 

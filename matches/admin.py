@@ -4,11 +4,13 @@ from django.contrib import admin
 from django.db.models import QuerySet
 from django.http import HttpRequest
 from django.template.loader import render_to_string
+from django.urls import URLPattern, path
 
 from agents.admin_lists import LongList, ReadOnly
 from agents.models import Player
 from agents.names import name_key
 from games import catalog
+from matches import admin_clusters
 from matches.actions import ending
 from matches.models import GameSwitch, Match, Report, Seat
 
@@ -27,11 +29,16 @@ class MatchAdmin(ReadOnly, LongList, admin.ModelAdmin[Match]):
     search_fields = ["id"]
     search_help_text = "A match's number, a game, or part of a player's name (its latest matches)."
     fields = [
-        *("game", "rules_version", "status", "reason", "rated", "is_clean", "visibility"),
-        *("seed", "created_at", "ended_at", "transcript"),
+        *("game", "ladder", "rules_version", "status", "reason", "rated", "is_clean"),
+        *("visibility", "seed", "created_at", "ended_at", "transcript"),
     ]
     inlines = [SeatInline]
     actions = ["void"]
+    change_list_template = "admin/matches/with_clusters.html"
+
+    def get_urls(self) -> list[URLPattern]:
+        view = self.admin_site.admin_view(admin_clusters.page)
+        return [path("clusters/", view, {"matches": self}, "clusters"), *super().get_urls()]
 
     def get_search_results(
         self, request: HttpRequest, queryset: QuerySet[Match], search_term: str
@@ -67,8 +74,8 @@ class MatchAdmin(ReadOnly, LongList, admin.ModelAdmin[Match]):
         if request.POST.get("select_across") == "1":
             self.message_user(request, "Voiding cannot be undone. Tick each match.", "error")
             return
+        ending.annul(*(match.pk for match in matches))
         for match in matches:
-            ending.annul(match.pk)
             self.log_change(request, match, "Voided.")
         self.message_user(request, f"{len(matches)} voided.")
 

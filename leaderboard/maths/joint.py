@@ -33,7 +33,9 @@ class Evidence:
     """Each one's number in the whole fit."""
     sides: int
     duels: Pairs
-    """Between terms. A duel moves only its `first`."""
+    """Between terms. Of the two players, a duel moves only its `first`."""
+    weight_for_sides: Floats
+    """Each duel's say in the advantages. One that counts for one player alone should have none."""
     stiffness: Floats
     """One over the variance of each player's deviation."""
 
@@ -78,13 +80,16 @@ def _response(game: Evidence, terms: Floats, deviation: Floats) -> tuple[Floats,
     """The game's step if the general strengths stood still, and how it follows them."""
     duels, size, count = game.duels, len(terms), len(game.players)
     expected = chance(leads(duels, terms))
-    surprise = duels.weight * (duels.score - expected)
+    surprise, known = duels.score - expected, expected * (1 - expected)
     stiffness = np.append(game.stiffness, np.full(game.sides, SIDE_STIFFNESS))
-    slope = sum(total(row, surprise, size) for row in duels.first)
-    slope -= stiffness * np.append(deviation, terms[count:])
-    known = duels.weight * expected * (1 - expected)
-    curve = products(duels.first, duels.first, known, size) + np.diag(stiffness)
-    curve -= products(duels.first, duels.second, known, size)
+    slope, curve = -stiffness * np.append(deviation, terms[count:]), np.diag(stiffness)
+    half = game.weight_for_sides / 2  # Each match is there from both of its ends.
+    for moved, weight in zip(
+        [*duels.first, duels.second[1]], [duels.weight, half, -half], strict=True
+    ):
+        slope += total(moved, weight * surprise, size)
+        curve += products(moved[None], duels.first, weight * known, size)
+        curve -= products(moved[None], duels.second, weight * known, size)
     inverse = np.linalg.inv(curve)
     return inverse @ slope, inverse[:, :count] * game.stiffness
 

@@ -169,10 +169,13 @@ class Strengths:
         players, term = np.flatnonzero(present), present.cumsum() - 1
         first = np.array([term[kept.player], len(players) + kept.side])
         second = np.array([term[kept.opponent], len(players) + kept.opponents_side])
+        one, other = self._slot[kept.player], self._slot[kept.opponent]
+        both_ways = (self._credit[other, one] / self._credit[one, other].clip(1e-12)).clip(0, 1)
         return joint.Evidence(
             players=self._slot[players],
             sides=1 + int(np.maximum(every.side, every.opponents_side).max(initial=-1)),
             duels=Pairs(first, second, kept.score, kept.weight),
+            weight_for_sides=kept.weight * both_ways,
             stiffness=self._stiffness[players, game],
         )
 

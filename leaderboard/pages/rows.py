@@ -9,7 +9,8 @@ from typing import Any
 from django.utils.html import format_html, format_html_join
 
 from agents.models import Kind
-from leaderboard.listing import Listing, Ranks
+from leaderboard.listing import Listing
+from leaderboard.maths.ranks import Ranks
 from leaderboard.models import Rating, Standing
 from leaderboard.rules import FIRST_PROVISIONAL, UNLINKED
 

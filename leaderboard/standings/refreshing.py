@@ -14,7 +14,7 @@ from leaderboard import boards
 from leaderboard.maths.ranking import HUMANITY, Game, Ranking, Row
 from leaderboard.maths.seats import VIEWS, Seats, View
 from leaderboard.models import OPEN, GameSummary, Ladder, Rating, Standing, open_ladder
-from leaderboard.rules import METHOD, UNLINKED
+from leaderboard.rules import UNLINKED
 from leaderboard.standings import profiles, seats
 
 _BATCH = 500
@@ -37,9 +37,7 @@ def refresh(*, everything: bool = False) -> None:
 
 def _fingerprints(ladder: Ladder, humanity: Player) -> dict[str, str]:
     """For each game, a mark that changes whenever its standings may."""
-    flagged = Player.objects.vouched_for(), Player.objects.filter(Q(banned=True) | Q(retired=True))
-    terms = METHOD, ladder.games, *(sorted(each.values_list("pk", flat=True)) for each in flagged)
-    mark = zlib.crc32(repr(terms).encode())
+    mark = zlib.crc32(seats.terms(ladder).encode())
     ratings = Rating.objects.filter(ladder=ladder).exclude(player=humanity)
     sums = ratings.values_list("game").annotate(Sum("games"), Sum("mu"))
     return {game: f"{games} {mu:.6f} {mark}" for game, games, mu in sums}

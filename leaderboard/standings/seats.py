@@ -9,7 +9,8 @@ from django.db.models import Q
 from agents.models import Kind, Player
 from leaderboard.maths.ranking import Entrant
 from leaderboard.maths.seats import COLUMNS, OUTCOMES, Seats, pooled
-from leaderboard.models import Rating, Result
+from leaderboard.models import Ladder, Rating, Result
+from leaderboard.rules import METHOD
 
 _OUTCOMES = {outcome: index for index, outcome in enumerate(OUTCOMES)}
 
@@ -43,6 +44,14 @@ class Roster:
         for first, later in self.copies.items():
             seats = pooled(seats, later, first)
         return seats
+
+
+def terms(ladder: Ladder) -> str:
+    """Everything besides its results that a ladder's standings depend on."""
+    players = Player.objects
+    flagged = players.vouched_for(), players.filter(banned=True), players.filter(retired=True)
+    ids = [sorted(each.values_list("pk", flat=True)) for each in flagged]
+    return repr([METHOD, ladder.games, ids])
 
 
 def roster(ladder: str) -> Roster:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 
+from django.db import transaction
 from django.utils import timezone
 
 from agents import sql
@@ -110,14 +111,16 @@ def forfeit_turn(match_id: int, move_count: int, why: Left) -> None:
 time_out = forfeit_turn  # Its name in release 0.1.0.
 
 
-def annul(match_id: int) -> None:
-    """An admin's void: of any match, even one that has been rated."""
-    with saving.locked(match_id) as match:
-        rebuilding.strike(match.pk)
-        match.seats.update(reward=None, outcome="")
-        match.rated = False
-        _close(match, Status.VOID, "An admin voided this match.")
-        saving.save_change(match)
+@transaction.atomic
+def annul(*match_ids: int) -> None:
+    """An admin's void: of any matches, even ones that have been rated."""
+    for match_id in sorted(match_ids):
+        with saving.locked(match_id) as match:
+            match.seats.update(reward=None, outcome="")
+            match.rated = False
+            _close(match, Status.VOID, "An admin voided this match.")
+            saving.save_change(match)
+    rebuilding.strike(*match_ids)
 
 
 def _close(match: Match, status: Status, reason: str) -> None:

@@ -4,6 +4,7 @@ import pytest
 
 from agents.models import Call, Kind
 from leaderboard.models import Standing
+from leaderboard.rules import UNLINKED
 from matches.actions import ending
 from matches.actions.moving import submit_move
 from matches.models import Match
@@ -116,7 +117,8 @@ def test_players_and_ratings_show_nothing_private(start, get, walk):
     (rating,) = shown["ratings"]
     assert (rating["game"], rating["win_rate"], rating["provisional"]) == ("TicTacToe-v0", 1, True)
     assert walk("leaderboard", "wins", game="TicTacToe-v0") == [1, 1, 1, 0, 0, 0]
-    assert get("leaderboard", game="TicTacToe-v0", kind="hosted")["items"] == [rating]
+    (listed,) = get("leaderboard", game="TicTacToe-v0", kind="hosted")["items"]
+    assert listed.items() >= rating.items()
     assert walk("leaderboard", "slug", game="TicTacToe-v0", name=player.name.upper()) == [
         player.slug
     ]
@@ -125,10 +127,10 @@ def test_players_and_ratings_show_nothing_private(start, get, walk):
 
 def test_standings_put_unconnected_players_last(request, walk):
     make = request.getfixturevalue("new_player")
-    for rating, connected in [(9, False), (1, True), (2, True), (2, True), (8, False)]:
+    for rating, section in [(9, UNLINKED), (1, 0), (2, 0), (2, 0), (8, UNLINKED)]:
         numbers = dict.fromkeys(["rating", "low", "high", "cautious"], rating)
         Standing.objects.create(
-            player=make(), board="overall", clean_only=False, connected=connected, **numbers
+            player=make(), board="overall", clean_only=False, section=section, **numbers
         )
 
     assert walk("standings", "rating", board="overall") == [2, 2, 1, 9, 8]
@@ -141,7 +143,7 @@ def test_bad_parameters_get_a_4xx_that_says_why(client):
     keys = [b"[99999999999999999999]", b"[NaN, 1]", b'["a"]', b"{}", b"\xff", b"[[1]]"]
     bad = ["\0", "9" * 30, "-1", "é", "x" * 5000, "0001-01-01T00:00+10:00", "2026-13-01"]
     bad += [base64.urlsafe_b64encode(key).decode() for key in keys]
-    filters = ["game", "player", "outcome", "since", "until"]
+    filters = ["game", "player", "outcome", "since", "until", "ladder"]
     routes = {
         "matches": [*filters, "status", "cursor", "limit"],
         "results": [*filters, "cursor", "limit"],
@@ -149,7 +151,7 @@ def test_bad_parameters_get_a_4xx_that_says_why(client):
         "export/transcripts.jsonl": filters,
         "players": ["kind", "cursor", "limit"],
         "leaderboard": ["game", "kind", "cursor", "limit"],
-        "standings": ["board", "clean", "cursor", "limit"],
+        "standings": ["board", "clean", "verified", "ladder", "rating", "small", "cursor", "limit"],
     }
     paths = ["players/%00", "players/nobody", "players?name=%00", f"matches/{'9' * 30}"]
     answers = [client.get(f"/api/v1/{path}") for path in [*paths, "matches?outcome=win"]]

@@ -138,3 +138,20 @@ def test_rate_reads_our_own_export(new_site, tmp_path):
     site.run("export", "--output", tmp_path / "results.csv")
     ratings = json.loads(site.run("rate", tmp_path / "results.csv", "--json").stdout)["ratings"]
     assert [each["name"] for each in ratings] == [winner.name, loser.name]
+
+
+def test_a_long_fit_runs_in_a_process_of_its_own(new_site, backend):
+    site = new_site(backend, workers=0)
+    loser, winner = seated(site, "Nim-v0")
+    loser.game.send("leave")
+    winner.game.expect("game_over")
+    site.web.stop()
+    script = """
+from leaderboard import apart
+from leaderboard.standings import refreshing
+GameSummary.objects.all().delete()
+refreshing.refresh = None
+apart.run(apart.MANY_RESULTS, "leaderboard.standings.refreshing.refresh")
+print(GameSummary.objects.get().matches)
+"""
+    assert site.run("shell", "-v0", "-c", script).stdout == "1\n"

@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 from django.core.management import BaseCommand, CommandError
 
+from arena_site.terminal import printable
 from leaderboard.bradley_terry import PRIOR, rank_ranges
 from leaderboard.results_file import MAX_BYTES, TOO_LARGE, Rated, rate_file
 from leaderboard.saved_table import BadFile
@@ -49,9 +50,9 @@ class Command(BaseCommand):
         try:
             rated = _rate(file, prior, options["game"], columns)
         except OSError as error:
-            raise CommandError(f"{_printable(file)}: {error.strerror}") from None
+            raise CommandError(f"{printable(file)}: {error.strerror}") from None
         except (BadFile, ArithmeticError) as error:
-            raise CommandError(f"{_printable(file)}: {error}") from None
+            raise CommandError(f"{printable(file)}: {error}") from None
         for note in rated.notes:
             self.stderr.write(f"Note: {note}")
         rows = _rows(rated)
@@ -99,12 +100,5 @@ def _table(rows: list[dict[str, Any]]) -> str:
             figures = f"{rank:>9} {row['rating']:z8.3f} {row['low']:z8.3f} {row['high']:z8.3f}"
         else:
             figures = f"{'not connected to the main group':>36}"
-        lines.append(f"{figures} {row['matches']:8}  {_printable(row['name'])}")
+        lines.append(f"{figures} {row['matches']:8}  {printable(row['name'])}")
     return "\n".join(lines)
-
-
-def _printable(text: str) -> str:
-    """With escapes for what would drive the terminal, or what it cannot show."""
-    shown = "".join(letter if letter.isprintable() else ascii(letter)[1:-1] for letter in text)
-    encoding = sys.stdout.encoding or "utf-8"
-    return shown.encode(encoding, "backslashreplace").decode(encoding)

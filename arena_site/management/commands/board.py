@@ -1,0 +1,40 @@
+import json
+from argparse import ArgumentParser
+from typing import Any
+
+from django.core.management import BaseCommand, CommandError
+
+from arena_site.terminal import printable
+from leaderboard.citing import board_file
+from leaderboard.rules import UNLINKED
+from leaderboard.saved_table import MAX_BYTES, BadFile
+
+
+class Command(BaseCommand):
+    help = "Work a cited board out again from its data."
+    requires_system_checks: list[str] = []
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument("file", help="as downloaded from the cited board's page")
+        parser.add_argument("--json", action="store_true", help="print JSON, not a table")
+
+    def handle(self, *args: Any, file: str, **options: Any) -> None:
+        try:
+            with open(file, "rb") as opened:
+                rows = board_file.read(opened.read(MAX_BYTES + 1)).standings()
+        except OSError as error:
+            raise CommandError(f"{printable(file)}: {error.strerror}") from None
+        except BadFile as error:
+            raise CommandError(printable(f"{file}: {error}")) from None
+        self.stdout.write(json.dumps({"items": rows}) if options["json"] else _table(rows))
+
+
+def _table(rows: list[dict[str, Any]]) -> str:
+    lines = [f"{'Rank':>11} {'Rating':>8} {'Low':>8} {'High':>8} {'Matches':>8}  Player"]
+    for before, row in zip([None, *rows], rows, strict=False):
+        if before and before["section"] != row["section"]:
+            lines.append("")
+        rank = row["rank"] or ("not linked" if row["section"] == UNLINKED else "provisional")
+        figures = " ".join(f"{row[key]:z8.2f}" for key in ("rating", "low", "high"))
+        lines.append(f"{rank:>11} {figures} {row['games']:8}  {printable(row['name'])}")
+    return "\n".join(lines)

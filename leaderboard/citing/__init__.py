@@ -1,0 +1,1 @@
+"""Boards kept as of a date, with the results that reproduce them."""

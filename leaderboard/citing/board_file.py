@@ -1,0 +1,160 @@
+"""A file that holds everything that one board is worked out from. It needs no site to read."""
+
+import gzip
+import math
+from datetime import datetime
+from typing import Annotated, Any, Literal, Self
+
+import numpy as np
+from pydantic import BaseModel, ConfigDict, Field, ValidationError, model_validator
+
+from games import text_files
+from leaderboard import containers
+from leaderboard.maths.ranking import HUMANITY, Entrant, Game, Ranking
+from leaderboard.maths.ranks import ranks_of
+from leaderboard.maths.seats import COLUMNS, Seats, View
+from leaderboard.rules import FIRST_PROVISIONAL, METHOD
+from leaderboard.saved_table import MAX_BYTES, BadFile
+
+Id = Annotated[int, Field(ge=HUMANITY, lt=2**63)]
+Count = Annotated[int, Field(ge=0, lt=2**31)]
+Small = Annotated[int, Field(ge=0, lt=100)]
+
+
+class Competitor(BaseModel):
+    id: Id
+    name: str
+    slug: str
+    kind: str
+    policy: str = ""
+    house: bool = False
+    vouched: bool = False
+    active: bool = True
+    banned: bool = False
+
+
+class Results(BaseModel):
+    """One game's. Each list has an item for each seat of each match."""
+
+    model_config = ConfigDict(allow_inf_nan=False)
+
+    roles: list[str]
+    match_id: list[Id]
+    player: list[Id]
+    seat: list[Small]
+    team: list[Annotated[int, Field(gt=-100, lt=100)]]
+    rank: list[Small]
+    counted: list[bool]
+    at_fault: list[bool]
+    witnessed: list[bool]
+    reward: list[float]
+    moves: list[Count]
+    invalid_moves: list[Count]
+    seconds: list[float]
+    cost: list[float | None]
+    role: list[Small]
+    outcome: list[Literal[0, 1, 2]]
+    ended_at: list[float]
+
+    @classmethod
+    def of(cls, seats: Seats, roles: list[str]) -> Self:
+        columns = {name: seats[name].tolist() for name in _STORED}
+        columns["cost"] = [None if math.isnan(cost) else cost for cost in columns["cost"]]
+        return cls(roles=roles, **columns)
+
+    @model_validator(mode="after")
+    def _is_a_table(self) -> Self:
+        if {len(getattr(self, name)) for name in _STORED} != {len(self.seat)} or not self.seat:
+            raise ValueError("the lists must have one length, and not be empty")
+        if len(set(zip(self.match_id, self.seat, strict=True))) < len(self.seat):
+            raise ValueError("a seat of a match is there twice")
+        return self
+
+    def seats(self) -> Seats:
+        table = np.zeros(len(self.seat), list(COLUMNS.items()))
+        for name in _STORED:
+            table[name] = np.array(getattr(self, name), COLUMNS[name])
+        return table
+
+
+_STORED = [name for name in Results.model_fields if name in COLUMNS]
+
+
+class BoardFile(BaseModel):
+    format: Literal[1] = 1
+    method: int
+    arena_version: str
+    ladder: str
+    board: str
+    until: datetime
+    clean: bool
+    verified: bool
+    weights: dict[str, Annotated[float, Field(gt=0, le=1e6)]]
+    """Of the board's games. One game's own board is named after that game."""
+    players: list[Competitor]
+    results: dict[str, Results]
+
+    @model_validator(mode="after")
+    def _is_whole(self) -> Self:
+        known = {player.id for player in self.players}
+        if missing := {HUMANITY}.union(*(each.player for each in self.results.values())) - known:
+            raise ValueError(f"players lacks the id {min(missing)}")
+        if not self.weights.keys() & self.results:
+            raise ValueError("there are no results in the board's games")
+        return self
+
+    def packed(self) -> bytes:
+        return gzip.compress(self.model_dump_json().encode(), 6, mtime=0)
+
+    def standings(self) -> list[dict[str, Any]]:
+        """In order, with the keys of `/api/v1/standings`."""
+        if self.method != METHOD:
+            raise BadFile(
+                f"it was made with method {self.method}, and this is method {METHOD}; "
+                f"use Arena {self.arena_version}"
+            )
+        players = {player.id: player for player in self.players}
+        entrants = {
+            p.id: Entrant(p.policy, p.house, p.vouched, p.kind == "human", p.active)
+            for p in self.players
+        }
+        view = View(self.clean, self.verified)
+        games = {name: Game(each.seats(), entrants, view) for name, each in self.results.items()}
+        ranking = Ranking(games, entrants, single=self.board in games)
+        rows = [row for row in ranking.board(self.weights) if not players[row.player].banned]
+        ranks = ranks_of(
+            [
+                (row.player, row.figures["section"], row.figures["low"], row.figures["high"])
+                for row in rows
+                if row.figures["section"] < FIRST_PROVISIONAL
+            ]
+        )
+        return [
+            players[row.player].model_dump(include={"name", "slug", "kind"})
+            | dict(zip(RANK_KEYS, ranks.get(row.player, (None,) * 3), strict=True))
+            | row.figures
+            | row.sums
+            | {"games_played": row.games_played, "coverage": row.coverage}
+            for row in rows
+        ]
+
+
+RANK_KEYS = ("rank", "best_rank", "worst_rank")
+
+
+def read(data: bytes) -> BoardFile:
+    """As it was downloaded, or unpacked."""
+    try:
+        if data.startswith(b"\x1f\x8b"):
+            data = containers.gunzipped(data, MAX_BYTES)
+        if len(data) > MAX_BYTES:
+            raise BadFile(f"the file holds over {MAX_BYTES // 10**6} MB")
+        return BoardFile.model_validate_json(text_files.decode(data))
+    except ValidationError as error:
+        first = error.errors()[0]
+        where = ".".join(map(str, first["loc"]))
+        raise BadFile(
+            f"this is not a cited board's data ({where}{': ' * bool(where)}{first['msg']})"
+        ) from None
+    except (containers.UnreadableError, text_files.NotTextError) as error:
+        raise BadFile(str(error)) from None

@@ -1,0 +1,117 @@
+"""Asking for a snapshot of a board, and working it out."""
+
+import hashlib
+from datetime import UTC, date, datetime, time
+from importlib import metadata
+
+from django.db.models import Count, Max, Q, Sum
+from django.utils import timezone
+
+from agents import people
+from agents.limits import Limit
+from agents.models import Player
+from leaderboard import boards
+from leaderboard.citing import board_file
+from leaderboard.listing import Listing
+from leaderboard.maths.ranking import HUMANITY
+from leaderboard.models import Result, Snapshot
+from leaderboard.rules import METHOD
+from leaderboard.standings import seats
+
+NEW_SNAPSHOTS = Limit("new citations from one address", 20, 24 * 3600)
+MOST_BYTES = 2_000_000_000
+"""Of all snapshots together. One of a million results takes about 10 MB."""
+
+
+class RefusedError(Exception):
+    pass
+
+
+def request(shown: Listing, day: date, asker: str) -> Snapshot:
+    """The same board from the same results has the same address, whoever asks."""
+    now = timezone.now()
+    if day > now.astimezone(UTC).date():
+        raise RefusedError(f"{day} has not begun. Choose today or an earlier date, in UTC.")
+    until = min(now, datetime.combine(day, time.max, UTC))
+    results = Result.objects.filter(ladder=shown.ladder, ended_at__lte=until)
+    if not results.filter(game__in=_weights(shown)).exists():
+        raise RefusedError(f"No rated match of this board had ended by {day}.")
+    seen = results.filter(game__in=_fitted(shown)).aggregate(count=Count("id"), newest=Max("id"))
+    terms = shown.query, dict(_weights(shown)), seen, seats.terms(shown.ladder)
+    key = f"{day}-{hashlib.sha256(repr(terms).encode()).hexdigest()[:12]}"
+    if made := Snapshot.objects.defer("data").filter(pk=key).first():
+        return made
+    if (Snapshot.objects.aggregate(size=Sum("size"))["size"] or 0) >= MOST_BYTES:
+        raise RefusedError("This site has no room for more citations. Ask its admin to make some.")
+    if refusal := NEW_SNAPSHOTS.refusal(asker):
+        raise RefusedError(refusal)
+    view = {"board": shown.board, "clean_only": shown.clean, "verified": shown.verified}
+    fields = view | {"ladder": shown.ladder, "until": until, "results": seen["count"]}
+    return Snapshot.objects.get_or_create(pk=key, defaults=fields)[0]
+
+
+def work_out(key: str) -> None:
+    """The rows come from the stored file, read as `arena board` reads it, so the two agree."""
+    waiting = Snapshot.objects.filter(pk=key, rows__isnull=True)
+    if (snapshot := waiting.first()) is None:
+        return
+    if (file := _file(snapshot)) is None:
+        waiting.delete()  # Its matches have been voided since it was asked for.
+        return
+    data = file.packed()
+    digest = hashlib.sha256(data).hexdigest()
+    rows = board_file.read(data).standings()
+    waiting.update(data=data, size=len(data), sha256=digest, method=METHOD, rows=rows)
+
+
+def listing_of(snapshot: Snapshot) -> Listing:
+    return Listing(
+        snapshot.board, snapshot.ladder, clean=snapshot.clean_only, verified=snapshot.verified
+    )
+
+
+def _weights(shown: Listing) -> dict[str, float]:
+    spanning = shown.spanning.get(shown.board)
+    return dict(spanning.weights) if spanning else {shown.board: 1}
+
+
+def _fitted(shown: Listing) -> list[str]:
+    """Every board that spans games is read from one fit of Overall's."""
+    spans = shown.board in shown.spanning
+    return [*shown.spanning[boards.OVERALL].weights] if spans else [shown.board]
+
+
+def _file(snapshot: Snapshot) -> board_file.BoardFile | None:
+    shown = listing_of(snapshot)
+    by_then = Q(ladder=shown.ladder, ended_at__lte=snapshot.until)
+    loaded = {game: seats.load(by_then & Q(game=game)) for game in _fitted(shown)}
+    roster = seats.roster(shown.ladder.pk)
+    results = {
+        game: board_file.Results.of(roster.merged(table), roles)
+        for game, (table, roles) in loaded.items()
+        if len(table)
+    }
+    if not results.keys() & _weights(shown):
+        return None
+    ids = sorted(set[int]().union(*(each.player for each in results.values())))
+    players, humanity = Player.objects.in_bulk(ids), people.humanity()
+    return board_file.BoardFile(
+        method=METHOD,
+        arena_version=metadata.version("arena-server"),
+        ladder=shown.ladder.pk,
+        board=shown.board,
+        until=snapshot.until,
+        clean=shown.clean,
+        verified=shown.verified,
+        weights=_weights(shown),
+        players=[
+            _competitor(HUMANITY, humanity),
+            *(_competitor(pk, players[pk], **vars(roster.entrants[pk])) for pk in ids),
+        ],
+        results=results,
+    )
+
+
+def _competitor(number: int, player: Player, **entrant: object) -> board_file.Competitor:
+    public = {name: getattr(player, name) for name in ("name", "slug", "kind", "banned")}
+    return board_file.Competitor.model_validate({"id": number} | public | entrant)
