@@ -66,6 +66,12 @@ def withhold_unearned_wins(results: Sequence[Result], at_fault: int | None) -> N
             result.outcome, result.counted = Outcome.DRAW, False
 
 
+def count_only_losses(results: Sequence[Result], relieved: Sequence[int]) -> None:
+    """When a bot played on for a model: it is not rated, and nobody gains from beating the bot."""
+    for result in results:
+        result.counted &= result.seat not in relieved and result.outcome == Outcome.LOSS
+
+
 def note_conduct(match: Match, seats: Sequence[Seat], results: Sequence[Result]) -> None:
     """Add each seat's moves, errors, time and cost. A stand-in's moves are not the seat's."""
     for number, moves, invalid, fatal, seconds in sql.run(_CONDUCT, match.pk):

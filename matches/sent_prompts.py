@@ -34,8 +34,14 @@ def history_of(match: Match, seat: int, moves: Iterable[Move]) -> SeatHistory:
 
 def prepare(match: Match, history: SeatHistory, style: prompts.Style) -> list[ChatMessage]:
     """The messages for the match's next move, which are stored before they are sent."""
-    messages, number = prompts.build(history, style), match.move_count + 1
-    earlier = match.prompts.filter(seat=history.seat, move_number__lt=number)
+    messages = prompts.build(history, style)
+    store(match, history.seat, messages)
+    return messages
+
+
+def store(match: Match, seat: int, messages: Sequence[ChatMessage]) -> None:
+    number = match.move_count + 1
+    earlier = match.prompts.filter(seat=seat, move_number__lt=number)
     previous, text = "", json.dumps(messages, ensure_ascii=False)
     texts = LatestTexts()
     for stored in earlier:
@@ -46,17 +52,16 @@ def prepare(match: Match, history: SeatHistory, style: prompts.Style) -> list[Ch
             SentPrompt(
                 match=match,
                 move_number=number,
-                seat=history.seat,
+                seat=seat,
                 shared=shared,
                 rest=text[shared:],
             )
         ],
-        # A turn is taken up again after a crash.
+        # A turn is taken up again after a crash, or with a shorter prompt.
         update_conflicts=True,
         unique_fields=["match", "move_number"],
         update_fields=["shared", "rest"],
     )
-    return messages
 
 
 class Reader:

@@ -16,15 +16,13 @@ from django.db import connection
 from django.db.models import QuerySet
 from django.utils import timezone
 
-from agents.hosting import turns
-from agents.models import Endpoint, Kind, Player
-from agents.providers.outcomes import EndpointError
+from agents.models import Kind, Player
 from games import bots, catalog
 from games.steps import view_for
-from matches import sent_prompts
+from matches import model_turns
 from matches.actions import ending, saving
 from matches.actions.moving import MoveRefusedError, submit_move
-from matches.models import Left, Match, Seat
+from matches.models import Match, Seat
 from matches.threads import OUTAGES
 
 logger = logging.getLogger(__name__)
@@ -62,7 +60,7 @@ def _play(match: Match) -> None:
         try:
             with _lease(match) as held:
                 if held:
-                    _play_model(match, seat, player.endpoint)
+                    model_turns.play(match, seat, player.endpoint)
         finally:
             _model_calls.release()
 
@@ -72,30 +70,6 @@ def _play_bot(match: Match, seat: Seat, bot: Player) -> None:
     game, view = catalog.games()[match.game], view_for(seat.number, views)
     reply = bots.reply(game, bot.policy, view, match.seed, match.move_count)
     submit_move(seat, match.next_turn(seat.number), reply)
-
-
-def _play_model(match: Match, seat: Seat, endpoint: Endpoint) -> None:
-    moves = match.moves.filter(number__lte=match.move_count)
-    history = sent_prompts.history_of(match, seat.number, moves)
-    prompt = sent_prompts.prepare(match, history, endpoint.settings.style)
-    this_turn = Match.objects.open().filter(pk=match.pk, move_count=match.move_count)
-    try:
-        completion = turns.ask(
-            endpoint,
-            prompt,
-            match.turn_seconds,
-            match.pk,
-            match.move_count + 1,
-            may_retry=lambda _: this_turn.exists(),
-        )
-    except EndpointError as error:
-        if endpoint.player.is_operators:
-            reason = "A hosted model's endpoint kept failing."
-            ending.abandon(match.pk, match.move_count, reason, f"{seat.player}: {error}")
-        else:
-            ending.forfeit_turn(match.pk, match.move_count, Left.FAILED)
-        return
-    submit_move(seat, match.next_turn(seat.number), completion.reply, verdict=completion.verdict)
 
 
 @contextlib.contextmanager

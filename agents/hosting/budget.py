@@ -12,6 +12,7 @@ _TYPICAL_PROMPT = " " * 8_000
 _RECENT_CALLS = 500
 _CALLS_FOR_OVERRUN = 100
 _MARGIN = 1.5
+_SHARE_FOR_SPEECH = 0.05
 
 
 def most_it_can_cost(endpoint: Endpoint, prompt: str) -> float | None:
@@ -75,6 +76,15 @@ def set_aside_for_a_match(endpoint: Endpoint) -> float:
         costs[match] = costs.get(match, 0) + (cost or 0)
     one_call = most_it_can_cost(endpoint, endpoint.system_prompt + _TYPICAL_PROMPT) or 0
     return _MARGIN * max(costs.values(), default=0) + one_call
+
+
+def affords_speech(endpoint: Endpoint, prompt: str, without_speech: str) -> bool:
+    """In one call, others' speech may cost only a small share of what is left today."""
+    if endpoint.daily_budget is None:
+        return True
+    whole, least = (most_it_can_cost(endpoint, text) or 0 for text in (prompt, without_speech))
+    left = endpoint.daily_budget - spent_today(endpoint.player)
+    return whole - least <= _SHARE_FOR_SPEECH * left
 
 
 def affords(endpoint: Endpoint, matches: int) -> bool:

@@ -55,10 +55,13 @@ def ask(
     move: int | None,
     purse: Purse = _DAILY,
     may_retry: Callable[[EndpointError], bool] = lambda _: True,
+    *,
+    may_pause: bool = True,
 ) -> Completion:
     """Retries a passing failure until the seconds are used up, and then raises the last one.
 
-    The completion's cost includes the attempts that failed.
+    The completion's cost includes the attempts that failed. Turn `may_pause` off if a failure that
+    cannot pass may be this prompt's doing, and another will be tried.
     """
     deadline, backoff, wasted = time.monotonic() + seconds, FIRST_PAUSE_SECONDS, 0.0
     while True:
@@ -73,7 +76,8 @@ def ask(
             usual = min(backoff * random.uniform(0.75, 1.25), left / 2)
             pause = max(usual, error.retry_after, FIRST_PAUSE_SECONDS / 2)
             if not error.passing or pause + FIRST_PAUSE_SECONDS >= left:
-                _count_failure(endpoint, error)
+                if may_pause or error.passing:
+                    _count_failure(endpoint, error)
                 raise
             if not may_retry(error):
                 raise

@@ -1,15 +1,19 @@
 """All that one seat has been told and has replied, turn by turn."""
 
+import re
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any, Protocol
 
 from games import replies
 from games.game import Game
-from games.steps import Line, View, lines_for, view_for
+from games.steps import GAME, Line, MessageType, View, lines_for, view_for
 
 MAX_ANSWER_LENGTH = 4_000
+_RELAYED_LENGTH = 600
+"""Some games pass speech on inside their own messages, so those are cut too, to this length."""
+_BRACKETED = re.compile(r"\[[^\[\]\n]{1,60}\]")
 
 
 class Played(Protocol):
@@ -70,3 +74,22 @@ class SeatHistory:
             self.turns.append(Turn(own))
         self.turns[-1].lines += lines_for(self.seat, step.messages)
         self.turns[-1].view = view_for(self.seat, step.views)
+
+    def with_speech_cut(self, most: int) -> "SeatHistory":
+        """A copy with at most so many characters of each speech by another seat, and its move."""
+        cut = SeatHistory(self.game, self.seat)
+        cut.turns = [
+            replace(turn, lines=[self._cut(line, most) for line in turn.lines])
+            for turn in self.turns
+        ]
+        return cut
+
+    def _cut(self, line: Line, most: int) -> Line:
+        sender, text, kind = line
+        if sender == self.seat or kind in (MessageType.PROMPT, MessageType.BOARD):
+            return line
+        most = _RELAYED_LENGTH if sender == GAME else most
+        moves = _BRACKETED.findall(text[most:])[-2:]
+        if len(text) <= most or text.strip() == " ".join(moves):
+            return line
+        return sender, " ".join([text[:most], "(cut short)", *moves]).strip(), kind

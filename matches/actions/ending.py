@@ -71,6 +71,8 @@ def finish(
     results = placings.results(match, seats, rewards)
     if move and move.fatal:
         placings.withhold_unearned_wins(results, move.seat)
+    if relieved := [seat.number for seat in seats if seat.stand_in_id and not seat.left]:
+        placings.count_only_losses(results, relieved)
     for seat, result in zip(seats, results, strict=True):
         seat.reward, seat.outcome = result.reward, result.outcome
         sql.update(seat, "reward", "outcome")
@@ -86,8 +88,8 @@ def void(match: Match, reason: str, for_admins: str = "") -> None:
         return
     if for_admins:
         saving.report(match, reason, for_admins)
-    if not match.is_clean:
-        finish(match, None, f"{_who_left(match.seats.all())} Then: {reason}")
+    if not match.is_clean and (leavers := _who_left(match.seats.all())):
+        finish(match, None, f"{leavers} Then: {reason}")
         return
     _close(match, Status.VOID, reason)
     match.rated = False
@@ -99,6 +101,21 @@ def abandon(match_id: int, move_count: int, reason: str, for_admins: str) -> Non
     with saving.locked(match_id) as match:
         if match.move_count == move_count:
             void(match, reason, for_admins)
+
+
+def relieve(match_id: int, move_count: int, reason: str, for_admins: str) -> None:
+    """A bot plays on for the operator's model on turn, so draining its budget voids nothing."""
+    with saving.locked(match_id) as match:
+        if match.move_count != move_count or match.to_move is None:
+            return
+        if (bot := stand_in_for(match.game)) is None:
+            void(match, reason, for_admins)
+            return
+        saving.report(match, reason, for_admins)
+        match.seats.filter(number=match.to_move).update(stand_in=bot)
+        match.is_clean = False
+        saving.start_turn(match)
+        saving.save_change(match)
 
 
 def forfeit_turn(match_id: int, move_count: int, why: Left) -> None:

@@ -1,5 +1,6 @@
 import pytest
 
+from agents import house
 from games import catalog
 from leaderboard.models import Fillers, Ladder, Rating
 from leaderboard.standings.refreshing import refresh
@@ -49,6 +50,7 @@ def test_a_ladders_members_meet_only_each_other_and_are_rated_apart(client, cup,
 @pytest.mark.parametrize(("fillers", "matches"), [(Fillers.NOBODY, 0), (Fillers.BOTS, 1)])
 def test_a_ladder_says_who_may_fill_a_seat(cup, new_player, settings, fillers, matches):
     settings.ARENA_BOT_WAIT_SECONDS = 0
+    house.sync_bots()
     Ladder.objects.update(fillers=fillers)
     cup.members.add(player := new_player())
     pair(player)
