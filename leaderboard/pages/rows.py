@@ -121,12 +121,11 @@ def _cells(shown: Listing, each: Any) -> dict[str, str]:
     if shown.live:
         cells["Cautious"] = figure(shown, each.cautious)
     elif not shown.game:
-        known = each.lead is not None and each.section != UNLINKED
-        cells["Lead"] = f"{each.lead:+z.2f} ± {each.lead_margin:.2f}" if known else _NONE
+        cells["Lead"] = _lead(each)
         cells["Games"] = str(each.games_played)
     cells["Matches"] = str(each.games)
-    if not shown.live:
-        cells["Credited"] = f"{each.credited:.0f}"
+    if not shown.live and round(each.credited) < each.games:
+        cells["Matches"] += f" ({each.credited:.0f} credited)"
     return cells | {
         "W/D/L": f"{each.wins}/{each.draws}/{each.losses}",
         "Wins": _or_none("{:.0%}", each.win_rate),
@@ -135,6 +134,12 @@ def _cells(shown: Listing, each: Any) -> dict[str, str]:
         "Time a move": _or_none("{:.1f} s", each.seconds_a_move),
         "Cost a match": _or_none("${:.3f}", each.cost_a_match),
     }
+
+
+def _lead(each: Standing) -> str:
+    if each.lead is None or each.lead_margin is None or each.section == UNLINKED:
+        return _NONE
+    return f"{each.lead:+z.2f} ± {each.lead_margin:.2f}" if each.lead_margin > 1e-6 else "0, fixed"
 
 
 def _or_none(form: str, value: float | None) -> str:
