@@ -47,6 +47,7 @@ def leaderboard(request: HttpRequest) -> HttpResponse:
         window = window_asked(request)
         context |= {
             "summary": summary,
+            "awaited": [] if summary and summary.matches else replace(shown, live=True).rows()[:9],
             "error_prone": is_error_prone(summary),
             "window": window,
             "windows": charts.WINDOWS,

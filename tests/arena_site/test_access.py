@@ -14,6 +14,7 @@ from websockets.exceptions import InvalidStatus
 from agents import credentials, people
 from agents.models import Call, Endpoint, Kind, Player
 from games import catalog
+from leaderboard.models import Snapshot
 from matches.actions import ending, starting
 from matches.actions.moving import submit_move
 from matches.sockets.routing import sockets
@@ -30,6 +31,7 @@ PUBLIC = """
     /api/v1/ /api/v1/docs /api/v1/openapi.json /api/v1/games /api/v1/leaderboard /api/v1/standings
     /api/v1/players /api/v1/players/<slug> /api/v1/matches /api/v1/results /admin/login/
     /api/v1/export/results.csv /api/v1/export/transcripts.jsonl
+    /leaderboard/cite/ /leaderboard/cited/<key>/ /leaderboard/cited/<key>/data
 """
 IF_THE_MATCH_IS_PUBLIC = (
     "/matches/<match_id>/ /matches/<match_id>/game.pgn /api/v1/matches/<match_id>"
@@ -131,6 +133,7 @@ def test_no_route_shows_or_changes_what_is_anothers(client, theirs, visitor):
     after = stored()
     if visitor == "stranger":  # Accepting the invitation made a guest.
         assert after[Player].pop()["name"].startswith("Guest ")
+    after[Snapshot] = before[Snapshot]  # Anybody may cite a board.
     assert after == before
 
 
