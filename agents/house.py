@@ -6,8 +6,8 @@ from django.db import transaction
 from agents import credentials, ownership
 from agents.models import Endpoint, Kind, Player
 from agents.names import clean_name, name_key
-from games import catalog
-from games.game import Game
+from arena_games import catalog
+from arena_games.game import Game
 
 FILLER_POLICY = "random"
 """The policy of the bots that fill matches and take over from seats that leave."""

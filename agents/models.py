@@ -14,7 +14,7 @@ from agents import base_urls, mistakes
 from agents.names import HUMANITY, MAX_NAME_LENGTH, name_key
 from agents.providers.outcomes import Usage
 from agents.providers.settings import ModelSettings
-from games.prompts import DEFAULT_SYSTEM_PROMPT, FORMATS
+from arena_games.prompts import DEFAULT_SYSTEM_PROMPT, FORMATS
 
 
 class Kind(models.TextChoices):

@@ -5,10 +5,10 @@ from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import render
 
 from agents.names import HUMANITY
-from games import catalog
-from games.game import SKILLS
-from games.referee.pool import GameBrokenError, referees
-from games.steps import MessageType, Setup, lines_for
+from arena_games import catalog
+from arena_games.game import SKILLS
+from arena_games.referee.pool import GameBrokenError, referees
+from arena_games.steps import MessageType, Setup, lines_for
 from leaderboard.listing import Listing
 from leaderboard.models import OPEN, GameSummary, Rating
 from leaderboard.pages.board import is_error_prone

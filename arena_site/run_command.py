@@ -17,8 +17,8 @@ from tqdm import tqdm
 from agents import mistakes
 from agents.hosting import turns
 from agents.providers.outcomes import EndpointError
+from arena_games.referee.pool import referees
 from arena_site.preparation import prepare_database
-from games.referee.pool import referees
 from tournaments import entrants, logs, printing, schedules, spending, trials
 from tournaments.models import Fixture, Run, RunKind, RunStatus
 from tournaments.profiles import Profile, ProfileError

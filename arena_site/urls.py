@@ -4,7 +4,7 @@ from django.urls import include, path
 from agents.pages import owning, registering
 from arena_site import api, catalog_pages, health, home
 from leaderboard.pages import board, citing, player
-from matches.pages import playing, viewing
+from matches.pages import drawings, playing, viewing
 
 admin.site.site_header = admin.site.site_title = "Arena admin"
 
@@ -14,7 +14,8 @@ urlpatterns = [
     path("play/queue/", playing.waiting, name="queue"),
     path("play/invitation/<str:code>/", playing.invitation, name="invitation"),
     path("matches/<int:match_id>/", viewing.match, name="match"),
-    path("matches/<int:match_id>/game.pgn", viewing.pgn, name="pgn"),
+    path("matches/<int:match_id>/game.<slug:extension>", viewing.download, name="download"),
+    path("drawings.css", drawings.stylesheet, name="drawings_css"),
     path("matches/<int:match_id>/rematch/", playing.rematch, name="rematch"),
     path("matches/<int:match_id>/report/", playing.report, name="report"),
     path("watch/", viewing.watch, name="watch"),

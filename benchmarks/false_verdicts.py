@@ -9,12 +9,13 @@ import random
 
 import django
 
+from arena_games import bots, catalog
+from arena_games.running_game import Table
+from arena_games.steps import Setup, view_for
+
 os.environ["DJANGO_SETTINGS_MODULE"] = "tests.settings"
 django.setup()
 
-from games import bots, catalog  # noqa: E402
-from games.steps import Setup, view_for  # noqa: E402
-from games.table import Table  # noqa: E402
 from matches.models import Match  # noqa: E402
 from tournaments import reports, schedules, verdicts  # noqa: E402
 from tournaments.models import Fixture, RunKind  # noqa: E402

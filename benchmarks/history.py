@@ -55,7 +55,7 @@ def fill(count: int, moves: int) -> None:
     from django.db.models import Avg, Count, Max, Q
 
     from agents.models import Kind, Player
-    from games import catalog
+    from arena_games import catalog
     from leaderboard.models import Rating, Result
     from leaderboard.standings.refreshing import refresh
 

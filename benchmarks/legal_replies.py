@@ -11,10 +11,10 @@ from dataclasses import dataclass
 
 import openai
 
-from games import catalog, prompts
-from games.game import Game
-from games.prompts import samples
-from games.referee.pool import History, referees
+from arena_games import catalog, prompts
+from arena_games.game import Game
+from arena_games.prompts import samples
+from arena_games.referee.pool import History, referees
 
 FORMATS: tuple[prompts.Format, ...] = ("compact", "log")
 POSITIONS_A_GAME = 8

@@ -3,8 +3,8 @@
 python -m benchmarks.prompt_sizes
 """
 
-from games import catalog, prompts
-from games.prompts import samples
+from arena_games import catalog, prompts
+from arena_games.prompts import samples
 
 GAMES = ("Othello-v0", "Chess-v0", "Checkers-v0", "LinesOfAction-v0", "Stratego-v0", "Poker-v0")
 TURN = 25

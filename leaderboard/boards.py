@@ -4,8 +4,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cache
 
-from games import catalog
-from games.game import SKILLS
+from arena_games import catalog
+from arena_games.game import SKILLS
 
 OVERALL = "overall"
 

@@ -12,8 +12,8 @@ from django.utils import timezone
 
 from agents.models import Kind
 from agents.names import name_key
-from games import catalog
-from games.game import Game
+from arena_games import catalog
+from arena_games.game import Game
 from leaderboard import boards
 from leaderboard.maths.ranks import Ranks, ranks_of
 from leaderboard.models import OPEN, Ladder, Rating, Standing, open_ladder

@@ -5,7 +5,7 @@ from django.db import models
 from django.utils import timezone
 
 from agents.models import Player
-from games import catalog
+from arena_games import catalog
 from leaderboard.rules import FIRST_PROVISIONAL, PROVISIONAL_MATCHES, mean_score
 from leaderboard.skill import Z_95, Skill
 

@@ -10,7 +10,7 @@ from itertools import chain, islice
 from operator import itemgetter
 from typing import Any, TextIO
 
-from games import text_files
+from arena_games import text_files
 from leaderboard import containers
 from leaderboard.row_blocks import Block, Blocks, Rows, batches, in_blocks
 

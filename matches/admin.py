@@ -9,7 +9,7 @@ from django.urls import URLPattern, path
 from agents.admin_lists import LongList, ReadOnly
 from agents.models import Player
 from agents.names import name_key
-from games import catalog
+from arena_games import catalog
 from matches import admin_clusters
 from matches.actions import ending
 from matches.models import GameSwitch, Match, Report, Seat

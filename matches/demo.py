@@ -4,7 +4,7 @@ import random
 
 from agents.house import FILLER_POLICY, can_play, house_players
 from agents.models import Kind
-from games import catalog
+from arena_games import catalog
 from matches import queue
 from matches.actions import starting
 from matches.models import Match

@@ -12,7 +12,7 @@ from django.utils import timezone
 from agents import sql
 from agents.house import FILLER_POLICY, can_play, house_players
 from agents.models import Kind, Player
-from games import catalog
+from arena_games import catalog
 from leaderboard.models import OPEN, Fillers, Ladder
 from leaderboard.skill import Skill
 from matches import queue, self_queueing

@@ -5,8 +5,8 @@ import time
 from agents.hosting import budget, turns
 from agents.models import Endpoint
 from agents.providers.outcomes import Completion, EndpointError
-from games import prompts
-from games.prompts import ChatMessage, SeatHistory
+from arena_games import prompts
+from arena_games.prompts import ChatMessage, SeatHistory
 from matches import sent_prompts
 from matches.actions import ending
 from matches.actions.moving import submit_move

@@ -3,7 +3,7 @@ from django.urls import reverse
 from django.utils import timezone
 
 from agents.models import Player
-from games.steps import Invalid, Setup
+from arena_games.steps import Invalid, Setup
 from leaderboard.models import Outcome, on_a_ladder
 
 

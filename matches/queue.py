@@ -10,8 +10,8 @@ from django.utils import timezone
 
 from agents import sql
 from agents.models import Kind, Player
-from games import catalog
-from games.game import Game
+from arena_games import catalog
+from arena_games.game import Game
 from leaderboard.models import Fillers, Ladder, open_ladder
 from matches import census
 from matches.models import GameSwitch, Left, Seat, Ticket

@@ -5,9 +5,9 @@ from dataclasses import dataclass, field
 
 from django.utils.html import format_html
 
-from games.steps import GAME, Message, MessageType, View
-from matches import tables
+from arena_games.steps import GAME, Message, MessageType, View
 from matches.models import Match
+from matches.pages import drawings
 
 
 @dataclass
@@ -32,7 +32,7 @@ class Scene:
 
     def picture(self, match: Match, view: View, seat: int | None, turn: int | None = None) -> str:
         """The game's own table, or else its latest board as text."""
-        table = tables.render(match.game, match.rules_version, view, seat, turn)
+        table = drawings.render(match.game, match.rules_version, view, seat, turn)
         return table or (
             format_html('<pre class="board" tabindex="0">{}</pre>', self.board)
             if self.board

@@ -8,7 +8,7 @@ from django.db.models import F, Q, QuerySet
 
 from agents.models import Player
 from agents.names import name_key
-from games import catalog
+from arena_games import catalog
 from leaderboard import listing
 from matches.models import Match
 

@@ -9,7 +9,7 @@ from django.utils import timezone
 
 from agents.hosting import budget
 from agents.models import Endpoint, Kind, Player
-from games import catalog
+from arena_games import catalog
 from matches import queue
 from matches.models import Match, Ticket
 

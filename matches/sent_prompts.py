@@ -8,9 +8,9 @@ import os
 from collections.abc import Iterable, Mapping, Sequence
 
 from agents.models import Endpoint
-from games import catalog, prompts
-from games.prompts import ChatMessage, SeatHistory
-from games.steps import Line, as_prompt, lines_for
+from arena_games import catalog, prompts
+from arena_games.prompts import ChatMessage, SeatHistory
+from arena_games.steps import Line, as_prompt, lines_for
 from matches.models import Match, Move, SentPrompt
 
 

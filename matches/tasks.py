@@ -17,8 +17,8 @@ from django.db.models import QuerySet
 from django.utils import timezone
 
 from agents.models import Kind, Player
-from games import bots, catalog
-from games.steps import view_for
+from arena_games import bots, catalog
+from arena_games.steps import view_for
 from matches import model_turns
 from matches.actions import ending, saving
 from matches.actions.moving import MoveRefusedError, submit_move

@@ -15,7 +15,7 @@ from typing import Any, ParamSpec, TypeVar
 
 from django.db import InterfaceError, OperationalError, connection
 
-from games.referee.children import RefereeUnavailableError
+from arena_games.referee.children import RefereeUnavailableError
 
 logger = logging.getLogger(__name__)
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from agents.models import Call
-from games.steps import Line, lines_for
+from arena_games.steps import Line, lines_for
 from matches import sent_prompts
 from matches.models import Match, Move, Seat
 

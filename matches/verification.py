@@ -1,8 +1,8 @@
 """Checking that a stored match is what its game, seed and actions lead to."""
 
-from games import catalog
-from games.referee.pool import GameBrokenError, History, referees
-from games.steps import NO_ACTION, Invalid, Step
+from arena_games import catalog
+from arena_games.referee.pool import GameBrokenError, History, referees
+from arena_games.steps import NO_ACTION, Invalid, Step
 from matches.models import Match, Move, Status
 
 _COMPARED = ("messages", "views", "invalid", "fatal", "public")

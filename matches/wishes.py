@@ -7,8 +7,8 @@ from django.contrib.sessions.backends.base import SessionBase
 from django.core import signing
 
 from agents.models import Kind, Player
-from games import catalog
-from games.game import Game
+from arena_games import catalog
+from arena_games.game import Game
 from matches.models import Match, Seat
 
 _SESSION_KEY = "wish"

@@ -10,8 +10,8 @@ from django.db.models import QuerySet
 from agents import credentials
 from agents.models import Endpoint, Kind, Player
 from agents.names import name_key
-from games.bots.age_up import ADVICE
-from games.prompts import DEFAULT_SYSTEM_PROMPT
+from arena_games.families.age_up.bots import ADVICE
+from arena_games.prompts import DEFAULT_SYSTEM_PROMPT
 from tournaments.models import Run
 from tournaments.profiles import Profile, ProfileError, Variant
 

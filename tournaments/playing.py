@@ -9,9 +9,9 @@ from agents.hosting import turns
 from agents.hosting.completions import Completion, EndpointError
 from agents.house import FILLER_POLICY
 from agents.models import Kind, Player
-from games import bots, catalog
-from games.prompts import SeatHistory
-from games.steps import Line, Setup, as_prompt
+from arena_games import bots, catalog
+from arena_games.prompts import SeatHistory
+from arena_games.steps import Line, Setup, as_prompt
 from matches import sent_prompts
 from matches.actions import ending, saving, starting
 from matches.actions.moving import MoveRefusedError, submit_move

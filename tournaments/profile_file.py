@@ -15,7 +15,7 @@ from typing import Any
 import yaml
 
 from agents.mistakes import SECRET, looks_secret, quoted
-from games import text_files
+from arena_games import text_files
 
 MAX_BYTES = 2**20
 # Counted with aliases expanded. The largest useful profile has under 2,000.

@@ -13,7 +13,7 @@ from agents.mistakes import choice, did_you_mean, quoted
 from agents.names import name_key
 from agents.providers import PROVIDERS
 from agents.providers.settings import Checked, ModelSettings
-from games import catalog
+from arena_games import catalog
 from tournaments import profile_file
 from tournaments.profile_file import Place, ProfileError
 from tournaments.profile_fixes import explain

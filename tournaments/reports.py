@@ -11,7 +11,7 @@ from django.db.models import Count, F, Q, Sum
 
 from agents.models import Call
 from agents.names import name_key
-from games import catalog
+from arena_games import catalog
 from leaderboard.skill import Z_95
 from matches.models import Move, Seat, Status
 from tournaments import verdicts

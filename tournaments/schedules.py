@@ -4,9 +4,8 @@ import hashlib
 from collections.abc import Iterator
 from itertools import combinations
 
-from games import catalog
-from games.catalog.lengths import usual_length
-from games.game import Game
+from arena_games import catalog
+from arena_games.game import Game
 from matches.actions.starting import SEED_BITS
 from tournaments.models import Fixture, RunKind
 from tournaments.profiles import Profile, ProfileError
@@ -54,7 +53,7 @@ def opening_moves(game: Game) -> int:
     """
     if game.chance or game.hidden or game.talk or game.seats == 1 or "random" not in game.bots:
         return 0
-    return game.seats * (1 if usual_length(game) == "short" else 2)
+    return game.seats * (1 if game.length == "short" else 2)
 
 
 def _seed(run_seed: int, number: int, game: str) -> int:

@@ -10,8 +10,8 @@ from django.db.models import Count, Sum
 
 from agents.hosting import budget
 from agents.models import Call, Endpoint
-from games import catalog, prompts
-from games.prompts import samples
+from arena_games import catalog, prompts
+from arena_games.prompts import samples
 from tournaments.entrants import Entrant
 from tournaments.models import Fixture
 

@@ -13,7 +13,7 @@ from agents.models import Endpoint
 from agents.providers import answers, apis
 from agents.providers.answers import storable
 from agents.providers.outcomes import Completion, EndpointError
-from games.prompts import ChatMessage, with_system
+from arena_games.prompts import ChatMessage, with_system
 
 __all__ = ["Completion", "EndpointError", "Prompt", "as_messages", "complete", "storable"]
 

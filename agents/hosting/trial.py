@@ -8,10 +8,10 @@ from django.db import connection
 from agents.hosting import turns
 from agents.hosting.completions import Completion, complete
 from agents.models import Call, Endpoint
-from games import catalog, prompts
-from games.prompts import samples
-from games.referee.pool import referees
-from games.steps import Step
+from arena_games import catalog, prompts
+from arena_games.prompts import samples
+from arena_games.referee.pool import referees
+from arena_games.steps import Step
 
 GAME = "TicTacToe-v0"
 SECONDS = 90

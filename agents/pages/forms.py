@@ -10,7 +10,7 @@ from agents.hosting import transport
 from agents.models import Endpoint, Kind, Player
 from agents.names import MAX_NAME_LENGTH
 from agents.pages.registering import MAX_DESCRIPTION_LENGTH
-from games import catalog
+from arena_games import catalog
 
 
 def _game_choices() -> list[Any]:

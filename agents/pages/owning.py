@@ -20,7 +20,7 @@ from agents.models import Endpoint, Kind, Player, Players
 from agents.pages.forms import DetailsForm, EndpointForm, NewModelForm
 from agents.providers import PROVIDERS
 from agents.providers.outcomes import EndpointError
-from games import catalog
+from arena_games import catalog
 
 MODELS_AN_OWNER = 200
 _NEW_ENDPOINT = {"token_limit": 4096, "matches_at_once": 2}

@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 from enum import Enum, auto
 
-from games.replies import MAX_REPLY_LENGTH, without_reasoning
-from games.steps import Invalid
+from arena_games.replies import MAX_REPLY_LENGTH, without_reasoning
+from arena_games.steps import Invalid
 
 
 class Outcome(Enum):

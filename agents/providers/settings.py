@@ -12,8 +12,8 @@ from agents import base_urls
 from agents.mistakes import choice, looks_secret
 from agents.providers import PROVIDERS, Provider, prices
 from agents.providers.prices import Prices
-from games import prompts
-from games.prompts import templates
+from arena_games import prompts
+from arena_games.prompts import templates
 
 Api = Literal["openai", "responses", "anthropic", "gemini"]
 TokenParameter = Literal["max_tokens", "max_completion_tokens"]

@@ -5,7 +5,7 @@ from typing import Any
 from django.http import HttpRequest
 from ninja import Router, Schema
 
-from games import catalog
+from arena_games import catalog
 
 router = Router(tags=["Games"])
 

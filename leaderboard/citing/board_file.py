@@ -8,7 +8,7 @@ from typing import Annotated, Any, Literal, Self
 import numpy as np
 from pydantic import BaseModel, ConfigDict, Field, ValidationError, model_validator
 
-from games import text_files
+from arena_games import text_files
 from leaderboard import containers
 from leaderboard.maths.ranking import HUMANITY, Entrant, Game, Ranking
 from leaderboard.maths.ranks import ranks_of

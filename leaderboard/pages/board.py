@@ -8,7 +8,7 @@ from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 
-from games import catalog
+from arena_games import catalog
 from leaderboard import rules
 from leaderboard.listing import INACTIVE_AFTER, Listing
 from leaderboard.models import OPEN, GameSummary, Ladder, Profile, Result

@@ -5,7 +5,7 @@ from django.db.models import Q
 from django.http import Http404
 
 from agents.names import MAX_NAME_LENGTH
-from games import catalog
+from arena_games import catalog
 from leaderboard import boards, listing
 from leaderboard.listing import Listing
 

@@ -7,7 +7,7 @@ from django.utils import timezone
 
 from agents import sql
 from agents.house import stand_in_for
-from games.referee.pool import GameBrokenError, referees
+from arena_games.referee.pool import GameBrokenError, referees
 from leaderboard import rebuilding, recording
 from matches import placings
 from matches.actions import saving

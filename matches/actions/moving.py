@@ -6,9 +6,14 @@ from django.db import transaction
 from django.utils import timezone
 
 from agents.house import stand_in_for
-from games.referee.pool import AvoidableCrashError, GameBrokenError, InvalidMoveCrashError, referees
-from games.replies import MAX_REPLY_LENGTH
-from games.steps import Invalid, Step
+from arena_games.referee.pool import (
+    AvoidableCrashError,
+    GameBrokenError,
+    InvalidMoveCrashError,
+    referees,
+)
+from arena_games.replies import MAX_REPLY_LENGTH
+from arena_games.steps import Invalid, Step
 from matches.actions import ending, saving
 from matches.models import Left, Match, Move, Seat, Status
 

@@ -13,7 +13,7 @@ from django.db import connection, transaction
 from django.utils import timezone
 
 from agents import sql
-from games.referee.pool import History
+from arena_games.referee.pool import History
 from matches.hub import Update, hub
 from matches.models import Match, Move, Report, Seat
 

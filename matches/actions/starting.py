@@ -10,9 +10,9 @@ from django.utils import timezone
 
 from agents import sql
 from agents.models import Player
-from games.game import Game
-from games.referee.pool import GameBrokenError, referees
-from games.steps import Setup, Step
+from arena_games.game import Game
+from arena_games.referee.pool import GameBrokenError, referees
+from arena_games.steps import Setup, Step
 from leaderboard.models import OPEN
 from matches import nodes
 from matches.actions import ending, saving

@@ -7,8 +7,8 @@ from django.utils import timezone
 
 from agents.house import can_play, house_players
 from agents.models import Kind, Player
-from games import catalog
-from games.game import Game
+from arena_games import catalog
+from arena_games.game import Game
 from matches.wishes import Wish
 
 FRIENDS = "friends!"

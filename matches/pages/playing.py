@@ -15,9 +15,8 @@ from agents import limits
 from agents.house import can_play, house_players
 from agents.models import Player
 from agents.people import admit, visitor
-from games import catalog
-from games.catalog.lengths import LENGTHS, usual_length
-from games.game import SKILLS, Game
+from arena_games import catalog
+from arena_games.game import LENGTHS, SKILLS, Game
 from matches import queue
 from matches.actions import starting
 from matches.models import Match, Report, Seat
@@ -41,8 +40,8 @@ def play(request: HttpRequest) -> HttpResponse:
     cards = [
         {
             "game": game,
-            "length": usual_length(game),
-            "minutes": LENGTHS[usual_length(game)],
+            "length": game.length,
+            "minutes": LENGTHS[game.length],
             "skills": " ".join(
                 skill for skill, weight in game.skills.items() if weight >= MAIN_SKILL
             ),

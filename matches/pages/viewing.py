@@ -2,18 +2,18 @@
 
 from typing import Any
 
-import chess
-import chess.pgn
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, render
 from django.views.decorators.cache import never_cache
 
 from agents.models import Call
 from agents.people import visitor
-from games import catalog
-from games.steps import MessageType, view_for
+from arena_games import catalog
+from arena_games.drawings import Record
+from arena_games.steps import MessageType, view_for
 from matches import sent_prompts
 from matches.models import Match, Matches, Status, Visibility
+from matches.pages import drawings
 from matches.scenes import Scene
 
 LISTED_MATCHES = 48
@@ -69,6 +69,7 @@ def _replay(request: HttpRequest, match: Match) -> dict[str, Any]:
     by_move = {call.move_number: call for call in calls}
     context = {
         "seats": seats,
+        "download": drawings.download_of(match.game),
         "number": number,
         "eyes": eyes,
         "moves": [(move, by_move.get(move.number)) for move in moves[1:]],
@@ -102,29 +103,21 @@ def _has_secrets(match: Match) -> bool:
     return game is None or game.hidden
 
 
-def pgn(request: HttpRequest, match_id: int) -> HttpResponse:
+def download(request: HttpRequest, match_id: int, extension: str) -> HttpResponse:
+    """The match in its game's own format, such as PGN."""
     ended = Match.objects.visible_to(request.user).exclude(ended_at=None)
-    match = get_object_or_404(ended, pk=match_id, game__startswith="Chess-v")
-    if len(seats := list(match.seats.select_related("player"))) != 2:
+    match = get_object_or_404(ended, pk=match_id)
+    seats, offered = list(match.seats.select_related("player")), drawings.download_of(match.game)
+    if not (offered and offered.extension == extension and len(seats) == len(match.turns)):
         raise Http404
-    board = chess.Board()
-    for action in (
-        match.moves.exclude(seat=None).filter(invalid="").values_list("action", flat=True)
-    ):
-        board.push_uci(action[1:-1])
-    game = chess.pgn.Game.from_board(board)
-    white, black = (seat.player.name for seat in seats)
-    game.headers.update(
-        Event=f"Arena match {match.pk}",
-        Site=request.build_absolute_uri(match.get_absolute_url()),
-        Date=f"{match.created_at:%Y.%m.%d}",
-        White=white,
-        Black=black,
-        Result={"win": "1-0", "loss": "0-1", "draw": "1/2-1/2"}.get(seats[0].outcome, "*"),
+    valid = match.moves.exclude(seat=None).filter(invalid="")
+    record = Record(
+        title=f"Arena match {match.pk}",
+        url=request.build_absolute_uri(match.get_absolute_url()),
+        day=match.created_at.date(),
+        names=[seat.player.name for seat in seats],
+        outcomes=[seat.outcome for seat in seats],
+        actions=list(valid.values_list("action", flat=True)),
     )
-    disposition = f'attachment; filename="arena-{match.pk}.pgn"'
-    return HttpResponse(
-        f"{game}\n",
-        "application/x-chess-pgn; charset=utf-8",
-        headers={"Content-Disposition": disposition},
-    )
+    headers = {"Content-Disposition": f'attachment; filename="arena-{match.pk}.{extension}"'}
+    return HttpResponse(offered.write(record), offered.content_type, headers=headers)

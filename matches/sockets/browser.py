@@ -8,10 +8,11 @@ from django.template.loader import render_to_string
 
 from agents.models import Player
 from agents.people import visitor
-from games.steps import Line
-from matches import census, tables
+from arena_games.steps import Line
+from matches import census
 from matches.farewell import farewell
 from matches.models import Match, Status
+from matches.pages import drawings
 from matches.scenes import Scene
 from matches.sockets.base import CommandError, Socket
 from matches.sockets.seats import SeatSocket
@@ -138,7 +139,7 @@ class TableSocket(BrowserSocket, SeatSocket):
         turn = message.get("turn")
         as_number = isinstance(turn, str) and turn.isdecimal() and len(turn) < 10
         reply = (
-            message["action"] if "action" in message else tables.compose(self.match.game, message)
+            message["action"] if "action" in message else drawings.compose(self.match.game, message)
         )
         await self.play(reply, int(str(turn)) if as_number else turn)
         await self.render("accepted")

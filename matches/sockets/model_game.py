@@ -6,8 +6,8 @@ from typing import Any, cast
 
 from agents import registration
 from agents.models import Player
-from games import catalog, prompts
-from games.steps import GAME, Line, MessageType
+from arena_games import catalog, prompts
+from arena_games.steps import GAME, Line, MessageType
 from matches.farewell import farewell
 from matches.models import Move, Status
 from matches.sockets.base import CommandError

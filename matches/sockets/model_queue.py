@@ -9,7 +9,7 @@ from django.http.request import split_domain_port
 from agents import registration
 from agents.models import Player
 from agents.names import name_key
-from games import catalog
+from arena_games import catalog
 from matches import matchmaker, queue
 from matches.models import Match
 from matches.sockets.base import CommandError

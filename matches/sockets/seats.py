@@ -8,7 +8,7 @@ from prometheus_client import Histogram
 
 from agents import sql
 from agents.models import Player
-from games.steps import Line, View, lines_for, view_for
+from arena_games.steps import Line, View, lines_for, view_for
 from matches import nodes
 from matches.actions import ending, saving, starting
 from matches.actions.moving import MoveRefusedError, submit_move

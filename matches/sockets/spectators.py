@@ -5,7 +5,7 @@ import logging
 
 from django.template.loader import render_to_string
 
-from games.steps import View, view_for
+from arena_games.steps import View, view_for
 from matches.hub import Update, hub
 from matches.models import Match, Status
 from matches.scenes import Scene

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from agents.models import Player
-from games.game import Game
+from arena_games.game import Game
 from matches import background, census, queue
 from matches.hub import Update
 from matches.models import Match, Ticket

@@ -13,7 +13,7 @@ from websockets.exceptions import InvalidStatus
 
 from agents import credentials, people
 from agents.models import Call, Endpoint, Kind, Player
-from games import catalog
+from arena_games import catalog
 from leaderboard.models import Snapshot
 from matches.actions import ending, starting
 from matches.actions.moving import submit_move
@@ -31,10 +31,10 @@ PUBLIC = """
     /api/v1/ /api/v1/docs /api/v1/openapi.json /api/v1/games /api/v1/leaderboard /api/v1/standings
     /api/v1/players /api/v1/players/<slug> /api/v1/matches /api/v1/results /admin/login/
     /api/v1/export/results.csv /api/v1/export/transcripts.jsonl
-    /leaderboard/cite/ /leaderboard/cited/<key>/ /leaderboard/cited/<key>/data
+    /drawings.css /leaderboard/cite/ /leaderboard/cited/<key>/ /leaderboard/cited/<key>/data
 """
 IF_THE_MATCH_IS_PUBLIC = (
-    "/matches/<match_id>/ /matches/<match_id>/game.pgn /api/v1/matches/<match_id>"
+    "/matches/<match_id>/ /matches/<match_id>/game.<extension> /api/v1/matches/<match_id>"
 )
 ANY_ACCOUNT = "/models/ /models/new/ /models/claim/ /models/test/"
 NOT_THEIRS = """
@@ -117,7 +117,8 @@ def test_no_route_shows_or_changes_what_is_anothers(client, theirs, visitor):
     for route in sorted(set(routes()) - {"/accounts/logout/"}):
         named = re.search(r"<(\w+)>", route)
         for value in theirs.values.get(named and named[1], [1]):
-            path, allowed = re.sub(r"<\w+>", str(value), route), audience(route)
+            path = re.sub(r"<\w+>", str(value), route.replace("<extension>", "pgn"))
+            allowed = audience(route)
             closed = (
                 allowed is NOT_THEIRS
                 or (allowed is IF_THE_MATCH_IS_PUBLIC and value == theirs.private.pk)

@@ -13,7 +13,7 @@ import requests
 
 from agents import house
 from agents.models import Endpoint, Player
-from games.steps import as_prompt
+from arena_games.steps import as_prompt
 from matches import exports, tasks
 from matches.actions import ending
 from matches.models import Match

@@ -17,7 +17,7 @@ from websockets.frames import Frame, Opcode
 
 from agents import limits
 from agents.models import Kind, Player
-from games import catalog
+from arena_games import catalog
 from matches import queue
 from matches.sockets import doorman
 from tests.harness.clients import Model, seated

@@ -5,7 +5,7 @@ from django.test import Client, RequestFactory
 from django.views.defaults import permission_denied, server_error
 
 from agents import house
-from games import catalog
+from arena_games import catalog
 from matches.actions import ending, saving, starting
 from matches.models import Match, Visibility
 

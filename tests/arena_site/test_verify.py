@@ -4,8 +4,8 @@ import pytest
 from django.core.management import CommandError, call_command
 
 from agents.house import sync_bots
-from games import bots, catalog
-from games.steps import Invalid, view_for
+from arena_games import bots, catalog
+from arena_games.steps import Invalid, view_for
 from matches.actions import ending
 from matches.actions.moving import submit_move
 from matches.models import Match

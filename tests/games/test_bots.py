@@ -2,7 +2,7 @@ import math
 
 import pytest
 
-from games import catalog
+from arena_games import catalog
 from tests.harness.tables import bot_match
 
 MATCHES = {

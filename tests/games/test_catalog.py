@@ -1,8 +1,8 @@
 import textarena
 from textarena.envs.registration import ENV_REGISTRY
 
-from games import catalog
-from games.game import SKILLS
+from arena_games import catalog
+from arena_games.game import SKILLS
 
 STOCK_NUMBERS = textarena.api.NAME_TO_ID_DICT | textarena.api.MGC_NAME_TO_ID_DICT
 

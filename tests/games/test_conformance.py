@@ -10,9 +10,9 @@ import time
 
 import pytest
 
-from games import catalog, replies
-from games.referee.pool import Pool
-from games.steps import MessageType, as_prompt, lines_for, view_for
+from arena_games import catalog, replies
+from arena_games.referee.pool import Pool
+from arena_games.steps import MessageType, as_prompt, lines_for, view_for
 from tests.harness.playthroughs import recorded
 from tests.harness.tables import Refereed, bot_match, bot_reply, setup, table_after
 

@@ -1,10 +1,11 @@
 """Every variant still plays as recorded. If one does not, raise its rules version."""
 
 from dataclasses import replace
+from pathlib import Path
 
 import pytest
 
-from games import catalog
+from arena_games import catalog, families
 from tests.harness import playthroughs
 from tests.harness.tables import Refereed
 
@@ -37,4 +38,5 @@ def test_its_entry_says_whether_the_seed_matters(game):
 
 
 def test_no_recording_is_left_without_a_game():
-    assert set(playthroughs.FOLDER.iterdir()) == set(map(playthroughs.path_of, catalog.OURS))
+    files = Path(families.__file__).parent.glob("*/playthroughs/*")
+    assert set(files) == set(map(playthroughs.path_of, catalog.OURS))

@@ -6,9 +6,9 @@ import json
 
 import pytest
 
-from games import catalog, prompts
-from games.prompts import SeatHistory, Style, templates
-from games.steps import GAME, MessageType, as_prompt, lines_for
+from arena_games import catalog, prompts
+from arena_games.prompts import SeatHistory, Style, templates
+from arena_games.steps import GAME, MessageType, as_prompt, lines_for
 from tests.harness.playthroughs import recorded
 from tests.harness.tables import table_after
 

@@ -5,8 +5,8 @@ import signal
 import pytest
 import textarena
 
-from games.referee.pool import GameBrokenError, History, Pool
-from games.steps import next_digest
+from arena_games.referee.pool import GameBrokenError, History, Pool
+from arena_games.steps import next_digest
 from tests.harness.tables import Refereed, setup
 
 

@@ -6,8 +6,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from games.replies import MAX_SPEECH_LENGTH, Grammar, NoActionError, Talk, read
-from games.steps import as_prompt
+from arena_games.replies import MAX_SPEECH_LENGTH, Grammar, NoActionError, Talk, read
+from arena_games.steps import as_prompt
 
 
 def cell(text):

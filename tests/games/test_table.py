@@ -1,6 +1,6 @@
 import pytest
 
-from games.steps import lines_for
+from arena_games.steps import lines_for
 from tests.harness.tables import table_after
 
 

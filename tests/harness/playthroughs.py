@@ -11,22 +11,21 @@ import os
 import random
 import sys
 from dataclasses import asdict
-from pathlib import Path
 
-from games import catalog, words
-from games.replies import Talk
-from games.steps import Setup, Step
+from arena_games import catalog, words
+from arena_games.game import folder_of
+from arena_games.replies import Talk
+from arena_games.steps import Setup, Step
 from tests.games.solo.solvers import SOLVERS
 from tests.harness.tables import bot_reply, setup, table_after
 
-FOLDER = Path(__file__).parents[1] / "games" / "playthroughs"
 SEED = 11
 UNREADABLE_AT, ILLEGAL_AT = 1, 4
 """The moves at which a seat makes a mistake, so that refusals are recorded too."""
 
 
 def path_of(game):
-    return FOLDER / f"{game.id.replace('/', '-')}.json.xz"
+    return folder_of(game.rules) / "playthroughs" / f"{game.id.replace('/', '-')}.json.xz"
 
 
 def recorded(game):

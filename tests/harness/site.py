@@ -21,7 +21,9 @@ def environment(folder, **settings):
         "ARENA_DATA_DIR": str(folder),
         "ARENA_BOT_WAIT_SECONDS": "3600",
         "ARENA_RATE_LIMITS": "off",
-        "PYTHONPATH": os.pathsep.join([str(ROOT), str(ROOT / "tests" / "plugins")]),
+        "PYTHONPATH": os.pathsep.join(
+            [str(ROOT), str(ROOT / "games"), str(ROOT / "tests" / "plugins")]
+        ),
         **{name: str(value) for name, value in settings.items()},
     }
 

@@ -3,15 +3,23 @@
 import copy
 import itertools
 
-from games import bots, catalog
-from games.referee.pool import History, referees
-from games.steps import Setup, view_for
-from games.table import Table
+from arena_games import bots, catalog
+from arena_games.game import folder_of
+from arena_games.referee.pool import History, referees
+from arena_games.running_game import Table
+from arena_games.steps import Setup, view_for
 
 
 def setup(game, seed=1, seats=None):
     entry = catalog.games()[game]
     return Setup(game, entry.rules_version, seed, seats or entry.seats)
+
+
+def drawn_with(helpers):
+    """The games whose drawings use this module of `arena_games.drawings`."""
+    drawn = [game for game in catalog.OURS if game.drawing]
+    sources = [(folder_of(game.drawing) / "drawing.py").read_text() for game in drawn]
+    return [game for game, text in zip(drawn, sources, strict=True) if f".{helpers} " in text]
 
 
 def table_after(game, *replies, seed=1, seats=None):

@@ -1,7 +1,7 @@
 import pytest
 
 from agents.models import Kind, Player
-from games import catalog
+from arena_games import catalog
 from matches.actions import starting
 
 

@@ -9,9 +9,9 @@ from django.utils import timezone
 
 from agents import house
 from agents.models import Kind
-from games import bots, catalog
-from games.steps import view_for
-from games.table import Table
+from arena_games import bots, catalog
+from arena_games.running_game import Table
+from arena_games.steps import view_for
 from leaderboard.models import Rating, Result
 from matches import matchmaker, nodes, queue, sweeper, tasks, verification
 from matches.actions import ending, starting

@@ -2,7 +2,7 @@ import random
 
 import pytest
 
-from games import catalog
+from arena_games import catalog
 from leaderboard.models import Rating, Result
 from matches import matchmaker, queue
 from matches.actions import ending, starting

@@ -1,7 +1,7 @@
 import pytest
 
 from agents import house
-from games import catalog
+from arena_games import catalog
 from leaderboard.models import Fillers, Ladder, Rating
 from leaderboard.standings.refreshing import refresh
 from matches import matchmaker, queue

@@ -7,8 +7,8 @@ from contextlib import closing
 import pytest
 import textarena
 
-from games import bots, catalog
-from games.steps import view_for
+from arena_games import bots, catalog
+from arena_games.steps import view_for
 from tests.harness.clients import Model, stock_client, together
 
 LATEST_VIEW = """

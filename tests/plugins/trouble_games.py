@@ -1,6 +1,6 @@
 """Games that misbehave on request, plugged in as anybody's games would be."""
 
-from games.game import Game
+from arena_games.game import Game
 
 
 def _game(name, number, **options):

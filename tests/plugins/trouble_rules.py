@@ -6,7 +6,7 @@ import time
 
 import textarena as ta
 
-from games.rules.base import Rules
+from arena_games.rules.base import Rules
 
 
 class TroubleEnv(ta.Env):

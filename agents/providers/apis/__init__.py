@@ -13,7 +13,7 @@ import httpx2
 
 from agents.providers.outcomes import Usage
 from agents.providers.settings import ModelSettings
-from games.prompts import ChatMessage
+from arena_games.prompts import ChatMessage
 
 MISSHAPEN = (ValueError, LookupError, TypeError, AttributeError, RecursionError)
 UNFINISHED = "stream ended early"

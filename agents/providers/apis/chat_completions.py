@@ -9,7 +9,7 @@ import openai
 from agents.providers.apis import UNFINISHED, Answer, Json, count, reported_cost
 from agents.providers.outcomes import Usage
 from agents.providers.settings import ModelSettings
-from games.prompts import ChatMessage
+from arena_games.prompts import ChatMessage
 
 NAME = "a chat completion"
 

@@ -10,7 +10,7 @@ from google.genai import types
 from agents.providers.apis import UNFINISHED, Answer, Json, count, system_apart
 from agents.providers.outcomes import Usage
 from agents.providers.settings import ModelSettings
-from games.prompts import ChatMessage
+from arena_games.prompts import ChatMessage
 
 NAME = "an answer of Gemini's API"
 

@@ -8,7 +8,7 @@ import httpx2
 from agents.providers.apis import UNFINISHED, Answer, Json, count, reported_cost, system_apart
 from agents.providers.outcomes import Usage
 from agents.providers.settings import ModelSettings
-from games.prompts import ChatMessage
+from arena_games.prompts import ChatMessage
 
 NAME = "a message of Anthropic's API"
 

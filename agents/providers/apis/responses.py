@@ -7,7 +7,7 @@ import httpx2
 from agents.providers.apis import UNFINISHED, Answer, Json, chat_completions, count, reported_cost
 from agents.providers.outcomes import Usage
 from agents.providers.settings import ModelSettings
-from games.prompts import ChatMessage
+from arena_games.prompts import ChatMessage
 
 NAME = "a response of the Responses API"
 

@@ -11,9 +11,9 @@ from agents.models import Endpoint
 from agents.names import clean_name, name_key
 from agents.providers.outcomes import EndpointError
 from agents.providers.settings import ModelSettings
+from arena_games import catalog
 from arena_site import model_options
 from arena_site.preparation import prepare_database
-from games import catalog
 
 
 class Command(BaseCommand):

@@ -4,9 +4,9 @@ from typing import Any
 
 from django.core.management import BaseCommand, CommandError
 
+from arena_games import catalog, prompts
+from arena_games.prompts import samples
 from arena_site import model_options
-from games import catalog, prompts
-from games.prompts import samples
 
 
 class Command(BaseCommand):

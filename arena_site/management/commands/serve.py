@@ -12,9 +12,9 @@ from typing import Any
 from django.conf import settings
 from django.core.management import BaseCommand, CommandError
 
+from arena_games.referee.pool import referees
 from arena_site import celery, certificate
 from arena_site.preparation import prepare_database
-from games.referee.pool import referees
 
 SWITCH_SECONDS = 0.0005
 """A move takes the GIL some twenty times, and waits this long each time that a page holds it."""

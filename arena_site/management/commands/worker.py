@@ -5,9 +5,9 @@ from typing import Any
 from django.conf import settings
 from django.core.management import BaseCommand, CommandError
 
+from arena_games.referee.pool import referees
 from arena_site import celery
 from arena_site.preparation import prepare_database
-from games.referee.pool import referees
 
 DATABASE_CONNECTIONS = 8
 

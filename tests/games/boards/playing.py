@@ -1,6 +1,6 @@
 """Setting up positions and playing from them."""
 
-from games.steps import as_prompt, lines_for
+from arena_games.steps import as_prompt, lines_for
 from tests.harness.tables import table_after
 
 FIRST, SECOND, DRAW = [1, -1], [-1, 1], [0, 0]

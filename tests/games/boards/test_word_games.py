@@ -1,7 +1,7 @@
 import pytest
 
-from games import words
-from games.rules.boards import taboo
+from arena_games import words
+from arena_games.families.taboo import rules as taboo
 from tests.games.boards.playing import DRAW, FIRST, play, start, text
 
 

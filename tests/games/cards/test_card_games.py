@@ -2,8 +2,8 @@
 
 import pytest
 
-from games.rules.cards.standings import rewards_by_place
-from games.steps import as_prompt, lines_for
+from arena_games.rules.places import rewards_by_place
+from arena_games.steps import as_prompt, lines_for
 from tests.harness.tables import bot_match, table_after
 
 FACES = ["A", *map(str, range(2, 11)), "J", "Q", "K"]

@@ -1,6 +1,6 @@
 import pytest
 
-from games.steps import as_prompt, lines_for, view_for
+from arena_games.steps import as_prompt, lines_for, view_for
 from tests.harness.tables import assert_secrets_kept, table_after
 
 GAME = "ColonelBlotto-v0"

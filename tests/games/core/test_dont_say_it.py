@@ -1,7 +1,7 @@
 import pytest
 
-from games import words
-from games.steps import as_prompt, lines_for
+from arena_games import words
+from arena_games.steps import as_prompt, lines_for
 from tests.harness.tables import assert_secrets_kept, table_after
 
 GAME = "DontSayIt-v0"

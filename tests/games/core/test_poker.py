@@ -3,8 +3,8 @@ from dataclasses import replace
 
 import pytest
 
-from games.rules.core.poker_hand import Hand
-from games.steps import as_prompt, lines_for, view_for
+from arena_games.families.poker.hand import Hand
+from arena_games.steps import as_prompt, lines_for, view_for
 from tests.harness.tables import assert_secrets_kept, table_after
 
 GAME = "Poker-v0"

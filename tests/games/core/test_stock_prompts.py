@@ -7,11 +7,15 @@ import pytest
 import textarena as ta
 from textarena.envs.registration import ENV_REGISTRY
 
-from games.catalog import core_contests, core_social
-from games.steps import lines_for
+from arena_games import catalog
+from arena_games.steps import lines_for
 from tests.harness.tables import bot_match, table_after
 
-GAMES = [*core_contests.GAMES, *core_social.GAMES]
+REWORDED = {
+    *("Poker", "ColonelBlotto", "Snake", "SpellingBee", "DontSayIt", "Codenames"),
+    *("SimpleNegotiation", "ThreePlayerIPD", "SecretMafia"),
+}
+GAMES = [game for game in catalog.OURS if game.family in REWORDED]
 
 
 def wrapper_for(env_id):

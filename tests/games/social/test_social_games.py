@@ -2,7 +2,7 @@
 
 import pytest
 
-from games.steps import as_prompt, lines_for
+from arena_games.steps import as_prompt, lines_for
 from tests.harness.tables import table_after
 
 AUCTION, DOLLAR, RECRUIT = "SimpleBlindAuction-v0-quick", "TwoDollar-v0", "NewRecruit-v0"

@@ -5,8 +5,9 @@ from itertools import combinations
 
 from textarena.envs.Set.env import _is_set
 
-from games.rules.solo import rush_hour, word_ladder
-from games.rules.solo.puzzle import STEPS
+from arena_games.families.rush_hour import rules as rush_hour
+from arena_games.families.word_ladder import rules as word_ladder
+from arena_games.rules.puzzle import STEPS
 
 
 def search(start, successors, solved):

@@ -2,13 +2,13 @@ import itertools
 
 import pytest
 
-from games import catalog
-from games.bots import age_up as bot
-from games.rules.solo import age_up_town as economy
-from games.rules.solo.age_up import SCENARIOS
-from games.rules.solo.age_up_town import Town
-from games.steps import Setup, as_prompt, lines_for
-from games.table import Table
+from arena_games import catalog
+from arena_games.families.age_up import bots as bot
+from arena_games.families.age_up import town as economy
+from arena_games.families.age_up.rules import SCENARIOS
+from arena_games.families.age_up.town import Town
+from arena_games.running_game import Table
+from arena_games.steps import Setup, as_prompt, lines_for
 from tests.harness.tables import bot_match, bot_reply, table_after
 
 GAME = "AgeUp-v0"

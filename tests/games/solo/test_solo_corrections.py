@@ -7,8 +7,9 @@ from itertools import permutations, product
 import pytest
 from textarena.envs.Set.env import _has_set
 
-from games.rules.solo import fifteen_puzzle, sudoku
-from games.steps import as_prompt, lines_for
+from arena_games.families.fifteen_puzzle import rules as fifteen_puzzle
+from arena_games.families.sudoku import rules as sudoku
+from arena_games.steps import as_prompt, lines_for
 from tests.games.solo import solvers
 from tests.harness.tables import table_after
 

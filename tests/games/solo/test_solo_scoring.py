@@ -6,12 +6,12 @@ from itertools import islice
 import pytest
 from textarena.envs.registration import ENV_REGISTRY
 
-from games import catalog
-from games.catalog.solo import GAMES, LEFT_OUT
-from games.steps import as_prompt, lines_for
+from arena_games import catalog
+from arena_games.steps import as_prompt, lines_for
 from tests.games.solo.solvers import SOLVERS
 from tests.harness.tables import bot_match, bot_reply, table_after
 
+GAMES = [game for game in catalog.OURS if game.max_players == 1]
 FAMILIES = [game for game in catalog.families() if game in GAMES]
 SOLVED_HERE = [
     game.id
@@ -95,4 +95,4 @@ def test_every_variant_of_these_families_is_hosted_or_explained():
     ids = {
         name[:-4] for name in ENV_REGISTRY if name.startswith(prefixes) and name.endswith("-raw")
     }
-    assert ids - {game.id for game in GAMES} <= set(LEFT_OUT)
+    assert ids - {game.id for game in GAMES} <= set(catalog.LEFT_OUT)

@@ -5,20 +5,19 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-from games import catalog
-from games.steps import view_for
-from matches import tables
-from matches.tables.boards import LAYOUTS
+from arena_games import catalog
+from arena_games.steps import view_for
+from matches.pages import drawings
 from tests.harness.pages import assert_accessible, my_turn, new_page, start
-from tests.harness.tables import bot_match, table_after
+from tests.harness.tables import bot_match, drawn_with, table_after
 
-VARIANTS = [game.id for game in catalog.games().values() if game.family in LAYOUTS]
+VARIANTS = [game.id for game in drawn_with("grids")]
 TO_PROMOTION = ["[a4]", "[b5]", "[axb5]", "[a6]", "[bxa6]", "[Bb7]", "[axb7]", "[Nc6]"]
 
 
 def drawn(table, step, seat, turn=None):
     game = table.game
-    return tables.render(game.id, game.rules_version, view_for(seat, step.views), seat, turn)
+    return drawings.render(game.id, game.rules_version, view_for(seat, step.views), seat, turn)
 
 
 def click_a_move(page):
@@ -157,4 +156,4 @@ def test_black_sees_the_board_flipped():
 
 def test_a_bid_of_junk_is_an_invalid_move():
     for fields in ({}, {"quantity": "many", "face": []}):
-        assert table_after("LiarsDice-v0", tables.compose("LiarsDice-v0", fields))[1].invalid
+        assert table_after("LiarsDice-v0", drawings.compose("LiarsDice-v0", fields))[1].invalid

@@ -5,15 +5,13 @@ import re
 
 import pytest
 
-from games import catalog
-from games.bots.spelling_bee import any_short_word
-from games.steps import view_for
-from matches import tables
-from matches.tables.hands import LAYOUTS
+from arena_games.families.spelling_bee.bots import any_short_word
+from arena_games.steps import view_for
+from matches.pages import drawings
 from tests.harness.pages import assert_accessible, my_turn, start
-from tests.harness.tables import bot_match, table_after
+from tests.harness.tables import bot_match, drawn_with, table_after
 
-VARIANTS = [(game.id, game.seats) for game in catalog.games().values() if game.family in LAYOUTS]
+VARIANTS = [(game.id, game.seats) for game in drawn_with("hands")]
 
 
 def click_first(page, *selectors):
@@ -133,7 +131,7 @@ def test_every_position_renders_with_controls_only_for_the_seat_on_turn(game, se
         for seat in (None, *range(seats)):
             turn = 1 if seat is not None and seat == step.to_move else None
             view = view_for(seat, step.views)
-            html = tables.render(game, table.game.rules_version, view, seat, turn)
+            html = drawings.render(game, table.game.rules_version, view, seat, turn)
             assert html
             assert "None" not in html
             assert ("ws-send" in html) == bool(turn)
@@ -149,7 +147,7 @@ def test_a_night_looks_the_same_whoever_is_acting():
         for seat in (None, *range(6)):
             view = view_for(seat, step.views)
             if view["phase"] == "night":
-                html = tables.render("SecretMafia-v0", 1, view, seat, None)
+                html = drawings.render("SecretMafia-v0", 1, view, seat, None)
                 assert nights.setdefault((seat, *view["alive"]), html) == html
     assert nights
 
@@ -158,7 +156,7 @@ def test_a_message_to_the_mafia_cannot_change_the_target():
     table, step = table_after("SecretMafia-v0")
     first, second, *_ = view_for(step.to_move, step.views)["legal"]
     fields = {"speech": f"Not {second}", "target": first.strip("[]")}
-    action = table.play(tables.compose("SecretMafia-v0", fields)).action
+    action = table.play(drawings.compose("SecretMafia-v0", fields)).action
     assert action == f"Not ({second.strip('[]')}) {first}"
 
 
@@ -176,4 +174,4 @@ def test_junk_in_a_form_raises_nothing(game, junk):
     names = ["total", "units-A", "word", "clue", "give-Ore", "get-", "towards-", "target", "speech"]
     for fields in ({}, dict.fromkeys(names, junk)):
         table, _ = table_after(game)
-        table.play(tables.compose(game, fields) or "")
+        table.play(drawings.compose(game, fields) or "")

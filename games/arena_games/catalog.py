@@ -1,0 +1,95 @@
+"""Every game that can be played here: ours, and those that other packages plug in."""
+
+import importlib
+import pkgutil
+from collections.abc import Iterable, Mapping
+from functools import cache
+from importlib.metadata import entry_points
+
+from arena_games import families as _folders
+from arena_games.game import Game
+from arena_games.textarena_compat import left_out
+
+ENTRY_POINT_GROUP = "arena.games"
+
+_FAMILIES = sorted(
+    (
+        importlib.import_module(f"{_folders.__name__}.{folder.name}")
+        for folder in pkgutil.iter_modules(_folders.__path__)
+    ),
+    key=lambda family: ("core" not in family.GAMES[0].sets, family.GAMES[0].number),
+)
+
+OURS: list[Game] = [game for family in _FAMILIES for game in family.GAMES]
+LEFT_OUT = left_out.LEFT_OUT | {
+    name: why for family in _FAMILIES for name, why in getattr(family, "LEFT_OUT", {}).items()
+}
+"""The library's families and ids that cannot be played here, each with the reason."""
+
+CORE = tuple(game.id for game in OURS if "core" in game.sets)
+"""What Overall is rated on. A plug-in cannot join it, so that the scale is the same everywhere."""
+BALANCED_SUBSET_ID = "BalancedSubset-v0"
+BALANCED_SUBSET = tuple(game.id for game in OURS if "balanced" in game.sets)
+"""Core games that cover all ten skills, and that two players can start. Fixed under this id."""
+
+
+class UnknownGameError(LookupError):
+    pass
+
+
+@cache
+def games() -> Mapping[str, Game]:
+    plugged_in = [game for point in entry_points(group=ENTRY_POINT_GROUP) for game in point.load()]
+    by_id: dict[str, Game] = {}
+    by_number: dict[int, Game] = {}
+    for game in [*OURS, *plugged_in]:
+        if other := by_id.get(game.id) or by_number.get(game.number):
+            raise ValueError(f"The game {game.id} has the same id or number as {other.id}.")
+        by_id[game.id] = by_number[game.number] = game
+    return by_id
+
+
+@cache
+def families() -> list[Game]:
+    """The first entry of each family, which is what the family's name means."""
+    first: dict[str, Game] = {}
+    for game in games().values():
+        first.setdefault(game.family, game)
+    return list(first.values())
+
+
+def core_games() -> list[Game]:
+    return [games()[game] for game in CORE if game in games()]
+
+
+def resolve(names: Iterable[object]) -> list[Game]:
+    """The games meant by a list of numbers, ids, family names and set names."""
+    found: dict[str, Game] = {}
+    for name in names:
+        meant = _names().get(str(name).strip().casefold()) if isinstance(name, int | str) else None
+        if not meant:
+            raise UnknownGameError(f"Unknown game {name!r:.80}. /api/v1/games lists the games.")
+        found |= {game.id: game for game in meant}
+    return list(found.values())
+
+
+def find(name: str) -> Game:
+    """The one game that a number, id or family name means."""
+    game, *others = resolve([name])
+    if others:
+        raise UnknownGameError(f"{name!r} names several games. Choose one.")
+    return game
+
+
+@cache
+def _names() -> dict[str, list[Game]]:
+    names = {
+        "all": [game for game in families() if game.ranked and game.seats > 1],
+        BALANCED_SUBSET_ID.casefold(): [g for g in games().values() if g.id in BALANCED_SUBSET],
+    }
+    for game in games().values():
+        for name in (game.family, *game.aliases):
+            names.setdefault(name.casefold(), [game])
+        for key in (game.number, game.id, f"{game.id}-raw", f"{game.id}-train"):
+            names[str(key).casefold()] = [game]
+    return names

@@ -1,0 +1,20 @@
+from arena_games.game import Game, Prompting, weigh
+
+_MAIN = Game(
+    id="AgeUp-v0",
+    number=5900,
+    family="AgeUp",
+    rules=f"{__name__}.rules:AgeUp",
+    description="Gather food and wood, grow a town, and take it through the ages in time.",
+    move_format="Give orders, as in [gather wood 2] [build house] [train food], or [wait].",
+    skills=weigh(planning=4, logic=1, adaptability=1),
+    min_players=1,
+    max_players=1,
+    # A tournament may ask for 1,000 turns, and each may follow one invalid move.
+    turn_cap=2010,
+    bots={"random": f"{__name__}.bots:any_orders", "reference": f"{__name__}.bots:build_order"},
+    prompting=Prompting(lists_some_moves=True),
+    differences=["It is Arena's own game. The library has none of this name."],
+)
+
+GAMES = _MAIN.with_variants({"food-poor": 5901, "wood-poor": 5902, "late-start": 5903})

@@ -1,0 +1,36 @@
+from typing import Any
+
+from textarena.envs.Alquerque.env import AlquerqueEnv, rc_to_coord
+
+from arena_games.rules.base import Rules
+from arena_games.rules.squares import DIRECTIONS, FROM_TO, TWO_NUMBERS, holding, mark_at
+
+
+class CorrectedAlquerqueEnv(AlquerqueEnv):
+    def _prompt(self, player_id: int, game_state: Any) -> str:
+        return (
+            f"{super()._prompt(player_id, game_state)}\n"
+            "Steps and jumps may be straight or diagonal, and a jump may go in any direction. "
+            "If you cannot move on your turn, you lose. At the move limit the higher score wins."
+        )
+
+    def _has_legal_move(self, pid: int) -> bool:
+        """The seat that has just moved is not stuck yet: the reply may free it."""
+        return bool(pid == self.state.current_player_id or super()._has_legal_move(pid))
+
+
+class Alquerque(Rules):
+    env_class = CorrectedAlquerqueEnv
+    moves = {FROM_TO: "[{} {}]", TWO_NUMBERS: "[{} {}]"}
+
+    def legal_moves(self) -> list[str]:
+        board, seat = self.data["board"], self.to_move
+        moves = []
+        for row, column in holding(board, "RB"[seat]):
+            for down, right in DIRECTIONS:
+                jumps = mark_at(board, row + down, column + right) == "BR"[seat]
+                target = row + down * (1 + jumps), column + right * (1 + jumps)
+                forward = (down, right) in self.env.forward_dirs[seat]
+                if (jumps or forward) and mark_at(board, *target) == "":
+                    moves.append(f"[{rc_to_coord(row, column)} {rc_to_coord(*target)}]")
+        return moves

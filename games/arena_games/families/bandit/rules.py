@@ -1,0 +1,35 @@
+from typing import Any
+
+from textarena.envs.Bandit.env import BanditEnv
+
+from arena_games.rules.messages import echo
+from arena_games.rules.puzzle import Puzzle, parts
+
+
+class Env(BanditEnv):
+    def step(self, action: str) -> Any:
+        if self.state.turn < self.num_turns:
+            return super().step(action)
+        echo(self.state, action)
+        means = self.state.game_state["ground_truth"]
+        best = max(means, key=means.get)
+        self.state.set_outcome(float(parts(action) == [best]), f"The best button was {best}.")
+        return self.state.step()
+
+
+class Bandit(Puzzle):
+    env_class = Env
+    moves = {
+        r"(?:press )?(red|blue|green|yellow|purple|orange|pink|brown|black)": "[{}]",
+        r"(?:press )?gr[ae]y": "[gray]",
+    }
+    addendum = "Name a button in square brackets, as in [red], both to press it and to answer."
+
+    def objection(self, action: str) -> str | None:
+        return None if action in self.legal_moves() else "No button has that colour."
+
+    def progress(self) -> float:
+        return 0.0
+
+    def legal_moves(self) -> list[str]:
+        return [f"[{button}]" for button in self.env.buttons]

@@ -1,0 +1,31 @@
+from arena_games.game import LISTED_MOVES_BOT, Game, Prompting, weigh
+
+_MAIN = Game(
+    id="Battleship-v0",
+    number=2100,
+    family="Battleship",
+    rules=f"{__name__}.rules:Battleship",
+    description="Fire at a hidden fleet, and sink it before yours is sunk.",
+    move_format="Give a row letter and a column number, as in [a4].",
+    skills=weigh(uncertainty=3, spatial=2, logic=2),
+    hidden=True,
+    turn_cap=1700,
+    bots=LISTED_MOVES_BOT,
+    prompting=Prompting(board_starts=r"(?:Your updated board:)?\s*\nPlayer \d's View"),
+)
+
+GAMES = [
+    *_MAIN.with_variants({"standard": 2101}),
+    _MAIN.variant(
+        "large",
+        2102,
+        rules=f"{__name__}.rules:WideBattleship",
+        differences=["Shots are reported in our own words, so that A12 is not cut to A1."],
+    ),
+    _MAIN.variant(
+        "extreme",
+        2103,
+        rules=f"{__name__}.rules:WideBattleship",
+        differences=["Shots are reported in our own words, so that A12 is not cut to A1."],
+    ),
+]

@@ -1,0 +1,43 @@
+from typing import Any
+
+from textarena.envs.Breakthrough.env import BreakthroughEnv
+
+from arena_games.rules.base import Rules
+from arena_games.rules.messages import show_board
+from arena_games.rules.squares import FROM_TO, holding
+
+
+class CorrectedBreakthroughEnv(BreakthroughEnv):
+    def moves_of(self, seat: int) -> list[str]:
+        files, forward = self._col_to_file, -1 if seat else 1
+        return [
+            f"[{files[column]}{row + 1}{files[target]}{row + forward + 1}]"
+            for row, column in holding(self.state.game_state["board"], "WB"[seat])
+            for target in (column - 1, column, column + 1)
+            if self._is_on_board(row + forward, target)
+            and self._is_valid_move(seat, row, column, row + forward, target)
+        ]
+
+    def _generate_player_prompt(self, player_id: int, game_state: Any) -> str:
+        return (
+            f"{super()._generate_player_prompt(player_id, game_state)}\n"
+            "Each side starts with its two nearest rows full. "
+            "If you cannot move on your turn, you lose."
+        )
+
+    def _check_winner(self) -> None:
+        super()._check_winner()
+        state, seat = self.state, self.state.current_player_id
+        if not state.done and not state.made_invalid_move and not self.moves_of(1 - seat):
+            state.set_winner(seat, f"{state.role_mapping[1 - seat]} cannot move.")
+        if state.done:
+            show_board(state, self._render_board())
+
+
+class Breakthrough(Rules):
+    env_class = CorrectedBreakthroughEnv
+    moves = {FROM_TO: "[{}{}]"}
+
+    def legal_moves(self) -> list[str] | None:
+        """In the blind game a list would show the position that players have to remember."""
+        return self.env.moves_of(self.to_move) if self.env.is_open else None

@@ -1,0 +1,40 @@
+from typing import Any
+
+from textarena.envs.Briscola.env import BriscolaEnv
+
+from arena_games.rules.base import Rules
+from arena_games.rules.places import finish
+from arena_games.rules.tricks import PLAY_A_POSITION
+
+
+class CorrectedBriscolaEnv(BriscolaEnv):
+    def _init_game(self) -> None:
+        self.state.game_state["cards_in_hand"] = 3
+        if self.state.num_players == 3:
+            # Forty cards do not make whole tricks of three.
+            self.deck.remove(next(c for c in self.deck if self._card_to_string(c) == "2♣"))
+        super()._init_game()
+
+    def _generate_player_prompt(self, player_id: int, game_state: dict[str, Any]) -> str:
+        prompt: str = super()._generate_player_prompt(player_id, game_state)
+        return prompt + ("The 2♣ is out of the deck.\n" if self.state.num_players == 3 else "")
+
+    def _resolve_trick(self) -> Any:
+        """The library deals from the last trick's leader, so the wrong seat may get the trump."""
+        data = self.state.game_state
+        winner, _ = self._determine_trick_winner(data["current_trick"], data["trump_suit"])
+        data["trick_leader"] = winner
+        return super()._resolve_trick()
+
+    def _end_game(self) -> Any:
+        finish(self.state, list(self.state.game_state["points_won"].values()))
+        return self.state.step(rotate_player=False)
+
+
+class Briscola(Rules):
+    env_class = CorrectedBriscolaEnv
+    moves = PLAY_A_POSITION
+
+    def legal_moves(self) -> list[str]:
+        hand = self.data["players"][self.to_move]["hand"]
+        return [f"[play {position}]" for position in range(1, len(hand) + 1)]

@@ -1,0 +1,31 @@
+from arena_games.game import LISTED_MOVES_BOT, Game, Prompting, weigh
+
+_MAIN = Game(
+    id="Chess-v0",
+    number=0,
+    family="Chess",
+    rules=f"{__name__}.rules:Chess",
+    description="Checkmate the other king before the moves run out.",
+    move_format="Give a move in UCI or algebraic notation, as in [e2e4] or [Nf3].",
+    skills=weigh(planning=4, spatial=2, patterns=2, logic=1, memory=1),
+    chance=False,
+    turn_cap=502,
+    rules_version=2,
+    bots=LISTED_MOVES_BOT | {"reference": f"{__name__}.bots:reference"},
+    prompting=Prompting(facts={"FEN": "fen"}),
+    drawing=f"{__name__}.drawing:DRAWING",
+    length="long",
+    sets=["core", "balanced"],
+    differences=[
+        "The rules are our own, on the chess package, so the prompt and board read differently.",
+        "Algebraic notation is accepted as well as UCI.",
+        "The limit on moves, which the library ignores, ends the game in a draw.",
+        "Threefold repetition and the fifty-move rule draw at once, as nobody can claim a draw.",
+        "A move such as [e2e2] is an invalid move, not a crash.",
+    ],
+)
+
+GAMES = [
+    *_MAIN.with_variants({"long": 1020}),
+    _MAIN.variant("blind", 1021, skills=weigh(memory=5, spatial=3, planning=2), bots={}),
+]

@@ -1,0 +1,23 @@
+from arena_games.game import LISTED_MOVES_BOT, Game, Prompting, weigh
+
+GAMES = [
+    Game(
+        id="Cryptarithm-v0",
+        number=5110,
+        family="Cryptarithm",
+        rules=f"{__name__}.rules:Cryptarithm",
+        description="Give each letter a digit so that SEND + MORE = MONEY, the sum in every match.",
+        move_format="Give a letter and its digit, as in [S 5].",
+        skills=weigh(logic=4, planning=1),
+        min_players=1,
+        max_players=1,
+        chance=False,
+        turn_cap=220,
+        bots=LISTED_MOVES_BOT,
+        prompting=Prompting(board_starts=r"^\n\w+ \+"),
+        differences=[
+            "Only a correct sum scores. The library pays for any digit that is assigned.",
+            "The move limit is stated and exact. The library allows one move more.",
+        ],
+    )
+]

@@ -1,0 +1,58 @@
+from typing import Any
+
+from textarena.envs.Cryptarithm.env import CryptarithmEnv
+
+from arena_games.rules.messages import echo
+from arena_games.rules.puzzle import Puzzle, parts
+
+
+def _assignment(action: str) -> tuple[str, int]:
+    letter, digit = parts(action)
+    return letter.upper(), int(digit)
+
+
+class Env(CryptarithmEnv):
+    def step(self, action: str) -> Any:
+        """The library's own step passes its arguments to the state in the wrong order."""
+        echo(self.state, action)
+        letter, digit = _assignment(action)
+        self.mapping[letter] = digit
+        self._observe()
+        if len(self.mapping) == len(self.letters):
+            holds = self._equation_holds()
+            self.state.set_outcome(float(holds), f"The sum is {'right' if holds else 'wrong'}.")
+        return self.state.step()
+
+
+class Cryptarithm(Puzzle):
+    env_class = Env
+    moves = {r"([a-z]) ?[=:,]? ?(\d+)": "[{} {}]"}
+    addendum = (
+        "No word starts with 0. The sum is judged as soon as every letter has a digit. "
+        "You have {limit} moves."
+    )
+    limited = True
+
+    def spell(self, text: str) -> str | None:
+        action = super().spell(text)
+        return action and action.upper()
+
+    def objection(self, action: str) -> str | None:
+        letter, digit = _assignment(action)
+        if letter not in self.env.letters:
+            return f"The sum has no {letter}."
+        if digit > 9:
+            return "A letter stands for a single digit."
+        if digit == 0 and letter in self.env.first_letters:
+            return "No word may start with 0."
+        if digit in (taken for other, taken in self.env.mapping.items() if other != letter):
+            return f"Another letter already stands for {digit}."
+        return None
+
+    def progress(self) -> float:
+        """The library pays for each letter that has a digit, right or wrong."""
+        return 0.0
+
+    def legal_moves(self) -> list[str]:
+        moves = (f"[{letter} {n}]" for letter in sorted(self.env.letters) for n in range(10))
+        return [move for move in moves if not self.objection(move)]

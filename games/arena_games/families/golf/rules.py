@@ -1,0 +1,66 @@
+from typing import Any
+
+from textarena.envs.Golf.env import GolfEnv
+
+from arena_games.rules.base import Rules
+from arena_games.rules.messages import refuse
+from arena_games.rules.places import finish, rewards_by_place
+
+_ENDING = (
+    "Once a player's cards are all face up, everybody else has one last turn. "
+    "Drawing from an empty deck also ends the game.\n"
+)
+
+
+class CorrectedGolfEnv(GolfEnv):
+    def scores(self) -> list[int]:
+        scores = []
+        for player in self.state.game_state["players"].values():
+            values = [slot["card"]["value"] for slot in player["cards"]]
+            columns = [values[first :: self.num_columns] for first in range(self.num_columns)]
+            scores.append(sum(sum(column) for column in columns if len(set(column)) > 1))
+        return scores
+
+    def _generate_player_prompt(self, player_id: int, game_state: dict[str, Any]) -> str:
+        return f"{super()._generate_player_prompt(player_id, game_state)}{_ENDING}"
+
+    def _render_player_hand(self, player_id: int) -> str:
+        grid, data = super()._render_player_hand, self.state.game_state
+        others = [f"Player {s}'s hand:\n{grid(s)}" for s in data["players"] if s != player_id]
+        return "\n".join([grid(player_id), *others, f"Cards in the deck: {len(data['deck'])}"])
+
+    def _handle_draw_phase(self, player_id: int, action_name: str, params: Any) -> Any:
+        if action_name in ("draw", "take"):
+            return super()._handle_draw_phase(player_id, action_name, params)
+        # The library's refusal offers a knock and a peek, neither of which it accepts.
+        return refuse(self.state, "Begin your turn with [draw] or [take].")
+
+    def _trigger_final_round(self, triggering_player: int, reason: str) -> Any:
+        """The library counts the turn that begins the last round as one of its turns."""
+        if self.state.game_state["current_phase"] != "final_round":
+            self.state.game_state["rounds_after_knock"] = -1
+        return super()._trigger_final_round(triggering_player, reason)
+
+    def _end_game(self) -> None:
+        finish(self.state, self.scores(), lowest_wins=True)
+
+
+class Golf(Rules):
+    env_class = CorrectedGolfEnv
+    moves = {
+        r"(draw|take|discard)": "[{}]",
+        r"swap:? ?\(?(\d+)(?: ?, ?| )(\d+)\)?": "[swap {} {}]",
+    }
+
+    def legal_moves(self) -> list[str]:
+        if self.data["turn_phase"] == "draw":
+            return ["[draw]", "[take]"]
+        swaps = [
+            f"[swap {row} {column}]"
+            for row in range(1, self.env.num_rows + 1)
+            for column in range(1, self.env.num_columns + 1)
+        ]
+        return swaps if self.data.get("took_from_discard") else [*swaps, "[discard]"]
+
+    def rewards_at_cap(self) -> list[float]:
+        return rewards_by_place([-score for score in self.env.scores()])

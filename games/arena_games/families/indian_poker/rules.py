@@ -1,0 +1,67 @@
+from typing import Any
+
+from textarena.envs.IndianPoker.env import IndianPokerEnv
+
+from arena_games.rules.base import Rules
+from arena_games.rules.messages import announce, describe, echo
+
+_STAKES = (
+    "- You may call with fewer chips than the bet: what you cannot match goes back to the bettor.\n"
+    "- The most chips at the end wins. A player with none left for the ante has lost.\n"
+)
+
+
+class CorrectedIndianPokerEnv(IndianPokerEnv):
+    def to_call(self, seat: int) -> int:
+        data = self.state.game_state
+        return int(data["highest_bet"] - data["current_bets"][seat])
+
+    def step(self, action: str) -> Any:
+        """The library refuses a short call, so the chip leader could take every pot by betting."""
+        seat, data = self.state.current_player_id, self.state.game_state
+        chips = data["player_chips"]
+        unmatched = self.to_call(seat) - chips[seat]
+        if action != "[call]" or unmatched <= 0:
+            return super().step(action)
+        echo(self.state, action)
+        describe(
+            self.state,
+            f"Player {seat} calls all in for {chips[seat]}. Player {1 - seat} takes back "
+            f"{unmatched}.",
+        )
+        data["pot"] += chips[seat] - unmatched
+        chips[1 - seat] += unmatched
+        chips[seat] = 0
+        self._showdown()
+        return self.state.step(rotate_player=False)
+
+    def _prompt(self, player_id: int, game_state: dict[str, Any]) -> str:
+        return f"{super()._prompt(player_id, game_state)}{_STAKES}"
+
+    def _init_round(self) -> None:
+        data = self.state.game_state
+        data["second_check"] = False
+        if min(data["player_chips"].values()) < self.ante:
+            data["current_round"] = self.max_rounds
+        super()._init_round()
+
+    def _announce_actions(self, to_pid: int) -> None:
+        data = self.state.game_state
+        chips = data["player_chips"]
+        announce(
+            self.state,
+            f"Pot: {data['pot']}. Chips: Player 0 has {chips[0]}, Player 1 has {chips[1]}.",
+        )
+        super()._announce_actions(to_pid)
+
+
+class IndianPoker(Rules):
+    env_class = CorrectedIndianPokerEnv
+    moves = {r"(check|call|fold)": "[{}]", r"(bet|raise):? ?\$?(-?\d+)(?: chips?)?": "[{} {}]"}
+
+    def legal_moves(self) -> list[str]:
+        to_call = self.env.to_call(self.to_move)
+        amounts = range(1, self.data["player_chips"][self.to_move] - to_call + 1)
+        if to_call:
+            return ["[call]", "[fold]", *(f"[raise {amount}]" for amount in amounts)]
+        return ["[check]", *(f"[bet {amount}]" for amount in amounts)]

@@ -1,0 +1,25 @@
+from typing import Any
+
+from textarena.envs.IteratedPrisonersDilemma.env import IteratedPrisonersDilemmaEnv
+
+from arena_games.replies import Talk
+from arena_games.rules.base import Rules
+
+
+class CorrectedDilemmaEnv(IteratedPrisonersDilemmaEnv):
+    def _prompt(self, player_id: int, game_state: dict[str, Any]) -> str:
+        return (
+            f"{super()._prompt(player_id, game_state)}\n\n"
+            "The higher total wins the match. Round 1 opens with conversation."
+        )
+
+
+class PrisonersDilemma(Rules):
+    env_class = CorrectedDilemmaEnv
+    moves = {r"co-?operate": "[Cooperate]", r"defect": "[Defect]"}
+
+    def talk(self) -> Talk:
+        return Talk.ONLY if self.data["phase"] == "conversation" else Talk.NONE
+
+    def legal_moves(self) -> list[str] | None:
+        return None if self.talk() is Talk.ONLY else list(self.moves.values())

@@ -1,0 +1,35 @@
+from typing import Any
+
+from textarena.envs.IteratedUltimatumGame.env import IteratedUltimatumGameEnv
+
+from arena_games.replies import Talk
+from arena_games.rules.base import Rules
+
+
+class CorrectedUltimatumEnv(IteratedUltimatumGameEnv):
+    def _generate_player_prompt(self, player_id: int, game_state: dict[str, Any]) -> str:
+        return (
+            f"{super()._generate_player_prompt(player_id, game_state)}\n"
+            "The higher total wins the match. The other player reads all that you write.\n"
+        )
+
+
+class Ultimatum(Rules):
+    env_class = CorrectedUltimatumEnv
+    moves = {
+        r"accept": "[Accept]",
+        r"reject": "[Reject]",
+        r"offer ?:? ?\$? ?(\d+)(?:\.0+)?": "[Offer: ${}]",
+        r"offer ?:? ?\$? ?(-?\d+(?:\.\d+)?)": "[Offer: ${}]",  # Read only so that it is refused.
+    }
+
+    def talk(self) -> Talk:
+        return Talk.WITH_MOVE
+
+    def legal_moves(self) -> list[str]:
+        if self.data["phase"] == "responding":
+            return ["[Accept]", "[Reject]"]
+        return [f"[Offer: ${amount}]" for amount in range(self.data["pool"] + 1)]
+
+    def roles(self) -> list[str]:
+        return super().roles() if self.env.alternate_roles else ["Proposer", "Responder"]

@@ -1,0 +1,40 @@
+import random
+from itertools import product
+
+import textarena as ta
+from textarena.envs.LightsOut.env import LightsOutEnv
+
+from arena_games.rules.messages import describe
+from arena_games.rules.puzzle import CELL, Puzzle
+
+
+class Env(LightsOutEnv):
+    def reset(self, num_players: int, seed: int | None = None) -> None:
+        self.state = ta.SinglePlayerState(num_players, seed, self.max_turns)
+        grid = [[False] * self.size for _ in range(self.size)]
+        while self._is_solved(grid):  # The presses may cancel out.
+            for _ in range(random.randint(5, 15)):
+                self._toggle_lights(grid, random.randrange(self.size), random.randrange(self.size))
+        self._initial_on = sum(map(sum, grid))
+        self.state.reset({"grid": grid, "moves_made": 0}, self._prompt)
+        self._show_current_state()
+
+    def _get_percentage_completion(self) -> float:
+        return max(float(super()._get_percentage_completion()), 0.0)
+
+    def _show_current_state(self) -> None:
+        data = self.state.game_state
+        left, grid = self.max_turns - data["moves_made"], self._grid_to_string(data["grid"])
+        describe(self.state, f"Moves left: {left}\n{grid}")
+
+    def _resolve_loss(self) -> None:
+        self._show_current_state()
+        self.state.set_outcome(self._get_percentage_completion(), "Some lights are still on.")
+
+
+class LightsOut(Puzzle):
+    env_class = Env
+    moves = {CELL: "[{} {}]"}
+
+    def legal_moves(self) -> list[str]:
+        return [f"[{row} {column}]" for row, column in product(range(self.env.size), repeat=2)]

@@ -1,0 +1,31 @@
+from arena_games.game import LISTED_MOVES_BOT, Game, weigh
+
+_MAIN = Game(
+    id="Mastermind-v0",
+    number=5130,
+    family="Mastermind",
+    rules=f"{__name__}.rules:Mastermind",
+    description="Crack a code from how many numbers of each guess are right or misplaced.",
+    move_format="Give the numbers of your guess, as in [2 1 4 5].",
+    skills=weigh(logic=3, memory=1, uncertainty=1),
+    min_players=1,
+    max_players=1,
+    hidden=True,
+    turn_cap=120,
+    bots=LISTED_MOVES_BOT,
+    differences=[
+        "The move limit is exact. The library allows one move more.",
+        "A match ended by invalid moves scores 0, not its progress.",
+    ],
+)
+
+GAMES = [
+    _MAIN,
+    _MAIN.variant("hard", 5131, bots={}),
+    _MAIN.variant(
+        "extreme",
+        5132,
+        move_format="Give the numbers of your guess, as in [2 1 4 12 4 9].",
+        bots={},
+    ),
+]

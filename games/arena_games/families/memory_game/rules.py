@@ -1,0 +1,60 @@
+import math
+from itertools import combinations, product
+from typing import Any
+
+from textarena.envs.MemoryGame.env import MemoryGameEnv
+
+from arena_games.rules.base import Rules
+from arena_games.rules.squares import TWO_NUMBER_PAIRS
+from arena_games.steps import View
+
+_PAST_Z = str.maketrans("[\\]^_`", "123456")
+_MOST_CARDS_LISTED = 24
+"""They make 276 pairs."""
+
+
+class CorrectedMemoryEnv(MemoryGameEnv):
+    def reset(self, num_players: int, seed: int | None = None) -> None:
+        super().reset(num_players, seed)
+        # The library's own limit comes a turn late, and lets an invalid move end the game.
+        self.state.max_turns = math.inf
+
+    def step(self, action: str) -> Any:
+        state = self.state
+        _, info = super().step(action)
+        if not state.done and state.turn >= self.max_turns:
+            first, second = state.game_state["score"].values()
+            reason = f"After {self.max_turns} turns the score is {first} to {second}."
+            if first == second:
+                state.set_draw(reason)
+            else:
+                state.set_winner(int(second > first), reason)
+        return state.done, info
+
+    def _generate_board(self) -> list[list[str]]:
+        return [[card.translate(_PAST_Z) for card in row] for row in super()._generate_board()]
+
+    def _prompt(self, player_id: int, game_state: Any) -> str:
+        return (
+            f"{super()._prompt(player_id, game_state)}\n"
+            f"It also ends after {self.max_turns} turns in all. A match earns you another turn."
+        )
+
+
+class MemoryGame(Rules):
+    env_class = CorrectedMemoryEnv
+    moves = {TWO_NUMBER_PAIRS: "[{} {} {} {}]"}
+
+    def legal_moves(self) -> list[str] | None:
+        cards = self._face_down()
+        if len(cards) > _MOST_CARDS_LISTED:
+            return None
+        return [f"[{first} {second}]" for first, second in combinations(cards, 2)]
+
+    def view(self, seat: int | None) -> View:
+        return {"face_down": self._face_down()}
+
+    def _face_down(self) -> list[str]:
+        squares = product(range(self.env.grid_size), repeat=2)
+        matched = self.data["matched_positions"]
+        return [f"{row} {column}" for row, column in squares if (row, column) not in matched]

@@ -1,0 +1,56 @@
+from typing import Any
+
+from textarena.envs.Minesweeper.env import MinesweeperEnv
+
+from arena_games.rules.messages import announce, echo
+from arena_games.rules.puzzle import CELL, Puzzle, numbers
+
+MINE = -1
+
+
+class Env(MinesweeperEnv):
+    def reset(self, num_players: int, seed: int | None = None) -> None:
+        self.max_turns = self.rows * self.cols
+        self._given = 0
+        """The cells that the first move opened, which earn no credit."""
+        super().reset(num_players, seed)
+        announce(self.state, f"There are {self.num_mines} mines. Revealing one ends the game.")
+
+    def step(self, action: str) -> Any:
+        row, column = numbers(action)
+        if self.grid[row][column] != MINE:
+            result = super().step(action)
+            self._given = self._given or self._opened()
+            return result
+        echo(self.state, action)
+        self.state.set_outcome(self._get_percentage_completion(), f"({row}, {column}) was a mine.")
+        self.revealed[row][column] = True
+        self._observe_current_state()
+        return self.state.step()
+
+    def _opened(self) -> int:
+        return sum(map(sum, self.revealed))
+
+    def _get_percentage_completion(self) -> float:
+        """The library's score, without its search of the board for every cell."""
+        safe: int = self.rows * self.cols - self.num_mines
+        return (self._opened() - self._given) / (safe - self._given)
+
+
+class Minesweeper(Puzzle):
+    env_class = Env
+    moves = {rf"(?:reveal )?{CELL}": "[{} {}]"}
+    keeps_progress = True
+
+    def objection(self, action: str) -> str | None:
+        row, column = numbers(action)
+        on_board = row < self.env.rows and column < self.env.cols
+        return None if on_board else "That cell is off the board."
+
+    def legal_moves(self) -> list[str]:
+        return [
+            f"[{row} {column}]"
+            for row, cells in enumerate(self.env.revealed)
+            for column, revealed in enumerate(cells)
+            if not revealed
+        ]

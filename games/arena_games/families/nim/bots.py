@@ -1,0 +1,19 @@
+"""The reference bot plays perfectly."""
+
+import random
+from functools import reduce
+from operator import xor
+
+from arena_games.bots.choosing import best
+from arena_games.steps import View
+
+
+def reference(view: View, rng: random.Random) -> str:
+    """Leave piles whose sizes XOR to zero (Bouton, 1901), or else take as little as possible."""
+    piles = view["piles"]
+
+    def worth(move: str) -> tuple[bool, int]:
+        pile, taken = map(int, move[1:-1].split())
+        return reduce(xor, piles) ^ piles[pile] == piles[pile] - taken, -taken
+
+    return best(view["legal"], worth, rng)

@@ -1,0 +1,36 @@
+from textarena.envs.PegJump.env import PegJumpEnv
+
+from arena_games.rules.puzzle import GAP, Puzzle
+
+_HOLES = {
+    (row, place): row * (row + 1) // 2 + place + 1 for row in range(5) for place in range(row + 1)
+}
+
+
+class Env(PegJumpEnv):
+    _BASE_TRIPLES = [
+        (hole, _HOLES[row + down, place + along], _HOLES[row + 2 * down, place + 2 * along])
+        for (row, place), hole in _HOLES.items()
+        for down, along in ((0, 1), (1, 0), (1, 1))
+        if (row + 2 * down, place + 2 * along) in _HOLES
+    ]
+
+
+class PegJump(Puzzle):
+    env_class = Env
+    moves = {rf"(\d+)(?:{GAP}| to | ?->? ?)(\d+)": "[{} {}]"}
+    addendum = "Name the hole that the peg leaves, then the one where it lands. ● is a peg."
+    keeps_progress = True
+
+    def objection(self, action: str) -> str | None:
+        if action in self.legal_moves():
+            return None
+        return "A peg must jump in a straight line over one other peg, into an empty hole."
+
+    def legal_moves(self) -> list[str]:
+        pegs = self.data["board"]
+        return [
+            f"[{start} {end}]"
+            for start, over, end in self.env.ALLOWED_MOVES
+            if pegs[start] and pegs[over] and not pegs[end]
+        ]

@@ -1,0 +1,75 @@
+from typing import Any
+
+import textarena as ta
+from textarena.envs.RushHour.env import RushHourEnv
+
+from arena_games.rules.puzzle import Puzzle
+
+_MOVE_LIMIT = 100
+_POSITIONS_SEARCHED = 3000
+_SIZE = 6
+
+
+def solution(cars: list[Any]) -> list[str] | None:
+    """The shortest way out for the first car. The library's own search is too slow."""
+    masks = [
+        [
+            sum(
+                1 << (car.row * _SIZE + cell if car.horizontal else cell * _SIZE + car.col)
+                for cell in range(place, place + car.length)
+            )
+            for place in range(_SIZE - car.length + 1)
+        ]
+        for car in cars
+    ]
+    start = tuple(car.col if car.horizontal else car.row for car in cars)
+    routes: dict[tuple[int, ...], list[str]] = {start: []}
+    queue = [start]
+    for places in queue:
+        if places[0] == len(masks[0]) - 1:
+            return routes[places]
+        if len(routes) > _POSITIONS_SEARCHED:
+            break
+        taken = sum(masks[index][place] for index, place in enumerate(places))
+        for index, place in enumerate(places):
+            others = taken - masks[index][place]
+            for sign, to in (("+", place + 1), ("-", place - 1)):
+                if 0 <= to < len(masks[index]) and not masks[index][to] & others:
+                    after = (*places[:index], to, *places[index + 1 :])
+                    if after not in routes:
+                        routes[after] = [*routes[places], f"[{cars[index].vid}{sign}]"]
+                        queue.append(after)
+    return None
+
+
+class Env(RushHourEnv):
+    def reset(self, num_players: int, seed: int | None = None) -> None:
+        self.state = ta.SinglePlayerState(num_players, seed, _MOVE_LIMIT)
+        cars = self._generate_random_puzzle()
+        while not solution(cars):
+            cars = self._generate_random_puzzle()
+        self.state.reset({"vehicles": {car.vid: car for car in cars}}, self._prompt)
+        self._observe_state()
+
+
+class RushHour(Puzzle):
+    env_class = Env
+    moves = {r"([a-z]) ?([-+])": "[{}{}]"}
+    addendum = (
+        "A move slides a car one cell along its length: + is right or down, and - is left or up. "
+        "You have {limit} moves."
+    )
+    limited = True
+
+    def spell(self, text: str) -> str | None:
+        action = super().spell(text.replace("\u2212", "-"))
+        return action and action.upper()
+
+    def legal_moves(self) -> list[str]:
+        cars = self.data["vehicles"]
+        return [
+            f"[{name}{sign}]"
+            for name, car in cars.items()
+            for sign in "+-"
+            if self.env._can_move(cars, car, sign == "+")
+        ]

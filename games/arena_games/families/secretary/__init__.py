@@ -1,0 +1,19 @@
+from arena_games.game import LISTED_MOVES_BOT, Game, weigh
+
+_MAIN = Game(
+    id="Secretary-v0",
+    number=5040,
+    family="Secretary",
+    rules=f"{__name__}.rules:Secretary",
+    description="See values one at a time, and stop on the one you expect to be the highest.",
+    move_format="Reply [accept] or [continue].",
+    skills=weigh(uncertainty=3, planning=1),
+    min_players=1,
+    max_players=1,
+    hidden=True,
+    turn_cap=30,
+    bots=LISTED_MOVES_BOT,
+    length="short",
+)
+
+GAMES = _MAIN.with_variants({"long": 5041})

@@ -1,0 +1,48 @@
+from itertools import combinations, product
+from typing import Any
+
+from textarena.envs.Set import env as library_set
+
+from arena_games.rules.messages import announce
+from arena_games.rules.puzzle import GAP, Puzzle, numbers
+
+
+class Env(library_set.SetEnv):
+    def __init__(self) -> None:
+        """The library also builds a table of every Set, which it never reads."""
+        self.deck = list(
+            product(
+                library_set._NUMBERS, library_set._COLORS, library_set._FILLS, library_set._SHAPES
+            )
+        )
+
+    def step(self, action: str) -> Any:
+        result = super().step(action)
+        if self.state.done:
+            found, turns = self.state.game_state["score"], self.state.max_turns
+            self.state.set_outcome(found / turns, f"You found {found} Sets in {turns} turns.")
+        return result
+
+    def _observe_state(self) -> None:
+        """The library deals more cards only after the player has had to choose without them."""
+        board, deck = self.state.game_state["board"], self.state.game_state["deck"]
+        while deck and not library_set._has_set(board):
+            board += [deck.pop() for _ in range(3)]
+            announce(self.state, "The board held no Set, so three more cards were dealt.")
+        super()._observe_state()
+
+
+class Set(Puzzle):
+    env_class = Env
+    moves = {rf"(\d+){GAP}(\d+){GAP}(\d+)": "[{}, {}, {}]"}
+    keeps_progress = True
+
+    def objection(self, action: str) -> str | None:
+        return None if len(set(numbers(action))) == 3 else "Choose three different cards."
+
+    def progress(self) -> float:
+        return float(self.data["score"] / self.state.max_turns)
+
+    def legal_moves(self) -> list[str]:
+        cards = range(1, len(self.data["board"]) + 1)
+        return [str(list(three)) for three in combinations(cards, 3)]

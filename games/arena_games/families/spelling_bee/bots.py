@@ -1,0 +1,26 @@
+import random
+from functools import lru_cache
+
+from arena_games import words
+from arena_games.steps import View
+
+_SHORTEST_WORD = 3
+"""Below this the dictionary is mostly abbreviations."""
+_LONGEST_STRIDE = 1
+"""Letters added to the last word. Longer strides would end a match in a move or two."""
+
+
+def any_short_word(view: View, rng: random.Random) -> str:
+    played = set(view["words"])
+    length = max(view["min_length"], _SHORTEST_WORD)
+    choices = [
+        word
+        for word in _spellable("".join(view["letters"]))
+        if length <= len(word) <= length + _LONGEST_STRIDE and word not in played
+    ]
+    return f"[{rng.choice(choices)}]" if choices else "[I give up]"
+
+
+@lru_cache(maxsize=256)
+def _spellable(letters: str) -> list[str]:
+    return sorted(word for word in words.dictionary() if not word.strip(letters))

@@ -1,0 +1,114 @@
+from collections.abc import Iterator
+from itertools import product
+from typing import Any
+
+from textarena.envs.Stratego.env import StrategoEnv
+
+from arena_games.rules.base import Rules
+from arena_games.rules.messages import show_board
+from arena_games.rules.squares import FROM_TO, Square
+
+_SIZE = 10
+_HOME_ROWS = 4
+_MAX_TURNS = 1000
+"""The library has no limit, and two careful players need never meet."""
+
+
+def _name(square: Square) -> str:
+    return f"{chr(ord('A') + square[0])}{square[1]}"
+
+
+class CorrectedStrategoEnv(StrategoEnv):
+    def step(self, action: str) -> Any:
+        state, seat, turn = self.state, self.state.current_player_id, self.state.turn
+        _, info = super().step(action)
+        if state.turn == turn:
+            return state.done, info
+        if state.done:
+            # The library gives this reason as a list.
+            state.set_winner(seat, f"Player {seat} captured the Flag.")
+        elif not self._has_movers(seat) and not self._has_movers(1 - seat):
+            state.set_draw("Neither player has a piece that moves.")
+        elif not any(self.moves_of(1 - seat)):
+            state.set_winner(seat, f"Player {1 - seat} cannot move.")
+        elif not self._has_movers(seat):
+            state.set_winner(1 - seat, f"Player {seat} has no piece that moves.")
+        elif state.turn >= _MAX_TURNS:
+            state.set_draw(f"Nobody won in {_MAX_TURNS} turns.")
+        return state.done, info
+
+    def moves_of(self, seat: int) -> Iterator[str]:
+        for row, column in self._movers(seat):
+            reach = _SIZE if self.board[row][column]["rank"] == "Scout" else 1
+            for down, right in ((-1, 0), (1, 0), (0, -1), (0, 1)):
+                for length in range(1, reach + 1):
+                    to = row + down * length, column + right * length
+                    if min(to) < 0 or max(to) >= _SIZE or to in self.lakes:
+                        break
+                    if self._owner(to) != seat:
+                        yield f"[{_name((row, column))} {_name(to)}]"
+                    if self._owner(to) is not None:
+                        break
+
+    def _owner(self, square: Square) -> int | None:
+        piece = self.board[square[0]][square[1]]
+        return piece["player"] if isinstance(piece, dict) else None
+
+    def _squares_of(self, seat: int) -> Iterator[Square]:
+        return (at for at in product(range(_SIZE), range(_SIZE)) if self._owner(at) == seat)
+
+    def _movers(self, seat: int) -> Iterator[Square]:
+        for row, column in self._squares_of(seat):
+            if self.board[row][column]["rank"] not in ("Bomb", "Flag"):
+                yield row, column
+
+    def _has_movers(self, seat: int) -> bool:
+        return any(self._movers(seat))
+
+    def _check_winner(self) -> None:
+        """`step` judges instead: this fails once a Bomb is defused, and overlooks seat 0's win."""
+
+    def _populate_board(self) -> Any:
+        """The library sets seat 1's Bombs further back, so seat 1 gets a seat 0 army, mirrored."""
+        super()._populate_board()
+        for row, pieces in enumerate(StrategoEnv()._populate_board()[:_HOME_ROWS]):
+            self.board[-1 - row] = [piece | {"player": 1} for piece in pieces]
+        return self.board
+
+    def _validate_move(
+        self, player_id: int, src_row: int, src_col: int, dest_row: int, dest_col: int
+    ) -> bool:
+        if (src_row, src_col) in self.lakes:
+            self.state.set_invalid_move("There is no piece in a lake.")
+            return False
+        return bool(super()._validate_move(player_id, src_row, src_col, dest_row, dest_col))
+
+    def _observe_current_state(self) -> None:
+        """The library sends this, with the ranks of the seat on turn, to everybody."""
+        seat = self.state.current_player_id
+        moves = ", ".join(self.moves_of(seat))
+        board = f"Current Board:\n\n{self._render_board(seat)}\nAvailable Moves: {moves}"
+        show_board(self.state, board, seat)
+
+    def _generate_player_prompt(self, player_id: int, game_state: Any) -> str:
+        prompt: str = super()._generate_player_prompt(player_id, game_state)
+        notes = (
+            "- A Scout may move any distance in a straight line over empty squares.\n"
+            "- From high to low: MS Marshal, GN General, CL Colonel, MJ Major, CP Captain, "
+            "LT Lieutenant, SG Sergeant, MN Miner, SC Scout, SP Spy. BM is a Bomb, FL the Flag.\n"
+            f"- If you cannot move, you lose. After {_MAX_TURNS} turns the game is drawn.\n"
+        )
+        prompt = prompt.replace("is already occupied", "is not occupied")
+        return prompt.replace("Notes:\n", f"Notes:\n{notes}")
+
+
+class Stratego(Rules):
+    env_class = CorrectedStrategoEnv
+    moves = {FROM_TO: "[{} {}]"}
+
+    def spell(self, text: str) -> str | None:
+        move = super().spell(text)
+        return move and move.upper()
+
+    def legal_moves(self) -> list[str]:
+        return list(self.env.moves_of(self.to_move))

@@ -1,0 +1,65 @@
+from collections.abc import Iterator
+from itertools import islice, product
+
+from textarena.envs.Sudoku.env import SudokuEnv
+
+from arena_games.rules.puzzle import CELL, GAP, Puzzle, numbers
+
+Grid = list[list[int]]
+
+_DIGITS = 0b1111111110
+_UNITS = {
+    (row, column): (row, 9 + column, 18 + row // 3 * 3 + column // 3)
+    for row, column in product(range(9), repeat=2)
+}
+"""The row, column and box of each cell."""
+
+
+def solutions(grid: Grid) -> Iterator[Grid]:
+    """Fills the cell with the fewest candidates first. The grid is left as scratch."""
+    used = [0] * 27
+    for (row, column), units in _UNITS.items():
+        for unit in units:
+            used[unit] |= 1 << grid[row][column]
+
+    def candidates(cell: tuple[int, int]) -> int:
+        across, down, box = _UNITS[cell]
+        return _DIGITS & ~(used[across] | used[down] | used[box])
+
+    def fill(empty: list[tuple[int, int]]) -> Iterator[Grid]:
+        if not empty:
+            yield [list(row) for row in grid]
+            return
+        cell = min(empty, key=lambda cell: candidates(cell).bit_count())
+        free, rest = candidates(cell), [other for other in empty if other != cell]
+        for digit in (digit for digit in range(1, 10) if free >> digit & 1):
+            grid[cell[0]][cell[1]] = digit
+            for unit in _UNITS[cell]:
+                used[unit] ^= 1 << digit
+            yield from fill(rest)
+            for unit in _UNITS[cell]:
+                used[unit] ^= 1 << digit
+
+    return fill([(row, column) for row, column in _UNITS if not grid[row][column]])
+
+
+class Env(SudokuEnv):
+    def _count_solutions(self, grid: Grid, found: list[Grid], limit: int = 2) -> int:
+        """The same puzzles as the library's, which can take seconds over a hard one."""
+        found += islice(solutions(grid), limit)
+        return len(found)
+
+
+class Sudoku(Puzzle):
+    env_class = Env
+    moves = {rf"{CELL}(?:{GAP}| ?[=:] ?)(\d+)": "[{} {} {}]"}
+    addendum = (
+        "The puzzle has one solution. A digit that differs from it is an invalid move, "
+        "and two of those in a row end the game."
+    )
+    keeps_progress = True
+
+    def refusal_reveals(self, action: str) -> bool:
+        row, column, digit = numbers(action)
+        in_range = all(1 <= number <= 9 for number in (row, column, digit))
+        return in_range and not self.data["board"][row - 1][column - 1]

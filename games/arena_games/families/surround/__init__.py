@@ -1,0 +1,25 @@
+from arena_games.game import LISTED_MOVES_BOT, Game, weigh
+
+_MAIN = Game(
+    id="Surround-v0",
+    number=2040,
+    family="Surround",
+    rules=f"{__name__}.rules:Surround",
+    description="Everybody moves at once and leaves a deadly trail. The last to crash wins.",
+    move_format="Give a direction: [up], [down], [left] or [right].",
+    skills=weigh(spatial=3, planning=2, mind=1),
+    max_players=9,
+    hidden=True,
+    bots=LISTED_MOVES_BOT,
+    differences=[
+        "A player is out on the second unreadable reply in a row, not the first.",
+        "Players who forfeit in the same round tie, below those who crash in it.",
+        "The prompt explains the board's symbols, and the final board is shown.",
+    ],
+)
+
+GAMES = [
+    _MAIN,
+    _MAIN.variant("standard", 2041, max_players=15),
+    _MAIN.variant("large", 2042, max_players=15),
+]

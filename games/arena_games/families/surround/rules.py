@@ -1,0 +1,49 @@
+from typing import Any
+
+from textarena.envs.Surround.env import SurroundEnv
+
+from arena_games.rules.base import Rules
+from arena_games.rules.messages import show_board
+
+_KEYS = {"up": "w", "down": "s", "left": "a", "right": "d"}
+
+
+class CorrectedSurroundEnv(SurroundEnv):
+    def reset(self, num_players: int, seed: int | None = None) -> None:
+        super().reset(num_players, seed)
+        self._round_began = 0
+        self._forfeits: dict[int, float] = {}
+
+    def step(self, action: str) -> Any:
+        if not action:
+            # The library dates a forfeit by the seat's own turn, which favours later seats.
+            self._forfeits[self.state.current_player_id] = self._round_began - 0.5
+        return super().step(action)
+
+    def _apply_simultaneous_moves(self) -> None:
+        self._round_began = self.state.turn + 1
+        super()._apply_simultaneous_moves()
+
+    def _finalise_rewards(self, reason: str) -> None:
+        data = self.state.game_state
+        data["death_turn"] |= self._forfeits
+        super()._finalise_rewards(reason)
+        show_board(self.state, f"Final board:\n{self._ascii_board(data['board'], data['players'])}")
+
+    def _prompt(self, player_id: int, game_state: Any) -> str:
+        return (
+            f"{super()._prompt(player_id, game_state)}\n"
+            f"The board shows you as '{player_id:X}' and trails as '#'. Everybody moves at once."
+        )
+
+
+class Surround(Rules):
+    env_class = CorrectedSurroundEnv
+    moves = {rf"(?:move |go )?(?:{way}|{key})": f"[{way}]" for way, key in _KEYS.items()}
+    plays_on = True
+
+    def is_eliminated(self, seat: int) -> bool:
+        return not self.data["players"][seat].alive
+
+    def legal_moves(self) -> list[str]:
+        return [f"[{way}]" for way in _KEYS]

@@ -1,0 +1,22 @@
+from arena_games.game import LISTED_MOVES_BOT, Game, weigh
+
+GAMES = [
+    Game(
+        id="ThreeCardMonte-v0",
+        number=5180,
+        family="ThreeCardMonte",
+        rules=f"{__name__}.rules:ThreeCardMonte",
+        description="Follow a ball through a series of swaps, and say which cup it is under.",
+        move_format="Give the number of a cup, as in [1].",
+        skills=weigh(memory=3, spatial=1),
+        min_players=1,
+        max_players=1,
+        turn_cap=10,
+        bots=LISTED_MOVES_BOT,
+        length="short",
+        differences=[
+            "The guess is shown in the match's messages.",
+            "A match ended by invalid moves scores 0. The library gives no number.",
+        ],
+    )
+]

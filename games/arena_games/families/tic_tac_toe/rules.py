@@ -1,0 +1,13 @@
+from arena_games.rules.placing import Placing
+from arena_games.steps import View
+
+
+class TicTacToe(Placing):
+    moves = {r"(?:(?:cell|square) ?)?(-?\d+)": "[{}]"}
+
+    def legal_moves(self) -> list[str]:
+        marks = (mark for row in self.data["board"] for mark in row)
+        return [f"[{cell}]" for cell, mark in enumerate(marks) if not mark]
+
+    def view(self, seat: int | None) -> View:
+        return {"board": self.board(), "marks": ["O", "X"], "last_move": self.last_move}

@@ -1,0 +1,25 @@
+from arena_games.game import LISTED_MOVES_BOT, Game, weigh
+
+_MAIN = Game(
+    id="TowerOfHanoi-v0",
+    number=5260,
+    family="TowerOfHanoi",
+    rules=f"{__name__}.rules:TowerOfHanoi",
+    description="Move a stack of disks to the last tower, never a larger onto a smaller.",
+    move_format="Give the tower to take from and the tower to put on, as in [A C].",
+    skills=weigh(planning=3, logic=2),
+    min_players=1,
+    max_players=1,
+    chance=False,
+    turn_cap=520,
+    rules_version=2,
+    bots=LISTED_MOVES_BOT,
+    length="short",
+    differences=[
+        "A turn takes one move, between two different towers.",
+        "The move limit is stated and exact. The library allows one move more.",
+        "A match ended by invalid moves scores 0, not its progress.",
+    ],
+)
+
+GAMES = _MAIN.with_variants({"medium": 5261, "hard": 5262, "hardcore": 5263, "extreme": 5264})

@@ -1,0 +1,33 @@
+from typing import Any
+
+from textarena.envs.UltimateTicTacToe.env import UltimateTicTacToeEnv
+
+from arena_games.rules.base import Rules
+from arena_games.rules.marking import empty_cells
+from arena_games.rules.squares import TWO_NUMBERS
+
+
+class CorrectedUltimateEnv(UltimateTicTacToeEnv):
+    def _is_draw(self) -> bool:
+        """The library waits for every small board to be won, which a drawn one never is."""
+        return all(map(self._board_is_full, self.state.game_state["board"]))
+
+    def _prompt(self, player_id: int, game_state: Any) -> str:
+        return (
+            f"{super()._prompt(player_id, game_state)}"
+            "Three in a row takes a mini-board, and three mini-boards in a row win the game. "
+            "If you are sent to a mini-board that is taken or full, you may play in any other."
+        )
+
+
+class UltimateTicTacToe(Rules):
+    env_class = CorrectedUltimateEnv
+    moves = {TWO_NUMBERS: "[{} {}]", r"(\d)(\d)": "[{} {}]"}
+
+    def legal_moves(self) -> list[str]:
+        return [
+            f"[{number} {cell}]"
+            for number, board in enumerate(self.data["board"])
+            if self.data["next_micro_board"] in (None, number)
+            for cell in empty_cells(board, " ")
+        ]

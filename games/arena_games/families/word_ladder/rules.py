@@ -1,0 +1,67 @@
+import random
+from collections import defaultdict
+from functools import cache
+
+from textarena.envs.WordLadder.env import WordLadderEnv
+
+from arena_games import words
+from arena_games.rules.word_puzzle import WordPuzzle
+
+_WORD_LENGTHS = {5: 4, 8: 5, 13: 6}
+"""By the fewest steps of a ladder. Short words have too many neighbours to lie far apart."""
+
+
+@cache
+def neighbours(length: int) -> dict[str, list[str]]:
+    """For each word of this length, those that differ from it in one letter."""
+    alike = defaultdict(list)
+    for word in sorted(word for word in words.dictionary() if len(word) == length):
+        for index in range(length):
+            alike[f"{word[:index]}_{word[index + 1 :]}"].append(word)
+    found: dict[str, list[str]] = defaultdict(list)
+    for group in alike.values():
+        for word in group:
+            found[word] += [other for other in group if other != word]
+    return dict(found)
+
+
+def distances(start: str) -> dict[str, int]:
+    graph, found, queue = neighbours(len(start)), {start: 0}, [start]
+    for word in queue:
+        for other in graph[word]:
+            if other not in found:
+                found[other] = found[word] + 1
+                queue.append(other)
+    return found
+
+
+class Env(WordLadderEnv):
+    def __init__(self, min_distance: int, max_distance: int, max_turns: int) -> None:
+        self.steps = range(min_distance, max_distance + 1)
+        self.max_turns = max_turns
+
+    @property
+    def universal_word_list(self) -> frozenset[str]:
+        return words.dictionary()
+
+    def _sample_start_target(self) -> tuple[str, str]:
+        """The library counts steps through its short list only, and may search for ever."""
+        length = _WORD_LENGTHS[self.steps.start]
+        nouns = [noun for noun in words.nouns(everyday=True) if len(noun) == length]
+        for start in random.sample(nouns, len(nouns)):
+            away = distances(start)
+            if targets := [noun for noun in nouns if away.get(noun, 0) in self.steps]:
+                return start, random.choice(targets)
+        raise LookupError(f"No two everyday nouns are {self.steps.start} steps apart.")
+
+
+class WordLadder(WordPuzzle):
+    env_class = Env
+    addendum = "Every step must be an English word. You have {limit} moves."
+    limited = True
+
+    @classmethod
+    def warm_up(cls) -> None:
+        super().warm_up()
+        for length in _WORD_LENGTHS.values():
+            neighbours(length)

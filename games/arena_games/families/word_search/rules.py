@@ -1,0 +1,55 @@
+from typing import Any
+
+from textarena.envs.WordSearch.env import WordSearchEnv
+
+from arena_games.rules.messages import announce, echo
+from arena_games.rules.puzzle import CELL, GAP, numbers
+from arena_games.rules.word_puzzle import WordPuzzle
+
+
+class Env(WordSearchEnv):
+    num_incorrect_tries: int
+
+    def _generate_player_prompt(self, player_id: int, game_state: Any) -> str:
+        prompt: str = super()._generate_player_prompt(player_id, game_state)
+        return prompt.replace("{player_id}", str(player_id))
+
+    def word_at(self, ends: list[int]) -> str | None:
+        """Judged by the letters, since a word may also lie where it was not placed."""
+        if ends[0] != ends[2] and ends[1] != ends[3]:
+            return None
+        letters: str = self._extract_word(self.game_board, *ends)
+        return next((word for word in (letters, letters[::-1]) if word in self.placed_words), None)
+
+    def step(self, action: str) -> Any:
+        echo(self.state, action)
+        ends = numbers(action)
+        if word := self.word_at(ends):
+            self.correct_words.add(word)
+            self._highlight_word(*ends)
+            announce(self.state, f"{action} spells {word}.")
+        else:
+            self.incorrect_attempts.append(ends)
+            self.num_incorrect_tries -= 1
+            announce(self.state, f"{action} spells none of the words.")
+        self._observe_current_state()
+        found, hidden = len(self.correct_words), len(self.placed_words)
+        if found == hidden or not self.num_incorrect_tries:
+            self.state.set_outcome(found / hidden, f"You found {found} of the {hidden} words.")
+        return self.state.step()
+
+
+class WordSearch(WordPuzzle):
+    env_class = Env
+    moves = {rf"{CELL}(?:{GAP}| to | ?-> ?){CELL}": "[{} {} {} {}]"}
+    keeps_progress = True
+
+    def objection(self, action: str) -> str | None:
+        ends, size = numbers(action), len(self.env.game_board)
+        if max(ends) >= size:
+            return f"Rows and columns run from 0 to {size - 1}."
+        if ends in self.env.incorrect_attempts:
+            return "You have tried that already."
+        if self.env.word_at(ends) in self.env.correct_words:
+            return "You have found that word already."
+        return None

@@ -1,0 +1,27 @@
+from arena_games.game import Game, weigh
+
+_MAIN = Game(
+    id="Wordle-v0",
+    number=5330,
+    family="Wordle",
+    rules=f"{__name__}.rules:Wordle",
+    description="Find a word from which letters of each guess are right or misplaced.",
+    move_format="Give a word, as in [apple].",
+    skills=weigh(logic=2, patterns=2, memory=1),
+    min_players=1,
+    max_players=1,
+    hidden=True,
+    turn_cap=30,
+    rules_version=2,
+    length="short",
+    differences=[
+        "A lost match is scored by its best guess, not its last.",
+        "The words come from Arena's lists, not from nltk.",
+    ],
+)
+
+GAMES = [
+    *_MAIN.with_variants({"hardcore": 5331}),
+    _MAIN.variant("long", 5332, move_format="Give a word, as in [picture]."),
+    _MAIN.variant("long-hardcore", 5333, move_format="Give a word, as in [picture]."),
+]

@@ -1,0 +1,16 @@
+from textarena.envs.Wordle.env import WordleEnv
+
+from arena_games.rules.word_puzzle import WordPuzzle
+
+
+class Env(WordleEnv):
+    def _get_percentage_completion(self) -> float:
+        """The library tells the player that the best guess counts, but scores the last."""
+        history = self.state.game_state["guess_history"]
+        best = max((marks.count("G") + marks.count("Y") / 2 for _, marks in history), default=0)
+        return float(best / self.word_length)
+
+
+class Wordle(WordPuzzle):
+    env_class = Env
+    keeps_progress = True

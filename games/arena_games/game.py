@@ -1,0 +1,126 @@
+"""One entry of the catalog: all that the site knows of a game without running it."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from importlib.util import find_spec
+from pathlib import Path
+from typing import Any
+
+SKILLS = {
+    "planning": "Strategic planning",
+    "spatial": "Spatial thinking",
+    "patterns": "Pattern recognition",
+    "mind": "Theory of mind",
+    "logic": "Logical reasoning",
+    "memory": "Memory recall",
+    "bluffing": "Bluffing",
+    "persuasion": "Persuasion",
+    "uncertainty": "Uncertainty estimation",
+    "adaptability": "Adaptability",
+}
+
+LENGTHS = {"short": "under 5 min", "medium": "5 to 15 min", "long": "over 15 min"}
+"""Roughly how long a person takes over a match."""
+
+LISTED_MOVES_BOT = {"random": "arena_games.bots.listed:any_legal_move"}
+"""The `bots` of a game whose rules list its legal moves."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Prompting:
+    """What the prompt builder cannot tell from a game's messages. Most games need none of it."""
+
+    lists_some_moves: bool = False
+    """There are valid moves besides those that it lists."""
+    hides_moves: bool = False
+    """Working out the valid moves is part of the game, so no prompt lists them."""
+    board_starts: str = ""
+    """A pattern for where the board begins, if the game sends it inside other messages."""
+    boards_are_events: bool = False
+    """What it sends as boards are announcements, and do not replace each other."""
+    facts: Mapping[str, str] = field(default_factory=dict)
+    """Keys of the view to show under the board, each by its label."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Game:
+    id: str
+    number: int
+    """What the protocol calls the game. It never changes."""
+    family: str
+    rules: str
+    """`module:Class` of its `Rules`. Only referees import it."""
+    description: str
+    move_format: str
+    """How to write a move. A seat is shown this when none can be read from its reply."""
+    skills: Mapping[str, float]
+    """Weights over the keys of SKILLS, which sum to 1. Ours are model-labelled."""
+    min_players: int = 2
+    max_players: int = 2
+    ladder_players: int = 0
+    """The seats of a queued match, if not `min_players`."""
+    seat_step: int = 1
+    """2 for a game that takes only every other size in its range."""
+    teams: bool = False
+    talk: bool = False
+    hidden: bool = False
+    """Some of the state is kept from some seat."""
+    chance: bool = True
+    """The seed matters. Without chance, the same actions always give the same match."""
+    turn_cap: int = 1000
+    """The match ends after this many moves, whatever the game says."""
+    rules_version: int = 1
+    """Raised whenever the same seed and actions would no longer give the same match."""
+    bots: Mapping[str, str] = field(default_factory=dict)
+    """`module:function` for each house bot policy that can play it."""
+    drawing: str = ""
+    """`module:NAME` of its `Drawing`. Without one it is played from its text."""
+    length: str = "medium"
+    """A key of LENGTHS. Ours are model-labelled."""
+    sets: Sequence[str] = ()
+    """`core` and `balanced`, for those of our games that are in them. Variants are in neither."""
+    aliases: Sequence[str] = ()
+    """More names for its family."""
+    prompting: Prompting = field(default_factory=Prompting)
+    differences: Sequence[str] = ()
+    """Where it differs from the library's game of the same id."""
+    unranked_because: str = ""
+    """A known fault that keeps its matches unrated."""
+
+    def __post_init__(self) -> None:
+        if not set(self.skills) <= set(SKILLS) or abs(sum(self.skills.values()) - 1) > 1e-6:
+            raise ValueError(f"The skills of {self.id} must be from {list(SKILLS)} and sum to 1.")
+        if self.seats not in self.sizes:
+            raise ValueError(f"The ladder size of {self.id} is outside its range of players.")
+
+    @property
+    def seats(self) -> int:
+        return self.ladder_players or self.min_players
+
+    @property
+    def sizes(self) -> range:
+        return range(self.min_players, self.max_players + 1, self.seat_step)
+
+    @property
+    def ranked(self) -> bool:
+        return not self.unranked_because
+
+    def with_variants(self, numbers: Mapping[str, int]) -> list["Game"]:
+        """This game, then a copy for each suffix of its id. The library supplies their options."""
+        return [self, *(self.variant(suffix, number) for suffix, number in numbers.items())]
+
+    def variant(self, suffix: str, number: int, **changes: Any) -> "Game":
+        return replace(self, id=f"{self.id}-{suffix}", number=number, sets=(), **changes)
+
+
+def folder_of(reference: str) -> Path:
+    """Where the module of `module:name` is. The module itself is not imported."""
+    spec = find_spec(reference.partition(":")[0])
+    if spec is None or spec.origin is None:
+        raise ModuleNotFoundError(f"There is no module for {reference}.")
+    return Path(spec.origin).parent
+
+
+def weigh(**parts: float) -> dict[str, float]:
+    """Skill weights from their proportions."""
+    return {skill: part / sum(parts.values()) for skill, part in parts.items()}

@@ -1,0 +1,95 @@
+"""All that one seat has been told and has replied, turn by turn."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from typing import Any, Protocol
+
+from arena_games import replies
+from arena_games.game import Game
+from arena_games.steps import GAME, Line, MessageType, View, lines_for, view_for
+
+MAX_ANSWER_LENGTH = 4_000
+_RELAYED_LENGTH = 600
+"""Some games pass speech on inside their own messages, so those are cut too, to this length."""
+_BRACKETED = re.compile(r"\[[^\[\]\n]{1,60}\]")
+
+
+class Played(Protocol):
+    """A referee's step, or a stored move."""
+
+    @property
+    def messages(self) -> Sequence[Any]: ...
+    @property
+    def views(self) -> Any: ...
+    @property
+    def action(self) -> str: ...
+    @property
+    def invalid(self) -> str: ...
+    @property
+    def why_invalid(self) -> str: ...
+    @property
+    def fatal(self) -> bool: ...
+
+
+@dataclass(frozen=True)
+class OwnMove:
+    reply: str
+    action: str
+    invalid: str
+    why_invalid: str
+    fatal: bool
+
+    @cached_property
+    def answer(self) -> str:
+        """The end of the reply, without its reasoning."""
+        return replies.without_reasoning(self.reply)[-MAX_ANSWER_LENGTH:].strip()
+
+    @property
+    def is_asked_again(self) -> bool:
+        return bool(self.invalid) and not self.fatal
+
+
+@dataclass
+class Turn:
+    """What led up to one request for a reply."""
+
+    after: OwnMove | None = None
+    """The seat's move on its turn before."""
+    lines: list[Line] = field(default_factory=list)
+    """The messages since then, starting with those of that move."""
+    view: View = field(default_factory=dict)
+
+
+class SeatHistory:
+    def __init__(self, game: Game, seat: int) -> None:
+        self.game, self.seat = game, seat
+        self.turns = [Turn()]
+
+    def add(self, step: Played, mover: int | None = None, reply: str = "") -> None:
+        """Call this with the opening, and then with every seat's moves in order."""
+        if mover == self.seat:
+            own = OwnMove(reply, step.action, step.invalid, step.why_invalid, step.fatal)
+            self.turns.append(Turn(own))
+        self.turns[-1].lines += lines_for(self.seat, step.messages)
+        self.turns[-1].view = view_for(self.seat, step.views)
+
+    def with_speech_cut(self, most: int) -> "SeatHistory":
+        """A copy with at most so many characters of each speech by another seat, and its move."""
+        cut = SeatHistory(self.game, self.seat)
+        cut.turns = [
+            replace(turn, lines=[self._cut(line, most) for line in turn.lines])
+            for turn in self.turns
+        ]
+        return cut
+
+    def _cut(self, line: Line, most: int) -> Line:
+        sender, text, kind = line
+        if sender == self.seat or kind in (MessageType.PROMPT, MessageType.BOARD):
+            return line
+        most = _RELAYED_LENGTH if sender == GAME else most
+        moves = _BRACKETED.findall(text[most:])[-2:]
+        if len(text) <= most or text.strip() == " ".join(moves):
+            return line
+        return sender, " ".join([text[:most], "(cut short)", *moves]).strip(), kind

@@ -1,0 +1,51 @@
+"""Seeded matches between bots, to see a game's prompts without a model."""
+
+import re
+from collections.abc import Iterator
+
+from arena_games import bots, catalog
+from arena_games.game import Game
+from arena_games.prompts.history import SeatHistory
+from arena_games.referee.pool import History, referees
+from arena_games.steps import Setup, Step, view_for
+
+
+def turns_of(
+    game: Game, seed: int = 0, horizon: int | None = None
+) -> Iterator[tuple[SeatHistory, History]]:
+    """For each turn: the history of the seat on turn, and the match so far for a referee.
+
+    A seat's history is one object, which grows as the match goes on.
+    """
+    setup = Setup(game.id, game.rules_version, seed, game.seats, horizon)
+    seats = [SeatHistory(game, seat) for seat in range(game.seats)]
+    steps, mover, reply = [referees.open(setup)], None, ""
+    script = _script(game, seed)
+    while True:
+        for history in seats:
+            history.add(steps[-1], mover, reply)
+        if (mover := steps[-1].to_move) is None:
+            return
+        so_far = _so_far(setup, steps)
+        yield seats[mover], so_far
+        view = view_for(mover, steps[-1].views)
+        reply = bots.reply(game, "random", view, seed, len(steps)) if game.bots else next(script)
+        steps.append(referees.play(so_far, reply))
+
+
+def _so_far(setup: Setup, steps: list[Step]) -> History:
+    count = len(steps)
+    return History(
+        setup, steps[-1].digest, lambda k: [step.action for step in steps[1 + k : count]]
+    )
+
+
+def _script(game: Game, seed: int) -> Iterator[str]:
+    """Replies for a variant without a bot. They are soon invalid, unless it is a blind one."""
+    main = catalog.find(game.family)
+    if main.bots and game.id.endswith("-blind"):
+        for _, so_far in turns_of(main, seed):
+            yield from so_far.actions_from(0)[-1:]
+    example = re.search(r"\[[^\[\]]+\]", game.move_format)
+    while True:
+        yield example[0] if example else "Hello."

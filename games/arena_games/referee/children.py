@@ -1,0 +1,124 @@
+"""Starting, asking and replacing referee processes."""
+
+import contextlib
+import os
+import signal
+import socket
+import subprocess
+import sys
+import threading
+import time
+from typing import Any
+
+from arena_games.referee import wire
+
+START_SECONDS = 120.0
+_NURSERY = (sys.executable, "-P", "-m", "arena_games.referee.process")
+
+
+class RefereeUnavailableError(Exception):
+    """No referee could be started. That is our fault, not a game's or a player's."""
+
+
+class RefereeDiedError(Exception):
+    pass
+
+
+class Nursery:
+    """A process that has imported the library, and so can fork a referee in milliseconds."""
+
+    def __init__(self) -> None:
+        self.preload = False
+        """Load every game too. Otherwise each referee loads one for its first match of it."""
+        self._lock = threading.Lock()
+        self._running: tuple[subprocess.Popen[bytes], socket.socket] | None = None
+
+    def fork(self) -> tuple[socket.socket, int]:
+        """A connection to a new referee, and its process id."""
+        with self._lock:
+            for _ in range(2):  # The first try may find that the nursery was killed.
+                self._running = self._running or _start_nursery(self.preload)
+                ours, theirs = socket.socketpair()
+                wire.wake_each_second(ours)
+                with contextlib.suppress(OSError, EOFError):
+                    with theirs:
+                        socket.send_fds(self._running[1], [b"+"], [theirs.fileno()])
+                    return ours, int(wire.receive(ours, START_SECONDS))
+                ours.close()
+                self._stop()
+        raise RefereeUnavailableError("The referees would not start. The log has their output.")
+
+    def close(self) -> None:
+        with self._lock:
+            self._stop()
+
+    def _stop(self) -> None:
+        if self._running:
+            process, control = self._running
+            self._running = None
+            control.close()
+            with contextlib.suppress(ProcessLookupError):
+                os.killpg(process.pid, signal.SIGKILL)
+            process.wait()
+
+
+def _start_nursery(preload: bool) -> tuple[subprocess.Popen[bytes], socket.socket]:
+    environment = {
+        "PYTHONHASHSEED": "0",  # The order of a set must not differ between play and replay.
+        "PYTHONPATH": os.pathsep.join(os.path.abspath(path) for path in sys.path),
+        "PYTHONUTF8": "1",
+        "PYTHON_DOTENV_DISABLED": "1",
+        "OPENBLAS_NUM_THREADS": "1",
+    }
+    ours, theirs = socket.socketpair()
+    with theirs:
+        process = subprocess.Popen(
+            [*_NURSERY, str(theirs.fileno()), str(preload)],
+            env=environment,
+            pass_fds=[theirs.fileno()],
+            stdin=subprocess.DEVNULL,
+            stdout=subprocess.DEVNULL,  # Some games print their secrets.
+            start_new_session=True,
+        )
+    return process, ours
+
+
+class Child:
+    """One referee, forked when first needed. Hold `lock` to use it."""
+
+    def __init__(self, nursery: Nursery) -> None:
+        self.lock = threading.Lock()
+        self._nursery = nursery
+        self._running: tuple[socket.socket, int] | None = None
+        self._asked_at: float | None = None
+
+    def busy_for(self) -> float:
+        asked_at = self._asked_at
+        return 0.0 if asked_at is None else time.monotonic() - asked_at
+
+    def start(self) -> tuple[socket.socket, int]:
+        self._running = self._running or self._nursery.fork()
+        return self._running
+
+    def ask(self, request: list[Any], seconds: float) -> dict[str, Any]:
+        connection, pid = self.start()
+        self._asked_at = time.monotonic()
+        try:
+            connection.sendall(wire.encode(request))
+            answer: dict[str, Any] = wire.receive(connection, seconds)
+            return answer
+        except TimeoutError:
+            with contextlib.suppress(ProcessLookupError):
+                os.kill(pid, signal.SIGKILL)
+            cause = f"The game gave no answer in {seconds:g} seconds."
+        except (OSError, EOFError):
+            cause = "The game ran past its CPU limit or ended its referee."
+        finally:
+            self._asked_at = None
+        self.close()
+        raise RefereeDiedError(cause)
+
+    def close(self) -> None:
+        if self._running:
+            self._running[0].close()
+            self._running = None

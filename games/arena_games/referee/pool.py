@@ -1,0 +1,181 @@
+"""The server's side of the referees: which one is asked, and whose fault a failure is."""
+
+import atexit
+import contextlib
+import itertools
+import random
+import threading
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from typing import Any
+
+from arena_games.referee.children import Child, Nursery, RefereeDiedError
+from arena_games.steps import NO_ACTION, Invalid, Setup, Step
+
+HOMES = 2
+"""Referees that matches are spread over."""
+SPARES = 6
+"""Referees that take a match while its home is stuck on another one."""
+STUCK_SECONDS = 0.1
+STEP_SECONDS = 3.0
+LOAD_SECONDS = 30.0
+"""Wall-clock limits, for a game that sleeps. One that spins meets its CPU limit first."""
+OTHER_MOVES_TRIED = 4
+"""After a crash on a listed move. Each try may take as long as a step that hangs."""
+
+
+class GameBrokenError(Exception):
+    """The game failed where no player is to blame."""
+
+
+class InvalidMoveCrashError(GameBrokenError):
+    """The game failed while counting an invalid move. A valid move might have gone through."""
+
+
+class AvoidableCrashError(GameBrokenError):
+    """The game failed on a move that it listed, but it takes another of the listed moves."""
+
+
+class _CallFailedError(Exception):
+    pass
+
+
+@dataclass(frozen=True)
+class History:
+    """The committed past of a match."""
+
+    setup: Setup
+    digest: str
+    actions_from: Callable[[int], list[str]]
+    """The actions after the first so many. Called only when the referee lacks some."""
+
+
+class Pool:
+    def __init__(self) -> None:
+        self._nursery = Nursery()
+        self._children = [Child(self._nursery) for _ in range(HOMES + SPARES)]
+
+    def warm_up(self, preload: bool = False) -> None:
+        self._nursery.preload = preload
+        for child in self._children[:HOMES]:
+            with child.lock:
+                child.start()
+
+    def warm_up_in_background(self, preload: bool = False) -> None:
+        threading.Thread(target=self.warm_up, args=[preload], daemon=True).start()
+
+    def close(self) -> None:
+        self._nursery.close()
+
+    def open(self, setup: Setup) -> Step:
+        with self._child_for(setup) as child, _blaming_the_game("at reset"):
+            return Step(**_twice(lambda: _ask(child, "open", setup, "", 0, []))["result"])
+
+    def play(self, history: History, reply: str) -> Step:
+        """A game that raises or hangs on the reply is rebuilt without it: an invalid move."""
+        with self._child_for(history.setup) as child:
+            try:
+                return Step(**_call(child, history, "play", reply))
+            except _CallFailedError as failure:
+                crash = str(failure)
+            with contextlib.suppress(_CallFailedError):
+                if _call(child, history, "lists_as_legal", reply):
+                    avoidable = _takes_another_move(child, history, reply)
+                    error = AvoidableCrashError if avoidable else GameBrokenError
+                    raise error(f"The game failed on a move that it listed.\n{crash}")
+        return self.refuse_for_crash(history, crash)
+
+    def refuse_for_crash(self, history: History, crash: str) -> Step:
+        step = self.refuse(history, Invalid.ILLEGAL, "The game could not process that reply.")
+        step.crash = crash
+        return step
+
+    def refuse(self, history: History, kind: Invalid, reason: str) -> Step:
+        blame = _blaming_the_game("on an invalid move", InvalidMoveCrashError)
+        with self._child_for(history.setup) as child, blame:
+            return Step(**_call(child, history, "refuse", kind, reason))
+
+    def is_eliminated(self, history: History, seat: int) -> bool:
+        with self._child_for(history.setup) as child, _blaming_the_game("on a question"):
+            return bool(_call(child, history, "is_eliminated", seat))
+
+    def replay(self, history: History, action: str, invalid: str, why_invalid: str) -> Step:
+        """Take a stored action again, without reading any reply."""
+        if action == NO_ACTION:
+            return self.refuse(history, Invalid(invalid), why_invalid)
+        with self._child_for(history.setup) as child, _blaming_the_game("in replay"):
+            return Step(**_call(child, history, "act", action))
+
+    @contextlib.contextmanager
+    def _child_for(self, setup: Setup) -> Iterator[Child]:
+        for child in itertools.cycle([self._children[setup.seed % HOMES], *self._children[HOMES:]]):
+            stuck = child.busy_for() > STUCK_SECONDS
+            if child.lock.acquire(timeout=0.001 if stuck else STUCK_SECONDS):
+                try:
+                    yield child
+                finally:
+                    child.lock.release()
+                return
+
+
+@contextlib.contextmanager
+def _blaming_the_game(when: str, error: type[GameBrokenError] = GameBrokenError) -> Iterator[None]:
+    try:
+        yield
+    except _CallFailedError as failure:
+        raise error(f"The game failed {when}.\n{failure}") from None
+
+
+def _takes_another_move(child: Child, history: History, reply: str) -> bool:
+    """Nothing is committed: the next call finds that the cached game differs, and rebuilds it."""
+    others = _call(child, history, "other_legal_moves", reply)
+    for action in random.sample(others, min(len(others), OTHER_MOVES_TRIED)):
+        with contextlib.suppress(_CallFailedError):
+            _call(child, history, "act", action)
+            return True
+    return False
+
+
+def _call(child: Child, history: History, verb: str, *args: Any) -> Any:
+    def attempt() -> dict[str, Any]:
+        for _ in range(4):  # Catching up can fail once by a lost race, and once by a kill.
+            answer = _ask(child, verb, history.setup, history.digest, *args)
+            if "behind" not in answer:
+                return answer
+            _catch_up(child, history, answer["behind"])
+        raise GameBrokenError("The stored actions do not lead to the stored position.")
+
+    return _twice(attempt)["result"]
+
+
+def _catch_up(child: Child, history: History, start: int) -> None:
+    request = (history.setup, history.digest, start, history.actions_from(start))
+    if start:  # The cached table may hold a move that was never committed, and fail for that.
+        with contextlib.suppress(_CallFailedError, RefereeDiedError):
+            _ask(child, "load", *request)
+    else:
+        with _blaming_the_game("in replay"):
+            _twice(lambda: _ask(child, "load", *request))
+
+
+def _twice(attempt: Callable[[], dict[str, Any]]) -> dict[str, Any]:
+    """A referee can be killed from outside. Only a second death is put down to the game."""
+    with contextlib.suppress(RefereeDiedError):
+        return attempt()
+    try:
+        return attempt()
+    except RefereeDiedError as death:
+        raise _CallFailedError(str(death)) from None
+
+
+def _ask(child: Child, verb: str, setup: Setup, *args: Any) -> dict[str, Any]:
+    seconds = LOAD_SECONDS if verb in ("open", "load") else STEP_SECONDS
+    answer = child.ask([verb, list(vars(setup).values()), *args], seconds)
+    if "error" in answer:
+        raise _CallFailedError(answer["error"])
+    return answer
+
+
+referees = Pool()
+"""This process's pool. It starts no child until it is used."""
+atexit.register(referees.close)

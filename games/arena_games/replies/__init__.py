@@ -1,0 +1,76 @@
+"""Reading an action out of a reply. Every transport's replies come through here.
+
+Replies are long and may be hostile, so each pattern runs in linear time, and a game's own
+patterns only ever see MAX_MOVE_LENGTH characters.
+"""
+
+from arena_games.replies import answers, markers, speech
+from arena_games.replies.brackets import BRACKETED
+from arena_games.replies.grammar import (
+    MAX_MOVE_LENGTH,
+    Found,
+    Grammar,
+    NoActionError,
+    Talk,
+    ambiguous,
+)
+from arena_games.replies.speech import MAX_SPEECH_LENGTH
+from arena_games.steps import Invalid
+
+__all__ = [
+    "MAX_MOVE_LENGTH",
+    "MAX_REPLY_LENGTH",
+    "MAX_SPEECH_LENGTH",
+    "Grammar",
+    "NoActionError",
+    "Talk",
+    "read",
+    "without_reasoning",
+]
+
+MAX_REPLY_LENGTH = 100_000
+
+_WIDE_BRACKETS = str.maketrans("\uff3b\uff3d\u3010\u3011\u27e6\u27e7", "[][][]")
+
+
+def read(reply: str, grammar: Grammar) -> str:
+    """The action in a reply: a move, speech, or speech round a move."""
+    parts = markers.split(_unwrap(reply.translate(_WIDE_BRACKETS).strip(), grammar), grammar)
+    text = parts.text if grammar.talk is Talk.NONE else answers.spoken_part(parts.text, grammar)
+    move = None if grammar.talk is Talk.ONLY else answers.find_move(text, grammar)
+    if grammar.talk is not Talk.ONLY and _may_hide_the_move(parts, move, grammar):
+        raise ambiguous()
+    if move and grammar.talk is Talk.NONE:
+        return move.action
+    may_just_talk = grammar.talk in (Talk.ONLY, Talk.MOVE_OPTIONAL)
+    if (move or may_just_talk) and (said := speech.clean(text, move, grammar)):
+        return said
+    if parts.cut_off:
+        raise NoActionError(Invalid.CUT_OFF, "The reply was cut off before it gave an answer.")
+    if not may_just_talk:
+        raise NoActionError(Invalid.UNREADABLE, "No move could be read from the reply.")
+    empty = "The reply had no text outside its tags." if reply.strip() else "The reply was empty."
+    raise NoActionError(Invalid.UNREADABLE, empty)
+
+
+def without_reasoning(reply: str) -> str:
+    try:
+        return markers.split(reply, Grammar(lambda _: None)).text.replace(markers.END_OF_ANSWER, "")
+    except NoActionError:
+        return ""
+
+
+def _may_hide_the_move(parts: markers.Parts, move: Found | None, grammar: Grammar) -> bool:
+    """Whether a wrapper that we do not know holds another move, and has the last word."""
+    if not parts.unknown_block:
+        return False
+    if parts.after_block and (not move or answers.find_move(parts.after_block, grammar)):
+        return False
+    inside = answers.find_move(parts.unknown_block, grammar)
+    return inside is not None and (move is None or inside.action != move.action)
+
+
+def _unwrap(text: str, grammar: Grammar) -> str:
+    """The stock client puts brackets round any reply that has none."""
+    whole = BRACKETED.fullmatch(text)
+    return whole[1] if whole and not grammar.move_in(whole[1]) else text

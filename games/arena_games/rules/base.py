@@ -1,0 +1,108 @@
+"""What Arena needs to know of a running game beyond what its `textarena` environment says."""
+
+import re
+from collections.abc import Mapping
+from typing import Any, ClassVar
+
+from arena_games.game import Game
+from arena_games.replies import Grammar, Talk
+from arena_games.steps import View
+from arena_games.textarena_compat import recording
+
+
+class Rules:
+    env_class: ClassVar[type | None] = None
+    """A corrected or new environment. Without one, the library's is played as it is."""
+    moves: ClassVar[Mapping[str, str]] = {}
+    """A pattern for the text between the brackets, and the action to make of its groups.
+
+    A pattern should take illegal moves too: they are refused, where a non-move is passed over.
+    """
+    several: ClassVar[bool] = False
+    """A turn may hold several bracketed moves."""
+    plays_on: ClassVar[bool] = False
+    """The environment has its own penalty for a seat past its allowance of invalid moves."""
+
+    horizon: int | None = None
+    """The setup's, for `reset` to read."""
+
+    def __init__(self, game: Game) -> None:
+        self.game = game
+        self.env = recording.make_env(game.id, self.env_class)
+
+    @classmethod
+    def warm_up(cls) -> None:
+        """Load anything slow. It is called before every match, so cache what it loads."""
+
+    @property
+    def state(self) -> Any:
+        return self.env.state
+
+    @property
+    def data(self) -> Any:
+        return self.env.state.game_state
+
+    @property
+    def seats(self) -> range:
+        return range(self.state.num_players)
+
+    @property
+    def to_move(self) -> int:
+        return int(self.state.current_player_id)
+
+    def reset(self, seats: int, seed: int) -> None:
+        self.env.reset(num_players=seats, seed=seed)
+        # The library's default mapping is one dict, shared by every match.
+        self.state.role_mapping = dict(self.state.role_mapping)
+
+    def step(self, action: str) -> None:
+        self.env.step(action)
+
+    def grammar(self) -> Grammar:
+        return Grammar(self.spell, self.several, self.talk(), self.state.role_mapping.values())
+
+    def spell(self, text: str) -> str | None:
+        for pattern, action in self.moves.items():
+            if match := re.fullmatch(pattern, text, re.IGNORECASE | re.ASCII):
+                return action.format(*(group.lower() for group in match.groups("")))
+        return None
+
+    def talk(self) -> Talk:
+        return Talk.NONE
+
+    def legal_moves(self) -> list[str] | None:
+        """Actions that the seat on turn can take, judged only by what it may know."""
+        return None
+
+    def view(self, seat: int | None) -> View:
+        """The state as plain data, from only what this seat, or with None everybody, knows."""
+        return {}
+
+    def refusal_reveals(self, action: str) -> bool:
+        """Whether refusing this action told the seat something that it was meant to work out.
+
+        A person's other invalid moves are forgiven. These count, or guessing would be free.
+        """
+        return getattr(self.env, "is_open", True) is False  # The library's blind variants.
+
+    def is_eliminated(self, seat: int) -> bool:
+        """Whether the game goes on without this seat, which will never have a turn again."""
+        return False
+
+    def turn_is_secret(self) -> bool:
+        return False
+
+    def teams(self) -> list[int]:
+        """A team number for each seat."""
+        return list(self.seats)
+
+    def roles(self) -> list[str]:
+        return ["" for _ in self.seats]
+
+    def rewards_at_cap(self) -> list[float]:
+        return [0.0 for _ in self.seats]
+
+    def rewards_without(self, seat: int) -> list[float]:
+        """The result when a seat's invalid moves end the game."""
+        teams = self.teams()
+        return [-1.0 if team == teams[seat] else 1.0 for team in teams]

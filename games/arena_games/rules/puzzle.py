@@ -1,0 +1,71 @@
+"""The move limit and the scoring that games for one player share."""
+
+from typing import ClassVar
+
+from arena_games.rules.base import Rules
+from arena_games.rules.messages import announce, echo
+from arena_games.steps import NO_ACTION
+
+BEST_UNSOLVED = 0.99
+"""A reward of 1 counts as a win, so partial credit stays below it."""
+
+GAP = r"(?: ?, ?| )"
+"""What may stand between the parts of a move."""
+
+CELL = rf"\(?r?(\d+){GAP}c?(\d+)\)?"
+
+DIRECTIONS = {"up|w": "[up]", "down|s": "[down]", "left|a": "[left]", "right|d": "[right]"}
+STEPS = {"[up]": (-1, 0), "[down]": (1, 0), "[left]": (0, -1), "[right]": (0, 1)}
+
+Cell = tuple[int, int]
+
+
+def parts(action: str) -> list[str]:
+    return action.strip("[]").replace(",", " ").split()
+
+
+def numbers(action: str) -> list[int]:
+    return [int(part) for part in parts(action)]
+
+
+class Puzzle(Rules):
+    addendum: ClassVar[str] = ""
+    """Rules that the library's prompt leaves out. It may name the `{limit}`."""
+    limited: ClassVar[bool] = False
+    """The match ends after `state.max_turns` moves. The library would allow one more."""
+    keeps_progress: ClassVar[bool] = False
+    """Invalid moves end the match with its partial credit, rather than with 0.
+
+    Only for games whose credit never falls. Elsewhere they would be a way to cash in early.
+    """
+
+    def reset(self, seats: int, seed: int) -> None:
+        super().reset(seats, seed)
+        if self.addendum:
+            announce(self.state, self.addendum.format(limit=self.state.max_turns))
+
+    def step(self, action: str) -> None:
+        state = self.state
+        if reason := "No move was given." if action == NO_ACTION else self.objection(action):
+            echo(state, action)
+            state.set_invalid_move(reason)
+            state.step()
+        else:
+            self.env.step(action)
+        if state.game_info[0]["invalid_move"]:
+            state.rewards = {0: self._credit() if self.keeps_progress else 0.0}
+        elif self.limited and state.check_turn_limit():
+            state.set_outcome(self._credit(), f"All {state.max_turns} moves have been used.")
+
+    def objection(self, action: str) -> str | None:
+        """Why the action is illegal, where the environment would not say so itself."""
+        return None
+
+    def progress(self) -> float:
+        return float(self.env._get_percentage_completion())
+
+    def rewards_at_cap(self) -> list[float]:
+        return [self._credit()]
+
+    def _credit(self) -> float:
+        return min(self.progress(), BEST_UNSOLVED)

@@ -1,0 +1,1 @@
+"""Running the games of the `textarena` library."""

@@ -1,0 +1,40 @@
+"""Stand-ins for the nltk data that the library's word games would download.
+
+With these in place those games import and run unchanged, on the words of `arena_games.words`.
+"""
+
+from collections.abc import Sequence
+from typing import Any
+
+import nltk
+from textarena.envs.utils import word_lists
+
+from arena_games import words
+
+
+class Corpus:
+    """`nltk.corpus.words`. The games use it to choose secrets, so it holds only nouns."""
+
+    @staticmethod
+    def words(name: str = "en") -> Sequence[str]:
+        return words.nouns(everyday=name == "en-basic")
+
+
+class Dictionary:
+    """The library's `EnglishDictionary`, which takes seconds to build for each match."""
+
+    def __init__(self, **_options: Any) -> None:
+        words.dictionary()  # Now, and not on a player's clock.
+
+    def is_english_word(self, word: str) -> bool:
+        return word.lower() in words.dictionary()
+
+    def get_all_words(self) -> frozenset[str]:
+        return words.dictionary()
+
+
+def install() -> None:
+    nltk.download = lambda *_args, **_options: True
+    nltk.pos_tag = lambda tokens: [(token, "NN") for token in tokens]
+    nltk.corpus.words = Corpus
+    word_lists.EnglishDictionary = Dictionary

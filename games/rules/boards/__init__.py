@@ -1,1 +1,0 @@
-"""Board and word games for two or more."""

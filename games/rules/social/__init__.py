@@ -1,1 +1,0 @@
-"""Games of bargaining, bidding and trust."""

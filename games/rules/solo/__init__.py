@@ -1,1 +1,0 @@
-"""Rules of the games for one player."""

@@ -1,8 +1,0 @@
-from games.rules.base import Rules
-
-
-class Secretary(Rules):
-    moves = {"accept": "[accept]", "continue|skip": "[continue]"}
-
-    def legal_moves(self) -> list[str]:
-        return ["[accept]", "[continue]"]

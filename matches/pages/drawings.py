@@ -1,0 +1,82 @@
+"""A stored view as HTML, by its game's drawing: for a seat, a spectator or a replay."""
+
+import logging
+import pkgutil
+import zlib
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import cache
+from typing import Any
+
+from django.http import HttpRequest, HttpResponse
+from django.template import engines
+from django.views.decorators.cache import cache_control
+from django.views.decorators.http import etag
+
+from arena_games import catalog
+from arena_games.drawings import Download, Drawing, Viewer
+from arena_games.game import folder_of
+from arena_games.steps import View
+
+logger = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True)
+class _Loaded:
+    drawing: Drawing
+    template: Any
+
+
+def render(game_id: str, rules_version: int, view: View, seat: int | None, turn: int | None) -> str:
+    """Nothing for a game that is played from its text. With `turn`, the controls work."""
+    if (loaded := _of_game(game_id)) is None:
+        return ""
+    drawing, context = loaded.drawing, {"view": view, "seat": seat, "turn": turn}
+    if rules_version not in drawing.rules_versions or drawing.needs not in view:
+        return ""
+    if drawing.arrange:
+        context |= drawing.arrange(view, Viewer(seat, turn is not None))
+    return str(loaded.template.render(context))
+
+
+def compose(game_id: str, fields: Mapping[str, Any]) -> str | None:
+    """The reply that a drawing's form stands for, where one button cannot hold it."""
+    loaded = _of_game(game_id)
+    if loaded is None or loaded.drawing.compose is None:
+        return None
+    texts = {name: value for name, value in fields.items() if isinstance(value, str)}
+    return loaded.drawing.compose(texts)
+
+
+def download_of(game_id: str) -> Download | None:
+    loaded = _of_game(game_id)
+    return loaded.drawing.download if loaded else None
+
+
+def _version(request: HttpRequest) -> str:
+    return str(zlib.crc32(_styles().encode()))
+
+
+@cache_control(max_age=60)
+@etag(_version)
+def stylesheet(request: HttpRequest) -> HttpResponse:
+    """Every drawing's own styles."""
+    return HttpResponse(_styles(), "text/css; charset=utf-8")
+
+
+@cache
+def _styles() -> str:
+    names = dict.fromkeys(game.drawing for game in catalog.games().values() if _of_game(game.id))
+    files = (folder_of(name) / "drawing.css" for name in names)
+    return "\n".join(file.read_text("utf-8") for file in files if file.exists())
+
+
+def _of_game(game_id: str) -> _Loaded | None:
+    game = catalog.games().get(game_id)
+    return _load(game.drawing) if game and game.drawing else None
+
+
+@cache
+def _load(name: str) -> _Loaded | None:
+    source = (folder_of(name) / "drawing.html").read_text("utf-8")
+    return _Loaded(pkgutil.resolve_name(name), engines["django"].from_string(source))
