@@ -6,7 +6,8 @@ from allauth.account.adapter import DefaultAccountAdapter
 from django.db import transaction
 from django.http import HttpRequest
 
-from agents import limits, people
+from agents import people
+from arena_lib import limits
 
 
 class Adapter(DefaultAccountAdapter):

@@ -5,8 +5,8 @@ from django.db.models import Q, QuerySet
 from django.http import HttpRequest
 
 from agents import ownership
-from agents.admin_lists import LongList, ReadOnly
 from agents.models import Call, Endpoint, Player
+from arena_lib.admin_lists import LongList, ReadOnly
 
 
 class EndpointInline(admin.StackedInline[Endpoint, Player]):

@@ -3,10 +3,10 @@
 from django.conf import settings
 from django.db import IntegrityError, transaction
 
-from agents import sql
 from agents.credentials import hash_token, new_token
 from agents.models import Kind, Player
 from agents.names import name_key
+from arena_lib import sql
 
 
 class ClosedError(Exception):

@@ -72,7 +72,7 @@ MIDDLEWARE = [
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "allauth.account.middleware.AccountMiddleware",
     "django_htmx.middleware.HtmxMiddleware",
-    "arena_site.policy.content_security_policy",
+    "arena_site.pages.content_security.content_security_policy",
 ]
 ROOT_URLCONF = "arena_site.urls"
 ASGI_APPLICATION = "arena_site.asgi.application"
@@ -86,7 +86,7 @@ TEMPLATES = [
                 "django.template.context_processors.request",
                 "django.contrib.auth.context_processors.auth",
                 "django.contrib.messages.context_processors.messages",
-                "arena_site.announcements.current",
+                "arena_site.pages.announcements.current",
             ]
         },
     }
@@ -161,7 +161,7 @@ LOGGING = {
     "version": 1,
     "disable_existing_loggers": False,
     "formatters": {
-        "line": {"()": "arena_site.logs.JsonLines"}
+        "line": {"()": "arena_site.operations.logs.JsonLines"}
         if environment.switch("ARENA_JSON_LOGS", default=bool(ARENA_PUBLIC_URL))
         else {"format": "%(asctime)s %(levelname)s %(name)s %(message)s"}
     },

@@ -2,7 +2,9 @@ from django.contrib import admin
 from django.urls import include, path
 
 from agents.pages import owning, registering
-from arena_site import api, catalog_pages, health, home
+from arena_site import api
+from arena_site.pages import games, home
+from arena_site.server import health
 from leaderboard.pages import board, citing, player
 from matches.pages import drawings, playing, viewing
 
@@ -19,8 +21,8 @@ urlpatterns = [
     path("matches/<int:match_id>/rematch/", playing.rematch, name="rematch"),
     path("matches/<int:match_id>/report/", playing.report, name="report"),
     path("watch/", viewing.watch, name="watch"),
-    path("games/", catalog_pages.games, name="games"),
-    path("games/<path:game_id>/", catalog_pages.game, name="game"),
+    path("games/", games.games, name="games"),
+    path("games/<path:game_id>/", games.game, name="game"),
     path("leaderboard/", board.leaderboard, name="leaderboard"),
     path("leaderboard/method/", board.method, name="method"),
     path("leaderboard/cite/", citing.cite, name="cite"),

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from leaderboard.bradley_terry import fit_seats
+from leaderboard.maths.bradley_terry import fit_seats
 
 FIRST_SEAT_ADVANTAGE = 0.4
 

@@ -10,16 +10,17 @@ import random
 import django
 
 from arena_games import bots, catalog
-from arena_games.running_game import Table
+from arena_games.running_game import RunningGame
 from arena_games.steps import Setup, view_for
 
 os.environ["DJANGO_SETTINGS_MODULE"] = "tests.settings"
 django.setup()
 
 from matches.models import Match  # noqa: E402
-from tournaments import reports, schedules, verdicts  # noqa: E402
+from tournaments.analysis import reports, verdicts  # noqa: E402
+from tournaments.config.profiles import Profile  # noqa: E402
 from tournaments.models import Fixture, RunKind  # noqa: E402
-from tournaments.profiles import Profile  # noqa: E402
+from tournaments.runner import schedules  # noqa: E402
 
 RUNS = 300
 ROUNDS = 10
@@ -28,7 +29,7 @@ NAMES = ("a", "b")
 
 def play(fixture: Fixture, run: int, *, deterministic: bool) -> reports.Played:
     game = catalog.games()[fixture.game]
-    table = Table(Setup(game.id, game.rules_version, fixture.seed, game.seats))
+    table = RunningGame(Setup(game.id, game.rules_version, fixture.seed, game.seats))
     step = table.opening()
     while (seat := step.to_move) is not None:
         view = view_for(seat, step.views)

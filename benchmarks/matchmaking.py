@@ -13,8 +13,8 @@ from statistics import correlation, fmean, stdev
 
 import numpy as np
 
-from leaderboard.skill import BETA, Skill, rate
-from matches.pairing import Entry, pair
+from leaderboard.maths.skill import BETA, Skill, rate
+from matches.matchmaking.pairing import Entry, pair
 
 MATCHES = 30
 MATCH_SECONDS = (20, 100)

@@ -7,9 +7,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from leaderboard import rules
-from leaderboard.comparisons import Bools, Floats
-from leaderboard.likelihood import chance
 from leaderboard.maths import seats
+from leaderboard.maths.comparisons import Bools, Floats
+from leaderboard.maths.likelihood import chance
 from leaderboard.maths.ranking import Entrant, Game, Ranking, Row
 
 PLAYERS, GAMES, MATCHES = 30, 18, 20

@@ -44,7 +44,7 @@ def is_refitting(site: Any) -> bool:
         commands = [Path(f"/proc/{p}/cmdline").read_text() for p in children_of(site.web.popen.pid)]
     except OSError:
         return False
-    return any("leaderboard.apart" in command for command in commands)
+    return any("arena_lib.child_process" in command for command in commands)
 
 
 async def moves_meanwhile(site: Any, names: list[str]) -> None:

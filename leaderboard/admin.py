@@ -4,7 +4,7 @@ from django.contrib import admin
 from django.db.models import QuerySet
 from django.http import HttpRequest
 
-from agents.admin_lists import LongList, ReadOnly
+from arena_lib.admin_lists import LongList, ReadOnly
 from leaderboard.models import Ladder, Rating, Snapshot
 
 

@@ -6,8 +6,8 @@ from django.utils import timezone
 
 from agents.models import Player
 from arena_games import catalog
+from leaderboard.maths.skill import Z_95, Skill
 from leaderboard.rules import FIRST_PROVISIONAL, PROVISIONAL_MATCHES, mean_score
-from leaderboard.skill import Z_95, Skill
 
 OPEN = "open"
 """The ladder of every player that belongs to no other."""

@@ -3,9 +3,9 @@
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 
-from agents import sql
+from arena_lib import sql
+from leaderboard.maths.skill import Skill, rate
 from leaderboard.models import OPEN, Rating, Result
-from leaderboard.skill import Skill, rate
 
 _OF_PLAYERS = "WHERE ladder_id = %s AND game = %s AND player_id = ANY(%s)"
 

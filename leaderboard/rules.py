@@ -2,7 +2,7 @@
 
 import math
 
-from leaderboard.skill import Z_95
+from leaderboard.maths.skill import Z_95
 
 METHOD = 2
 """Raise it when the same results would give other standings. Those of 0.1.0 were method 1."""

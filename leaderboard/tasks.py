@@ -11,7 +11,7 @@ from django.db.models import Max, Q
 from django.utils import timezone
 from kombu.exceptions import OperationalError
 
-from leaderboard import apart
+from arena_lib import child_process
 from leaderboard.models import Refresh, Result, Snapshot
 
 REST = 5
@@ -44,7 +44,7 @@ def refresh_standings(offer: str) -> None:
         offered = Refresh.objects.filter(not_before=offer)
         if offered.update(not_before=timezone.now() + LEASE, newest_result=newest):
             try:
-                apart.run(newest, "leaderboard.standings.refreshing.refresh")
+                child_process.run(newest, "leaderboard.standings.refreshing.refresh")
             finally:
                 rest = timedelta(seconds=REST * (time.monotonic() - started))
                 Refresh.objects.update(not_before=timezone.now() + rest)
@@ -68,7 +68,7 @@ def work_out_snapshot(key: str, results: int) -> None:
             Snapshot.objects.filter(pk=key).update(offered_at=None)
             return
         try:
-            apart.run(results, "leaderboard.citing.snapshots.work_out", key)
+            child_process.run(results, "leaderboard.citing.snapshots.work_out", key)
         finally:
             _one_snapshot.release()
     finally:

@@ -6,13 +6,13 @@ from django.http import HttpRequest
 from django.template.loader import render_to_string
 from django.urls import URLPattern, path
 
-from agents.admin_lists import LongList, ReadOnly
 from agents.models import Player
 from agents.names import name_key
 from arena_games import catalog
-from matches import admin_clusters
+from arena_lib.admin_lists import LongList, ReadOnly
 from matches.actions import ending
 from matches.models import GameSwitch, Match, Report, Seat
+from matches.pages import admin_clusters
 
 SEARCHED_MATCHES = 1000
 

@@ -19,11 +19,11 @@ from django.utils import timezone
 from agents.models import Kind, Player
 from arena_games import bots, catalog
 from arena_games.steps import view_for
-from matches import model_turns
+from arena_lib.threads import OUTAGES
 from matches.actions import ending, saving
 from matches.actions.moving import MoveRefusedError, submit_move
 from matches.models import Match, Seat
-from matches.threads import OUTAGES
+from matches.runtime import model_turns
 
 logger = logging.getLogger(__name__)
 

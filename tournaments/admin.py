@@ -2,9 +2,9 @@ from django.contrib import admin
 from django.db.models import QuerySet
 from django.http import HttpRequest
 
-from agents.admin_lists import ReadOnly
+from arena_lib.admin_lists import ReadOnly
 from tournaments.models import Run
-from tournaments.publishing import set_published
+from tournaments.pages.publishing import set_published
 
 
 @admin.register(Run)

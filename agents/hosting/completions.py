@@ -29,7 +29,9 @@ def complete(endpoint: Endpoint, prompt: Prompt, seconds: float) -> Completion:
     try:
         key = credentials.unseal(endpoint.sealed_key)
     except InvalidToken:
-        raise EndpointError("The key was stored under another secret key.", passing=False) from None
+        raise EndpointError(
+            "The key was stored under another secret key.", retryable=False
+        ) from None
     api = apis.load(endpoint.api)
     # An SDK's timeout is for each read, which keep-alive bytes can stretch without end.
     try:
@@ -73,7 +75,7 @@ def _named(error: BaseException, key: str) -> EndpointError:
     cause = answers.excerpt(str(error) or type(error).__name__, key)
     if isinstance(error, transport.RefusedError | httpx2.InvalidURL | ValueError):
         return EndpointError(
-            cause, passing=False, billable=isinstance(error, transport.UnreadError)
+            cause, retryable=False, billable=isinstance(error, transport.UnreadError)
         )
     if isinstance(error, httpx2.ConnectError | httpx2.ProxyError):
         return EndpointError(f"No connection: {cause}")

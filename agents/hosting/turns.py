@@ -10,7 +10,8 @@ from typing import Protocol
 from django.db import connection
 from django.db.models import F
 
-from agents.hosting import budget, truncation
+from agents.hosting import budget as daily_budget
+from agents.hosting import truncation
 from agents.hosting.completions import Prompt, as_messages, complete
 from agents.models import Call, Endpoint, Kind, Player
 from agents.providers.outcomes import Completion, EndpointError, Usage
@@ -26,19 +27,19 @@ FAILED_TURNS_ALLOWED = 2
 
 class OverBudgetError(EndpointError):
     def __init__(self) -> None:
-        super().__init__("This call could take the spending past the budget.", passing=False)
+        super().__init__("This call could take the spending past the budget.", retryable=False)
 
 
-class Purse(Protocol):
+class Budget(Protocol):
     def reserve(self, endpoint: Endpoint, prompt: str, call: Call) -> bool: ...
 
     def settle(self, call: Call) -> None: ...
 
 
 class DailyBudget:
-    """The ladder's purse. Its calls' rows are its ledger, so there is nothing more to settle."""
+    """The ladder's budget. Its calls' rows are its ledger, so there is nothing more to settle."""
 
-    reserve = staticmethod(budget.reserve)
+    reserve = staticmethod(daily_budget.reserve)
 
     def settle(self, call: Call) -> None:
         pass
@@ -53,12 +54,12 @@ def ask(
     seconds: float,
     match_id: int | None,
     move: int | None,
-    purse: Purse = _DAILY,
+    budget: Budget = _DAILY,
     may_retry: Callable[[EndpointError], bool] = lambda _: True,
     *,
     may_pause: bool = True,
 ) -> Completion:
-    """Retries a passing failure until the seconds are used up, and then raises the last one.
+    """Retries a retryable failure until the seconds are used up, and then raises the last one.
 
     The completion's cost includes the attempts that failed. Turn `may_pause` off if a failure that
     cannot pass may be this prompt's doing, and another will be tried.
@@ -67,7 +68,7 @@ def ask(
     while True:
         record = Call(match_id=match_id, move_number=move)
         try:
-            completion = call(endpoint, prompt, deadline - time.monotonic(), record, purse)
+            completion = call(endpoint, prompt, deadline - time.monotonic(), record, budget)
         except OverBudgetError:
             raise
         except EndpointError as error:
@@ -75,8 +76,8 @@ def ask(
             # Near the end the pauses shrink, so that the last of the clock is used too.
             usual = min(backoff * random.uniform(0.75, 1.25), left / 2)
             pause = max(usual, error.retry_after, FIRST_PAUSE_SECONDS / 2)
-            if not error.passing or pause + FIRST_PAUSE_SECONDS >= left:
-                if may_pause or error.passing:
+            if not error.retryable or pause + FIRST_PAUSE_SECONDS >= left:
+                if may_pause or error.retryable:
                     _count_failure(endpoint, error)
                 raise
             if not may_retry(error):
@@ -93,12 +94,12 @@ def ask(
 
 
 def call(
-    endpoint: Endpoint, prompt: Prompt, seconds: float, record: Call, purse: Purse = _DAILY
+    endpoint: Endpoint, prompt: Prompt, seconds: float, record: Call, budget: Budget = _DAILY
 ) -> Completion:
     """One request, charged to the budget and stored."""
     text = "".join(message["content"] for message in as_messages(endpoint, prompt))
     record.prompt_length = len(text)
-    if not purse.reserve(endpoint, text, record):
+    if not budget.reserve(endpoint, text, record):
         record.cost, record.error = 0, str(OverBudgetError())
         record.save()
         raise OverBudgetError
@@ -122,9 +123,9 @@ def call(
     finally:
         record.seconds = time.monotonic() - started
         try:
-            record.save()  # First, so that the calls that wait on the purse learn from this one.
+            record.save()  # First, so that the calls that wait on the budget learn from this one.
         finally:
-            purse.settle(record)
+            budget.settle(record)
 
 
 def _charge(endpoint: Endpoint, record: Call, usage: Usage) -> None:
@@ -137,6 +138,6 @@ def _charge(endpoint: Endpoint, record: Call, usage: Usage) -> None:
 def _count_failure(endpoint: Endpoint, error: EndpointError) -> None:
     stored = Endpoint.objects.filter(pk=endpoint.pk)
     stored.update(failed_turns=F("failed_turns") + 1)
-    if not error.passing or stored.filter(failed_turns__gt=FAILED_TURNS_ALLOWED).exists():
+    if not error.retryable or stored.filter(failed_turns__gt=FAILED_TURNS_ALLOWED).exists():
         why = f"Its endpoint kept failing. {error}"[:600]
         Player.objects.filter(pk=endpoint.pk, paused_because="").update(paused_because=why)

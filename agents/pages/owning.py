@@ -13,7 +13,7 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST
 
-from agents import limits, ownership
+from agents import ownership
 from agents.hosting import budget
 from agents.hosting.trial import try_out
 from agents.models import Endpoint, Kind, Player, Players
@@ -21,6 +21,7 @@ from agents.pages.forms import DetailsForm, EndpointForm, NewModelForm
 from agents.providers import PROVIDERS
 from agents.providers.outcomes import EndpointError
 from arena_games import catalog
+from arena_lib import limits
 
 MODELS_AN_OWNER = 200
 _NEW_ENDPOINT = {"token_limit": 4096, "matches_at_once": 2}

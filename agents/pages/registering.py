@@ -7,8 +7,9 @@ from django.core.exceptions import RequestDataTooBig, ValidationError
 from django.http import HttpRequest, JsonResponse
 from django.views.decorators.csrf import csrf_exempt
 
-from agents import limits, registration
+from agents import registration
 from agents.names import clean_name
+from arena_lib import limits
 
 MAX_DESCRIPTION_LENGTH = 5_000
 

@@ -21,7 +21,7 @@ def interpret(api: Api, response: httpx2.Response, key: str) -> Completion:
     """Raises `EndpointError` unless the turn is over."""
     said, status = excerpt(response.content.decode(errors="replace"), key), response.status_code
     if response.is_redirect:
-        raise EndpointError(f"HTTP {status}: redirects are not followed", passing=False)
+        raise EndpointError(f"HTTP {status}: redirects are not followed", retryable=False)
     try:
         body = _body(api, response)
         if error := _error_in(body):
@@ -90,7 +90,7 @@ def _failure(response: httpx2.Response, error: Json, said: str, usage: Usage) ->
     wait = failures.retry_after(response.headers, error)
     raise EndpointError(
         message,
-        passing=outcome is Outcome.TRY_AGAIN or (status == 402 and wait > 0),
+        retryable=outcome is Outcome.TRY_AGAIN or (status == 402 and wait > 0),
         retry_after=wait,
         billable=usage.prompt_tokens is not None,
         usage=usage,

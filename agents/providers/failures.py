@@ -61,7 +61,7 @@ _STATUS_OF_TYPE = {
     **dict.fromkeys(("permission_error", "permission_denied"), 403),
 }
 """For an error inside a 200 or a stream that names no status."""
-_PASSING_STATUSES = {408, 409, 423, 424, 425, 429, 498, 499}
+_RETRYABLE_STATUSES = {408, 409, 423, 424, 425, 429, 498, 499}
 _LASTING_SERVER_STATUSES = {501, 505}
 _WORDINGS = {
     Outcome.CUT_OFF: r"output limit was reached",
@@ -98,7 +98,7 @@ def of_error(status: int, error: Mapping[str, Any]) -> Outcome:
         return Outcome.BROKEN
     if by_code := next((_CODES[code] for code in codes if code in _CODES), None):
         return by_code
-    if status in _PASSING_STATUSES or (status >= 500 and status not in _LASTING_SERVER_STATUSES):
+    if status in _RETRYABLE_STATUSES or (status >= 500 and status not in _LASTING_SERVER_STATUSES):
         return Outcome.TRY_AGAIN
     if status in (413, 451):
         return Outcome.REFUSED

@@ -82,14 +82,14 @@ class EndpointError(Exception):
         self,
         message: str,
         *,
-        passing: bool = True,
+        retryable: bool = True,
         retry_after: float = 0,
         billable: bool = False,
         usage: Usage | None = None,
         answered: bool = False,
     ) -> None:
         super().__init__(message)
-        self.passing = passing
+        self.retryable = retryable
         """Trying again may help."""
         self.retry_after = retry_after
         self.billable = billable

@@ -5,7 +5,7 @@ from ninja import NinjaAPI
 from ninja.errors import ValidationError
 
 from arena_site.api import downloads, games, history, players, reference, standings
-from matches.selection import FilterError, UnknownNameError
+from matches.records.selection import FilterError, UnknownNameError
 
 api = NinjaAPI(title="Arena", version="1", docs=reference.Page())
 for _part in (games, standings, players, history, downloads):

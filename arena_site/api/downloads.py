@@ -9,7 +9,7 @@ from django.http import HttpRequest, StreamingHttpResponse
 from ninja import Query, Router
 
 from arena_site.api.parameters import Filters
-from matches import exports
+from matches.records import exports
 
 router = Router(tags=["Exports"])
 

@@ -11,8 +11,8 @@ from ninja import Field, Query, Router, Schema
 from arena_site.api.paging import Paging
 from arena_site.api.parameters import Filters
 from leaderboard.models import Result
-from matches import transcripts
 from matches.models import Match, Status
+from matches.records import transcripts
 
 router = Router(tags=["Matches"])
 

@@ -6,7 +6,7 @@ from ninja import Field, Schema
 from pydantic import AfterValidator
 
 from leaderboard.models import Outcome
-from matches.selection import Selection
+from matches.records.selection import Selection
 
 
 def _without_nul(text: str) -> str:

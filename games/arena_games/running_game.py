@@ -27,7 +27,7 @@ from arena_games.steps import (
 from arena_games.textarena_compat import recording
 
 
-class Table:
+class RunningGame:
     def __init__(self, setup: Setup) -> None:
         self.game = catalog.games()[setup.game]
         if self.game.rules_version != setup.rules_version:
@@ -172,3 +172,6 @@ class _Generators:
     def _keep(self, state: tuple[Any, ...]) -> None:
         self._version, words, self._gauss = state
         self._words = array("I", words)  # A tenth of the tuple's memory.
+
+
+Table = RunningGame  # Its name in release 0.1.0.

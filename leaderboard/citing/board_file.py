@@ -9,12 +9,12 @@ import numpy as np
 from pydantic import BaseModel, ConfigDict, Field, ValidationError, model_validator
 
 from arena_games import text_files
-from leaderboard import containers
+from leaderboard.files import containers
+from leaderboard.files.saved_table import MAX_BYTES, BadFile
 from leaderboard.maths.ranking import HUMANITY, Entrant, Game, Ranking
 from leaderboard.maths.ranks import ranks_of
 from leaderboard.maths.seats import COLUMNS, Seats, View
 from leaderboard.rules import FIRST_PROVISIONAL, METHOD
-from leaderboard.saved_table import MAX_BYTES, BadFile
 
 Id = Annotated[int, Field(ge=HUMANITY, lt=2**63)]
 Count = Annotated[int, Field(ge=0, lt=2**31)]

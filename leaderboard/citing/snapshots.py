@@ -8,8 +8,8 @@ from django.db.models import Count, Max, Q, Sum
 from django.utils import timezone
 
 from agents import people
-from agents.limits import Limit
 from agents.models import Player
+from arena_lib.limits import Limit
 from leaderboard import boards
 from leaderboard.citing import board_file
 from leaderboard.listing import Listing

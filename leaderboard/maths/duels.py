@@ -4,7 +4,7 @@ from dataclasses import dataclass, fields, replace
 
 import numpy as np
 
-from leaderboard.comparisons import Bools, Floats, Ints, seats_together
+from leaderboard.maths.comparisons import Bools, Floats, Ints, seats_together
 
 
 @dataclass(frozen=True)

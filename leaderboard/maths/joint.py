@@ -10,8 +10,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from leaderboard.comparisons import Floats, Ints, Pairs, total
-from leaderboard.likelihood import chance, leads, products
+from leaderboard.maths.comparisons import Floats, Ints, Pairs, total
+from leaderboard.maths.likelihood import chance, leads, products
 
 PHANTOM_WINS = 0.5
 """And as many losses, against an average player. They keep an unbeaten player finite."""

@@ -10,9 +10,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from leaderboard.comparisons import Floats, Ints, total
-from leaderboard.likelihood import chance, leads, products
+from leaderboard.maths.comparisons import Floats, Ints, total
 from leaderboard.maths.joint import Evidence, prior
+from leaderboard.maths.likelihood import chance, leads, products
 
 _PHANTOM_INFORMATION = 5.0
 """That of 20 even duels. A game with less is taken to be as noisy as the model says."""

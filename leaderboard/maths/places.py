@@ -4,7 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from leaderboard.comparisons import Bools, Floats, Ints, total
+from leaderboard.maths.comparisons import Bools, Floats, Ints, total
+from leaderboard.maths.skill import Z_95
 from leaderboard.maths.strengths import Strengths
 from leaderboard.rules import (
     FIRST_PROVISIONAL,
@@ -15,7 +16,6 @@ from leaderboard.rules import (
     SHARE_OF_GAMES,
     UNLINKED,
 )
-from leaderboard.skill import Z_95
 
 
 @dataclass(frozen=True)

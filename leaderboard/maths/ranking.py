@@ -6,9 +6,9 @@ from typing import Any
 
 import numpy as np
 
-from leaderboard.comparisons import Floats, Ints
-from leaderboard.likelihood import chance
 from leaderboard.maths import duels, places, seats
+from leaderboard.maths.comparisons import Floats, Ints
+from leaderboard.maths.likelihood import chance
 from leaderboard.maths.seats import Seats, View
 from leaderboard.maths.strengths import Field, Strengths
 from leaderboard.rules import FIRST_PROVISIONAL, PROVISIONAL_MATCHES, mean_score

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from leaderboard.bradley_terry import rank_ranges
+from leaderboard.maths.bradley_terry import rank_ranges
 
 
 class Ranks(NamedTuple):

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from leaderboard.comparisons import Bools, Ints, total
+from leaderboard.maths.comparisons import Bools, Ints, total
 
 Seats = NDArray[Any]
 """A record for each result, in the order of rating."""

@@ -9,8 +9,8 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from leaderboard.comparisons import Bools, Floats, Ints, Pairs, total
 from leaderboard.maths import joint, joint_errors, trust
+from leaderboard.maths.comparisons import Bools, Floats, Ints, Pairs, total
 from leaderboard.maths.duels import Duels
 
 CORE_PLAYERS = 500

@@ -11,7 +11,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from leaderboard.comparisons import Bools, Floats, Ints, groups
+from leaderboard.maths.comparisons import Bools, Floats, Ints, groups
 
 FULLY_MEASURED = 10
 """An opponent that this many matches measure counts in full."""

@@ -11,8 +11,8 @@ from django.utils import timezone
 from django.utils.http import content_disposition_header
 from django.views.decorators.http import require_POST
 
-from agents import limits
 from agents.models import Player
+from arena_lib import limits
 from leaderboard import tasks
 from leaderboard.citing import snapshots
 from leaderboard.citing.board_file import RANK_KEYS

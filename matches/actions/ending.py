@@ -5,12 +5,11 @@ from collections.abc import Iterable, Sequence
 from django.db import transaction
 from django.utils import timezone
 
-from agents import sql
 from agents.house import stand_in_for
 from arena_games.referee.pool import GameBrokenError, referees
+from arena_lib import sql
 from leaderboard import rebuilding, recording
-from matches import placings
-from matches.actions import saving
+from matches.actions import placings, saving
 from matches.models import Left, Match, Move, Seat, Status
 
 GAME_FAILED = "The game itself failed. The admins have been told."

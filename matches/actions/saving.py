@@ -12,10 +12,10 @@ from celery import current_app
 from django.db import connection, transaction
 from django.utils import timezone
 
-from agents import sql
 from arena_games.referee.pool import History
-from matches.hub import Update, hub
+from arena_lib import sql
 from matches.models import Match, Move, Report, Seat
+from matches.runtime.hub import Update, hub
 
 logger = logging.getLogger(__name__)
 

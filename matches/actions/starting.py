@@ -8,15 +8,15 @@ from django.conf import settings
 from django.db import transaction
 from django.utils import timezone
 
-from agents import sql
 from agents.models import Player
 from arena_games.game import Game
 from arena_games.referee.pool import GameBrokenError, referees
 from arena_games.steps import Setup, Step
+from arena_lib import sql
 from leaderboard.models import OPEN
-from matches import nodes
 from matches.actions import ending, saving
 from matches.models import Match, Move, Seat, Status, Visibility
+from matches.runtime import nodes
 
 SEED_BITS = 53
 """Too many to search from one's own cards, and few enough for JavaScript to read exactly."""

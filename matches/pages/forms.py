@@ -9,7 +9,7 @@ from agents.house import can_play, house_players
 from agents.models import Kind, Player
 from arena_games import catalog
 from arena_games.game import Game
-from matches.wishes import Wish
+from matches.matchmaking.play_requests import PlayRequest
 
 FRIENDS = "friends!"
 """No player's slug looks like this."""
@@ -51,13 +51,13 @@ class PlayForm(forms.Form):
             raise forms.ValidationError("Choose a game.")
         opposed = [game for game in games if game.seats > 1]
         if opposed and chosen["opponent"] == FRIENDS:
-            self.wish = Wish.among_friends([game.id for game in opposed])
+            self.play_request = PlayRequest.among_friends([game.id for game in opposed])
         elif opposed and (opponent := self._opponents.get(chosen["opponent"])):
             if not (shared := [game.id for game in opposed if can_play(opponent, game)]):
                 raise forms.ValidationError(f"{opponent} does not play {opposed[0].id}.")
-            self.wish = Wish(shared, opponent.pk)
+            self.play_request = PlayRequest(shared, opponent.pk)
         else:
-            self.wish = Wish([game.id for game in games])
+            self.play_request = PlayRequest([game.id for game in games])
 
 
 def _models_about() -> list[Player]:

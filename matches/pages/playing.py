@@ -11,17 +11,17 @@ from django.urls import reverse
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST
 
-from agents import limits
 from agents.house import can_play, house_players
 from agents.models import Player
 from agents.people import admit, visitor
 from arena_games import catalog
 from arena_games.game import LENGTHS, SKILLS, Game
-from matches import queue
+from arena_lib import limits
 from matches.actions import starting
+from matches.matchmaking import queue
+from matches.matchmaking.play_requests import PlayRequest, open_match_of
 from matches.models import Match, Report, Seat
 from matches.pages.forms import PlayForm
-from matches.wishes import Wish, open_match_of
 
 MAX_REPORT_LENGTH = 2_000
 MAIN_SKILL = 0.2
@@ -35,7 +35,7 @@ def play(request: HttpRequest) -> HttpResponse:
         return redirect(unfinished)
     form = PlayForm(request.POST if request.method == "POST" else None)
     if form.is_valid():
-        return _queue_for(request, form.wish)
+        return _queue_for(request, form.play_request)
     playable = queue.playable_games()
     cards = [
         {
@@ -61,16 +61,18 @@ def house_can_fill(game: Game, house: Sequence[Player]) -> bool:
 
 @never_cache
 def waiting(request: HttpRequest) -> HttpResponse:
-    wish = Wish.recall(request.session)
-    if wish is None:
+    play_request = PlayRequest.recall(request.session)
+    if play_request is None:
         return redirect("play")
     house = house_players()
-    link = reverse("invitation", args=[wish.invitation]) if wish.invitation else ""
+    link = reverse("invitation", args=[play_request.invitation]) if play_request.invitation else ""
     context = {
-        "wish": wish,
-        "opponent": Player.objects.filter(pk=wish.opponent).first() if wish.opponent else None,
+        "play_request": play_request,
+        "opponent": Player.objects.filter(pk=play_request.opponent).first()
+        if play_request.opponent
+        else None,
         "link": link and request.build_absolute_uri(link),
-        "house_can_fill": any(house_can_fill(game, house) for game in wish.games),
+        "house_can_fill": any(house_can_fill(game, house) for game in play_request.games),
         "house_seconds": settings.ARENA_BOT_WAIT_SECONDS,
     }
     return render(request, "matches/queue.html", context)
@@ -79,12 +81,12 @@ def waiting(request: HttpRequest) -> HttpResponse:
 @never_cache
 def invitation(request: HttpRequest, code: str) -> HttpResponse:
     """Joining takes a click, so that a chat app's preview of the link takes no seat."""
-    wish = Wish.from_invitation(code)
-    if wish is None:
+    play_request = PlayRequest.from_invitation(code)
+    if play_request is None:
         raise Http404
     if request.method == "POST":
-        return _queue_for(request, wish)
-    return render(request, "matches/invitation.html", {"wish": wish})
+        return _queue_for(request, play_request)
+    return render(request, "matches/invitation.html", {"play_request": play_request})
 
 
 @require_POST
@@ -92,9 +94,9 @@ def rematch(request: HttpRequest, match_id: int) -> HttpResponse:
     seat = _own_seat(request, match_id)
     match, *others = seat.match, *seat.match.seats.exclude(pk=seat.pk)
     if len(others) != 1 or not match.ended:
-        return _queue_for(request, Wish([match.game]))
+        return _queue_for(request, PlayRequest([match.game]))
     starting.offer_rematch(seat)
-    return _queue_for(request, Wish.rematch(match, others[0].player))
+    return _queue_for(request, PlayRequest.rematch(match, others[0].player))
 
 
 @require_POST
@@ -124,10 +126,10 @@ def _unbanned_visitor(request: HttpRequest) -> Player | None:
     return player
 
 
-def _queue_for(request: HttpRequest, wish: Wish) -> HttpResponse:
+def _queue_for(request: HttpRequest, play_request: PlayRequest) -> HttpResponse:
     if _unbanned_visitor(request) is None:
         if why := limits.NEW_GUESTS.refusal(limits.address_of(request)):
             return render(request, "429.html", {"why": why}, status=429)
         admit(request.session, request.user, limits.hashed_address(request))
-    wish.remember(request.session)
+    play_request.remember(request.session)
     return redirect("queue")

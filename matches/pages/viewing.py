@@ -11,10 +11,10 @@ from agents.people import visitor
 from arena_games import catalog
 from arena_games.drawings import Record
 from arena_games.steps import MessageType, view_for
-from matches import sent_prompts
 from matches.models import Match, Matches, Status, Visibility
 from matches.pages import drawings
-from matches.scenes import Scene
+from matches.pages.scenes import Scene
+from matches.records import sent_prompts
 
 LISTED_MATCHES = 48
 EVERYTHING, PUBLIC = "all", "public"

@@ -9,9 +9,9 @@ from urllib.parse import parse_qs
 
 from channels.generic.websocket import AsyncWebsocketConsumer
 
-from agents import limits
-from matches.hub import Topic, Update, hub
-from matches.sockets import doorman
+from arena_lib import limits
+from matches.runtime.hub import Topic, Update, hub
+from matches.sockets import connection_limits
 
 logger = logging.getLogger(__name__)
 
@@ -26,7 +26,7 @@ class Socket(AsyncWebsocketConsumer):
 
     def __init__(self) -> None:
         super().__init__()
-        self.allowance = doorman.Allowance()
+        self.allowance = connection_limits.Allowance()
         self._expelled = False
         self._busy = asyncio.Lock()
         self._topic: Topic | None = None
@@ -37,8 +37,8 @@ class Socket(AsyncWebsocketConsumer):
         """Channels' own loop takes a layer channel a socket, and a thread hop a message."""
         self.scope, self.base_send = scope, send
         address = limits.address((scope["client"] or [""])[0], self.header("x-forwarded-for"))
-        welcome = doorman.has_room(address)
-        doorman.arrive(address)
+        welcome = connection_limits.has_room(address)
+        connection_limits.arrive(address)
         try:
             while (event := await receive())["type"] != "websocket.disconnect":
                 async with self._busy:
@@ -47,21 +47,21 @@ class Socket(AsyncWebsocketConsumer):
                     elif welcome:
                         await self.connect()
                     else:
-                        most = doorman.SOCKETS_AN_ADDRESS
+                        most = connection_limits.SOCKETS_AN_ADDRESS
                         await self.refuse(f"One address may have {most:,} sockets open")
             async with self._busy:
                 await self.disconnect(event.get("code") or 1006)
         finally:
-            doorman.depart(self, address)
+            connection_limits.depart(self, address)
             self.unfollow()
             if self._reader:
                 self._reader.cancel()
 
     async def receive(self, text_data: str | None = None, bytes_data: bytes | None = None) -> None:
         if not self._expelled and not self.allowance.spend():
-            rate = doorman.MESSAGES_A_SECOND
+            rate = connection_limits.MESSAGES_A_SECOND
             await self.expel(
-                doorman.TOO_FAST, f"Send at most {rate} messages a second, moves aside."
+                connection_limits.TOO_FAST, f"Send at most {rate} messages a second, moves aside."
             )
         if self._expelled:
             return

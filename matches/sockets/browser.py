@@ -9,16 +9,16 @@ from django.template.loader import render_to_string
 from agents.models import Player
 from agents.people import visitor
 from arena_games.steps import Line
-from matches import census
-from matches.farewell import farewell
+from arena_lib.threads import playing, queueing
+from matches.matchmaking.play_requests import PlayRequest, open_match_of
 from matches.models import Match, Status
 from matches.pages import drawings
-from matches.scenes import Scene
+from matches.pages.scenes import Scene
+from matches.runtime import load
 from matches.sockets.base import CommandError, Socket
+from matches.sockets.seat_results import seat_result
 from matches.sockets.seats import SeatSocket
 from matches.sockets.tickets import TicketSocket
-from matches.threads import playing, queueing
-from matches.wishes import Wish, open_match_of
 
 MOST_BUTTONS = 40
 """A game with no table offers its legal moves as buttons, while they are this few."""
@@ -45,21 +45,21 @@ class BrowserSocket(Socket):
 
 class LobbySocket(BrowserSocket, TicketSocket):
     commands = ("house", "count", "ping", "pong")
-    wish: Wish
+    play_request: PlayRequest
     _waiting = 0
 
     async def connect(self) -> None:
-        player = await queueing.patiently(self.identify)
-        wish = Wish.recall(self.scope["session"]) if player else None
-        if player is None or wish is None:
+        player = await queueing.run_with_retry(self.identify)
+        play_request = PlayRequest.recall(self.scope["session"]) if player else None
+        if player is None or play_request is None:
             await self.refuse("Choose a game at /play/ first")
             return
         if player.banned:
             await self.refuse(player.why_idle)
             return
-        self.wish = wish
+        self.play_request = play_request
         await self.admit(player)
-        if match := await queueing.patiently(open_match_of, player):
+        if match := await queueing.run_with_retry(open_match_of, player):
             await self.found(match)
             return
         try:
@@ -73,12 +73,16 @@ class LobbySocket(BrowserSocket, TicketSocket):
 
     async def on_count(self, message: dict[str, Any]) -> None:
         if self.ticket:
-            await self.queued(await queueing.patiently(census.company_of, self.ticket))
+            await self.queued(await queueing.run_with_retry(load.company_of, self.ticket))
 
     async def _ask(self, *, at_once: bool) -> None:
-        wish = self.wish
+        play_request = self.play_request
         await self.enqueue(
-            wish.games, opponent=wish.opponent, party=wish.party, rated=wish.rated, at_once=at_once
+            play_request.games,
+            opponent=play_request.opponent,
+            party=play_request.party,
+            rated=play_request.rated,
+            at_once=at_once,
         )
 
     async def queued(self, waiting: int) -> None:
@@ -102,7 +106,7 @@ class TableSocket(BrowserSocket, SeatSocket):
     async def show(self, lines: list[Line]) -> None:
         match, seat, scene = self.match, self.seat.number, self._scene
         if seat in match.absent_seats and not self.is_out:  # Another tab of ours was closed.
-            await playing.patiently(self.rejoin)
+            await playing.run_with_retry(self.rejoin)
         turn = match.next_turn(seat) if self.on_turn else None
         deadline = match.deadline if self.view.get("turn") is not None and not self.is_out else None
         absent = [other for other in match.absent_seats if other not in (seat, *match.worker_seats)]
@@ -112,7 +116,7 @@ class TableSocket(BrowserSocket, SeatSocket):
             return
         end = None
         if self.is_out and match.status != Status.VOID:
-            end = await playing.patiently(farewell, match, seat)
+            end = await playing.run_with_retry(seat_result, match, seat)
         scene.add((*line, None) for line in lines)
         picture = scene.picture(match, self.view, seat, turn)
         listed = self.view.get("legal") if turn and "ws-send" not in picture else None

@@ -8,11 +8,11 @@ from agents import registration
 from agents.models import Player
 from arena_games import catalog, prompts
 from arena_games.steps import GAME, Line, MessageType
-from matches.farewell import farewell
+from arena_lib.threads import playing
 from matches.models import Move, Status
 from matches.sockets.base import CommandError
+from matches.sockets.seat_results import seat_result
 from matches.sockets.seats import SeatSocket
-from matches.threads import playing
 
 LINGER_SECONDS = 0.5
 """The stock client loses `game_over` if the close follows at once."""
@@ -122,7 +122,7 @@ class GameSocket(SeatSocket):
         if self.match.status == Status.VOID:
             await self.tell("timed_out", message=self.match.reason)
         else:
-            end = await playing.patiently(farewell, self.match, self.seat.number)
+            end = await playing.run_with_retry(seat_result, self.match, self.seat.number)
             await self.tell(
                 "game_over",
                 outcome=end.outcome,

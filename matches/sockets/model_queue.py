@@ -10,11 +10,11 @@ from agents import registration
 from agents.models import Player
 from agents.names import name_key
 from arena_games import catalog
-from matches import matchmaker, queue
+from arena_lib.threads import queueing
+from matches.matchmaking import matchmaker, queue
 from matches.models import Match
 from matches.sockets.base import CommandError
 from matches.sockets.tickets import TicketSocket
-from matches.threads import queueing
 
 MAX_GAMES_ASKED = 1000
 
@@ -25,7 +25,7 @@ class QueueSocket(TicketSocket):
     async def connect(self) -> None:
         """Refuse here: after an error or a close, the stock client sits for half an hour."""
         try:
-            player = await queueing.patiently(self._identify)
+            player = await queueing.run_with_retry(self._identify)
         except queue.QueueRefusedError as error:
             await self.refuse(str(error))
         else:

@@ -6,17 +6,17 @@ from typing import Any
 
 from prometheus_client import Histogram
 
-from agents import sql
 from agents.models import Player
 from arena_games.steps import Line, View, lines_for, view_for
-from matches import nodes
+from arena_lib import sql
+from arena_lib.threads import playing
 from matches.actions import ending, saving, starting
 from matches.actions.moving import MoveRefusedError, submit_move
-from matches.hub import Update
 from matches.models import Match, Move, Seat, Status
-from matches.sockets import doorman
+from matches.runtime import nodes
+from matches.runtime.hub import Update
+from matches.sockets import connection_limits
 from matches.sockets.base import CommandError, Socket
-from matches.threads import playing
 
 MOVE_SECONDS = Histogram("arena_move_seconds", "From a socket's reply to its commit or refusal.")
 SHOWN = ("number", "seat", "invalid", "why_invalid", "attempts_left", "messages", "views")
@@ -65,13 +65,13 @@ class SeatSocket(Socket):
     async def connect(self) -> None:
         match_id = int(self.scope["url_route"]["kwargs"]["match_id"])
         self.follow(("match", match_id))  # Before reading, so that nothing falls between.
-        so_far = await playing.patiently(self._take_seat, match_id)
+        so_far = await playing.run_with_retry(self._take_seat, match_id)
         if so_far is None:
             self.unfollow()
             await self.refuse("No seat in this match has that token")
             return
         await self.accept()
-        doorman.vouch(self, self.seat.player)
+        connection_limits.vouch(self, self.seat.player)
         await self._take_in(so_far)
 
     def _take_seat(self, match_id: int) -> Update | None:
@@ -90,14 +90,14 @@ class SeatSocket(Socket):
 
     async def disconnect(self, code: int) -> None:
         if self._version >= 0 and not self.match.ended:
-            await playing.patiently(starting.hang_up, self.seat, self._id)
+            await playing.run_with_retry(starting.hang_up, self.seat, self._id)
 
     def has_seen(self, version: int) -> bool:
         return version <= self._version
 
     async def changed(self, version: int, update: Update | None) -> None:
         if update is None or version != self._version + 1 or self._last_move < 0:
-            update = await playing.patiently(
+            update = await playing.run_with_retry(
                 read_update, self.seat.match_id, self._last_move, self.columns
             )
         await self._take_in(update)
@@ -132,7 +132,7 @@ class SeatSocket(Socket):
         held = nodes.holding_a_reply(self.match.pk) if in_time else nullcontext()
         try:
             with held, MOVE_SECONDS.time():
-                await playing.patiently(
+                await playing.run_with_retry(
                     submit_move,
                     self.seat,
                     turn,
@@ -147,4 +147,4 @@ class SeatSocket(Socket):
             self.allowance.refund()
 
     async def on_leave(self, message: dict[str, Any]) -> None:
-        await playing.patiently(ending.leave, self.seat)
+        await playing.run_with_retry(ending.leave, self.seat)

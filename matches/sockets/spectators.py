@@ -6,12 +6,12 @@ import logging
 from django.template.loader import render_to_string
 
 from arena_games.steps import View, view_for
-from matches.hub import Update, hub
+from arena_lib.threads import playing
 from matches.models import Match, Status
-from matches.scenes import Scene
+from matches.pages.scenes import Scene
+from matches.runtime.hub import Update, hub
 from matches.sockets.base import Socket
 from matches.sockets.seats import read_update
-from matches.threads import playing
 
 logger = logging.getLogger(__name__)
 
@@ -48,7 +48,7 @@ class Broadcast:
         while await self._behind.wait():
             self._behind.clear()
             try:
-                update = await playing.patiently(read_update, self._match_id, self._last_move)
+                update = await playing.run_with_retry(read_update, self._match_id, self._last_move)
                 frame = self._render(update) if update.match.version > self._version else self.frame
             except Exception:
                 logger.exception("Spectators missed a change. The next check will wake them.")
@@ -86,7 +86,7 @@ class SpectatorSocket(Socket):
 
     async def connect(self) -> None:
         match_id = int(self.scope["url_route"]["kwargs"]["match_id"])
-        if match_id not in _broadcasts and not await playing.patiently(
+        if match_id not in _broadcasts and not await playing.run_with_retry(
             Match.objects.public().filter(pk=match_id).exists
         ):
             await self.refuse("No public match has that number")

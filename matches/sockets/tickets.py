@@ -5,12 +5,13 @@ from typing import Any
 
 from agents.models import Player
 from arena_games.game import Game
-from matches import background, census, queue
-from matches.hub import Update
+from arena_lib.threads import queueing
+from matches.matchmaking import queue
 from matches.models import Match, Ticket
-from matches.sockets import doorman
+from matches.runtime import background, load
+from matches.runtime.hub import Update
+from matches.sockets import connection_limits
 from matches.sockets.base import CommandError, Socket
-from matches.threads import queueing
 
 
 class TicketSocket(Socket):
@@ -26,24 +27,24 @@ class TicketSocket(Socket):
     async def admit(self, player: Player) -> None:
         self.player = player
         await self.accept()
-        doorman.vouch(self, player)
+        connection_limits.vouch(self, player)
 
     async def enqueue(self, games: Sequence[Game], **terms: Any) -> None:
         """A socket has one ticket: a new one replaces it."""
         if not await self.withdraw():
             return
         try:
-            self.ticket = await queueing.patiently(queue.enqueue, self.player, games, **terms)
+            self.ticket = await queueing.run_with_retry(queue.enqueue, self.player, games, **terms)
         except queue.QueueRefusedError as error:
             raise CommandError(str(error)) from None
         self.follow(("ticket", self.ticket.pk))
-        waiting = await queueing.patiently(census.company_of, self.ticket)
+        waiting = await queueing.run_with_retry(load.company_of, self.ticket)
         background.new_tickets.set()
         await self.queued(waiting)
 
     async def withdraw(self) -> bool:
         """False if the ticket already had its match, of which the client is then told."""
-        if self.ticket and not await queueing.patiently(queue.withdraw, self.ticket.pk):
+        if self.ticket and not await queueing.run_with_retry(queue.withdraw, self.ticket.pk):
             await self.changed(1, None)
             return False
         self._drop_ticket()
@@ -58,7 +59,7 @@ class TicketSocket(Socket):
         match = update.match if update else None
         if match is None:
             stored = Ticket.objects.filter(pk=self.ticket.pk).select_related("match")
-            if (ticket := await queueing.patiently(stored.first)) is None:
+            if (ticket := await queueing.run_with_retry(stored.first)) is None:
                 self._drop_ticket()
                 await self.complain("Your place in the queue lapsed or went to a newer one.")
                 return

@@ -174,7 +174,7 @@ def test_a_stream_that_stops_early_or_fails_is_tried_again(call, api):
     for events in (EVENTS[api][:2], [*EVENTS[api][:2], failure]):
         with pytest.raises(EndpointError) as caught:
             call(api, stream(*events), stream=True)
-        assert caught.value.passing
+        assert caught.value.retryable
 
 
 @pytest.mark.parametrize(
@@ -207,7 +207,7 @@ def test_an_error_is_asked_for_once_and_shown_without_the_key(call, endpoint, ap
     for status, passing in ((401, False), (503, True)):
         with pytest.raises(EndpointError, match=rf"HTTP {status}: .*No \[key\]") as caught:
             call(api, (status, '{"error": {"message": "No sk-own-key"}}'))
-        assert caught.value.passing == passing
+        assert caught.value.retryable == passing
     assert len(endpoint.requests) == 2
 
 

@@ -32,7 +32,7 @@ def of_case(name):
 
 def outcome(result):
     if isinstance(result, EndpointError):
-        return "try again" if result.passing else "broken"
+        return "try again" if result.retryable else "broken"
     return "refused" if result.refusal else "cut off" if result.cut_off else "reply"
 
 

@@ -1,7 +1,7 @@
 import psycopg
 import pytest
 
-from agents import prepared
+from arena_lib import prepared
 
 
 def test_a_statement_first_run_on_an_empty_table_stops_scanning_it_once_it_has_grown(

@@ -17,8 +17,8 @@ from arena_games import catalog
 from leaderboard.models import Snapshot
 from matches.actions import ending, starting
 from matches.actions.moving import submit_move
+from matches.matchmaking.play_requests import PlayRequest
 from matches.sockets.routing import sockets
-from matches.wishes import Wish
 from tests.harness.clients import Model, Socket, seated
 from tests.harness.researcher import Researcher
 from tournaments.models import Run
@@ -90,7 +90,7 @@ def theirs(transactional_db):
         "run_id": [run.pk],
         "slug": [remote.slug, hosted.slug],
         "game_id": ["Chess-v0"],
-        "code": [Wish.among_friends([chess.id]).invitation],
+        "code": [PlayRequest.among_friends([chess.id]).invitation],
     }
     return SimpleNamespace(**locals())
 

@@ -14,10 +14,11 @@ import requests
 from agents import house
 from agents.models import Endpoint, Player
 from arena_games.steps import as_prompt
-from matches import exports, tasks
+from matches import tasks
 from matches.actions import ending
 from matches.models import Match
-from matches.selection import Selection
+from matches.records import exports
+from matches.records.selection import Selection
 from tests.harness.archive import fill
 from tests.harness.clients import matched, together
 from tests.harness.endpoint import completion

@@ -15,11 +15,11 @@ from hypothesis import strategies as st
 from websockets.exceptions import ConnectionClosed, InvalidStatus
 from websockets.frames import Frame, Opcode
 
-from agents import limits
 from agents.models import Kind, Player
 from arena_games import catalog
-from matches import queue
-from matches.sockets import doorman
+from arena_lib import limits
+from matches.matchmaking import queue
+from matches.sockets import connection_limits
 from tests.harness.clients import Model, seated
 from tests.harness.researcher import Researcher
 from tests.harness.services import eventually
@@ -81,12 +81,12 @@ def test_a_crowd_cannot_overfill_the_site_before_it_is_paired(db, settings, most
 def test_a_flood_closes_its_socket_but_fast_play_does_not(strict_site):
     lobby = Model(strict_site).lobby()
     with suppress(ConnectionClosed):
-        for _ in range(2 * doorman.MESSAGE_BURST):
+        for _ in range(2 * connection_limits.MESSAGE_BURST):
             lobby.send("ping")
     assert closing_code(lobby) == (4429, "Send at most 20 messages a second, moves aside.")
 
     players = seated(strict_site, "PigDice-v0-long")
-    for turn in range(2 * doorman.MESSAGE_BURST + 90):
+    for turn in range(2 * connection_limits.MESSAGE_BURST + 90):
         players[turn % 2].move("[hold]")
         players[1 - turn % 2].game.expect("observation")
 
@@ -108,7 +108,9 @@ def test_one_address_has_only_so_many_sockets(new_site):
     resource.setrlimit(resource.RLIMIT_NOFILE, (max(soft, 4096), most))
     site = new_site(ARENA_RATE_LIMITS="on")
     model = Model(site)
-    *allowed, refused = [raw_lobby(site, model)[1] for _ in range(doorman.SOCKETS_AN_ADDRESS + 1)]
+    *allowed, refused = [
+        raw_lobby(site, model)[1] for _ in range(connection_limits.SOCKETS_AN_ADDRESS + 1)
+    ]
     assert set(allowed) == {"HTTP/1.1 101 Switching Protocols"}
     assert refused == "HTTP/1.1 403 One address may have 1,000 sockets open"
 
@@ -247,7 +249,7 @@ def test_healthz_names_what_is_down_and_logs_are_json(new_site, postgres):
         postgres.start()
     eventually(lambda: site.get("/healthz").ok, 60)
     entries = [json.loads(line) for line in site.logs().splitlines() if line.startswith("{")]
-    assert "matches.background" in {entry["logger"] for entry in entries}
+    assert "matches.runtime.background" in {entry["logger"] for entry in entries}
 
 
 def test_production_settings_pass_the_deployment_check(shared_site):

@@ -5,7 +5,7 @@ from itertools import pairwise
 
 from websockets.utils import apply_mask
 
-from arena_site.framing import Masker
+from arena_site.server.framing import Masker
 from tests.harness.clients import seated
 
 

@@ -6,7 +6,7 @@ import itertools
 from arena_games import bots, catalog
 from arena_games.game import folder_of
 from arena_games.referee.pool import History, referees
-from arena_games.running_game import Table
+from arena_games.running_game import RunningGame
 from arena_games.steps import Setup, view_for
 
 
@@ -24,7 +24,7 @@ def drawn_with(helpers):
 
 def table_after(game, *replies, seed=1, seats=None):
     """A table and its last step."""
-    table = Table(setup(game, seed, seats))
+    table = RunningGame(setup(game, seed, seats))
     step = table.opening()
     for reply in replies:
         step = table.play(reply)

@@ -10,8 +10,8 @@ from django.utils import timezone
 from agents.models import Kind, Player
 from leaderboard import rebuilding, tasks
 from leaderboard.citing import board_file, snapshots
+from leaderboard.files.saved_table import BadFile
 from leaderboard.models import Result, Snapshot
-from leaderboard.saved_table import BadFile
 from leaderboard.standings.refreshing import refresh
 from tests.harness.clients import seated
 from tests.harness.services import eventually

@@ -10,7 +10,7 @@ import openpyxl
 import pytest
 from django.core.management import CommandError, call_command
 
-from leaderboard import results_file
+from leaderboard.files import results_file
 
 HEADER = "model_a,model_b,winner\n"
 DUELS = HEADER + "Zoë,007,model_a\n007,1.10,tie\n1.10,NA,model_b\nNA,Zoë,tie (bothbad)\n"

@@ -2,7 +2,7 @@ from itertools import permutations
 
 import pytest
 
-from leaderboard.skill import Skill, rate
+from leaderboard.maths.skill import Skill, rate
 
 NEW = Skill()
 

@@ -10,15 +10,18 @@ from django.utils import timezone
 from agents import house
 from agents.models import Kind
 from arena_games import bots, catalog
-from arena_games.running_game import Table
+from arena_games.running_game import RunningGame
 from arena_games.steps import view_for
 from leaderboard.models import Rating, Result
-from matches import matchmaker, nodes, queue, sweeper, tasks, verification
+from matches import tasks
 from matches.actions import ending, starting
 from matches.actions.moving import MoveRefusedError, submit_move
-from matches.farewell import farewell
+from matches.matchmaking import matchmaker, queue
+from matches.matchmaking.play_requests import open_match_of
 from matches.models import Match, Node, Report, Ticket
-from matches.wishes import open_match_of
+from matches.records import verification
+from matches.runtime import nodes, sweeper
+from matches.sockets.seat_results import seat_result
 from tests.games.solo.solvers import SOLVERS
 from tests.harness.clients import together
 from tests.harness.endpoint import completion
@@ -190,7 +193,7 @@ def test_a_seat_that_left_cannot_move_and_still_loses_if_the_match_then_fails(ne
 @pytest.mark.parametrize("game", ["Sudoku-v0", "Crosswords-v0"])
 def test_a_person_is_forgiven_slips_but_not_guesses(new_match, game):
     match = new_match(game)
-    seat, rules = match.seat_on_turn(), Table(match.setup).rules
+    seat, rules = match.seat_on_turn(), RunningGame(match.setup).rules
     right = SOLVERS[rules.game.family](rules)[0]
     others = "12" if game == "Sudoku-v0" else "qz"
     wrong = next(f"{right[:-2]}{each}]" for each in others if each != right[-2].lower())
@@ -227,7 +230,7 @@ def test_an_eliminated_mafia_player_may_leave_and_keeps_its_teams_result(new_mat
 
     ending.leave(leaver)
     match.refresh_from_db()
-    assert farewell(match, leaver.number).outcome == "pending"
+    assert seat_result(match, leaver.number).outcome == "pending"
     assert open_match_of(leaver.player) is None
     play_as_bots(match, until=lambda _: False)
 
@@ -288,7 +291,7 @@ def test_a_bot_plays_on_for_a_seat_whose_invalid_moves_would_end_the_match(new_m
     match = new_match(game)
     offender = send_only_empty_replies(match)
     assert match.status == "live"
-    assert "too many invalid moves" in farewell(match, offender.number).reason
+    assert "too many invalid moves" in seat_result(match, offender.number).reason
     play_as_bots(match, until=lambda _: False)
 
     *others, last = Result.objects.order_by("rank")

@@ -4,9 +4,9 @@ import pytest
 
 from arena_games import catalog
 from leaderboard.models import Rating, Result
-from matches import matchmaker, queue
 from matches.actions import ending, starting
 from matches.actions.moving import submit_move
+from matches.matchmaking import matchmaker, queue
 from matches.models import GameSwitch, Match
 
 

@@ -1,6 +1,6 @@
 import asyncio
 
-from matches import hub
+from matches.runtime import hub
 
 
 def test_a_process_that_was_alone_tells_a_new_one_once_greeted(monkeypatch):

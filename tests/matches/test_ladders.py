@@ -4,8 +4,8 @@ from agents import house
 from arena_games import catalog
 from leaderboard.models import Fillers, Ladder, Rating
 from leaderboard.standings.refreshing import refresh
-from matches import matchmaker, queue
 from matches.actions import ending, starting
+from matches.matchmaking import matchmaker, queue
 from matches.models import Match
 
 NIM = "Nim-v0"

@@ -3,8 +3,8 @@ import random
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from leaderboard.skill import Skill
-from matches.pairing import Entry, delay, pair
+from leaderboard.maths.skill import Skill
+from matches.matchmaking.pairing import Entry, delay, pair
 
 SEATS = {"solo": 1, "duel": 2, "other": 2, "table": 4}
 
@@ -63,9 +63,9 @@ def test_the_house_fills_only_what_waiting_players_cannot():
 
 @settings(derandomize=True, deadline=None)
 @given(st.lists(st.tuples(st.integers(0, 6), st.sets(st.sampled_from(list(SEATS)), min_size=1))))
-def test_groups_are_sound_and_leave_no_match_unmade(wishes):
+def test_groups_are_sound_and_leave_no_match_unmade(requests):
     entries = [
-        entry(player, player * 9, waited=60, games=sorted(games)) for player, games in wishes
+        entry(player, player * 9, waited=60, games=sorted(games)) for player, games in requests
     ]
     groups = pair(entries, SEATS, lambda *_: [], random.Random(0))
 

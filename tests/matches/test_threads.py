@@ -3,12 +3,12 @@ import threading
 
 import pytest
 
-from matches.threads import Lane
+from arena_lib.threads import Executor
 
 
 def test_jobs_that_come_one_at_a_time_share_a_thread_and_a_crowd_gets_them_all():
     async def main():
-        lane, all_here = Lane(3, "test"), threading.Barrier(3, timeout=10)
+        lane, all_here = Executor(3, "test"), threading.Barrier(3, timeout=10)
 
         def meet():
             all_here.wait()
@@ -26,7 +26,7 @@ def test_jobs_that_come_one_at_a_time_share_a_thread_and_a_crowd_gets_them_all()
 
 def test_a_failed_or_cancelled_job_leaves_the_lane_working():
     async def main():
-        lane, gate, done = Lane(1, "test"), threading.Event(), []
+        lane, gate, done = Executor(1, "test"), threading.Event(), []
         running, waiting = lane.run(gate.wait, 10), lane.run(done.append, "unwanted")
         running.cancel(), waiting.cancel()
         gate.set()

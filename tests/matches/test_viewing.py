@@ -10,11 +10,11 @@ from playwright.sync_api import expect
 
 from agents import house
 from agents.models import Call
+from arena_lib.threads import playing
 from matches.actions import ending
 from matches.actions.moving import submit_move
-from matches.hub import hub
+from matches.runtime.hub import hub
 from matches.sockets import spectators
-from matches.threads import playing
 from tests.harness.clients import Socket, seated
 from tests.harness.pages import assert_accessible, new_page
 from tests.harness.policies import first_listed

@@ -6,8 +6,8 @@ from datetime import UTC, datetime
 import duckdb
 import pytest
 
-from tournaments import logs
 from tournaments.models import Event, Run
+from tournaments.runner import logs
 
 pytestmark = pytest.mark.django_db
 

@@ -3,9 +3,9 @@ from playwright.sync_api import expect
 
 from matches.models import Match
 from tests.harness.pages import assert_accessible, new_page
-from tournaments import pages
 from tournaments.models import Run
-from tournaments.publishing import set_published
+from tournaments.pages import runs
+from tournaments.pages.publishing import set_published
 
 ROW = {"matches": 20, "turns": 1200, "invalid_moves": 3}
 REPORT = {
@@ -109,7 +109,7 @@ def test_equal_ratings_are_plotted_in_the_middle(admin_client):
 
 
 def test_polling_keeps_the_page_of_matches(admin_client, monkeypatch):
-    monkeypatch.setattr(pages, "LISTED_MATCHES", 2)
+    monkeypatch.setattr(runs, "LISTED_MATCHES", 2)
     text = admin_client.get(new_run(status="running").get_absolute_url() + "?page=2").text
     assert 'hx-get="?page=2"' in text
     assert "waiting" in text

@@ -4,7 +4,7 @@ import pytest
 from pydantic import ValidationError
 
 from agents.providers import PROVIDERS
-from tournaments.profiles import Profile, ProfileError, Variant, example, load
+from tournaments.config.profiles import Profile, ProfileError, Variant, example, load
 
 TWO_PROMPTS = """\
 turns: 60

@@ -7,10 +7,10 @@ import pytest
 from django.db import connection
 from django.utils import timezone
 
-from matches.hub import hub
-from tournaments import stream
+from matches.runtime.hub import hub
 from tournaments.models import Run
-from tournaments.publishing import set_published
+from tournaments.pages import stream
+from tournaments.pages.publishing import set_published
 
 pytestmark = pytest.mark.django_db(transaction=True)
 

@@ -6,8 +6,8 @@ from itertools import combinations, product
 import numpy as np
 import pytest
 
-from leaderboard.bradley_terry import fit_pairs
-from tournaments.verdicts import Duel, analyse, betting, holm, settled, sign_flip
+from leaderboard.maths.bradley_terry import fit_pairs
+from tournaments.analysis.verdicts import Duel, analyse, betting, holm, settled, sign_flip
 
 
 def play(strengths, units, rng, start=0):

@@ -12,8 +12,8 @@ from agents.names import clean_name, name_key
 from agents.providers.outcomes import EndpointError
 from agents.providers.settings import ModelSettings
 from arena_games import catalog
-from arena_site import model_options
-from arena_site.preparation import prepare_database
+from arena_site.management import model_options
+from arena_site.operations.preparation import prepare_database
 
 
 class Command(BaseCommand):

@@ -6,8 +6,8 @@ from typing import Any
 from django.core.management import BaseCommand, CommandError
 from django.db import DatabaseError
 
-from arena_site import backups
-from arena_site.preparation import prepare_database
+from arena_site.operations import backups
+from arena_site.operations.preparation import prepare_database
 
 
 class Command(BaseCommand):

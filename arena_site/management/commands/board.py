@@ -4,10 +4,10 @@ from typing import Any
 
 from django.core.management import BaseCommand, CommandError
 
-from arena_site.terminal import printable
+from arena_lib.terminal import printable
 from leaderboard.citing import board_file
+from leaderboard.files.saved_table import MAX_BYTES, BadFile
 from leaderboard.rules import UNLINKED
-from leaderboard.saved_table import MAX_BYTES, BadFile
 
 
 class Command(BaseCommand):

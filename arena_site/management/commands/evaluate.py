@@ -3,10 +3,10 @@ from typing import Any
 
 from django.core.management import CommandError
 
-from arena_site import model_options
-from arena_site.run_command import RunCommand
+from arena_site.management import model_options
+from arena_site.management.run_command import RunCommand
+from tournaments.config.profiles import Profile
 from tournaments.models import RunKind
-from tournaments.profiles import Profile
 
 # Scores are comparable only under one name, so any change to these needs a new one.
 SUITES = {"arena-eval-1": "log", "arena-eval-2": "compact"}

@@ -7,10 +7,10 @@ from typing import Any
 from django.core.management import BaseCommand, CommandError
 from django.db import DatabaseError
 
-from arena_site.preparation import prepare_database
+from arena_site.operations.preparation import prepare_database
 from leaderboard.models import Outcome
-from matches import exports
-from matches.selection import FilterError, Selection
+from matches.records import exports
+from matches.records.selection import FilterError, Selection
 
 EXPORTS = {"results": exports.results_csv, "transcripts": exports.transcripts_jsonl}
 FILTERS = ("game", "player", "outcome", "since", "until")

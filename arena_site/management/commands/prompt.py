@@ -6,7 +6,7 @@ from django.core.management import BaseCommand, CommandError
 
 from arena_games import catalog, prompts
 from arena_games.prompts import samples
-from arena_site import model_options
+from arena_site.management import model_options
 
 
 class Command(BaseCommand):

@@ -2,8 +2,8 @@ from argparse import ArgumentParser
 from pathlib import Path
 from typing import Any
 
-from arena_site.run_command import RunCommand
-from tournaments import profiles
+from arena_site.management.run_command import RunCommand
+from tournaments.config import profiles
 from tournaments.models import RunKind
 
 

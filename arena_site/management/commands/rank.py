@@ -4,10 +4,10 @@ from typing import Any
 from django.core.management import CommandError
 
 from arena_site.management.commands import race
-from arena_site.preparation import prepare_database
-from tournaments import reports
+from arena_site.operations.preparation import prepare_database
+from tournaments.analysis import reports
+from tournaments.config.profiles import Profile
 from tournaments.models import Run, RunKind
-from tournaments.profiles import Profile
 
 
 class Command(race.Command):

@@ -7,10 +7,10 @@ from typing import Any
 import numpy as np
 from django.core.management import BaseCommand, CommandError
 
-from arena_site.terminal import printable
-from leaderboard.bradley_terry import PRIOR, rank_ranges
-from leaderboard.results_file import MAX_BYTES, TOO_LARGE, Rated, rate_file
-from leaderboard.saved_table import BadFile
+from arena_lib.terminal import printable
+from leaderboard.files.results_file import MAX_BYTES, TOO_LARGE, Rated, rate_file
+from leaderboard.files.saved_table import BadFile
+from leaderboard.maths.bradley_terry import PRIOR, rank_ranges
 
 COLUMNS = {
     "first": "a duel's first player",

@@ -2,7 +2,7 @@ from typing import Any
 
 from django.core.management import BaseCommand
 
-from arena_site.preparation import prepare_database
+from arena_site.operations.preparation import prepare_database
 from leaderboard import rebuilding
 from leaderboard.models import Rating, Result
 from leaderboard.standings.refreshing import refresh

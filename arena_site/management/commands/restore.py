@@ -9,8 +9,8 @@ from django.db import DatabaseError
 
 from agents import credentials
 from agents.models import Endpoint, Player
-from arena_site import backups
-from arena_site.preparation import prepare_database
+from arena_site.operations import backups
+from arena_site.operations.preparation import prepare_database
 from matches.models import Match
 
 

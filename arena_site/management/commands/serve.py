@@ -13,8 +13,9 @@ from django.conf import settings
 from django.core.management import BaseCommand, CommandError
 
 from arena_games.referee.pool import referees
-from arena_site import celery, certificate
-from arena_site.preparation import prepare_database
+from arena_site import celery
+from arena_site.operations.preparation import prepare_database
+from arena_site.server import certificate
 
 SWITCH_SECONDS = 0.0005
 """A move takes the GIL some twenty times, and waits this long each time that a page holds it."""
@@ -39,7 +40,7 @@ class Command(BaseCommand):
         parser.add_argument("--tls-key", type=Path, help="its key, if in another file")
 
     def handle(self, *args: Any, host: str, port: int, tls_port: int, **options: Any) -> None:
-        from arena_site import server
+        from arena_site.server import daphne_server
 
         cert = options["tls_cert"] or certificate.self_signed(settings.ARENA_DATA_DIR)
         key = options["tls_key"] or cert
@@ -63,7 +64,9 @@ class Command(BaseCommand):
                 threading.Thread(target=worker.start, daemon=True).start()
             self._greet(f"[{host}]" if ":" in host else host, plain)
 
-        daphne = server.ArenaServer(server.endpoints(host, port, tls_port, cert, key), ready)
+        daphne = daphne_server.ArenaServer(
+            daphne_server.endpoints(host, port, tls_port, cert, key), ready
+        )
         # A shell starts background jobs deaf to SIGINT, and Twisted would leave them so.
         signal.signal(signal.SIGINT, signal.default_int_handler)
         sys.setswitchinterval(SWITCH_SECONDS)

@@ -1,8 +1,8 @@
 from typing import Any
 
-from arena_site.run_command import RunCommand
+from arena_site.management.run_command import RunCommand
+from tournaments.config.profiles import Profile
 from tournaments.models import RunKind
-from tournaments.profiles import Profile
 
 
 class Command(RunCommand):

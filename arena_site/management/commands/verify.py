@@ -6,11 +6,11 @@ from typing import Any
 from django.core.management import BaseCommand, CommandError
 from django.db.models import QuerySet
 
-from arena_site.preparation import prepare_database
-from matches import verification
+from arena_lib.threads import OUTAGES
+from arena_site.operations.preparation import prepare_database
 from matches.models import Match
-from matches.selection import FilterError, Selection
-from matches.threads import OUTAGES
+from matches.records import verification
+from matches.records.selection import FilterError, Selection
 
 MATCHES_A_BATCH = 200
 

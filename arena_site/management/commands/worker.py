@@ -7,7 +7,7 @@ from django.core.management import BaseCommand, CommandError
 
 from arena_games.referee.pool import referees
 from arena_site import celery
-from arena_site.preparation import prepare_database
+from arena_site.operations.preparation import prepare_database
 
 DATABASE_CONNECTIONS = 8
 

@@ -19,7 +19,7 @@ from typing import Any
 
 from arena_games import catalog, words
 from arena_games.referee import wire
-from arena_games.running_game import Table
+from arena_games.running_game import RunningGame
 from arena_games.steps import Setup
 
 CACHED_TABLES = 10_000
@@ -33,7 +33,7 @@ _NETWORK_EVENTS = {"socket.connect", "socket.bind", "socket.sendto", "socket.get
 
 class Referee:
     def __init__(self) -> None:
-        self._tables: OrderedDict[Setup, Table] = OrderedDict()
+        self._tables: OrderedDict[Setup, RunningGame] = OrderedDict()
 
     def answer(self, verb: str, setup: Setup, digest: str, *args: Any) -> dict[str, Any]:
         """A table is out of the cache while it is used, so one that raises is never seen again."""
@@ -54,18 +54,18 @@ class Referee:
 
     @staticmethod
     def _load(
-        setup: Setup, table: Table | None, digest: str, start: int, actions: list[str]
-    ) -> Table | None:
+        setup: Setup, table: RunningGame | None, digest: str, start: int, actions: list[str]
+    ) -> RunningGame | None:
         """Apply the actions from `start` on. None if the cached table had taken another path."""
         if start == 0:
-            table = Table(setup)
+            table = RunningGame(setup)
         elif table is None or table.moves != start:
             return None
         for action in actions:
             table.apply(action)
         return table if table.digest == digest else None
 
-    def _keep(self, setup: Setup, table: Table | None) -> None:
+    def _keep(self, setup: Setup, table: RunningGame | None) -> None:
         if table:
             self._tables[setup] = table
             if len(self._tables) > CACHED_TABLES:

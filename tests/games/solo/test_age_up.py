@@ -7,7 +7,7 @@ from arena_games.families.age_up import bots as bot
 from arena_games.families.age_up import town as economy
 from arena_games.families.age_up.rules import SCENARIOS
 from arena_games.families.age_up.town import Town
-from arena_games.running_game import Table
+from arena_games.running_game import RunningGame
 from arena_games.steps import Setup, as_prompt, lines_for
 from tests.harness.tables import bot_match, bot_reply, table_after
 
@@ -46,7 +46,7 @@ def test_each_scenario_has_its_own_start(game, start):
 
 @pytest.mark.parametrize(("horizon", "turns"), [(None, 60), (1, 1), (10, 10), (1000, 1000)])
 def test_it_lasts_as_long_as_it_says_even_with_an_invalid_move_every_turn(horizon, turns):
-    table = Table(Setup(GAME, 1, 1, 1, horizon))
+    table = RunningGame(Setup(GAME, 1, 1, 1, horizon))
     assert f"for {turns} turn" in said(table.opening())
     for _ in range(turns):
         assert table.play("Hmm.").to_move == 0
@@ -151,7 +151,7 @@ def test_the_reference_bot_leaves_the_first_age_and_beats_the_random_one(game):
 
 
 def test_the_reference_bot_gives_no_order_that_fails_and_turns_stay_short():
-    table = Table(Setup(GAME, 1, 1, 1, 150))
+    table = RunningGame(Setup(GAME, 1, 1, 1, 150))
     step = table.opening()
     while step.to_move is not None:
         step = table.play(bot_reply(table, step, "reference"))

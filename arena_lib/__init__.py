@@ -1,0 +1,1 @@
+"""Plumbing that several apps share. It has no models and knows of no app."""

@@ -1,0 +1,126 @@
+"""Hand-written statements, for the steps that every match takes. All else uses the ORM.
+
+The ORM takes several times as long to compile a query as Postgres takes to run a prepared one.
+Write for Postgres: `= ANY(%s)` and `FOR UPDATE` are translated for SQLite. A statement's text
+must be a constant, with every value passed beside it.
+"""
+
+import json
+import re
+from collections.abc import Sequence
+from datetime import datetime
+from functools import cache
+from typing import Any, TypeVar
+from uuid import UUID
+
+from django.db import DEFAULT_DB_ALIAS, connections, models
+
+from arena_lib import prepared
+
+M = TypeVar("M", bound=models.Model)
+
+
+def run(statement: str, *values: object) -> list[tuple[Any, ...]]:
+    """Its rows, as the driver gives them. Read times and JSON with `load`."""
+    database = connections[DEFAULT_DB_ALIAS]
+    if database.vendor == "sqlite":
+        with database.cursor() as cursor:
+            cursor.execute(_for_sqlite(statement), [_sqlite_value(database, v) for v in values])
+            return list(cursor.fetchall())
+    database.ensure_connection()
+    database.validate_no_broken_transaction()
+    with database.wrap_database_errors:
+        return prepared.execute(database.connection, statement, values)
+
+
+def load(model: type[M], clause: str, *values: object, only: tuple[str, ...] = ()) -> list[M]:
+    """The rows of the model's table that a WHERE clause selects. `only` is as in the ORM."""
+    select, names, converters = _reading(model, only)
+    database, found = connections[DEFAULT_DB_ALIAS], []
+    for row in map(list, run(f"{select} {clause}", *values)):
+        for at, convert, column in converters:
+            row[at] = convert(row[at], column, database)
+        found.append(model.from_db(DEFAULT_DB_ALIAS, names, row))
+    return found
+
+
+def insert(*rows: models.Model, unless_present: bool = False) -> None:
+    """Unless some may be present already, the rows are given their ids."""
+    model = type(rows[0])
+    names = columns(model)
+    marks = ", ".join([f"({placeholders(names)})"] * len(rows))
+    ending = "ON CONFLICT DO NOTHING" if unless_present else "RETURNING id"
+    values = [value for row in rows for value in values_of(row, names)]
+    ids = run(f"{insert_into(model)} VALUES {marks} {ending}", *values)
+    for row, (pk,) in zip(rows, sorted(ids), strict=False):
+        row.pk, row._state.adding, row._state.db = pk, False, DEFAULT_DB_ALIAS
+
+
+def update(row: models.Model, *names: str) -> None:
+    """Store the named columns, or else all."""
+    names = names or columns(type(row))
+    run(f"{update_of(type(row), names)} WHERE id = %s", *values_of(row, names), row.pk)
+
+
+@cache
+def columns(model: type[models.Model]) -> tuple[str, ...]:
+    """All but the id."""
+    return tuple(field.attname for field in model._meta.fields if not field.primary_key)
+
+
+@cache
+def insert_into(model: type[models.Model]) -> str:
+    return f"INSERT INTO {model._meta.db_table} ({_quoted(columns(model))})"
+
+
+@cache
+def update_of(model: type[models.Model], names: tuple[str, ...]) -> str:
+    return f"UPDATE {model._meta.db_table} SET ({_quoted(names)}) = ({placeholders(names)})"
+
+
+def placeholders(names: Sequence[str]) -> str:
+    return ", ".join(["%s"] * len(names))
+
+
+def values_of(row: models.Model, names: Sequence[str]) -> list[object]:
+    held, as_json = vars(row), _json_columns(type(row))
+    return [json.dumps(held[name]) if name in as_json else held[name] for name in names]
+
+
+def _quoted(names: Sequence[str]) -> str:
+    return ", ".join(f'"{name}"' for name in names)
+
+
+@cache
+def _json_columns(model: type[models.Model]) -> frozenset[str]:
+    return frozenset(f.attname for f in model._meta.fields if isinstance(f, models.JSONField))
+
+
+@cache
+def _reading(
+    model: type[models.Model], only: tuple[str, ...]
+) -> tuple[str, list[str], list[tuple[int, Any, Any]]]:
+    database, table = connections[DEFAULT_DB_ALIAS], model._meta.db_table
+    fields = [f for f in model._meta.fields if f.primary_key or f.attname in only or not only]
+    names = [field.attname for field in fields]
+    converters = [
+        (at, convert, column)
+        for at, column in enumerate(field.get_col(table) for field in fields)
+        for convert in database.ops.get_db_converters(column) + column.get_db_converters(database)
+    ]
+    return f"SELECT {_quoted(names)} FROM {table}", names, converters
+
+
+@cache
+def _for_sqlite(statement: str) -> str:
+    """It has no arrays, and needs no row locks: its transactions take the whole database."""
+    statement = statement.replace("= ANY(%s)", "IN (SELECT value FROM json_each(%s))")
+    return re.sub(r"FOR (NO KEY )?UPDATE( SKIP LOCKED)?", "", statement)
+
+
+def _sqlite_value(database: Any, value: object) -> Any:
+    if isinstance(value, datetime):
+        return database.ops.adapt_datetimefield_value(value)
+    if isinstance(value, UUID):
+        return value.hex
+    return json.dumps(value) if isinstance(value, list) else value

@@ -1,0 +1,1 @@
+"""Preparing, backing up and logging a site."""

@@ -1,0 +1,1 @@
+"""Daphne and everything that reaches into it, TLS, and the health checks."""

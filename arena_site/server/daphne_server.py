@@ -1,0 +1,134 @@
+"""Daphne, set up for long thinks, explained refusals and a quiet stop."""
+
+import asyncio
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+from arena_site.server.reactor import loop
+
+# isort: split
+import daphne.http_protocol
+from autobahn.websocket.types import ConnectionDeny
+from daphne.server import Server
+from twisted.internet.defer import Deferred
+from twisted.internet.endpoints import quoteStringArgument
+
+from arena_lib.threads import in_slices
+from arena_site.asgi import application
+from arena_site.server import buffers, framing, garbage
+from matches.runtime import background
+from matches.sockets import connection_limits
+
+ACCEPTS_AT_ONCE = 4
+BACKLOG = 4096
+PING_SECONDS = 45
+"""After this much silence. Proxies commonly close a socket at 55 or 60."""
+
+
+class ArenaServer(Server):
+    failure = ""
+
+    def __init__(self, endpoints: list[str], on_ready: Callable[[], None]) -> None:
+        super().__init__(
+            application,
+            endpoints,
+            # The stock client answers no ping while its agent thinks. Pings are still sent, so
+            # TCP notices a peer that has vanished.
+            ping_timeout=0,
+            ping_interval=PING_SECONDS,
+            websocket_handshake_timeout=20,
+            websocket_max_message_size=buffers.MAX_MESSAGE_BYTES,
+            websocket_max_frame_size=buffers.MAX_MESSAGE_BYTES,
+            ready_callable=lambda: loop.call_soon(self._start),
+            action_logger=None,  # It would log query strings, which hold tokens.
+        )
+        framing.lighten()
+        vars(daphne.http_protocol)["WebRequest"] = buffers.BoundedRequest
+        self._on_ready = on_ready
+        self._ports: list[Any] = []
+
+    def _start(self) -> None:
+        self._collector = loop.create_task(garbage.keep_collecting(self.connections))
+        background.start().add_done_callback(lambda _: self._on_ready())
+
+    def listen_success(self, port: Any) -> None:
+        """Twisted would take a crowd's handshakes all at once, and stall live matches for them."""
+        super().listen_success(port)
+        self._ports.append(port)
+        accept = port.doRead
+
+        def accept_a_few() -> None:
+            port.numberAccepts = ACCEPTS_AT_ONCE
+            accept()
+            if port.numberAccepts > ACCEPTS_AT_ONCE:  # Twisted raises it when it took them all.
+                connection_limits.note_crowd()
+
+        port.doRead = accept_a_few
+
+    def timeout_checker(self) -> None:
+        """Daphne would check and ping every socket at a stretch."""
+        self._checker = loop.create_task(self._keep_checking_timeouts())
+
+    async def _keep_checking_timeouts(self) -> None:
+        while True:
+            for protocols in in_slices(list(self.connections)):
+                for protocol in protocols:
+                    if protocol in self.connections:
+                        protocol.check_timeouts()
+                await asyncio.sleep(0.02)
+            await asyncio.sleep(2)
+
+    def create_application(self, protocol: Any, scope: dict[str, Any]) -> Any:
+        events = super().create_application(protocol, scope)
+        return buffers.Inbox(events, protocol.transport) if scope["type"] == "websocket" else events
+
+    def protocol_disconnected(self, protocol: Any) -> None:
+        super().protocol_disconnected(protocol)
+        loop.call_soon(garbage.untangle, protocol)
+
+    def listen_error(self, failure: Any) -> None:
+        self.failure = failure.getErrorMessage()
+        self.stop()
+
+    async def handle_reply(self, protocol: Any, message: dict[str, Any]) -> None:
+        """Daphne refuses every handshake as "Access denied". Give the consumer's reason."""
+        refusal = message["type"] == "websocket.close" and message.get("reason")
+        if refusal and protocol.state == protocol.STATE_CONNECTING:
+            protocol.handshake_deferred.errback(ConnectionDeny(403, refusal))
+            del protocol.handshake_deferred
+            self.protocol_disconnected(protocol)
+        elif message["type"] == "websocket.send" and protocol.state != protocol.STATE_OPEN:
+            pass  # The client has begun to close. Daphne would raise, and end the consumer early.
+        elif message["type"] == "websocket.send" and buffers.is_far_behind(protocol):
+            protocol.transport.abortConnection()
+        else:
+            await super().handle_reply(protocol, message)
+            if message.get("more_body") and (channel := getattr(protocol, "channel", None)):
+                # Daphne would answer a failure with a second response, and raise in its reaper.
+                protocol.handle_exception = lambda _: channel.transport.abortConnection()
+                await buffers.drained(channel)
+
+    def kill_all_applications(self) -> Deferred[None]:
+        return Deferred.fromFuture(loop.create_task(self._wind_down()))
+
+    async def _wind_down(self) -> None:
+        """Cancel consumers before their sockets close: a seat must not look as if it hung up."""
+        for port in self._ports:
+            port.stopListening()
+        await background.stop()
+        for details in self.connections.values():
+            task: asyncio.Task[None] | None = details.get("application_instance")
+            if task:
+                task.cancel()
+
+
+def endpoints(host: str, port: int, tls_port: int, certificate: Path, key: Path) -> list[str]:
+    interface, certificate_path, key_path = (
+        quoteStringArgument(str(part)) for part in (host, certificate, key)
+    )
+    return [
+        f"tcp:{port}:interface={interface}:backlog={BACKLOG}",
+        f"ssl:{tls_port}:interface={interface}:backlog={BACKLOG}:privateKey={key_path}"
+        f":certKey={certificate_path}:extraCertChain={certificate_path}",
+    ]

@@ -1,0 +1,77 @@
+"""`/healthz` and `/metrics`."""
+
+from collections.abc import Callable, Iterator
+
+import redis
+from django.conf import settings
+from django.db import DatabaseError, connection
+from django.http import Http404, HttpRequest, HttpResponse, JsonResponse
+from django.utils.crypto import constant_time_compare
+from prometheus_client import CONTENT_TYPE_LATEST, REGISTRY, CollectorRegistry, generate_latest
+from prometheus_client.core import GaugeMetricFamily
+from prometheus_client.registry import Collector
+
+from matches.models import Match
+from matches.runtime import load, sweeper
+from matches.sockets import connection_limits
+
+SWEEPER_SILENCE_SECONDS = 10
+
+
+def healthz(request: HttpRequest) -> JsonResponse:
+    checks: dict[str, Callable[[], bool]] = {
+        "database": _database_answers,
+        "broker": _broker_answers,
+        "sweeper": lambda: sweeper.seconds_since_sweep() < SWEEPER_SILENCE_SECONDS,
+    }
+    if down := [part for part, check in checks.items() if not check()]:
+        return JsonResponse({"status": "down", "down": down}, status=503)
+    return JsonResponse({"status": "ok"})
+
+
+def _database_answers() -> bool:
+    try:
+        with connection.cursor() as cursor:
+            cursor.execute("SELECT 1")
+    except DatabaseError:
+        return False
+    return True
+
+
+def _broker_answers() -> bool:
+    if not settings.REDIS_URL:
+        return True
+    try:
+        with redis.from_url(
+            settings.REDIS_URL, socket_connect_timeout=1, socket_timeout=1
+        ) as broker:
+            return bool(broker.ping())
+    except redis.RedisError:
+        return False
+
+
+class _SiteCollector(Collector):
+    def collect(self) -> Iterator[GaugeMetricFamily]:
+        gauges = {
+            "open_matches": (
+                "Waiting or live, on the whole site.",
+                Match.objects.public().open().count(),
+            ),
+            "waiting_tickets": ("In the queue, on the whole site.", load.waiting()),
+            "open_sockets": (
+                "In this process.",
+                sum(list(connection_limits.open_sockets.values())),
+            ),
+            "seconds_since_sweep": ("In this process.", sweeper.seconds_since_sweep()),
+        }
+        for name, (meaning, value) in gauges.items():
+            yield GaugeMetricFamily(f"arena_{name}", meaning, value)
+
+
+def metrics(request: HttpRequest) -> HttpResponse:
+    token, given = settings.ARENA_METRICS_TOKEN, request.headers.get("Authorization", "")
+    if not ((token and constant_time_compare(given, f"Bearer {token}")) or request.user.is_staff):
+        raise Http404
+    site = CollectorRegistry()
+    site.register(_SiteCollector())
+    return HttpResponse(generate_latest(REGISTRY) + generate_latest(site), CONTENT_TYPE_LATEST)

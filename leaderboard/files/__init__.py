@@ -1,0 +1,1 @@
+"""Reading the files of results that `arena rate` takes."""

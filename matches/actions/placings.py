@@ -1,0 +1,88 @@
+"""From a game's rewards to each seat's rank and outcome."""
+
+from collections.abc import Sequence
+
+from django.utils import timezone
+
+from arena_lib import sql
+from leaderboard.models import Outcome, Result
+from matches.models import Left, Match, Seat
+
+LEAVERS_REWARD = -1.0
+SOLVED = 1.0
+"""The reward with which a solo game counts as won."""
+
+_CONDUCT = """
+    SELECT seat, count(*), count(*) FILTER (WHERE invalid <> ''), count(*) FILTER (WHERE fatal),
+           sum(seconds)
+    FROM matches_move WHERE match_id = %s AND seat IS NOT NULL AND NOT by_stand_in GROUP BY seat
+"""
+_COSTS = "SELECT player_id, sum(cost) FROM agents_call WHERE match_id = %s GROUP BY player_id"
+
+
+def results(match: Match, seats: Sequence[Seat], rewards: Sequence[float] | None) -> list[Result]:
+    """Unsaved results, in seat order. A seat that left ranks last, in a team of its own."""
+    earned = {seat.number: rewards[seat.number] if rewards else 0.0 for seat in seats}
+    levels = sorted({earned[seat.number] for seat in seats if not seat.left}, reverse=True)
+    placed = []
+    for seat in seats:
+        reward = earned[seat.number]
+        if seat.left:
+            outcome = Outcome.LOSS
+        elif len(seats) == 1:
+            outcome = Outcome.WIN if reward >= SOLVED else Outcome.LOSS
+        elif rewards is None or len(set(rewards)) == 1:
+            outcome = Outcome.DRAW
+        else:
+            outcome = Outcome.WIN if reward == max(rewards) else Outcome.LOSS
+        placed.append(
+            Result(
+                ladder_id=match.ladder_id,
+                match_id=match.pk,
+                game=match.game,
+                ended_at=match.ended_at or timezone.now(),
+                player_id=seat.player_id,
+                seat=seat.number,
+                seats=len(seats),
+                role=seat.role,
+                team=-1 - seat.number if seat.left else seat.team,
+                rank=len(levels) if seat.left else levels.index(reward),
+                reward=LEAVERS_REWARD if seat.left else reward,
+                outcome=outcome,
+                counted=bool(seat.left or rewards),
+            )
+        )
+    return placed
+
+
+def withhold_unearned_wins(results: Sequence[Result], at_fault: int | None) -> None:
+    """When one seat's invalid moves end a match of three or more sides, and leave the rest level.
+
+    Nobody has beaten anybody, so only that seat's rating moves, as if it had left.
+    """
+    others = [each for each in results if each.seat != at_fault and each.outcome == Outcome.WIN]
+    if len({each.team for each in others}) > 1:
+        for result in others:
+            result.outcome, result.counted = Outcome.DRAW, False
+
+
+def count_only_losses(results: Sequence[Result], relieved: Sequence[int]) -> None:
+    """When a bot played on for a model: it is not rated, and nobody gains from beating the bot."""
+    for result in results:
+        result.counted &= result.seat not in relieved and result.outcome == Outcome.LOSS
+
+
+def note_conduct(match: Match, seats: Sequence[Seat], results: Sequence[Result]) -> None:
+    """Add each seat's moves, errors, time and cost. A stand-in's moves are not the seat's."""
+    for number, moves, invalid, fatal, seconds in sql.run(_CONDUCT, match.pk):
+        result = results[number]
+        result.moves, result.invalid_moves = moves, invalid
+        result.at_fault, result.seconds = fatal > 0, seconds
+    costs = dict(sql.run(_COSTS, match.pk)) if match.worker_seats else {}
+    for seat, result in zip(seats, results, strict=True):
+        result.at_fault |= bool(seat.left)
+        if seat.left == Left.INVALID:  # The move that forfeited the seat is not stored.
+            result.moves, result.invalid_moves = result.moves + 1, result.invalid_moves + 1
+        result.cost = costs.get(seat.player_id)
+    for result in results:
+        result.witnessed = any(other.at_fault for other in results if other is not result)

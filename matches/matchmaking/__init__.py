@@ -1,0 +1,1 @@
+"""From a request to play to a new match."""

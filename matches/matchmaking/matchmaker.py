@@ -1,0 +1,158 @@
+"""Turning the waiting tickets into matches. Any number of processes may do so at once."""
+
+import math
+import random
+from collections import defaultdict, deque
+from collections.abc import Callable, Iterator, Sequence
+from statistics import fmean
+
+from django.db import transaction
+from django.utils import timezone
+
+from agents.house import FILLER_POLICY, can_play, house_players
+from agents.models import Kind, Player
+from arena_games import catalog
+from arena_lib import sql
+from leaderboard.maths.skill import Skill
+from leaderboard.models import OPEN, Fillers, Ladder
+from matches.actions import starting
+from matches.matchmaking import queue, self_queueing
+from matches.matchmaking.pairing import Entry, Group, pair
+from matches.models import Ticket
+from matches.runtime.hub import Update, hub
+
+_SKILLS = """
+    SELECT ladder_id, player_id, game, mu, sigma FROM leaderboard_rating WHERE player_id = ANY(%s)
+"""
+_LOCK_TICKETS = "SELECT match_id FROM matches_ticket WHERE id = ANY(%s) ORDER BY id FOR UPDATE"
+
+_chance = random.SystemRandom()
+_recent_waits: deque[float] = deque(maxlen=100)
+
+
+def average_wait() -> float:
+    """Over the last matches that this process made."""
+    return fmean(list(_recent_waits) or [0.0])
+
+
+def make_matches(wait_for_room: Callable[[], None] = lambda: None) -> None:
+    wait_for_room()
+    tickets = {ticket.pk: ticket for ticket in queue.waiting_tickets()}
+    if not tickets:
+        return
+    entries = _entries(list(tickets.values()))
+    house = _House(tickets) if any(entry.house_may_fill for entry in entries) else None
+    seats = {game.id: game.seats for game in catalog.games().values()}
+    for rivals in _circles(entries, tickets):
+        for group in pair(
+            rivals, seats, house.fillers if house else lambda *_: [], random.Random()
+        ):
+            players = [house.players[player] for player in group.house] if house else []
+            wait_for_room()
+            _seat(group, [tickets[entry.ticket] for entry in group.entries], players)
+
+
+def _circles(entries: Sequence[Entry], tickets: dict[int, Ticket]) -> Iterator[list[Entry]]:
+    """The sets of tickets that may meet: challenges, parties, ladders, and last the open queue."""
+    parties = defaultdict(list)
+    for entry in entries:
+        if not (ticket := tickets[entry.ticket]).opponent_id:
+            parties[ticket.ladder_id, ticket.party].append(entry)
+    open_queue = parties.pop((OPEN, ""), [])
+    for entry in entries:
+        if wanted := tickets[entry.ticket].opponent_id:
+            yield [entry, *(other for other in open_queue if other.player == wanted)][:2]
+    yield from parties.values()
+    yield open_queue
+
+
+def _entries(tickets: Sequence[Ticket]) -> list[Entry]:
+    now, playable = timezone.now(), queue.playable_games()
+    ratings = sql.run(_SKILLS, [ticket.player_id for ticket in tickets])
+    skills = {tuple(key): Skill(mu, sigma) for *key, mu, sigma in ratings}
+    new = Skill()
+    return [
+        Entry(
+            ticket=ticket.pk,
+            player=ticket.player_id,
+            skills={
+                g: skills.get((ticket.ladder_id, ticket.player_id, g), new)
+                for g in ticket.games
+                if g in playable
+            },
+            # Players who chose each other need not wait for a closer opponent.
+            waited=math.inf
+            if ticket.party or ticket.opponent_id
+            else max(0.0, (now - ticket.created_at).total_seconds()),
+            house_may_fill=ticket.house_at is not None and ticket.house_at <= now,
+            just_met=dict(ticket.just_met),
+            owner=ticket.player.owner_id,
+            standard=ticket.player.standard,
+            hosted=ticket.player.kind == Kind.HOSTED,
+        )
+        for ticket in tickets
+        if not ticket.player.why_idle
+    ]
+
+
+class _House:
+    """The house players of one round of pairing."""
+
+    def __init__(self, tickets: dict[int, Ticket]) -> None:
+        self._tickets = tickets
+        ladders = {ticket.ladder_id for ticket in tickets.values()} - {OPEN}
+        bots_only = Ladder.objects.filter(pk__in=ladders, fillers=Fillers.BOTS)
+        self._bots_only = set(bots_only.values_list("pk", flat=True)) if ladders else set()
+        wanted = {ticket.opponent_id for ticket in tickets.values() if ticket.opponent_id}
+        challenged = Player.objects.active().filter(pk__in=wanted, kind=Kind.HOSTED)
+        self.players = {
+            player.pk: player
+            for player in (*house_players(), *challenged.select_related("endpoint"))
+            if player.kind == Kind.BOT or self_queueing.has_room(player.endpoint)
+        }
+
+    def fillers(self, game: str, company: Sequence[Entry]) -> list[int]:
+        """The opponent asked for, or else hosted models; then bots."""
+        ticket = self._tickets[company[0].ticket]
+        seated, wanted = {entry.player for entry in company}, ticket.opponent_id
+        able = [
+            player
+            for player in self.players.values()
+            if can_play(player, catalog.games()[game]) and player.pk not in seated
+        ]
+        bots = [bot.pk for bot in able if bot.policy == FILLER_POLICY and bot.pk != wanted]
+        if wanted in seated:
+            return bots
+        if wanted:
+            return [wanted, *bots] if any(player.pk == wanted for player in able) else []
+        models = [player for player in able if player.kind == Kind.HOSTED and player.is_operators]
+        if ticket.ladder_id in self._bots_only:
+            models = []
+        if all(entry.hosted for entry in company):
+            # They queue day and night, so only a model with a budget may be spent on them.
+            models = [model for model in models if model.endpoint.daily_budget is not None]
+            bots = [bot.pk for bot in able if bot.kind == Kind.BOT]
+            _chance.shuffle(bots)
+        return [model.pk for model in _chance.sample(models, len(models))] + bots
+
+
+def _seat(group: Group, tickets: Sequence[Ticket], house: Sequence[Player]) -> None:
+    game, players = catalog.games()[group.game], [*(ticket.player for ticket in tickets), *house]
+    _chance.shuffle(players)
+    owners = [player.owner_id for player in players if player.owner_id]
+    rated = game.ranked and len(set(owners)) == len(owners) and all(t.rated for t in tickets)
+    setup, opening = starting.deal(game, len(players))
+    ids = [ticket.pk for ticket in tickets]
+    hosted = [player for player in house if player.kind == Kind.HOSTED]
+    with transaction.atomic():
+        if hosted and not self_queueing.claim_room(hosted):
+            return
+        if sql.run(_LOCK_TICKETS, ids) != [(None,)] * len(tickets):
+            return  # A player withdrew, or another process was quicker.
+        match = starting.start_match(
+            setup, opening, players, rated=rated, ladder=tickets[0].ladder_id
+        )
+        sql.run("UPDATE matches_ticket SET match_id = %s WHERE id = ANY(%s)", match.pk, ids)
+    for ticket in tickets:
+        _recent_waits.append((timezone.now() - ticket.created_at).total_seconds())
+        hub.publish(("ticket", ticket.pk), 1, Update(match, []))

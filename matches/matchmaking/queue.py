@@ -1,0 +1,193 @@
+"""Tickets: who may queue, and for what."""
+
+from collections.abc import Sequence
+from datetime import datetime, timedelta
+from itertools import takewhile
+
+from django.conf import settings
+from django.db import transaction
+from django.utils import timezone
+
+from agents.models import Kind, Player
+from arena_games import catalog
+from arena_games.game import Game
+from arena_lib import sql
+from leaderboard.models import Fillers, Ladder, open_ladder
+from matches.matchmaking.pairing import LONG_RUN
+from matches.models import GameSwitch, Left, Seat, Ticket
+from matches.runtime import load
+from matches.runtime.nodes import THIS_NODE
+
+TICKET_LEASE = timedelta(seconds=6)
+TICKETS_A_PLAYER = 256
+NO_SHOWS_ALLOWED = 2
+NO_SHOW_MEMORY = timedelta(hours=1)
+COOL_DOWN = timedelta(minutes=5)
+
+_ADMISSION = f"""
+    SELECT banned, retired, paused_because,
+        (SELECT count(*) FROM matches_ticket WHERE player_id = p.id AND {load.WAITING}),
+        EXISTS (SELECT 1 FROM matches_seat WHERE player_id = p.id AND "left" = '{Left.NO_SHOW}'),
+        (SELECT slug FROM leaderboard_ladder JOIN leaderboard_ladder_members m ON ladder_id = slug
+         WHERE active AND m.player_id = p.id ORDER BY created_at DESC LIMIT 1)
+    FROM agents_player p WHERE id = %s
+"""
+_LAST_COMPANY = f"""
+    SELECT player_id, match_id FROM matches_seat WHERE match_id IN (
+        SELECT match_id FROM matches_seat WHERE player_id = %s
+        ORDER BY match_id DESC LIMIT {LONG_RUN}
+    )
+"""
+_PLAYED_BY_OTHERS = f"""
+    SELECT 1 {load.OPEN} AND game = ANY(%s)
+    AND NOT EXISTS (SELECT 1 FROM matches_seat WHERE match_id = m.id AND player_id = %s) LIMIT 1
+"""
+_RENEW = """
+    UPDATE matches_ticket SET expires_at = %s WHERE id IN (
+        SELECT id FROM matches_ticket WHERE id = ANY(%s) AND match_id IS NULL FOR UPDATE SKIP LOCKED
+    )
+"""
+
+
+class QueueRefusedError(Exception):
+    pass
+
+
+def sync_games() -> None:
+    known = set(GameSwitch.objects.values_list("game", flat=True))
+    GameSwitch.objects.bulk_create(
+        GameSwitch(game=game) for game in catalog.games() if game not in known
+    )
+
+
+def playable_games() -> set[str]:
+    off = sql.run("SELECT game FROM matches_gameswitch WHERE NOT enabled")
+    return catalog.games().keys() - {game for (game,) in off}
+
+
+def check_may_queue(player: Player) -> Ladder:
+    """Returns its ladder. The player's state is read afresh: a socket lives long."""
+    now = timezone.now()
+    ((*state, held, ever_absent, ladder),) = sql.run(_ADMISSION, now, player.pk)
+    player.banned, player.retired, player.paused_because = state
+    if player.why_idle:
+        raise QueueRefusedError(player.why_idle)
+    if load.is_full():
+        raise QueueRefusedError("The site is full. Queue again in a minute.")
+    if settings.ARENA_RATE_LIMITS and held >= TICKETS_A_PLAYER:
+        raise QueueRefusedError(f"A player may hold {TICKETS_A_PLAYER} places in the queue.")
+    if ever_absent:
+        _check_cool_down(player, now)
+    return Ladder.objects.get(pk=ladder) if ladder else open_ladder()
+
+
+def _check_cool_down(player: Player, now: datetime) -> None:
+    no_shows = Seat.objects.filter(
+        player=player, left=Left.NO_SHOW, match__ended_at__gt=now - NO_SHOW_MEMORY
+    )
+    times = sorted(filter(None, no_shows.values_list("match__ended_at", flat=True)))
+    if len(times) > NO_SHOWS_ALLOWED and (wait := times[-1] + COOL_DOWN - now) > timedelta(0):
+        raise QueueRefusedError(
+            f"You did not connect to {len(times)} matches in the last hour. "
+            f"You may queue again in {wait.seconds + 1} seconds."
+        )
+
+
+def enqueue(
+    player: Player,
+    games: Sequence[Game],
+    *,
+    opponent: int | None = None,
+    party: str = "",
+    rated: bool = True,
+    at_once: bool = False,
+) -> Ticket:
+    """`at_once` lets house players fill the match now. A party gets them only so.
+
+    Players who choose their own opponents meet on the open ladder, whatever they belong to.
+    """
+    ladder = check_may_queue(player)
+    if opponent or party:
+        ladder = open_ladder()
+    if ladder.games and not (games := [game for game in games if game.id in ladder.games]):
+        raise QueueRefusedError(
+            f"You play on {ladder.name}, whose games are {', '.join(ladder.games)}."
+        )
+    playable = playable_games()
+    if not (wanted := [game.id for game in games if game.id in playable]):
+        raise QueueRefusedError(f"The admins have switched {games[0].id} off.")
+    now = timezone.now()
+    patience = 0 if at_once or opponent else settings.ARENA_BOT_WAIT_SECONDS
+    if player.kind == Kind.HUMAN:  # A second tab must not put a person in two matches.
+        Ticket.objects.filter(player=player, match=None).delete()
+    # The operator's money goes on matches against bots only if the operator has asked for that.
+    told_to_queue = player.kind == Kind.HOSTED and player.endpoint.queues
+    waits_for_others = (player.is_operators and not told_to_queue) or (party and not at_once)
+    alone = waits_for_others or ladder.fillers == Fillers.NOBODY
+    ticket = Ticket(
+        ladder_id=ladder.pk,
+        player=player,
+        games=wanted,
+        just_met=_just_met(player, wanted),
+        opponent_id=opponent,
+        party=party,
+        rated=rated,
+        house_at=None if alone else now + timedelta(seconds=patience),
+        expires_at=now + TICKET_LEASE,
+        node=THIS_NODE if player.uses_socket else None,
+    )
+    sql.insert(ticket)
+    return ticket
+
+
+def _just_met(player: Player, games: Sequence[str]) -> list[tuple[int, int]]:
+    """Its last opponents, each with the length of their run of matches together.
+
+    A run counts as long only while others are playing: two players alone need wait for nobody.
+    """
+    met = set(sql.run(_LAST_COMPANY, player.pk))
+    recent = sorted({match for _, match in met}, reverse=True)
+    runs = [
+        (other, len(list(takewhile(met.__contains__, ((other, match) for match in recent)))))
+        for other, match in met
+        if match == recent[0] and other != player.pk
+    ]
+    long = any(run == LONG_RUN for _, run in runs)
+    if long and not sql.run(_PLAYED_BY_OTHERS, list(games), player.pk):
+        return [(other, 1) for other, _ in runs]
+    return runs
+
+
+def withdraw(ticket_id: int) -> bool:
+    """False if it is too late: the ticket has its match."""
+    with transaction.atomic():
+        ticket = Ticket.objects.select_for_update().filter(pk=ticket_id).first()
+        if ticket and ticket.match_id is None:
+            ticket.delete()
+        return ticket is None or ticket.match_id is None
+
+
+def withdraw_ours() -> list[int]:
+    """Of all the tickets on this process's sockets. Returns those for which it is too late."""
+    ours = Ticket.objects.filter(node=THIS_NODE)
+    ours.filter(match=None).delete()
+    return list(ours.values_list("pk", flat=True))
+
+
+def renew(ticket_ids: list[int]) -> list[int]:
+    """Extend the leases. Returns the tickets that wait no longer."""
+    sql.run(_RENEW, timezone.now() + TICKET_LEASE, ticket_ids)
+    held = sql.run(
+        "SELECT id FROM matches_ticket WHERE id = ANY(%s) AND match_id IS NULL", ticket_ids
+    )
+    return list(set(ticket_ids) - {ticket for (ticket,) in held})
+
+
+def waiting_tickets() -> list[Ticket]:
+    """With their players."""
+    if tickets := sql.load(Ticket, f"WHERE {load.WAITING}", timezone.now()):
+        found = sql.load(Player, "WHERE id = ANY(%s)", [ticket.player_id for ticket in tickets])
+        players = {player.pk: player for player in found}
+        for ticket in tickets:
+            ticket.player = players[ticket.player_id]
+    return tickets

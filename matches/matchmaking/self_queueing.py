@@ -1,0 +1,67 @@
+"""Hosted models hold their own tickets, for as long as their limits and budgets leave room."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+
+from django.db import transaction
+from django.db.models import Q
+from django.utils import timezone
+
+from agents.hosting import budget
+from agents.models import Endpoint, Kind, Player
+from arena_games import catalog
+from matches.matchmaking import queue
+from matches.models import Match, Ticket
+
+
+def has_room(endpoint: Endpoint) -> bool:
+    """For one more match. A model whose cost is not known yet plays one at a time."""
+    if endpoint.matches_at_once is None and endpoint.daily_budget is None:
+        return True
+    lineage = endpoint.player.lineage
+    versions = Player.objects.filter(Q(pk=lineage) | Q(first_version=lineage))
+    playing = Match.objects.open().filter(seats__player__in=versions).count()
+    if playing >= (endpoint.matches_at_once or playing + 1):
+        return False
+    if playing and endpoint.daily_budget is not None and not endpoint.player.result_set.exists():
+        return False
+    return budget.affords(endpoint, playing + 1)
+
+
+def claim_room(models: Sequence[Player]) -> bool:
+    """Lock house models that are about to fill seats, and check that they still may."""
+    list(Endpoint.objects.select_for_update().filter(player__in=models).order_by("pk"))
+    if not all(has_room(model.endpoint) for model in models):
+        return False
+    Ticket.objects.filter(player__in=models, match=None).delete()  # It was for that same room.
+    return True
+
+
+def keep_tickets() -> None:
+    """The operator's own models queue only if told to, or given a budget. Others fill seats."""
+    willing = Q(owner__isnull=False) | Q(endpoint__daily_budget__isnull=False)
+    willing |= Q(endpoint__queues=True)
+    for player in (
+        Player.objects.active().filter(willing, kind=Kind.HOSTED).select_related("endpoint")
+    ):
+        with transaction.atomic():
+            if Endpoint.objects.select_for_update(skip_locked=True).filter(pk=player.pk).first():
+                _keep_ticket(player)
+
+
+def _keep_ticket(player: Player) -> None:
+    # Locked before the count of matches, so that it cannot become one unseen.
+    held = Ticket.objects.select_for_update().filter(player=player, match=None).first()
+    names = [game for game in player.games if game in catalog.games()] or [
+        catalog.BALANCED_SUBSET_ID
+    ]
+    if not has_room(player.endpoint):
+        if held:
+            held.delete()
+    elif held:
+        held.games = [game.id for game in catalog.resolve(names)]
+        held.expires_at = timezone.now() + queue.TICKET_LEASE
+        held.save(update_fields=["games", "expires_at"])
+    else:
+        with suppress(queue.QueueRefusedError):
+            queue.enqueue(player, catalog.resolve(names))

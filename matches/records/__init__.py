@@ -1,0 +1,1 @@
+"""Reading stored matches: transcripts, exports and checks."""

@@ -1,0 +1,101 @@
+"""Results as CSV and transcripts as JSON lines, in chunks of a bounded size.
+
+No cursor or transaction is open between two chunks, so any thread may ask for the next.
+"""
+
+import csv
+import io
+import json
+from collections.abc import Iterable, Iterator
+from datetime import datetime
+from typing import Any
+
+from django.db.models import QuerySet
+
+from leaderboard.models import Result
+from matches.models import Match
+from matches.records import transcripts
+from matches.records.selection import Selection
+
+COLUMNS = (
+    *("match_id", "game", "ended_at", "seat", "player", "kind", "team", "role", "rank", "reward"),
+    *("outcome", "counted", "at_fault", "witnessed", "moves", "invalid_moves", "seconds", "cost"),
+)
+MATCHES_A_BATCH = 200
+MOVES_A_CHUNK = 500
+"""Read from the database at once. A longer match is read by itself."""
+BYTES_A_CHUNK = 2**20
+
+_LOOKUPS = {"player": "player__name", "kind": "player__kind"}
+_FORMULA_STARTS = ("=", "+", "-", "@", "'")
+"""What a spreadsheet would run, and our own escape, so that it can be undone."""
+
+
+def results_csv(selection: Selection) -> Iterator[bytes]:
+    yield _csv([COLUMNS])
+    for batch in selection.batches(_ended().only("id"), MATCHES_A_BATCH):
+        results = Result.objects.filter(match_id__in=[match.pk for match in batch])
+        lookups = [_LOOKUPS.get(column, column) for column in COLUMNS]
+        yield _csv(results.order_by("match_id", "seat").values_list(*lookups))
+
+
+def transcripts_jsonl(selection: Selection) -> Iterator[bytes]:
+    for batch in selection.batches(_ended(), MATCHES_A_BATCH):
+        for matches in _by_moves(batch):
+            yield from _in_chunks(_json_lines(transcripts.for_export(matches)))
+
+
+def _json_lines(matches: Iterable[dict[str, Any]]) -> Iterator[str]:
+    """A turn at a time, so that no whole match need be held as text."""
+    for match in matches:
+        turns = match.pop("turns")
+        yield f'{_json(match)[:-1]},"turns":['
+        for number, turn in enumerate(turns):
+            yield f"{',' if number else ''}{_json(turn)}"
+        yield "]}\n"
+
+
+def _json(value: object) -> str:
+    return json.dumps(value, separators=(",", ":"), default=datetime.isoformat)
+
+
+def _in_chunks(pieces: Iterable[str]) -> Iterator[bytes]:
+    chunk = bytearray()
+    for piece in pieces:
+        chunk += piece.encode()
+        if len(chunk) >= BYTES_A_CHUNK:
+            yield bytes(chunk)
+            chunk.clear()
+    yield bytes(chunk)
+
+
+def _ended() -> QuerySet[Match]:
+    return Match.objects.public().filter(ended_at__isnull=False)
+
+
+def _by_moves(matches: Iterable[Match]) -> Iterator[list[Match]]:
+    group: list[Match] = []
+    moves = 0
+    for match in matches:
+        if group and moves + match.move_count > MOVES_A_CHUNK:
+            yield group
+            group, moves = [], 0
+        group.append(match)
+        moves += match.move_count
+    yield group
+
+
+def _csv(rows: Iterable[Iterable[Any]]) -> bytes:
+    text = io.StringIO()
+    csv.writer(text, lineterminator="\n").writerows(map(_cell, row) for row in rows)
+    return text.getvalue().encode()
+
+
+def _cell(value: object) -> object:
+    if isinstance(value, bool):
+        return "true" if value else "false"
+    if isinstance(value, datetime):
+        return value.isoformat()
+    if isinstance(value, str) and value.startswith(_FORMULA_STARTS):
+        return f"'{value}"
+    return value

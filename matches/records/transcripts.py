@@ -1,0 +1,145 @@
+"""A match as anybody may see it. Until it ends, that is only what every seat knows."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from agents.models import Call
+from arena_games.steps import Line, lines_for
+from matches.models import Match, Move, Seat
+from matches.records import sent_prompts
+
+FORMAT_VERSION = 1
+"""Of exported transcripts. Raise it when a key is removed or changes its meaning."""
+
+
+@dataclass
+class _Usage:
+    """Over all the calls that a hosted model needed for one move."""
+
+    reasoning: str | None = None
+    prompt_tokens: int | None = None
+    completion_tokens: int | None = None
+    cost: float | None = None
+    model_version: str | None = None
+    prompt_truncated: bool | None = None
+
+
+_Usages = dict[tuple[int | None, int | None], _Usage]
+
+
+def summaries(matches: Sequence[Match]) -> list[dict[str, Any]]:
+    """Each match without its moves."""
+    seats = defaultdict(list)
+    for seat in Seat.objects.filter(match__in=matches).select_related("player"):
+        seats[seat.match_id].append(seat)
+    return [_summary(match, seats[match.pk]) for match in matches]
+
+
+def for_public(match: Match) -> dict[str, Any]:
+    moves = match.moves.filter(number__range=(1, match.move_count)).defer("messages", "views")
+    if match.ended:
+        usages = _usages([match])
+        shown = [_move(move, usages) for move in moves]
+    else:
+        shown = [
+            dict.fromkeys(_move(move, {})) | {"seat": move.seat, "action": move.action}
+            for move in moves.filter(public=True)
+        ]
+    return summaries([match])[0] | {"moves": shown}
+
+
+def for_export(ended: Sequence[Match]) -> Iterator[dict[str, Any]]:
+    """Ended matches in full, each turn with what its seat had just been told.
+
+    `turns` is an iterator, since a long match's prompts are together far larger than the match.
+    """
+    moves, usages, readers = defaultdict(list), _usages(ended), sent_prompts.readers(ended)
+    for move in Move.objects.filter(match__in=ended).defer("views"):
+        moves[move.match_id].append(move)
+    for summary in summaries(ended):
+        turns = _turns(moves[summary["id"]], summary["seats"], usages, readers[summary["id"]])
+        yield {"format": FORMAT_VERSION, **summary, "turns": turns}
+
+
+def _turns(
+    moves: Iterable[Move], seats: list[dict[str, Any]], usages: _Usages, reader: sent_prompts.Reader
+) -> Iterator[dict[str, Any]]:
+    unsent: list[list[Line]] = [[] for _ in seats]
+    for move in moves:
+        sent = reader.next(move)
+        if move.seat is not None:
+            observation, unsent[move.seat] = unsent[move.seat], []
+            reward = seats[move.seat]["reward"]
+            yield _move(move, usages) | {
+                "observation": observation,
+                "reward": reward,
+                "messages": sent,
+            }
+        for seat, lines in enumerate(unsent):
+            lines += lines_for(seat, move.messages)
+
+
+def _summary(match: Match, seats: Iterable[Seat]) -> dict[str, Any]:
+    ended = match.ended
+    return {
+        "id": match.pk,
+        "game": match.game,
+        "ladder": match.ladder_id,
+        "rules_version": match.rules_version,
+        "horizon": match.horizon,
+        "status": match.status,
+        "rated": match.rated,
+        "clean": match.is_clean if ended else None,
+        "reason": match.reason if ended else None,
+        "seed": match.seed if ended else None,
+        "created_at": match.created_at,
+        "ended_at": match.ended_at,
+        "seats": [_seat(seat, ended) for seat in seats],
+    }
+
+
+def _seat(seat: Seat, ended: bool) -> dict[str, Any]:
+    revealed = {
+        "name": seat.player.name,
+        "slug": seat.player.slug,
+        "kind": seat.player.kind,
+        "team": seat.team,
+        "role": seat.role or None,
+        "reward": seat.reward,
+        "outcome": seat.outcome or None,
+        "left": seat.left or None,
+    }
+    return {"seat": seat.number} | (revealed if ended else dict.fromkeys(revealed))
+
+
+def _move(move: Move, usages: _Usages) -> dict[str, Any]:
+    # A stand-in may make the very move for which the leaver's endpoint was called in vain.
+    usage = None if move.by_stand_in else usages.get((move.match_id, move.number))
+    return {
+        "seat": move.seat,
+        "reply": move.reply,
+        "action": move.action,
+        "invalid": move.invalid or None,
+        "stand_in": move.by_stand_in,
+        "seconds": move.seconds,
+        **vars(usage or _Usage()),
+    }
+
+
+def _usages(matches: Iterable[Match]) -> _Usages:
+    """A call's error is never read: it may quote an endpoint's address or key."""
+    usages: _Usages = defaultdict(_Usage)
+    amounts = ("prompt_tokens", "completion_tokens", "cost")
+    calls = Call.objects.filter(match_id__in=[match.pk for match in matches])
+    facts = ("match_id", "move_number", "reasoning", "model_version", "truncated")
+    for call in calls.only(*facts, *amounts).order_by("id"):
+        usage = usages[call.match_id, call.move_number]
+        usage.reasoning = call.reasoning or usage.reasoning
+        usage.model_version = call.model_version or usage.model_version
+        usage.prompt_truncated = call.truncated
+        for name in amounts:
+            if (amount := getattr(call, name)) is not None:
+                setattr(usage, name, (getattr(usage, name) or 0) + amount)
+    return usages

@@ -1,0 +1,1 @@
+"""What keeps matches going: clocks, heartbeats, waking sockets, and house players' turns."""

@@ -1,0 +1,65 @@
+"""How busy the site is. Counting thousands of rows is slow, so where it can, a count is reused."""
+
+import math
+import time
+from dataclasses import dataclass
+
+from django.conf import settings
+from django.utils import timezone
+
+from arena_lib import sql
+from matches.models import Ticket
+
+WAITING = "match_id IS NULL AND expires_at > %s"
+OPEN = "FROM matches_match m WHERE ended_at IS NULL AND visibility = 'public'"
+REUSE_SECONDS = 1.0
+PROCESSES = 20
+"""As many as this may be admitting tickets at the same rate, each on a count of its own."""
+CROWD = 100
+"""A shorter queue is always counted afresh."""
+
+_COUNT_WAITING = f"SELECT count(*) FROM matches_ticket WHERE {WAITING}"
+_COUNT_PARTY = f"{_COUNT_WAITING} AND party = %s"
+_COUNT_OPEN_OR_COMING = f"SELECT count(*) + ({_COUNT_WAITING}) / 2 {OPEN}"
+
+
+@dataclass
+class _LastCount:
+    value: int = 0
+    taken_at: float = -math.inf
+
+    @property
+    def is_recent(self) -> bool:
+        return time.monotonic() - self.taken_at < REUSE_SECONDS
+
+    def keep(self, counted: int) -> int:
+        self.value, self.taken_at = counted, time.monotonic()
+        return counted
+
+
+_matches_at_most, _open_queue = _LastCount(), _LastCount()
+
+
+def is_full() -> bool:
+    """Two waiting tickets count as a match."""
+    _matches_at_most.value += PROCESSES
+    if _matches_at_most.is_recent and _matches_at_most.value < settings.ARENA_MAX_MATCHES:
+        return False
+    return _matches_at_most.keep(_count(_COUNT_OPEN_OR_COMING)) >= settings.ARENA_MAX_MATCHES
+
+
+def waiting() -> int:
+    return _count(_COUNT_WAITING)
+
+
+def company_of(ticket: Ticket) -> int:
+    """How many are waiting for its party or else in the open queue, counting itself."""
+    if ticket.party:
+        return max(1, _count(_COUNT_PARTY, ticket.party))
+    if _open_queue.is_recent and _open_queue.value >= CROWD:
+        return _open_queue.value
+    return max(1, _open_queue.keep(_count(_COUNT_PARTY, "")))
+
+
+def _count(statement: str, *values: object) -> int:
+    return int(sql.run(statement, timezone.now(), *values)[0][0])

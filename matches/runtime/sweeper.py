@@ -1,0 +1,76 @@
+"""Acting on deadlines and leases that are due. Any number of processes may do so at once."""
+
+import time
+from datetime import datetime, timedelta
+
+from django.utils import timezone
+
+from arena_lib import sql
+from matches.actions import ending, saving
+from matches.models import Left, Match, Seat, Status, Ticket
+from matches.runtime import nodes
+
+WORKER_PATIENCE = timedelta(seconds=60)
+"""How long past its clock a turn waits for a worker."""
+
+_DUE = "WHERE ended_at IS NULL AND (deadline < %s OR task_due < %s)"
+_ANY_LAPSED = "SELECT 1 FROM matches_ticket WHERE expires_at < %s LIMIT 1"
+
+_swept = [time.monotonic()]
+
+
+def seconds_since_sweep() -> float:
+    """In this process."""
+    return time.monotonic() - _swept[0]
+
+
+def sweep() -> None:
+    # Only time up to our last beat is known to have been time in which players could move.
+    up_until = nodes.last_seen(nodes.THIS_NODE)
+    for match in sql.load(Match, _DUE, up_until, up_until):
+        if match.task_due and match.task_due < up_until:
+            _offer_again(match)
+        if match.deadline and match.deadline < up_until and not match.lease:
+            _enforce_deadline(match.pk, up_until)
+    long_ago = up_until - WORKER_PATIENCE
+    if sql.run(_ANY_LAPSED, long_ago):
+        lapsed = Ticket.objects.filter(expires_at__lt=long_ago)
+        lapsed.exclude(match__status=Status.WAITING).delete()
+    _swept[0] = time.monotonic()
+
+
+def _offer_again(match: Match) -> None:
+    unchanged = Match.objects.filter(pk=match.pk, task_due=match.task_due)
+    if unchanged.update(task_due=timezone.now() + saving.OFFER_AGAIN, lease=""):
+        saving.offer_turn(match.pk, match.move_count)
+
+
+def _enforce_deadline(match_id: int, now: datetime) -> None:
+    with saving.locked(match_id) as match:
+        if match.deadline is None or match.deadline >= now:
+            return
+        if match.status == Status.WAITING:
+            _call_off(match)
+        elif not match.awaits_worker:
+            _call_time(match, match.seat_on_turn())
+        elif not match.lease and now > match.deadline + WORKER_PATIENCE:
+            ending.void(
+                match, "No worker took a house player's turn.", "Is `arena worker` running?"
+            )
+
+
+def _call_off(match: Match) -> None:
+    """A player whose place in the queue was on a process that died may never have been told."""
+    places = Ticket.objects.filter(match=match).values_list("player", "node")
+    excused = [player for player, node in places if node and nodes.is_faltering(node)]
+    match.seats.filter(joined=False).exclude(player__in=excused).update(left=Left.NO_SHOW)
+    ending.void(match, "A player never connected. You may queue again.")
+
+
+def _call_time(match: Match, seat: Seat) -> None:
+    """Unless the seat hung up, only the process with its socket knows that it sent nothing."""
+    if seat.node is None or seat.node == nodes.THIS_NODE:
+        if not nodes.holds_a_reply(match.pk):
+            ending.forfeit(match, seat.number, Left.TIMED_OUT)
+    elif nodes.is_dead(seat.node):
+        ending.void(match, "The server dropped a player's connection, and it did not return.")

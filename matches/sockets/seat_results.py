@@ -1,0 +1,68 @@
+"""What a seat is told when its part in a match is over."""
+
+from dataclasses import dataclass
+
+from agents.models import Player
+from arena_lib import sql
+from leaderboard import recording
+from leaderboard.models import Outcome
+from matches.actions import placings, saving
+from matches.models import Match, Status
+
+PENDING = "pending"
+"""The outcome of a seat that left after being eliminated, until its match ends."""
+_RATED = "SELECT seat, mu_before, mu FROM leaderboard_result WHERE match_id = %s"
+
+
+@dataclass(frozen=True)
+class Opponent:
+    seat: int
+    player: Player
+    mu: float
+
+
+@dataclass(frozen=True)
+class SeatResult:
+    outcome: str
+    reward: float
+    reason: str
+    mu: float
+    change: float
+    opponents: list[Opponent]
+    final: bool
+    """False for a seat that left a match that plays on. Its rating change is then an estimate."""
+
+
+def seat_result(match: Match, number: int) -> SeatResult:
+    """For a finished match, or for a seat that has left a live one."""
+    seats = saving.seats_of(match)
+    seat, ids = seats[number], [each.player_id for each in seats]
+    ratings = recording.current_ratings(match.game, ids, match.ladder_id)
+    mus = [(ratings[player].mu,) * 2 for player in ids]
+    if match.status == Status.FINISHED:
+        for at, before, after in sql.run(_RATED, match.pk):
+            mus[at] = before, after
+        before, after = mus[number]
+        players = {player.pk: player for player in sql.load(Player, "WHERE id = ANY(%s)", ids)}
+        others = [
+            Opponent(other.number, players[other.player_id], mus[other.number][1])
+            for other in seats
+            if other is not seat
+        ]
+        return SeatResult(
+            seat.outcome, seat.reward or 0.0, match.reason, after, after - before, others, True
+        )
+    before = after = mus[number][0]
+    if not seat.left:
+        reason = f"{seat} was eliminated and has left. It keeps the result that the match gives it."
+        return SeatResult(PENDING, 0.0, reason, before, 0.0, [], False)
+    if match.rated:
+        for each in seats:
+            each.team = each.number  # The estimate must not depend on secret teams.
+        results = placings.results(match, seats, None)
+        recording.apply(results, ratings)
+        after = results[number].mu
+    reason = f"{seat} {seat.get_left_display()}. A house bot has the seat, and the match goes on."
+    return SeatResult(
+        Outcome.LOSS, placings.LEAVERS_REWARD, reason, after, after - before, [], False
+    )

@@ -1,0 +1,232 @@
+"""Which variant is better, and how sure that is.
+
+Duels of one unit share a deal, so only whole units are resampled, flipped or bet on. The
+intervals describe; the verdict comes from a test, as intervals from a few units are too narrow.
+"""
+
+import math
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from functools import lru_cache
+from itertools import combinations
+from typing import Any
+
+import numpy as np
+
+from leaderboard.maths.bradley_terry import Fit, fit_pairs
+from leaderboard.maths.comparisons import Floats
+
+ALPHA = 0.05
+# A run that may stop early has two chances of a false verdict, and each gets half of ALPHA.
+SEQUENTIAL_SHARE = 0.5
+# Shares of its wealth that a bettor stakes on each unit. Small ones find a slight edge in the
+# end, and large ones a rout at once.
+STAKES = np.array([0.2, 0.4, 0.6, 0.8, 0.95])
+# Coarser than the solver's rounding, which depends on the order of the players.
+DECIMALS = 6
+NARROWEST = 0.02
+"""A narrower interval could be printed as one of no width."""
+
+
+@dataclass(frozen=True)
+class Duel:
+    unit: str
+    first: str
+    second: str
+    score: float
+    """The first's: 1, 0.5 or 0."""
+
+    def __post_init__(self) -> None:
+        if self.score not in (0, 0.5, 1):
+            raise ValueError(f"A duel's score is 1, 0.5 or 0, not {self.score}.")
+
+
+def analyse(
+    duels: Iterable[Duel],
+    names: Sequence[str],
+    samples: int,
+    seed: int,
+    stopped_early: bool = False,
+    sequential: bool = False,
+) -> dict[str, Any]:
+    """`sequential` says that the run was allowed to stop early, and `stopped_early` that it did.
+
+    Ratings are in natural-log units. A comparison's `first` is the one ahead in it, and its
+    `adjusted` allows for early stopping too, so it is always held against ALPHA.
+    """
+    names = sorted(names)
+    wins = _tally(duels, names)
+    ratings = _ratings(wins, names, samples, seed)
+    order = [names.index(row["name"]) for row in ratings]
+    names, wins = [names[index] for index in order], wins[:, order][:, :, order]
+    share = SEQUENTIAL_SHARE if sequential or stopped_early else 1
+    comparisons = _compare(wins, names, stopped_early, share)
+    return {
+        "ratings": ratings,
+        "names": names,
+        "wins": wins.sum(axis=0).tolist(),
+        "comparisons": comparisons,
+        "verdict": _verdict(comparisons, names, stopped_early, share),
+    }
+
+
+def settled(duels: Iterable[Duel], names: Sequence[str]) -> bool:
+    """Whether one variant has beaten every other. It may be asked after every round."""
+    comparisons = _compare(_tally(duels, names), names, True, SEQUENTIAL_SHARE)
+    return _champion(comparisons, names) is not None
+
+
+def sign_flip(nets: Iterable[int]) -> float:
+    """The chance of a total this far from zero if a coin gave each net score its sign.
+
+    Fisher (1935), "The Design of Experiments", section 21.
+    """
+    scores = list(nets)
+    chances = np.ones(1)
+    for size in sorted(abs(net) for net in scores if net):
+        gap = np.zeros(size)
+        chances = (np.hstack([chances, gap]) + np.hstack([gap, chances])) / 2
+    totals = 2 * np.arange(len(chances)) - (len(chances) - 1)
+    return min(1.0, float(chances[np.abs(totals) >= abs(sum(scores))].sum()))
+
+
+def betting(leads: Floats) -> float:
+    """A p-value that holds whenever the run stops. Each unit's lead is from -1 to 1.
+
+    Bettors back either side with fixed stakes, so the order of units does not matter. Between
+    equals their mean wealth is a martingale, which ever reaches 1/p with chance at most p.
+    Waudby-Smith and Ramdas (2024), "Estimating means of bounded random variables by betting".
+    """
+    stakes = np.hstack([STAKES, -STAKES])
+    wealth = sorted(math.fsum(row) for row in np.log1p(np.outer(stakes, leads)))
+    return math.exp(min(0, math.log(len(stakes)) - np.logaddexp.reduce(wealth)))
+
+
+def holm(ps: Sequence[float]) -> list[float]:
+    """Holm (1979), "A simple sequentially rejective multiple test procedure"."""
+    adjusted, highest = [1.0] * len(ps), 0.0
+    for place, index in enumerate(sorted(range(len(ps)), key=ps.__getitem__)):
+        highest = max(highest, (len(ps) - place) * ps[index])
+        adjusted[index] = min(1.0, highest)
+    return adjusted
+
+
+def _tally(duels: Iterable[Duel], names: Sequence[str]) -> Floats:
+    """What each variant scored against each other one, by unit, in the units' sorted order."""
+    index, size = {name: place for place, name in enumerate(names)}, len(names)
+    units: dict[str, Floats] = defaultdict(lambda: np.zeros((size, size)))
+    for duel in duels:
+        if duel.first != duel.second:
+            first, second = index[duel.first], index[duel.second]
+            units[duel.unit][first, second] += duel.score
+            units[duel.unit][second, first] += 1 - duel.score
+    return np.array([units[unit] for unit in sorted(units)]).reshape(len(units), size, size)
+
+
+def _fit(wins: Floats) -> Fit:
+    winner, loser = np.nonzero(wins)
+    return fit_pairs(winner, loser, np.ones(len(winner)), wins[winner, loser], len(wins))
+
+
+def _ratings(wins: Floats, names: Sequence[str], samples: int, seed: int) -> list[dict[str, Any]]:
+    if not names:
+        return []
+    total = wins.sum(axis=0)
+    fit = _fit(total)
+    low, high = fit.low, fit.high
+    if len(wins) and samples:
+        low, high = _bootstrap(wins, samples, seed)
+        # Where every unit agrees, or a variant never played, all resamples are alike. That is not
+        # certainty, so the model's own interval stands in, with a unit as one duel of each pair.
+        by_unit = _fit((wins / (wins + wins.transpose(0, 2, 1)).clip(1)).sum(axis=0))
+        margin = (by_unit.high - by_unit.low) / 2
+        low, high = np.where(
+            high - low < NARROWEST, [fit.rating - margin, fit.rating + margin], [low, high]
+        )
+    table = (np.round([fit.rating, low, high], DECIMALS) + 0.0).T.tolist()
+    rows = sorted(zip(table, names, strict=True), key=lambda row: row[0], reverse=True)
+    return [
+        {"name": name, "rating": rating, "low": least, "high": most}
+        for (rating, least, most), name in rows
+    ]
+
+
+def _bootstrap(wins: Floats, samples: int, seed: int) -> Floats:
+    """The percentile method of Efron (1981), "Nonparametric standard errors and confidence
+    intervals"."""
+    rng, units = np.random.default_rng(seed), len(wins)
+
+    # With few units or few variants, most resamples give a table that was already fitted.
+    @lru_cache(maxsize=1024)
+    def rate(table: bytes) -> Floats:
+        return _fit(np.frombuffer(table).reshape(wins.shape[1:])).rating
+
+    draws = (np.bincount(rng.integers(units, size=units), minlength=units) for _ in range(samples))
+    ratings = [rate(np.einsum("u,uij->ij", drawn, wins).tobytes()) for drawn in draws]
+    return np.asarray(np.quantile(ratings, [ALPHA / 2, 1 - ALPHA / 2], axis=0))
+
+
+def _compare(
+    wins: Floats, names: Sequence[str], anytime: bool, share: float
+) -> list[dict[str, Any]]:
+    rows: list[dict[str, Any]] = []
+    for first, second in combinations(range(len(names)), 2):
+        if wins[:, first, second].sum() < wins[:, second, first].sum():
+            first, second = second, first
+        won, lost = wins[:, first, second], wins[:, second, first]
+        met = won + lost > 0
+        nets, played = (won - lost)[met], (won + lost)[met]
+        p = betting(nets / played) if anytime else sign_flip(map(round, nets.tolist()))
+        if anytime and (nets / played).sum() < 0:
+            # The bets weigh units alike, so they can favour the side with fewer wins in all.
+            first, second = second, first
+        rows.append({"first": names[first], "second": names[second], "units": len(nets), "p": p})
+    for row, adjusted in zip(rows, holm([row["p"] for row in rows]), strict=True):
+        row["adjusted"] = min(1.0, adjusted / share)
+        row["significant"] = row["adjusted"] <= ALPHA
+    return rows
+
+
+def _champion(comparisons: list[dict[str, Any]], names: Sequence[str]) -> str | None:
+    winners = [row["first"] for row in comparisons if row["significant"]]
+    return next((name for name in winners if winners.count(name) == len(names) - 1), None)
+
+
+def _verdict(
+    comparisons: list[dict[str, Any]], names: Sequence[str], stopped_early: bool, share: float
+) -> str:
+    if not comparisons:
+        return "With fewer than two variants there is nothing to compare: no difference shown."
+    shown = [row for row in comparisons if row["significant"]]
+    if not shown:
+        return _no_difference(comparisons, share)
+    test = "sequential test" if stopped_early else "sign-flip test"
+    if champion := _champion(comparisons, names):
+        shown = [row for row in shown if row["first"] == champion]
+        rest = shown[0]["second"] if len(shown) == 1 else "every other variant"
+        claim, caveat = f"{champion} is better than {rest}", ""
+    else:
+        beaten = defaultdict(list)
+        for row in shown:
+            beaten[row["first"]].append(row["second"])
+        claim = "; ".join(f"{one} is better than {', '.join(rest)}" for one, rest in beaten.items())
+        caveat = " No variant is shown to be better than all the others."
+    # Rounded up, so that the bound is true as printed.
+    p = max(1, math.ceil(1000 * max(row["adjusted"] for row in shown))) / 1000
+    return f"{claim} ({test}, corrected p at most {p:g}).{caveat}"
+
+
+def _no_difference(comparisons: list[dict[str, Any]], share: float) -> str:
+    units = max(row["units"] for row in comparisons)
+    # Winning every one of n units gives p = 2 / 2**n.
+    needed = math.ceil(math.log2(2 * len(comparisons) / (ALPHA * share)))
+    if units < needed:
+        return (
+            f"With {units} unit{'s' * (units != 1)}, no difference shown. That is too few units "
+            f"for any verdict: even a clean sweep needs {needed}, so play more rounds."
+        )
+    return (
+        f"After {units} units, no difference shown at the {ALPHA:.0%} level. "
+        "That does not make the variants equal: more rounds may tell them apart."
+    )

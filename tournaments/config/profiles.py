@@ -1,0 +1,222 @@
+"""What a run is asked to do: its variants, its games and its limits. It needs no Django."""
+
+import hashlib
+import json
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
+from pathlib import Path
+from typing import Annotated, Any, Literal, Self, TypeVar, get_args
+
+from pydantic import Field, ValidationError, ValidationInfo, field_validator, model_validator
+
+from agents.mistakes import choice, did_you_mean, quoted
+from agents.names import name_key
+from agents.providers import PROVIDERS
+from agents.providers.settings import Checked, ModelSettings
+from arena_games import catalog
+from tournaments.config import profile_file
+from tournaments.config.profile_file import Place, ProfileError
+from tournaments.config.profile_fixes import explain
+
+__all__ = ["SCENARIOS", "Profile", "ProfileError", "Variant", "example", "load"]
+
+AGE_UP = "AgeUp-v0"
+SCENARIOS = ("balanced", "food-poor", "wood-poor", "late-start")
+MAX_VARIANTS = 32
+MAX_NAME_LENGTH = 80
+MISTAKES_SHOWN = 30
+
+Bot = Literal["random", "reference"]
+PromptVariant = Literal["bare", "strategy"]
+Seed = Annotated[int, Field(ge=0, lt=2**63)]
+Fault = tuple[Place, str]
+T = TypeVar("T")
+
+
+class Variant(ModelSettings):
+    """One contestant: a model with its settings, or a house bot."""
+
+    name: str
+    prompt_variant: PromptVariant = "bare"
+    bot: Bot | None = None
+
+    @property
+    def fingerprint(self) -> str:
+        """Equal for variants that play alike, whatever they are called or cost."""
+        play = [self.bot, self.prompt_variant, *self.play]
+        return hashlib.sha256(json.dumps(play, sort_keys=True).encode()).hexdigest()
+
+    @field_validator("name")
+    @classmethod
+    def _short_line(cls, name: str) -> str:
+        if not name.isprintable():
+            raise ValueError("must be one line of printable characters.")
+        if not 1 <= len(name.strip()) <= MAX_NAME_LENGTH:
+            raise ValueError(f"must have 1 to {MAX_NAME_LENGTH} characters.")
+        return name.strip()
+
+    @field_validator("bot", mode="before")
+    @classmethod
+    def _known_bot(cls, value: object) -> str | None:
+        return None if value is None else choice(value, get_args(Bot))
+
+    @field_validator("prompt_variant", mode="before")
+    @classmethod
+    def _known_prompt(cls, value: object) -> str:
+        return choice(value, get_args(PromptVariant))
+
+    @model_validator(mode="wrap")
+    @classmethod
+    def _bot_or_model(cls, data: Any, validate: Callable[[Any], Self]) -> Self:
+        return _with_faults(data, validate, _variant_faults)
+
+
+class Profile(Checked):
+    turns: int = Field(default=60, ge=1, le=1000)
+    rounds: int = Field(default=5, ge=1, le=10_000)
+    scenarios: tuple[str, ...] = ()
+    """AgeUp's. Empty means all."""
+    games: tuple[str, ...] = (AGE_UP,)
+    bootstrap_samples: int = Field(default=1000, ge=1, le=100_000)
+    bootstrap_seed: Seed = 42
+    seed: Seed = 0
+    """Decides the deals."""
+    budget_usd: float | None = Field(default=None, ge=0)
+    concurrency: int = Field(default=8, ge=1, le=256)
+    turn_seconds: int = Field(default=180, ge=1, le=86_400)
+    early_stopping: bool = False
+    openings: bool = True
+    """Whether `rank` starts board games that have no chance from seeded positions."""
+    profiles: tuple[Variant, ...]
+
+    @property
+    def game_ids(self) -> list[str]:
+        scenarios = [name for name in SCENARIOS if name in (self.scenarios or SCENARIOS)]
+        age_up = [AGE_UP if name == "balanced" else f"{AGE_UP}-{name}" for name in scenarios]
+        ids: list[str] = []
+        for game in catalog.resolve(self.games):
+            ids += age_up if game.id == AGE_UP else [game.id]
+        return list(dict.fromkeys(ids))
+
+    @field_validator("scenarios", mode="before")
+    @classmethod
+    def _known_scenarios(cls, value: object) -> list[str]:
+        return [choice(name, SCENARIOS) for name in _listed(value)]
+
+    @field_validator("games", mode="before")
+    @classmethod
+    def _known_games(cls, value: object) -> list[str]:
+        """Kept as ids, so that a stored run means the same games when a set of them grows."""
+        ids, unknown = list[str](), list[str]()
+        for name in _listed(value):
+            try:
+                ids += [game.id for game in catalog.resolve([name])]
+            except catalog.UnknownGameError:
+                fix = did_you_mean(name, catalog.games()) or "docs/games.md lists the games."
+                unknown.append(f"unknown game {quoted(name)}. {fix}")
+        if unknown:
+            raise ValueError(" ".join(unknown[:MISTAKES_SHOWN]))
+        if not ids:
+            raise ValueError(f"name a game, or remove this key to play {AGE_UP}.")
+        return list(dict.fromkeys(ids))
+
+    @field_validator("profiles")
+    @classmethod
+    def _not_too_many(cls, variants: tuple[Variant, ...]) -> tuple[Variant, ...]:
+        if not 1 <= len(variants) <= MAX_VARIANTS:
+            raise ValueError(f"must list 1 to {MAX_VARIANTS} variants.")
+        return variants
+
+    @model_validator(mode="wrap")
+    @classmethod
+    def _playable(cls, data: Any, validate: Callable[[Any], Self], info: ValidationInfo) -> Self:
+        return _with_faults(data, validate, lambda data: _profile_faults(data, info.context))
+
+
+def _with_faults(
+    data: Any, validate: Callable[[Any], T], faults: Callable[[dict[str, Any]], Iterable[Fault]]
+) -> T:
+    """Report faults between keys beside those of single keys, which pydantic would stop at."""
+    errors: list[Any] = [
+        {"type": "value_error", "loc": place, "input": None, "ctx": {"error": problem}}
+        for place, problem in (faults(data) if isinstance(data, dict) else ())
+    ]
+    try:
+        valid = validate(data)
+    except ValidationError as invalid:
+        errors = [*invalid.errors(), *errors]
+    if errors:
+        raise ValidationError.from_exception_data("profile", errors, hide_input=True)
+    return valid
+
+
+def _variant_faults(data: dict[str, Any]) -> Iterator[Fault]:
+    fields = Variant.model_fields
+    given = [key for key in fields if data.get(key) not in (None, fields[key].default)]
+    if "bot" in given:
+        if others := [key for key in given if key not in ("name", "bot", "prompt_variant")]:
+            yield (), f"a bot calls no model. Remove bot, or {', '.join(others)}."
+        elif str(data.get("prompt_variant", "bare")).casefold() != "bare":
+            yield (), "a bot calls no model. Remove bot, or prompt_variant."
+    elif not str(data.get("model") or "").strip():
+        yield (), "needs a model, or a bot (random or reference)."
+    elif not (data.get("base_url") or data.get("provider")):
+        yield (), f"needs a base_url, or a provider ({', '.join(PROVIDERS)})."
+
+
+def _profile_faults(data: dict[str, Any], context: Any) -> Iterator[Fault]:
+    games = []
+    for name in _listed(data.get("games", AGE_UP)):
+        with suppress(catalog.UnknownGameError):
+            games += catalog.resolve([name])
+    if data.get("scenarios") and games and AGE_UP not in [game.id for game in games]:
+        yield ("scenarios",), f"only {AGE_UP} has them. Remove them, or add it to games."
+    names: dict[str, str] = {}
+    for number, written in enumerate(_listed(data.get("profiles"))[:MAX_VARIANTS]):
+        keys = written.model_dump() if isinstance(written, Variant) else written
+        name = str(keys.get("name") or "").strip() if isinstance(keys, dict) else ""
+        if name and (twin := names.get(name_key(name))):
+            both = quoted(name) if twin == name else f"{quoted(twin)} and {quoted(name)}"
+            why = "" if twin == name else " Names must differ in more than letter case."
+            yield ("profiles", number, "name"), f"two variants are named {both}. Rename one.{why}"
+        names[name_key(name)] = name
+        with suppress(ValidationError):
+            variant = Variant.model_validate(written, context=context)
+            if unable := [g.id for g in games if variant.bot and variant.bot not in g.bots]:
+                yield (
+                    ("games",),
+                    f"{unable[0]} has no {variant.bot} bot. Remove it, or {quoted(name)}.",
+                )
+            if data.get("budget_usd") is not None and not (variant.bot or variant.prices):
+                yield (
+                    ("budget_usd",),
+                    (
+                        f"a cap needs prices. Give {quoted(name)} an input_price and an "
+                        "output_price, in USD a million tokens (0 if it is free)."
+                    ),
+                )
+
+
+def load(path: str | Path) -> Profile:
+    """Raises one `ProfileError`, with a line for each mistake."""
+    document = profile_file.read(Path(path))
+    try:
+        profile = Profile.model_validate(document.data, context={"folder": Path(path).parent})
+    except ValidationError as invalid:
+        for error in invalid.errors():
+            problem = explain(error, Profile.model_fields, Variant.model_fields)
+            document.faults.append(document.error(error["loc"], problem))
+    if faults := sorted(document.faults, key=lambda fault: fault.line):
+        more = [f"There are {len(faults) - MISTAKES_SHOWN} more."] * (len(faults) > MISTAKES_SHOWN)
+        raise ProfileError("\n".join([*map(str, faults[:MISTAKES_SHOWN]), *more]))
+    return profile
+
+
+def example(kind: str) -> Path:
+    return Path(__file__).parent / "examples" / f"{choice(kind, ('race', 'rank'))}.yaml"
+
+
+def _listed(value: object) -> list[Any]:
+    if isinstance(value, list | tuple):
+        return list(value)
+    return [] if value is None else [value]

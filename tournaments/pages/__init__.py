@@ -1,0 +1,1 @@
+"""Runs on the site, and their events."""

@@ -1,0 +1,1 @@
+"""Making a run and playing its matches."""

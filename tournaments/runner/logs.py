@@ -1,0 +1,115 @@
+"""A run's events and prompts as one DuckDB file, which can be queried without Arena."""
+
+import itertools
+import json
+import os
+import re
+import shutil
+import tempfile
+from collections.abc import Iterator
+from datetime import datetime
+from pathlib import Path
+from typing import Any
+
+from django.db.models import QuerySet
+
+from matches.models import SentPrompt
+from matches.records.sent_prompts import LatestTexts
+from tournaments.models import Event, Run
+
+SCHEMA_VERSION = 1
+LABEL_LENGTH = 50
+"""At four bytes a letter, a name still fits in the usual 255."""
+
+_COLUMNS = {
+    "run_id": "BIGINT",
+    "seq": "BIGINT",
+    "agent_id": "VARCHAR",
+    "t": "INTEGER",
+    "kind": "VARCHAR",
+    "payload_json": "JSON",
+    "ts": "TIMESTAMP",  # In UTC. Reading a TIMESTAMPTZ from Python would need pytz.
+    "schema_version": "INTEGER",
+}
+_PROMPT_COLUMNS = {
+    "match_id": "BIGINT",
+    "move": "INTEGER",
+    "agent_id": "VARCHAR",
+    "messages_json": "JSON",
+}
+
+
+def records(events: QuerySet[Event]) -> Iterator[dict[str, Any]]:
+    """Events as the log and the stream both give them."""
+    rows = events.values_list("run_id", "seq", "agent_id", "t", "kind", "payload", "ts")
+    for *head, payload, ts in rows.iterator():
+        values = (*head, payload_text(payload), ts.isoformat(), SCHEMA_VERSION)
+        yield dict(zip(_COLUMNS, values, strict=True))
+
+
+def payload_text(payload: object) -> str:
+    """A model may send half of a surrogate pair, which DuckDB would refuse."""
+    return json.dumps(payload, ensure_ascii=False).encode(errors="replace").decode()
+
+
+def write_log(run: Run, folder: Path) -> Path:
+    """The file appears whole or not at all, and is named for the local time of writing."""
+    now = datetime.now()
+    day = folder / "logs" / "arena" / f"{now:%Y-%m-%d}"
+    day.mkdir(parents=True, exist_ok=True)
+    label = re.sub(r"[^\w.]+", "-", run.label)[:LABEL_LENGTH].strip("-.") or "run"
+    with tempfile.TemporaryDirectory(prefix=".draft-", dir=day) as drafts:
+        draft = Path(drafts) / "draft"
+        _fill(draft, run)
+        names = (f"{label}{f'-{n}' * (n > 1)}-{now:%H%M%S}.duckdb" for n in itertools.count(1))
+        return next(day / name for name in names if _claim(draft, day / name))
+
+
+def _fill(database: Path, run: Run) -> None:
+    """Loading a file is hundreds of times quicker than inserting rows from Python."""
+    import duckdb  # A web process needs only `records`.
+
+    # Built elsewhere, because DuckDB misreads a [, * or ? in a folder's name.
+    with tempfile.TemporaryDirectory() as scratch:
+        lines, built = Path(scratch) / "rows.jsonl", Path(scratch) / "log.duckdb"
+        tables = {
+            "events": (_COLUMNS, records(run.events.all())),
+            "prompts": (_PROMPT_COLUMNS, _prompts(run)),
+        }
+        with duckdb.connect(built, config={"autoinstall_known_extensions": False}) as log:
+            log.execute("SET enable_progress_bar = false")
+            for table, (kinds, rows) in tables.items():
+                with lines.open("w") as file:
+                    file.writelines(json.dumps(row) + "\n" for row in rows)
+                columns = ", ".join(f"{name} {kind}" for name, kind in kinds.items())
+                log.execute(f"CREATE TABLE {table} ({columns})")
+                log.execute(
+                    f"INSERT INTO {table} "
+                    "FROM read_json(?, format = 'newline_delimited', columns = ?)",
+                    [
+                        str(lines),
+                        {name: kind.replace("JSON", "VARCHAR") for name, kind in kinds.items()},
+                    ],
+                )
+            log.execute("CHECKPOINT")
+        shutil.move(built, database)
+
+
+def _prompts(run: Run) -> Iterator[dict[str, Any]]:
+    for fixture in run.fixtures.exclude(match=None):
+        texts = LatestTexts()
+        for stored in SentPrompt.objects.filter(match=fixture.match_id):
+            text = texts.add(stored)
+            values = (stored.match_id, stored.move_number, fixture.lineup[stored.seat], text)
+            yield dict(zip(_PROMPT_COLUMNS, values, strict=True))
+
+
+def _claim(draft: Path, path: Path) -> bool:
+    """Unlike a rename, a link fails when the name is taken."""
+    try:
+        os.link(draft, path)
+    except OSError:
+        if os.path.lexists(path):
+            return False
+        draft.rename(path)  # This file system has no links.
+    return True

@@ -1,0 +1,169 @@
+"""Driving a run: many fixtures at once, until they or the money run out, or it is stopped."""
+
+import logging
+import queue
+import threading
+import time
+from collections.abc import Callable, Mapping, Sequence
+from itertools import groupby
+
+from django.db import connection
+from django.db.models import Sum
+from django.utils import timezone
+
+from agents.hosting.turns import OverBudgetError
+from agents.models import Call
+from matches.models import Status
+from tournaments.analysis import reports, verdicts
+from tournaments.config.profiles import Profile
+from tournaments.models import Fixture, Run, RunKind, RunStatus
+from tournaments.pages import publishing
+from tournaments.runner import playing
+from tournaments.runner.entrants import Entrant, players_of
+from tournaments.runner.journal import Journal, JournalClosedError
+from tournaments.runner.spending import RunBudget
+
+logger = logging.getLogger(__name__)
+
+PASSES = 2
+"""A match that a provider let down is taken up again this often before it is reported."""
+MOST_AT_ONCE = 256
+SEEN_SECONDS = 2
+GRACE_SECONDS = 3
+"""After Ctrl-C, replies that are already paid for have this long to arrive."""
+
+
+class Runner:
+    def __init__(self, run: Run, profile: Profile, entrants: Mapping[str, Entrant]) -> None:
+        self.run = run
+        spent = Call.objects.filter(player__in=players_of(run)).aggregate(sum=Sum("cost"))["sum"]
+        budget = RunBudget(profile.budget_usd, spent or 0)
+        self.context = playing.RunContext(
+            profile, entrants, Journal(run), budget, threading.Event()
+        )
+        self._problems: dict[str, str] = {}
+        self._given_up: set[str] = set()
+        self._next_report = 0.0
+
+    def play(self, progress: Callable[[int, float], None]) -> None:
+        """`progress` is told the matches finished and the money spent, five times a second."""
+        run, profile = self.run, self.context.profile
+        with self.context.journal.entry() as entry:
+            entry.add("start", matches=run.fixtures.count(), variants=list(self.context.entrants))
+            Run.objects.filter(pk=run.pk).update(status=RunStatus.RUNNING, seen_at=timezone.now())
+        sequential = profile.early_stopping and run.kind == RunKind.RANK
+        stopped_early = False
+        for _, batch in groupby(run.fixtures.all(), lambda fixture: sequential and fixture.round):
+            fixtures = list(batch)
+            for _ in range(PASSES):
+                self._play_all(self._unfinished(fixtures), progress)
+            if self._unfinished(fixtures):
+                break
+            played = fixtures[0].round
+            if sequential and played < profile.rounds and self._settled(played):
+                stopped_early = True
+                break
+        self._finish(stopped_early)
+
+    def _unfinished(self, fixtures: Sequence[Fixture]) -> list[Fixture]:
+        ended = set(
+            self.run.fixtures.filter(match__ended_at__isnull=False).values_list("pk", flat=True)
+        )
+        return [fixture for fixture in fixtures if fixture.pk not in ended]
+
+    def _settled(self, last_round: int) -> bool:
+        """On the rounds up to this one, so that a resumed run stops where it would have."""
+        units = reports.whole_units(self.run).items()
+        so_far = {unit: played for unit, played in units if played[0][0].round <= last_round}
+        return verdicts.settled(
+            reports.duels(reports.distinct(so_far)), list(self.context.entrants)
+        )
+
+    def _play_all(
+        self, fixtures: Sequence[Fixture], progress: Callable[[int, float], None]
+    ) -> None:
+        waiting: queue.SimpleQueue[Fixture] = queue.SimpleQueue()
+        for fixture in fixtures:
+            waiting.put(fixture)
+        at_once = (
+            MOST_AT_ONCE if self.run.kind == RunKind.RACE else self.context.profile.concurrency
+        )
+        threads = [
+            threading.Thread(target=self._work, args=[waiting], daemon=True)
+            for _ in fixtures[:at_once]
+        ]
+        for thread in threads:
+            thread.start()
+        leave_at, seen_at = None, 0.0
+        while threads := [thread for thread in threads if thread.is_alive()]:
+            threads[0].join(0.2)
+            progress(
+                self.run.fixtures.filter(match__ended_at__isnull=False).count(),
+                self.context.budget.spent,
+            )
+            if self.context.stop.is_set():
+                leave_at = leave_at or time.monotonic() + GRACE_SECONDS
+                if time.monotonic() > leave_at:
+                    return
+            if time.monotonic() > seen_at + SEEN_SECONDS:
+                seen_at = time.monotonic()
+                self._show_life()
+
+    def _work(self, waiting: queue.SimpleQueue[Fixture]) -> None:
+        try:
+            while not self.context.stop.is_set():
+                fixture = waiting.get_nowait()
+                if self._given_up.isdisjoint(fixture.lineup):
+                    self._play_one(fixture)
+        except (queue.Empty, JournalClosedError):
+            pass
+        except Exception as error:
+            logger.exception("A match of %s failed.", self.run)
+            self._problems["run"] = f"A match failed: {error!r}"
+        finally:
+            connection.close()
+
+    def _play_one(self, fixture: Fixture) -> None:
+        try:
+            playing.play(fixture, self.context)
+        except playing.ProviderError as error:
+            broke = isinstance(error.cause, OverBudgetError)
+            problem = "The budget cannot cover another call." if broke else str(error)
+            self._problems["budget" if broke else f"variant {error.variant}"] = problem
+            # Each failure took a whole clock. After two for every thread, the endpoint is down.
+            failures = self.context.watch.note_failure(error.variant)
+            if not error.cause.retryable or failures >= PASSES * self.context.profile.concurrency:
+                self._given_up.add(error.variant)
+            with self.context.journal.entry() as entry:
+                entry.add("failure", error.variant, match_id=fixture.match_id, error=problem)
+
+    def _show_life(self) -> None:
+        changes: dict[str, object] = {"seen_at": timezone.now(), "cost": self._cost()}
+        if (started := time.monotonic()) > self._next_report:
+            changes["report"] = reports.report(self.run, self.context.profile)
+            self._next_report = started + 30 * (time.monotonic() - started)
+        Run.objects.filter(pk=self.run.pk).update(**changes)
+
+    def _cost(self) -> float | None:
+        endpoints = [each.endpoint for each in self.context.entrants.values() if each.endpoint]
+        unpriced = [endpoint.player for endpoint in endpoints if not endpoint.settings.prices]
+        unknown = Call.objects.filter(player__in=unpriced, cost=None, error="").exists()
+        return None if unknown else self.context.budget.spent
+
+    def _finish(self, stopped_early: bool) -> None:
+        run = self.run
+        with self.context.journal.entry(last=True) as entry:
+            run.refresh_from_db(fields=["published"])
+            complete = stopped_early or not self._unfinished(list(run.fixtures.all()))
+            problems = [] if complete else sorted(self._problems.values())
+            if void := run.fixtures.filter(match__status=Status.VOID).count():
+                problems.append(f"{void} matches are void, because their game failed.")
+            problems += reports.provider_troubles(run, self.context.profile)
+            found = reports.report(run, self.context.profile, stopped_early=stopped_early)
+            run.report = found | {"stopped_early": stopped_early, "problems": problems}
+            run.status = RunStatus.FINISHED if complete else RunStatus.INCOMPLETE
+            run.cost, run.seen_at = self._cost(), timezone.now()
+            run.save()
+            entry.add("ratings", **found)
+            entry.add("end", status=run.status, cost=run.cost)
+        publishing.set_published(run, run.published)

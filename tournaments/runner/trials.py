@@ -1,0 +1,55 @@
+"""Finding out that a model's settings are wrong before a run has spent much on it."""
+
+import threading
+import time
+from collections import Counter
+
+from agents.hosting import turns
+from agents.models import Endpoint
+from agents.providers.outcomes import Completion, EndpointError
+
+TRIAL_PROMPT = "Reply with one word: ready."
+TRIAL_SECONDS = 60
+"""The most that a trial waits out a provider's temporary errors."""
+UNANSWERED_ALLOWED = 20
+
+
+def try_out(endpoint: Endpoint, seconds: float, budget: turns.Budget) -> None:
+    """Raises `EndpointError` with the provider's message."""
+    give_up_at = time.monotonic() + TRIAL_SECONDS
+
+    def may_retry(error: EndpointError) -> bool:
+        # Anything but a provider's own error is most likely a wrong address.
+        return error.answered and time.monotonic() + error.retry_after < give_up_at
+
+    completion = turns.ask(endpoint, TRIAL_PROMPT, seconds, None, None, budget, may_retry)
+    if completion.settings_fault:
+        raise EndpointError(completion.settings_fault, retryable=False)
+
+
+class Watch:
+    """Notices a model that passed its short trial, but does not answer real prompts."""
+
+    def __init__(self) -> None:
+        self._unanswered: Counter[str] = Counter()
+        self._working: set[str] = set()
+        self._failed_turns: Counter[str] = Counter()
+        self._lock = threading.Lock()
+
+    def note_failure(self, variant: str) -> int:
+        """Returns how many of its turns have failed in a row."""
+        with self._lock:
+            self._failed_turns[variant] += 1
+            return self._failed_turns[variant]
+
+    def note(self, variant: str, completion: Completion) -> None:
+        """Raises `EndpointError` if it has never answered, and has had chances enough."""
+        with self._lock:
+            self._failed_turns[variant] = 0
+            if not completion.settings_fault:
+                self._working.add(variant)
+            elif variant not in self._working:
+                self._unanswered[variant] += 1
+                if self._unanswered[variant] >= UNANSWERED_ALLOWED:
+                    why = f"None of its first {UNANSWERED_ALLOWED} prompts got an answer."
+                    raise EndpointError(f"{why} {completion.settings_fault}", retryable=False)
