@@ -17,7 +17,7 @@ from django.db.models import QuerySet
 from django.utils import timezone
 
 from agents.models import Kind, Player
-from arena_games import bots, catalog
+from arena_games.referee.pool import referees
 from arena_games.steps import view_for
 from arena_lib.threads import OUTAGES
 from matches.actions import ending, saving
@@ -67,8 +67,8 @@ def _play(match: Match) -> None:
 
 def _play_bot(match: Match, seat: Seat, bot: Player) -> None:
     views = match.moves.values_list("views", flat=True).get(number=match.move_count)
-    game, view = catalog.games()[match.game], view_for(seat.number, views)
-    reply = bots.reply(game, bot.policy, view, match.seed, match.move_count)
+    view = view_for(seat.number, views)
+    reply = referees.bot_reply(match.game, bot.policy, view, match.seed, match.move_count)
     submit_move(seat, match.next_turn(seat.number), reply)
 
 

@@ -50,7 +50,7 @@ def history_of(match: Match) -> History:
         moves = match.moves.filter(number__gt=start, number__lte=match.move_count)
         return list(moves.values_list("action", flat=True))
 
-    return History(match.setup, match.digest, actions_from)
+    return History(match.setup, match.digest, actions_from, match.pk)
 
 
 def save_move(match: Match, move: Move) -> bool:

@@ -1,3 +1,4 @@
+import functools
 import json
 import os
 import signal
@@ -5,7 +6,7 @@ import signal
 import pytest
 import textarena
 
-from arena_games.referee.pool import GameBrokenError, History, Pool
+from arena_games.referee.pool import GameBrokenError, History, Pool, referees
 from arena_games.steps import next_digest
 from tests.harness.tables import Refereed, setup
 
@@ -99,3 +100,31 @@ def test_a_game_that_fails_in_replay_is_broken():
     history = History(setup("Trouble-v0", 5), next_digest("", "[raise]"), lambda _: ["[raise]"])
     with pytest.raises(GameBrokenError, match="in replay"):
         Refereed(setup("Trouble-v0", 6)).pool.play(history, "[pass]")
+
+
+def test_matches_that_share_a_setup_do_not_evict_each_other():
+    shared, asked = setup("TicTacToe-v0", 78), []
+    played = {1: [], 2: [], 3: []}
+
+    def play(match_id, action):
+        actions = played[match_id]
+        history = History(
+            shared,
+            functools.reduce(next_digest, actions, ""),
+            lambda start: asked.extend(actions[start:]) or actions[start:],
+            match_id,
+        )
+        actions.append(referees.play(history, action).action)
+
+    referees.open(shared)
+    for actions in (["[0]", "[0]", "[4]"], ["[1]", "[1]", "[5]"], ["[2]", "[3]", "[6]"]):
+        for match_id, action in enumerate(actions, 1):
+            play(match_id, action)
+    assert asked == []
+
+
+@pytest.mark.parametrize("view", [{}, {"sleep": 60}], ids=["spins", "sleeps"])
+def test_a_bot_that_hangs_is_stopped_and_others_go_on(own_pool, view):
+    with pytest.raises(GameBrokenError, match="in its random bot"):
+        own_pool.bot_reply("Stalled-v0", "random", view, 0, 0)
+    assert own_pool.bot_reply("Nim-v0", "random", {"legal": ["[0 1]"]}, 0, 0) == "[0 1]"

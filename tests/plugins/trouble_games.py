@@ -18,6 +18,7 @@ def _game(name, number, **options):
 
 GAMES = [
     _game("Trouble", 90001, turn_cap=50),
+    _game("Stalled", 90006, bots={"random": "trouble_rules:stall"}),
     _game("Stillborn", 90002),
     _game("Crowd", 90003, min_players=3, max_players=3),
     _game("Touchy", 90004),

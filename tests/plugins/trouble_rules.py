@@ -65,3 +65,12 @@ class Touchy(Trouble):
 class Doomed(Trouble):
     def legal_moves(self):
         return ["[trap]", "[raise]"]
+
+
+class Stalled(Trouble):
+    pass
+
+
+def stall(view, rng):
+    while True:
+        time.sleep(view.get("sleep", 0))

@@ -88,6 +88,8 @@ class Child:
 
     def __init__(self, nursery: Nursery) -> None:
         self.lock = threading.Lock()
+        self.loaded: set[object] = set()
+        """What its present process has been asked to load."""
         self._nursery = nursery
         self._running: tuple[socket.socket, int] | None = None
         self._asked_at: float | None = None
@@ -119,6 +121,7 @@ class Child:
         raise RefereeDiedError(cause)
 
     def close(self) -> None:
+        self.loaded.clear()
         if self._running:
             self._running[0].close()
             self._running = None

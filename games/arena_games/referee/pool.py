@@ -10,12 +10,14 @@ from dataclasses import dataclass
 from typing import Any
 
 from arena_games.referee.children import Child, Nursery, RefereeDiedError
-from arena_games.steps import NO_ACTION, Invalid, Setup, Step
+from arena_games.steps import NO_ACTION, Invalid, Setup, Step, View
 
 HOMES = 2
 """Referees that matches are spread over."""
 SPARES = 6
 """Referees that take a match while its home is stuck on another one."""
+BOT_REFEREES = 4
+"""Bots have their own, so that no move waits for a bot's search."""
 STUCK_SECONDS = 0.1
 STEP_SECONDS = 3.0
 LOAD_SECONDS = 30.0
@@ -48,12 +50,15 @@ class History:
     digest: str
     actions_from: Callable[[int], list[str]]
     """The actions after the first so many. Called only when the referee lacks some."""
+    match_id: int | None = None
+    """Keeps matches that share a setup apart in the referee's cache."""
 
 
 class Pool:
     def __init__(self) -> None:
         self._nursery = Nursery()
         self._children = [Child(self._nursery) for _ in range(HOMES + SPARES)]
+        self._for_bots = [Child(self._nursery) for _ in range(BOT_REFEREES)]
 
     def warm_up(self, preload: bool = False) -> None:
         self._nursery.preload = preload
@@ -68,8 +73,21 @@ class Pool:
         self._nursery.close()
 
     def open(self, setup: Setup) -> Step:
+        nothing_yet = History(setup, "", lambda _: [])
         with self._child_for(setup) as child, _blaming_the_game("at reset"):
-            return Step(**_twice(lambda: _ask(child, "open", setup, "", 0, []))["result"])
+            return Step(**_twice(lambda: _ask(child, "open", nothing_yet, 0, []))["result"])
+
+    def bot_reply(self, game: str, policy: str, view: View, seed: int, move_number: int) -> str:
+        """As `bots.reply`, within a step's time limit. Raises GameBrokenError if the bot fails."""
+
+        def attempt() -> dict[str, Any]:
+            if (game, policy) not in child.loaded:
+                _send(child, ["load_bot", game, policy], LOAD_SECONDS)
+                child.loaded.add((game, policy))
+            return _send(child, ["bot_reply", game, policy, view, seed, move_number], STEP_SECONDS)
+
+        with _first_free(self._for_bots) as child, _blaming_the_game(f"in its {policy} bot"):
+            return str(_twice(attempt)["result"])
 
     def play(self, history: History, reply: str) -> Step:
         """A game that raises or hangs on the reply is rebuilt without it: an invalid move."""
@@ -106,16 +124,21 @@ class Pool:
         with self._child_for(history.setup) as child, _blaming_the_game("in replay"):
             return Step(**_call(child, history, "act", action))
 
-    @contextlib.contextmanager
-    def _child_for(self, setup: Setup) -> Iterator[Child]:
-        for child in itertools.cycle([self._children[setup.seed % HOMES], *self._children[HOMES:]]):
-            stuck = child.busy_for() > STUCK_SECONDS
-            if child.lock.acquire(timeout=0.001 if stuck else STUCK_SECONDS):
-                try:
-                    yield child
-                finally:
-                    child.lock.release()
-                return
+    def _child_for(self, setup: Setup) -> contextlib.AbstractContextManager[Child]:
+        return _first_free([self._children[setup.seed % HOMES], *self._children[HOMES:]])
+
+
+@contextlib.contextmanager
+def _first_free(children: list[Child]) -> Iterator[Child]:
+    """Waits a little for each in turn, and passes over any that is stuck."""
+    for child in itertools.cycle(children):
+        stuck = child.busy_for() > STUCK_SECONDS
+        if child.lock.acquire(timeout=0.001 if stuck else STUCK_SECONDS):
+            try:
+                yield child
+            finally:
+                child.lock.release()
+            return
 
 
 @contextlib.contextmanager
@@ -139,7 +162,7 @@ def _takes_another_move(child: Child, history: History, reply: str) -> bool:
 def _call(child: Child, history: History, verb: str, *args: Any) -> Any:
     def attempt() -> dict[str, Any]:
         for _ in range(4):  # Catching up can fail once by a lost race, and once by a kill.
-            answer = _ask(child, verb, history.setup, history.digest, *args)
+            answer = _ask(child, verb, history, *args)
             if "behind" not in answer:
                 return answer
             _catch_up(child, history, answer["behind"])
@@ -149,8 +172,8 @@ def _call(child: Child, history: History, verb: str, *args: Any) -> Any:
 
 
 def _catch_up(child: Child, history: History, start: int) -> None:
-    request = (history.setup, history.digest, start, history.actions_from(start))
-    if start:  # The cached table may hold a move that was never committed, and fail for that.
+    request = (history, start, history.actions_from(start))
+    if start:  # The cached game may hold a move that was never committed, and fail for that.
         with contextlib.suppress(_CallFailedError, RefereeDiedError):
             _ask(child, "load", *request)
     else:
@@ -168,9 +191,14 @@ def _twice(attempt: Callable[[], dict[str, Any]]) -> dict[str, Any]:
         raise _CallFailedError(str(death)) from None
 
 
-def _ask(child: Child, verb: str, setup: Setup, *args: Any) -> dict[str, Any]:
+def _ask(child: Child, verb: str, history: History, *args: Any) -> dict[str, Any]:
     seconds = LOAD_SECONDS if verb in ("open", "load") else STEP_SECONDS
-    answer = child.ask([verb, list(vars(setup).values()), *args], seconds)
+    setup = list(vars(history.setup).values())
+    return _send(child, ["play", verb, setup, history.match_id, history.digest, *args], seconds)
+
+
+def _send(child: Child, request: list[Any], seconds: float) -> dict[str, Any]:
+    answer = child.ask(request, seconds)
     if "error" in answer:
         raise _CallFailedError(answer["error"])
     return answer

@@ -17,12 +17,12 @@ from collections import OrderedDict
 from collections.abc import Iterator
 from typing import Any
 
-from arena_games import catalog, words
+from arena_games import bots, catalog, words
 from arena_games.referee import wire
 from arena_games.running_game import RunningGame
 from arena_games.steps import Setup
 
-CACHED_TABLES = 10_000
+CACHED_GAMES = 10_000
 STEP_CPU_SECONDS = 1.0
 """A step takes well under a millisecond. CPU time, so that a busy machine blames no player."""
 LOAD_CPU_SECONDS = 10.0
@@ -32,44 +32,65 @@ _NETWORK_EVENTS = {"socket.connect", "socket.bind", "socket.sendto", "socket.get
 
 
 class Referee:
-    def __init__(self) -> None:
-        self._tables: OrderedDict[Setup, RunningGame] = OrderedDict()
+    """A request names one of its public methods."""
 
-    def answer(self, verb: str, setup: Setup, digest: str, *args: Any) -> dict[str, Any]:
-        """A table is out of the cache while it is used, so one that raises is never seen again."""
-        table = self._tables.pop(setup, None)
+    def __init__(self) -> None:
+        self._cache: OrderedDict[tuple[Setup, int | None], RunningGame] = OrderedDict()
+
+    def play(
+        self, verb: str, fields: list[Any], match_id: int | None, digest: str, *args: Any
+    ) -> dict[str, Any]:
+        """A game is out of the cache while it is used, so one that raises is never seen again."""
+        key = Setup(*fields), match_id
+        # A game is opened before its match has an id.
+        game = self._cache.pop(key, None) or (None if digest else self._take_unplayed(key[0]))
         if verb in ("open", "load"):
             with _cpu_limit(LOAD_CPU_SECONDS):
-                table = self._load(setup, table, digest, *args)
-                result = table.opening() if table and verb == "open" else None
-        elif table and table.digest == digest:
+                game = _load(key[0], game, digest, *args)
+                result = game.opening() if game and verb == "open" else None
+        elif game and game.digest == digest:
             with _cpu_limit(STEP_CPU_SECONDS):
-                result = getattr(table, verb)(*args)
+                result = getattr(game, verb)(*args)
         else:
-            self._keep(setup, table)
-            return {"behind": table.moves if table else 0}
+            self._keep(key, game)
+            return {"behind": game.moves if game else 0}
         if getattr(result, "rewards", None) is None:
-            self._keep(setup, table)
+            self._keep(key, game)
         return {"result": result}
 
-    @staticmethod
-    def _load(
-        setup: Setup, table: RunningGame | None, digest: str, start: int, actions: list[str]
-    ) -> RunningGame | None:
-        """Apply the actions from `start` on. None if the cached table had taken another path."""
-        if start == 0:
-            table = RunningGame(setup)
-        elif table is None or table.moves != start:
-            return None
-        for action in actions:
-            table.apply(action)
-        return table if table.digest == digest else None
+    def load_bot(self, game_id: str, policy: str) -> dict[str, Any]:
+        game = catalog.games()[game_id]
+        with _cpu_limit(LOAD_CPU_SECONDS):
+            pkgutil.resolve_name(game.rules).warm_up()
+            pkgutil.resolve_name(game.bots[policy])
+        return {}
 
-    def _keep(self, setup: Setup, table: RunningGame | None) -> None:
-        if table:
-            self._tables[setup] = table
-            if len(self._tables) > CACHED_TABLES:
-                self._tables.popitem(last=False)
+    def bot_reply(self, game_id: str, *args: Any) -> dict[str, Any]:
+        with _cpu_limit(STEP_CPU_SECONDS):
+            return {"result": bots.reply(catalog.games()[game_id], *args)}
+
+    def _take_unplayed(self, setup: Setup) -> RunningGame | None:
+        game = self._cache.get((setup, None))
+        return self._cache.pop((setup, None)) if game and not game.moves else None
+
+    def _keep(self, key: tuple[Setup, int | None], game: RunningGame | None) -> None:
+        if game:
+            self._cache[key] = game
+            if len(self._cache) > CACHED_GAMES:
+                self._cache.popitem(last=False)
+
+
+def _load(
+    setup: Setup, game: RunningGame | None, digest: str, start: int, actions: list[str]
+) -> RunningGame | None:
+    """Apply the actions from `start` on. None if the cached game had taken another path."""
+    if start == 0:
+        game = RunningGame(setup)
+    elif game is None or game.moves != start:
+        return None
+    for action in actions:
+        game.apply(action)
+    return game if game.digest == digest else None
 
 
 @contextlib.contextmanager
@@ -86,9 +107,9 @@ def _serve(connection: socket.socket) -> None:
     referee = Referee()
     connection.sendall(wire.encode(os.getpid()))
     while True:
-        verb, setup, *args = wire.receive(connection)
+        method, *args = wire.receive(connection)
         try:
-            answer = wire.encode(referee.answer(verb, Setup(*setup), *args))
+            answer = wire.encode(getattr(referee, method)(*args))
         except Exception:
             answer = wire.encode({"error": traceback.format_exc(limit=-8)[-4000:]})
         connection.sendall(answer)
