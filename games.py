@@ -8,7 +8,7 @@ from types import ModuleType
 
 __path__: list[str] = []
 
-_MOVED = {"table": "running_game", "library": "textarena_compat.recording"}
+_MOVED = {"table": "running_game"}
 
 
 class _Alias(MetaPathFinder, Loader):

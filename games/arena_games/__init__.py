@@ -1,1 +1,22 @@
-"""The catalog, the rules, the bots and the referees. None of it needs Django."""
+"""Arena's games as a library: the site's rules, prompts and reading of replies, with no site."""
+
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from arena_games.environment import Environment
+
+__all__ = ["make", "register"]
+
+
+def make(game: str, **options: Any) -> "Environment":
+    """An environment for a game's id, number or family name. See `Environment` for the options."""
+    from arena_games.environment import Environment  # The site's own processes run no games.
+
+    return Environment(game, **options)
+
+
+def register() -> None:
+    """From now on, `textarena.make(id)` gives our game of that id."""
+    from arena_games.textarena_compat import registration
+
+    registration.register()

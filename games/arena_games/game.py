@@ -73,6 +73,8 @@ class Game:
     """Raised whenever the same seed and actions would no longer give the same match."""
     bots: Mapping[str, str] = field(default_factory=dict)
     """`module:function` for each house bot policy that can play it."""
+    options: Mapping[str, Any] = field(default_factory=dict)
+    """Arguments of its environment's class. They add to those of the library's game of this id."""
     drawing: str = ""
     """`module:NAME` of its `Drawing`. Without one it is played from its text."""
     length: str = "medium"
@@ -92,6 +94,11 @@ class Game:
             raise ValueError(f"The skills of {self.id} must be from {list(SKILLS)} and sum to 1.")
         if self.seats not in self.sizes:
             raise ValueError(f"The ladder size of {self.id} is outside its range of players.")
+        if self.length not in LENGTHS:
+            raise ValueError(f"The length of {self.id} must be one of {list(LENGTHS)}.")
+
+    def __deepcopy__(self, memo: dict[int, Any]) -> "Game":
+        return self
 
     @property
     def seats(self) -> int:
@@ -106,7 +113,7 @@ class Game:
         return not self.unranked_because
 
     def with_variants(self, numbers: Mapping[str, int]) -> list["Game"]:
-        """This game, then a copy for each suffix of its id. The library supplies their options."""
+        """This game, then a copy for each suffix of its id. The library has their options."""
         return [self, *(self.variant(suffix, number) for suffix, number in numbers.items())]
 
     def variant(self, suffix: str, number: int, **changes: Any) -> "Game":

@@ -1,14 +1,9 @@
-"""One running game, with random generators of its own. Tables are not thread-safe."""
+"""One match being played. It may be copied and pickled, and one thread may use it at a time."""
 
 import pkgutil
-import random
-from array import array
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
+from functools import cache
 from typing import Any
-
-from numpy.random import MT19937
-from numpy.random.mtrand import set_bit_generator
 
 from arena_games import catalog, replies
 from arena_games.rules.base import Rules
@@ -23,26 +18,58 @@ from arena_games.steps import (
     View,
     Views,
     next_digest,
+    view_for,
 )
-from arena_games.textarena_compat import recording
+from arena_games.textarena_compat import environments
+from arena_games.textarena_compat.scope import Scope, current
+
+_PLAYER_ACTION = MessageType.PLAYER_ACTION.value
+_rules_called = cache(pkgutil.resolve_name)
 
 
 class RunningGame:
-    def __init__(self, setup: Setup) -> None:
+    def __init__(self, setup: Setup, *, whole_views: bool = True) -> None:
+        """Without `whole_views`, a step's views hold only whose turn it is and what it may do."""
         self.game = catalog.games()[setup.game]
         if self.game.rules_version != setup.rules_version:
             raise LookupError(f"{setup.game} no longer has rules version {setup.rules_version}.")
         self.moves = 0
         self.digest = ""
         self._ending: tuple[list[float], str] | None = None
-        self._generators = _Generators(setup.seed)
-        rules = pkgutil.resolve_name(self.game.rules)
+        self._whole_views, self._scope = whole_views, Scope(setup.seed)
+        self._listed: tuple[list[str] | None] | None = None
+        rules = _rules_called(self.game.rules)
         rules.warm_up()
-        with self._generators.in_place(), recording.recording() as heard:
-            self.rules: Rules = rules(self.game)
-            self.rules.horizon = setup.horizon
-            self.rules.reset(setup.seats, setup.seed)
-        self._opening = heard.messages
+        self._borrows = not environments.is_private(self.game, rules.env_class)
+        self._run(self._start, rules, setup)
+        self._opening = self._scope.messages
+
+    def _start(self, rules: type[Rules], setup: Setup) -> None:
+        self.rules = rules(self.game)
+        self.rules.horizon = setup.horizon
+        self.rules.reset(setup.seats, setup.seed)
+
+    def _run(self, work: Callable[..., None], *args: Any) -> None:
+        """Call the game's code with this match's generators, and collect what it says."""
+        token = current.set(self._scope)
+        try:
+            if self._borrows:
+                from arena_games.textarena_compat import borrowing  # It imports the real library.
+
+                with borrowing.globals_for(self._scope):
+                    work(*args)
+            else:
+                work(*args)
+        finally:
+            current.reset(token)
+
+    def legal_moves(self) -> list[str] | None:
+        if self._listed is None:
+            self._listed = (self.rules.legal_moves(),)
+        return self._listed[0]
+
+    def view(self, seat: int) -> View:
+        return view_for(seat, self._views(None if self._ending else self.rules.to_move, whole=True))
 
     def opening(self) -> Step:
         step = self._describe(self._opening)
@@ -50,6 +77,8 @@ class RunningGame:
         return step
 
     def play(self, reply: str) -> Step:
+        if not self._ending and reply in (self.legal_moves() or ()):
+            return self.act(reply)  # A listed move reads as itself, which `conformance` checks.
         try:
             action = replies.read(reply, self.rules.grammar())
         except replies.NoActionError as error:
@@ -77,7 +106,7 @@ class RunningGame:
 
     def act(self, action: str, reason: str = "") -> Step:
         seat = self.rules.to_move
-        messages, refusal, fatal = self.apply(action, reason)
+        messages, refusal, fatal = self._apply(seat, action, reason)
         if refusal is not None and not fatal:
             # Type 4, because many of the stock client's wrappers drop the library's type 6.
             notice = (
@@ -93,10 +122,9 @@ class RunningGame:
         step = self._describe([message for message in messages if message[1]])
         step.action = action
         if refusal is None:
-            step.public = any(
-                (sender, kind, to) == (seat, MessageType.PLAYER_ACTION, None)
-                for sender, _, kind, to in messages
-            )
+            for sender, _, kind, to in messages:
+                if kind == _PLAYER_ACTION and sender == seat and to is None:
+                    step.public = True
         else:
             step.invalid, step.why_invalid, step.fatal = Invalid.ILLEGAL, refusal, fatal
             state = self.rules.state
@@ -106,18 +134,21 @@ class RunningGame:
 
     def apply(self, action: str, reason: str = "") -> tuple[list[Message], str | None, bool]:
         """Advance the game. Returns its messages, why it refused, and whether that was fatal."""
+        return self._apply(self.rules.to_move, action, reason)
+
+    def _apply(self, seat: int, action: str, reason: str) -> tuple[list[Message], str | None, bool]:
         if self._ending:
             raise ValueError("The game is over.")  # The library would play on, to a new winner.
-        rules, state, seat = self.rules, self.rules.state, self.rules.to_move
+        rules, state = self.rules, self.rules.state
         last_chance = state.error_count >= state.error_allowance
-        with self._generators.in_place(), recording.recording(reason) as heard:
-            if action == NO_ACTION:
-                heard.refusal = reason
-            if action == NO_ACTION and not last_chance:
-                state.error_count += 1
-            # A solo game scores the progress made before the invalid move.
-            elif action != NO_ACTION or rules.plays_on or len(rules.seats) == 1:
-                rules.step(action)
+        heard, self._listed = self._scope, None
+        heard.messages, heard.reason_to_give = [], reason
+        heard.refusal = reason if action == NO_ACTION else None
+        if action == NO_ACTION and not last_chance:
+            state.error_count += 1
+        # A solo game scores the progress made before the invalid move.
+        elif action != NO_ACTION or rules.plays_on or len(rules.seats) == 1:
+            self._run(rules.step, action)
         self.moves += 1
         self.digest = next_digest(self.digest, action)
         fatal = heard.refusal is not None and (last_chance or state.done)
@@ -135,43 +166,29 @@ class RunningGame:
 
     def _describe(self, messages: list[Message]) -> Step:
         to_move = None if self._ending else self.rules.to_move
-        step = Step(messages, self._views(to_move), to_move, self.digest)
+        step = Step(messages, self._views(to_move, whole=self._whole_views), to_move, self.digest)
         if self._ending:
             step.rewards, step.reason = self._ending
         return step
 
-    def _views(self, to_move: int | None) -> Views:
+    def _views(self, to_move: int | None, *, whole: bool) -> Views:
         rules = self.rules
-        public = rules.view(None) | {"turn": None if rules.turn_is_secret() else to_move}
-        seats: list[View] = [
-            {key: value for key, value in rules.view(seat).items() if public.get(key) != value}
-            for seat in rules.seats
-        ]
+        public: View = {}
+        seats: list[View] = [public] * rules.state.num_players
+        if whole:
+            public = rules.view(None) | {"turn": None if rules.turn_is_secret() else to_move}
+            seats = [
+                {key: value for key, value in rules.view(seat).items() if public.get(key) != value}
+                for seat in rules.seats
+            ]
         if to_move is not None:
-            talk = rules.talk().name.lower()
-            seats[to_move] |= {"turn": to_move, "legal": rules.legal_moves(), "talk": talk}
+            turn = {
+                "turn": to_move,
+                "legal": self.legal_moves(),
+                "talk": rules.talk()._name_.lower(),
+            }
+            seats[to_move] = seats[to_move] | turn
         return {"public": public, "seats": seats}
-
-
-class _Generators:
-    """The library draws from the global generators, so each table swaps its own state in."""
-
-    def __init__(self, seed: int) -> None:
-        self._numpy = MT19937(seed)
-        self._keep(random.Random(seed).getstate())
-
-    @contextmanager
-    def in_place(self) -> Iterator[None]:
-        random.setstate((self._version, tuple(self._words), self._gauss))
-        set_bit_generator(self._numpy)
-        try:
-            yield
-        finally:
-            self._keep(random.getstate())
-
-    def _keep(self, state: tuple[Any, ...]) -> None:
-        self._version, words, self._gauss = state
-        self._words = array("I", words)  # A tenth of the tuple's memory.
 
 
 Table = RunningGame  # Its name in release 0.1.0.

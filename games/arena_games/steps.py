@@ -12,6 +12,8 @@ GAME = -1
 NO_ACTION = ""
 """The action of a reply from which none could be taken."""
 
+CRASHED = "The game could not process that reply."
+
 Line = tuple[int, str, int]
 """A message as one viewer gets it: sender, text, type."""
 

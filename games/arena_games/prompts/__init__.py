@@ -19,6 +19,7 @@ __all__ = [
     "Style",
     "as_text",
     "build",
+    "latest_request",
     "with_system",
 ]
 
@@ -66,6 +67,11 @@ def build(history: SeatHistory, style: Style) -> list[ChatMessage]:
     return messages
 
 
+def latest_request(history: SeatHistory, style: Style) -> str:
+    """The text of the last of those messages."""
+    return _request(history, history.turns[-1:] if style.format == "chat" else history.turns, style)
+
+
 def with_system(system_prompt: str, text: str) -> list[ChatMessage]:
     system = [_message("system", system_prompt)] if system_prompt else []
     return [*system, _message("user", text)]
@@ -77,11 +83,12 @@ def as_text(messages: Sequence[ChatMessage]) -> str:
 
 
 def _request(history: SeatHistory, turns: Sequence[Turn], style: Style) -> str:
-    log = as_prompt(line for turn in turns for line in turn.lines)
-    if style.format == "log" and not style.template:
+    is_log = style.format == "log"
+    log = as_prompt(line for turn in turns for line in turn.lines) if is_log else ""
+    if is_log and not style.template:
         return log
     found = parts.gather(history, turns, legal_moves=style.legal_moves)
-    text = log if style.format == "log" else parts.lay_out(found, history)
+    text = log if is_log else parts.lay_out(found, history)
     if style.template:
         known = {"prompt": text, "game": history.game.family, "seat": str(history.seat)}
         text = templates.fill(style.template, vars(found) | known)

@@ -33,7 +33,7 @@ class Played(Protocol):
     def fatal(self) -> bool: ...
 
 
-@dataclass(frozen=True)
+@dataclass
 class OwnMove:
     reply: str
     action: str
@@ -60,20 +60,34 @@ class Turn:
     lines: list[Line] = field(default_factory=list)
     """The messages since then, starting with those of that move."""
     view: View = field(default_factory=dict)
+    memo: Any = field(default=None, compare=False)
+    """The prompt builder's work on it, kept until the turn changes."""
 
 
 class SeatHistory:
     def __init__(self, game: Game, seat: int) -> None:
         self.game, self.seat = game, seat
         self.turns = [Turn()]
+        self.memo: Any = None
+        """The prompt builder's work on the earlier turns, so that a late prompt is no dearer."""
 
     def add(self, step: Played, mover: int | None = None, reply: str = "") -> None:
         """Call this with the opening, and then with every seat's moves in order."""
+        lines, view = lines_for(self.seat, step.messages), view_for(self.seat, step.views)
         if mover == self.seat:
             own = OwnMove(reply, step.action, step.invalid, step.why_invalid, step.fatal)
-            self.turns.append(Turn(own))
-        self.turns[-1].lines += lines_for(self.seat, step.messages)
-        self.turns[-1].view = view_for(self.seat, step.views)
+            self.turns.append(Turn(own, lines, view))
+        else:
+            turn = self.turns[-1]
+            turn.lines += lines
+            turn.view, turn.memo = view, None
+
+    def copy(self) -> "SeatHistory":
+        """Earlier turns never change, so the copy shares them."""
+        twin, last = SeatHistory(self.game, self.seat), self.turns[-1]
+        twin.turns = [*self.turns[:-1], Turn(last.after, list(last.lines), last.view)]
+        twin.memo = self.memo
+        return twin
 
     def with_speech_cut(self, most: int) -> "SeatHistory":
         """A copy with at most so many characters of each speech by another seat, and its move."""

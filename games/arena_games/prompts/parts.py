@@ -2,8 +2,9 @@
 
 import json
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 
 from arena_games.game import Game
 from arena_games.prompts.history import SeatHistory, Turn
@@ -14,7 +15,8 @@ _LISTS_MOVES = (
 )
 _LINE_OF_MOVES = re.compile(rf"(?im)^ *{_LISTS_MOVES}(?: are)?:.*\n?")
 _TRAILING_MOVES = re.compile(rf"(?is) *{_LISTS_MOVES}(?: are)?:.*")
-_ANNOUNCED = MessageType.GAME_MESSAGE
+# Plain numbers, which compare faster than members of an enum.
+_PROMPT, _ACTION, _DESCRIPTION, _ANNOUNCED, _BOARD = (kind.value for kind in [*MessageType][:5])
 _ONLY_MOVES = re.compile(r"(?:\[[^\[\]\n]*\] ?)+")
 
 # This wording was chosen by trial (benchmarks/legal_replies.py). It leaves a strong model free to
@@ -29,7 +31,7 @@ _ASK = {
 }
 
 
-@dataclass(frozen=True)
+@dataclass
 class Parts:
     """Each is a placeholder of a template, and is empty where there is nothing to show."""
 
@@ -41,96 +43,145 @@ class Parts:
     request: str
 
 
+@dataclass(slots=True)
+class _Sorted:
+    """The messages of some turns, by kind. Every text starts with its separator."""
+
+    legal_moves: bool
+    turns: int = 0
+    rules: str = ""
+    events: str = ""
+    undescribed: str = ""
+    """The events without the game's descriptions of moves."""
+    board: str = ""
+
+    def then(self, later: "_Sorted") -> "_Sorted":
+        return _Sorted(
+            self.legal_moves,
+            self.turns + later.turns,
+            self.rules + later.rules,
+            self.events + later.events,
+            self.undescribed + later.undescribed,
+            later.board or self.board,
+        )
+
+
 def gather(history: SeatHistory, turns: Sequence[Turn], *, legal_moves: bool) -> Parts:
     """The parts that cover these turns, for the request that ends the last of them."""
     game, view, own = history.game, turns[-1].view, turns[-1].after
     legal_moves = legal_moves and not game.prompting.hides_moves
-    sorted_turns = [list(_sorted(history, turn, legal_moves)) for turn in turns]
-    lines = [line for turn in sorted_turns for line in turn]
-    boards = [text for kind, text in lines if kind == MessageType.BOARD]
-    facts = [f"{name}: {view[key]}" for name, key in game.prompting.facts.items() if key in view]
-    # With nothing hidden, the board and the list of moves say all that old descriptions did.
-    is_open = bool(boards) and not (game.hidden or game.talk)
-    last_valid = max(
-        (number for number, turn in enumerate(turns) if turn.after and not turn.after.invalid),
-        default=0,
+    last_valid = len(turns) - 1
+    while last_valid and (not (move := turns[last_valid].after) or move.invalid):
+        last_valid -= 1
+    old, new = (
+        _before(history, turns, last_valid, legal_moves),
+        _sort(history, turns[last_valid], legal_moves),
     )
-    events = [
-        text
-        for number, turn in enumerate(sorted_turns)
-        for kind, text in turn
-        if kind not in (MessageType.PROMPT, MessageType.BOARD)
-        if not (is_open and kind == MessageType.ACTION_DESCRIPTION and number < last_valid)
-    ]
+    for turn in turns[last_valid + 1 :]:
+        new = new.then(_sort(history, turn, legal_moves))
+    board = new.board or old.board
+    # With nothing hidden, the board and the list of moves say all that old descriptions did.
+    is_open = board and not (game.hidden or game.talk)
+    for name, key in game.prompting.facts.items():
+        board += f"\n{name}: {view[key]}" if key in view else ""
     listed = ", ".join(view.get("legal") or ()) if legal_moves else ""
     return Parts(
-        rules="\n\n".join(text for kind, text in lines if kind == MessageType.PROMPT),
-        events="\n".join(events),
-        board="\n".join(boards[-1:] + facts),
-        legal_moves=listed,
-        refusal=_reason(own.why_invalid) if own and own.is_asked_again else "",
-        request=_request(game, view.get("talk", "none"), listed),
+        (old.rules + new.rules)[2:],
+        ((old.undescribed if is_open else old.events) + new.events)[1:],
+        board[1:],
+        listed,
+        _reason(own.why_invalid) if own and own.is_asked_again else "",
+        _request(game, view.get("talk", "none"), listed),
     )
 
 
 def lay_out(parts: Parts, history: SeatHistory) -> str:
     some = history.game.prompting.lists_some_moves
     sections = (
-        ("", parts.rules),
-        ("What has happened:\n", parts.events),
-        ("", parts.board),
-        ("Your last reply was refused. ", parts.refusal),
-        ("Valid moves include: " if some else "Valid moves: ", parts.legal_moves),
-        ("", parts.request),
+        parts.rules,
+        parts.events and f"What has happened:\n{parts.events}",
+        parts.board,
+        parts.refusal and f"Your last reply was refused. {parts.refusal}",
+        parts.legal_moves and f"Valid moves{' include' * some}: {parts.legal_moves}",
+        parts.request,
     )
-    return "\n\n".join(heading + text for heading, text in sections if text)
+    return "\n\n".join(filter(None, sections))
 
 
-def _sorted(history: SeatHistory, turn: Turn, legal_moves: bool) -> Iterator[tuple[int, str]]:
-    """Each message's type and text, as a prompt shows it."""
-    lines, own = turn.lines, turn.after
+def _before(history: SeatHistory, turns: Sequence[Turn], count: int, legal_moves: bool) -> _Sorted:
+    """The first `count` turns together. For a whole history, it goes on from the last prompt's."""
+    is_whole = turns is history.turns
+    found: _Sorted | None = history.memo if is_whole else None
+    if found is None or found.legal_moves != legal_moves or found.turns > count:
+        found = _Sorted(legal_moves)
+    for turn in turns[found.turns : count]:
+        found = found.then(_sort(history, turn, legal_moves))
+    if is_whole:
+        history.memo = found
+    return found
+
+
+def _sort(history: SeatHistory, turn: Turn, legal_moves: bool) -> _Sorted:
+    """One turn's messages, as a prompt shows them."""
+    found: _Sorted | None = turn.memo
+    if found is not None and found.legal_moves == legal_moves:
+        return found
+    rules = events = undescribed = board = ""
+    for kind, text in _shown(history, turn, legal_moves):
+        if kind == _PROMPT:
+            rules += f"\n\n{text}"
+        elif kind == _BOARD:
+            board = f"\n{text}"
+        else:
+            events += f"\n{text}"
+            undescribed += "" if kind == _DESCRIPTION else f"\n{text}"
+    turn.memo = found = _Sorted(legal_moves, 1, rules, events, undescribed, board)
+    return found
+
+
+def _shown(history: SeatHistory, turn: Turn, legal_moves: bool) -> list[tuple[int, str]]:
+    """Each message's type and text. Of the boards, only the last is sure to be there."""
+    lines, own, seat, hints = turn.lines, turn.after, history.seat, history.game.prompting
+    shown: list[tuple[int, str]] = []
     if own and own.is_asked_again:
-        lines = [line for line in lines[:-1] if not _is_move_of(history.seat, line)]  # No notice.
-    if own and own.invalid and own.action:
-        refused = (
-            f"{_move(history, history.seat, own.action)} (refused: {_reason(own.why_invalid)})"
-        )
-        yield MessageType.PLAYER_ACTION, refused
-    elif own and own.action and not any(_is_move_of(history.seat, line) for line in lines):
-        yield MessageType.PLAYER_ACTION, _move(history, history.seat, own.action)
+        lines = [line for line in lines[:-1] if not _is_move_of(seat, line)]  # No notice.
     # The game's own lists of moves stay only where we have none to show in their place.
     keeps_lists = legal_moves and not turn.view.get("legal")
-    for sender, text, kind in lines:
-        if kind == MessageType.PLAYER_ACTION and sender != GAME:
-            yield kind, _move(history, sender, text)
+    has_board = own_move_is_shown = False
+    for sender, text, kind in reversed(lines):
+        if kind == _ACTION and sender != GAME:
+            shown.append((kind, _move(seat, sender, text)))
+            own_move_is_shown |= sender == seat
             continue
-        if kind == MessageType.BOARD and any(line[1:] == (text, _ANNOUNCED) for line in lines):
-            continue
-        stays_whole = keeps_lists or sender != GAME or kind == MessageType.PROMPT
-        unlisted = text if stays_whole else _LINE_OF_MOVES.sub("", text)
-        for part_kind, part in _with_board_apart(history, kind, unlisted):
-            if part.strip():
-                yield part_kind, part.strip("\n").rstrip()
-
-
-def _with_board_apart(history: SeatHistory, kind: int, text: str) -> Iterator[tuple[int, str]]:
-    hints = history.game.prompting
-    if kind == MessageType.BOARD:
-        yield _ANNOUNCED if hints.boards_are_events else kind, text
-    elif hints.board_starts and (board := re.search(hints.board_starts, text)):
-        yield kind, text[: board.start()]
-        yield MessageType.BOARD, text[board.start() :]
-    else:
-        yield kind, text
+        if kind == _BOARD:
+            if (has_board and not hints.boards_are_events) or (sender, text, _ANNOUNCED) in lines:
+                continue
+            kind = _ANNOUNCED if hints.boards_are_events else kind
+            starts = None
+        else:
+            starts = hints.board_starts
+        if ":" in text and not (keeps_lists or sender != GAME or kind == _PROMPT):
+            text = _LINE_OF_MOVES.sub("", text)
+        if starts and (inside := re.search(starts, text)):
+            board, text = text[inside.start() :].rstrip().lstrip("\n"), text[: inside.start()]
+            shown += [(_BOARD, board)] if board else []
+        if text := text.rstrip().lstrip("\n"):
+            shown.append((kind, text))
+            has_board |= kind == _BOARD
+    if own and own.action and (own.invalid or not own_move_is_shown):
+        refused = f" (refused: {_reason(own.why_invalid)})" if own.invalid else ""
+        shown.append((_ACTION, _move(seat, seat, own.action) + refused))
+    return shown[::-1]
 
 
 def _is_move_of(seat: int, line: Line) -> bool:
-    return (line[0], line[2]) == (seat, MessageType.PLAYER_ACTION)
+    return (line[0], line[2]) == (seat, _ACTION)
 
 
-def _move(history: SeatHistory, seat: int, action: str) -> str:
+@lru_cache(1024)
+def _move(viewer: int, seat: int, action: str) -> str:
     """Speech is quoted on one line, so that it cannot pass for any other part of the prompt."""
-    who = f"Player {seat}{' (you)' * (seat == history.seat)}"
+    who = f"Player {seat}{' (you)' * (seat == viewer)}"
     if _ONLY_MOVES.fullmatch(action):
         return f"{who}: {action}"
     return f"{who} said: {json.dumps(action, ensure_ascii=False)}"

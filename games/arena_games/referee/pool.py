@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from arena_games.referee.children import Child, Nursery, RefereeDiedError
-from arena_games.steps import NO_ACTION, Invalid, Setup, Step, View
+from arena_games.steps import CRASHED, NO_ACTION, Invalid, Setup, Step, View
 
 HOMES = 2
 """Referees that matches are spread over."""
@@ -104,7 +104,7 @@ class Pool:
         return self.refuse_for_crash(history, crash)
 
     def refuse_for_crash(self, history: History, crash: str) -> Step:
-        step = self.refuse(history, Invalid.ILLEGAL, "The game could not process that reply.")
+        step = self.refuse(history, Invalid.ILLEGAL, CRASHED)
         step.crash = crash
         return step
 

@@ -21,6 +21,7 @@ from arena_games import bots, catalog, words
 from arena_games.referee import wire
 from arena_games.running_game import RunningGame
 from arena_games.steps import Setup
+from arena_games.textarena_compat import offline_words
 
 CACHED_GAMES = 10_000
 STEP_CPU_SECONDS = 1.0
@@ -133,6 +134,8 @@ def main(control: socket.socket, *, preload: bool) -> None:
     with contextlib.suppress(ValueError):  # macOS has no such limit.
         resource.setrlimit(resource.RLIMIT_AS, (MEMORY_BYTES, MEMORY_BYTES))
     signal.signal(signal.SIGCHLD, signal.SIG_IGN)
+    if len(catalog.games()) > len(catalog.OURS):
+        offline_words.install()
     if preload:
         gc.disable()
         _preload()

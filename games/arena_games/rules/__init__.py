@@ -1,3 +1,1 @@
-"""One `Rules` class for each family of games. Only referees import these modules."""
-
-import arena_games.textarena_compat.recording  # noqa: F401 (some of the library's games download words on import without it)
+"""The base of every `Rules` class, and what several families share."""

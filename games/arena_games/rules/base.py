@@ -7,7 +7,7 @@ from typing import Any, ClassVar
 from arena_games.game import Game
 from arena_games.replies import Grammar, Talk
 from arena_games.steps import View
-from arena_games.textarena_compat import recording
+from arena_games.textarena_compat.environments import make_env
 
 
 class Rules:
@@ -28,7 +28,7 @@ class Rules:
 
     def __init__(self, game: Game) -> None:
         self.game = game
-        self.env = recording.make_env(game.id, self.env_class)
+        self.env = make_env(game, self.env_class)
 
     @classmethod
     def warm_up(cls) -> None:
@@ -48,12 +48,10 @@ class Rules:
 
     @property
     def to_move(self) -> int:
-        return int(self.state.current_player_id)
+        return int(self.env.state.current_player_id)
 
     def reset(self, seats: int, seed: int) -> None:
         self.env.reset(num_players=seats, seed=seed)
-        # The library's default mapping is one dict, shared by every match.
-        self.state.role_mapping = dict(self.state.role_mapping)
 
     def step(self, action: str) -> None:
         self.env.step(action)

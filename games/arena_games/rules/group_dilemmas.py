@@ -3,10 +3,9 @@
 import re
 from typing import Any
 
-import textarena as ta
-
 from arena_games.replies import Talk
 from arena_games.rules.base import Rules
+from arena_games.textarena_compat import ta
 
 _IN_BRACES = re.compile(r"\{([^{}]*+)\}")
 _MORE_RULES = "The highest total wins the match. It ends early if a player is eliminated.\n"

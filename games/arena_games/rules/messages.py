@@ -2,9 +2,8 @@
 
 from typing import Any
 
-import textarena as ta
-
-from arena_games.textarena_compat.recording import EVERYBODY
+from arena_games.textarena_compat import ta
+from arena_games.textarena_compat.hooks import EVERYBODY
 
 
 def echo(state: Any, action: str, to: int = EVERYBODY) -> None:

@@ -12,9 +12,11 @@ class Placing(Rules):
         return [[mark.strip(".") for mark in row] for row in self.data["board"]]
 
     def step(self, action: str) -> None:
-        before = self.board()
-        super().step(action)
-        for row, marks in enumerate(self.board()):
-            for col, mark in enumerate(marks):
-                if mark and not before[row][col]:
-                    self.last_move = [row, col]
+        state = self.env.state
+        before = list(map(list, state.game_state["board"]))
+        self.env.step(action)
+        for row, marks in enumerate(state.game_state["board"]):
+            if marks != before[row]:
+                for col, old in enumerate(before[row]):
+                    if old in ("", ".") and marks[col] not in ("", "."):
+                        self.last_move = [row, col]

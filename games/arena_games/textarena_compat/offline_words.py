@@ -3,11 +3,10 @@
 With these in place those games import and run unchanged, on the words of `arena_games.words`.
 """
 
+import sys
 from collections.abc import Sequence
+from types import SimpleNamespace
 from typing import Any
-
-import nltk
-from textarena.envs.utils import word_lists
 
 from arena_games import words
 
@@ -33,8 +32,16 @@ class Dictionary:
         return words.dictionary()
 
 
+NLTK: Any = SimpleNamespace(
+    download=lambda *_args, **_options: True,
+    pos_tag=lambda tokens: [(token, "NN") for token in tokens],
+    corpus=SimpleNamespace(words=Corpus),
+)
+
+
 def install() -> None:
-    nltk.download = lambda *_args, **_options: True
-    nltk.pos_tag = lambda tokens: [(token, "NN") for token in tokens]
-    nltk.corpus.words = Corpus
+    """For plug-ins that build on the real library's word games. Only a referee may call this."""
+    sys.modules.update({"nltk": NLTK, "nltk.corpus": NLTK.corpus})
+    from textarena.envs.utils import word_lists
+
     word_lists.EnglishDictionary = Dictionary

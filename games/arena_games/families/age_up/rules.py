@@ -3,13 +3,12 @@
 import copy
 import re
 
-import textarena as ta
-
 from arena_games.families.age_up import text as text
 from arena_games.families.age_up.town import RESOURCES, OrderError, Town
 from arena_games.rules.base import Rules
 from arena_games.rules.messages import announce, echo, show_board
 from arena_games.steps import View
+from arena_games.textarena_compat import ta
 
 DEFAULT_TURNS = 60
 MOST_ORDERS = 8

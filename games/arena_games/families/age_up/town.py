@@ -1,7 +1,8 @@
 """The economy of AgeUp: what things cost, what an order does and what a town is worth."""
 
-import random
 from dataclasses import dataclass, field
+
+from arena_games.textarena_compat import random
 
 RESOURCES = ("food", "wood")
 VILLAGER_FOOD = 50

@@ -1,9 +1,8 @@
 from typing import Any
 
-from textarena.envs.Alquerque.env import AlquerqueEnv, rc_to_coord
-
 from arena_games.rules.base import Rules
 from arena_games.rules.squares import DIRECTIONS, FROM_TO, TWO_NUMBERS, holding, mark_at
+from arena_games.textarena_compat.ta.envs.Alquerque.env import AlquerqueEnv, rc_to_coord
 
 
 class CorrectedAlquerqueEnv(AlquerqueEnv):

@@ -1,9 +1,8 @@
 from typing import Any
 
-from textarena.envs.Bandit.env import BanditEnv
-
 from arena_games.rules.messages import echo
 from arena_games.rules.puzzle import Puzzle, parts
+from arena_games.textarena_compat.ta.envs.Bandit.env import BanditEnv
 
 
 class Env(BanditEnv):

@@ -1,11 +1,10 @@
 import re
 from typing import Any
 
-from textarena.envs.Battleship.env import BattleshipEnv
-
 from arena_games.rules.base import Rules
 from arena_games.rules.messages import describe, echo, refuse
 from arena_games.rules.squares import holding, mark_at
+from arena_games.textarena_compat.ta.envs.Battleship.env import BattleshipEnv
 
 _WATER = "~"
 

@@ -1,10 +1,9 @@
 from typing import Any
 
-from textarena.envs.Breakthrough.env import BreakthroughEnv
-
 from arena_games.rules.base import Rules
 from arena_games.rules.messages import show_board
 from arena_games.rules.squares import FROM_TO, holding
+from arena_games.textarena_compat.ta.envs.Breakthrough.env import BreakthroughEnv
 
 
 class CorrectedBreakthroughEnv(BreakthroughEnv):

@@ -1,10 +1,9 @@
 from typing import Any
 
-from textarena.envs.Briscola.env import BriscolaEnv
-
 from arena_games.rules.base import Rules
 from arena_games.rules.places import finish
 from arena_games.rules.tricks import PLAY_A_POSITION
+from arena_games.textarena_compat.ta.envs.Briscola.env import BriscolaEnv
 
 
 class CorrectedBriscolaEnv(BriscolaEnv):

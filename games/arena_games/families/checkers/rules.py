@@ -2,11 +2,10 @@
 
 from typing import Any
 
-import textarena as ta
-
 from arena_games.rules.base import Rules
 from arena_games.rules.messages import echo, refuse, show_board
 from arena_games.rules.squares import TWO_NUMBER_PAIRS, holding, mark_at
+from arena_games.textarena_compat import ta
 
 _SIZE = 8
 _EMPTY = "."

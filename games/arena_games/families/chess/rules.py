@@ -4,11 +4,11 @@ import re
 from typing import Any
 
 import chess
-import textarena as ta
 
 from arena_games.rules.base import Rules
 from arena_games.rules.messages import describe, echo, refuse, show_board
 from arena_games.steps import View
+from arena_games.textarena_compat import ta
 
 _SIDES = {0: "White", 1: "Black"}
 _FIGURINES = str.maketrans(

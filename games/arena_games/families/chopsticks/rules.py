@@ -2,11 +2,10 @@ import math
 import re
 from typing import Any
 
-from textarena.envs.Chopsticks.env import ChopsticksEnv
-
 from arena_games.rules.base import Rules
 from arena_games.rules.messages import refuse
 from arena_games.rules.squares import TWO_NUMBERS
+from arena_games.textarena_compat.ta.envs.Chopsticks.env import ChopsticksEnv
 
 _MOST_FINGERS = 4
 

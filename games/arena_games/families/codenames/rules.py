@@ -3,13 +3,12 @@ from dataclasses import replace
 from functools import cache
 from typing import Any
 
-from textarena.envs.Codenames.env import CodenamesEnv
-
 from arena_games import words
 from arena_games.replies import Grammar
 from arena_games.rules.base import Rules
 from arena_games.rules.messages import describe
 from arena_games.steps import View
+from arena_games.textarena_compat.ta.envs.Codenames.env import CodenamesEnv
 
 _SPYMASTERS = (0, 2)
 _COLOURS = {"R": "red", "B": "blue", "N": "neutral", "A": "assassin"}

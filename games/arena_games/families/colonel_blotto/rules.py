@@ -4,10 +4,9 @@ import re
 from functools import cache
 from typing import Any
 
-from textarena.envs.ColonelBlotto.env import ColonelBlottoEnv
-
 from arena_games.rules.base import Rules
 from arena_games.steps import View
+from arena_games.textarena_compat.ta.envs.ColonelBlotto.env import ColonelBlottoEnv
 
 _ORDER = re.compile(r"([A-Z]) ?[:=]? ?(-?\d++)[ ,;]*+", re.ASCII)
 _MOST_LISTED = 300

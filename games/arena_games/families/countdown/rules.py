@@ -1,10 +1,9 @@
 from itertools import permutations
 from typing import Any
 
-from textarena.envs.Countdown.env import CountdownEnv
-
 from arena_games.rules.messages import echo
 from arena_games.rules.puzzle import BEST_UNSOLVED, GAP, Puzzle
+from arena_games.textarena_compat.ta.envs.Countdown.env import CountdownEnv
 
 _PAIR = rf"(\d+){GAP}(\d+)"
 

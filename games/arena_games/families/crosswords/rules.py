@@ -1,8 +1,7 @@
 from typing import Any
 
-from textarena.envs.Crosswords.env import CrosswordsEnv
-
 from arena_games.rules.puzzle import CELL, GAP, Puzzle, parts
+from arena_games.textarena_compat.ta.envs.Crosswords.env import CrosswordsEnv
 
 
 class Env(CrosswordsEnv):

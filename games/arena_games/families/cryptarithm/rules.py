@@ -1,9 +1,8 @@
 from typing import Any
 
-from textarena.envs.Cryptarithm.env import CryptarithmEnv
-
 from arena_games.rules.messages import echo
 from arena_games.rules.puzzle import Puzzle, parts
+from arena_games.textarena_compat.ta.envs.Cryptarithm.env import CryptarithmEnv
 
 
 def _assignment(action: str) -> tuple[str, int]:

@@ -1,16 +1,14 @@
-import random
 import re
 import unicodedata
 from typing import Any
-
-import textarena as ta
-from textarena.envs.DontSayIt.env import DontSayItEnv
 
 from arena_games import words
 from arena_games.replies import Talk
 from arena_games.rules.base import Rules
 from arena_games.rules.messages import echo
 from arena_games.steps import View
+from arena_games.textarena_compat import random, ta
+from arena_games.textarena_compat.ta.envs.DontSayIt.env import DontSayItEnv
 
 _UNLIMITED_TURNS = 200
 """Two careful players would otherwise talk for ever."""

@@ -1,10 +1,9 @@
 from itertools import combinations
 from typing import Any
 
-from textarena.envs.FifteenPuzzle.env import FifteenPuzzleEnv
-
 from arena_games.rules.messages import echo
 from arena_games.rules.puzzle import DIRECTIONS, STEPS, Puzzle, parts
+from arena_games.textarena_compat.ta.envs.FifteenPuzzle.env import FifteenPuzzleEnv
 
 Board = list[list[int | None]]
 

@@ -1,8 +1,7 @@
 from typing import Any
 
-from textarena.envs.FrozenLake.env import FrozenLakeEnv
-
 from arena_games.rules.puzzle import DIRECTIONS, STEPS, Cell, Puzzle
+from arena_games.textarena_compat.ta.envs.FrozenLake.env import FrozenLakeEnv
 
 
 def _corner(cell: Cell) -> str:

@@ -1,6 +1,5 @@
-from textarena.envs.Game2048.env import Game2048Env
-
 from arena_games.rules.puzzle import BEST_UNSOLVED, DIRECTIONS, Puzzle
+from arena_games.textarena_compat.ta.envs.Game2048.env import Game2048Env
 
 
 class Env(Game2048Env):

@@ -1,10 +1,9 @@
 from typing import Any
 
-from textarena.envs.Golf.env import GolfEnv
-
 from arena_games.rules.base import Rules
 from arena_games.rules.messages import refuse
 from arena_games.rules.places import finish, rewards_by_place
+from arena_games.textarena_compat.ta.envs.Golf.env import GolfEnv
 
 _ENDING = (
     "Once a player's cards are all face up, everybody else has one last turn. "

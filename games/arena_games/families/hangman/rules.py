@@ -1,10 +1,9 @@
 from string import ascii_lowercase
 from typing import Any
 
-from textarena.envs.Hangman.env import HangmanEnv
-
 from arena_games.rules.puzzle import parts
 from arena_games.rules.word_puzzle import WordPuzzle
+from arena_games.textarena_compat.ta.envs.Hangman.env import HangmanEnv
 
 
 class Env(HangmanEnv):

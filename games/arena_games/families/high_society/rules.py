@@ -1,10 +1,9 @@
 import re
 from typing import Any
 
-from textarena.envs.HighSociety.env import HighSocietyEnv
-
 from arena_games.rules.base import Rules
 from arena_games.rules.places import rewards_by_place
+from arena_games.textarena_compat.ta.envs.HighSociety.env import HighSocietyEnv
 
 _SCORING = "Scoring: The most prestige wins. Money that is left over counts for nothing.\n\n"
 

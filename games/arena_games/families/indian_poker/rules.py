@@ -1,9 +1,8 @@
 from typing import Any
 
-from textarena.envs.IndianPoker.env import IndianPokerEnv
-
 from arena_games.rules.base import Rules
 from arena_games.rules.messages import announce, describe, echo
+from arena_games.textarena_compat.ta.envs.IndianPoker.env import IndianPokerEnv
 
 _STAKES = (
     "- You may call with fewer chips than the bet: what you cannot match goes back to the bettor.\n"

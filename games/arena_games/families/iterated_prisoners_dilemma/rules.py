@@ -1,9 +1,10 @@
 from typing import Any
 
-from textarena.envs.IteratedPrisonersDilemma.env import IteratedPrisonersDilemmaEnv
-
 from arena_games.replies import Talk
 from arena_games.rules.base import Rules
+from arena_games.textarena_compat.ta.envs.IteratedPrisonersDilemma.env import (
+    IteratedPrisonersDilemmaEnv,
+)
 
 
 class CorrectedDilemmaEnv(IteratedPrisonersDilemmaEnv):

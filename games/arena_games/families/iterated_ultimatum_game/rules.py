@@ -1,9 +1,8 @@
 from typing import Any
 
-from textarena.envs.IteratedUltimatumGame.env import IteratedUltimatumGameEnv
-
 from arena_games.replies import Talk
 from arena_games.rules.base import Rules
+from arena_games.textarena_compat.ta.envs.IteratedUltimatumGame.env import IteratedUltimatumGameEnv
 
 
 class CorrectedUltimatumEnv(IteratedUltimatumGameEnv):

@@ -1,10 +1,9 @@
 import copy
 from typing import Any
 
-from textarena.envs.KuhnPoker.env import KuhnPokerEnv
-
 from arena_games.rules.base import Rules
 from arena_games.steps import View
+from arena_games.textarena_compat.ta.envs.KuhnPoker.env import KuhnPokerEnv
 
 
 class CorrectedKuhnEnv(KuhnPokerEnv):

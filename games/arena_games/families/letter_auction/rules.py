@@ -1,15 +1,13 @@
 """Our own rules: in the library a refused bid still counts, and a refused word can end the game."""
 
-import random
 import re
 from string import ascii_uppercase
 from typing import Any
 
-import textarena as ta
-
 from arena_games import words
 from arena_games.rules.base import Rules
 from arena_games.rules.messages import announce, echo, refuse, show_board
+from arena_games.textarena_compat import random, ta
 
 _NO_WORD = "[no word]"
 _SHORTEST_WORD = 2

@@ -1,9 +1,8 @@
 from typing import Any
 
-from textarena.envs.LiarsDice.env import LiarsDiceEnv
-
 from arena_games.rules.base import Rules
 from arena_games.steps import View
+from arena_games.textarena_compat.ta.envs.LiarsDice.env import LiarsDiceEnv
 
 FACES = range(1, 7)
 

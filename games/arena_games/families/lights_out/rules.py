@@ -1,11 +1,9 @@
-import random
 from itertools import product
-
-import textarena as ta
-from textarena.envs.LightsOut.env import LightsOutEnv
 
 from arena_games.rules.messages import describe
 from arena_games.rules.puzzle import CELL, Puzzle
+from arena_games.textarena_compat import random, ta
+from arena_games.textarena_compat.ta.envs.LightsOut.env import LightsOutEnv
 
 
 class Env(LightsOutEnv):

@@ -1,10 +1,9 @@
 from collections.abc import Iterator
 from typing import Any
 
-from textarena.envs.LinesOfAction.env import LinesOfActionEnv
-
 from arena_games.rules.base import Rules
 from arena_games.rules.squares import DIRECTIONS, FROM_TO, holding, mark_at
+from arena_games.textarena_compat.ta.envs.LinesOfAction.env import LinesOfActionEnv
 
 _MARKS = "OX"
 

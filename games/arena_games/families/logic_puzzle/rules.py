@@ -1,13 +1,12 @@
 """The library's grids with clues of our own, since its clues often fit several solutions."""
 
-import random
 from dataclasses import dataclass
 from itertools import combinations, permutations, product
 from typing import Any
 
-from textarena.envs.LogicPuzzle.env import LogicPuzzleEnv
-
 from arena_games.rules.puzzle import GAP, Puzzle
+from arena_games.textarena_compat import random
+from arena_games.textarena_compat.ta.envs.LogicPuzzle.env import LogicPuzzleEnv
 
 Pair = tuple[str, str]
 Solution = frozenset[Pair]

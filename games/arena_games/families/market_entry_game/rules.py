@@ -1,7 +1,6 @@
-from textarena.envs.MarketEntryGame.env import MarketEntryGameEnv
-
 from arena_games.replies import Talk
 from arena_games.rules.group_dilemmas import Corrections, TalkThenChoose
+from arena_games.textarena_compat.ta.envs.MarketEntryGame.env import MarketEntryGameEnv
 
 
 class CorrectedMarketEntryEnv(Corrections, MarketEntryGameEnv):

@@ -2,11 +2,10 @@ import math
 from itertools import combinations, product
 from typing import Any
 
-from textarena.envs.MemoryGame.env import MemoryGameEnv
-
 from arena_games.rules.base import Rules
 from arena_games.rules.squares import TWO_NUMBER_PAIRS
 from arena_games.steps import View
+from arena_games.textarena_compat.ta.envs.MemoryGame.env import MemoryGameEnv
 
 _PAST_Z = str.maketrans("[\\]^_`", "123456")
 _MOST_CARDS_LISTED = 24

@@ -1,9 +1,8 @@
 from typing import Any
 
-from textarena.envs.Minesweeper.env import MinesweeperEnv
-
 from arena_games.rules.messages import announce, echo
 from arena_games.rules.puzzle import CELL, Puzzle, numbers
+from arena_games.textarena_compat.ta.envs.Minesweeper.env import MinesweeperEnv
 
 MINE = -1
 

@@ -1,11 +1,10 @@
 import re
 from typing import Any
 
-from textarena.envs.NewRecruit.env import NewRecruitEnv
-
 from arena_games.replies import Talk
 from arena_games.rules.base import Rules
 from arena_games.rules.messages import echo
+from arena_games.textarena_compat.ta.envs.NewRecruit.env import NewRecruitEnv
 
 _PROPOSAL = re.compile(r"\[Propose\]\s*+[A-E](?: ?[A-E]){7}\b", re.IGNORECASE | re.ASCII)
 _PROPOSAL_IN_BRACKETS = re.compile(

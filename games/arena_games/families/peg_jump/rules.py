@@ -1,6 +1,5 @@
-from textarena.envs.PegJump.env import PegJumpEnv
-
 from arena_games.rules.puzzle import GAP, Puzzle
+from arena_games.textarena_compat.ta.envs.PegJump.env import PegJumpEnv
 
 _HOLES = {
     (row, place): row * (row + 1) // 2 + place + 1 for row in range(5) for place in range(row + 1)

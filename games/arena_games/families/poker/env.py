@@ -1,14 +1,12 @@
 """A series of hold'em hands. Of the library's game, only the options, deck and prompt are kept."""
 
-import random
 from typing import Any
-
-import textarena as ta
-from textarena.envs.Poker.env import PokerEnv
 
 from arena_games.families.poker.hand import Hand
 from arena_games.rules.messages import announce, echo, show_board
 from arena_games.rules.places import rewards_by_place
+from arena_games.textarena_compat import random, ta
+from arena_games.textarena_compat.ta.envs.Poker.env import PokerEnv
 
 
 class HoldemEnv(PokerEnv):

@@ -1,14 +1,38 @@
 """One hand of no-limit hold'em, refereed by `pokerkit`, in terms of seats."""
 
-import warnings
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
+from types import FunctionType
+from typing import Any
 
-from pokerkit import Automation, Mode, NoLimitTexasHoldem, StandardHighHand
+from pokerkit import Automation, Mode, NoLimitTexasHoldem, StandardHighHand, State
+
+from arena_games.textarena_compat import random
 
 _DEALING = {Automation.HOLE_DEALING, Automation.BOARD_DEALING, Automation.CARD_BURNING}
 _AUTOMATIONS = tuple(step for step in Automation if step not in _DEALING)
 _SUIT_LETTERS = str.maketrans("♠♥♦♣", "shdc")
 _STREETS = {0: "pre-flop", 3: "flop", 4: "turn", 5: "river"}
+
+
+def _seeing(method: Any, **names: Any) -> Any:
+    """The same method, with these in place of the globals of the same names."""
+    twin = FunctionType(method.__code__, method.__globals__ | names, None, method.__defaults__)
+    twin.__kwdefaults__ = method.__kwdefaults__
+    return twin
+
+
+def _shuffled(cards: Iterable[Any]) -> list[Any]:
+    random.shuffle(listed := list(cards))
+    return listed
+
+
+class _State(State):
+    """It shuffles with the match's generator, not the global one, and allows a needless fold."""
+
+    _setup = _seeing(State._setup, shuffle=lambda cards: random.shuffle(cards))
+    _consume_cards = _seeing(State._consume_cards, shuffled=_shuffled)
+    get_dealable_cards = _seeing(State.get_dealable_cards, shuffled=_shuffled)
+    verify_folding = _seeing(State.verify_folding, warn=lambda *_: None)
 
 
 class Hand:
@@ -25,12 +49,17 @@ class Hand:
         self.runout = runout
         self.board: list[str] = []
         self.folded: set[int] = set()
-        self._state = NoLimitTexasHoldem.create_state(
-            automations=_AUTOMATIONS,
+        rules = NoLimitTexasHoldem(_AUTOMATIONS, True, 0, blinds, min_bet=blinds[1])
+        self._state = _State(
+            automations=rules.automations,
+            deck=rules.deck,
+            hand_types=rules.hand_types,
+            streets=rules.streets,
+            betting_structure=rules.betting_structure,
             ante_trimming_status=True,
             raw_antes=0,
             raw_blinds_or_straddles=blinds,
-            min_bet=blinds[1],
+            bring_in=0,
             raw_starting_stacks=list(stacks.values()),
             player_count=len(stacks),
             # A tournament forbids folding when a check is free, which an elimination needs.
@@ -103,8 +132,7 @@ class Hand:
 
     def fold(self) -> None:
         self.folded.add(self.actor)
-        with warnings.catch_warnings(action="ignore", category=UserWarning):
-            self._state.fold()
+        self._state.fold()
         self._run_to_next_decision()
 
     def check_or_call(self) -> None:

@@ -1,7 +1,6 @@
-from textarena.envs.PublicGoodsGame.env import PublicGoodsGameEnv
-
 from arena_games.replies import Talk
 from arena_games.rules.group_dilemmas import Corrections, TalkThenChoose
+from arena_games.textarena_compat.ta.envs.PublicGoodsGame.env import PublicGoodsGameEnv
 
 
 class CorrectedPublicGoodsEnv(Corrections, PublicGoodsGameEnv):

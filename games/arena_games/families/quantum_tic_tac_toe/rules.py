@@ -4,11 +4,10 @@ import re
 from itertools import combinations
 from typing import Any
 
-import textarena as ta
-
 from arena_games.rules.base import Rules
 from arena_games.rules.messages import announce, echo, refuse, show_board
 from arena_games.rules.squares import TWO_NUMBERS
+from arena_games.textarena_compat import ta
 
 _LINES = [(0, 1, 2), (3, 4, 5), (6, 7, 8), (0, 3, 6), (1, 4, 7), (2, 5, 8), (0, 4, 8), (2, 4, 6)]
 

@@ -1,8 +1,7 @@
 from typing import Any
 
-from textarena.envs.TicTacToe.env import TicTacToeEnv
-
 from arena_games.rules.marking import Marking
+from arena_games.textarena_compat.ta.envs.TicTacToe.env import TicTacToeEnv
 
 
 class ReverseEnv(TicTacToeEnv):

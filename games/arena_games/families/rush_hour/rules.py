@@ -1,9 +1,8 @@
 from typing import Any
 
-import textarena as ta
-from textarena.envs.RushHour.env import RushHourEnv
-
 from arena_games.rules.puzzle import Puzzle
+from arena_games.textarena_compat import ta
+from arena_games.textarena_compat.ta.envs.RushHour.env import RushHourEnv
 
 _MOVE_LIMIT = 100
 _POSITIONS_SEARCHED = 3000

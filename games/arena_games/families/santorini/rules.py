@@ -1,10 +1,9 @@
 import re
 from typing import Any
 
-from textarena.envs.Santorini.env import SantoriniBaseFixedWorkerEnv
-
 from arena_games.rules.base import Rules
 from arena_games.rules.messages import announce
+from arena_games.textarena_compat.ta.envs.Santorini.env import SantoriniBaseFixedWorkerEnv
 
 _WINNING_LEVEL = 3
 

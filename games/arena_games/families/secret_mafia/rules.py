@@ -1,10 +1,9 @@
 from typing import Any
 
-from textarena.envs.SecretMafia.env import Phase, SecretMafiaEnv, VoteHandler
-
 from arena_games.replies import Talk
 from arena_games.rules.base import Rules
 from arena_games.steps import View
+from arena_games.textarena_compat.ta.envs.SecretMafia.env import Phase, SecretMafiaEnv, VoteHandler
 
 _DAY = {Phase.DAY_DISCUSSION: "discussion", Phase.DAY_VOTING: "vote"}
 

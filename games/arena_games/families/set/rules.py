@@ -1,10 +1,9 @@
 from itertools import combinations, product
 from typing import Any
 
-from textarena.envs.Set import env as library_set
-
 from arena_games.rules.messages import announce
 from arena_games.rules.puzzle import GAP, Puzzle, numbers
+from arena_games.textarena_compat.ta.envs.Set import env as library_set
 
 
 class Env(library_set.SetEnv):

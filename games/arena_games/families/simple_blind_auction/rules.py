@@ -1,11 +1,10 @@
 import re
 from typing import Any
 
-from textarena.envs.SimpleBlindAuction.env import SimpleBlindAuctionEnv
-
 from arena_games.replies import Talk
 from arena_games.rules.base import Rules
 from arena_games.rules.messages import describe, echo, refuse
+from arena_games.textarena_compat.ta.envs.SimpleBlindAuction.env import SimpleBlindAuctionEnv
 
 _BID = re.compile(r"\[Bid on Item (-?\d+): (-?\d+)\]")
 _LISTED_AMOUNTS = range(50, 501, 50)

@@ -2,13 +2,12 @@ import re
 from collections import Counter
 from typing import Any
 
-import textarena as ta
-from textarena.envs.SimpleNegotiation.env import SimpleNegotiationEnv
-
 from arena_games.replies import Talk
 from arena_games.rules.base import Rules
 from arena_games.rules.messages import announce, echo, refuse
 from arena_games.steps import View
+from arena_games.textarena_compat import ta
+from arena_games.textarena_compat.ta.envs.SimpleNegotiation.env import SimpleNegotiationEnv
 
 _ACCEPT, _DENY = "[Accept]", "[Deny]"
 _MOVE = re.compile(r"\[[^\[\]]*+\]")

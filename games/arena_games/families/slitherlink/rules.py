@@ -1,10 +1,9 @@
 from itertools import product
 from typing import Any
 
-from textarena.envs.Slitherlink.env import SlitherlinkEnv
-
 from arena_games.rules.messages import echo
 from arena_games.rules.puzzle import CELL, Puzzle, parts
+from arena_games.textarena_compat.ta.envs.Slitherlink.env import SlitherlinkEnv
 
 
 def _edge(action: str) -> tuple[str, int, int]:

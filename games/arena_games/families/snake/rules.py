@@ -1,9 +1,8 @@
 from typing import Any
 
-from textarena.envs.Snake.env import SnakeEnv
-
 from arena_games.rules.base import Rules
 from arena_games.steps import View
+from arena_games.textarena_compat.ta.envs.Snake.env import SnakeEnv
 
 Cell = tuple[int, int]
 

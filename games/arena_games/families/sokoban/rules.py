@@ -1,14 +1,13 @@
 """The library's Sokoban in rooms of our own. Its rooms take seconds and ignore the move limit."""
 
-import random
 from itertools import product
 from typing import Any, NamedTuple
 
 import numpy as np
-import textarena as ta
-from textarena.envs.Sokoban.env import SokobanEnv
 
 from arena_games.rules.puzzle import DIRECTIONS, STEPS, Cell, Puzzle, parts
+from arena_games.textarena_compat import random, ta
+from arena_games.textarena_compat.ta.envs.Sokoban.env import SokobanEnv
 
 WALL, FLOOR, GOAL, BOX_ON_GOAL, BOX, PLAYER = range(6)
 

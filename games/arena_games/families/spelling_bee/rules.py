@@ -1,11 +1,10 @@
 from typing import Any
 
-from textarena.envs.SpellingBee.env import SpellingBeeEnv
-
 from arena_games import words
 from arena_games.rules.base import Rules
 from arena_games.rules.messages import echo
 from arena_games.steps import View
+from arena_games.textarena_compat.ta.envs.SpellingBee.env import SpellingBeeEnv
 
 _GIVE_UP = "[I give up]"
 _VOWELS = set("aeiou")

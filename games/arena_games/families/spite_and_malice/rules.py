@@ -3,11 +3,10 @@
 import re
 from typing import Any
 
-from textarena.envs.SpiteAndMalice.env import SpiteAndMaliceEnv
-
 from arena_games.rules.base import Rules
 from arena_games.rules.messages import announce, describe, echo, refuse, show_board
 from arena_games.rules.places import finish
+from arena_games.textarena_compat.ta.envs.SpiteAndMalice.env import SpiteAndMaliceEnv
 
 _SUITS = {"S": "♠", "H": "♥", "D": "♦", "C": "♣"}
 _CARD_MOVE = re.compile(

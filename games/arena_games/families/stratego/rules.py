@@ -2,11 +2,10 @@ from collections.abc import Iterator
 from itertools import product
 from typing import Any
 
-from textarena.envs.Stratego.env import StrategoEnv
-
 from arena_games.rules.base import Rules
 from arena_games.rules.messages import show_board
 from arena_games.rules.squares import FROM_TO, Square
+from arena_games.textarena_compat.ta.envs.Stratego.env import StrategoEnv
 
 _SIZE = 10
 _HOME_ROWS = 4

@@ -1,9 +1,8 @@
 from collections.abc import Iterator
 from itertools import islice, product
 
-from textarena.envs.Sudoku.env import SudokuEnv
-
 from arena_games.rules.puzzle import CELL, GAP, Puzzle, numbers
+from arena_games.textarena_compat.ta.envs.Sudoku.env import SudokuEnv
 
 Grid = list[list[int]]
 

@@ -1,9 +1,8 @@
 from typing import Any
 
-from textarena.envs.Surround.env import SurroundEnv
-
 from arena_games.rules.base import Rules
 from arena_games.rules.messages import show_board
+from arena_games.textarena_compat.ta.envs.Surround.env import SurroundEnv
 
 _KEYS = {"up": "w", "down": "s", "left": "a", "right": "d"}
 

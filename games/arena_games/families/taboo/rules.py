@@ -1,18 +1,16 @@
 """Our own rules, on the library's cards. Its game can run out of cards, or never end."""
 
 import json
-import random
 import re
 import unicodedata
 from functools import cache
 from importlib.resources import files
 from typing import Any
 
-import textarena as ta
-
 from arena_games.replies import Talk
 from arena_games.rules.base import Rules
 from arena_games.rules.messages import announce, describe, echo
+from arena_games.textarena_compat import random, ta
 
 _LONGEST_GUESS = 80
 _SHORTEST_PIECE = 3
@@ -22,7 +20,7 @@ _CONTRACTION = re.compile(r"(?i)['\u2019](?=(?:ll|d|re|ve|t|m)\b)")
 @cache
 def _cards() -> dict[str, dict[str, list[str]]]:
     """For each category, the taboo words of each secret."""
-    return dict(json.loads((files("textarena.envs.Taboo") / "words.json").read_text("utf-8")))
+    return dict(json.loads((files(f"{ta.__name__}.envs.Taboo") / "words.json").read_text("utf-8")))
 
 
 def _fold(text: str) -> str:

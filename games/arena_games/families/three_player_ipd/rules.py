@@ -2,12 +2,11 @@ import itertools
 import re
 from typing import Any
 
-from textarena.envs.ThreePlayerIPD.env import ThreePlayerIPDEnv
-
 from arena_games.replies import Talk
 from arena_games.rules.base import Rules
 from arena_games.rules.messages import echo, refuse, show_board
 from arena_games.steps import View
+from arena_games.textarena_compat.ta.envs.ThreePlayerIPD.env import ThreePlayerIPDEnv
 
 _CHOICES = ("cooperate", "defect")
 _DECISION = r"(?:player ?|p)?(\d+)[ :,-]*(cooperate|defect)"

@@ -1,3 +1,5 @@
+from itertools import chain
+
 from arena_games.rules.placing import Placing
 from arena_games.steps import View
 
@@ -6,7 +8,7 @@ class TicTacToe(Placing):
     moves = {r"(?:(?:cell|square) ?)?(-?\d+)": "[{}]"}
 
     def legal_moves(self) -> list[str]:
-        marks = (mark for row in self.data["board"] for mark in row)
+        marks = chain.from_iterable(self.data["board"])
         return [f"[{cell}]" for cell, mark in enumerate(marks) if not mark]
 
     def view(self, seat: int | None) -> View:

@@ -1,11 +1,10 @@
 import re
 from typing import Any
 
-from textarena.envs.TwoDollar.env import TwoDollarEnv
-
 from arena_games.replies import Talk
 from arena_games.rules.base import Rules
 from arena_games.rules.messages import echo, refuse, show_board
+from arena_games.textarena_compat.ta.envs.TwoDollar.env import TwoDollarEnv
 
 _MOVE = re.compile(
     r"\[(?:Accept|Reject)\]|\[Propose\][\s*:]{0,9}\$?([0-9]{0,3}\.[0-9]{1,2}|[0-9]{1,3})(?![.,]?\d)"

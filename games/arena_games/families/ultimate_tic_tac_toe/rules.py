@@ -1,10 +1,9 @@
 from typing import Any
 
-from textarena.envs.UltimateTicTacToe.env import UltimateTicTacToeEnv
-
 from arena_games.rules.base import Rules
 from arena_games.rules.marking import empty_cells
 from arena_games.rules.squares import TWO_NUMBERS
+from arena_games.textarena_compat.ta.envs.UltimateTicTacToe.env import UltimateTicTacToeEnv
 
 
 class CorrectedUltimateEnv(UltimateTicTacToeEnv):

@@ -1,10 +1,9 @@
 from functools import cache
 from typing import Any
 
-from textarena.envs.WordChains.env import WordChainsEnv
-
 from arena_games import words
 from arena_games.rules.base import Rules
+from arena_games.textarena_compat.ta.envs.WordChains.env import WordChainsEnv
 
 _LONGEST_START = 5
 

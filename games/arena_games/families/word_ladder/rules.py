@@ -1,11 +1,10 @@
-import random
 from collections import defaultdict
 from functools import cache
 
-from textarena.envs.WordLadder.env import WordLadderEnv
-
 from arena_games import words
 from arena_games.rules.word_puzzle import WordPuzzle
+from arena_games.textarena_compat import random
+from arena_games.textarena_compat.ta.envs.WordLadder.env import WordLadderEnv
 
 _WORD_LENGTHS = {5: 4, 8: 5, 13: 6}
 """By the fewest steps of a ladder. Short words have too many neighbours to lie far apart."""

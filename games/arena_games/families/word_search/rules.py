@@ -1,10 +1,9 @@
 from typing import Any
 
-from textarena.envs.WordSearch.env import WordSearchEnv
-
 from arena_games.rules.messages import announce, echo
 from arena_games.rules.puzzle import CELL, GAP, numbers
 from arena_games.rules.word_puzzle import WordPuzzle
+from arena_games.textarena_compat.ta.envs.WordSearch.env import WordSearchEnv
 
 
 class Env(WordSearchEnv):

@@ -1,6 +1,5 @@
-from textarena.envs.Wordle.env import WordleEnv
-
 from arena_games.rules.word_puzzle import WordPuzzle
+from arena_games.textarena_compat.ta.envs.Wordle.env import WordleEnv
 
 
 class Env(WordleEnv):

@@ -1,0 +1,64 @@
+"""`arena_games` beside the library on the same actions, and what a clone costs."""
+
+import random
+import time
+from collections.abc import Callable
+from functools import partial
+from statistics import median
+from timeit import timeit
+from typing import Any
+
+import textarena
+
+import arena_games
+
+GAMES = ("TicTacToe-v0", "ConnectFour-v0")
+MATCHES, ROUNDS = 100, 15
+
+
+def random_match(game: str, seed: int) -> list[str]:
+    env, rng, actions = arena_games.make(game), random.Random(seed), []
+    env.reset(2, seed)
+    while moves := env.legal_moves():
+        actions.append(rng.choice(moves))
+        env.step(actions[-1])
+    return actions
+
+
+def rate(make: Callable[[], Any], matches: list[list[str]], form: str = "{}") -> float:
+    """Steps a second of CPU time, with making, resetting, the prompt and reading the reply."""
+    started = time.process_time()
+    for seed, actions in enumerate(matches):
+        env = make()
+        env.reset(num_players=2, seed=seed)
+        for action in actions:
+            env.get_observation()
+            env.step(form.format(action))
+        env.close()
+    return sum(map(len, matches)) / (time.process_time() - started)
+
+
+def compare(game: str) -> None:
+    matches = [random_match(game, seed) for seed in range(MATCHES)]
+    ours, theirs = partial(arena_games.make, game), partial(textarena.make, game)
+    for title, form in (("a bare move", "{}"), ("a sentence", "I think the best move is {}.")):
+        pairs = [(rate(ours, matches, form), rate(theirs, matches, form)) for _ in range(ROUNDS)]
+        ratio, (we, they) = median(a / b for a, b in pairs), map(median, zip(*pairs, strict=True))
+        print(f"{game}, {title}: {we:,.0f} steps a second against {they:,.0f}: {ratio:.2f} times")
+
+
+def clones(game: str = "PigDice-v0-500") -> None:
+    env, times = arena_games.make(game), {}
+    env.reset(2, 0)
+    for move in range(1, 401):
+        env.step("[hold]")
+        if move in (4, 400):
+            times[move] = min(timeit(env.clone, number=100, timer=time.process_time) for _ in "abc")
+    early, late = (10_000 * seconds for seconds in times.values())
+    print(f"A clone of {game}: {early:.0f} µs at move 4, and {late:.0f} µs at move 400")
+
+
+if __name__ == "__main__":
+    for each in GAMES:
+        compare(each)
+    clones()

@@ -1,0 +1,201 @@
+"""A game to train on, with the site's rules, prompts and reading of replies."""
+
+import copy
+import secrets
+from collections.abc import Callable, Mapping
+from typing import Any, Self
+
+from arena_games import bots, catalog, prompts
+from arena_games.prompts import ChatMessage, Format, SeatHistory
+from arena_games.replies import MAX_REPLY_LENGTH
+from arena_games.running_game import RunningGame
+from arena_games.steps import CRASHED, Invalid, Setup, Step, View
+
+Opponent = str | Callable[[str], str]
+"""A bot's policy, or a function from a prompt to a reply."""
+
+SEEDS = range(2**63)
+
+
+class Environment:
+    """It has the call pattern of a `textarena` environment. One thread may use it at a time."""
+
+    def __init__(
+        self,
+        game: str,
+        *,
+        opponent: Opponent | Mapping[int, Opponent] | None = None,
+        seat: int = 0,
+        prompt: Format = "compact",
+        legal_moves: bool = True,
+        template: str = "",
+        system_prompt: str = prompts.DEFAULT_SYSTEM_PROMPT,
+    ) -> None:
+        """One `opponent` plays every seat but `seat`. A mapping plays just the seats it names."""
+        self.game = catalog.find(game)
+        self._style = prompts.Style(prompt, legal_moves, template, system_prompt)
+        self._opponent, self._own_seat = opponent, seat
+        self._running: RunningGame | None = None
+        for each in (
+            opponent.values() if isinstance(opponent, Mapping) else filter(None, [opponent])
+        ):
+            if not callable(each) and each not in self.game.bots:
+                offered = ", ".join(self.game.bots) or "none"
+                raise ValueError(f"{self.game.id} has no {each!r} bot. Its bots: {offered}.")
+
+    def reset(
+        self, num_players: int | None = None, seed: int | None = None, *, seat: int | None = None
+    ) -> None:
+        """Deal a new match. Opponents play until it is the caller's turn."""
+        game = self.game
+        self.num_players = game.seats if num_players is None else num_players
+        self.seed = secrets.randbits(53) if seed is None else int(seed)
+        if self.num_players not in game.sizes:
+            sizes = ", ".join(map(str, game.sizes))
+            raise ValueError(f"{game.id} takes {sizes} players, not {self.num_players}.")
+        if self.seed not in SEEDS:
+            raise ValueError(f"A seed must be from 0 to {SEEDS[-1]}.")
+        self._opponents = self._seat_opponents(self._own_seat if seat is None else seat)
+        self._running = self._deal()
+        self._histories = [SeatHistory(game, each) for each in range(self.num_players)]
+        self._actions: list[str] = []
+        self._at_fault = frozenset[int]()
+        self._told_of_end = False
+        self._seat = next(each for each in range(self.num_players) if each not in self._opponents)
+        self._take(self._running.opening(), None, "")
+        self._let_opponents_play()
+
+    @property
+    def done(self) -> bool:
+        self._match()
+        return self._last.to_move is None
+
+    @property
+    def seat(self) -> int:
+        """The seat on turn. After the end, the caller's seat that was on turn last."""
+        self._match()
+        return self._seat
+
+    @property
+    def state(self) -> Any:
+        """The library's state, for its wrappers. It holds every secret of the game."""
+        return self._match().rules.state
+
+    def get_observation(self) -> tuple[int, str]:
+        """The seat on turn and its prompt. In the `chat` format that is only the newest message."""
+        history = self._history(None)
+        return history.seat, prompts.latest_request(history, self._style)
+
+    def get_messages(self, seat: int | None = None) -> list[ChatMessage]:
+        """All that the site would send to a model on this turn, with the system prompt."""
+        return prompts.build(self._history(seat), self._style)
+
+    def legal_moves(self) -> list[str] | None:
+        """None on a turn whose moves cannot be listed, such as speech."""
+        listed = [] if self.done else self._match().legal_moves()
+        return None if listed is None else list(listed)
+
+    def view(self, seat: int | None = None) -> View:
+        """What the seat knows, as plain data. It is what a bot sees."""
+        return self._match().view(self.seat if seat is None else seat)
+
+    def step(self, action: str) -> tuple[bool, dict[str, Any]]:
+        """Play a whole reply, reasoning and all. Returns whether the match is over, and info."""
+        if not isinstance(action, str):
+            raise TypeError(f"A reply must be text, not {type(action).__name__}.")
+        if not self.done:
+            step = self._play(action)
+            if self._opponents:
+                self._let_opponents_play()
+            invalid, why = (str(step.invalid), step.why_invalid) if step.invalid else (None, None)
+            info = {"action": step.action, "invalid": invalid, "why_invalid": why}
+        elif self._told_of_end:
+            raise ValueError("The match is over. Call reset() for another.")
+        else:  # An opponent lost before the caller's first turn.
+            info = {"action": "", "invalid": None, "why_invalid": None}
+        if self._last.to_move is None:
+            self._told_of_end, info["reason"] = True, self._last.reason
+        return self._told_of_end, info
+
+    def close(self) -> tuple[dict[int, float] | None, dict[int, dict[str, Any]]]:
+        """Each seat's reward, or None if the match is not over, and facts about each seat."""
+        roles, rewards = self._match().rules.roles(), self._last.rewards
+        return None if rewards is None else dict(enumerate(rewards)), {
+            seat: {
+                "role": roles[seat] or f"Player {seat}",
+                "invalid_move": seat in self._at_fault,
+                "turn_count": len(history.turns) - 1,
+                "reason": self._last.reason,
+            }
+            for seat, history in enumerate(self._histories)
+        }
+
+    def clone(self) -> Self:
+        """An independent copy of the match, with its future luck. Opponents are not copied."""
+        twin = copy.copy(self)
+        if self._running:
+            twin._running, twin._actions = copy.deepcopy(self._running), list(self._actions)
+            twin._histories = [history.copy() for history in self._histories]
+        return twin
+
+    def __deepcopy__(self, memo: dict[int, Any]) -> Self:
+        return self.clone()
+
+    def _match(self) -> RunningGame:
+        if self._running is None:
+            raise RuntimeError("Call reset() first.")
+        return self._running
+
+    def _history(self, seat: int | None) -> SeatHistory:
+        self._match()
+        return self._histories[self._seat if seat is None else seat]
+
+    def _seat_opponents(self, own_seat: int) -> Mapping[int, Opponent]:
+        seats = range(self.num_players)
+        if not self._opponent:
+            return {}
+        if isinstance(self._opponent, Mapping):
+            if not self._opponent.keys() < set(seats):
+                raise ValueError(f"Opponents must take some, but not all, of seats {[*seats]}.")
+            return self._opponent
+        if own_seat not in seats:
+            raise ValueError(f"seat must be one of {[*seats]}.")
+        return {seat: self._opponent for seat in seats if seat != own_seat}
+
+    def _deal(self) -> RunningGame:
+        setup = Setup(self.game.id, self.game.rules_version, self.seed, self.num_players)
+        return RunningGame(setup, whole_views=bool(self.game.prompting.facts))
+
+    def _let_opponents_play(self) -> None:
+        while (seat := self._last.to_move) in self._opponents and seat is not None:
+            opponent, running = self._opponents[seat], self._match()
+            if isinstance(opponent, str):
+                view = running.view(seat)
+                self._play(bots.reply(self.game, opponent, view, self.seed, running.moves))
+            else:
+                self._play(opponent(prompts.latest_request(self._histories[seat], self._style)))
+
+    def _play(self, reply: str) -> Step:
+        seat, reply = self._last.to_move, reply[-MAX_REPLY_LENGTH:]
+        try:
+            step = self._match().play(reply)
+        except Exception:
+            # As on the site, a game that fails on a reply is rebuilt, and the reply is invalid.
+            self._running = self._deal()
+            for action in self._actions:
+                self._running.apply(action)
+            if self._running.lists_as_legal(reply):
+                raise
+            step = self._running.refuse(Invalid.ILLEGAL, CRASHED)
+        self._actions.append(step.action)
+        if step.fatal and seat is not None:
+            self._at_fault |= {seat}
+        self._take(step, seat, reply)
+        return step
+
+    def _take(self, step: Step, mover: int | None, reply: str) -> None:
+        self._last = step
+        for history in self._histories:
+            history.add(step, mover, reply)
+        if step.to_move is not None and step.to_move not in self._opponents:
+            self._seat = step.to_move

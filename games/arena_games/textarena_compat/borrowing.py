@@ -1,0 +1,38 @@
+"""Running a plug-in's game that is built on the real `textarena` and the global generators.
+
+For the length of one call it gets the generators and our hooks, and then the host gets its own
+back. Such calls take turns, and a host thread that draws at that moment disturbs the match.
+"""
+
+import random
+import threading
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from functools import cache
+
+import numpy.random
+import textarena
+
+from arena_games.textarena_compat import hooks
+from arena_games.textarena_compat.scope import Scope
+
+_turn = threading.RLock()
+_hooks = cache(hooks.for_states)
+
+
+@contextmanager
+def globals_for(scope: Scope) -> Iterator[None]:
+    with _turn, ExitStack() as give_back:
+        give_back.callback(random.setstate, random.getstate())
+        # NumPy's state includes a spare normal draw, which changing the bit generator discards.
+        give_back.callback(numpy.random.set_state, numpy.random.get_state(legacy=False))
+        give_back.callback(numpy.random.set_bit_generator, numpy.random.get_bit_generator())
+        for owner, name, hooked in _hooks(textarena.State):
+            give_back.callback(setattr, owner, name, getattr(owner, name))
+            setattr(owner, name, hooked)
+        random.setstate(scope.python.getstate())
+        numpy.random.set_bit_generator(scope.numpy_bits)
+        try:
+            yield
+        finally:
+            scope.python.setstate(random.getstate())

@@ -1,0 +1,39 @@
+"""Making a game's unwrapped `textarena` environment, with the options of its variant."""
+
+import copy
+import importlib
+import pkgutil
+from typing import Any
+
+from arena_games.game import Game
+from arena_games.textarena_compat import ta
+
+_LIBRARY = importlib.import_module(f"{ta.__name__}.envs.registration").ENV_REGISTRY
+
+
+def is_private(game: Game, env_class: type | None) -> bool:
+    """Whether it is built on our copy of the library. If not, it needs `borrowing`."""
+    return issubclass(env_class, ta.Env) if env_class else f"{game.id}-raw" in _LIBRARY
+
+
+def make_env(game: Game, env_class: type | None) -> Any:
+    """A class of our own for a library id gets the options of that id, and then the entry's."""
+    spec = _LIBRARY.get(f"{game.id}-raw")
+    if spec and env_class is None:
+        env_class = pkgutil.resolve_name(spec.entry_point.replace("textarena", ta.__name__, 1))
+    elif spec is None and not is_private(game, env_class):
+        spec = _registered_by_a_plug_in(game)
+    if env_class is None:
+        if spec is None:
+            raise LookupError(f"The rules of {game.id} need an env_class.")
+        named = spec.entry_point
+        env_class = pkgutil.resolve_name(named) if isinstance(named, str) else named
+    options = {**spec.kwargs, **game.options} if spec else game.options
+    return env_class(**copy.deepcopy(options) if options else {})
+
+
+def _registered_by_a_plug_in(game: Game) -> Any:
+    from textarena.envs.registration import ENV_REGISTRY
+
+    spec = ENV_REGISTRY.get(f"{game.id}-raw")
+    return getattr(spec, "replaced", spec)
