@@ -1,6 +1,7 @@
 """Bringing the database up to date, as every command that needs it does first."""
 
 import fcntl
+import logging
 from collections.abc import Iterator
 from contextlib import contextmanager
 
@@ -11,12 +12,17 @@ from django.db import OperationalError, connection
 
 from agents.house import sync_bots
 from agents.people import humanity
+from arena_games import catalog
 from matches.matchmaking.queue import sync_games
+
+logger = logging.getLogger(__name__)
 
 _MIGRATION_LOCK = 0x4152454E41
 
 
 def prepare_database() -> None:
+    for problem in catalog.problems():
+        logger.warning("%s", problem)
     try:
         with _alone():
             call_command("migrate", interactive=False, verbosity=0)

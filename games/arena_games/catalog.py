@@ -39,10 +39,34 @@ class UnknownGameError(LookupError):
 
 @cache
 def games() -> Mapping[str, Game]:
-    plugged_in = [game for point in entry_points(group=ENTRY_POINT_GROUP) for game in point.load()]
-    by_id: dict[str, Game] = {}
-    by_number: dict[int, Game] = {}
-    for game in [*OURS, *plugged_in]:
+    return _load()[0]
+
+
+def problems() -> list[str]:
+    """Why each plug-in that was skipped could not be loaded."""
+    return _load()[1]
+
+
+@cache
+def _load() -> tuple[dict[str, Game], list[str]]:
+    found, skipped = _joined({}, OURS), []
+    for point in sorted(entry_points(group=ENTRY_POINT_GROUP), key=lambda point: point.name):
+        try:
+            loaded = point.load()
+            found = _joined(found, getattr(loaded, "GAMES", loaded))
+        except (Exception, SystemExit) as error:
+            skipped.append(
+                f"The plug-in {point.name} ({point.value}) was skipped. "
+                f"{type(error).__name__}: {error}"
+            )
+    return found, skipped
+
+
+def _joined(known: Mapping[str, Game], new: Iterable[Game]) -> dict[str, Game]:
+    by_id, by_number = dict(known), {game.number: game for game in known.values()}
+    for game in new:
+        if not isinstance(game, Game):
+            raise TypeError(f"GAMES must hold Game entries, not {game!r:.80}.")
         if other := by_id.get(game.id) or by_number.get(game.number):
             raise ValueError(f"The game {game.id} has the same id or number as {other.id}.")
         by_id[game.id] = by_number[game.number] = game

@@ -61,7 +61,7 @@ class Environment:
         self._actions: list[str] = []
         self._at_fault = frozenset[int]()
         self._told_of_end = False
-        self._seat = next(each for each in range(self.num_players) if each not in self._opponents)
+        self._seat = self.own_seats[0]
         self._take(self._running.opening(), None, "")
         self._let_opponents_play()
 
@@ -75,6 +75,11 @@ class Environment:
         """The seat on turn. After the end, the caller's seat that was on turn last."""
         self._match()
         return self._seat
+
+    @property
+    def own_seats(self) -> list[int]:
+        """Those that no opponent plays."""
+        return [seat for seat in range(self.num_players) if seat not in self._opponents]
 
     @property
     def state(self) -> Any:

@@ -34,9 +34,13 @@ def render(game_id: str, rules_version: int, view: View, seat: int | None, turn:
     drawing, context = loaded.drawing, {"view": view, "seat": seat, "turn": turn}
     if rules_version not in drawing.rules_versions or drawing.needs not in view:
         return ""
-    if drawing.arrange:
-        context |= drawing.arrange(view, Viewer(seat, turn is not None))
-    return str(loaded.template.render(context))
+    try:
+        if drawing.arrange:
+            context |= drawing.arrange(view, Viewer(seat, turn is not None))
+        return str(loaded.template.render(context))
+    except Exception:  # A plug-in's mistake must not cost a person the match.
+        logger.exception("The drawing of %s failed, so the position is shown as text.", game_id)
+        return ""
 
 
 def compose(game_id: str, fields: Mapping[str, Any]) -> str | None:
@@ -78,5 +82,9 @@ def _of_game(game_id: str) -> _Loaded | None:
 
 @cache
 def _load(name: str) -> _Loaded | None:
-    source = (folder_of(name) / "drawing.html").read_text("utf-8")
-    return _Loaded(pkgutil.resolve_name(name), engines["django"].from_string(source))
+    try:
+        source = (folder_of(name) / "drawing.html").read_text("utf-8")
+        return _Loaded(pkgutil.resolve_name(name), engines["django"].from_string(source))
+    except Exception:
+        logger.exception("The drawing %s cannot be loaded, so its game is shown as text.", name)
+        return None

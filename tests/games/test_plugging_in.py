@@ -1,29 +1,109 @@
-import re
+"""Games of other packages: the example, one written for release 0.1.0, and broken ones."""
+
+import os
+import shutil
+import subprocess
+import sys
 import tomllib
 
+import pytest
+from playwright.sync_api import expect
+
 from tests.harness.clients import Model
+from tests.harness.pages import assert_accessible, my_turn, start
 from tests.harness.site import ROOT
 
+FIRST_RELEASE = {
+    "dice_game.py": """
+from games.game import Game, weigh
 
-def install_example(folder):
-    """Lay out the example of docs/games.md as an installer would."""
-    text = (ROOT / "docs" / "games.md").read_text()
-    for name, content in re.findall(r"`([\w.]+)`:\n\n```\w+\n(.*?)```", text, re.DOTALL):
-        (folder / name).write_text(content)
-    project = tomllib.loads((folder / "pyproject.toml").read_text())["project"]
-    ((group, points),) = project["entry-points"].items()
-    metadata = folder / "race_game-1.0.dist-info"
-    metadata.mkdir()
-    (metadata / "METADATA").write_text(f"Name: {project['name']}\nVersion: 1.0\n")
-    lines = [f"[{group}]", *(f"{name} = {target}" for name, target in points.items())]
-    (metadata / "entry_points.txt").write_text("\n".join(lines))
+GAMES = [Game(
+    id="Dice-v0", number=10_100, family="Dice", rules="dice_rules:Dice", description="Roll.",
+    move_format="Answer [roll].", skills=weigh(uncertainty=1),
+    bots={"random": "games.bots.listed:any_legal_move"},
+)]
+""",
+    "dice_rules.py": """
+import random
+import numpy
+import textarena as ta
+from games.rules.base import Rules
+
+class DiceEnv(ta.Env):
+    def reset(self, num_players, seed=None):
+        self.state = ta.TwoPlayerState(num_players=num_players, seed=seed)
+        self.state.reset(game_state={}, player_prompt_function=lambda **_: "Roll 12 to win.")
+
+    def step(self, action):
+        state, roll = self.state, random.randint(1, 6) + int(numpy.random.randint(1, 7))
+        state.add_observation(f"It is {roll}.", ta.ObservationType.GAME_MESSAGE)
+        if roll == 12:
+            state.set_winner(state.current_player_id, "Twelve.")
+        return state.step()
+
+class Dice(Rules):
+    env_class = DiceEnv
+    moves = {"roll": "[roll]"}
+
+    def legal_moves(self):
+        return ["[roll]"]
+""",
+}
+ROLLED_BY_THE_FIRST_RELEASE = "['It is 6.', 'It is 5.', 'It is 10.', 'It is 8.']"
+OLD_PROGRAM = """
+import random, numpy, textarena
+from games import catalog, replies
+from games.steps import Setup
+from games.table import Table
+import arena_games, games.catalog
+
+assert games.catalog is catalog is arena_games.catalog and replies.read
+def host():
+    return random.getstate(), numpy.random.get_state()[1:3][0].tolist(), dict(vars(textarena.State))
+before, table = host(), Table(Setup("Dice-v0", 1, 5, 2))
+print([table.play("[roll]").messages[0][1] for _ in range(4)])
+assert host() == before
+"""
 
 
-def test_the_documented_game_plays_and_a_new_version_leaves_its_old_matches_alone(
-    new_site, tmp_path
-):
-    install_example(tmp_path)
-    site = new_site(PYTHONPATH=f"{ROOT}:{tmp_path}", ARENA_BOT_WAIT_SECONDS=0)
+def register(folder, name, **points):
+    """As an installer would."""
+    (metadata := folder / f"{name}-1.0.dist-info").mkdir()
+    (metadata / "METADATA").write_text(f"Name: {name}\nVersion: 1.0\n")
+    lines = (f"{point} = {target}" for point, target in points.items())
+    (metadata / "entry_points.txt").write_text("\n".join(["[arena.games]", *lines]))
+
+
+@pytest.fixture
+def path(tmp_path):
+    """A module search path on which the example is installed."""
+    example = ROOT / "games" / "examples" / "race"
+    shutil.copytree(example / "race_game", tmp_path / "race_game")
+    project = tomllib.loads((example / "pyproject.toml").read_text())["project"]
+    register(tmp_path, "race_game", **project["entry-points"]["arena.games"])
+    return os.pathsep.join(map(str, [ROOT, ROOT / "games", tmp_path]))
+
+
+def python(path, *arguments):
+    env = os.environ | {"PYTHONPATH": path}
+    return subprocess.run([sys.executable, *arguments], env=env, capture_output=True, text=True)
+
+
+def test_a_person_plays_the_example_by_clicks_against_its_bot(new_site, browser, path):
+    site = new_site(PYTHONPATH=path)
+    page = start(browser, site, "Race-v0-long", "House Reference Bot (bot)")
+    assert my_turn(page)
+    expect(page.locator(".race-track i")).to_have_count(20)
+    expect(page.locator(".race-track")).to_have_css("display", "flex")
+    assert_accessible(page)
+    page.get_by_role("button", name="Add 2").click()
+    while my_turn(page):
+        page.get_by_role("button", name="Add 1").click()
+    assert "reached 20" in site.match(1)["reason"]
+
+
+def test_a_new_rules_version_leaves_old_matches_alone(new_site, tmp_path, path):
+    site = new_site(PYTHONPATH=path, ARENA_BOT_WAIT_SECONDS=0)
     model = Model(site).queue("Race").wait_for_match().sit()
 
     assert "reached 10" in model.play_out(lambda _: "Final answer: +2")["reason"]
@@ -31,11 +111,53 @@ def test_the_documented_game_plays_and_a_new_version_leaves_its_old_matches_alon
     assert "Whoever reaches 10" in site.get("/games/Race-v0/").text
     shown = site.match(model.match_id), site.get(f"/matches/{model.match_id}/").text
 
-    entry = tmp_path / "race_game.py"
+    entry = tmp_path / "race_game" / "__init__.py"
     entry.write_text(entry.read_text().replace("bots=", "rules_version=2, bots="))
-    (tmp_path / "race_rules.py").write_text("raise RuntimeError('Nothing is as it was.')")
+    entry.with_name("rules.py").write_text("raise RuntimeError('Nothing is as it was.')")
     site.web.stop()
     site.start()
 
     assert "rules version 2" in site.get("/games/Race-v0/").text
     assert (site.match(model.match_id), site.get(f"/matches/{model.match_id}/").text) == shown
+
+
+def test_an_author_checks_a_game_with_one_command(tmp_path, path):
+    done = python(path, "-m", "arena_games", "check")
+    assert (done.returncode, done.stdout.count(" passes ")) == (0, 2), done.stdout
+
+    rules = tmp_path / "race_game" / "rules.py"
+    rules.write_text(rules.read_text().replace('["[1]", "[2]"]', '["[1]", "[2]", "[3]"]'))
+    done = python(path, "-m", "arena_games", "check", "Race-v0")
+    assert done.returncode == 1
+    assert "It lists [3] and refuses it: You may add only 1 or 2." in done.stdout
+    assert "If you meant it, raise rules_version" in done.stdout
+
+
+def test_a_plug_in_for_the_first_release_plays_as_it_did_and_spares_its_host(
+    new_site, tmp_path, path
+):
+    for name, text in FIRST_RELEASE.items():
+        (tmp_path / name).write_text(text)
+    register(tmp_path, "dice_game", dice="dice_game:GAMES")
+    done = python(path, "-c", OLD_PROGRAM)
+    assert done.stdout.strip() == ROLLED_BY_THE_FIRST_RELEASE, done.stderr
+
+    site = new_site(PYTHONPATH=path, ARENA_BOT_WAIT_SECONDS=0)
+    model = Model(site).queue("Dice").wait_for_match().sit()
+    assert model.play_out(lambda _: "[roll]")["reason"] == "Twelve."
+    assert " 0 differ" in site.run("verify").stdout
+
+
+def test_broken_plug_ins_are_skipped_and_reported(new_site, tmp_path, path):
+    (tmp_path / "raises.py").write_text("import no_such_package")
+    (tmp_path / "clashes.py").write_text("from arena_games.families.nim import GAMES")
+    (tmp_path / "wrong.py").write_text("GAMES = ['Nim']")
+    register(tmp_path, "broken", a="raises:GAMES", b="clashes", c="wrong")
+    (tmp_path / "race_game" / "drawing.py").write_text("1 / 0")
+    site = new_site(PYTHONPATH=path, ARENA_BOT_WAIT_SECONDS=0)
+
+    for cause in ("No module named 'no_such_package'", "same id or number", "not 'Nim'"):
+        assert cause in site.logs()
+    model = Model(site).queue("Race").wait_for_match().sit()
+    assert "reached 10" in model.play_out(lambda _: "[2]")["reason"]
+    assert "The total is" in site.get(f"/matches/{model.match_id}/").text

@@ -7,9 +7,9 @@ import json
 import pytest
 
 from arena_games import catalog, prompts
+from arena_games.conformance.playthroughs import recorded
 from arena_games.prompts import SeatHistory, Style, templates
 from arena_games.steps import GAME, MessageType, as_prompt, lines_for
-from tests.harness.playthroughs import recorded
 from tests.harness.tables import table_after
 
 every_family = pytest.mark.parametrize(

@@ -10,8 +10,8 @@ from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from functools import cache
 
-import numpy.random
 import textarena
+from numpy.random import mtrand
 
 from arena_games.textarena_compat import hooks
 from arena_games.textarena_compat.scope import Scope
@@ -25,13 +25,13 @@ def globals_for(scope: Scope) -> Iterator[None]:
     with _turn, ExitStack() as give_back:
         give_back.callback(random.setstate, random.getstate())
         # NumPy's state includes a spare normal draw, which changing the bit generator discards.
-        give_back.callback(numpy.random.set_state, numpy.random.get_state(legacy=False))
-        give_back.callback(numpy.random.set_bit_generator, numpy.random.get_bit_generator())
+        give_back.callback(mtrand.set_state, mtrand.get_state(legacy=False))
+        give_back.callback(mtrand.set_bit_generator, mtrand.get_bit_generator())
         for owner, name, hooked in _hooks(textarena.State):
             give_back.callback(setattr, owner, name, getattr(owner, name))
             setattr(owner, name, hooked)
         random.setstate(scope.python.getstate())
-        numpy.random.set_bit_generator(scope.numpy_bits)
+        mtrand.set_bit_generator(scope.numpy_bits)
         try:
             yield
         finally:

@@ -1,0 +1,3 @@
+from arena_games.conformance.command import main
+
+main()

@@ -1,0 +1,1 @@
+"""Our games for other frameworks. Each module needs the extra of its name."""

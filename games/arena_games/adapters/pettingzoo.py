@@ -1,0 +1,109 @@
+"""A game as a PettingZoo AEC environment. Observations are prompts, and actions are replies."""
+
+import re
+from collections.abc import Callable
+from functools import partial
+from typing import Any
+
+import numpy
+from gymnasium.spaces import Space
+from pettingzoo import AECEnv
+
+import arena_games
+
+
+class Prompt(str):
+    """PettingZoo expects an observation to have its space's `dtype`."""
+
+    dtype = numpy.dtype(str)
+
+
+class AnyText(Space[str]):
+    """Gymnasium's own `Text` takes only a fixed alphabet."""
+
+    def __init__(self, choices: Callable[[], list[str]] = lambda: [""]) -> None:
+        super().__init__(dtype=str)
+        self._choices = choices
+
+    def contains(self, x: Any) -> bool:
+        return isinstance(x, str)
+
+    def sample(self, mask: Any = None, probability: Any = None) -> str:
+        choices = self._choices()
+        return choices[int(self.np_random.integers(len(choices)))]
+
+
+class ArenaEnv(AECEnv[str, str, str]):
+    """Agents are `player_0` and so on. The info of the one on turn has `legal_moves`."""
+
+    metadata = {"name": "arena_games", "render_modes": ["ansi"], "is_parallelizable": False}
+
+    def __init__(
+        self,
+        game: str,
+        num_players: int | None = None,
+        render_mode: str | None = None,
+        **options: Any,
+    ) -> None:
+        """`options` are those of `arena_games.make`."""
+        super().__init__()
+        self.match, self.render_mode = arena_games.make(game, **options), render_mode
+        self.match.reset(num_players)
+        self.possible_agents = [f"player_{seat}" for seat in self.match.own_seats]
+        self.observation_spaces = dict.fromkeys(self.possible_agents, AnyText())
+        replies = AnyText(partial(_some_replies, self.match))
+        self.action_spaces = dict.fromkeys(self.possible_agents, replies)
+
+    def observation_space(self, agent: str) -> Space[str]:
+        return self.observation_spaces[agent]
+
+    def action_space(self, agent: str) -> Space[str]:
+        return self.action_spaces[agent]
+
+    def reset(self, seed: int | None = None, options: dict[str, Any] | None = None) -> None:
+        self.match.reset(self.match.num_players, seed)
+        self.agents = list(self.possible_agents)
+        self.rewards = dict.fromkeys(self.agents, 0.0)
+        self._cumulative_rewards = dict(self.rewards)
+        self.terminations = dict.fromkeys(self.agents, False)
+        self.truncations = dict(self.terminations)
+        self.infos: dict[str, dict[str, Any]] = {agent: {} for agent in self.agents}
+        self._follow_the_match()
+
+    def observe(self, agent: str) -> str:
+        return Prompt(self.match.get_messages(_seat(agent))[-1]["content"])
+
+    def step(self, action: str | None) -> None:
+        agent = self.agent_selection
+        if self.terminations[agent]:
+            self._was_dead_step(action)
+            return
+        _, info = self.match.step(action)  # type: ignore[arg-type]
+        self.infos[agent] = info
+        self._follow_the_match()
+
+    def render(self) -> str:
+        return self.observe(self.agent_selection)
+
+    def close(self) -> None:
+        """It holds no resources."""
+
+    def _follow_the_match(self) -> None:
+        self.agent_selection = f"player_{self.match.seat}"
+        self.infos[self.agent_selection]["legal_moves"] = self.match.legal_moves()
+        if rewards := self.match.close()[0] if self.match.done else None:
+            self.rewards = {agent: rewards[_seat(agent)] for agent in self.agents}
+            self.terminations = dict.fromkeys(self.agents, True)
+            self._accumulate_rewards()
+
+
+def _seat(agent: str) -> int:
+    return int(agent.removeprefix("player_"))
+
+
+def _some_replies(match: Any) -> list[str]:
+    """The legal moves, or where they are not listed, the game's examples."""
+    return match.legal_moves() or re.findall(r"\[[^\[\]]+\]", match.game.move_format) or ["Hello."]
+
+
+env = ArenaEnv

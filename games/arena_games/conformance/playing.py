@@ -1,0 +1,53 @@
+"""Scripted play for the checks."""
+
+import random
+import re
+from collections.abc import Iterator
+
+from arena_games import bots
+from arena_games.game import Game
+from arena_games.running_game import RunningGame
+from arena_games.steps import Setup, Step, view_for
+
+Position = tuple[RunningGame, Step]
+
+
+def opened(game: Game, seed: int = 1, seats: int | None = None) -> Position:
+    running = RunningGame(Setup(game.id, game.rules_version, seed, seats or game.seats))
+    return running, running.opening()
+
+
+def examples(game: Game) -> list[str]:
+    return re.findall(r"\[[^\[\]]+\]", game.move_format)
+
+
+def bot_reply(running: RunningGame, step: Step, policy: str = "random", seed: int = 0) -> str:
+    view = view_for(step.to_move, step.views)
+    return bots.reply(running.game, policy, view, seed, running.moves)
+
+
+def next_reply(running: RunningGame, step: Step, rng: random.Random) -> str:
+    """The random bot's. Without one, a listed move or one of the game's examples."""
+    if "random" in running.game.bots:
+        return bot_reply(running, step, seed=rng.randrange(2**32))
+    known = examples(running.game)
+    return rng.choice(running.legal_moves() or [*known, " ".join(known) or "Hello."])
+
+
+def positions(game: Game, count: int, seed: int = 1) -> Iterator[Position]:
+    """Live ones, from the start of a match."""
+    (running, step), rng = opened(game, seed), random.Random(seed)
+    for _ in range(count):
+        yield running, step
+        step = running.play(next_reply(running, step, rng))
+        if step.to_move is None:
+            return
+
+
+def bot_match(game: Game, seed: int, seats: int, policy: str = "random") -> Iterator[Position]:
+    """At the opening, and after each move to the end."""
+    running, step = opened(game, seed, seats)
+    yield running, step
+    while step.to_move is not None:
+        step = running.play(bot_reply(running, step, policy, seed))
+        yield running, step

@@ -1,0 +1,18 @@
+from arena_games.game import LISTED_MOVES_BOT, Game, weigh
+
+_MAIN = Game(
+    id="Race-v0",
+    number=10_000,
+    family="Race",
+    rules=f"{__name__}.rules:Race",
+    description="Add 1 or 2 to a total. Whoever reaches the goal wins.",
+    move_format="Answer [1] or [2].",
+    skills=weigh(logic=3, planning=1),
+    chance=False,
+    length="short",
+    options={"goal": 10},
+    bots=LISTED_MOVES_BOT | {"reference": f"{__name__}.bots:reference"},
+    drawing=f"{__name__}.drawing:DRAWING",
+)
+
+GAMES = [_MAIN, _MAIN.variant("long", 10_001, options={"goal": 20})]
