@@ -5,6 +5,7 @@ import re
 import shutil
 import sys
 import tomllib
+from functools import partial
 from pathlib import Path
 
 import pytest
@@ -72,23 +73,32 @@ def test_it_asks_for_the_versions_that_the_server_does():
     assert ours <= servers
 
 
-def test_the_adapters_work_with_the_real_packages(tmp_path, endpoint):
-    python = (
-        installed(tmp_path / "env", f"{ROOT / 'games'}[inspect,pettingzoo,verifiers]") / "python"
-    )
+@pytest.fixture
+def with_extra(tmp_path, endpoint):
+    """Gives a function that runs Python in an environment that has the extra."""
     endpoint.answer = first_valid
     keys = {"LOCAL_BASE_URL": endpoint.url, "LOCAL_API_KEY": "none", "MODEL_API_KEY": "none"}
-    options = {"env": clean(**keys), "cwd": tmp_path}
 
-    shown = run(python, "-c", PETTINGZOO, **options)
+    def install(extra):
+        python = installed(tmp_path / "env", f"{ROOT / 'games'}[{extra}]") / "python"
+        return partial(run, python, env=clean(**keys), cwd=tmp_path)
+
+    return install
+
+
+def test_pettingzoo_passes_its_own_tests(with_extra):
+    shown = with_extra("pettingzoo")("-c", PETTINGZOO)
     assert shown.count("Passed API test") == 6
     assert shown.endswith("{'player_0': 1.0, 'player_1': -1.0}\n")
 
-    assert run(python, "-c", INSPECT, **options).strip() == "[-1.0, -1.0, -1.0, -1.0]"
+
+def test_inspect_scores_a_model(with_extra, endpoint):
+    assert with_extra("inspect")("-c", INSPECT).strip() == "[-1.0, -1.0, -1.0, -1.0]"
     assert {len(request["messages"]) for request in endpoint.requests} == {2}
 
-    shown = run(python, ROOT / "games/examples/with_verifiers.py", endpoint.url, "m", **options)
+
+def test_verifiers_rolls_a_model_out(with_extra, endpoint):
+    shown = with_extra("verifiers")(ROOT / "games/examples/with_verifiers.py", endpoint.url, "m")
     assert len(re.findall(r"reward -?[01]\.0 \{'invalid_moves': 0(?:\.0)?\}\n", shown)) == 2, shown
-    assert [each["role"] for each in endpoint.requests[-1]["messages"]][:3] == [
-        *("system", "user", "assistant")
-    ]
+    roles = [message["role"] for message in endpoint.requests[-1]["messages"]]
+    assert roles[:4] == ["system", "user", "assistant", "user"]
