@@ -90,18 +90,21 @@ def secret_key(folder: Path) -> str:
 
 
 def database(folder: Path) -> dict[str, Any]:
-    address = url("DATABASE_URL", "postgres", "postgresql")
-    if not address:
-        return {
-            "ENGINE": "django.db.backends.sqlite3",
-            "NAME": folder / "arena.sqlite3",
-            "OPTIONS": {
-                # Deferred transactions that read and then write fail at once under contention.
-                "transaction_mode": "IMMEDIATE",
-                "init_command": "PRAGMA journal_mode=WAL",
-                "timeout": 30,
-            },
-        }
+    if address := url("DATABASE_URL", "postgres", "postgresql"):
+        return postgres(address)
+    return {
+        "ENGINE": "django.db.backends.sqlite3",
+        "NAME": folder / "arena.sqlite3",
+        "OPTIONS": {
+            # Deferred transactions that read and then write fail at once under contention.
+            "transaction_mode": "IMMEDIATE",
+            "init_command": "PRAGMA journal_mode=WAL",
+            "timeout": 30,
+        },
+    }
+
+
+def postgres(address: str) -> dict[str, Any]:
     try:
         config: dict[str, Any] = dict(dj_database_url.parse(address, conn_health_checks=True))
     except ValueError:

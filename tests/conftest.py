@@ -5,6 +5,7 @@ import signal
 from contextlib import ExitStack
 
 import pytest
+from django.db import connection
 
 from arena_site.cli import YOUNG_OBJECTS
 from tests.harness.blanks import blank_postgres, blank_sqlite
@@ -15,6 +16,40 @@ from tests.harness.services import Postgres, Redis, eventually, postgres_program
 from tests.harness.site import Site
 
 BACKENDS = ["embedded", "production"]
+
+KINDS = {
+    "unit": "calls the code directly, and is fast",
+    "catalog": "sweeps over every game or variant",
+    "server": "starts a server or another process, or waits in real time",
+    "browser": "drives Chromium",
+}
+"""Every test has exactly one of these markers. See docs/testing.md."""
+SERVER_FIXTURES = {"shared_site", "new_site", "postgres", "production_programs", "endpoint", "lab"}
+CATALOG_PATHS = ("tests/games/test_conformance.py", "tests/games/test_playthroughs.py")
+
+
+def pytest_configure(config):
+    for name, meaning in KINDS.items():
+        config.addinivalue_line("markers", f"{name}: {meaning}")
+    config.addinivalue_line("markers", "database: uses Django's test database")
+
+
+@pytest.hookimpl(tryfirst=True)  # The markers must be there before -m selects by them.
+def pytest_collection_modifyitems(items):
+    for item in items:
+        markers, fixtures = {marker.name for marker in item.iter_markers()}, set(item.fixturenames)
+        if not markers & KINDS.keys():
+            item.add_marker(_kind_of(item.nodeid, markers, fixtures))
+        if "django_db" in markers or fixtures & {"db", "transactional_db"}:
+            item.add_marker("database")
+
+
+def _kind_of(test_id, markers, fixtures):
+    if "browser" in fixtures:
+        return "browser"
+    if fixtures & SERVER_FIXTURES or markers & {"real_model", "packaging"}:
+        return "server"
+    return "catalog" if test_id.startswith(CATALOG_PATHS) else "unit"
 
 
 def pytest_collection_finish():
@@ -35,6 +70,13 @@ def postgres():
     server = Postgres()
     yield server
     server.close()
+
+
+@pytest.fixture(scope="session")
+def django_db_modify_db_settings(request, django_db_modify_db_settings_parallel_suffix):
+    """With ARENA_TEST_POSTGRES set, Django's test database is made on a throwaway server."""
+    if connection.vendor == "postgresql":
+        connection.settings_dict["PORT"] = request.getfixturevalue("postgres").port
 
 
 @pytest.fixture

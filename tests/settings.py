@@ -15,5 +15,10 @@ atexit.register(shutil.rmtree, os.environ["ARENA_DATA_DIR"], ignore_errors=True)
 
 from arena_site.settings import *  # noqa: E402, F403
 
-# A file, because threads cannot share an in-memory database's locks.
-DATABASES["default"]["TEST"] = {"NAME": ARENA_DATA_DIR / "test.sqlite3"}  # noqa: F405
+if os.environ.get("ARENA_TEST_POSTGRES"):
+    # conftest.py starts the server and fills in its port. Nothing can listen on port 0.
+    DATABASES["default"] = environment.postgres("postgres://arena@127.0.0.1/arena")  # noqa: F405
+    DATABASES["default"]["PORT"] = "0"  # noqa: F405
+else:
+    # A file, because threads cannot share an in-memory database's locks.
+    DATABASES["default"]["TEST"] = {"NAME": ARENA_DATA_DIR / "test.sqlite3"}  # noqa: F405
