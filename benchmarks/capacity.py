@@ -6,7 +6,8 @@ from contextlib import AsyncExitStack
 from typing import Any
 
 from benchmarks import load
-from benchmarks.sites import cpu_seconds, enrol, megabytes, running_site
+from benchmarks.sites import cpu_seconds, megabytes
+from tests.harness.standalone import enrol, running_site
 
 THINK_SECONDS = 20
 SECONDS = 40

@@ -14,7 +14,7 @@ from typing import Any
 
 import requests
 
-from benchmarks.sites import running_site
+from tests.harness.standalone import running_site
 
 FILES = {"results": "results.csv", "transcripts": "transcripts.jsonl"}
 SMALL, LARGE = "?until=2026-01-01", ""

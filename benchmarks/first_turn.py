@@ -6,8 +6,8 @@ import time
 import numpy as np
 from playwright.sync_api import sync_playwright
 
-from benchmarks.sites import running_site
 from tests.harness.pages import CHROMIUM_FLAGS
+from tests.harness.standalone import running_site
 
 TRIALS = 20
 

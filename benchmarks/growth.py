@@ -6,8 +6,9 @@ from statistics import median
 from typing import Any
 
 from benchmarks import load
-from benchmarks.sites import enrol, fill, running_site
+from benchmarks.sites import fill
 from tests.harness.clients import seated
+from tests.harness.standalone import enrol, running_site
 
 PAIRS = 10
 STORED_MATCHES = 1_000_000

@@ -8,7 +8,8 @@ from pathlib import Path
 from typing import Any
 
 from benchmarks import load
-from benchmarks.sites import cpu_seconds, enrol, megabytes, running_site
+from benchmarks.sites import cpu_seconds, megabytes
+from tests.harness.standalone import enrol, running_site
 
 EARLIER_MATCHES = 20
 SECONDS = 60

@@ -8,8 +8,8 @@ from contextlib import contextmanager
 from typing import Any
 
 from benchmarks import load
-from benchmarks.sites import enrol, running_site
 from tests.harness.services import eventually, free_port, is_listening
+from tests.harness.standalone import enrol, running_site
 
 MATCHES = 50
 

@@ -8,7 +8,8 @@ from typing import Any
 import numpy as np
 import requests
 
-from benchmarks.sites import fill, running_site
+from benchmarks.sites import fill
+from tests.harness.standalone import running_site
 
 SIZES = (100_000, 1_000_000)
 REQUESTS = 60

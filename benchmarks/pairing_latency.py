@@ -4,8 +4,8 @@ import time
 
 import numpy as np
 
-from benchmarks.sites import running_site
 from tests.harness.clients import Model
+from tests.harness.standalone import running_site
 
 PAIRS = 100
 

@@ -13,9 +13,10 @@ from tempfile import TemporaryDirectory
 from typing import Any
 
 from benchmarks import load
-from benchmarks.sites import enrol, fill
+from benchmarks.sites import fill
 from tests.harness.services import Postgres, children_of
 from tests.harness.site import ROOT, Site
+from tests.harness.standalone import enrol
 
 FIRST_RELEASE = "1360f51e404dc54086588eec8a31d123ccfbdcb0"
 MATCHES, ROUNDS, LIVE_MATCHES = 500_000, 3, 100

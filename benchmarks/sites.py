@@ -1,48 +1,14 @@
-"""A throwaway site on loopback, and what can be put in it."""
+"""Filling a running site with history, and measuring its processes."""
 
 import os
 import re
 import signal
 import subprocess
 import sys
-import tempfile
-import uuid
-from collections.abc import Iterator
-from contextlib import ExitStack, closing, contextmanager
 from pathlib import Path
 from typing import Any
 
-from tests.harness.services import Postgres, Redis, children_of
-from tests.harness.site import Site
-
-_ENROL = """
-from agents.credentials import hash_token
-Player.objects.bulk_create(
-    Player(name=name, key=name, slug=name, kind="remote", token_hash=hash_token(name))
-    for name in (f"{prefix}-{{number}}" for number in range({count}))
-)
-"""
-
-
-@contextmanager
-def running_site(backend: str, **settings: object) -> Iterator[Any]:
-    with ExitStack() as cleanup:
-        postgres = redis = None
-        if backend == "production":
-            postgres, redis = cleanup.enter_context(closing(Postgres())), Redis()
-            cleanup.callback(redis.stop)
-            settings |= {"DATABASE_URL": postgres.new_database(), "REDIS_URL": redis.url}
-        folder = Path(cleanup.enter_context(tempfile.TemporaryDirectory()))
-        site = cleanup.enter_context(closing(Site(folder, **settings)))
-        site.postgres, site.redis = postgres, redis
-        yield site
-
-
-def enrol(site: Any, count: int) -> list[str]:
-    """Names of new remote models, each of which is also its token. HTTP would take minutes."""
-    prefix = uuid.uuid4().hex[:8]
-    site.run("shell", "-c", _ENROL.format(prefix=prefix, count=count))
-    return [f"{prefix}-{number}" for number in range(count)]
+from tests.harness.services import children_of
 
 
 def fill(site: Any, matches: int, moves_each: int = 0) -> None:

@@ -6,7 +6,7 @@ from concurrent.futures import ProcessPoolExecutor
 from typing import Any
 
 from benchmarks import load
-from benchmarks.sites import enrol, running_site
+from tests.harness.standalone import enrol, running_site
 
 SPECTATORS = 500
 OTHER_MATCHES = 100

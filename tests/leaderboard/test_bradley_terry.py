@@ -1,8 +1,8 @@
 import numpy as np
 import pytest
 
-from benchmarks.coverage import SCENARIOS, coverage
 from leaderboard.maths.bradley_terry import NoFiniteRating, fit_pairs, fit_seats, rank_ranges
+from tests.harness.interval_coverage import SCENARIOS, coverage
 
 # The 1987 American League East: each home team's wins and losses against each visitor.
 # From Agresti, Categorical Data Analysis (2002), as given in the R package BradleyTerry2.

@@ -1,9 +1,9 @@
 import psycopg
 import pytest
 
-from benchmarks.faults.harms import KINDS
-from benchmarks.faults.run import Plan, fault_run
 from tests.harness.clients import Model, together
+from tests.harness.faults.injection import KINDS
+from tests.harness.faults.run import Plan, fault_run
 from tests.harness.services import eventually
 
 

@@ -5,7 +5,7 @@ from typing import Any
 
 import psycopg
 
-from benchmarks.faults.clients import Clients
+from tests.harness.faults.clients import Clients
 
 _REPLIES = """
     SELECT m.match_id, p.name,

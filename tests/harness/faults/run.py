@@ -8,12 +8,12 @@ from contextlib import ExitStack, closing, suppress
 from dataclasses import dataclass
 from typing import Any
 
-from benchmarks.faults import audit
-from benchmarks.faults.clients import GAMES, Clients
-from benchmarks.faults.harms import KINDS, Harms
-from benchmarks.sites import enrol, running_site
 from tests.harness.endpoint import Endpoint, thoughtful
+from tests.harness.faults import audit
+from tests.harness.faults.clients import GAMES, Clients
+from tests.harness.faults.injection import KINDS, Injector
 from tests.harness.services import eventually
+from tests.harness.standalone import enrol, running_site
 
 TURN_SECONDS = 10
 SETTLE_SECONDS = 120
@@ -47,8 +47,8 @@ def fault_run(plan: Plan) -> Findings:
         sites = [first, cleanup.enter_context(running_site("embedded", workers=0, **common))]
         _add_hosted_model(first, cleanup.enter_context(closing(Endpoint())))
         clients = Clients([site.ws_url for site in sites], random.Random(plan.seed))
-        harms = Harms(sites, clients, random.Random(plan.seed), plan.longest_outage)
-        faults = asyncio.run(_play(plan, harms, enrol(first, plan.clients)))
+        injector = Injector(sites, clients, random.Random(plan.seed), plan.longest_outage)
+        faults = asyncio.run(_play(plan, injector, enrol(first, plan.clients)))
         with suppress(AssertionError):  # The audit names those that are still open.
             unended = "SELECT id FROM matches_match WHERE ended_at IS NULL"
             eventually(lambda: not audit.query(first, unended), SETTLE_SECONDS)
@@ -67,15 +67,15 @@ def _add_hosted_model(site: Any, endpoint: Any) -> None:
     site.run("shell", "-c", f"Player.objects.filter(name='hosted').update(games=['{GAMES[0]}'])")
 
 
-async def _play(plan: Plan, harms: Harms, names: list[str]) -> Counter[str]:
-    clients, faults, deck = harms.clients, Counter[str](), list[str]()
+async def _play(plan: Plan, injector: Injector, names: list[str]) -> Counter[str]:
+    clients, faults, deck = injector.clients, Counter[str](), list[str]()
     async with asyncio.timeout(plan.most_seconds), asyncio.TaskGroup() as playing:
         for number, name in enumerate(names):
             playing.create_task(clients.keep_playing(name, reconnects=number % 6 > 0))
         while faults.total() < plan.faults or len(clients.ended) < plan.matches:
-            await asyncio.sleep(harms.chance.uniform(1, 3))
-            deck = deck or harms.chance.sample(KINDS, len(KINDS))
+            await asyncio.sleep(injector.chance.uniform(1, 3))
+            deck = deck or injector.chance.sample(KINDS, len(KINDS))
             faults[kind := deck.pop()] += 1
-            await getattr(harms, kind)()
+            await getattr(injector, kind)()
         clients.stopping = True
     return faults

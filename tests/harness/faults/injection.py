@@ -9,14 +9,14 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from benchmarks.faults.clients import Clients
+from tests.harness.faults.clients import Clients
 from tests.harness.services import children_of
 
 KINDS = ("web", "worker", "referees", "redis", "postgres", "cut", "repeat", "roll")
 
 
 @dataclass
-class Harms:
+class Injector:
     sites: Sequence[Any]
     """One for each web process. The first has the workers, Postgres and Redis."""
     clients: Clients

@@ -3,7 +3,7 @@
 import argparse
 import sys
 
-from benchmarks.faults.run import Plan, fault_run
+from tests.harness.faults.run import Plan, fault_run
 
 
 def main() -> None:

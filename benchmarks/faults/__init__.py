@@ -1,1 +1,0 @@
-"""Matches played while the site is harmed at random, and an audit of what was stored."""

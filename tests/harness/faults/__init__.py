@@ -1,0 +1,1 @@
+"""Matches played while faults are injected at random, and an audit of what was stored."""
