@@ -78,8 +78,9 @@ def _snapshot(source: Path, target: Path) -> None:
 
 def _check(path: Path) -> None:
     with closing(sqlite3.connect(path)) as database:
-        database.execute(f"SELECT 1 FROM {Match._meta.db_table} LIMIT 1")
         applied = set(database.execute("SELECT app, name FROM django_migrations"))
+    if Match._meta.app_label not in {app for app, _ in applied}:
+        raise sqlite3.DatabaseError("it has no table of matches")
     if unknown := applied - set(MigrationLoader(None).disk_migrations):
         app, name = min(unknown)
         raise BackupError(f"The backup is from a newer Arena: it has {app}.{name}. Upgrade first.")

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from django.utils import timezone
 
+from agents.queries import costs_in_match
 from arena_lib import sql
 from leaderboard.models import Outcome, Result
 from matches.models import Left, Match, Seat
@@ -17,7 +18,6 @@ _CONDUCT = """
            sum(seconds)
     FROM matches_move WHERE match_id = %s AND seat IS NOT NULL AND NOT by_stand_in GROUP BY seat
 """
-_COSTS = "SELECT player_id, sum(cost) FROM agents_call WHERE match_id = %s GROUP BY player_id"
 
 
 def results(match: Match, seats: Sequence[Seat], rewards: Sequence[float] | None) -> list[Result]:
@@ -78,7 +78,7 @@ def note_conduct(match: Match, seats: Sequence[Seat], results: Sequence[Result])
         result = results[number]
         result.moves, result.invalid_moves = moves, invalid
         result.at_fault, result.seconds = fatal > 0, seconds
-    costs = dict(sql.run(_COSTS, match.pk)) if match.worker_seats else {}
+    costs = costs_in_match(match.pk) if match.worker_seats else {}
     for seat, result in zip(seats, results, strict=True):
         result.at_fault |= bool(seat.left)
         if seat.left == Left.INVALID:  # The move that forfeited the seat is not stored.

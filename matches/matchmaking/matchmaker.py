@@ -15,15 +15,13 @@ from arena_games import catalog
 from arena_lib import sql
 from leaderboard.maths.skill import Skill
 from leaderboard.models import OPEN, Fillers, Ladder
+from leaderboard.queries import skills_of
 from matches.actions import starting
 from matches.matchmaking import queue, self_queueing
 from matches.matchmaking.pairing import Entry, Group, pair
 from matches.models import Ticket
 from matches.runtime.hub import Update, hub
 
-_SKILLS = """
-    SELECT ladder_id, player_id, game, mu, sigma FROM leaderboard_rating WHERE player_id = ANY(%s)
-"""
 _LOCK_TICKETS = "SELECT match_id FROM matches_ticket WHERE id = ANY(%s) ORDER BY id FOR UPDATE"
 
 _chance = random.SystemRandom()
@@ -68,8 +66,7 @@ def _circles(entries: Sequence[Entry], tickets: dict[int, Ticket]) -> Iterator[l
 
 def _entries(tickets: Sequence[Ticket]) -> list[Entry]:
     now, playable = timezone.now(), queue.playable_games()
-    ratings = sql.run(_SKILLS, [ticket.player_id for ticket in tickets])
-    skills = {tuple(key): Skill(mu, sigma) for *key, mu, sigma in ratings}
+    skills = skills_of([ticket.player_id for ticket in tickets])
     new = Skill()
     return [
         Entry(

@@ -9,10 +9,12 @@ from django.db import transaction
 from django.utils import timezone
 
 from agents.models import Kind, Player
+from agents.queries import players_by_id, refresh_state
 from arena_games import catalog
 from arena_games.game import Game
 from arena_lib import sql
-from leaderboard.models import Fillers, Ladder, open_ladder
+from leaderboard.models import Fillers, open_ladder
+from leaderboard.queries import ladder_of
 from matches.matchmaking.pairing import LONG_RUN
 from matches.models import GameSwitch, Left, Seat, Ticket
 from matches.runtime import load
@@ -25,12 +27,8 @@ NO_SHOW_MEMORY = timedelta(hours=1)
 COOL_DOWN = timedelta(minutes=5)
 
 _ADMISSION = f"""
-    SELECT banned, retired, paused_because,
-        (SELECT count(*) FROM matches_ticket WHERE player_id = p.id AND {load.WAITING}),
-        EXISTS (SELECT 1 FROM matches_seat WHERE player_id = p.id AND "left" = '{Left.NO_SHOW}'),
-        (SELECT slug FROM leaderboard_ladder JOIN leaderboard_ladder_members m ON ladder_id = slug
-         WHERE active AND m.player_id = p.id ORDER BY created_at DESC LIMIT 1)
-    FROM agents_player p WHERE id = %s
+    SELECT (SELECT count(*) FROM matches_ticket WHERE player_id = %s AND {load.WAITING}),
+        EXISTS (SELECT 1 FROM matches_seat WHERE player_id = %s AND "left" = '{Left.NO_SHOW}')
 """
 _LAST_COMPANY = f"""
     SELECT player_id, match_id FROM matches_seat WHERE match_id IN (
@@ -65,11 +63,10 @@ def playable_games() -> set[str]:
     return catalog.games().keys() - {game for (game,) in off}
 
 
-def check_may_queue(player: Player) -> Ladder:
-    """Returns its ladder. The player's state is read afresh: a socket lives long."""
+def check_may_queue(player: Player) -> None:
+    """Raise `QueueRefusedError` unless it may. The player must have been loaded just now."""
     now = timezone.now()
-    ((*state, held, ever_absent, ladder),) = sql.run(_ADMISSION, now, player.pk)
-    player.banned, player.retired, player.paused_because = state
+    ((held, ever_absent),) = sql.run(_ADMISSION, player.pk, now, player.pk)
     if player.why_idle:
         raise QueueRefusedError(player.why_idle)
     if load.is_full():
@@ -78,7 +75,6 @@ def check_may_queue(player: Player) -> Ladder:
         raise QueueRefusedError(f"A player may hold {TICKETS_A_PLAYER} places in the queue.")
     if ever_absent:
         _check_cool_down(player, now)
-    return Ladder.objects.get(pk=ladder) if ladder else open_ladder()
 
 
 def _check_cool_down(player: Player, now: datetime) -> None:
@@ -106,9 +102,9 @@ def enqueue(
 
     Players who choose their own opponents meet on the open ladder, whatever they belong to.
     """
-    ladder = check_may_queue(player)
-    if opponent or party:
-        ladder = open_ladder()
+    refresh_state(player)  # A socket may have loaded its player long ago.
+    check_may_queue(player)
+    ladder = open_ladder() if opponent or party else ladder_of(player.pk)
     if ladder.games and not (games := [game for game in games if game.id in ladder.games]):
         raise QueueRefusedError(
             f"You play on {ladder.name}, whose games are {', '.join(ladder.games)}."
@@ -186,8 +182,7 @@ def renew(ticket_ids: list[int]) -> list[int]:
 def waiting_tickets() -> list[Ticket]:
     """With their players."""
     if tickets := sql.load(Ticket, f"WHERE {load.WAITING}", timezone.now()):
-        found = sql.load(Player, "WHERE id = ANY(%s)", [ticket.player_id for ticket in tickets])
-        players = {player.pk: player for player in found}
+        players = players_by_id([ticket.player_id for ticket in tickets])
         for ticket in tickets:
             ticket.player = players[ticket.player_id]
     return tickets

@@ -8,7 +8,7 @@ from typing import Protocol
 from django.conf import settings
 
 from agents.models import Player
-from arena_lib import sql
+from agents.queries import token_hashes
 from arena_lib.threads import in_slices, upkeep
 
 SOCKETS_AN_ADDRESS = 1_000
@@ -76,10 +76,9 @@ def depart(socket: Vouched, address: str) -> None:
 
 
 async def expel_the_revoked() -> None:
-    unbanned = "SELECT id, token_hash FROM agents_player WHERE id = ANY(%s) AND NOT banned"
     for sockets in in_slices(list(_vouched)):
         players = {socket: _vouched[socket] for socket in sockets if socket in _vouched}
-        tokens = dict(await upkeep.run(sql.run, unbanned, [each.pk for each in players.values()]))
+        tokens = await upkeep.run(token_hashes, [each.pk for each in players.values()])
         for socket, player in players.items():
             if tokens.get(player.pk) != player.token_hash and _vouched.pop(socket, None):
                 why = "The token was replaced." if player.pk in tokens else "This player is banned."

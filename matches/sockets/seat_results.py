@@ -3,15 +3,15 @@
 from dataclasses import dataclass
 
 from agents.models import Player
-from arena_lib import sql
+from agents.queries import players_by_id
 from leaderboard import recording
 from leaderboard.models import Outcome
+from leaderboard.queries import rating_changes
 from matches.actions import placings, saving
 from matches.models import Match, Status
 
 PENDING = "pending"
 """The outcome of a seat that left after being eliminated, until its match ends."""
-_RATED = "SELECT seat, mu_before, mu FROM leaderboard_result WHERE match_id = %s"
 
 
 @dataclass(frozen=True)
@@ -40,10 +40,10 @@ def seat_result(match: Match, number: int) -> SeatResult:
     ratings = recording.current_ratings(match.game, ids, match.ladder_id)
     mus = [(ratings[player].mu,) * 2 for player in ids]
     if match.status == Status.FINISHED:
-        for at, before, after in sql.run(_RATED, match.pk):
-            mus[at] = before, after
+        for at, change in rating_changes(match.pk).items():
+            mus[at] = change
         before, after = mus[number]
-        players = {player.pk: player for player in sql.load(Player, "WHERE id = ANY(%s)", ids)}
+        players = players_by_id(ids)
         others = [
             Opponent(other.number, players[other.player_id], mus[other.number][1])
             for other in seats

@@ -1,0 +1,31 @@
+"""Prepared statements on this app's tables, for the steps that every match takes."""
+
+from arena_lib import sql
+from leaderboard.maths.skill import Skill
+from leaderboard.models import Ladder, open_ladder
+
+_LADDER_OF_MEMBER = """
+    WHERE active AND slug IN (SELECT ladder_id FROM leaderboard_ladder_members WHERE player_id = %s)
+    ORDER BY created_at DESC LIMIT 1
+"""
+_SKILLS = """
+    SELECT ladder_id, player_id, game, mu, sigma FROM leaderboard_rating WHERE player_id = ANY(%s)
+"""
+_CHANGES = "SELECT seat, mu_before, mu FROM leaderboard_result WHERE match_id = %s"
+
+
+def ladder_of(player_id: int) -> Ladder:
+    """The newest active ladder that the player belongs to, or else the open ladder."""
+    found = sql.load(Ladder, _LADDER_OF_MEMBER, player_id)
+    return found[0] if found else open_ladder()
+
+
+def skills_of(player_ids: list[int]) -> dict[tuple[str, int, str], Skill]:
+    """The players' live ratings, by ladder, player and game."""
+    rows = sql.run(_SKILLS, player_ids)
+    return {(ladder, player, game): Skill(mu, sigma) for ladder, player, game, mu, sigma in rows}
+
+
+def rating_changes(match_id: int) -> dict[int, tuple[float, float]]:
+    """Each seat's mu before and after the match. Empty if the match was not rated."""
+    return {seat: (before, after) for seat, before, after in sql.run(_CHANGES, match_id)}
