@@ -29,17 +29,17 @@ NAMES = ("a", "b")
 
 def play(fixture: Fixture, run: int, *, deterministic: bool) -> reports.Played:
     game = catalog.games()[fixture.game]
-    table = RunningGame(Setup(game.id, game.rules_version, fixture.seed, game.seats))
-    step = table.opening()
+    running = RunningGame(Setup(game.id, game.rules_version, fixture.seed, game.seats))
+    step = running.opening()
     while (seat := step.to_move) is not None:
         view = view_for(seat, step.views)
-        if table.moves < fixture.opening_moves:
-            reply = bots.reply(game, "random", view, fixture.seed, table.moves)
+        if running.moves < fixture.opening_moves:
+            reply = bots.reply(game, "random", view, fixture.seed, running.moves)
         else:
             noise = "" if deterministic else fixture.seed
             rng = random.Random(f"{run} {fixture.lineup[seat]} {step.digest} {view} {noise}")
             reply = rng.choice(view["legal"])
-        step = table.act(reply)
+        step = running.act(reply)
     fixture.match = Match(digest=step.digest)
     return fixture, dict(zip(fixture.lineup, step.rewards or (), strict=True))
 

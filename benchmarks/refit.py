@@ -25,7 +25,7 @@ import time, django
 django.setup()
 from django.db import connection
 from leaderboard.standings.refreshing import refresh
-# The first release updates profiles through this index.
+# The first release updates player summaries through this index.
 connection.cursor().execute(
     "CREATE UNIQUE INDEX IF NOT EXISTS one_game ON leaderboard_profile (player_id, game)"
 )

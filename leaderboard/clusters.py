@@ -11,7 +11,7 @@ from dataclasses import dataclass
 from django.db.models import Q
 
 from agents.models import Player
-from leaderboard.models import Profile, Result
+from leaderboard.models import PlayerSummary, Result
 
 LOST_SHARE = 0.8
 
@@ -87,7 +87,7 @@ def _by_mark() -> dict[tuple[str, str], set[int]]:
 
 def _records(players: set[int]) -> Records:
     found: Records = defaultdict(lambda: defaultdict(lambda: [0, 0]))
-    for player, rivals in Profile.objects.values_list("player", "rivals").iterator():
+    for player, rivals in PlayerSummary.objects.values_list("player", "rivals").iterator():
         for rival, ahead, level, behind in rivals if player in players else ():
             found[player][rival][0] += ahead + level + behind
             found[player][rival][1] += behind

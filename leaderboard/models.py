@@ -288,7 +288,7 @@ class Standing(Tallies):
         return self.section >= FIRST_PROVISIONAL
 
 
-class Profile(models.Model):
+class PlayerSummary(models.Model):
     """Summaries of one player's results in one game, so that its page reads none of them."""
 
     ladder = on_a_ladder()
@@ -301,6 +301,7 @@ class Profile(models.Model):
     history = models.JSONField(help_text="[Unix time, rating], thinned out with age.")
 
     class Meta:
+        db_table = "leaderboard_profile"  # Its name in release 0.1.0.
         constraints = [
             models.UniqueConstraint(fields=["player", "game", "ladder"], name="one_profile")
         ]

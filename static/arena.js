@@ -44,7 +44,7 @@ on("htmx:wsAfterSend", ({ target }) => {
   if (target.id === "typed") typedAndSent = find("#reply").value;
 });
 
-// Updates to a table
+// Updates to the seat page
 
 const title = document.title;
 let turn, drafts, focused;

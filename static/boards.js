@@ -1,5 +1,5 @@
 // Clicks on a board that take two steps: a chess piece, then its square, and for a pawn on the
-// last rank what it becomes. Tables are swapped in, so the document listens for them all.
+// last rank what it becomes. htmx replaces the drawing, so the listener is on the document.
 
 function choosePiece(board, piece) {
   const targets = piece?.dataset.targets.split(" ") ?? [];

@@ -11,7 +11,7 @@ from django.shortcuts import render
 from arena_games import catalog
 from leaderboard import rules
 from leaderboard.listing import INACTIVE_AFTER, Listing
-from leaderboard.models import OPEN, GameSummary, Ladder, Profile, Result
+from leaderboard.models import OPEN, GameSummary, Ladder, PlayerSummary, Result
 from leaderboard.pages import charts
 from leaderboard.pages.filters import Filters
 from leaderboard.pages.rows import tables
@@ -94,6 +94,6 @@ def _games_on_offer(shown: Listing) -> list[str]:
 
 def _chart(shown: Listing, rows: Any, window: str) -> charts.Chart | None:
     names = {row.player_id: row.name for row in rows}
-    stored = Profile.objects.filter(ladder=shown.ladder, game=shown.board, player__in=names)
+    stored = PlayerSummary.objects.filter(ladder=shown.ladder, game=shown.board, player__in=names)
     points = dict(stored.values_list("player", "history"))
     return charts.history({name: points.get(player, []) for player, name in names.items()}, window)

@@ -13,7 +13,7 @@ from agents.names import name_key
 from arena_games.game import SKILLS
 from leaderboard import boards
 from leaderboard.listing import Listing, NotFoundError, find_ladder
-from leaderboard.models import OPEN, Ladder, Profile, Rating, Result, Standing
+from leaderboard.models import OPEN, Ladder, PlayerSummary, Rating, Result, Standing
 from leaderboard.pages import charts
 from leaderboard.pages.board import window_asked
 
@@ -35,8 +35,8 @@ def player(request: HttpRequest, slug: str) -> HttpResponse:
     played = [rating.game for rating in ratings]
     game = request.GET.get("game", "")
     game = game if game in played else next(iter(played), "")
-    profiles = Profile.objects.filter(ladder=ladder, player=player)
-    profile, window = profiles.filter(game=game).defer("rivals").first(), window_asked(request)
+    summaries = PlayerSummary.objects.filter(ladder=ladder, player=player)
+    summary, window = summaries.filter(game=game).defer("rivals").first(), window_asked(request)
     asked = [
         name.strip() for name in request.GET.getlist("vs") if name.strip() and name.isprintable()
     ]
@@ -50,10 +50,10 @@ def player(request: HttpRequest, slug: str) -> HttpResponse:
         "ranked_as": _ranked_as(player),
         "overall": _overall(player, ladder),
         "game": game,
-        "profile": profile,
+        "summary": summary,
         "window": window,
         "windows": charts.WINDOWS,
-        "chart": charts.history({player.name: profile.history} if profile else {}, window),
+        "chart": charts.history({player.name: summary.history} if summary else {}, window),
         "others": others,
         "unknown": unknown,
         "may_compare": len(others) < MOST_COMPARED,
@@ -62,7 +62,7 @@ def player(request: HttpRequest, slug: str) -> HttpResponse:
             (title, [f"{known[key]:.0%}" if key in known else "none" for known in skills.values()])
             for key, title in SKILLS.items()
         ],
-        "rivals": _rivals(profiles.values_list("rivals", flat=True)),
+        "rivals": _rivals(summaries.values_list("rivals", flat=True)),
         "recent": _recent(player),
     }
     return render(request, "leaderboard/player.html", context)

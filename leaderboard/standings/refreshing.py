@@ -15,7 +15,7 @@ from leaderboard.maths.ranking import HUMANITY, Game, Ranking, Row
 from leaderboard.maths.seats import VIEWS, Seats, View
 from leaderboard.models import OPEN, GameSummary, Ladder, Rating, Standing, open_ladder
 from leaderboard.rules import UNLINKED
-from leaderboard.standings import profiles, seats
+from leaderboard.standings import player_summaries, seats
 
 _BATCH = 500
 
@@ -69,7 +69,9 @@ class _Refresh:
         summaries = {}
         for game in self._stale:
             table, roles = self._loaded[game]
-            profiles.refresh(self._ladder.pk, game, table, roles, self._humanity, everything)
+            player_summaries.refresh(
+                self._ladder.pk, game, table, roles, self._humanity, everything
+            )
             terms = advantages.get(game, [])
             sides = roles if len(roles) > 1 else [f"Seat {seat}" for seat in range(len(terms))]
             summaries[game] = {

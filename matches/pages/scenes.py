@@ -30,10 +30,10 @@ class Scene:
             if kind == MessageType.PLAYER_ACTION and sender != GAME:
                 self.last_move = sender, text
 
-    def picture(self, match: Match, view: View, seat: int | None, turn: int | None = None) -> str:
-        """The game's own table, or else its latest board as text."""
-        table = drawings.render(match.game, match.rules_version, view, seat, turn)
-        return table or (
+    def drawing(self, match: Match, view: View, seat: int | None, turn: int | None = None) -> str:
+        """The game's own drawing, or else its latest board as text."""
+        drawn = drawings.render(match.game, match.rules_version, view, seat, turn)
+        return drawn or (
             format_html('<pre class="board" tabindex="0">{}</pre>', self.board)
             if self.board
             else ""

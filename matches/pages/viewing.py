@@ -1,4 +1,4 @@
-"""`/watch/` and `/matches/<id>/`: a seat's table, a spectator's view or a replay."""
+"""`/watch/` and `/matches/<id>/`: the seat page, the spectator page or a replay."""
 
 from typing import Any
 
@@ -50,7 +50,7 @@ def match(request: HttpRequest, match_id: int) -> HttpResponse:
     if match.ended:
         template = "stage" if request.headers.get("HX-Target") == "stage" else "replay"
         return render(request, f"matches/{template}.html", context | _replay(request, match))
-    template = "table" if own and not own.left else "spectate"
+    template = "seat" if own and not own.left else "spectate"
     return render(request, f"matches/{template}.html", context)
 
 
@@ -63,42 +63,42 @@ def _replay(request: HttpRequest, match: Match) -> dict[str, Any]:
         if asked.isdecimal() and len(asked) < 9
         else match.move_count
     )
-    eyes = request.GET.get("as", "")
-    eyes = eyes if eyes in (PUBLIC, *(str(seat.number) for seat in seats)) else EVERYTHING
+    viewer = request.GET.get("as", "")
+    viewer = viewer if viewer in (PUBLIC, *(str(seat.number) for seat in seats)) else EVERYTHING
     calls = Call.objects.filter(match_id=match.pk, error="").order_by("id")
     by_move = {call.move_number: call for call in calls}
     context = {
         "seats": seats,
         "download": drawings.download_of(match.game),
         "number": number,
-        "eyes": eyes,
+        "viewer": viewer,
         "moves": [(move, by_move.get(move.number)) for move in moves[1:]],
     }
     if not moves:  # The game failed before it began.
         return context
     move, scene = moves[number], Scene()
-    # With every secret shown, the table is the one that the mover saw after its move.
-    seat = (move.seat or 0) if eyes == EVERYTHING else None if eyes == PUBLIC else int(eyes)
+    # With every secret shown, the game is drawn as the mover saw it after its move.
+    seat = (move.seat or 0) if viewer == EVERYTHING else None if viewer == PUBLIC else int(viewer)
     scene.add(
         message
         for earlier in moves[: number + 1]
         for message in earlier.messages
         if message[3] in (None, seat)
-        or (eyes == EVERYTHING and message[2] not in (MessageType.PROMPT, MessageType.BOARD))
+        or (viewer == EVERYTHING and message[2] not in (MessageType.PROMPT, MessageType.BOARD))
     )
-    as_seat = seat if eyes != EVERYTHING or _has_secrets(match) else None
+    as_seat = seat if viewer != EVERYTHING or _has_secrets(match) else None
     return context | {
         "move": move,
         "mover": seats[move.seat] if move.seat is not None else None,
         "call": by_move.get(number),
         "sent": sent_prompts.of_move(match, moves[: number + 1]),
         "scene": scene,
-        "picture": scene.picture(match, view_for(as_seat, move.views), as_seat),
+        "drawing": scene.drawing(match, view_for(as_seat, move.views), as_seat),
     }
 
 
 def _has_secrets(match: Match) -> bool:
-    """Without any, "all" is the public table, which does not turn round with each move."""
+    """If not, "all" shows the public drawing, so the board does not flip with each move."""
     game = catalog.games().get(match.game)
     return game is None or game.hidden
 

@@ -21,7 +21,7 @@ from matches.sockets.seats import SeatSocket
 from matches.sockets.tickets import TicketSocket
 
 MOST_BUTTONS = 40
-"""A game with no table offers its legal moves as buttons, while they are this few."""
+"""A game with no drawing offers its legal moves as buttons, if there are at most this many."""
 
 
 class BrowserSocket(Socket):
@@ -94,14 +94,14 @@ class LobbySocket(BrowserSocket, TicketSocket):
         await self.render("found", match=match)
 
 
-class TableSocket(BrowserSocket, SeatSocket):
+class BrowserSeatSocket(BrowserSocket, SeatSocket):
     forgiving = True
 
     def __init__(self) -> None:
         super().__init__()
         self._scene = Scene()
         self._shown: object = None
-        self._picture: str | None = None
+        self._drawing: str | None = None
 
     async def show(self, lines: list[Line]) -> None:
         match, seat, scene = self.match, self.seat.number, self._scene
@@ -118,10 +118,10 @@ class TableSocket(BrowserSocket, SeatSocket):
         if self.is_out and match.status != Status.VOID:
             end = await playing.run_with_retry(seat_result, match, seat)
         scene.add((*line, None) for line in lines)
-        picture = scene.picture(match, self.view, seat, turn)
-        listed = self.view.get("legal") if turn and "ws-send" not in picture else None
+        drawing = scene.drawing(match, self.view, seat, turn)
+        listed = self.view.get("legal") if turn and "ws-send" not in drawing else None
         await self.render(
-            "table",
+            "seat",
             match=match,
             seat=seat,
             view=self.view,
@@ -129,13 +129,13 @@ class TableSocket(BrowserSocket, SeatSocket):
             seconds_left=deadline and round(match.seconds_left()),
             absent=absent,
             scene=scene,
-            picture=None if picture == self._picture else picture,
+            drawing=None if drawing == self._drawing else drawing,
             buttons=listed if listed and len(listed) <= MOST_BUTTONS else [],
             append=self._shown is not None,
             out=self.is_out,
             end=end,
         )
-        self._shown, self._picture = state, picture
+        self._shown, self._drawing = state, drawing
         scene.log.clear()  # The page keeps the log.
         scene.rules.clear()
 

@@ -5,7 +5,7 @@ from channels.routing import URLRouter
 from django.urls import re_path
 
 from matches.sockets.base import Socket
-from matches.sockets.browser import LobbySocket, TableSocket
+from matches.sockets.browser import BrowserSeatSocket, LobbySocket
 from matches.sockets.model_game import GameSocket
 from matches.sockets.model_queue import QueueSocket
 from matches.sockets.spectators import SpectatorSocket
@@ -26,7 +26,7 @@ _routes: dict[str, Any] = {
     r"^ws/?$": QueueSocket.as_asgi(),
     rf"^game/{_MATCH}/ws/?$": GameSocket.as_asgi(),
     r"^play/queue/ws$": _with_session(LobbySocket),
-    rf"^matches/{_MATCH}/ws$": _with_session(TableSocket),
+    rf"^matches/{_MATCH}/ws$": _with_session(BrowserSeatSocket),
     rf"^matches/{_MATCH}/watch$": SpectatorSocket.as_asgi(),
     r"": NoSuchSocket.as_asgi(),
 }

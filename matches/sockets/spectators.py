@@ -72,7 +72,7 @@ class Broadcast:
             "waiting": match.status == Status.WAITING,
             "view": self._view,
             "scene": scene,
-            "picture": scene.picture(match, self._view, None),
+            "drawing": scene.drawing(match, self._view, None),
         }
         return render_to_string("matches/frames/spectate.html", context)
 

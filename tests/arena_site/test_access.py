@@ -169,16 +169,16 @@ def test_no_socket_lets_in_anybody_but_its_own(shared_site):
             assert refusal.response.status_code == 403
             return None
 
-    def table_of(cookie):
+    def match_path_of(cookie):
         lobby = dial("/play/queue/ws", cookie).connection
         while not (found := re.search(r"/matches/\d+/", lobby.recv(30))):
             pass
         return found[0]
 
     seated_guest, banned_guest = cookie(requests.Session()), cookie(requests.Session())
-    table, banned_table = table_of(seated_guest), table_of(banned_guest)
+    own_match, banned_match = match_path_of(seated_guest), match_path_of(banned_guest)
     (model,), (banned_model,) = seated(site, "Nim-v0", 1), seated(site, "Nim-v0", 1)
-    matches = [int(banned_table.split("/")[2]), banned_model.match_id]
+    matches = [int(banned_match.split("/")[2]), banned_model.match_id]
     ban = f"Player.objects.filter(seats__match__in={matches}).exclude(kind='bot')"
     site.run("shell", "-c", f"{ban}.update(banned=True)")
     visitors = {
@@ -193,16 +193,16 @@ def test_no_socket_lets_in_anybody_but_its_own(shared_site):
             f"/ws?model_name={model.name}&model_token={token}": False,
             f"/game/{model.match_id}/ws?token={token}": False,
             "/play/queue/ws": visitor in ("guest", "another owner"),
-            f"{table}ws": False,
-            f"{table}watch": True,
+            f"{own_match}ws": False,
+            f"{own_match}watch": True,
             "/anything/else": False,
         }
         assert len(opens) == len(sockets.routes)
         assert {path: bool(dial(path, session)) for path in opens} == opens, visitor
     assert not dial(f"/ws?model_name={banned_model.name}&model_token={banned_model.token}")
     assert not dial(f"/game/{banned_model.match_id}/ws?token={banned_model.token}")
-    assert not dial(f"{banned_table}ws", banned_guest)
-    for path in ("/play/queue/ws", f"{table}ws"):
+    assert not dial(f"{banned_match}ws", banned_guest)
+    for path in ("/play/queue/ws", f"{own_match}ws"):
         assert dial(path, seated_guest)
         for origin in (None, "null", "https://elsewhere.example", "http://127.0.0.1:1"):
             assert not dial(path, seated_guest, origin), origin

@@ -94,7 +94,7 @@ def test_a_players_page_has_its_records_and_unknown_skills_are_none(client):
         ("<b>ace</b>", "0 / 0 / 13"),
         ("person", "0 / 0 / 1"),
     ]
-    assert context["profile"].seats == [[0, 0, 0, 6], [1, 0, 0, 7]]
+    assert context["summary"].seats == [[0, 0, 0, 6], [1, 0, 0, 7]]
     assert [series.name for series in context["radar"].series] == ["tiny", "old", "person"]
     assert [value == "none" for value in dict(context["skills"])["Bluffing"]] == [
         False,

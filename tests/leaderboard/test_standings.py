@@ -5,7 +5,7 @@ import pytest
 
 from leaderboard import rebuilding
 from leaderboard.maths import strengths
-from leaderboard.models import GameSummary, Profile, Rating, Result
+from leaderboard.models import GameSummary, PlayerSummary, Rating, Result
 from leaderboard.standings.refreshing import refresh
 from tests.harness.clients import seated
 from tests.harness.services import eventually
@@ -57,7 +57,7 @@ def test_people_stand_alone_and_together_as_humanity(record):
     live = {rating.name: rating for rating in Rating.objects.standings("Nim-v0")}
     assert (live["Humanity"].wins, live["Humanity"].losses) == (24, 16)
     assert live["Humanity"].mu == pytest.approx((live["person 1"].mu + live["person 2"].mu) / 2)
-    assert Profile.objects.get(player__name="Humanity").rivals == [
+    assert PlayerSummary.objects.get(player__name="Humanity").rivals == [
         [live["model"].player_id, 24, 0, 16]
     ]
 
@@ -89,7 +89,7 @@ def test_a_struck_match_leaves_the_standings(record):
     match = record("person", "b")
     assert set(board()) == {"person", "b", "Humanity"}
     rebuilding.strike(match)
-    assert (board(), board("overall"), Profile.objects.count()) == ({}, {}, 0)
+    assert (board(), board("overall"), PlayerSummary.objects.count()) == ({}, {}, 0)
 
 
 def test_rerating_gives_the_live_numbers_and_mends_damage(record):

@@ -1,4 +1,4 @@
-"""People playing, in Chromium. tests/matches/tables has a whole match of each core game."""
+"""People playing, in Chromium. tests/matches/drawings has a whole match of each core game."""
 
 import re
 
@@ -49,10 +49,13 @@ def test_a_guest_plays_a_hosted_model_with_a_reload_in_the_middle(
     assert my_turn(page)
     click_a_move(page)
     assert my_turn(page)
-    table, log = page.locator("#table").inner_html(), page.locator("#log").inner_text()
+    drawing, log = page.locator("#table").inner_html(), page.locator("#log").inner_text()
     page.reload()
     expect(page.get_by_role("heading", name="Your turn")).to_be_visible()
-    assert (page.locator("#table").inner_html(), page.locator("#log").inner_text()) == (table, log)
+    assert (page.locator("#table").inner_html(), page.locator("#log").inner_text()) == (
+        drawing,
+        log,
+    )
     click_a_move(page)
     while my_turn(page):
         click_a_move(page)
@@ -225,11 +228,11 @@ def test_a_guest_meets_a_waiting_model_whose_name_stays_text(shared_site, browse
     expect(page.locator("#status")).to_contain_text("You are Player")
 
     cookie = {"Cookie": "; ".join(f"{c['name']}={c['value']}" for c in page.context.cookies())}
-    table = f"{site.ws_url}/matches/{model.match_id}/ws"
+    seat_url = f"{site.ws_url}/matches/{model.match_id}/ws"
     for origin in (None, "http://127.0.0.1:1", "null"):
         with pytest.raises(InvalidStatus):
-            Socket(site, table, additional_headers=cookie, origin=origin)
-    Socket(site, table, additional_headers=cookie, origin=site.url)
+            Socket(site, seat_url, additional_headers=cookie, origin=origin)
+    Socket(site, seat_url, additional_headers=cookie, origin=site.url)
 
     model.game.send("leave")
     expect(page.locator("#status")).to_contain_text("You played <i>slanted</i>")

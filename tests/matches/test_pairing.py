@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 from leaderboard.maths.skill import Skill
 from matches.matchmaking.pairing import Entry, delay, pair
 
-SEATS = {"solo": 1, "duel": 2, "other": 2, "table": 4}
+SEATS = {"solo": 1, "duel": 2, "other": 2, "quartet": 4}
 
 
 def entry(player, mu=25, sigma=1, waited=0, games=("duel",), **facts):
@@ -56,7 +56,7 @@ def test_a_rematch_waits_a_moment_for_somebody_else():
 def test_the_house_fills_only_what_waiting_players_cannot():
     assert met(entry(1), house=[8, 9]) == []
     assert met(entry(1, house_may_fill=True), entry(2, 90), house=[8, 9]) == [[1, 2]]
-    four = [entry(1, games=["table"], house_may_fill=True), entry(2, games=["table"])]
+    four = [entry(1, games=["quartet"], house_may_fill=True), entry(2, games=["quartet"])]
     assert met(*four, house=[7, 8, 9]) == [[1, 2, 7, 8]]
     assert met(*four, house=[7]) == []
 

@@ -15,8 +15,8 @@ VARIANTS = [game.id for game in drawn_with("grids")]
 TO_PROMOTION = ["[a4]", "[b5]", "[axb5]", "[a6]", "[bxa6]", "[Bb7]", "[axb7]", "[Nc6]"]
 
 
-def drawn(table, step, seat, turn=None):
-    game = table.game
+def drawn(running, step, seat, turn=None):
+    game = running.game
     return drawings.render(game.id, game.rules_version, view_for(seat, step.views), seat, turn)
 
 
@@ -83,8 +83,8 @@ def test_a_pawn_is_promoted_by_keyboard(browser, shared_site):
     page = new_page(browser)
     page.goto(shared_site().url)
     page.evaluate(
-        """table => {
-            document.querySelector("main").innerHTML = table;
+        """html => {
+            document.querySelector("main").innerHTML = html;
             window.sent = [];
             document.onsubmit = (event) => { sent.push(event.submitter.value); return false; };
         }""",
@@ -104,31 +104,31 @@ def test_a_pawn_is_promoted_by_keyboard(browser, shared_site):
 
 @pytest.mark.parametrize("game", VARIANTS)
 def test_every_position_is_drawn_and_only_the_seat_on_turn_has_controls(game):
-    for table, step in bot_match(game) if catalog.games()[game].bots else ():
-        for seat in (None, *table.rules.seats):
-            still = drawn(table, step, seat)
+    for running, step in bot_match(game) if catalog.games()[game].bots else ():
+        for seat in (None, *running.rules.seats):
+            still = drawn(running, step, seat)
             assert "ws-send" not in still
             assert not re.search(r"<button(?![^>]* disabled)", still)
             assert ("<b>You</b>" in still) == (seat is not None)
         if step.to_move is not None:
-            live = drawn(table, step, step.to_move, 1)
+            live = drawn(running, step, step.to_move, 1)
             ids = re.findall(r' id="([^"]*)"', live)
             assert "ws-send" in live
             assert len(ids) == len(set(ids))
-            if table.game.family not in ("Chess", "LiarsDice"):
+            if running.game.family not in ("Chess", "LiarsDice"):
                 offered = re.findall(r'name="action" value="([^"]*)"', html.unescape(live))
-                assert sorted(offered) == sorted(table.rules.legal_moves())
+                assert sorted(offered) == sorted(running.rules.legal_moves())
 
 
 @pytest.mark.parametrize("game", ["Snake-v0-large", "LiarsDice-v0"])
 @pytest.mark.parametrize("seats", [2, 15])
 def test_every_seat_is_listed(game, seats):
-    for table, step in itertools.islice(bot_match(game, seats=seats), 30):
-        assert drawn(table, step, seats - 1).count("<li") == seats
+    for running, step in itertools.islice(bot_match(game, seats=seats), 30):
+        assert drawn(running, step, seats - 1).count("<li") == seats
 
 
 @pytest.mark.parametrize("game", ["Chess-v0-blind", "ConnectFour-v0-blind"])
-def test_a_blind_variant_has_no_table(game):
+def test_a_blind_variant_has_no_drawing(game):
     assert drawn(*table_after(game), 0, 1) == ""
 
 

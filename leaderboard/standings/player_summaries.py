@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from agents.models import Kind, Player
 from leaderboard.maths.seats import Seats, pooled
-from leaderboard.models import Profile, Rating
+from leaderboard.models import PlayerSummary, Rating
 
 RIVALS = 50
 _HOUR = 3600
@@ -21,7 +21,7 @@ _THINNING = ((48 * _HOUR, _HOUR), (30 * 24 * _HOUR, 6 * _HOUR), (np.inf, 7 * 24 
 def refresh(
     ladder: str, game: str, table: Seats, roles: Sequence[str], humanity: Player, everything: bool
 ) -> None:
-    """Store the profiles of the players whose ratings have moved, and Humanity's live rating."""
+    """Store the summaries of the players whose ratings have moved, and Humanity's live rating."""
     rated = Rating.objects.standings(game, ladder).exclude(player=humanity)
     ratings = {rating.player_id: rating for rating in rated}
     solo = any(rating.solo for rating in ratings.values())
@@ -29,7 +29,7 @@ def refresh(
     if pool := _pool_people(ladder, game, humanity, [ratings[person] for person in persons]):
         ratings[humanity.pk] = pool
 
-    stored = Profile.objects.filter(ladder=ladder, game=game)
+    stored = PlayerSummary.objects.filter(ladder=ladder, game=game)
     made = dict(stored.values_list("player", "fingerprint"))
     marks = {player: f"{rating.games} {rating.mu:.6f}" for player, rating in ratings.items()}
     moved = [player for player in marks if everything or marks[player] != made.get(player)]
@@ -38,9 +38,11 @@ def refresh(
         together = pooled(table, persons, humanity.pk)
         fields |= summarise(together, roles, [humanity.pk], solo=solo)
         fields[humanity.pk]["history"] = fields[humanity.pk]["history"] if solo else []
-    Profile.objects.bulk_create(
+    PlayerSummary.objects.bulk_create(
         [
-            Profile(ladder_id=ladder, game=game, player_id=p, fingerprint=marks[p], **fields[p])
+            PlayerSummary(
+                ladder_id=ladder, game=game, player_id=p, fingerprint=marks[p], **fields[p]
+            )
             for p in moved
         ],
         batch_size=500,
@@ -73,7 +75,7 @@ def _pool_people(
 def summarise(
     seats: Seats, roles: Sequence[str], players: Sequence[int], *, solo: bool
 ) -> Iterator[tuple[int, dict[str, Any]]]:
-    """The fields of each of these players' `Profile`."""
+    """The fields of each of these players' `PlayerSummary`."""
     own_seats = _by_player(seats[seats["counted"]])
     meetings = _by_player(_meetings(seats, players))
     for player in players:

@@ -1,4 +1,4 @@
-"""The tables of the games of cards, words and talk."""
+"""The drawings of the games of cards, words and talk."""
 
 import random
 import re
@@ -15,7 +15,7 @@ VARIANTS = [(game.id, game.seats) for game in drawn_with("hands")]
 
 
 def click_first(page, *selectors):
-    """The first of these that the table has."""
+    """The first of these that the drawing has."""
     next(found for each in selectors if (found := page.locator(each)).count()).first.click()
 
 
@@ -105,7 +105,7 @@ PLAYS = {
 
 
 @pytest.mark.parametrize("game", PLAYS)
-def test_a_whole_match_is_played_at_the_table(game, shared_site, browser):
+def test_a_whole_match_is_played_on_its_drawing(game, shared_site, browser):
     site = shared_site()
     page, moves = start(browser, site, game), 0
     while my_turn(page):
@@ -127,11 +127,11 @@ def test_a_whole_match_is_played_at_the_table(game, shared_site, browser):
     ("game", "seats"), [*VARIANTS, ("Poker-v0-small", 9), ("SecretMafia-v0", 9)]
 )
 def test_every_position_renders_with_controls_only_for_the_seat_on_turn(game, seats):
-    for table, step in bot_match(game, seats=seats):
+    for running, step in bot_match(game, seats=seats):
         for seat in (None, *range(seats)):
             turn = 1 if seat is not None and seat == step.to_move else None
             view = view_for(seat, step.views)
-            html = drawings.render(game, table.game.rules_version, view, seat, turn)
+            html = drawings.render(game, running.game.rules_version, view, seat, turn)
             assert html
             assert "None" not in html
             assert ("ws-send" in html) == bool(turn)
@@ -153,10 +153,10 @@ def test_a_night_looks_the_same_whoever_is_acting():
 
 
 def test_a_message_to_the_mafia_cannot_change_the_target():
-    table, step = table_after("SecretMafia-v0")
+    running, step = table_after("SecretMafia-v0")
     first, second, *_ = view_for(step.to_move, step.views)["legal"]
     fields = {"speech": f"Not {second}", "target": first.strip("[]")}
-    action = table.play(drawings.compose("SecretMafia-v0", fields)).action
+    action = running.play(drawings.compose("SecretMafia-v0", fields)).action
     assert action == f"Not ({second.strip('[]')}) {first}"
 
 
@@ -173,5 +173,5 @@ def test_kuhn_cards_are_shown_only_after_a_showdown(answer, stake):
 def test_junk_in_a_form_raises_nothing(game, junk):
     names = ["total", "units-A", "word", "clue", "give-Ore", "get-", "towards-", "target", "speech"]
     for fields in ({}, dict.fromkeys(names, junk)):
-        table, _ = table_after(game)
-        table.play(drawings.compose(game, fields) or "")
+        running, _ = table_after(game)
+        running.play(drawings.compose(game, fields) or "")
