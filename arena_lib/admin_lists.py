@@ -1,4 +1,4 @@
-"""What the admin's lists share, in every package."""
+"""Mixins for the admin's lists, shared by every app."""
 
 from functools import cached_property
 from typing import Any

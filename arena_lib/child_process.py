@@ -1,7 +1,7 @@
 """Running a long fit in a process of its own, at a low priority.
 
-In a thread it would hold Python's lock for long stretches, and moves in the same process would
-wait. Starting a process takes about a second, so short fits stay where they are.
+In a thread it would hold the GIL for long stretches, and moves in the same process would wait.
+Starting a process takes about a second, so short fits run in the calling thread.
 """
 
 import os

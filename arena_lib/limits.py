@@ -17,7 +17,7 @@ class Limit:
     seconds: int
 
     def refusal(self, who: object) -> str:
-        """Count one more. Returns why it is one too many, or nothing."""
+        """Count one request. Returns the message to refuse it with, or "" if it is allowed."""
         if not settings.ARENA_RATE_LIMITS:
             return ""
         window, elapsed = divmod(int(time.time()), self.seconds)
@@ -25,7 +25,7 @@ class Limit:
         try:
             cache.add(key, 0, self.seconds + 1)
             count = cache.incr(key)
-        except (RedisError, ValueError):  # Our outage must not lock anybody out.
+        except (RedisError, ValueError):  # A cache outage must not lock anybody out.
             return ""
         if count <= self.times:
             return ""
@@ -39,11 +39,15 @@ NEW_MODELS = Limit("new models from one address", 300, 3600)
 NEW_GUESTS = Limit("new guests from one address", 300, 3600)
 MODEL_TESTS = Limit("tests", 10, 60)
 BODY_TOO_LARGE = "The request is larger than 2.5 MB."
-"""That is Django's limit."""
+"""The limit is Django's default for DATA_UPLOAD_MAX_MEMORY_SIZE."""
 
 
 def address(peer: str, forwarded_for: str) -> str:
-    """Behind our proxy, the last address is the one that it added. A client can forge the rest."""
+    """The client's address.
+
+    Behind our proxy, only the last forwarded one can be trusted: the proxy adds it, and a client
+    can forge the rest.
+    """
     if settings.ARENA_PUBLIC_URL and forwarded_for:
         return forwarded_for.rpartition(",")[2].strip()[:50]
     return peer
@@ -54,5 +58,5 @@ def address_of(request: HttpRequest) -> str:
 
 
 def hashed_address(request: HttpRequest) -> str:
-    """Enough to tell that two players were made from one address, and not which it was."""
+    """A keyed hash, which shows that two players share an address without revealing it."""
     return salted_hmac("player address", address_of(request), algorithm="sha256").hexdigest()[:32]

@@ -19,16 +19,23 @@ from psycopg.pq import ConnStatus, DiagnosticField, ExecStatus, TransactionStatu
 from psycopg.pq.abc import PGconn, PGresult
 
 LONG_LIST = 20
-"""A statement with a longer one is planned afresh. A kept plan compares each row with each item."""
+"""A statement with a longer list is not prepared.
+
+A cached plan would compare every row with every item of the list.
+"""
 PLAN_SECONDS = 5
-"""A plan made while a table was small reads all of it, until Postgres next analyses the table."""
+"""How long cached plans are kept.
+
+A plan made while a table was small scans the whole table, and Postgres would keep it until it next
+analyses that table.
+"""
 
 
 @dataclass
 class _Session:
     adapter: abc.Transformer
     names: dict[str, bytes] = field(default_factory=dict)
-    """Of the statements that it has prepared."""
+    """The server's name for each statement that has been prepared on this connection."""
     planned_at: float = field(default_factory=time.monotonic)
 
 
@@ -38,7 +45,8 @@ _sessions: WeakKeyDictionary[psycopg.Connection[Any], _Session] = WeakKeyDiction
 def execute(
     connection: psycopg.Connection[Any], statement: str, values: Sequence[object]
 ) -> list[tuple[Any, ...]]:
-    if connection not in _sessions:  # Given the connection itself, the adapter would keep it alive.
+    # The adapter must not refer to the connection, or the weak key would never be freed.
+    if connection not in _sessions:
         _sessions[connection] = _Session(Transformer(connection.adapters))
     server, session = connection.pgconn, _sessions[connection]
     if not connection.autocommit and server.transaction_status == TransactionStatus.IDLE:

@@ -21,7 +21,7 @@ M = TypeVar("M", bound=models.Model)
 
 
 def run(statement: str, *values: object) -> list[tuple[Any, ...]]:
-    """Its rows, as the driver gives them. Read times and JSON with `load`."""
+    """Run a statement and return its raw rows. Use `load` to have times and JSON converted."""
     database = connections[DEFAULT_DB_ALIAS]
     if database.vendor == "sqlite":
         with database.cursor() as cursor:
@@ -45,7 +45,7 @@ def load(model: type[M], clause: str, *values: object, only: tuple[str, ...] = (
 
 
 def insert(*rows: models.Model, unless_present: bool = False) -> None:
-    """Unless some may be present already, the rows are given their ids."""
+    """Insert the rows and set their ids. `unless_present` skips conflicts, and sets no ids."""
     model = type(rows[0])
     names = columns(model)
     marks = ", ".join([f"({placeholders(names)})"] * len(rows))
@@ -64,7 +64,7 @@ def update(row: models.Model, *names: str) -> None:
 
 @cache
 def columns(model: type[models.Model]) -> tuple[str, ...]:
-    """All but the id."""
+    """The model's columns, except the primary key."""
     return tuple(field.attname for field in model._meta.fields if not field.primary_key)
 
 
@@ -113,7 +113,7 @@ def _reading(
 
 @cache
 def _for_sqlite(statement: str) -> str:
-    """It has no arrays, and needs no row locks: its transactions take the whole database."""
+    """SQLite has no arrays, and needs no row locks because a transaction locks the database."""
     statement = statement.replace("= ANY(%s)", "IN (SELECT value FROM json_each(%s))")
     return re.sub(r"FOR (NO KEY )?UPDATE( SKIP LOCKED)?", "", statement)
 

@@ -10,7 +10,7 @@ app.config_from_object("django.conf:settings", namespace="CELERY")
 
 
 def worker() -> Any:
-    """Threads, because a turn is nearly all waiting. It sets no signal handlers."""
+    """A worker that sets no signal handlers. It uses threads, since a turn is mostly waiting."""
     from matches.tasks import WORKER_THREADS  # Slow to import, and only workers need it.
 
     return app.WorkController(

@@ -29,7 +29,7 @@ usage: arena COMMAND [options]
 `arena COMMAND --help` describes one. `arena help` lists Django's commands too."""
 
 YOUNG_OBJECTS = 10_000
-"""Between collections. Python's 700 slows every start, and every move."""
+"""Allocations between garbage collections. Python's default of 700 slows start-up and moves."""
 
 
 def main() -> None:

@@ -69,7 +69,7 @@ def data_dir(default: Path) -> Path:
 
 
 def write_once(path: Path, content: bytes) -> None:
-    """Create a private file whole. Of several processes that try at once, the first wins."""
+    """Create a private file atomically. Of several processes that try at once, the first wins."""
     with tempfile.NamedTemporaryFile(dir=path.parent) as draft:
         draft.write(content)
         draft.flush()
@@ -112,7 +112,7 @@ def postgres(address: str) -> dict[str, Any]:
             "DATABASE_URL cannot be read. Percent-encode special characters in its password."
         ) from None
     pool = {"min_size": 1, "max_size": POOLED_CONNECTIONS, "timeout": 10, "reconnect_timeout": 3}
-    # A thread that is seldom needed keeps its connection, which a firewall must not forget.
+    # Idle threads keep their connections, so send keepalives to stop a firewall dropping them.
     ours = {"connect_timeout": 5, "keepalives_idle": 60, "pool": pool}
     config["OPTIONS"] = ours | config.get("OPTIONS", {})
     return config

@@ -41,7 +41,7 @@ if ARENA_PUBLIC_URL:
     SECURE_SSL_REDIRECT = True
     SECURE_REDIRECT_EXEMPT = ["^healthz$", "^metrics$"]  # Probes do not come through the proxy.
     SECURE_HSTS_SECONDS = 365 * 24 * 3600
-    # HSTS for subdomains, and preloading, bind hosts that are not ours to decide for.
+    # HSTS for subdomains, and preloading, would affect other hosts, so they are left off.
     SILENCED_SYSTEM_CHECKS = ["security.W005", "security.W021"]
 
 INSTALLED_APPS = [
@@ -134,7 +134,7 @@ if ARENA_SMTP_URL:
     EMAIL_HOST_PASSWORD = unquote(_smtp.password or "")
     EMAIL_TIMEOUT = 20
 
-# The pub/sub layer is the one that survives idle sockets, bursts and a Redis restart.
+# Of the two Redis layers, only pub/sub survives idle sockets, bursts and a Redis restart.
 CHANNEL_LAYERS = {
     "default": {
         "BACKEND": "channels_redis.pubsub.RedisPubSubChannelLayer",

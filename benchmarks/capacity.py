@@ -12,7 +12,7 @@ from tests.harness.standalone import enrol, running_site
 THINK_SECONDS = 20
 SECONDS = 40
 HELD_MS = 100
-"""A number of matches is held while the p99 of a move's delay stays under this."""
+"""The server sustains a number of matches if the p99 of a move's delay stays under this."""
 
 
 async def measure(site: Any, names: list[str], step: int) -> None:

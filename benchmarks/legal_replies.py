@@ -19,7 +19,7 @@ from arena_games.referee.pool import History, referees
 FORMATS: tuple[prompts.Format, ...] = ("compact", "log")
 POSITIONS_A_GAME = 8
 EVERY = 3
-"""Of a match's turns. It is odd, so that both seats of a duel come up."""
+"""One in this many turns is sampled. It is odd, so that both seats of a duel are sampled."""
 TURNS_A_MATCH = 12
 MAX_TOKENS = 32
 
@@ -30,11 +30,11 @@ class Position:
     match: History
     lists_moves: bool
     messages: dict[str, list[prompts.ChatMessage]]
-    """In each format."""
+    """The prompt in each format."""
 
 
 def positions(game: Game) -> Iterator[Position]:
-    """From the first turns of matches between random bots, on one seed after another."""
+    """Positions from the first turns of matches between random bots, on one seed after another."""
     styles = [prompts.Style(form, system_prompt=prompts.DEFAULT_SYSTEM_PROMPT) for form in FORMATS]
     for seed in itertools.count(100):
         for seat, match in itertools.islice(samples.turns_of(game, seed), 0, TURNS_A_MATCH, EVERY):

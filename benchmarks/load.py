@@ -40,13 +40,13 @@ class Crowd:
     """A client queues again on the same socket. Otherwise it dials anew, as the stock one does."""
     moves: int = 0
     match_id: int = 0
-    """The newest."""
+    """The newest match that a client was given."""
     playing: set[str] = field(default_factory=set)
     """The clients whose match has been seen to begin, at least once."""
     delays: list[float] = field(default_factory=list)
     """From an action being sent to the opponent's observation, in ms."""
     go: asyncio.Event = field(default_factory=asyncio.Event)
-    """While it is clear, no client queues, sits or moves."""
+    """Clearing this event pauses every client."""
     _sent_at: dict[int, float] = field(default_factory=dict)
     _seated: dict[int, list[str]] = field(default_factory=dict)
 
@@ -121,7 +121,7 @@ async def running(clients: Iterable[Coroutine[Any, Any, None]]) -> AsyncIterator
         tasks = []
         for client in clients:
             tasks.append(group.create_task(client))
-            if len(tasks) % 10 == 0:  # Or the generator would stall the clients that it has.
+            if len(tasks) % 10 == 0:  # Yield, so that the clients already started keep running.
                 await asyncio.sleep(0)
         yield
         for task in tasks:
@@ -131,14 +131,17 @@ async def running(clients: Iterable[Coroutine[Any, Any, None]]) -> AsyncIterator
 async def rates_in_turn(
     crowds: Sequence[Crowd], rounds: int = 10, seconds: float = 2
 ) -> list[float]:
-    """Moves a second. They take short turns, since a shared machine's speed keeps changing."""
+    """Each crowd's moves a second.
+
+    They alternate, since a shared machine's speed keeps changing.
+    """
     await asyncio.sleep(5)
     moves = [0] * len(crowds)
     for crowd in crowds:
         crowd.go.clear()
     for _ in range(rounds):
         for at, crowd in enumerate(crowds):
-            await asyncio.sleep(0.5)  # For the last crowd's moves to land.
+            await asyncio.sleep(0.5)  # Let the previous crowd's moves finish.
             before = crowd.moves
             crowd.go.set()
             await asyncio.sleep(seconds)

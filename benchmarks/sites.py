@@ -20,7 +20,7 @@ def fill(site: Any, matches: int, moves_each: int = 0) -> None:
 
 
 def megabytes(pid: int) -> float:
-    """Of a process and its descendants, with shared pages counted once."""
+    """The memory of a process and its descendants, with shared pages counted once."""
     own = re.findall(r"^Pss: +(\d+)", Path(f"/proc/{pid}/smaps_rollup").read_text(), re.MULTILINE)
     return int(own[0]) / 1000 + sum(map(megabytes, children_of(pid)))
 

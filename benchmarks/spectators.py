@@ -68,7 +68,7 @@ def main() -> None:
         running_site("production", workers=0) as site,
         ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as pool,
     ):
-        pool.submit(int).result()  # Starts it.
+        pool.submit(int).result()  # Start the worker process now.
         load.run(measure(site, enrol(site, 2), enrol(site, 2 * OTHER_MATCHES), pool))
 
 

@@ -1,4 +1,4 @@
-"""The boards that span games, each a weight for every game that it is made of."""
+"""The boards that span several games. Each gives a weight to every one of its games."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -22,7 +22,7 @@ def skill_board(skill: str) -> str:
 
 @cache
 def combined(*games: str) -> Mapping[str, Board]:
-    """A ladder that names its games has one such board, over those in which players meet."""
+    """A ladder that lists its games has just one combined board, over its multiplayer games."""
     if games:
         known = catalog.games()
         met = [game for game in games if game in known and known[game].seats > 1]

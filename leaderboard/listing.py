@@ -53,7 +53,7 @@ class Listing:
 
     @property
     def query(self) -> str:
-        """What asks a page or the API for it."""
+        """The query string that selects this board, on a page or in the API."""
         asked = {
             "board": self.board,
             "ladder": "" if self.ladder.is_open else self.ladder.pk,
@@ -73,7 +73,7 @@ class Listing:
 
     @cached_property
     def ranks(self) -> dict[int, Ranks]:
-        """Of the players who have one. A filter changes nobody's rank."""
+        """The ranks of the players who have one. A filter changes nobody's rank."""
         ranked = self.rows().filter(section__lt=FIRST_PROVISIONAL)
         return ranks_of(list(ranked.values_list("player", "section", "low", "high")))
 
@@ -82,7 +82,11 @@ class Listing:
         return Standing.objects.filter(ladder=self.ladder, **view)
 
     def _ratings(self) -> QuerySet[Any]:
-        """TrueSkill believes any opponent, so the fit says whose opponents were not measured."""
+        """Live ratings.
+
+        TrueSkill trusts every opponent, so the full fit is used to tell which players' opponents
+        were never measured.
+        """
         ratings = Rating.objects.standings(self.board, self.ladder.pk)
         little_credit = Q(credited__lt=PROVISIONAL_MATCHES) & Q(credited__lt=F("games") / 2.0)
         doubted = self._standings().filter(
@@ -102,7 +106,7 @@ def find_ladder(slug: str) -> Ladder:
 
 
 def find_board(asked: Mapping[str, Any], ladder: Ladder) -> str:
-    """`board` names any. `game`, `skill` and `subset` read better in a link."""
+    """`board` can name any board. `game`, `skill` and `subset` are more readable aliases."""
     name = asked.get("board") or asked.get("game") or boards.OVERALL
     if asked.get("skill"):
         name = boards.skill_board(asked["skill"])
@@ -122,7 +126,10 @@ def find_board(asked: Mapping[str, Any], ladder: Ladder) -> str:
 
 
 def wanted(asked: Mapping[str, Any]) -> Q:
-    """The rows that valid filters keep. `standard`, `small` and `inactive` are only or hide."""
+    """The rows that valid filters keep.
+
+    `standard`, `small` and `inactive` take "only" or "hide".
+    """
     found = Q()
     if asked.get("name"):
         found &= Q(player__key__contains=name_key(asked["name"]))

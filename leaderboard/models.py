@@ -54,12 +54,12 @@ class Ladder(models.Model):
 
 
 def open_ladder() -> Ladder:
-    """It has no settings, so it need not be read."""
+    """The open ladder, built without a query because it has no settings."""
     return Ladder(slug=OPEN, name="Open ladder")
 
 
 def on_a_ladder() -> "models.ForeignKey[Ladder, Ladder]":
-    """With no constraint, which would make every match lock the open ladder's row."""
+    """A foreign key with no constraint. With one, every match would lock the open ladder's row."""
     return models.ForeignKey(
         Ladder,
         models.PROTECT,
@@ -78,7 +78,10 @@ class Outcome(models.TextChoices):
 
 
 class Result(models.Model):
-    """One seat of a rated match. For each player, ids run in the order of rating."""
+    """One seat of a rated match.
+
+    A player's results have ids in the order in which they were rated.
+    """
 
     ladder = on_a_ladder()
     match_id = models.BigIntegerField()
@@ -198,7 +201,7 @@ class Tallies(models.Model):
 
 class Ratings(models.QuerySet["Rating"]):
     def standings(self, game: str, ladder: str = OPEN) -> "Ratings":
-        """Best first, by the skill that a player almost surely has."""
+        """Best first, by a conservative estimate of skill (`Rating.cautious`)."""
         rated = self.filter(ladder=ladder, game=game, games__gt=0).select_related("player")
         return rated.order_by("-cautious", "id")
 
@@ -289,7 +292,7 @@ class Standing(Tallies):
 
 
 class PlayerSummary(models.Model):
-    """Summaries of one player's results in one game, so that its page reads none of them."""
+    """Summaries of one player's results in one game, so that its page need not read them."""
 
     ladder = on_a_ladder()
     player = models.ForeignKey(Player, models.CASCADE, db_index=False)
@@ -362,7 +365,7 @@ class Snapshot(models.Model):
 
 
 class Refresh(models.Model):
-    """One row: the lease on working the standings out again."""
+    """One row: the lease that a worker holds while it recomputes the standings."""
 
     newest_result = models.BigIntegerField(default=0)
     not_before = models.DateTimeField()

@@ -16,7 +16,7 @@ _BATCH = 2000
 
 @transaction.atomic
 def strike(*match_ids: int) -> None:
-    """Remove these matches' results, and mend every rating that came after them."""
+    """Remove these matches' results, and recompute every later rating that they affected."""
     results = Result.objects.filter(match_id__in=match_ids)
     for ladder, game in sorted(set(results.values_list("ladder", "game"))):
         _strike(Q(ladder=ladder, game=game), match_ids)
@@ -44,7 +44,7 @@ def _strike(pool: Q, match_ids: Collection[int]) -> None:
 
 @transaction.atomic
 def rerate(game: str, ladder: str = OPEN) -> int:
-    """Work a game's ratings out from nothing. Returns how many differed from those stored."""
+    """Recompute a game's ratings from scratch. Returns how many differed from those stored."""
     pool, new = Q(ladder=ladder, game=game), partial(Rating, ladder_id=ladder, game=game)
     stored, results = _lock(pool), Result.objects.filter(pool)
     players = results.values_list("player", flat=True).distinct()
@@ -83,9 +83,10 @@ def _before(result: Result) -> Rating:
 
 
 def _replay(pool: Q, ratings: dict[int, Rating], after: int, without: Collection[int] = ()) -> None:
-    """`ratings` holds the players whose stored path is in doubt. Whoever meets one joins them.
+    """Rate the results again, in order.
 
-    So do the players of the matches in `without`, which move no rating.
+    `ratings` holds the players whose stored ratings may be wrong. Anybody who meets one of them is
+    added to it. So are the players of the matches in `without`, which no longer change any rating.
     """
     for results in _matches(pool, after):
         struck = results[0].match_id in without
@@ -108,7 +109,10 @@ def _path(result: Result) -> tuple[float, ...]:
 
 
 def _matches(pool: Q, after: int) -> Iterator[list[Result]]:
-    """Matches that share no player may have been numbered at the same time, so ids interleave."""
+    """Group results by match.
+
+    Matches that share no player can end at the same time, so their results' ids may interleave.
+    """
     begun: dict[int, list[Result]] = defaultdict(list)
     while batch := list(Result.objects.filter(pool, pk__gt=after).order_by("id")[:_BATCH]):
         after = batch[-1].pk

@@ -32,7 +32,7 @@ def current_ratings(game: str, players: Iterable[int], ladder: str = OPEN) -> di
 
 
 def apply(results: Sequence[Result], ratings: Mapping[int, Rating]) -> None:
-    """Move the ratings by one match, in memory, and note the move on its results."""
+    """Update the ratings for one match, in memory, and record each change on its result."""
     sides: dict[tuple[int, int], list[Result]] = defaultdict(list)
     for result in results:
         sides[result.rank, result.team].append(result)

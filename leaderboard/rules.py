@@ -10,12 +10,12 @@ METHOD = 2
 PROVISIONAL_MATCHES = 10
 LEAST_SUPPORT = 5
 MATCHES_FOR_A_GAME = 5
-"""A game in which a player has fewer counts as that part of a game."""
+"""With fewer matches than this, a game counts only in proportion towards a player's coverage."""
 LEAST_GAMES = 2
 SHARE_OF_GAMES = 1 / 3
 
 FIRST_PROVISIONAL, UNLINKED = 3, 6
-"""Sections run through up to three groups' ranked players, their provisional ones, and the rest."""
+"""Sections 0 to 2 hold three groups' ranked players, 3 to 5 their provisional ones, 6 the rest."""
 
 
 def mean_score(games: int, rewards: float, squared_rewards: float) -> tuple[float, float]:

@@ -1,4 +1,4 @@
-"""The workers' fits: standings soon after a result but not all the time, and cited boards."""
+"""Celery tasks that refit the standings after new results, and compute cited boards."""
 
 import threading
 import time
@@ -15,21 +15,23 @@ from arena_lib import child_process
 from leaderboard.models import Refresh, Result, Snapshot
 
 REST = 5
-"""Times as long as a refresh took, before the next."""
+"""The pause after a refresh, as a multiple of the time that it took."""
 LEASE = timedelta(minutes=2)
 OFFER_AGAIN = timedelta(seconds=10)
-LOOK_ANYWAY = timedelta(minutes=1)
-"""A result can commit after one with a higher id, and so not look new."""
+REFRESH_ANYWAY = timedelta(minutes=1)
+"""Refresh this often even if no result looks new: one can commit after another with a higher id."""
 
 _one_snapshot = threading.Lock()
-"""Each may take a gigabyte of memory while it is worked out."""
+"""One snapshot is computed at a time, since each may take a gigabyte of memory."""
 
 
 def offer_refresh() -> None:
     """Every web process calls this every second or so."""
     now = timezone.now()
     lease, _ = Refresh.objects.get_or_create(pk=1, defaults={"not_before": now})
-    if now < lease.not_before + (LOOK_ANYWAY if _newest() == lease.newest_result else timedelta()):
+    if now < lease.not_before + (
+        REFRESH_ANYWAY if _newest() == lease.newest_result else timedelta()
+    ):
         return
     offered = now + OFFER_AGAIN
     if Refresh.objects.filter(not_before=lease.not_before).update(not_before=offered):
@@ -64,7 +66,8 @@ def offer_snapshot(snapshot: Snapshot) -> None:
 @shared_task(name="leaderboard.work_out_snapshot")
 def work_out_snapshot(key: str, results: int) -> None:
     try:
-        if not _one_snapshot.acquire(blocking=False):  # Waiting would take a thread from turns.
+        # Waiting would block a thread that turns need.
+        if not _one_snapshot.acquire(blocking=False):
             Snapshot.objects.filter(pk=key).update(offered_at=None)
             return
         try:

@@ -43,7 +43,7 @@ class MatchAdmin(ReadOnly, LongList, admin.ModelAdmin[Match]):
     def get_search_results(
         self, request: HttpRequest, queryset: QuerySet[Match], search_term: str
     ) -> tuple[QuerySet[Match], bool]:
-        """Each kind of search follows an index. Django's own would read every match."""
+        """Each kind of search uses an index. Django's default search would scan every match."""
         term = search_term.strip().replace("\0", "")
         if not term:
             return queryset, False

@@ -63,7 +63,7 @@ class Match(models.Model):
     to_move = models.PositiveSmallIntegerField(null=True, help_text="A secret in some phases.")
     turns = models.JSONField(help_text="How many moves each seat has made.")
     worker_seats = models.JSONField(help_text="The seats that workers play.")
-    """With those that left after being eliminated, which will have no more turns."""
+    """It includes seats that left after being eliminated, which will have no more turns."""
     absent_seats = models.JSONField(default=list, help_text="Those whose player hung up.")
     rematch_by = models.PositiveSmallIntegerField(null=True, help_text="The seat that offered one.")
     paced = models.BooleanField(default=False, help_text="Its bots pause, for spectators.")
@@ -110,7 +110,7 @@ class Match(models.Model):
         return self.status == Status.LIVE and self.to_move == seat
 
     def next_turn(self, seat: int) -> int:
-        """A seat's turns count from 1, and count only its own, so they give nothing away."""
+        """Each seat numbers its own turns from 1, so the number reveals no other seat's moves."""
         return int(self.turns[seat]) + 1
 
     def seconds_left(self) -> float:
@@ -148,7 +148,10 @@ class Seat(models.Model):
 
 
 class Move(models.Model):
-    """A reply and all that came of it. Move 0 has no seat: it is the game's opening."""
+    """A reply, its action and what the game showed next.
+
+    Move 0 has no seat: it is the game's opening.
+    """
 
     match = models.ForeignKey(Match, models.CASCADE, related_name="moves", db_index=False)
     number = models.PositiveIntegerField()
@@ -237,7 +240,7 @@ class GameSwitch(models.Model):
 
 
 class Node(models.Model):
-    """A web process. When it stops beating, its sockets were dropped by us, not their players."""
+    """A web process. If its heartbeat stops, its lost sockets are not the players' fault."""
 
     id = models.UUIDField(primary_key=True)
     seen_at = models.DateTimeField()

@@ -23,7 +23,7 @@ setInterval(tick, 500);
 
 // The socket
 
-// The default backs off to a minute, which a turn's clock cannot spare.
+// htmx's default reconnect delay grows to a minute, which would use up a turn's clock.
 htmx.config.wsReconnectDelay = () => 500 + Math.random() * 1500;
 
 let socket = null;
@@ -33,7 +33,7 @@ on("htmx:wsOpen", ({ detail }) => {
 });
 on("htmx:wsClose", () => find("#offline")?.toggleAttribute("hidden", false));
 addEventListener("offline", () => find("#offline")?.toggleAttribute("hidden", false));
-// A socket can look open long after its network went away. A ping settles it either way.
+// A socket can look open long after its network went away. Sending a ping reveals that.
 addEventListener("online", () => {
   find("#offline")?.toggleAttribute("hidden", true);
   socket?.send('{"command": "ping"}');

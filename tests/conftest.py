@@ -53,7 +53,7 @@ def _kind_of(test_id, markers, fixtures):
 
 
 def pytest_collection_finish():
-    gc.freeze()  # Or every full collection walks some 3,000 collected tests.
+    gc.freeze()  # Otherwise every full collection scans thousands of collected tests.
     gc.set_threshold(YOUNG_OBJECTS)
 
 
@@ -91,7 +91,7 @@ def open_site(request, cleanup, backend, **settings):
     if backend == "production":
         need(shutil.which("redis-server"), "redis-server")
         database = blank_postgres(request.getfixturevalue("postgres"))
-        redis = Redis()  # One each: pub/sub is shared between a server's databases.
+        redis = Redis()  # One for each site: a server's databases share pub/sub.
         cleanup.callback(redis.stop)
         settings = {"DATABASE_URL": database, "REDIS_URL": redis.url, **settings}
     site = Site(folder, **{"ARENA_PRELOAD_GAMES": "off"} | settings)
@@ -122,7 +122,10 @@ def _shared_sites():
 
 @pytest.fixture(autouse=True)
 def _shared_sites_in_use(_shared_sites):
-    """Pause those that a test did not use. Their upkeep would add up to a whole core."""
+    """Pause the shared sites that a test did not use.
+
+    Idle, they would together use a whole core.
+    """
     sites, paused, _ = _shared_sites
     used = {}
     yield used

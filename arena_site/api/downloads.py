@@ -1,4 +1,4 @@
-"""The exports, streamed. Under ASGI, Django would gather a plain iterator whole."""
+"""The exports, streamed. Under ASGI, Django would buffer all of a synchronous iterator."""
 
 import asyncio
 from collections.abc import AsyncIterator, Iterator
@@ -14,7 +14,7 @@ from matches.records import exports
 router = Router(tags=["Exports"])
 
 _fetcher = ThreadPoolExecutor(1, "export")
-"""Downloads take turns, so that any number of them use one connection and leave room for moves."""
+"""All downloads share one thread and database connection, so that they cannot starve moves."""
 
 
 @router.get("/export/results.csv")
@@ -31,7 +31,7 @@ def transcripts_jsonl(request: HttpRequest, filters: Query[Filters]) -> Streamin
 
 
 def _attachment(chunks: Iterator[bytes], name: str, media_type: str) -> StreamingHttpResponse:
-    connection.close()  # The request would keep its own until the download ends.
+    connection.close()  # Otherwise the request holds a connection until the download ends.
     return StreamingHttpResponse(
         _streamed(chunks),
         content_type=f"{media_type}; charset=utf-8",

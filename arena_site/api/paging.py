@@ -1,4 +1,4 @@
-"""Keyset paging: a cursor holds the sort key of the last item, so no page costs more for depth."""
+"""Keyset paging: a cursor holds the sort key of the last item, so deep pages are no slower."""
 
 import base64
 import json
@@ -19,7 +19,10 @@ class Paging(Schema):
     limit: int = Field(100, ge=1, le=MOST, description=f"Items on a page, up to {MOST:,}.")
 
     def page(self, rows: QuerySet[Any], order: dict[str, type]) -> dict[str, Any]:
-        """`order` gives each sort field, as for `order_by`, its type. The last must be unique."""
+        """`order` maps each sort field, written as for `order_by`, to its type.
+
+        The last field must be unique.
+        """
         if self.cursor:
             rows = rows.filter(_after(list(order), _read(self.cursor, list(order.values()))))
         found = list(rows.order_by(*order)[: self.limit + 1])

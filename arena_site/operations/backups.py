@@ -33,7 +33,7 @@ class BackupError(Exception):
 
 
 def back_up(path: Path) -> None:
-    """One moment of a site that may be running. The file appears whole or not at all."""
+    """Write a consistent snapshot, even of a running site. The file is created atomically."""
     if os.path.lexists(path):
         raise BackupError(f"{path} exists. A backup never replaces a file.")
     with tempfile.TemporaryDirectory(prefix=".draft-", dir=path.parent) as drafts:
@@ -49,7 +49,7 @@ def back_up(path: Path) -> None:
 
 
 def restore(path: Path, scratch: Path) -> None:
-    """Fill a database that holds nothing yet, all at once or not at all. The file is only read."""
+    """Fill an empty database in one transaction. The backup file is not changed."""
     made_by_users = Player.objects.exclude(kind=Kind.BOT).exclude(name=HUMANITY)
     if Match.objects.exists() or User.objects.exists() or made_by_users.exists():
         raise BackupError(

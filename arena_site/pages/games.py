@@ -74,7 +74,7 @@ def game(request: HttpRequest, game_id: str) -> HttpResponse:
 
 @cache
 def _example_rules(game_id: str) -> str:
-    """What the first seat is told in a deal that no match uses."""
+    """The first seat's opening prompt, from a seed that no match uses."""
     game = catalog.games()[game_id]
     try:
         opening = referees.open(Setup(game.id, game.rules_version, seed=0, seats=game.seats))

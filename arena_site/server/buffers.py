@@ -9,13 +9,16 @@ from daphne.http_protocol import WebRequest
 from arena_lib.limits import BODY_TOO_LARGE
 
 MAX_MESSAGE_BYTES = 4 * 2**20
-"""Well above the longest reply with every character escaped, so a longer one can be answered."""
+"""Well above the longest allowed reply, fully escaped.
+
+A reply that is too long therefore gets an error message, and not a closed socket.
+"""
 MAX_BODY_BYTES = 4 * 2**20
 MAX_UNSENT_BYTES = 8 * 2**20
 """A socket whose reader is this far behind is dropped. It can reconnect and catch up."""
 MAX_UNHANDLED_BYTES = 16 * 2**20
 STALL_SECONDS = 300
-"""A reader that takes nothing of a response for this long is dropped."""
+"""A client that reads none of a response for this long is dropped."""
 
 _BYTES_AN_EVENT = 300
 _WHY = json.dumps({"detail": BODY_TOO_LARGE})
@@ -26,7 +29,7 @@ _TOO_LARGE = (
 
 
 class BoundedRequest(WebRequest):
-    """Daphne takes in the whole of a body before Django can refuse it."""
+    """Refuses a large body early. Daphne would read all of it before Django could refuse it."""
 
     _received = 0
     _refused = False
@@ -53,7 +56,7 @@ class BoundedRequest(WebRequest):
 
 
 class Inbox:
-    """A socket's frames on the way to its consumer, which may be waiting out an outage."""
+    """The frames that a socket's consumer has not yet handled. They pile up during an outage."""
 
     def __init__(self, events: asyncio.Queue[dict[str, Any]], transport: Any) -> None:
         self._events, self._transport = events, transport
@@ -75,7 +78,7 @@ def is_far_behind(protocol: Any) -> bool:
     return unsent > MAX_UNSENT_BYTES
 
 
-class _Room(asyncio.Event):
+class _DrainWaiter(asyncio.Event):
     """A Twisted producer that only notes when its connection takes data again."""
 
     def resumeProducing(self) -> None:
@@ -90,10 +93,10 @@ class _Room(asyncio.Event):
 
 async def drained(channel: Any) -> None:
     """Wait for a slow reader. Daphne would buffer all of a response that it has not yet taken."""
-    # A producer is not told of a pause that began before it came, so ask the channel.
+    # A producer is not told of a pause that began before it registered, so ask the channel.
     if not getattr(channel, "_waitingForTransport", False):
         return
-    room = _Room()
+    room = _DrainWaiter()
     channel.registerProducer(room, True)
     try:
         async with asyncio.timeout(STALL_SECONDS):

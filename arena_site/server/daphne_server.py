@@ -1,4 +1,4 @@
-"""Daphne, set up for long thinks, explained refusals and a quiet stop."""
+"""Daphne, adapted to let clients think for long, to explain refusals and to stop cleanly."""
 
 import asyncio
 from collections.abc import Callable
@@ -23,7 +23,7 @@ from matches.sockets import connection_limits
 ACCEPTS_AT_ONCE = 4
 BACKLOG = 4096
 PING_SECONDS = 45
-"""After this much silence. Proxies commonly close a socket at 55 or 60."""
+"""A socket is pinged after this much silence. Proxies commonly close a socket at 55 or 60."""
 
 
 class ArenaServer(Server):
@@ -43,7 +43,7 @@ class ArenaServer(Server):
             ready_callable=lambda: loop.call_soon(self._start),
             action_logger=None,  # It would log query strings, which hold tokens.
         )
-        framing.lighten()
+        framing.patch_autobahn()
         vars(daphne.http_protocol)["WebRequest"] = buffers.BoundedRequest
         self._on_ready = on_ready
         self._ports: list[Any] = []
@@ -53,7 +53,10 @@ class ArenaServer(Server):
         background.start().add_done_callback(lambda _: self._on_ready())
 
     def listen_success(self, port: Any) -> None:
-        """Twisted would take a crowd's handshakes all at once, and stall live matches for them."""
+        """Accept connections in small batches.
+
+        Twisted would accept a whole burst at once, and live matches would stall meanwhile.
+        """
         super().listen_success(port)
         self._ports.append(port)
         accept = port.doRead
@@ -61,13 +64,13 @@ class ArenaServer(Server):
         def accept_a_few() -> None:
             port.numberAccepts = ACCEPTS_AT_ONCE
             accept()
-            if port.numberAccepts > ACCEPTS_AT_ONCE:  # Twisted raises it when it took them all.
-                connection_limits.note_crowd()
+            if port.numberAccepts > ACCEPTS_AT_ONCE:  # Twisted increases this after a full batch.
+                connection_limits.note_backlog()
 
         port.doRead = accept_a_few
 
     def timeout_checker(self) -> None:
-        """Daphne would check and ping every socket at a stretch."""
+        """Check and ping sockets in batches. Daphne would do them all without yielding."""
         self._checker = loop.create_task(self._keep_checking_timeouts())
 
     async def _keep_checking_timeouts(self) -> None:
@@ -85,7 +88,7 @@ class ArenaServer(Server):
 
     def protocol_disconnected(self, protocol: Any) -> None:
         super().protocol_disconnected(protocol)
-        loop.call_soon(garbage.untangle, protocol)
+        loop.call_soon(garbage.break_cycles, protocol)
 
     def listen_error(self, failure: Any) -> None:
         self.failure = failure.getErrorMessage()
@@ -110,9 +113,9 @@ class ArenaServer(Server):
                 await buffers.drained(channel)
 
     def kill_all_applications(self) -> Deferred[None]:
-        return Deferred.fromFuture(loop.create_task(self._wind_down()))
+        return Deferred.fromFuture(loop.create_task(self._shut_down()))
 
-    async def _wind_down(self) -> None:
+    async def _shut_down(self) -> None:
         """Cancel consumers before their sockets close: a seat must not look as if it hung up."""
         for port in self._ports:
             port.stopListening()

@@ -5,7 +5,7 @@ import autobahn.websocket.protocol
 
 
 class Masker:
-    """RFC 6455's XOR. Autobahn's own gives up the GIL six times a frame, to any thread waiting."""
+    """RFC 6455's XOR. Autobahn's version releases the GIL six times a frame, which is slow."""
 
     def __init__(self, mask: bytes, _length: int | None = None) -> None:
         self._mask, self._done = mask, 0
@@ -20,7 +20,7 @@ class Masker:
         return (int.from_bytes(data) ^ int.from_bytes(key)).to_bytes(size)
 
 
-def lighten() -> None:
+def patch_autobahn() -> None:
     vars(autobahn.websocket.protocol)["create_xor_masker"] = Masker
     # It formats and colours its debug lines even when nobody logs them.
     for module in (autobahn.websocket.protocol, autobahn.twisted.websocket):

@@ -12,7 +12,7 @@ from typing import Any
 
 YOUNG_SECONDS = 0.2
 GROWTH = 1.5
-"""A full collection waits until the heap is this many times what its connections explain."""
+"""A full collection runs once the heap is this many times the size expected for its connections."""
 BLOCKS_A_CONNECTION = 275
 _NEVER = 2**30
 
@@ -21,7 +21,7 @@ async def keep_collecting(connections: Sized) -> None:
     def explained() -> int:
         return BLOCKS_A_CONNECTION * len(connections)
 
-    gc.freeze()  # Or every full collection walks all that was imported.
+    gc.freeze()  # Otherwise every full collection scans all the imported modules.
     gc.set_threshold(*gc.get_threshold()[:2], _NEVER)
     kept = sys.getallocatedblocks() - explained()
     while True:
@@ -33,7 +33,7 @@ async def keep_collecting(connections: Sized) -> None:
             kept = sys.getallocatedblocks() - explained()
 
 
-def untangle(protocol: Any) -> None:
+def break_cycles(protocol: Any) -> None:
     """Break the two cycles that would keep a finished socket until a full collection."""
     if protocol.transport is None and getattr(protocol, "channel", None):
         protocol.channel.requests.clear()  # A request that has become a socket.

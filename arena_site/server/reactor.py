@@ -12,7 +12,10 @@ loop = uvloop.new_event_loop()
 
 
 class EagerReactor(AsyncioSelectorReactor):
-    """Writes first, and polls a socket only if it had no room. Twisted polls before every write."""
+    """Writes at once, and polls only if the socket's buffer is full.
+
+    Twisted polls before every write.
+    """
 
     def __init__(self) -> None:
         self._untried: set[Any] = set()
@@ -30,7 +33,7 @@ class EagerReactor(AsyncioSelectorReactor):
 
     def _try_writing(self, writer: Any) -> None:
         if writer in self._untried:
-            self._readOrWrite(writer, False)  # A writer that has written all removes itself.
+            self._readOrWrite(writer, False)  # The writer removes itself once its buffer is empty.
         if writer in self._untried:
             self._untried.remove(writer)
             super().addWriter(writer)

@@ -1,4 +1,4 @@
-"""A file that holds everything that one board is worked out from. It needs no site to read."""
+"""A file with all the inputs of one board. It can be read without a site."""
 
 import gzip
 import math
@@ -34,7 +34,7 @@ class Competitor(BaseModel):
 
 
 class Results(BaseModel):
-    """One game's. Each list has an item for each seat of each match."""
+    """One game's results. Each list has an item for each seat of each match."""
 
     model_config = ConfigDict(allow_inf_nan=False)
 
@@ -90,7 +90,7 @@ class BoardFile(BaseModel):
     clean: bool
     verified: bool
     weights: dict[str, Annotated[float, Field(gt=0, le=1e6)]]
-    """Of the board's games. One game's own board is named after that game."""
+    """The weight of each of the board's games. A single game's board is named after the game."""
     players: list[Competitor]
     results: dict[str, Results]
 
@@ -107,7 +107,7 @@ class BoardFile(BaseModel):
         return gzip.compress(self.model_dump_json().encode(), 6, mtime=0)
 
     def standings(self) -> list[dict[str, Any]]:
-        """In order, with the keys of `/api/v1/standings`."""
+        """The board's rows in order, with the keys of `/api/v1/standings`."""
         if self.method != METHOD:
             raise BadFile(
                 f"it was made with method {self.method}, and this is method {METHOD}; "
@@ -143,7 +143,7 @@ RANK_KEYS = ("rank", "best_rank", "worst_rank")
 
 
 def read(data: bytes) -> BoardFile:
-    """As it was downloaded, or unpacked."""
+    """Parse a board file, gzipped or not."""
     try:
         if data.startswith(b"\x1f\x8b"):
             data = containers.gunzipped(data, MAX_BYTES)

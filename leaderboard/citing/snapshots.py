@@ -20,7 +20,7 @@ from leaderboard.standings import seats
 
 NEW_SNAPSHOTS = Limit("new citations from one address", 20, 24 * 3600)
 MOST_BYTES = 2_000_000_000
-"""Of all snapshots together. One of a million results takes about 10 MB."""
+"""The limit for all snapshots together. A snapshot of a million results takes about 10 MB."""
 
 
 class RefusedError(Exception):

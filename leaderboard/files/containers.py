@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import Any
 
 MAX_ROWS = 20_000_000
-"""Of a Parquet file, in which a few bytes can stand for any number of rows."""
+"""The limit for a Parquet file, in which a few bytes can encode any number of rows."""
 
 
 class UnreadableError(ValueError):
@@ -20,7 +20,7 @@ class UnreadableError(ValueError):
 
 
 def gunzipped(data: bytes, most: int) -> bytes:
-    """Up to one byte more than `most`, so that the caller can tell that there was too much."""
+    """Decompress at most `most` + 1 bytes, so that the caller can detect an oversized file."""
     try:
         with gzip.open(io.BytesIO(data)) as file:
             return file.read(most + 1)
@@ -29,7 +29,7 @@ def gunzipped(data: bytes, most: int) -> bytes:
 
 
 def sheets_as_csv(data: bytes, most: int) -> Iterator[str]:
-    """A sheet's row is the line of the same number."""
+    """Each sheet as CSV text, whose line numbers are the sheet's row numbers."""
     import openpyxl  # Slow to import.
 
     try:
@@ -38,13 +38,13 @@ def sheets_as_csv(data: bytes, most: int) -> Iterator[str]:
         workbook = openpyxl.load_workbook(io.BytesIO(data), read_only=True, data_only=True)
         with closing(workbook):
             for sheet in workbook.worksheets:
-                sheet.reset_dimensions()  # Writers misstate them.
+                sheet.reset_dimensions()  # Some programs write wrong dimensions.
                 text = io.StringIO()
                 csv.writer(text, lineterminator="\n").writerows(sheet.iter_rows(values_only=True))
                 yield text.getvalue()
     except UnreadableError:
         raise
-    except Exception:  # Whatever the zip and XML readers make of a damaged file.
+    except Exception:  # The zip and XML readers raise many kinds of error on a damaged file.
         raise UnreadableError(
             "this is a zip file, but no .xlsx workbook that can be read"
         ) from None

@@ -57,7 +57,7 @@ class Numbering(dict[str, int]):
 
 
 class Memo(dict[Any, int]):
-    """A function's answers, found nearly twice as fast as `functools.cache` finds them."""
+    """A cache of a function's results, with lookups nearly twice as fast as `functools.cache`."""
 
     def __init__(self, function: Callable[[Any], int]) -> None:
         self.function = function
@@ -99,14 +99,14 @@ def rate_file(
             f"no finite rating for {some}, who never lost to the rest or never beat them; "
             "use a --prior above 0"
         ) from None
-    spellings = Counter(map(_look, players))
-    if alike := sorted(name for name in players if spellings[_look(name)] > 1):
+    spellings = Counter(map(_normalised, players))
+    if alike := sorted(name for name in players if spellings[_normalised(name)] > 1):
         rated.notes.append(f"rated apart, though alike: {', '.join(map(_quote, alike[:6]))}")
     return rated
 
 
-def _look(name: str) -> str:
-    """The same for names that differ only in case, full-width letters or a trailing dot."""
+def _normalised(name: str) -> str:
+    """A key shared by names that differ only in case, full-width letters or a trailing dot."""
     return unicodedata.normalize("NFKC", name).casefold().rstrip(". ")
 
 
@@ -241,7 +241,7 @@ def _text(cell: str, column: str) -> str:
 
 
 def _exported(cell: str, column: str) -> str:
-    """Without the apostrophe that keeps a spreadsheet from running it as a formula."""
+    """The text without the apostrophe that keeps a spreadsheet from running it as a formula."""
     return re.sub(r"^'(?=[=+\-@'])", "", _text(cell, column))
 
 

@@ -24,7 +24,7 @@ Blocks = Iterator[Block]
 
 
 def batches(items: Iterator[tuple[int, Item]]) -> Iterator[tuple[Sequence[int], Sequence[Item]]]:
-    """Items that come with their line, as a batch of lines and a batch of items."""
+    """Group (line, item) pairs into batches, each with its lines and its items apart."""
     while True:
         batch: list[tuple[int, Item]] = []
         try:

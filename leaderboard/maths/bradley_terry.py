@@ -42,7 +42,7 @@ class Fit:
 
 
 class NoFiniteRating(ValueError):
-    """There is no prior, and `players` never lost to the others, or never beat them."""
+    """Raised if there is no prior, and `players` never lost to the others, or never beat them."""
 
     def __init__(self, players: list[int]) -> None:
         super().__init__(f"Players {players} never lost to the rest or never won: use a prior.")
@@ -140,7 +140,7 @@ def _seat_terms(player: Ints, side: Ints, players: int, sides: int) -> tuple[Int
 
 
 def _compare(a: Ints, b: Ints, seats: Ints, team: Ints, rank: Floats) -> tuple[Pairs, Bools]:
-    """Also says which pairs are rivals. No seat's pairs weigh more than one duel in all."""
+    """The weighted pairs of seats, and which are rivals. A seat's weights sum to at most 1."""
     opposed = team[a] != team[b]
     opponents = np.bincount(np.hstack([a[opposed], b[opposed]]), minlength=len(team)).clip(1)
     weight = 1 / np.maximum(opponents[a], opponents[b])
@@ -165,7 +165,10 @@ def _apply_one_sided(
     cells: Pairs, one_sided: Pairs, match: Ints, terms: Floats, variance: Floats, priors: Floats
 ) -> tuple[Floats, Floats]:
     """To first order, a new rating is a mean of the old one and of what the one-sided pairs say,
-    weighted by information. Its variance is that mean's, with the opponents' own doubt in it."""
+    weighted by information.
+
+    Its variance is that mean's, plus the uncertainty of the opponents' ratings.
+    """
     size, player = len(terms), one_sided.first[0]
     moving = np.bincount(player, minlength=size) > 0
     old = cells.joined(cells.flipped())

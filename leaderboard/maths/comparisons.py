@@ -66,7 +66,7 @@ def seats_together(match: Ints) -> tuple[Ints, Ints]:
 
 
 def reached(start: int, source: Ints, target: Ints, players: int) -> Bools:
-    """Whom the arrows from `source` to `target` lead to."""
+    """The players that are reachable along the directed edges from `source` to `target`."""
     seen: Bools = np.arange(players) == start
     while (onward := seen[source] & ~seen[target]).any():
         seen[target[onward]] = True
@@ -85,7 +85,10 @@ def groups(first: Ints, second: Ints, players: int) -> Ints:
 
 
 def main_group(pairs: Pairs, players: int) -> Bools:
-    """The group with most players, then most play. Nobody, if only names could choose."""
+    """The group with the most players, then the most matches.
+
+    Empty if two groups tie in every respect but their names.
+    """
     group = groups(pairs.first[0], pairs.second[0], players)
     both = pairs.joined(pairs.flipped())
     played = total(both.first[0], both.weight, players)

@@ -14,15 +14,18 @@ from leaderboard.maths.comparisons import Floats, Ints, Pairs, total
 from leaderboard.maths.likelihood import chance, leads, products
 
 PHANTOM_WINS = 0.5
-"""And as many losses, against an average player. They keep an unbeaten player finite."""
+"""The prior: this many wins and as many losses against an average player.
+
+It keeps an unbeaten player's rating finite.
+"""
 WEAK_PULL = 0.001
-"""Towards zero. Phantom matches alone would let a long chain of wins run very far."""
+"""A weak prior towards zero. Without it, a long chain of wins would give extreme ratings."""
 SIDE_STIFFNESS = 0.25
 MAX_STEPS = 100
 LONGEST_STEP = 1.5
 """Newton's method overshoots where the curve is flat, as it is near an unbeaten player."""
 TOLERANCE = 1e-4
-"""Of the last step. The error that remains is about its square."""
+"""The fit stops at a step this small. The error that remains is about its square."""
 
 
 @dataclass(frozen=True)
@@ -30,18 +33,18 @@ class Evidence:
     """One game. Its terms are its players' strengths, and then its sides' advantages."""
 
     players: Ints
-    """Each one's number in the whole fit."""
+    """Each player's index in the whole fit."""
     sides: int
     duels: Pairs
-    """Between terms. Of the two players, a duel moves only its `first`."""
+    """Pairs of terms. A duel affects only the strength of its `first` player."""
     weight_for_sides: Floats
-    """Each duel's say in the advantages. One that counts for one player alone should have none."""
+    """Each duel's weight in fitting the advantages. Give 0 if it counts for one player only."""
     stiffness: Floats
     """One over the variance of each player's deviation."""
 
 
 def prior(general: Floats) -> tuple[Floats, Floats]:
-    """How hard it pulls each general strength, and how much it knows of it."""
+    """The prior's gradient and information for each general strength."""
     ahead = chance(general)
     pull = PHANTOM_WINS * (1 - 2 * ahead) - WEAK_PULL * general
     return pull, 2 * PHANTOM_WINS * ahead * (1 - ahead) + WEAK_PULL
@@ -77,13 +80,13 @@ def solve(games: Sequence[Evidence], players: int) -> tuple[Floats, list[Floats]
 
 
 def _response(game: Evidence, terms: Floats, deviation: Floats) -> tuple[Floats, Floats]:
-    """The game's step if the general strengths stood still, and how it follows them."""
+    """The game's Newton step with the general strengths fixed, and its derivative by them."""
     duels, size, count = game.duels, len(terms), len(game.players)
     expected = chance(leads(duels, terms))
     surprise, known = duels.score - expected, expected * (1 - expected)
     stiffness = np.append(game.stiffness, np.full(game.sides, SIDE_STIFFNESS))
     slope, curve = -stiffness * np.append(deviation, terms[count:]), np.diag(stiffness)
-    half = game.weight_for_sides / 2  # Each match is there from both of its ends.
+    half = game.weight_for_sides / 2  # Each match appears twice, once for each player.
     for moved, weight in zip(
         [*duels.first, duels.second[1]], [duels.weight, half, -half], strict=True
     ):

@@ -1,4 +1,4 @@
-"""How sure the joint fit is.
+"""The uncertainty of the joint fit.
 
 To first order an estimate's error is a linear function of the luck in each duel and of the true
 deviations. This module carries their variances through that function (the sandwich of Liang and
@@ -15,7 +15,7 @@ from leaderboard.maths.joint import Evidence, prior
 from leaderboard.maths.likelihood import chance, leads, products
 
 _PHANTOM_INFORMATION = 5.0
-"""That of 20 even duels. A game with less is taken to be as noisy as the model says."""
+"""The information in 20 even duels. A game with less is taken to be as noisy as the model says."""
 
 
 @dataclass(frozen=True)
@@ -25,11 +25,13 @@ class Noise:
     information: Floats
     """How much the row's player learns from the column's."""
     covariance: Floats
-    """Of the players' luck."""
+    """The covariance of the players' sampling errors."""
 
 
 def noise(game: Evidence, terms: Floats, seat: Ints, trust: Floats) -> Noise:
-    """`seat` says which duels share a seat, and `trust` is the part of the weights that it gave."""
+    """`seat` says which duels share a seat, and `trust` is the factor that trust contributes to
+    each weight.
+    """
     duels, count = game.duels, len(game.players)
     expected = chance(leads(duels, terms))
     known = duels.weight * expected * (1 - expected)
@@ -38,7 +40,7 @@ def noise(game: Evidence, terms: Floats, seat: Ints, trust: Floats) -> Noise:
     modelled = (information * trust).sum(axis=1)
     # Draws and large matches are less noisy than duels that somebody must win.
     seen = (total(seat, duels.weight * (duels.score - expected), 0) ** 2).sum()
-    phantom = _PHANTOM_INFORMATION + count / 4  # Fitting a player hides one duel's luck.
+    phantom = _PHANTOM_INFORMATION + count / 4  # Each fitted player uses up one degree of freedom.
     scale = (seen + phantom) / (modelled.sum() + _PHANTOM_INFORMATION)
     return Noise(information, min(1, scale) * (np.diag(modelled) - shared))
 
@@ -46,7 +48,9 @@ def noise(game: Evidence, terms: Floats, seat: Ints, trust: Floats) -> Noise:
 def deviation_variance(
     games: Sequence[Evidence], noises: Sequence[Noise], deviations: Sequence[Floats], among: Floats
 ) -> float:
-    """By the method of moments, over the players for whom `among` is 1."""
+    """The variance of the deviations, by the method of moments, over the players for whom `among`
+    is 1.
+    """
     known = [each.information.sum(axis=1) + 1e-12 for each in noises]
     kept = [own / (own + game.stiffness) for game, own in zip(games, known, strict=True)]
     player = np.concatenate([game.players for game in games])
@@ -86,7 +90,9 @@ class Errors:
         self._general = self._inverse @ pulls @ self._inverse.T
 
     def covariance(self, shares: Sequence[float], all_squared: float) -> Floats:
-        """`shares` are the games' weights. Games that nobody has played make them up to 1.
+        """`shares` are the games' weights.
+
+        They sum to 1 once the games that nobody has played are included.
 
         `all_squared` is the sum of the squares of all the weights, those games' included.
         """

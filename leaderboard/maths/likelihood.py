@@ -1,4 +1,4 @@
-"""The Bradley-Terry likelihood: its maximum, and how sure that is.
+"""The Bradley-Terry likelihood: its maximum, and the variance of that estimate.
 
 A term is a player's rating or a side's advantage. A seat's strength is the sum of its terms.
 """
@@ -80,13 +80,16 @@ def maximise(pairs: Pairs, prior: Floats) -> Floats:
 
 
 def variances(pairs: Pairs, terms: Floats, prior: Floats, scatter: Floats, main: Bools) -> Floats:
-    """Of each term; for those in `main`, of its distance from their mean.
+    """Each term's variance.
+
+    For terms in `main`, it is the variance of the distance from their mean.
 
     `scatter` sums the outer products of each match's gradient, which makes this the sandwich of
     Liang and Zeger (1986), "Longitudinal data analysis using generalized linear models". That
     collapses in small samples, so it leans on the model's own variance, after Morel, Bokossa and
-    Neerchal (2003), "Small sample correction for the variance of GEE estimators". Our share of
-    it falls with the information, not the matches: fifty wins and no loss still say little.
+    Neerchal (2003), "Small sample correction for the variance of GEE estimators". The model's share
+    falls as the information grows, not as the number of matches does: fifty wins and no loss still
+    say little.
     """
     inverse = np.linalg.inv(information(pairs, terms, prior)).astype(np.float64)
     if main.any():

@@ -20,15 +20,15 @@ from leaderboard.rules import (
 
 @dataclass(frozen=True)
 class Places:
-    """Arrays have an entry for each of the field. Leads and margins are in log-odds."""
+    """Arrays have an entry for each player in the fit. Leads and margins are in log-odds."""
 
     lead: Floats
-    """Over the anchor. Where no matches link a player to it, over its group's average."""
+    """The lead over the anchor, or over the group's average if no matches link to the anchor."""
     anchored: Bools
     margin: Floats
-    """Of the 95% interval for comparing players on this board."""
+    """Half the 95% interval for comparing players on this board."""
     lead_margin: Floats
-    """Of the 95% interval of the lead, which takes in the anchor's own error."""
+    """Half the 95% interval of the lead, which includes the anchor's own error."""
     credited: Floats
     section: Ints
 
@@ -58,21 +58,22 @@ def place(fit: Strengths, weights: Floats) -> Places:
 
 
 def _provisional(fit: Strengths, credited: Floats, games: int) -> Bools:
-    # A hair of slack, because credit is a sum of fractions.
+    # Allow for rounding error, because credit is a sum of fractions.
     thin = (credited.sum(axis=1) < PROVISIONAL_MATCHES - 0.01) | (fit.support < LEAST_SUPPORT)
     if games > 1:
         breadth = (credited / MATCHES_FOR_A_GAME).clip(0, 1).sum(axis=1)
-        # Where few games are played, half of what the broadest player has is enough.
+        # If few games are played, half the coverage of the player with the most is enough.
         broadest = np.zeros(len(thin))
         np.maximum.at(broadest, fit.group, breadth * ~_house(fit))
         asked = np.minimum(broadest[fit.group] / 2, SHARE_OF_GAMES * games).clip(LEAST_GAMES)
         thin |= breadth < asked - 0.01
     if (anchor := fit.field.anchor) is not None:
-        # Its rating is fixed, so it stands wherever it has somebody to be compared with.
+        # The anchor's rating is fixed, so it is ranked whenever anybody else in its group is.
         others = fit.group == fit.group[anchor]
         others[anchor] = False
         thin[anchor] = thin[others].all()
-    # To be first of one says nothing, and would hide that a provisional player is ahead.
+    # A lone ranked player gets no rank: it would mean nothing, and could hide that a provisional
+    # player is ahead.
     return np.asarray(thin | (np.bincount(fit.group, ~thin)[fit.group] < 2))
 
 

@@ -15,7 +15,7 @@ from leaderboard.rules import FIRST_PROVISIONAL, PROVISIONAL_MATCHES, mean_score
 
 ANCHOR_POLICY = "random"
 HUMANITY = -1
-"""Stands for all people together, where a player's id would."""
+"""The player id that stands for all people together."""
 
 
 @dataclass(frozen=True)
@@ -106,11 +106,14 @@ class Ranking:
         self._fit = Strengths(renumbered, field, single=single)
 
     def advantages(self, game: str) -> list[float]:
-        """Of each role if the game has several, or else of each seat."""
+        """The advantage of each role if the game has several, or else of each seat."""
         return list(self._fit.advantages[list(self._games).index(game)].tolist())
 
     def board(self, weights: Mapping[str, float]) -> list[Row]:
-        """In order. A single game's ratings are in log-odds, and the others are out of 100."""
+        """The board's rows in order.
+
+        A single game's ratings are in log-odds, and the others are out of 100.
+        """
         games = [*self._games, *(game for game in weights if game not in self._games)]
         placed = places.place(self._fit, np.array([weights.get(game, 0.0) for game in games]))
         lead, margin = placed.lead, placed.margin

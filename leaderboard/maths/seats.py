@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from leaderboard.maths.comparisons import Bools, Ints, total
 
 Seats = NDArray[Any]
-"""A record for each result, in the order of rating."""
+"""A record for each result, in the order in which they were rated."""
 
 COLUMNS = {
     "match_id": "i8",
@@ -37,7 +37,7 @@ OUTCOMES = ("win", "draw", "loss")
 @dataclass(frozen=True)
 class View:
     clean: bool = False
-    """Without what others' errors handed to a player."""
+    """Leave out results that a player owes to another's invalid moves or leaving."""
     verified: bool = False
     """Only against house players and owners whom an admin has vouched for."""
 

@@ -1,7 +1,8 @@
 """Everybody's strength in each of several games, from duels weighed by trust.
 
-The core is fitted together. Anybody else is fitted against the core and moves nobody. So is a
-loss that counts for the loser alone, which would otherwise drag down all who have met the loser.
+The core players are fitted jointly. Every other player is fitted against the core, and affects
+nobody else's rating. A loss that counts only for the loser is treated the same way, since it would
+otherwise lower the rating of everybody who has met the loser.
 """
 
 from collections.abc import Sequence
@@ -14,14 +15,17 @@ from leaderboard.maths.comparisons import Bools, Floats, Ints, Pairs, total
 from leaderboard.maths.duels import Duels
 
 CORE_PLAYERS = 500
-"""The fit's time is cubic in its core: the trusted players, and then those with most matches."""
+"""The most players that are fitted jointly, since the time is cubic in their number.
+
+Trusted players are chosen first, and then those with the most matches.
+"""
 DEVIATION = 0.25
 """The least variance that we assume of a player's deviation in a game."""
 UNEVEN_DEVIATION = 4.0
 _SINGLE_GAME_DEVIATION = 1e-4
 _INFORMATION_IN_A_MATCH = 0.2
-_FULL_SAY = 20
-"""From this many matches on, more of them give a game no more say in a player's strength."""
+_FULL_WEIGHT_MATCHES = 20
+"""A game's weight in a player's strength stops growing at this many matches."""
 _MOST_FITS = 3
 
 
@@ -33,12 +37,12 @@ class Field:
     may_found: Bools
     person: Bools
     uneven: Bools
-    """Bots that are a different program in each game, so that one says little of the next."""
+    """Bots that are a different program in each game, so one game predicts little about another."""
     anchor: int | None
 
 
 class Strengths:
-    """Arrays have a row for each of the field, and any columns are games."""
+    """Arrays have a row for each player in the fit, and any columns are games."""
 
     def __init__(self, games: Sequence[Duels], field: Field, *, single: bool = False) -> None:
         """`single` is for one game's own board, on which nobody has a deviation."""
@@ -55,7 +59,7 @@ class Strengths:
         self._credit[:-2, :-2] = assessed.weight
         games = [self._credited(_with_humanity(each, field.person)) for each in games]
         self.credited = np.column_stack([total(each.player, each.weight, size) for each in games])
-        """Matches, each counted as far as its opponent has been measured."""
+        """The number of matches, each weighted by how well its opponent has been measured."""
         self.support = self.credited.sum(axis=1)
         self.support[self.core[:-1]] = assessed.support
         self.established = np.zeros(size, bool)
@@ -68,14 +72,14 @@ class Strengths:
         self._fit_followers(games)
 
     def variances(self, shares: Floats, all_squared: float) -> tuple[Floats, Floats]:
-        """Of each mean strength: against its group's field, and against the anchor."""
+        """Each mean strength's variance, relative to its group's average and to the anchor."""
         covariance = self._errors.covariance(shares.tolist(), all_squared)
         own, group = covariance.diagonal(), self.group[self.core]
         field = (group[:, None] == group) * self.field_weights()[self.core]
         field /= field.sum(axis=1, keepdims=True)
         against_field = own + ((field @ covariance - 2 * covariance) * field).sum(axis=1)
         relative = self._outsiders_variance + all_squared * self._spread
-        # A player who is its own field has nobody to be compared with.
+        # A player who alone makes up its group's average has nobody to be compared with.
         relative[self.core] = np.where(field.diagonal() > 0.99, own, against_field)
         if self.field.anchor is None:
             return relative, relative
@@ -84,7 +88,7 @@ class Strengths:
         return relative, lead.clip(0)
 
     def field_weights(self) -> Floats:
-        """Each one's say in its group's average. Thin identities have next to none."""
+        """Each player's weight in its group's average. Barely measured players have almost none."""
         measure = np.where(self.field.trusted, np.inf, self.credited.sum(axis=1))
         weights = np.minimum(measure, self.support).clip(0, trust.FULLY_MEASURED) ** 2
         return np.asarray(np.append(weights[:-1], 0) + 0.01)
@@ -105,7 +109,7 @@ class Strengths:
         return replace(duels, weight=duels.weight * np.where(duels.mutual, credit, 1))
 
     def _groups(self, games: Sequence[Duels], in_core: Ints) -> Ints:
-        """Those whom the core's matches do not link take the group of an opponent."""
+        """Each player's group. One that no core match links takes the group of an opponent."""
         group = np.arange(len(self._slot))
         group[self.core[:-1]] = self.core[in_core]
         loose = np.bincount(group)[group] == 1
@@ -118,11 +122,15 @@ class Strengths:
         return np.where(adopted < 0, anchors, adopted)
 
     def _working_variance(self, assumed: float) -> Floats:
-        """It grows as luck shrinks, so that all well played games have the same say."""
+        """The variance assumed for each deviation.
+
+        It grows as sampling error shrinks, so that all games with enough matches have the same
+        weight.
+        """
         if self._single:
             return np.full(self.credited.shape, _SINGLE_GAME_DEVIATION)
         luck = 1 / (_INFORMATION_IN_A_MATCH * self.credited.clip(1))
-        even = assumed + (1 / (_INFORMATION_IN_A_MATCH * _FULL_SAY) - luck).clip(0)
+        even = assumed + (1 / (_INFORMATION_IN_A_MATCH * _FULL_WEIGHT_MATCHES) - luck).clip(0)
         return np.where(self.field.uneven[:, None], UNEVEN_DEVIATION, even)
 
     def _fit_core(self, games: Sequence[Duels]) -> None:
@@ -195,7 +203,7 @@ class Strengths:
 
 
 def _with_humanity(duels: Duels, person: Bools) -> Duels:
-    """People's duels against others, once more under the last number."""
+    """Add a copy of people's duels against non-people, as those of the last player, Humanity."""
     own = duels.where(person[duels.player] & ~person[duels.opponent])
     seats = own.seat + duels.seat.max(initial=0) + 1
     return duels.joined(replace(own, seat=seats, player=np.full(len(seats), len(person) - 1)))

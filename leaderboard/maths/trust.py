@@ -1,4 +1,4 @@
-"""How far a result counts: as far as the opponent has been measured by others.
+"""The weight of a result, which depends on how well others have measured the opponent.
 
 Think of players as the junctions of an electrical network, with each match a wire. Trusted
 players are connected to ground. The current that flows from a player to ground says how many
@@ -16,9 +16,11 @@ from leaderboard.maths.comparisons import Bools, Floats, Ints, groups
 FULLY_MEASURED = 10
 """An opponent that this many matches measure counts in full."""
 STEEPNESS = 3
-"""The weight falls with this power of the measure, so that many thin opponents add up to little."""
+"""The weight falls with this power of the measure, so that many barely measured opponents add up to
+little.
+"""
 ESTABLISHED = 3
-"""The matches that a founder needs against others than its most frequent opponent."""
+"""The matches that a founder needs, not counting those against its most frequent opponent."""
 FOUNDERS = 3
 
 _TRUSTED, _UNTRUSTED = 1000.0, 1e-6
@@ -42,7 +44,8 @@ def assess(matches: Floats, trusted: Bools, may_found: Bools) -> Trust:
     one, other = np.nonzero(matches)
     group = groups(one, other, len(matches))
     established = played - matches.max(axis=1, initial=0) >= ESTABLISHED
-    # Founders let a site with no house players and no admin have a board.
+    # Founders, the oldest players of each group, are trusted so that a site with no house players
+    # and no admin still has a board.
     founders = _oldest(group, may_found, 2) | _oldest(group, may_found & established, FOUNDERS)
     grounded = np.where(trusted | founders, _TRUSTED, _UNTRUSTED)
     voltage = np.linalg.inv(np.diag(played + grounded) - matches)
@@ -51,7 +54,7 @@ def assess(matches: Floats, trusted: Bools, may_found: Bools) -> Trust:
     # by_others[p, q] is the current from q that reaches ground, and does not go through p.
     through = voltage / own[:, None]
     by_others = (1 - through) / np.maximum(own - through * voltage, 1e-12)
-    # On a young site everybody is little measured, so no more is asked of q than p has itself.
+    # On a new site nobody is well measured, so q need only be measured as well as p is.
     asked = np.minimum(by_others.T, played[:, None] - matches).clip(0.01, FULLY_MEASURED)
     return Trust((by_others / asked).clip(0, 1) ** STEEPNESS, 1 / own, group, established)
 

@@ -20,7 +20,7 @@ from leaderboard.rules import PROVISIONAL_MATCHES
 PAGE_SIZE = 50
 CHARTED_PLAYERS = 5
 TOO_MANY_ERRORS = 0.2
-"""The share of a game's matches past which it carries a warning."""
+"""A game shows a warning if errors decided more than this share of its matches."""
 
 
 def leaderboard(request: HttpRequest) -> HttpResponse:

@@ -20,7 +20,7 @@ class Series:
     name: str
     path: str
     dots: str
-    """A path of no length at each point, which a round cap draws as a dot."""
+    """A zero-length path at each point, which a round cap draws as a dot."""
     summary: str
 
 

@@ -65,7 +65,7 @@ def data(request: HttpRequest, key: str) -> HttpResponse:
 
 
 def _standing(number: int, row: dict[str, Any]) -> Standing:
-    """Never saved. It has the player's name as it was then."""
+    """An unsaved `Standing`, with the name that the player had when the board was cited."""
     figures = {key: value for key, value in row.items() if key not in RANK_KEYS}
     player = Player(pk=number, **{key: figures.pop(key) for key in ("name", "slug", "kind")})
     return Standing(player=player, **figures)

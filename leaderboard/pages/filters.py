@@ -35,7 +35,7 @@ class Filters(forms.Form):
     inactive = forms.ChoiceField(required=False, choices=_ONLY_OR_HIDE, label="Inactive players")
 
     def condition(self) -> Q:
-        """Of the filters that are valid. The page names the others."""
+        """The condition from the valid filters. The page reports the invalid ones."""
         self.is_valid()
         return listing.wanted(self.cleaned_data)
 

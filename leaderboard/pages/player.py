@@ -69,7 +69,7 @@ def player(request: HttpRequest, slug: str) -> HttpResponse:
 
 
 def _compared(player: Player, asked: Sequence[str]) -> tuple[list[Player], list[str]]:
-    """Others, by name or slug, and the names that nobody has."""
+    """The players to compare with, found by name or slug, and the names that were not found."""
     asked = list(dict.fromkeys(asked))[:MOST_COMPARED]
     found = Player.objects.listed().filter(
         Q(slug__in=asked) | Q(key__in=[name_key(name) for name in asked])
@@ -86,7 +86,7 @@ def _standings(ladder: Ladder) -> QuerySet[Standing]:
 
 
 def _skills(players: Sequence[Player], ladder: Ladder) -> dict[str, dict[str, float]]:
-    """Each one's rating on the skills' boards, out of 1."""
+    """Each player's rating on the skills' boards, out of 1."""
     names = {boards.skill_board(skill): skill for skill in SKILLS}
     rows = _standings(ladder).filter(player__in=players, board__in=names, connected=True)
     found = {(row.player_id, names[row.board]): row.rating / 100 for row in rows}
@@ -105,7 +105,7 @@ def _overall(player: Player, ladder: Ladder) -> dict[str, Any] | None:
 
 
 def _ranked_as(player: Player) -> Player | None:
-    """The first bot of its policy, if it is a later copy."""
+    """For a copy of a bot, the first bot with the same policy, under which it is ranked."""
     earlier = Player.objects.filter(kind=Kind.BOT, policy=player.policy, pk__lt=player.pk)
     return earlier.order_by("id").first() if player.kind == Kind.BOT else None
 
@@ -122,7 +122,7 @@ def _rivals(records_by_game: Iterable[list[list[int]]]) -> list[tuple[Player, st
 
 
 def _recent(player: Player) -> list[dict[str, Any]]:
-    """Ready to print: a template takes far longer over dates and numbers."""
+    """Recent results, formatted here because templates format dates and numbers slowly."""
     own = list(Result.objects.filter(player=player).order_by("-id")[:RECENT_MATCHES])
     seats = Result.objects.filter(match_id__in=[result.match_id for result in own])
     company = defaultdict(list)

@@ -41,7 +41,7 @@ class Table:
     heading: str
     note: str
     columns: list[str]
-    """Those after the rating."""
+    """The headings of the columns after the rating."""
     rows: list[Row]
 
 

@@ -15,7 +15,7 @@ RIVALS = 50
 _HOUR = 3600
 _LAST_MATCHES = 30
 _THINNING = ((48 * _HOUR, _HOUR), (30 * 24 * _HOUR, 6 * _HOUR), (np.inf, 7 * 24 * _HOUR))
-"""Up to each age, one point of history is kept for each so many seconds."""
+"""(age, interval) in seconds: history younger than the age keeps one point in each interval."""
 
 
 def refresh(

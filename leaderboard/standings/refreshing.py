@@ -29,14 +29,15 @@ def refresh(*, everything: bool = False) -> None:
         before = {} if everything else dict(summaries.values_list("game", "fingerprint"))
         if stale := [game for game in now if now[game] != before.get(game)]:
             made = _Refresh(ladder, humanity, stale).run(everything)
-            for game, fields in made.items():  # Last, so that a killed refresh is done again.
+            # Stored last, so that an interrupted refresh is repeated.
+            for game, fields in made.items():
                 summaries.update_or_create(
                     ladder=ladder, game=game, defaults=fields | {"fingerprint": now[game]}
                 )
 
 
 def _fingerprints(ladder: Ladder, humanity: Player) -> dict[str, str]:
-    """For each game, a mark that changes whenever its standings may."""
+    """For each game, a string that changes whenever its standings may have changed."""
     mark = zlib.crc32(seats.terms(ladder).encode())
     ratings = Rating.objects.filter(ladder=ladder).exclude(player=humanity)
     sums = ratings.values_list("game").annotate(Sum("games"), Sum("mu"))
@@ -44,7 +45,7 @@ def _fingerprints(ladder: Ladder, humanity: Player) -> dict[str, str]:
 
 
 class _Refresh:
-    """Of one ladder's stale games, and of the boards that span any of them."""
+    """A refit of one ladder's stale games, and of the boards that include any of them."""
 
     def __init__(self, ladder: Ladder, humanity: Player, stale: Sequence[str]) -> None:
         self._ladder, self._humanity, self._stale = ladder, humanity, stale

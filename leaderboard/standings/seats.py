@@ -55,7 +55,7 @@ def terms(ladder: Ladder) -> str:
 
 
 def roster(ladder: str) -> Roster:
-    """Read it after the results, so that it lacks none of their players."""
+    """Call this after loading the results, so that it includes all their players."""
     rated = Rating.objects.filter(ladder=ladder).values("player")
     vouched = set(Player.objects.vouched_for().values_list("pk", flat=True))
     players = Player.objects.filter(Q(pk__in=rated) | Q(kind=Kind.BOT)).order_by("id")

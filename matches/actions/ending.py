@@ -16,8 +16,8 @@ GAME_FAILED = "The game itself failed. The admins have been told."
 
 
 def leave(seat: Seat) -> None:
-    """Resign. A seat that the game has eliminated just goes, and keeps whatever it has earned."""
-    eliminated = _is_eliminated(seat)  # Before the lock. Once it is true, it stays true.
+    """Resign. A seat that the game has already eliminated leaves without forfeiting."""
+    eliminated = _is_eliminated(seat)  # Safe outside the lock: an elimination is permanent.
     with saving.locked(seat.match_id) as match:
         if not eliminated:
             forfeit(match, seat.number, Left.RESIGNED)
@@ -37,7 +37,7 @@ def _is_eliminated(seat: Seat) -> bool:
 
 
 def forfeit(match: Match, seat: int, why: Left) -> None:
-    """A seat that leaves before the others have connected loses as soon as they have."""
+    """Record that the seat left. In a waiting match, it loses once every seat has connected."""
     if match.ended or not match.seats.filter(number=seat, left="").update(left=why):
         return
     if match.status == Status.LIVE:
@@ -76,7 +76,7 @@ def finish(
         seat.reward, seat.outcome = result.reward, result.outcome
         sql.update(seat, "reward", "outcome")
     if match.rated:
-        placings.note_conduct(match, seats, results)
+        placings.add_statistics(match, seats, results)
         recording.record(match.game, results)
     saving.save_change(match, move)
 
@@ -96,14 +96,17 @@ def void(match: Match, reason: str, for_admins: str = "") -> None:
 
 
 def abandon(match_id: int, move_count: int, reason: str, for_admins: str) -> None:
-    """Void a match that cannot get past this move, unless it has done so meanwhile."""
+    """Void a match that is stuck at this move. Does nothing if it has since moved on."""
     with saving.locked(match_id) as match:
         if match.move_count == move_count:
             void(match, reason, for_admins)
 
 
 def relieve(match_id: int, move_count: int, reason: str, for_admins: str) -> None:
-    """A bot plays on for the operator's model on turn, so draining its budget voids nothing."""
+    """Hand the seat on turn from the operator's model to a bot.
+
+    Otherwise an opponent could void a match by using up the model's budget.
+    """
     with saving.locked(match_id) as match:
         if match.move_count != move_count or match.to_move is None:
             return
@@ -129,7 +132,7 @@ time_out = forfeit_turn  # Its name in release 0.1.0.
 
 @transaction.atomic
 def annul(*match_ids: int) -> None:
-    """An admin's void: of any matches, even ones that have been rated."""
+    """Void matches at an admin's request, even ones that have been rated."""
     for match_id in sorted(match_ids):
         with saving.locked(match_id) as match:
             match.seats.update(reward=None, outcome="")

@@ -38,7 +38,7 @@ def submit_move(
     `forgiving` refuses an invalid move instead of counting it, for people, unless the
     refusal itself would tell them a secret.
     `verdict` makes it an invalid move without reading the reply.
-    `last_seen` saves reading the match. If it is out of date, the commit finds that out.
+    `last_seen` saves reading the match. If it is stale, the commit fails and the row is read.
     """
     reply = _storable(reply)
     awaited = last_seen and last_seen.awaits(seat.number) and last_seen.next_turn(seat.number)
@@ -99,7 +99,10 @@ def _step(match: Match, reply: str, verdict: tuple[Invalid, str] | None) -> Step
 
 
 def _settle_failure(match: Match, seat: Seat, error: GameBrokenError, forgiving: bool) -> None:
-    """A failure on an invalid move is no void, or a seat that is behind could escape by one."""
+    """Void the match, unless the game failed on an invalid move.
+
+    That forfeits the seat instead, or a losing player could escape by sending such a move.
+    """
     if not (isinstance(error, InvalidMoveCrashError) and _can_forfeit(match, seat)):
         ending.abandon(match.pk, match.move_count, ending.GAME_FAILED, str(error))
         raise MoveRefusedError(ending.GAME_FAILED) from None
@@ -110,7 +113,7 @@ def _settle_failure(match: Match, seat: Seat, error: GameBrokenError, forgiving:
 
 
 def _can_forfeit(match: Match, seat: Seat) -> bool:
-    """A stand-in cannot. Nor can a seat in a run, whose matches have no clock and no worker."""
+    """False for a stand-in, and in a run, whose matches have no clock and no worker."""
     return bool(match.turn_seconds) and seat.stand_in_id is None
 
 
@@ -123,7 +126,10 @@ def _should_play_on_without(match: Match, seat: Seat, step: Step) -> bool:
 
 
 def _commit(match: Match, seat: Seat, reply: str, step: Step) -> bool:
-    """False if the match changed first. The referee then sees by the digest that it is astray."""
+    """Store the move. Returns False if the match changed first.
+
+    The referee's cached game then no longer matches the stored digest, so it replays the match.
+    """
     move = Move(
         match_id=match.pk,
         number=match.move_count + 1,

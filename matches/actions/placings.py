@@ -13,7 +13,7 @@ LEAVERS_REWARD = -1.0
 SOLVED = 1.0
 """The reward with which a solo game counts as won."""
 
-_CONDUCT = """
+_MOVE_STATISTICS = """
     SELECT seat, count(*), count(*) FILTER (WHERE invalid <> ''), count(*) FILTER (WHERE fatal),
            sum(seconds)
     FROM matches_move WHERE match_id = %s AND seat IS NOT NULL AND NOT by_stand_in GROUP BY seat
@@ -56,9 +56,10 @@ def results(match: Match, seats: Sequence[Seat], rewards: Sequence[float] | None
 
 
 def withhold_unearned_wins(results: Sequence[Result], at_fault: int | None) -> None:
-    """When one seat's invalid moves end a match of three or more sides, and leave the rest level.
+    """Turn the others' wins into uncounted draws if one seat's invalid moves left them level.
 
-    Nobody has beaten anybody, so only that seat's rating moves, as if it had left.
+    This applies with three or more sides. The others have not beaten each other, so only the
+    offender's rating changes, as if it had left.
     """
     others = [each for each in results if each.seat != at_fault and each.outcome == Outcome.WIN]
     if len({each.team for each in others}) > 1:
@@ -67,14 +68,17 @@ def withhold_unearned_wins(results: Sequence[Result], at_fault: int | None) -> N
 
 
 def count_only_losses(results: Sequence[Result], relieved: Sequence[int]) -> None:
-    """When a bot played on for a model: it is not rated, and nobody gains from beating the bot."""
+    """After a bot took over a model's seat, count only the other seats' losses.
+
+    The model is not rated, and nobody gains from beating the bot.
+    """
     for result in results:
         result.counted &= result.seat not in relieved and result.outcome == Outcome.LOSS
 
 
-def note_conduct(match: Match, seats: Sequence[Seat], results: Sequence[Result]) -> None:
+def add_statistics(match: Match, seats: Sequence[Seat], results: Sequence[Result]) -> None:
     """Add each seat's moves, errors, time and cost. A stand-in's moves are not the seat's."""
-    for number, moves, invalid, fatal, seconds in sql.run(_CONDUCT, match.pk):
+    for number, moves, invalid, fatal, seconds in sql.run(_MOVE_STATISTICS, match.pk):
         result = results[number]
         result.moves, result.invalid_moves = moves, invalid
         result.at_fault, result.seconds = fatal > 0, seconds

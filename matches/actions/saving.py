@@ -1,4 +1,4 @@
-"""How a change to a match is committed and made known.
+"""Committing a change to a match, and notifying sockets and workers of it.
 
 A move is a compare-and-set on the match's version and takes no lock. Rarer changes lock the row.
 """
@@ -23,7 +23,7 @@ TAKE_TURN = "matches.take_turn"
 OFFER_AGAIN = timedelta(seconds=3)
 """A turn that no worker has taken by then is offered again: its task may have been lost."""
 PACE = timedelta(seconds=0.5)
-"""A paced match's turns are left for the sweeper to offer, after this and up to a sweep more."""
+"""The pause before each turn of a demo match. The next sweep after it offers the turn."""
 
 _POSITION = (
     *("version", "move_count", "digest", "to_move", "turns"),

@@ -1,4 +1,4 @@
-"""Starting a match, and its seats coming and going."""
+"""Starting a match, and recording its seats' connections and disconnections."""
 
 import secrets
 from collections.abc import Sequence
@@ -19,11 +19,11 @@ from matches.models import Match, Move, Seat, Status, Visibility
 from matches.runtime import nodes
 
 SEED_BITS = 53
-"""Too many to search from one's own cards, and few enough for JavaScript to read exactly."""
+"""Enough that a player cannot brute-force the seed from its cards, and exact in JavaScript."""
 JOIN_SECONDS = (10, 30)
 """A seat has one turn's time to connect, within these bounds. The stock client takes 3."""
 RETURN_SECONDS = 10
-"""The least that is left on the clock of a seat that comes back after we dropped its socket."""
+"""A seat that reconnects after the server dropped its socket gets at least this long to move."""
 
 
 def deal(game: Game, seats: int) -> tuple[Setup, Step | GameBrokenError]:
@@ -49,14 +49,14 @@ def start_match(
     ladder: str = OPEN,
 ) -> Match:
     """Seat the players in the order given."""
-    patience = min(max(settings.ARENA_TURN_SECONDS, JOIN_SECONDS[0]), JOIN_SECONDS[1])
+    join_seconds = min(max(settings.ARENA_TURN_SECONDS, JOIN_SECONDS[0]), JOIN_SECONDS[1])
     match = Match(
         ladder_id=ladder,
         rated=rated,
         paced=paced,
         turn_seconds=settings.ARENA_TURN_SECONDS,
         worker_seats=[number for number, player in enumerate(players) if not player.uses_socket],
-        deadline=timezone.now() + timedelta(seconds=patience),
+        deadline=timezone.now() + timedelta(seconds=join_seconds),
     )
     return _begin(match, setup, opening, players)
 
@@ -110,7 +110,7 @@ def join(seat: Seat, socket: str) -> Match:
         sql.update(own, "joined", "node", "socket")
         changed = seat.number in match.absent_seats
         match.absent_seats = [other for other in match.absent_seats if other != seat.number]
-        if match.awaits(seat.number) and last_node and nodes.is_faltering(last_node):
+        if match.awaits(seat.number) and last_node and nodes.is_unresponsive(last_node):
             grace = max(match.seconds_left(), min(match.turn_seconds, RETURN_SECONDS))
             match.deadline, changed = timezone.now() + timedelta(seconds=grace), True
         if match.status == Status.WAITING and all(each.joined for each in seats):
@@ -121,7 +121,7 @@ def join(seat: Seat, socket: str) -> Match:
 
 
 def hang_up(seat: Seat, socket: str) -> None:
-    """The player's end closed the socket. A newer socket of the same seat stays on record."""
+    """Record that the player closed this socket, unless the seat has opened a newer one."""
     with saving.locked(seat.match_id) as match:
         if Seat.objects.filter(pk=seat.pk, socket=socket).update(node=None, socket=""):
             match.absent_seats = sorted({*match.absent_seats, seat.number})

@@ -29,28 +29,28 @@ _recent_waits: deque[float] = deque(maxlen=100)
 
 
 def average_wait() -> float:
-    """Over the last matches that this process made."""
+    """The mean wait, in seconds, of the last tickets that this process paired."""
     return fmean(list(_recent_waits) or [0.0])
 
 
-def make_matches(wait_for_room: Callable[[], None] = lambda: None) -> None:
-    wait_for_room()
+def make_matches(wait_for_backlog: Callable[[], None] = lambda: None) -> None:
+    wait_for_backlog()
     tickets = {ticket.pk: ticket for ticket in queue.waiting_tickets()}
     if not tickets:
         return
     entries = _entries(list(tickets.values()))
     house = _House(tickets) if any(entry.house_may_fill for entry in entries) else None
     seats = {game.id: game.seats for game in catalog.games().values()}
-    for rivals in _circles(entries, tickets):
+    for rivals in _pairing_pools(entries, tickets):
         for group in pair(
             rivals, seats, house.fillers if house else lambda *_: [], random.Random()
         ):
             players = [house.players[player] for player in group.house] if house else []
-            wait_for_room()
+            wait_for_backlog()
             _seat(group, [tickets[entry.ticket] for entry in group.entries], players)
 
 
-def _circles(entries: Sequence[Entry], tickets: dict[int, Ticket]) -> Iterator[list[Entry]]:
+def _pairing_pools(entries: Sequence[Entry], tickets: dict[int, Ticket]) -> Iterator[list[Entry]]:
     """The sets of tickets that may meet: challenges, parties, ladders, and last the open queue."""
     parties = defaultdict(list)
     for entry in entries:
@@ -108,10 +108,10 @@ class _House:
             if player.kind == Kind.BOT or self_queueing.has_room(player.endpoint)
         }
 
-    def fillers(self, game: str, company: Sequence[Entry]) -> list[int]:
+    def fillers(self, game: str, members: Sequence[Entry]) -> list[int]:
         """The opponent asked for, or else hosted models; then bots."""
-        ticket = self._tickets[company[0].ticket]
-        seated, wanted = {entry.player for entry in company}, ticket.opponent_id
+        ticket = self._tickets[members[0].ticket]
+        seated, wanted = {entry.player for entry in members}, ticket.opponent_id
         able = [
             player
             for player in self.players.values()
@@ -125,8 +125,8 @@ class _House:
         models = [player for player in able if player.kind == Kind.HOSTED and player.is_operators]
         if ticket.ladder_id in self._bots_only:
             models = []
-        if all(entry.hosted for entry in company):
-            # They queue day and night, so only a model with a budget may be spent on them.
+        if all(entry.hosted for entry in members):
+            # Hosted models queue all day, so a paid model plays them only if it has a budget.
             models = [model for model in models if model.endpoint.daily_budget is not None]
             bots = [bot.pk for bot in able if bot.kind == Kind.BOT]
             _chance.shuffle(bots)

@@ -1,8 +1,9 @@
 """Who plays whom: a pure function from waiting tickets to groups.
 
-Every possible group has a delay: how long its oldest ticket must have waited. The delay is
-nothing for equals and always finite, so the chance of a match rises with time and closeness, and
-any compatible tickets meet in the end. Of the groups that are due, the most informative wins.
+Every possible group has a delay: how long its oldest ticket must have waited. The delay is zero for
+equal ratings, grows with the gap between them, and is always finite, so compatible tickets always
+meet in the end. Of the groups whose delay has passed, the one whose result would say most about the
+ratings is chosen.
 """
 
 import math
@@ -15,14 +16,23 @@ from dataclasses import dataclass, field
 from leaderboard.maths.skill import BETA, Skill
 
 GAP_SECONDS = 0.8
-"""The delay at one standard deviation of the match's outcome. It grows with the fourth power."""
+"""The delay when the rating gap is one standard deviation of the match's outcome.
+
+The delay grows with the fourth power of the gap.
+"""
 LONGEST_SECONDS = 25.0
 REMATCH_SECONDS = (0.0, 0.3, 0.3, LONGEST_SECONDS)
-"""By how many matches in a row the players have just had. Without it, two who finish together
-would meet again for ever, and their ratings would say nothing about anybody else."""
-LONG_RUN = len(REMATCH_SECONDS) - 1
+"""The least delay, indexed by how many matches in a row the players have just had together.
+
+Without it, two players who finish together would be paired for ever, and their ratings could not be
+compared with anybody else's.
+"""
+LONG_STREAK = len(REMATCH_SECONDS) - 1
 LAST_RESORT_SECONDS = 300.0
-"""For two standard models, or two hosted models of one owner: people and new models come first."""
+"""The extra delay for two standard models, or two hosted models of one owner.
+
+It keeps them available for people and new models.
+"""
 NEIGHBOURS = 8
 """How many players on each side in rating are considered, beyond the seats to fill."""
 
@@ -34,7 +44,7 @@ class Entry:
     ticket: int
     player: int
     skills: Mapping[str, Skill]
-    """For each game that it would play."""
+    """The player's rating in each game that the ticket asks for."""
     waited: float
     house_may_fill: bool = False
     just_met: Mapping[int, int] = field(default_factory=dict)
@@ -73,37 +83,48 @@ def pair(
 
 
 def delay(game: str, group: Sequence[Entry]) -> float:
-    """Uncertain ratings are close to everybody. A large group, being rarer, is less choosy."""
+    """Seconds that the group must wait.
+
+    It is shorter for uncertain ratings, which could be near anybody's, and for large groups, which
+    are harder to fill.
+    """
     skills = [entry.skills[game] for entry in group]
     centre = sum(skill.mu for skill in skills) / len(skills)
     gap = 2 * sum(abs(skill.mu - centre) for skill in skills) / len(skills)
     variance = 2 * BETA**2 + 2 * sum(skill.sigma**2 for skill in skills) / len(skills)
     seconds = min(LONGEST_SECONDS, GAP_SECONDS * (gap**2 / variance) ** 2) * 2 / len(group)
     pairs = [(one, other) for at, one in enumerate(group) for other in group[:at]]
-    seconds = max([seconds, *(REMATCH_SECONDS[_familiarity(*pair)] for pair in pairs)])
+    seconds = max([seconds, *(REMATCH_SECONDS[_streak(*pair)] for pair in pairs)])
     if pairs and all(_last_resort(*pair) for pair in pairs):
         seconds += LAST_RESORT_SECONDS
     return seconds
 
 
-def _familiarity(one: Entry, other: Entry) -> int:
-    """A match between one owner's players is unrated, so it is put off like a rematch."""
-    run = max(
-        one.just_met.get(other.player, 0), other.just_met.get(one.player, 0), _kin(one, other)
+def _streak(one: Entry, other: Entry) -> int:
+    """Their recent matches in a row. Sharing an owner counts as one, since that is unrated."""
+    streak = max(
+        one.just_met.get(other.player, 0),
+        other.just_met.get(one.player, 0),
+        _same_owner(one, other),
     )
-    return min(run, LONG_RUN)
+    return min(streak, LONG_STREAK)
 
 
-def _kin(one: Entry, other: Entry) -> bool:
+def _same_owner(one: Entry, other: Entry) -> bool:
     return one.owner is not None and one.owner == other.owner
 
 
 def _last_resort(one: Entry, other: Entry) -> bool:
-    return (one.standard and other.standard) or (one.hosted and other.hosted and _kin(one, other))
+    return (one.standard and other.standard) or (
+        one.hosted and other.hosted and _same_owner(one, other)
+    )
 
 
 def _information(own: Skill, other: Skill) -> float:
-    """What a result says of `own`: most against a close opponent whose rating is sure."""
+    """How much a result would reveal about `own`.
+
+    It is highest against a close opponent with a certain rating.
+    """
     variance = 2 * BETA**2 + own.sigma**2 + other.sigma**2
     return math.exp(-((own.mu - other.mu) ** 2) / (2 * variance)) / variance
 
@@ -117,35 +138,39 @@ def _group_for(
 ) -> Group | None:
     short = []
     for game in rng.sample(list(entry.skills), len(entry.skills)):
-        company = _company(entry, game, pools[game], seats[game])
-        if len(company) == seats[game] and delay(game, company) <= _patience(entry):
-            return Group(game, company, [])
-        short.append((game, company))
+        members = _best_group(entry, game, pools[game], seats[game])
+        if len(members) == seats[game] and delay(game, members) <= _accepted_delay(entry):
+            return Group(game, members, [])
+        short.append((game, members))
     if entry.house_may_fill:
-        options = [(game, _worth_seating(company)) for game, company in short]
-        for game, company in sorted(options, key=lambda option: -len(option[1])):
-            missing = seats[game] - len(company)
-            if len(house := fillers(game, company)[:missing]) == missing:
-                return Group(game, company, house)
+        options = [(game, _worth_seating(members)) for game, members in short]
+        for game, members in sorted(options, key=lambda option: -len(option[1])):
+            missing = seats[game] - len(members)
+            if len(house := fillers(game, members)[:missing]) == missing:
+                return Group(game, members, house)
     return None
 
 
-def _patience(entry: Entry) -> float:
-    """Once the house may fill in, any real opponent but a last resort will do."""
+def _accepted_delay(entry: Entry) -> float:
+    """The longest delay that the ticket accepts now.
+
+    Once house players may fill its match, any waiting opponent is accepted, unless both are
+    standard models or both are hosted models of one owner.
+    """
     floor = LONGEST_SECONDS if entry.house_may_fill else 0
     return max(entry.waited, floor)
 
 
-def _worth_seating(company: list[Entry]) -> list[Entry]:
-    first, *others = company
-    return company if any(not _last_resort(first, other) for other in others) else [first]
+def _worth_seating(members: list[Entry]) -> list[Entry]:
+    first, *others = members
+    return members if any(not _last_resort(first, other) for other in others) else [first]
 
 
-def _company(entry: Entry, game: str, pool: "_Pool", size: int) -> list[Entry]:
+def _best_group(entry: Entry, game: str, pool: "_Pool", size: int) -> list[Entry]:
     def preference(other: Entry) -> tuple[float, int, float]:
         overdue = max(0.0, delay(game, [entry, other]) - entry.waited)
         information = _information(entry.skills[game], other.skills[game])
-        return overdue, _familiarity(entry, other), -information
+        return overdue, _streak(entry, other), -information
 
     if size == 1:
         return [entry]

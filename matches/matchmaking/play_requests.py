@@ -68,7 +68,7 @@ def rematch_party(match_id: int | str) -> str:
 
 
 def open_match_of(player: Player) -> Match | None:
-    """One that the player has not left."""
+    """The player's oldest open match that it has not left, if any."""
     seats = Seat.objects.filter(player=player, left="", match__ended_at=None)
     own = seats.select_related("match").order_by("match")
     return next((seat.match for seat in own if seat.number not in seat.match.worker_seats), None)

@@ -15,7 +15,7 @@ from arena_games.game import Game
 from arena_lib import sql
 from leaderboard.models import Fillers, open_ladder
 from leaderboard.queries import ladder_of
-from matches.matchmaking.pairing import LONG_RUN
+from matches.matchmaking.pairing import LONG_STREAK
 from matches.models import GameSwitch, Left, Seat, Ticket
 from matches.runtime import load
 from matches.runtime.nodes import THIS_NODE
@@ -30,10 +30,10 @@ _ADMISSION = f"""
     SELECT (SELECT count(*) FROM matches_ticket WHERE player_id = %s AND {load.WAITING}),
         EXISTS (SELECT 1 FROM matches_seat WHERE player_id = %s AND "left" = '{Left.NO_SHOW}')
 """
-_LAST_COMPANY = f"""
+_RECENT_SEATS = f"""
     SELECT player_id, match_id FROM matches_seat WHERE match_id IN (
         SELECT match_id FROM matches_seat WHERE player_id = %s
-        ORDER BY match_id DESC LIMIT {LONG_RUN}
+        ORDER BY match_id DESC LIMIT {LONG_STREAK}
     )
 """
 _PLAYED_BY_OTHERS = f"""
@@ -98,7 +98,9 @@ def enqueue(
     rated: bool = True,
     at_once: bool = False,
 ) -> Ticket:
-    """`at_once` lets house players fill the match now. A party gets them only so.
+    """Make a ticket. `at_once` lets house players fill the match now.
+
+    A party gets house players only with `at_once`.
 
     Players who choose their own opponents meet on the open ladder, whatever they belong to.
     """
@@ -113,7 +115,7 @@ def enqueue(
     if not (wanted := [game.id for game in games if game.id in playable]):
         raise QueueRefusedError(f"The admins have switched {games[0].id} off.")
     now = timezone.now()
-    patience = 0 if at_once or opponent else settings.ARENA_BOT_WAIT_SECONDS
+    wait = 0 if at_once or opponent else settings.ARENA_BOT_WAIT_SECONDS
     if player.kind == Kind.HUMAN:  # A second tab must not put a person in two matches.
         Ticket.objects.filter(player=player, match=None).delete()
     # The operator's money goes on matches against bots only if the operator has asked for that.
@@ -128,7 +130,7 @@ def enqueue(
         opponent_id=opponent,
         party=party,
         rated=rated,
-        house_at=None if alone else now + timedelta(seconds=patience),
+        house_at=None if alone else now + timedelta(seconds=wait),
         expires_at=now + TICKET_LEASE,
         node=THIS_NODE if player.uses_socket else None,
     )
@@ -137,25 +139,26 @@ def enqueue(
 
 
 def _just_met(player: Player, games: Sequence[str]) -> list[tuple[int, int]]:
-    """Its last opponents, each with the length of their run of matches together.
+    """The player's last opponents, each with how many matches in a row they have had together.
 
-    A run counts as long only while others are playing: two players alone need wait for nobody.
+    A long streak is reported as 1 if nobody else is playing, since waiting would find no other
+    opponent.
     """
-    met = set(sql.run(_LAST_COMPANY, player.pk))
+    met = set(sql.run(_RECENT_SEATS, player.pk))
     recent = sorted({match for _, match in met}, reverse=True)
-    runs = [
+    streaks = [
         (other, len(list(takewhile(met.__contains__, ((other, match) for match in recent)))))
         for other, match in met
         if match == recent[0] and other != player.pk
     ]
-    long = any(run == LONG_RUN for _, run in runs)
+    long = any(streak == LONG_STREAK for _, streak in streaks)
     if long and not sql.run(_PLAYED_BY_OTHERS, list(games), player.pk):
-        return [(other, 1) for other, _ in runs]
-    return runs
+        return [(other, 1) for other, _ in streaks]
+    return streaks
 
 
 def withdraw(ticket_id: int) -> bool:
-    """False if it is too late: the ticket has its match."""
+    """Delete the ticket. Returns False if it has already been given a match."""
     with transaction.atomic():
         ticket = Ticket.objects.select_for_update().filter(pk=ticket_id).first()
         if ticket and ticket.match_id is None:
@@ -164,14 +167,14 @@ def withdraw(ticket_id: int) -> bool:
 
 
 def withdraw_ours() -> list[int]:
-    """Of all the tickets on this process's sockets. Returns those for which it is too late."""
+    """Withdraw the tickets of this process's sockets. Returns those that already have a match."""
     ours = Ticket.objects.filter(node=THIS_NODE)
     ours.filter(match=None).delete()
     return list(ours.values_list("pk", flat=True))
 
 
 def renew(ticket_ids: list[int]) -> list[int]:
-    """Extend the leases. Returns the tickets that wait no longer."""
+    """Extend the leases. Returns the tickets that have been matched or deleted."""
     sql.run(_RENEW, timezone.now() + TICKET_LEASE, ticket_ids)
     held = sql.run(
         "SELECT id FROM matches_ticket WHERE id = ANY(%s) AND match_id IS NULL", ticket_ids
@@ -180,7 +183,7 @@ def renew(ticket_ids: list[int]) -> list[int]:
 
 
 def waiting_tickets() -> list[Ticket]:
-    """With their players."""
+    """The tickets that are waiting, with their players loaded."""
     if tickets := sql.load(Ticket, f"WHERE {load.WAITING}", timezone.now()):
         players = players_by_id([ticket.player_id for ticket in tickets])
         for ticket in tickets:

@@ -15,7 +15,10 @@ from matches.models import Match, Ticket
 
 
 def has_room(endpoint: Endpoint) -> bool:
-    """For one more match. A model whose cost is not known yet plays one at a time."""
+    """Whether the model may start another match.
+
+    With a budget, it plays one at a time until its cost is known.
+    """
     if endpoint.matches_at_once is None and endpoint.daily_budget is None:
         return True
     lineage = endpoint.player.lineage
@@ -33,12 +36,16 @@ def claim_room(models: Sequence[Player]) -> bool:
     list(Endpoint.objects.select_for_update().filter(player__in=models).order_by("pk"))
     if not all(has_room(model.endpoint) for model in models):
         return False
-    Ticket.objects.filter(player__in=models, match=None).delete()  # It was for that same room.
+    # The match uses up the capacity that its ticket was holding.
+    Ticket.objects.filter(player__in=models, match=None).delete()
     return True
 
 
 def keep_tickets() -> None:
-    """The operator's own models queue only if told to, or given a budget. Others fill seats."""
+    """Create, renew or delete each hosted model's ticket.
+
+    The operator's models queue only if told to or given a budget. Otherwise they only fill seats.
+    """
     willing = Q(owner__isnull=False) | Q(endpoint__daily_budget__isnull=False)
     willing |= Q(endpoint__queues=True)
     for player in (
@@ -50,7 +57,7 @@ def keep_tickets() -> None:
 
 
 def _keep_ticket(player: Player) -> None:
-    # Locked before the count of matches, so that it cannot become one unseen.
+    # Lock the ticket first, so that it cannot become a match after the matches have been counted.
     held = Ticket.objects.select_for_update().filter(player=player, match=None).first()
     names = [game for game in player.games if game in catalog.games()] or [
         catalog.BALANCED_SUBSET_ID

@@ -1,4 +1,4 @@
-"""The admin's page of players that feed one player, and voiding their matches."""
+"""The admin's page of suspected win-farming clusters, from which their matches can be voided."""
 
 from typing import Any
 

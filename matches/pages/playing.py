@@ -25,7 +25,7 @@ from matches.pages.forms import PlayForm
 
 MAX_REPORT_LENGTH = 2_000
 MAIN_SKILL = 0.2
-"""The weight from which a game is listed under a skill."""
+"""A game is listed under a skill if its weight for that skill is at least this."""
 
 
 @never_cache

@@ -23,12 +23,12 @@ COLUMNS = (
 )
 MATCHES_A_BATCH = 200
 MOVES_A_CHUNK = 500
-"""Read from the database at once. A longer match is read by itself."""
+"""How many moves are read in one query. A match with more gets a query of its own."""
 BYTES_A_CHUNK = 2**20
 
 _LOOKUPS = {"player": "player__name", "kind": "player__kind"}
 _FORMULA_STARTS = ("=", "+", "-", "@", "'")
-"""What a spreadsheet would run, and our own escape, so that it can be undone."""
+"""Prefixes that a spreadsheet runs as a formula. Our escape is escaped too, to be reversible."""
 
 
 def results_csv(selection: Selection) -> Iterator[bytes]:

@@ -52,7 +52,7 @@ class Selection:
         )
 
     def game_and_dates(self) -> Q:
-        """Holds for a match and for its results alike."""
+        """The condition on game and dates, which applies to matches and to results alike."""
         wanted = {
             "ladder": self.ladder,
             "game": self.game,
@@ -62,7 +62,9 @@ class Selection:
         return Q(**{lookup: value for lookup, value in wanted.items() if value})
 
     def of(self, matches: QuerySet[Match]) -> QuerySet[Match]:
-        """Adds `position`: the match's id, from the table whose index should be walked."""
+        """Annotates `position`: the match's id, taken from the table whose index the query should
+        use.
+        """
         matches, position = matches.filter(self.game_and_dates()), "id"
         if self.player:
             seat = {"seats__outcome": self.outcome} if self.outcome else {}

@@ -11,12 +11,12 @@ from matches.models import Match, Move, Seat
 from matches.records import sent_prompts
 
 FORMAT_VERSION = 1
-"""Of exported transcripts. Raise it when a key is removed or changes its meaning."""
+"""The format of exported transcripts. Raise it when a key is removed or changes its meaning."""
 
 
 @dataclass
 class _Usage:
-    """Over all the calls that a hosted model needed for one move."""
+    """Totals over all the calls that a hosted model made for one move."""
 
     reasoning: str | None = None
     prompt_tokens: int | None = None
@@ -115,7 +115,7 @@ def _seat(seat: Seat, ended: bool) -> dict[str, Any]:
 
 
 def _move(move: Move, usages: _Usages) -> dict[str, Any]:
-    # A stand-in may make the very move for which the leaver's endpoint was called in vain.
+    # A stand-in's move may have the same number as the failed calls of the model that it replaced.
     usage = None if move.by_stand_in else usages.get((move.match_id, move.number))
     return {
         "seat": move.seat,

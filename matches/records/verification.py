@@ -58,7 +58,7 @@ def _obstacle(move: Move, before: Step) -> str:
 
 
 def _difference_in_rewards(match: Match, rewards: list[float] | None) -> str:
-    """The rewards of a leaver, of a forfeit and of a void match are ours, not the game's."""
+    """Skips leavers, forfeits and void matches, whose rewards the site sets and not the game."""
     if match.status == Status.VOID:
         return ""
     seats = list(match.seats.all())

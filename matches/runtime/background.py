@@ -1,4 +1,4 @@
-"""The upkeep that every web process does beside serving: beating, sweeping, pairing, checking."""
+"""The periodic tasks of every web process: heartbeat, deadlines, pairing and socket checks."""
 
 import asyncio
 import contextlib
@@ -34,18 +34,21 @@ _tasks: list[asyncio.Task[None]] = []
 
 @cache
 def start() -> asyncio.Task[None]:
-    """Start once, on the running loop. The task is done when clocks have been put right."""
+    """Start once, on the running loop.
+
+    The task ends once the first heartbeat has extended the clocks for any outage.
+    """
     hub.attach()
     return asyncio.ensure_future(_begin())
 
 
 async def _begin() -> None:
     await _attempt(partial(upkeep.run, nodes.beat))
-    chores = [
+    loops = [
         _every(nodes.BEAT_SECONDS, partial(upkeep.run, nodes.beat)),
         _every(SWEEP_SECONDS, partial(upkeep.run, sweeper.sweep)),
         _every(CHECK_SECONDS, _check_followed),
-        _every(CHECK_SECONDS, connection_limits.expel_the_revoked),
+        _every(CHECK_SECONDS, connection_limits.close_revoked),
         _every(SELF_QUEUE_SECONDS, partial(upkeep.run, self_queueing.keep_tickets)),
         _every(STANDINGS_SECONDS, partial(upkeep.run, offer_refresh)),
         _every(0.01, _pair),
@@ -53,30 +56,31 @@ async def _begin() -> None:
         _every(GREETING_SECONDS, hub.greet),
     ]
     if settings.ARENA_DEMO:
-        chores.append(_every(DEMO_SECONDS, partial(upkeep.run, demo.keep_playing)))
-    _tasks.extend(map(asyncio.create_task, chores))
+        loops.append(_every(DEMO_SECONDS, partial(upkeep.run, demo.keep_playing)))
+    _tasks.extend(map(asyncio.create_task, loops))
 
 
 async def stop() -> None:
-    """Leave behind no ticket that another process could pair, and no match that is untold."""
+    """Withdraw this process's tickets, and tell the sockets whose tickets already have a match."""
     for task in _tasks:
         task.cancel()
     with contextlib.suppress(TimeoutError, *OUTAGES):
         async with asyncio.timeout(STOP_SECONDS):
             for ticket in await upkeep.run(queue.withdraw_ours):
                 hub.wake(("ticket", ticket), 1)
-            await asyncio.sleep(STOP_SECONDS / 10)  # For those sockets to read and send.
+            # Time for those sockets to read the match and send it.
+            await asyncio.sleep(STOP_SECONDS / 10)
 
 
-async def _every(seconds: float, chore: Callable[[], Awaitable[None]]) -> None:
+async def _every(seconds: float, job: Callable[[], Awaitable[None]]) -> None:
     while True:
-        await _attempt(chore)
+        await _attempt(job)
         await asyncio.sleep(seconds)
 
 
-async def _attempt(chore: Callable[[], Awaitable[None]]) -> None:
+async def _attempt(job: Callable[[], Awaitable[None]]) -> None:
     try:
-        await chore()
+        await job()
     except OUTAGES as error:
         logger.warning("Upkeep is waiting out a failure: %r", error)
     except Exception:
@@ -87,11 +91,11 @@ async def _pair() -> None:
     with contextlib.suppress(TimeoutError):
         await asyncio.wait_for(new_tickets.wait(), PAIR_SECONDS)
     new_tickets.clear()
-    await upkeep.run(matchmaker.make_matches, connection_limits.wait_out_crowd)
+    await upkeep.run(matchmaker.make_matches, connection_limits.wait_for_backlog)
 
 
 async def _check_followed() -> None:
-    """Catch whatever the channel layer lost, and renew the tickets of our sockets."""
+    """Renew our sockets' tickets, and poll for changes that the channel layer failed to deliver."""
     if tickets := hub.followed("ticket"):
         for ticket in await upkeep.run(queue.renew, tickets):
             hub.wake(("ticket", ticket), 1)

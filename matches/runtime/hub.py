@@ -25,10 +25,10 @@ logger = logging.getLogger(__name__)
 
 _GROUP = "arena"
 _BATCH_SECONDS = 0.02
-"""The rest after a message to other processes. Each costs about as much as half a move."""
+"""The pause between messages to other processes. Each costs about as much as half a move."""
 GREETING_SECONDS = 2
 _ALONE_SECONDS = 30
-"""A web process that no other has greeted for this long keeps its changes to itself."""
+"""A web process that has heard from no other for this long stops broadcasting its changes."""
 
 Topic = tuple[str, int]
 """("match", id) or ("ticket", id)."""
@@ -43,7 +43,7 @@ class Update:
 
 
 Listener = Callable[[int, Update | None], None]
-"""Called on the event loop with the topic's version and, when it is at hand, the change."""
+"""Called on the event loop with the topic's version and, if available, the change."""
 
 
 class Hub:

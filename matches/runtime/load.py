@@ -1,4 +1,4 @@
-"""How busy the site is. Counting thousands of rows is slow, so where it can, a count is reused."""
+"""How busy the site is. Counting thousands of rows is slow, so recent counts are reused."""
 
 import math
 import time
@@ -14,9 +14,9 @@ WAITING = "match_id IS NULL AND expires_at > %s"
 OPEN = "FROM matches_match m WHERE ended_at IS NULL AND visibility = 'public'"
 REUSE_SECONDS = 1.0
 PROCESSES = 20
-"""As many as this may be admitting tickets at the same rate, each on a count of its own."""
-CROWD = 100
-"""A shorter queue is always counted afresh."""
+"""A cached count assumes that up to this many processes admit tickets as fast as this one."""
+LONG_QUEUE = 100
+"""The queue's length is cached only from this size up."""
 
 _COUNT_WAITING = f"SELECT count(*) FROM matches_ticket WHERE {WAITING}"
 _COUNT_PARTY = f"{_COUNT_WAITING} AND party = %s"
@@ -41,7 +41,7 @@ _matches_at_most, _open_queue = _LastCount(), _LastCount()
 
 
 def is_full() -> bool:
-    """Two waiting tickets count as a match."""
+    """Whether ARENA_MAX_MATCHES is reached. Two waiting tickets count as a match."""
     _matches_at_most.value += PROCESSES
     if _matches_at_most.is_recent and _matches_at_most.value < settings.ARENA_MAX_MATCHES:
         return False
@@ -52,11 +52,11 @@ def waiting() -> int:
     return _count(_COUNT_WAITING)
 
 
-def company_of(ticket: Ticket) -> int:
-    """How many are waiting for its party or else in the open queue, counting itself."""
+def queue_length(ticket: Ticket) -> int:
+    """How many tickets wait in this ticket's party, or else in the open queue, including itself."""
     if ticket.party:
         return max(1, _count(_COUNT_PARTY, ticket.party))
-    if _open_queue.is_recent and _open_queue.value >= CROWD:
+    if _open_queue.is_recent and _open_queue.value >= LONG_QUEUE:
         return _open_queue.value
     return max(1, _open_queue.keep(_count(_COUNT_PARTY, "")))
 

@@ -1,4 +1,4 @@
-"""Telling our outages from players' own: each web process keeps a heartbeat."""
+"""Each web process records a heartbeat, so that our outages are not blamed on players."""
 
 import uuid
 from collections.abc import Iterator
@@ -17,7 +17,7 @@ THIS_NODE = uuid.uuid4()
 
 BEAT_SECONDS = 0.5
 MISSED_BEATS = timedelta(seconds=2)
-"""Silence for this long is an outage."""
+"""A gap between heartbeats that is longer than this is an outage."""
 DEAD_AFTER = timedelta(seconds=10)
 FORGOTTEN_AFTER = timedelta(days=1)
 
@@ -26,7 +26,7 @@ _replying: list[int] = []
 
 
 def beat() -> None:
-    """Note that this process is up, and give clocks the time in which it was not."""
+    """Record a heartbeat, and extend turn clocks to make up for any outage since the last one."""
     with transaction.atomic():
         pulse, _ = Pulse.objects.select_for_update().get_or_create(
             pk=1, defaults={"seen_at": timezone.now()}
@@ -35,7 +35,9 @@ def beat() -> None:
         if (outage := timezone.now() - pulse.seen_at) > MISSED_BEATS:
             clocks.update(deadline=F("deadline") + outage, **later)
         if (silence := timezone.now() - last_seen(THIS_NODE)) > MISSED_BEATS:
-            # Others may have been up meanwhile, but they could not reach our sockets.
+            # If this process was frozen for N seconds, each of its players gets at least N more to
+            # move, up to a full turn. Other processes may have been up, but cannot serve our
+            # sockets.
             least = timezone.now() + min(silence, timedelta(seconds=settings.ARENA_TURN_SECONDS))
             clocks.filter(seats__node=THIS_NODE, deadline__lt=least).update(deadline=least, **later)
             _up_since[0] = timezone.now()
@@ -51,18 +53,21 @@ def last_seen(node: uuid.UUID) -> datetime:
     return found[0].seen_at if found else timezone.now() - FORGOTTEN_AFTER
 
 
-def is_faltering(node: uuid.UUID) -> bool:
+def is_unresponsive(node: uuid.UUID) -> bool:
     return node != THIS_NODE and timezone.now() - last_seen(node) > MISSED_BEATS
 
 
 def is_dead(node: uuid.UUID) -> bool:
-    """After an outage of our own, the others get as long again to come back from it."""
+    """Whether the node has had no heartbeat for DEAD_AFTER.
+
+    The count restarts after this process's own outage, which may have hit the other node too.
+    """
     return last_seen(THIS_NODE) - max(last_seen(node), _up_since[0]) > DEAD_AFTER
 
 
 @contextmanager
 def holding_a_reply(match_id: int) -> Iterator[None]:
-    """A reply that came in time must not lose on time because we are slow to commit it."""
+    """Stop the sweeper timing out a seat whose reply arrived in time and is being committed."""
     _replying.append(match_id)
     try:
         yield

@@ -10,7 +10,7 @@ from matches.actions import ending, saving
 from matches.models import Left, Match, Seat, Status, Ticket
 from matches.runtime import nodes
 
-WORKER_PATIENCE = timedelta(seconds=60)
+WORKER_GRACE = timedelta(seconds=60)
 """How long past its clock a turn waits for a worker."""
 
 _DUE = "WHERE ended_at IS NULL AND (deadline < %s OR task_due < %s)"
@@ -20,19 +20,19 @@ _swept = [time.monotonic()]
 
 
 def seconds_since_sweep() -> float:
-    """In this process."""
+    """Since this process last finished a sweep."""
     return time.monotonic() - _swept[0]
 
 
 def sweep() -> None:
-    # Only time up to our last beat is known to have been time in which players could move.
+    # Judge deadlines as of our last heartbeat: the site may have been down since then.
     up_until = nodes.last_seen(nodes.THIS_NODE)
     for match in sql.load(Match, _DUE, up_until, up_until):
         if match.task_due and match.task_due < up_until:
             _offer_again(match)
         if match.deadline and match.deadline < up_until and not match.lease:
             _enforce_deadline(match.pk, up_until)
-    long_ago = up_until - WORKER_PATIENCE
+    long_ago = up_until - WORKER_GRACE
     if sql.run(_ANY_LAPSED, long_ago):
         lapsed = Ticket.objects.filter(expires_at__lt=long_ago)
         lapsed.exclude(match__status=Status.WAITING).delete()
@@ -50,25 +50,33 @@ def _enforce_deadline(match_id: int, now: datetime) -> None:
         if match.deadline is None or match.deadline >= now:
             return
         if match.status == Status.WAITING:
-            _call_off(match)
+            _void_no_show(match)
         elif not match.awaits_worker:
-            _call_time(match, match.seat_on_turn())
-        elif not match.lease and now > match.deadline + WORKER_PATIENCE:
+            _time_out(match, match.seat_on_turn())
+        elif not match.lease and now > match.deadline + WORKER_GRACE:
             ending.void(
                 match, "No worker took a house player's turn.", "Is `arena worker` running?"
             )
 
 
-def _call_off(match: Match) -> None:
-    """A player whose place in the queue was on a process that died may never have been told."""
+def _void_no_show(match: Match) -> None:
+    """Void a match to which a seat never connected.
+
+    A player is not blamed if the process that held its ticket is down, since it may never have been
+    told of the match.
+    """
     places = Ticket.objects.filter(match=match).values_list("player", "node")
-    excused = [player for player, node in places if node and nodes.is_faltering(node)]
+    excused = [player for player, node in places if node and nodes.is_unresponsive(node)]
     match.seats.filter(joined=False).exclude(player__in=excused).update(left=Left.NO_SHOW)
     ending.void(match, "A player never connected. You may queue again.")
 
 
-def _call_time(match: Match, seat: Seat) -> None:
-    """Unless the seat hung up, only the process with its socket knows that it sent nothing."""
+def _time_out(match: Match, seat: Seat) -> None:
+    """Forfeit a seat whose clock ran out.
+
+    While the seat is connected, only the process that holds its socket may do so, because only that
+    process knows whether a reply has arrived.
+    """
     if seat.node is None or seat.node == nodes.THIS_NODE:
         if not nodes.holds_a_reply(match.pk):
             ending.forfeit(match, seat.number, Left.TIMED_OUT)

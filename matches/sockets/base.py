@@ -1,4 +1,4 @@
-"""What all our sockets share: JSON commands in, one thing at a time, and no shared thread."""
+"""The base of every socket: it parses JSON commands, and handles one event at a time."""
 
 import asyncio
 import json
@@ -26,25 +26,27 @@ class Socket(AsyncWebsocketConsumer):
 
     def __init__(self) -> None:
         super().__init__()
-        self.allowance = connection_limits.Allowance()
-        self._expelled = False
+        self.rate_limit = connection_limits.TokenBucket()
+        self._closed_by_us = False
         self._busy = asyncio.Lock()
         self._topic: Topic | None = None
-        self._news: deque[tuple[int, Update | None]] = deque()
+        self._changes: deque[tuple[int, Update | None]] = deque()
         self._reader: asyncio.Task[None] | None = None
 
     async def __call__(self, scope: Any, receive: Any, send: Any) -> None:
-        """Channels' own loop takes a layer channel a socket, and a thread hop a message."""
+        """Replaces Channels' loop, which costs a layer channel per socket and a thread switch per
+        message.
+        """
         self.scope, self.base_send = scope, send
         address = limits.address((scope["client"] or [""])[0], self.header("x-forwarded-for"))
-        welcome = connection_limits.has_room(address)
-        connection_limits.arrive(address)
+        has_room = connection_limits.has_room(address)
+        connection_limits.opened(address)
         try:
             while (event := await receive())["type"] != "websocket.disconnect":
                 async with self._busy:
                     if event["type"] != "websocket.connect":
                         await self.receive(event.get("text"), event.get("bytes"))
-                    elif welcome:
+                    elif has_room:
                         await self.connect()
                     else:
                         most = connection_limits.SOCKETS_AN_ADDRESS
@@ -52,34 +54,34 @@ class Socket(AsyncWebsocketConsumer):
             async with self._busy:
                 await self.disconnect(event.get("code") or 1006)
         finally:
-            connection_limits.depart(self, address)
+            connection_limits.closed(self, address)
             self.unfollow()
             if self._reader:
                 self._reader.cancel()
 
     async def receive(self, text_data: str | None = None, bytes_data: bytes | None = None) -> None:
-        if not self._expelled and not self.allowance.spend():
+        if not self._closed_by_us and not self.rate_limit.spend():
             rate = connection_limits.MESSAGES_A_SECOND
-            await self.expel(
+            await self.close_with_error(
                 connection_limits.TOO_FAST, f"Send at most {rate} messages a second, moves aside."
             )
-        if self._expelled:
+        if self._closed_by_us:
             return
         try:
             message = self._parse(text_data or bytes_data or "")
             await getattr(self, f"on_{message['command']}")(message)
         except CommandError as error:
-            await self.complain(str(error))
+            await self.send_error(str(error))
 
-    async def expel(self, code: int, reason: str) -> None:
-        """Whatever the client sends from now on is ignored, even if it will not close."""
-        await self.complain(reason)
+    async def close_with_error(self, code: int, reason: str) -> None:
+        """Send the reason and close. Later messages are ignored, even if the client stays open."""
+        await self.send_error(reason)
         await self.close(code)
-        self._expelled = True
+        self._closed_by_us = True
         self.unfollow()
 
     async def send(self, *args: Any, **kwargs: Any) -> None:
-        if not self._expelled:
+        if not self._closed_by_us:
             await super().send(*args, **kwargs)
 
     def _parse(self, frame: str | bytes) -> dict[str, Any]:
@@ -94,18 +96,21 @@ class Socket(AsyncWebsocketConsumer):
             raise CommandError(f"Unknown command {message.get('command')!r:.80}. Use: {known}.")
         return message
 
-    async def tell(self, command: str, **fields: Any) -> None:
+    async def send_command(self, command: str, **fields: Any) -> None:
         await self.send(json.dumps({"command": command, **fields}))
 
-    async def complain(self, message: str) -> None:
-        await self.tell("error", message=message)
+    async def send_error(self, message: str) -> None:
+        await self.send_command("error", message=message)
 
     async def refuse(self, reason: str) -> None:
-        """Turn the handshake down. The reason goes in the status line, so it must be our words."""
+        """Reject the handshake.
+
+        The reason goes in the status line, so it must not quote the client.
+        """
         await self.close(reason=reason)
 
     async def on_ping(self, message: dict[str, Any]) -> None:
-        await self.tell("pong")
+        await self.send_command("pong")
 
     async def on_pong(self, message: dict[str, Any]) -> None:
         pass
@@ -125,7 +130,7 @@ class Socket(AsyncWebsocketConsumer):
         if self._topic:
             hub.forget(self._topic, self._wake)
         self._topic = None
-        self._news.clear()
+        self._changes.clear()
 
     async def changed(self, version: int, update: Update | None) -> None:
         """The followed topic may have changed. This never runs in the middle of a command."""
@@ -136,17 +141,17 @@ class Socket(AsyncWebsocketConsumer):
 
     def _wake(self, version: int, update: Update | None) -> None:
         if not self.has_seen(version):
-            self._news.append((version, update))
+            self._changes.append((version, update))
             if self._reader is None or self._reader.done():
-                self._reader = asyncio.create_task(self._read_news())
+                self._reader = asyncio.create_task(self._handle_changes())
 
     async def catch_up(self) -> None:
-        while self._news:
-            version, update = self._news.popleft()
+        while self._changes:
+            version, update = self._changes.popleft()
             if not self.has_seen(version):
                 await self.changed(version, update)
 
-    async def _read_news(self) -> None:
+    async def _handle_changes(self) -> None:
         async with self._busy:
             try:
                 await self.catch_up()

@@ -36,11 +36,11 @@ class BrowserSocket(Socket):
     async def render(self, template: str, **context: Any) -> None:
         await self.send(render_to_string(f"matches/frames/{template}.html", context))
 
-    async def complain(self, message: str) -> None:
+    async def send_error(self, message: str) -> None:
         await self.render("notice", notice=message)
 
     async def on_ping(self, message: dict[str, Any]) -> None:
-        """A page pings only to find out whether its connection is dead, and takes only HTML."""
+        """No pong: a page accepts only HTML, and pings only to detect a dead connection."""
 
 
 class LobbySocket(BrowserSocket, TicketSocket):
@@ -65,7 +65,7 @@ class LobbySocket(BrowserSocket, TicketSocket):
         try:
             await self._ask(at_once=False)
         except CommandError as error:
-            await self.complain(str(error))
+            await self.send_error(str(error))
 
     async def on_house(self, message: dict[str, Any]) -> None:
         if self.ticket:
@@ -73,7 +73,7 @@ class LobbySocket(BrowserSocket, TicketSocket):
 
     async def on_count(self, message: dict[str, Any]) -> None:
         if self.ticket:
-            await self.queued(await queueing.run_with_retry(load.company_of, self.ticket))
+            await self.queued(await queueing.run_with_retry(load.queue_length, self.ticket))
 
     async def _ask(self, *, at_once: bool) -> None:
         play_request = self.play_request
@@ -86,7 +86,7 @@ class LobbySocket(BrowserSocket, TicketSocket):
         )
 
     async def queued(self, waiting: int) -> None:
-        if waiting != self._waiting:  # Or a screen reader would say it again.
+        if waiting != self._waiting:  # A screen reader would read out an unchanged count again.
             self._waiting = waiting
             await self.render("queued", waiting=waiting)
 
@@ -105,7 +105,8 @@ class BrowserSeatSocket(BrowserSocket, SeatSocket):
 
     async def show(self, lines: list[Line]) -> None:
         match, seat, scene = self.match, self.seat.number, self._scene
-        if seat in match.absent_seats and not self.is_out:  # Another tab of ours was closed.
+        # The player closed another tab on this seat.
+        if seat in match.absent_seats and not self.is_out:
             await playing.run_with_retry(self.rejoin)
         turn = match.next_turn(seat) if self.on_turn else None
         deadline = match.deadline if self.view.get("turn") is not None and not self.is_out else None

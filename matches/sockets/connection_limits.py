@@ -1,4 +1,4 @@
-"""The limits on this process's sockets, and closing those whose player may no longer have them."""
+"""Limits on this process's sockets, and closing those of banned players or replaced tokens."""
 
 import math
 import time
@@ -16,21 +16,21 @@ MESSAGES_A_SECOND = 20
 MESSAGE_BURST = 200
 TOO_FAST = 4429
 REVOKED = 4403
-CROWD_SECONDS = 0.05
+BACKLOG_SECONDS = 0.05
 
 open_sockets: Counter[str] = Counter()
-"""By address."""
+"""How many are open from each address."""
 
 
-class Vouched(Protocol):
-    async def expel(self, code: int, reason: str) -> None: ...
+class AuthenticatedSocket(Protocol):
+    async def close_with_error(self, code: int, reason: str) -> None: ...
 
 
-_vouched: dict[Vouched, Player] = {}
-_crowded_at = [-math.inf]
+_players: dict[AuthenticatedSocket, Player] = {}
+_backlog_at = [-math.inf]
 
 
-class Allowance:
+class TokenBucket:
     """A token bucket. A socket gets its token back for a move, so fast play is never refused."""
 
     def __init__(self) -> None:
@@ -46,40 +46,43 @@ class Allowance:
         self._tokens += 1
 
 
-def note_crowd() -> None:
-    _crowded_at[0] = time.monotonic()
+def note_backlog() -> None:
+    _backlog_at[0] = time.monotonic()
 
 
-def wait_out_crowd() -> None:
-    """Block while connections wait to be accepted. A new match's seats would be behind them."""
-    while time.monotonic() - _crowded_at[0] < CROWD_SECONDS:
-        time.sleep(CROWD_SECONDS / 2)
+def wait_for_backlog() -> None:
+    """Block while connections wait to be accepted.
+
+    A new match's players would have to wait behind them to connect.
+    """
+    while time.monotonic() - _backlog_at[0] < BACKLOG_SECONDS:
+        time.sleep(BACKLOG_SECONDS / 2)
 
 
 def has_room(address: str) -> bool:
     return open_sockets[address] < SOCKETS_AN_ADDRESS or not settings.ARENA_RATE_LIMITS
 
 
-def arrive(address: str) -> None:
+def opened(address: str) -> None:
     open_sockets[address] += 1
 
 
-def vouch(socket: Vouched, player: Player) -> None:
-    _vouched[socket] = player
+def set_player(socket: AuthenticatedSocket, player: Player) -> None:
+    _players[socket] = player
 
 
-def depart(socket: Vouched, address: str) -> None:
-    _vouched.pop(socket, None)
+def closed(socket: AuthenticatedSocket, address: str) -> None:
+    _players.pop(socket, None)
     open_sockets[address] -= 1
     if not open_sockets[address]:
         del open_sockets[address]
 
 
-async def expel_the_revoked() -> None:
-    for sockets in in_slices(list(_vouched)):
-        players = {socket: _vouched[socket] for socket in sockets if socket in _vouched}
+async def close_revoked() -> None:
+    for sockets in in_slices(list(_players)):
+        players = {socket: _players[socket] for socket in sockets if socket in _players}
         tokens = await upkeep.run(token_hashes, [each.pk for each in players.values()])
         for socket, player in players.items():
-            if tokens.get(player.pk) != player.token_hash and _vouched.pop(socket, None):
+            if tokens.get(player.pk) != player.token_hash and _players.pop(socket, None):
                 why = "The token was replaced." if player.pk in tokens else "This player is banned."
-                await socket.expel(REVOKED, why)
+                await socket.close_with_error(REVOKED, why)

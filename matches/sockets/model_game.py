@@ -68,7 +68,7 @@ class GameSocket(SeatSocket):
         self._unsent += lines
         turn = self.match.next_turn(self.seat.number)
         if self.is_out:
-            await self._say_goodbye()
+            await self._send_ending()
         elif self.on_turn and turn != self._turn_shown:
             self._turn_shown = turn
             lines, self._unsent = self._unsent, []
@@ -76,13 +76,13 @@ class GameSocket(SeatSocket):
             await self._observe(lines or [(GAME, "It is your turn.", MessageType.GAME_MESSAGE)])
             self._offset += len(lines)
 
-    async def _observe(self, lines: list[Line], complaint: str = "") -> None:
+    async def _observe(self, lines: list[Line], error_text: str = "") -> None:
         self._replied.clear()
         extras: dict[str, Any] = {"invalid": self._invalid} if self._invalid else {}
         if self._style and self._history:
             extras["messages"] = await playing.run(prompts.build, self._history, self._style)
-            extras["messages"][-1]["content"] += complaint and f"\n\n{complaint}"
-        await self.tell(
+            extras["messages"][-1]["content"] += error_text and f"\n\n{error_text}"
+        await self.send_command(
             "observation",
             player_id=self.seat.number,
             observation=lines,
@@ -97,12 +97,12 @@ class GameSocket(SeatSocket):
         try:
             await self.play(message.get("action"), message.get("turn"))
         except CommandError as error:
-            await self.complain(str(error))
+            await self.send_error(str(error))
             if self.on_turn:  # After an error the stock client waits for an observation.
-                complaint = f"{error} Reply again."
-                await self._observe([(GAME, complaint, MessageType.GAME_MESSAGE)], complaint)
+                error_text = f"{error} Reply again."
+                await self._observe([(GAME, error_text, MessageType.GAME_MESSAGE)], error_text)
         else:
-            await self.tell("action_ack")
+            await self.send_command("action_ack")
 
     async def on_leave(self, message: dict[str, Any]) -> None:
         self._replied.set()
@@ -118,12 +118,12 @@ class GameSocket(SeatSocket):
             self._closer = None  # Its traceback holds this socket, which would make a cycle.
         await super().disconnect(code)
 
-    async def _say_goodbye(self) -> None:
+    async def _send_ending(self) -> None:
         if self.match.status == Status.VOID:
-            await self.tell("timed_out", message=self.match.reason)
+            await self.send_command("timed_out", message=self.match.reason)
         else:
             end = await playing.run_with_retry(seat_result, self.match, self.seat.number)
-            await self.tell(
+            await self.send_command(
                 "game_over",
                 outcome=end.outcome,
                 reward=end.reward,
@@ -139,14 +139,15 @@ class GameSocket(SeatSocket):
                 **({"invalid": self._invalid} if self._invalid else {}),
             )
         self.unfollow()
-        self._closer = asyncio.create_task(self._close_gently())
+        self._closer = asyncio.create_task(self._close_after_reply())
 
-    async def _close_gently(self) -> None:
-        # The stock client, which pings on connecting, reads nothing while its agent thinks. It
-        # would find the ending and the close together, so we wait for the reply that it owes.
+    async def _close_after_reply(self) -> None:
+        # The stock client, which pings on connecting, reads nothing while its agent thinks. If it
+        # found the ending and the close together it would lose the ending, so wait for its reply
+        # first.
         if self._has_pinged:
             with contextlib.suppress(TimeoutError):
                 await asyncio.wait_for(self._replied.wait(), THINKING_SECONDS)
         await asyncio.sleep(LINGER_SECONDS)
-        await self.tell("server_shutdown")
+        await self.send_command("server_shutdown")
         await self.close(1000)

@@ -23,7 +23,7 @@ class QueueSocket(TicketSocket):
     commands = ("queue", "leave", "ping", "pong")
 
     async def connect(self) -> None:
-        """Refuse here: after an error or a close, the stock client sits for half an hour."""
+        """Refuse at the handshake: after a later error, the stock client hangs for half an hour."""
         try:
             player = await queueing.run_with_retry(self._identify)
         except queue.QueueRefusedError as error:
@@ -50,16 +50,16 @@ class QueueSocket(TicketSocket):
 
     async def on_leave(self, message: dict[str, Any]) -> None:
         if await self.withdraw():
-            await self.tell("left", message="You are out of the queue.")
+            await self.send_command("left", message="You are out of the queue.")
 
     async def queued(self, waiting: int) -> None:
-        await self.tell(
+        await self.send_command(
             "queued", avg_queue_time=matchmaker.average_wait(), num_players_in_queue=waiting
         )
 
     async def found(self, match: Match) -> None:
         tls_origin, own_origin = self._origins()
-        await self.tell(
+        await self.send_command(
             "match_found",
             game_url=f"{tls_origin}/game/{match.pk}",
             env_id=match.game,
@@ -69,7 +69,7 @@ class QueueSocket(TicketSocket):
         )
 
     def _origins(self) -> tuple[str, str]:
-        """The TLS port with no scheme, and the scheme and port by which the client reached us."""
+        """The TLS port as `host:port`, and the origin through which this client connected."""
         if settings.ARENA_PUBLIC_URL:
             public = urlsplit(settings.ARENA_PUBLIC_URL).netloc
             return public, f"wss://{public}"

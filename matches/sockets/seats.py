@@ -1,4 +1,4 @@
-"""A socket that holds a seat, whoever is at its other end."""
+"""The base of the sockets that hold a seat, for people and models alike."""
 
 import uuid
 from contextlib import nullcontext
@@ -64,15 +64,15 @@ class SeatSocket(Socket):
 
     async def connect(self) -> None:
         match_id = int(self.scope["url_route"]["kwargs"]["match_id"])
-        self.follow(("match", match_id))  # Before reading, so that nothing falls between.
+        self.follow(("match", match_id))  # Subscribe before reading, so that no change is missed.
         so_far = await playing.run_with_retry(self._take_seat, match_id)
         if so_far is None:
             self.unfollow()
             await self.refuse("No seat in this match has that token")
             return
         await self.accept()
-        connection_limits.vouch(self, self.seat.player)
-        await self._take_in(so_far)
+        connection_limits.set_player(self, self.seat.player)
+        await self._apply(so_far)
 
     def _take_seat(self, match_id: int) -> Update | None:
         player = self.identify()
@@ -100,9 +100,9 @@ class SeatSocket(Socket):
             update = await playing.run_with_retry(
                 read_update, self.seat.match_id, self._last_move, self.columns
             )
-        await self._take_in(update)
+        await self._apply(update)
 
-    async def _take_in(self, update: Update) -> None:
+    async def _apply(self, update: Update) -> None:
         self.match, self._version = update.match, update.match.version
         number, moves = self.seat.number, update.moves
         for move in moves:
@@ -113,7 +113,7 @@ class SeatSocket(Socket):
 
     @property
     def is_out(self) -> bool:
-        """The match has ended, or goes on without us."""
+        """Whether the match has ended, or this seat has left it."""
         return self.match.ended or self.seat.number in self.match.worker_seats
 
     @property
@@ -144,7 +144,7 @@ class SeatSocket(Socket):
             raise CommandError(str(error)) from None
         if turn > self._last_turn_played:
             self._last_turn_played = turn
-            self.allowance.refund()
+            self.rate_limit.refund()
 
     async def on_leave(self, message: dict[str, Any]) -> None:
         await playing.run_with_retry(ending.leave, self.seat)

@@ -18,7 +18,7 @@ logger = logging.getLogger(__name__)
 LOG_LINES = 40
 _SENT_AT_ONCE = 10
 _REST_SECONDS = 0.002
-"""Between those, so that moves get the event loop and the processor."""
+"""The pause after each batch of sends, so that moves get the event loop and the CPU."""
 
 
 class Broadcast:
@@ -53,7 +53,7 @@ class Broadcast:
             except Exception:
                 logger.exception("Spectators missed a change. The next check will wake them.")
                 continue
-            if frame != self.frame:  # Even an unchanged frame would mark a secret move.
+            if frame != self.frame:  # Resending an unchanged frame would reveal a secret move.
                 self.frame = frame
                 for sent, socket in enumerate(list(self.audience), 1):
                     await socket.send(frame)

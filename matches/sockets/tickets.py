@@ -1,4 +1,4 @@
-"""A socket that holds a place in the queue, whoever is at its other end."""
+"""The base of the sockets that hold a ticket, for people and models alike."""
 
 from collections.abc import Sequence
 from typing import Any
@@ -27,7 +27,7 @@ class TicketSocket(Socket):
     async def admit(self, player: Player) -> None:
         self.player = player
         await self.accept()
-        connection_limits.vouch(self, player)
+        connection_limits.set_player(self, player)
 
     async def enqueue(self, games: Sequence[Game], **terms: Any) -> None:
         """A socket has one ticket: a new one replaces it."""
@@ -38,12 +38,12 @@ class TicketSocket(Socket):
         except queue.QueueRefusedError as error:
             raise CommandError(str(error)) from None
         self.follow(("ticket", self.ticket.pk))
-        waiting = await queueing.run_with_retry(load.company_of, self.ticket)
+        waiting = await queueing.run_with_retry(load.queue_length, self.ticket)
         background.new_tickets.set()
         await self.queued(waiting)
 
     async def withdraw(self) -> bool:
-        """False if the ticket already had its match, of which the client is then told."""
+        """Give up the ticket. If it already has a match, tell the client and return False."""
         if self.ticket and not await queueing.run_with_retry(queue.withdraw, self.ticket.pk):
             await self.changed(1, None)
             return False
@@ -61,7 +61,7 @@ class TicketSocket(Socket):
             stored = Ticket.objects.filter(pk=self.ticket.pk).select_related("match")
             if (ticket := await queueing.run_with_retry(stored.first)) is None:
                 self._drop_ticket()
-                await self.complain("Your place in the queue lapsed or went to a newer one.")
+                await self.send_error("Your place in the queue lapsed or went to a newer one.")
                 return
             match = ticket.match
         if match:

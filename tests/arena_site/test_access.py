@@ -1,4 +1,4 @@
-"""Every route and socket, tried by those who have no business with somebody else's things."""
+"""Every route and socket, tried by visitors who must not see or change another's data."""
 
 import re
 from types import SimpleNamespace

@@ -43,7 +43,7 @@ def lines(**filters):
 
 
 def fill_site(site, count):
-    """With 25 KB of replies a match."""
+    """Add made-up matches, each with 25 KB of replies."""
     script = f"from tests.harness.archive import fill; fill({count}, reply_length=12_500)"
     site.run("shell", "-c", script)
 

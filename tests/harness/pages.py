@@ -27,7 +27,7 @@ def new_page(browser, **options):
 
 
 def start(browser, site, game, opponent="House Random Bot (bot)", page=None):
-    """From the game's page, against a house player or with None anybody."""
+    """Start a match from the game's page, against a house player, or against anybody if None."""
     page = page or new_page(browser)
     page.goto(f"{site.url}/games/{game}/")
     if opponent:

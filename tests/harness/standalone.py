@@ -34,7 +34,7 @@ def running_site(backend: str, **settings: object) -> Iterator[Any]:
 
 
 def enrol(site: Any, count: int) -> list[str]:
-    """Names of new remote models, each of which is also its token. HTTP would take minutes."""
+    """Add remote models directly, since HTTP would take minutes. Each one's name is its token."""
     prefix = uuid.uuid4().hex[:8]
     site.run("shell", "-c", _ENROL.format(prefix=prefix, count=count))
     return [f"{prefix}-{number}" for number in range(count)]

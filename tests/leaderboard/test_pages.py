@@ -21,7 +21,7 @@ def _a_little_history(record):
 
 
 def names(client, query):
-    """As the page shows them. The API must agree."""
+    """The players' names as the page lists them. Asserts that the API agrees."""
     tables = client.get(f"/leaderboard/?{query}").context["tables"]
     shown = [row.standing.name for table in tables for row in table.rows]
     if "alien" not in query:

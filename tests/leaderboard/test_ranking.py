@@ -21,7 +21,7 @@ class League:
         self.names, self.tables, self.matches = [], {}, itertools.count()
 
     def play(self, *names, game="a", times=1, left=None):
-        """Best first. Seats alternate, so that no seat has an advantage."""
+        """Names come best first. Seats alternate, so that no seat has an advantage."""
         self.names += [name for name in dict.fromkeys(names) if name not in self.names]
         for match in itertools.islice(self.matches, times):
             table = np.zeros(len(names), list(seats.COLUMNS.items()))

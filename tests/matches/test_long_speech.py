@@ -1,4 +1,4 @@
-"""Talking at the operator's model neither voids a match nor wins it."""
+"""Flooding the operator's model with speech neither voids a match nor wins it."""
 
 import json
 

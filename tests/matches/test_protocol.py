@@ -1,4 +1,4 @@
-"""docs/protocol.md, by hand."""
+"""The protocol of docs/protocol.md, spoken over plain sockets."""
 
 import json
 import ssl

@@ -1,4 +1,4 @@
-"""Nothing live holds the seed or another seat's secrets."""
+"""Nothing that is sent during a match holds the seed or another seat's secrets."""
 
 import re
 

@@ -26,7 +26,7 @@ def test_two_processes_pair_sweep_and_rate_at_once(new_site):
     rivals = [Model(first), Model(first)]
 
     def queue_and_hang_up(rival, site):
-        """Either process may then call time, on a match that moves the same two ratings."""
+        """Either process may then time the seat out. Every match changes the same two ratings."""
         model = Model(site, rival.name, rival.token).queue("Nim").wait_for_match().sit()
         model.game.close()
         return model.match_id

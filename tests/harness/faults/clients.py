@@ -1,4 +1,4 @@
-"""Remote models that play through anything, and note every move that was acknowledged."""
+"""Remote models that keep playing through faults, and record every move that was acknowledged."""
 
 import asyncio
 import json
@@ -31,7 +31,7 @@ class Clients:
     stopping: bool = False
 
     async def keep_playing(self, name: str, *, reconnects: bool) -> None:
-        """One that does not reconnect stands for the stock client."""
+        """A client that does not reconnect imitates the stock client."""
         while not self.stopping:
             with suppress(*_DROPS):
                 game = self.chance.choice(GAMES)
