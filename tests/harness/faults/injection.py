@@ -42,7 +42,7 @@ class Injector:
         await asyncio.to_thread(site.workers[-1].wait_until_ready)
 
     async def referees(self) -> None:
-        """Kill all of one process's referees, and sometimes the nursery that they are forked from."""
+        """Kill one process's referees, and sometimes the nursery that they are forked from."""
         owner = self.chance.choice([*(site.web for site in self.sites), *self.sites[0].workers])
         for nursery in children_of(owner.popen.pid):
             for pid in children_of(nursery) + [nursery] * self.chance.randrange(2):
