@@ -25,13 +25,22 @@ KINDS = {
 }
 """Every test has exactly one of these markers. See docs/testing.md."""
 SERVER_FIXTURES = {"shared_site", "new_site", "postgres", "production_programs", "endpoint", "lab"}
-CATALOG_PATHS = ("tests/games/test_conformance.py", "tests/games/test_playthroughs.py")
+KIND_BY_PATH = {
+    "tests/games/test_bots.py": "catalog",
+    "tests/games/test_catalog.py::test_each_game_has_a_page": "catalog",
+    "tests/games/test_conformance.py": "catalog",
+    "tests/games/test_playthroughs.py": "catalog",
+    "tests/games/test_referees.py": "server",
+}
+"""For tests whose fixtures do not show their kind. A key is the start of a test's id."""
+SQLITE_ONLY = ("tests/tournaments/test_logs.py::test_half_a_surrogate_pair",)
+"""These store a value that Postgres refuses, to check that it can be read back from SQLite."""
 
 
 def pytest_configure(config):
     for name, meaning in KINDS.items():
         config.addinivalue_line("markers", f"{name}: {meaning}")
-    config.addinivalue_line("markers", "database: uses Django's test database")
+    config.addinivalue_line("markers", "database: uses Django's database, on either backend")
 
 
 @pytest.hookimpl(tryfirst=True)  # The markers must be there before -m selects by them.
@@ -40,7 +49,8 @@ def pytest_collection_modifyitems(items):
         markers, fixtures = {marker.name for marker in item.iter_markers()}, set(item.fixturenames)
         if not markers & KINDS.keys():
             item.add_marker(_kind_of(item.nodeid, markers, fixtures))
-        if "django_db" in markers or fixtures & {"db", "transactional_db"}:
+        uses_database = "django_db" in markers or fixtures & {"db", "transactional_db"}
+        if uses_database and not item.nodeid.startswith(SQLITE_ONLY):
             item.add_marker("database")
 
 
@@ -49,7 +59,7 @@ def _kind_of(test_id, markers, fixtures):
         return "browser"
     if fixtures & SERVER_FIXTURES or markers & {"real_model", "packaging"}:
         return "server"
-    return "catalog" if test_id.startswith(CATALOG_PATHS) else "unit"
+    return next((kind for path, kind in KIND_BY_PATH.items() if test_id.startswith(path)), "unit")
 
 
 def pytest_collection_finish():
@@ -74,9 +84,24 @@ def postgres():
 
 @pytest.fixture(scope="session")
 def django_db_modify_db_settings(request, django_db_modify_db_settings_parallel_suffix):
-    """With ARENA_TEST_POSTGRES set, Django's test database is made on a throwaway server."""
+    """With ARENA_TEST_POSTGRES set, Django's test database is made on a throwaway server.
+
+    It is not the server of the `postgres` fixture, which some tests stop.
+    """
     if connection.vendor == "postgresql":
-        connection.settings_dict["PORT"] = request.getfixturevalue("postgres").port
+        need(postgres_programs(), "postgresql")
+        server = Postgres()
+        request.addfinalizer(server.close)
+        connection.settings_dict["PORT"] = server.port
+
+
+@pytest.fixture(scope="session")
+def django_db_keepdb():
+    """Postgres cannot drop a database that idle threads are connected to.
+
+    It goes with its server.
+    """
+    return connection.vendor == "postgresql"
 
 
 @pytest.fixture

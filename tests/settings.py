@@ -15,6 +15,9 @@ atexit.register(shutil.rmtree, os.environ["ARENA_DATA_DIR"], ignore_errors=True)
 
 from arena_site.settings import *  # noqa: E402, F403
 
+# The real hasher is slow on purpose. Sites that the tests start still use it.
+PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]
+
 if os.environ.get("ARENA_TEST_POSTGRES"):
     # conftest.py starts the server and fills in its port. Nothing can listen on port 0.
     DATABASES["default"] = environment.postgres("postgres://arena@127.0.0.1/arena")  # noqa: F405

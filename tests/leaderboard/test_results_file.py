@@ -218,6 +218,7 @@ def test_outsiders_are_flagged_and_names_cannot_drive_the_terminal(rate):
     assert "\x1b" not in table
 
 
+@pytest.mark.server
 def test_it_reads_standard_input_and_makes_no_data_folder(tmp_path):
     command = [sys.executable, "-m", "arena_site", "rate", "-", "--json"]
     environment = {**os.environ, "ARENA_DATA_DIR": str(tmp_path / "data")}

@@ -147,11 +147,11 @@ def test_a_long_fit_runs_in_a_process_of_its_own(new_site, backend):
     winner.game.expect("game_over")
     site.web.stop()
     script = """
-from leaderboard import apart
+from arena_lib import child_process
 from leaderboard.standings import refreshing
 GameSummary.objects.all().delete()
 refreshing.refresh = None
-apart.run(apart.MANY_RESULTS, "leaderboard.standings.refreshing.refresh")
+child_process.run(child_process.MANY_RESULTS, "leaderboard.standings.refreshing.refresh")
 print(GameSummary.objects.get().matches)
 """
     assert site.run("shell", "-v0", "-c", script).stdout == "1\n"

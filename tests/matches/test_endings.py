@@ -7,6 +7,7 @@ import time
 import pytest
 
 from tests.harness.clients import Model, matched, seated, stock_client, together
+from tests.harness.clocks import advance_match_clock
 from tests.harness.policies import first_listed
 
 
@@ -32,22 +33,23 @@ def test_leaving_before_the_opponent_connects_is_a_loss_too(shared_site):
 
 
 @pytest.mark.parametrize("hangs_up", [False, True])
-def test_running_out_of_time_is_a_rated_loss(shared_site, backend, hangs_up):
-    site = shared_site(backend, ARENA_TURN_SECONDS=2)
+def test_running_out_of_time_is_a_rated_loss(site, hangs_up):
     idler, waiter = seated(site, "TicTacToe-v0")
     if hangs_up:
         idler.game.close()
+    advance_match_clock(site, idler.match_id, 180)
 
     ending = waiter.game.expect("game_over")
     assert (ending["outcome"], ending["reason"]) == ("win", "Player 0 ran out of time.")
     assert site.standings("TicTacToe-v0")[idler.name]["mu"] == pytest.approx(20.604, abs=5e-4)
 
 
-def test_a_seat_that_never_connects_voids_the_match(shared_site, backend):
-    site = shared_site(backend, ARENA_TURN_SECONDS=2)
+def test_a_seat_that_never_connects_voids_the_match(site):
     present, _ = matched(site, "TicTacToe-v0")
+    present.sit()
+    advance_match_clock(site, present.match_id, 30)
 
-    assert "never connected" in present.sit().game.expect("timed_out")["message"]
+    assert "never connected" in present.game.expect("timed_out")["message"]
     match = site.match(present.match_id)
     assert (match["status"], match["rated"]) == ("void", False)
     assert present.name not in site.standings("TicTacToe-v0")

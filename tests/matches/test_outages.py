@@ -10,6 +10,7 @@ import pytest
 from websockets.exceptions import WebSocketException
 
 from tests.harness.clients import Model, matched, seated, together
+from tests.harness.clocks import advance_outage
 from tests.harness.policies import first_listed
 from tests.harness.services import eventually
 
@@ -64,7 +65,7 @@ def test_an_outage_extends_clocks_and_voids_a_match_whose_seat_cannot_return(
     returning, _ = seated(site, "TicTacToe-v0")
     _, abandoned = seated(site, "TicTacToe-v0")
     site.web.stop(how)
-    time.sleep(7)
+    advance_outage(site, 7)
     site.start()
 
     assert returning.sit().game.expect("observation")["seconds_left"] > 2

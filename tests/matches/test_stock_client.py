@@ -6,6 +6,7 @@ import pytest
 import textarena
 
 from tests.harness.clients import Model, stock_client, together
+from tests.harness.clocks import with_fast_pings
 from tests.harness.policies import first_listed
 
 
@@ -29,9 +30,9 @@ def test_two_stock_clients_play_a_rated_match_that_the_plain_library_replays(new
 
 
 def test_a_client_that_answers_no_ping_keeps_its_seat_for_its_whole_clock(new_site):
-    """Daphne's defaults cut it off after 50 seconds."""
-    site = new_site(ARENA_TURN_SECONDS=70, ARENA_BOT_WAIT_SECONDS=0)
-    pauses = [62]
+    """Daphne's defaults cut it off after 50 seconds, which here pass in 2.5."""
+    site = new_site(program=with_fast_pings(20), ARENA_BOT_WAIT_SECONDS=0)
+    pauses = [8]  # With room for the server, which checks its sockets only every 2 seconds.
 
     def slow(observation):
         time.sleep(pauses.pop() if pauses else 0)

@@ -101,6 +101,7 @@ def test_what_the_first_release_stored_keeps_the_log_prompt(lab):
 
 
 @pytest.mark.parametrize("release", RELEASES, ids=lambda path: path.name)
+@pytest.mark.server
 def test_its_export_can_be_rated(release, tmp_path):
     rated = arena(environment(tmp_path), "rate", release / "results.csv", "--json").stdout
     assert {row["name"] for row in json.loads(rated)["ratings"]} == {*NAMES, "hosted"}

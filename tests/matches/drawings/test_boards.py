@@ -102,6 +102,7 @@ def test_a_pawn_is_promoted_by_keyboard(browser, shared_site):
     assert page.evaluate("sent") == ["[b7a8r]"]
 
 
+@pytest.mark.catalog
 @pytest.mark.parametrize("game", VARIANTS)
 def test_every_position_is_drawn_and_only_the_seat_on_turn_has_controls(game):
     for running, step in bot_match(game) if catalog.games()[game].bots else ():

@@ -126,6 +126,7 @@ def test_a_whole_match_is_played_on_its_drawing(game, shared_site, browser):
 @pytest.mark.parametrize(
     ("game", "seats"), [*VARIANTS, ("Poker-v0-small", 9), ("SecretMafia-v0", 9)]
 )
+@pytest.mark.catalog
 def test_every_position_renders_with_controls_only_for_the_seat_on_turn(game, seats):
     for running, step in bot_match(game, seats=seats):
         for seat in (None, *range(seats)):
