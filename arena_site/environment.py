@@ -69,7 +69,7 @@ def data_dir(default: Path) -> Path:
 
 
 def write_once(path: Path, content: bytes) -> None:
-    """Create a private file whole. Of several processes that try at once, the first wins."""
+    """Create a private file atomically. Of several processes that try at once, the first wins."""
     with tempfile.NamedTemporaryFile(dir=path.parent) as draft:
         draft.write(content)
         draft.flush()
@@ -90,18 +90,21 @@ def secret_key(folder: Path) -> str:
 
 
 def database(folder: Path) -> dict[str, Any]:
-    address = url("DATABASE_URL", "postgres", "postgresql")
-    if not address:
-        return {
-            "ENGINE": "django.db.backends.sqlite3",
-            "NAME": folder / "arena.sqlite3",
-            "OPTIONS": {
-                # Deferred transactions that read and then write fail at once under contention.
-                "transaction_mode": "IMMEDIATE",
-                "init_command": "PRAGMA journal_mode=WAL",
-                "timeout": 30,
-            },
-        }
+    if address := url("DATABASE_URL", "postgres", "postgresql"):
+        return postgres(address)
+    return {
+        "ENGINE": "django.db.backends.sqlite3",
+        "NAME": folder / "arena.sqlite3",
+        "OPTIONS": {
+            # Deferred transactions that read and then write fail at once under contention.
+            "transaction_mode": "IMMEDIATE",
+            "init_command": "PRAGMA journal_mode=WAL",
+            "timeout": 30,
+        },
+    }
+
+
+def postgres(address: str) -> dict[str, Any]:
     try:
         config: dict[str, Any] = dict(dj_database_url.parse(address, conn_health_checks=True))
     except ValueError:
@@ -109,7 +112,7 @@ def database(folder: Path) -> dict[str, Any]:
             "DATABASE_URL cannot be read. Percent-encode special characters in its password."
         ) from None
     pool = {"min_size": 1, "max_size": POOLED_CONNECTIONS, "timeout": 10, "reconnect_timeout": 3}
-    # A thread that is seldom needed keeps its connection, which a firewall must not forget.
+    # Idle threads keep their connections, so send keepalives to stop a firewall dropping them.
     ours = {"connect_timeout": 5, "keepalives_idle": 60, "pool": pool}
     config["OPTIONS"] = ours | config.get("OPTIONS", {})
     return config

@@ -13,9 +13,10 @@ from tempfile import TemporaryDirectory
 from typing import Any
 
 from benchmarks import load
-from benchmarks.sites import enrol, fill
+from benchmarks.sites import fill
 from tests.harness.services import Postgres, children_of
 from tests.harness.site import ROOT, Site
+from tests.harness.standalone import enrol
 
 FIRST_RELEASE = "1360f51e404dc54086588eec8a31d123ccfbdcb0"
 MATCHES, ROUNDS, LIVE_MATCHES = 500_000, 3, 100
@@ -24,7 +25,7 @@ import time, django
 django.setup()
 from django.db import connection
 from leaderboard.standings.refreshing import refresh
-# The first release updates profiles through this index.
+# The first release updates player summaries through this index.
 connection.cursor().execute(
     "CREATE UNIQUE INDEX IF NOT EXISTS one_game ON leaderboard_profile (player_id, game)"
 )

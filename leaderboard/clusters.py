@@ -11,7 +11,7 @@ from dataclasses import dataclass
 from django.db.models import Q
 
 from agents.models import Player
-from leaderboard.models import Profile, Result
+from leaderboard.models import PlayerSummary, Result
 
 LOST_SHARE = 0.8
 
@@ -21,7 +21,7 @@ class Feeder:
     player: Player
     met: int
     lost: int
-    """With `met`, against the player that it feeds."""
+    """Its losses to the suspected beneficiary, out of `met` meetings."""
     elsewhere: int
     """Its meetings with anybody else."""
 
@@ -38,7 +38,7 @@ class Cluster:
 
 
 def find() -> list[Cluster]:
-    """One for each player that is fed, those with the most wins first."""
+    """A cluster for each suspected beneficiary, those with the most wins first."""
     groups = {mark: members for mark, members in _by_mark().items() if len(members) > 1}
     records = _records(set[int]().union(*groups.values()))
     vouched = set(Player.objects.vouched_for().values_list("pk", flat=True))
@@ -62,7 +62,7 @@ def find() -> list[Cluster]:
 
 
 def matches_between(winner: int, feeders: Collection[int], most: int) -> list[int]:
-    """The newest rated ones, whoever won."""
+    """The newest rated matches between the winner and its feeders, whoever won."""
     theirs = Result.objects.filter(player__in=feeders).values("match_id")
     shared = Result.objects.filter(player=winner, match_id__in=theirs).order_by("-match_id")
     return list(shared.values_list("match_id", flat=True)[:most])
@@ -73,7 +73,7 @@ Records = dict[int, dict[int, list[int]]]
 
 
 def _by_mark() -> dict[tuple[str, str], set[int]]:
-    """Players by (what to call it, what they share)."""
+    """Players grouped by a trait that they share, keyed by (its label, its value)."""
     marked = Player.objects.listed().exclude(Q(email="") & Q(address="") & Q(owner=None))
     found = defaultdict(set)
     for player, address, *emails in marked.values_list("pk", "address", "email", "owner__email"):
@@ -87,7 +87,7 @@ def _by_mark() -> dict[tuple[str, str], set[int]]:
 
 def _records(players: set[int]) -> Records:
     found: Records = defaultdict(lambda: defaultdict(lambda: [0, 0]))
-    for player, rivals in Profile.objects.values_list("player", "rivals").iterator():
+    for player, rivals in PlayerSummary.objects.values_list("player", "rivals").iterator():
         for rival, ahead, level, behind in rivals if player in players else ():
             found[player][rival][0] += ahead + level + behind
             found[player][rival][1] += behind

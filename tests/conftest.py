@@ -5,6 +5,7 @@ import signal
 from contextlib import ExitStack
 
 import pytest
+from django.db import connection
 
 from arena_site.cli import YOUNG_OBJECTS
 from tests.harness.blanks import blank_postgres, blank_sqlite
@@ -16,9 +17,53 @@ from tests.harness.site import Site
 
 BACKENDS = ["embedded", "production"]
 
+KINDS = {
+    "unit": "calls the code directly, and is fast",
+    "catalog": "sweeps over every game or variant",
+    "server": "starts a server or another process, or waits in real time",
+    "browser": "drives Chromium",
+}
+"""Every test has exactly one of these markers. See docs/testing.md."""
+SERVER_FIXTURES = {"shared_site", "new_site", "postgres", "production_programs", "endpoint", "lab"}
+KIND_BY_PATH = {
+    "tests/games/test_bots.py": "catalog",
+    "tests/games/test_catalog.py::test_each_game_has_a_page": "catalog",
+    "tests/games/test_conformance.py": "catalog",
+    "tests/games/test_playthroughs.py": "catalog",
+    "tests/games/test_referees.py": "server",
+}
+"""For tests whose fixtures do not show their kind. A key is the start of a test's id."""
+SQLITE_ONLY = ("tests/tournaments/test_logs.py::test_half_a_surrogate_pair",)
+"""These store a value that Postgres refuses, to check that it can be read back from SQLite."""
+
+
+def pytest_configure(config):
+    for name, meaning in KINDS.items():
+        config.addinivalue_line("markers", f"{name}: {meaning}")
+    config.addinivalue_line("markers", "database: uses Django's database, on either backend")
+
+
+@pytest.hookimpl(tryfirst=True)  # The markers must be there before -m selects by them.
+def pytest_collection_modifyitems(items):
+    for item in items:
+        markers, fixtures = {marker.name for marker in item.iter_markers()}, set(item.fixturenames)
+        if not markers & KINDS.keys():
+            item.add_marker(_kind_of(item.nodeid, markers, fixtures))
+        uses_database = "django_db" in markers or fixtures & {"db", "transactional_db"}
+        if uses_database and not item.nodeid.startswith(SQLITE_ONLY):
+            item.add_marker("database")
+
+
+def _kind_of(test_id, markers, fixtures):
+    if "browser" in fixtures:
+        return "browser"
+    if fixtures & SERVER_FIXTURES or markers & {"real_model", "packaging"}:
+        return "server"
+    return next((kind for path, kind in KIND_BY_PATH.items() if test_id.startswith(path)), "unit")
+
 
 def pytest_collection_finish():
-    gc.freeze()  # Or every full collection walks some 3,000 collected tests.
+    gc.freeze()  # Otherwise every full collection scans thousands of collected tests.
     gc.set_threshold(YOUNG_OBJECTS)
 
 
@@ -37,6 +82,28 @@ def postgres():
     server.close()
 
 
+@pytest.fixture(scope="session")
+def django_db_modify_db_settings(request, django_db_modify_db_settings_parallel_suffix):
+    """With ARENA_TEST_POSTGRES set, Django's test database is made on a throwaway server.
+
+    It is not the server of the `postgres` fixture, which some tests stop.
+    """
+    if connection.vendor == "postgresql":
+        need(postgres_programs(), "postgresql")
+        server = Postgres()
+        request.addfinalizer(server.close)
+        connection.settings_dict["PORT"] = server.port
+
+
+@pytest.fixture(scope="session")
+def django_db_keepdb():
+    """Postgres cannot drop a database that idle threads are connected to.
+
+    It goes with its server.
+    """
+    return connection.vendor == "postgresql"
+
+
 @pytest.fixture
 def production_programs():
     need(postgres_programs(), "postgresql")
@@ -49,7 +116,7 @@ def open_site(request, cleanup, backend, **settings):
     if backend == "production":
         need(shutil.which("redis-server"), "redis-server")
         database = blank_postgres(request.getfixturevalue("postgres"))
-        redis = Redis()  # One each: pub/sub is shared between a server's databases.
+        redis = Redis()  # One for each site: a server's databases share pub/sub.
         cleanup.callback(redis.stop)
         settings = {"DATABASE_URL": database, "REDIS_URL": redis.url, **settings}
     site = Site(folder, **{"ARENA_PRELOAD_GAMES": "off"} | settings)
@@ -80,7 +147,10 @@ def _shared_sites():
 
 @pytest.fixture(autouse=True)
 def _shared_sites_in_use(_shared_sites):
-    """Pause those that a test did not use. Their upkeep would add up to a whole core."""
+    """Pause the shared sites that a test did not use.
+
+    Idle, they would together use a whole core.
+    """
     sites, paused, _ = _shared_sites
     used = {}
     yield used

@@ -33,7 +33,7 @@ class BackupError(Exception):
 
 
 def back_up(path: Path) -> None:
-    """One moment of a site that may be running. The file appears whole or not at all."""
+    """Write a consistent snapshot, even of a running site. The file is created atomically."""
     if os.path.lexists(path):
         raise BackupError(f"{path} exists. A backup never replaces a file.")
     with tempfile.TemporaryDirectory(prefix=".draft-", dir=path.parent) as drafts:
@@ -49,7 +49,7 @@ def back_up(path: Path) -> None:
 
 
 def restore(path: Path, scratch: Path) -> None:
-    """Fill a database that holds nothing yet, all at once or not at all. The file is only read."""
+    """Fill an empty database in one transaction. The backup file is not changed."""
     made_by_users = Player.objects.exclude(kind=Kind.BOT).exclude(name=HUMANITY)
     if Match.objects.exists() or User.objects.exists() or made_by_users.exists():
         raise BackupError(
@@ -78,8 +78,9 @@ def _snapshot(source: Path, target: Path) -> None:
 
 def _check(path: Path) -> None:
     with closing(sqlite3.connect(path)) as database:
-        database.execute(f"SELECT 1 FROM {Match._meta.db_table} LIMIT 1")
         applied = set(database.execute("SELECT app, name FROM django_migrations"))
+    if Match._meta.app_label not in {app for app, _ in applied}:
+        raise sqlite3.DatabaseError("it has no table of matches")
     if unknown := applied - set(MigrationLoader(None).disk_migrations):
         app, name = min(unknown)
         raise BackupError(f"The backup is from a newer Arena: it has {app}.{name}. Upgrade first.")

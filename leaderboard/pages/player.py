@@ -13,7 +13,7 @@ from agents.names import name_key
 from arena_games.game import SKILLS
 from leaderboard import boards
 from leaderboard.listing import Listing, NotFoundError, find_ladder
-from leaderboard.models import OPEN, Ladder, Profile, Rating, Result, Standing
+from leaderboard.models import OPEN, Ladder, PlayerSummary, Rating, Result, Standing
 from leaderboard.pages import charts
 from leaderboard.pages.board import window_asked
 
@@ -35,8 +35,8 @@ def player(request: HttpRequest, slug: str) -> HttpResponse:
     played = [rating.game for rating in ratings]
     game = request.GET.get("game", "")
     game = game if game in played else next(iter(played), "")
-    profiles = Profile.objects.filter(ladder=ladder, player=player)
-    profile, window = profiles.filter(game=game).defer("rivals").first(), window_asked(request)
+    summaries = PlayerSummary.objects.filter(ladder=ladder, player=player)
+    summary, window = summaries.filter(game=game).defer("rivals").first(), window_asked(request)
     asked = [
         name.strip() for name in request.GET.getlist("vs") if name.strip() and name.isprintable()
     ]
@@ -50,10 +50,10 @@ def player(request: HttpRequest, slug: str) -> HttpResponse:
         "ranked_as": _ranked_as(player),
         "overall": _overall(player, ladder),
         "game": game,
-        "profile": profile,
+        "summary": summary,
         "window": window,
         "windows": charts.WINDOWS,
-        "chart": charts.history({player.name: profile.history} if profile else {}, window),
+        "chart": charts.history({player.name: summary.history} if summary else {}, window),
         "others": others,
         "unknown": unknown,
         "may_compare": len(others) < MOST_COMPARED,
@@ -62,14 +62,14 @@ def player(request: HttpRequest, slug: str) -> HttpResponse:
             (title, [f"{known[key]:.0%}" if key in known else "none" for known in skills.values()])
             for key, title in SKILLS.items()
         ],
-        "rivals": _rivals(profiles.values_list("rivals", flat=True)),
+        "rivals": _rivals(summaries.values_list("rivals", flat=True)),
         "recent": _recent(player),
     }
     return render(request, "leaderboard/player.html", context)
 
 
 def _compared(player: Player, asked: Sequence[str]) -> tuple[list[Player], list[str]]:
-    """Others, by name or slug, and the names that nobody has."""
+    """The players to compare with, found by name or slug, and the names that were not found."""
     asked = list(dict.fromkeys(asked))[:MOST_COMPARED]
     found = Player.objects.listed().filter(
         Q(slug__in=asked) | Q(key__in=[name_key(name) for name in asked])
@@ -86,7 +86,7 @@ def _standings(ladder: Ladder) -> QuerySet[Standing]:
 
 
 def _skills(players: Sequence[Player], ladder: Ladder) -> dict[str, dict[str, float]]:
-    """Each one's rating on the skills' boards, out of 1."""
+    """Each player's rating on the skills' boards, out of 1."""
     names = {boards.skill_board(skill): skill for skill in SKILLS}
     rows = _standings(ladder).filter(player__in=players, board__in=names, connected=True)
     found = {(row.player_id, names[row.board]): row.rating / 100 for row in rows}
@@ -105,7 +105,7 @@ def _overall(player: Player, ladder: Ladder) -> dict[str, Any] | None:
 
 
 def _ranked_as(player: Player) -> Player | None:
-    """The first bot of its policy, if it is a later copy."""
+    """For a copy of a bot, the first bot with the same policy, under which it is ranked."""
     earlier = Player.objects.filter(kind=Kind.BOT, policy=player.policy, pk__lt=player.pk)
     return earlier.order_by("id").first() if player.kind == Kind.BOT else None
 
@@ -122,7 +122,7 @@ def _rivals(records_by_game: Iterable[list[list[int]]]) -> list[tuple[Player, st
 
 
 def _recent(player: Player) -> list[dict[str, Any]]:
-    """Ready to print: a template takes far longer over dates and numbers."""
+    """Recent results, formatted here because templates format dates and numbers slowly."""
     own = list(Result.objects.filter(player=player).order_by("-id")[:RECENT_MATCHES])
     seats = Result.objects.filter(match_id__in=[result.match_id for result in own])
     company = defaultdict(list)

@@ -15,7 +15,7 @@ from leaderboard.maths.ranking import HUMANITY, Game, Ranking, Row
 from leaderboard.maths.seats import VIEWS, Seats, View
 from leaderboard.models import OPEN, GameSummary, Ladder, Rating, Standing, open_ladder
 from leaderboard.rules import UNLINKED
-from leaderboard.standings import profiles, seats
+from leaderboard.standings import player_summaries, seats
 
 _BATCH = 500
 
@@ -29,14 +29,15 @@ def refresh(*, everything: bool = False) -> None:
         before = {} if everything else dict(summaries.values_list("game", "fingerprint"))
         if stale := [game for game in now if now[game] != before.get(game)]:
             made = _Refresh(ladder, humanity, stale).run(everything)
-            for game, fields in made.items():  # Last, so that a killed refresh is done again.
+            # Stored last, so that an interrupted refresh is repeated.
+            for game, fields in made.items():
                 summaries.update_or_create(
                     ladder=ladder, game=game, defaults=fields | {"fingerprint": now[game]}
                 )
 
 
 def _fingerprints(ladder: Ladder, humanity: Player) -> dict[str, str]:
-    """For each game, a mark that changes whenever its standings may."""
+    """For each game, a string that changes whenever its standings may have changed."""
     mark = zlib.crc32(seats.terms(ladder).encode())
     ratings = Rating.objects.filter(ladder=ladder).exclude(player=humanity)
     sums = ratings.values_list("game").annotate(Sum("games"), Sum("mu"))
@@ -44,7 +45,7 @@ def _fingerprints(ladder: Ladder, humanity: Player) -> dict[str, str]:
 
 
 class _Refresh:
-    """Of one ladder's stale games, and of the boards that span any of them."""
+    """A refit of one ladder's stale games, and of the boards that include any of them."""
 
     def __init__(self, ladder: Ladder, humanity: Player, stale: Sequence[str]) -> None:
         self._ladder, self._humanity, self._stale = ladder, humanity, stale
@@ -69,7 +70,9 @@ class _Refresh:
         summaries = {}
         for game in self._stale:
             table, roles = self._loaded[game]
-            profiles.refresh(self._ladder.pk, game, table, roles, self._humanity, everything)
+            player_summaries.refresh(
+                self._ladder.pk, game, table, roles, self._humanity, everything
+            )
             terms = advantages.get(game, [])
             sides = roles if len(roles) > 1 else [f"Seat {seat}" for seat in range(len(terms))]
             summaries[game] = {

@@ -9,11 +9,13 @@ from django.db import transaction
 from django.utils import timezone
 
 from agents.models import Kind, Player
+from agents.queries import players_by_id, refresh_state
 from arena_games import catalog
 from arena_games.game import Game
 from arena_lib import sql
-from leaderboard.models import Fillers, Ladder, open_ladder
-from matches.matchmaking.pairing import LONG_RUN
+from leaderboard.models import Fillers, open_ladder
+from leaderboard.queries import ladder_of
+from matches.matchmaking.pairing import LONG_STREAK
 from matches.models import GameSwitch, Left, Seat, Ticket
 from matches.runtime import load
 from matches.runtime.nodes import THIS_NODE
@@ -25,17 +27,13 @@ NO_SHOW_MEMORY = timedelta(hours=1)
 COOL_DOWN = timedelta(minutes=5)
 
 _ADMISSION = f"""
-    SELECT banned, retired, paused_because,
-        (SELECT count(*) FROM matches_ticket WHERE player_id = p.id AND {load.WAITING}),
-        EXISTS (SELECT 1 FROM matches_seat WHERE player_id = p.id AND "left" = '{Left.NO_SHOW}'),
-        (SELECT slug FROM leaderboard_ladder JOIN leaderboard_ladder_members m ON ladder_id = slug
-         WHERE active AND m.player_id = p.id ORDER BY created_at DESC LIMIT 1)
-    FROM agents_player p WHERE id = %s
+    SELECT (SELECT count(*) FROM matches_ticket WHERE player_id = %s AND {load.WAITING}),
+        EXISTS (SELECT 1 FROM matches_seat WHERE player_id = %s AND "left" = '{Left.NO_SHOW}')
 """
-_LAST_COMPANY = f"""
+_RECENT_SEATS = f"""
     SELECT player_id, match_id FROM matches_seat WHERE match_id IN (
         SELECT match_id FROM matches_seat WHERE player_id = %s
-        ORDER BY match_id DESC LIMIT {LONG_RUN}
+        ORDER BY match_id DESC LIMIT {LONG_STREAK}
     )
 """
 _PLAYED_BY_OTHERS = f"""
@@ -65,11 +63,10 @@ def playable_games() -> set[str]:
     return catalog.games().keys() - {game for (game,) in off}
 
 
-def check_may_queue(player: Player) -> Ladder:
-    """Returns its ladder. The player's state is read afresh: a socket lives long."""
+def check_may_queue(player: Player) -> None:
+    """Raise `QueueRefusedError` unless it may. The player must have been loaded just now."""
     now = timezone.now()
-    ((*state, held, ever_absent, ladder),) = sql.run(_ADMISSION, now, player.pk)
-    player.banned, player.retired, player.paused_because = state
+    ((held, ever_absent),) = sql.run(_ADMISSION, player.pk, now, player.pk)
     if player.why_idle:
         raise QueueRefusedError(player.why_idle)
     if load.is_full():
@@ -78,7 +75,6 @@ def check_may_queue(player: Player) -> Ladder:
         raise QueueRefusedError(f"A player may hold {TICKETS_A_PLAYER} places in the queue.")
     if ever_absent:
         _check_cool_down(player, now)
-    return Ladder.objects.get(pk=ladder) if ladder else open_ladder()
 
 
 def _check_cool_down(player: Player, now: datetime) -> None:
@@ -102,13 +98,15 @@ def enqueue(
     rated: bool = True,
     at_once: bool = False,
 ) -> Ticket:
-    """`at_once` lets house players fill the match now. A party gets them only so.
+    """Make a ticket. `at_once` lets house players fill the match now.
+
+    A party gets house players only with `at_once`.
 
     Players who choose their own opponents meet on the open ladder, whatever they belong to.
     """
-    ladder = check_may_queue(player)
-    if opponent or party:
-        ladder = open_ladder()
+    refresh_state(player)  # A socket may have loaded its player long ago.
+    check_may_queue(player)
+    ladder = open_ladder() if opponent or party else ladder_of(player.pk)
     if ladder.games and not (games := [game for game in games if game.id in ladder.games]):
         raise QueueRefusedError(
             f"You play on {ladder.name}, whose games are {', '.join(ladder.games)}."
@@ -117,7 +115,7 @@ def enqueue(
     if not (wanted := [game.id for game in games if game.id in playable]):
         raise QueueRefusedError(f"The admins have switched {games[0].id} off.")
     now = timezone.now()
-    patience = 0 if at_once or opponent else settings.ARENA_BOT_WAIT_SECONDS
+    wait = 0 if at_once or opponent else settings.ARENA_BOT_WAIT_SECONDS
     if player.kind == Kind.HUMAN:  # A second tab must not put a person in two matches.
         Ticket.objects.filter(player=player, match=None).delete()
     # The operator's money goes on matches against bots only if the operator has asked for that.
@@ -132,7 +130,7 @@ def enqueue(
         opponent_id=opponent,
         party=party,
         rated=rated,
-        house_at=None if alone else now + timedelta(seconds=patience),
+        house_at=None if alone else now + timedelta(seconds=wait),
         expires_at=now + TICKET_LEASE,
         node=THIS_NODE if player.uses_socket else None,
     )
@@ -141,25 +139,26 @@ def enqueue(
 
 
 def _just_met(player: Player, games: Sequence[str]) -> list[tuple[int, int]]:
-    """Its last opponents, each with the length of their run of matches together.
+    """The player's last opponents, each with how many matches in a row they have had together.
 
-    A run counts as long only while others are playing: two players alone need wait for nobody.
+    A long streak is reported as 1 if nobody else is playing, since waiting would find no other
+    opponent.
     """
-    met = set(sql.run(_LAST_COMPANY, player.pk))
+    met = set(sql.run(_RECENT_SEATS, player.pk))
     recent = sorted({match for _, match in met}, reverse=True)
-    runs = [
+    streaks = [
         (other, len(list(takewhile(met.__contains__, ((other, match) for match in recent)))))
         for other, match in met
         if match == recent[0] and other != player.pk
     ]
-    long = any(run == LONG_RUN for _, run in runs)
+    long = any(streak == LONG_STREAK for _, streak in streaks)
     if long and not sql.run(_PLAYED_BY_OTHERS, list(games), player.pk):
-        return [(other, 1) for other, _ in runs]
-    return runs
+        return [(other, 1) for other, _ in streaks]
+    return streaks
 
 
 def withdraw(ticket_id: int) -> bool:
-    """False if it is too late: the ticket has its match."""
+    """Delete the ticket. Returns False if it has already been given a match."""
     with transaction.atomic():
         ticket = Ticket.objects.select_for_update().filter(pk=ticket_id).first()
         if ticket and ticket.match_id is None:
@@ -168,14 +167,14 @@ def withdraw(ticket_id: int) -> bool:
 
 
 def withdraw_ours() -> list[int]:
-    """Of all the tickets on this process's sockets. Returns those for which it is too late."""
+    """Withdraw the tickets of this process's sockets. Returns those that already have a match."""
     ours = Ticket.objects.filter(node=THIS_NODE)
     ours.filter(match=None).delete()
     return list(ours.values_list("pk", flat=True))
 
 
 def renew(ticket_ids: list[int]) -> list[int]:
-    """Extend the leases. Returns the tickets that wait no longer."""
+    """Extend the leases. Returns the tickets that have been matched or deleted."""
     sql.run(_RENEW, timezone.now() + TICKET_LEASE, ticket_ids)
     held = sql.run(
         "SELECT id FROM matches_ticket WHERE id = ANY(%s) AND match_id IS NULL", ticket_ids
@@ -184,10 +183,9 @@ def renew(ticket_ids: list[int]) -> list[int]:
 
 
 def waiting_tickets() -> list[Ticket]:
-    """With their players."""
+    """The tickets that are waiting, with their players loaded."""
     if tickets := sql.load(Ticket, f"WHERE {load.WAITING}", timezone.now()):
-        found = sql.load(Player, "WHERE id = ANY(%s)", [ticket.player_id for ticket in tickets])
-        players = {player.pk: player for player in found}
+        players = players_by_id([ticket.player_id for ticket in tickets])
         for ticket in tickets:
             ticket.player = players[ticket.player_id]
     return tickets

@@ -1,9 +1,9 @@
 import psycopg
 import pytest
 
-from benchmarks.faults.harms import KINDS
-from benchmarks.faults.run import Plan, fault_run
 from tests.harness.clients import Model, together
+from tests.harness.faults.injection import KINDS
+from tests.harness.faults.run import Plan, fault_run
 from tests.harness.services import eventually
 
 
@@ -26,7 +26,7 @@ def test_two_processes_pair_sweep_and_rate_at_once(new_site):
     rivals = [Model(first), Model(first)]
 
     def queue_and_hang_up(rival, site):
-        """Either process may then call time, on a match that moves the same two ratings."""
+        """Either process may then time the seat out. Every match changes the same two ratings."""
         model = Model(site, rival.name, rival.token).queue("Nim").wait_for_match().sit()
         model.game.close()
         return model.match_id

@@ -9,14 +9,14 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from benchmarks.faults.clients import Clients
+from tests.harness.faults.clients import Clients
 from tests.harness.services import children_of
 
 KINDS = ("web", "worker", "referees", "redis", "postgres", "cut", "repeat", "roll")
 
 
 @dataclass
-class Harms:
+class Injector:
     sites: Sequence[Any]
     """One for each web process. The first has the workers, Postgres and Redis."""
     clients: Clients
@@ -42,7 +42,7 @@ class Harms:
         await asyncio.to_thread(site.workers[-1].wait_until_ready)
 
     async def referees(self) -> None:
-        """All of one process's, and sometimes the nursery that they are forked from."""
+        """Kill one process's referees, and sometimes the nursery that they are forked from."""
         owner = self.chance.choice([*(site.web for site in self.sites), *self.sites[0].workers])
         for nursery in children_of(owner.popen.pid):
             for pid in children_of(nursery) + [nursery] * self.chance.randrange(2):
