@@ -23,7 +23,7 @@ from arena_lib.threads import OUTAGES
 from matches.actions import ending, saving
 from matches.actions.moving import MoveRefusedError, submit_move
 from matches.models import Match, Seat
-from matches.runtime import model_turns
+from matches.runtime import worker_turns
 
 logger = logging.getLogger(__name__)
 
@@ -60,7 +60,7 @@ def _play(match: Match) -> None:
         try:
             with _lease(match) as held:
                 if held:
-                    model_turns.play(match, seat, player.endpoint)
+                    worker_turns.play(match, seat, player.endpoint)
         finally:
             _model_calls.release()
 

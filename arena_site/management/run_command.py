@@ -22,7 +22,7 @@ from arena_site.operations.preparation import prepare_database
 from tournaments.analysis import printing
 from tournaments.config.profiles import Profile, ProfileError
 from tournaments.models import Fixture, Run, RunKind, RunStatus
-from tournaments.runner import entrants, logs, schedules, spending, trials
+from tournaments.runner import contestants, logs, schedules, spending, trials
 from tournaments.runner.running import Runner
 
 INTERRUPTED = 130
@@ -97,12 +97,12 @@ class RunCommand(BaseCommand):
             for fixture in fixtures:
                 fixture.run = run
             Fixture.objects.bulk_create(fixtures, batch_size=500)
-            runner = Runner(run, profile, entrants.enter(run, profile))
+            runner = Runner(run, profile, contestants.register(run, profile))
         self._claim(run)
         try:
             self._check_before_spending(runner, fixtures, options)
         except BaseException:
-            entrants.players_of(run).delete()
+            contestants.players_of(run).delete()
             run.delete()
             raise
         return runner
@@ -116,7 +116,7 @@ class RunCommand(BaseCommand):
         profile = _with_budget(run.profile, options)
         run.profile = profile.model_dump(mode="json")
         run.save(update_fields=["profile"])
-        return Runner(run, profile, entrants.enter(run, profile))
+        return Runner(run, profile, contestants.register(run, profile))
 
     def _claim(self, run: Run) -> None:
         """Held until this process ends, however it does."""
@@ -131,7 +131,9 @@ class RunCommand(BaseCommand):
         self, runner: Runner, fixtures: list[Fixture], options: dict[str, Any]
     ) -> None:
         context = runner.context
-        models = {name: each.endpoint for name, each in context.entrants.items() if each.endpoint}
+        models = {
+            name: each.endpoint for name, each in context.contestants.items() if each.endpoint
+        }
         for name, endpoint in models.items():
             try:
                 trials.try_out(endpoint, context.profile.turn_seconds, context.budget)
@@ -151,7 +153,9 @@ class RunCommand(BaseCommand):
         fixtures = runner.run.fixtures
         done = fixtures.filter(match__ended_at__isnull=False).count()
         quiet = not sys.stderr.isatty()
-        to_revise = [each.player.pk for each in runner.context.entrants.values() if each.endpoint]
+        to_revise = [
+            each.player.pk for each in runner.context.contestants.values() if each.endpoint
+        ]
         with tqdm(
             total=fixtures.count(), initial=done, unit="match", mininterval=10 if quiet else 0.2
         ) as bar:
@@ -171,7 +175,7 @@ class RunCommand(BaseCommand):
 def _estimate(runner: Runner) -> str:
     """For the whole run."""
     fixtures, profile = list(runner.run.fixtures.all()), runner.context.profile
-    costs = spending.estimate(fixtures, runner.context.entrants, profile.turns)
+    costs = spending.estimate(fixtures, runner.context.contestants, profile.turns)
     each = ", ".join(f"{name} {printing.usd(cost)}" for name, cost in sorted(costs.items()))
     cap = "none" if profile.budget_usd is None else printing.usd(profile.budget_usd)
     return f"{each}. Cap: {cap}."

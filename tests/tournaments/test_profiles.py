@@ -4,7 +4,7 @@ import pytest
 from pydantic import ValidationError
 
 from agents.providers import PROVIDERS
-from tournaments.config.profiles import Profile, ProfileError, Variant, example, load
+from tournaments.config.profiles import ContestantSettings, Profile, ProfileError, example, load
 
 TWO_PROMPTS = """\
 turns: 60
@@ -70,12 +70,17 @@ def test_a_variant_can_extend_another(read):
 
 
 def test_a_key_is_never_guessed_from_the_url():
-    assert Variant(name="a", model="m", base_url=PROVIDERS["openai"].url).key_variable is None
+    assert (
+        ContestantSettings(name="a", model="m", base_url=PROVIDERS["openai"].url).key_variable
+        is None
+    )
 
 
 def test_a_fingerprint_follows_play_alone():
     def fingerprint(**changes):
-        return Variant(**{"name": "a", "model": "m", "provider": "vllm"} | changes).fingerprint
+        return ContestantSettings(
+            **{"name": "a", "model": "m", "provider": "vllm"} | changes
+        ).fingerprint
 
     assert fingerprint() == fingerprint(name="b", input_price=1, api_key_env="OTHER")
     changes = {"model": "n", "provider": "ollama", "temperature": 0, "max_tokens": 9}

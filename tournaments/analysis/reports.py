@@ -18,7 +18,7 @@ from tournaments.analysis import verdicts
 from tournaments.analysis.verdicts import Duel
 from tournaments.config.profiles import Profile
 from tournaments.models import Fixture, Run, RunKind
-from tournaments.runner.entrants import player_name, players_of
+from tournaments.runner.contestants import player_name, players_of
 
 Played = tuple[Fixture, dict[str, float]]
 """A finished fixture, and each variant's reward in it."""
@@ -68,7 +68,7 @@ def duels(units: dict[str, list[Played]]) -> list[Duel]:
 
 
 def report(run: Run, profile: Profile, *, stopped_early: bool = False) -> dict[str, Any]:
-    units, names = whole_units(run), [variant.name for variant in profile.profiles]
+    units, names = whole_units(run), [contestant.name for contestant in profile.profiles]
     found: dict[str, Any] = {"table": _table(run, profile, units)}
     if run.kind == RunKind.RANK:
         found |= verdicts.analyse(
@@ -90,19 +90,19 @@ def report(run: Run, profile: Profile, *, stopped_early: bool = False) -> dict[s
 def provider_troubles(run: Run, profile: Profile) -> list[str]:
     """What lowered a model's score without being bad play. It may quote a provider."""
     found = []
-    for variant in profile.profiles:
-        calls = Call.objects.filter(player__key=name_key(player_name(run, variant.name)))
+    for contestant in profile.profiles:
+        calls = Call.objects.filter(player__key=name_key(player_name(run, contestant.name)))
         noticed = calls.exclude(notice="").exclude(match_id=None).order_by("id")
         for truncated, what in ((True, "were truncated"), (False, "got no answer")):
             if first := noticed.filter(truncated=truncated).first():
                 count = noticed.filter(truncated=truncated).count()
-                found.append(f"{variant.name}: {count} of its prompts {what}. {first.notice}")
+                found.append(f"{contestant.name}: {count} of its prompts {what}. {first.notice}")
     return found
 
 
 def pooled(runs: Sequence[Run], profile: Profile) -> dict[str, Any]:
     """Runs that share a seed share their deals, and those fall into one unit."""
-    names = [variant.name for variant in profile.profiles]
+    names = [contestant.name for contestant in profile.profiles]
     of_runs = [whole_units(run) for run in runs]
     numbered = {f"{n} {unit}": own[unit] for n, own in enumerate(of_runs) for unit in own}
     kept = distinct(numbered).values()
@@ -139,21 +139,27 @@ def _table(run: Run, profile: Profile, units: dict[str, list[Played]]) -> list[d
     versions = answered.exclude(model_version="").values_list("player__name", "model_version")
     reported = sorted(versions.distinct())
     rows = []
-    for variant in profile.profiles:
+    for contestant in profile.profiles:
         own = [
-            (fixture, scores[variant.name]) for fixture, scores in played if variant.name in scores
+            (fixture, scores[contestant.name])
+            for fixture, scores in played
+            if contestant.name in scores
         ]
-        made = [turns.get((f.match_id or 0, f.lineup.index(variant.name)), (0, 0)) for f, _ in own]
+        made = [
+            turns.get((f.match_id or 0, f.lineup.index(contestant.name)), (0, 0)) for f, _ in own
+        ]
         rows.append(
             {
-                "name": variant.name,
+                "name": contestant.name,
                 "matches": len(own),
                 "score": fmean(reward for _, reward in own) if own else None,
                 "turns": sum(count for count, _ in made),
                 "invalid_moves": sum(bad for _, bad in made),
-                "cost": 0.0 if variant.bot else costs.get(player_name(run, variant.name)),
+                "cost": 0.0 if contestant.bot else costs.get(player_name(run, contestant.name)),
                 "model_versions": [
-                    version for name, version in reported if name == player_name(run, variant.name)
+                    version
+                    for name, version in reported
+                    if name == player_name(run, contestant.name)
                 ],
                 "summary": _median_ending(own),
             }

@@ -16,7 +16,9 @@ _PROVIDERS_OWN = re.compile(
 )
 
 
-def explain(error: ErrorDetails, top_keys: Collection[str], variant_keys: Collection[str]) -> str:
+def explain(
+    error: ErrorDetails, top_keys: Collection[str], contestant_keys: Collection[str]
+) -> str:
     match error["type"]:
         case "extra_forbidden":
             return f"unknown key. {_instead_of(error['loc'], top_keys, variant_keys)}"
@@ -25,11 +27,13 @@ def explain(error: ErrorDetails, top_keys: Collection[str], variant_keys: Collec
     return describe(error)
 
 
-def _instead_of(place: Place, top_keys: Collection[str], variant_keys: Collection[str]) -> str:
-    key, in_variant = str(place[-1]), len(place) > 1
-    here, elsewhere = (variant_keys, top_keys) if in_variant else (top_keys, variant_keys)
+def _instead_of(place: Place, top_keys: Collection[str], contestant_keys: Collection[str]) -> str:
+    key, in_contestant = str(place[-1]), len(place) > 1
+    here, elsewhere = (contestant_keys, top_keys) if in_contestant else (top_keys, contestant_keys)
     if key in elsewhere:
-        return f"It belongs {'at the top level' if in_variant else 'in a variant, under profiles'}."
+        return (
+            f"It belongs {'at the top level' if in_contestant else 'in a variant, under profiles'}."
+        )
     if re.fullmatch(r"(api.?)?(key|token)", key, re.IGNORECASE):
         return "Put the key in an environment variable, and name that in a variant's api_key_env."
     if _PROVIDERS_OWN.fullmatch(key):

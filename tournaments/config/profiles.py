@@ -18,11 +18,11 @@ from tournaments.config import profile_file
 from tournaments.config.profile_file import Place, ProfileError
 from tournaments.config.profile_fixes import explain
 
-__all__ = ["SCENARIOS", "Profile", "ProfileError", "Variant", "example", "load"]
+__all__ = ["SCENARIOS", "ContestantSettings", "Profile", "ProfileError", "example", "load"]
 
 AGE_UP = "AgeUp-v0"
 SCENARIOS = ("balanced", "food-poor", "wood-poor", "late-start")
-MAX_VARIANTS = 32
+MAX_CONTESTANTS = 32
 MAX_NAME_LENGTH = 80
 MISTAKES_SHOWN = 30
 
@@ -33,7 +33,7 @@ Fault = tuple[Place, str]
 T = TypeVar("T")
 
 
-class Variant(ModelSettings):
+class ContestantSettings(ModelSettings):
     """One contestant: a model with its settings, or a house bot."""
 
     name: str
@@ -68,7 +68,7 @@ class Variant(ModelSettings):
     @model_validator(mode="wrap")
     @classmethod
     def _bot_or_model(cls, data: Any, validate: Callable[[Any], Self]) -> Self:
-        return _with_faults(data, validate, _variant_faults)
+        return _with_faults(data, validate, _contestant_faults)
 
 
 class Profile(Checked):
@@ -87,7 +87,7 @@ class Profile(Checked):
     early_stopping: bool = False
     openings: bool = True
     """Whether `rank` starts board games that have no chance from seeded positions."""
-    profiles: tuple[Variant, ...]
+    profiles: tuple[ContestantSettings, ...]
 
     @property
     def game_ids(self) -> list[str]:
@@ -122,10 +122,12 @@ class Profile(Checked):
 
     @field_validator("profiles")
     @classmethod
-    def _not_too_many(cls, variants: tuple[Variant, ...]) -> tuple[Variant, ...]:
-        if not 1 <= len(variants) <= MAX_VARIANTS:
-            raise ValueError(f"must list 1 to {MAX_VARIANTS} variants.")
-        return variants
+    def _not_too_many(
+        cls, contestants: tuple[ContestantSettings, ...]
+    ) -> tuple[ContestantSettings, ...]:
+        if not 1 <= len(contestants) <= MAX_CONTESTANTS:
+            raise ValueError(f"must list 1 to {MAX_CONTESTANTS} variants.")
+        return contestants
 
     @model_validator(mode="wrap")
     @classmethod
@@ -150,8 +152,8 @@ def _with_faults(
     return valid
 
 
-def _variant_faults(data: dict[str, Any]) -> Iterator[Fault]:
-    fields = Variant.model_fields
+def _contestant_faults(data: dict[str, Any]) -> Iterator[Fault]:
+    fields = ContestantSettings.model_fields
     given = [key for key in fields if data.get(key) not in (None, fields[key].default)]
     if "bot" in given:
         if others := [key for key in given if key not in ("name", "bot", "prompt_variant")]:
@@ -172,8 +174,8 @@ def _profile_faults(data: dict[str, Any], context: Any) -> Iterator[Fault]:
     if data.get("scenarios") and games and AGE_UP not in [game.id for game in games]:
         yield ("scenarios",), f"only {AGE_UP} has them. Remove them, or add it to games."
     names: dict[str, str] = {}
-    for number, written in enumerate(_listed(data.get("profiles"))[:MAX_VARIANTS]):
-        keys = written.model_dump() if isinstance(written, Variant) else written
+    for number, written in enumerate(_listed(data.get("profiles"))[:MAX_CONTESTANTS]):
+        keys = written.model_dump() if isinstance(written, ContestantSettings) else written
         name = str(keys.get("name") or "").strip() if isinstance(keys, dict) else ""
         if name and (twin := names.get(name_key(name))):
             both = quoted(name) if twin == name else f"{quoted(twin)} and {quoted(name)}"
@@ -181,13 +183,13 @@ def _profile_faults(data: dict[str, Any], context: Any) -> Iterator[Fault]:
             yield ("profiles", number, "name"), f"two variants are named {both}. Rename one.{why}"
         names[name_key(name)] = name
         with suppress(ValidationError):
-            variant = Variant.model_validate(written, context=context)
-            if unable := [g.id for g in games if variant.bot and variant.bot not in g.bots]:
+            contestant = ContestantSettings.model_validate(written, context=context)
+            if unable := [g.id for g in games if contestant.bot and contestant.bot not in g.bots]:
                 yield (
                     ("games",),
-                    f"{unable[0]} has no {variant.bot} bot. Remove it, or {quoted(name)}.",
+                    f"{unable[0]} has no {contestant.bot} bot. Remove it, or {quoted(name)}.",
                 )
-            if data.get("budget_usd") is not None and not (variant.bot or variant.prices):
+            if data.get("budget_usd") is not None and not (contestant.bot or contestant.prices):
                 yield (
                     ("budget_usd",),
                     (
@@ -204,7 +206,7 @@ def load(path: str | Path) -> Profile:
         profile = Profile.model_validate(document.data, context={"folder": Path(path).parent})
     except ValidationError as invalid:
         for error in invalid.errors():
-            problem = explain(error, Profile.model_fields, Variant.model_fields)
+            problem = explain(error, Profile.model_fields, ContestantSettings.model_fields)
             document.faults.append(document.error(error["loc"], problem))
     if faults := sorted(document.faults, key=lambda fault: fault.line):
         more = [f"There are {len(faults) - MISTAKES_SHOWN} more."] * (len(faults) > MISTAKES_SHOWN)

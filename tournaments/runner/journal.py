@@ -16,7 +16,7 @@ class JournalClosedError(Exception):
     pass
 
 
-class Entry:
+class EventBatch:
     def __init__(self) -> None:
         self.events: list[Event] = []
 
@@ -32,12 +32,12 @@ class Journal:
         self._closed = False
 
     @contextmanager
-    def entry(self, *, last: bool = False) -> Iterator[Entry]:
+    def entry(self, *, last: bool = False) -> Iterator[EventBatch]:
         """One transaction, so that a crash never leaves a move without its events."""
         with self._lock:
             if self._closed:
                 raise JournalClosedError
-            entry = Entry()
+            entry = EventBatch()
             with transaction.atomic():
                 yield entry
                 for seq, event in enumerate(entry.events, self._last + 1):

@@ -18,10 +18,10 @@ from matches.models import Match, Move, Seat
 from matches.records import sent_prompts
 from tournaments.config.profiles import Profile
 from tournaments.models import Fixture
-from tournaments.runner.entrants import Entrant
-from tournaments.runner.journal import Entry, Journal
+from tournaments.runner.contestants import Contestant
+from tournaments.runner.journal import EventBatch, Journal
 from tournaments.runner.spending import RunBudget
-from tournaments.runner.trials import Watch
+from tournaments.runner.trials import ModelHealth
 
 
 @dataclass(frozen=True)
@@ -29,19 +29,19 @@ class RunContext:
     """What every match of a run shares. No game state is among it."""
 
     profile: Profile
-    entrants: Mapping[str, Entrant]
+    contestants: Mapping[str, Contestant]
     journal: Journal
     budget: RunBudget
     stop: threading.Event
-    watch: Watch = field(default_factory=Watch)
+    health: ModelHealth = field(default_factory=ModelHealth)
 
 
 class ProviderError(Exception):
     """The match stays where it is, to be tried again. It is never scored."""
 
-    def __init__(self, variant: str, cause: EndpointError) -> None:
-        super().__init__(f"{variant}: {cause}")
-        self.variant, self.cause = variant, cause
+    def __init__(self, contestant: str, cause: EndpointError) -> None:
+        super().__init__(f"{contestant}: {cause}")
+        self.contestant, self.cause = contestant, cause
 
 
 def play(fixture: Fixture, context: RunContext) -> None:
@@ -83,7 +83,9 @@ def _unfinished_match(fixture: Fixture) -> Match | None:
 def _start(fixture: Fixture, context: RunContext) -> Match:
     game = catalog.games()[fixture.game]
     fillers = iter(Player.objects.filter(kind=Kind.BOT, policy=FILLER_POLICY).order_by("id"))
-    players = [context.entrants[name].player if name else next(fillers) for name in fixture.lineup]
+    players = [
+        context.contestants[name].player if name else next(fillers) for name in fixture.lineup
+    ]
     setup = Setup(game.id, game.rules_version, fixture.seed, len(players), context.profile.turns)
     opening = starting.opening_of(setup)
     with context.journal.entry():
@@ -106,7 +108,7 @@ def _reply(
         view, policy = history.turns[-1].view, (seat.stand_in or seat.player).policy
         return Completion(bots.reply(history.game, policy, view, match.seed, match.move_count))
     endpoint, seconds = (
-        context.entrants[name].endpoint_for(match.game),
+        context.contestants[name].endpoint_for(match.game),
         context.profile.turn_seconds,
     )
     prompt = sent_prompts.prepare(match, history, endpoint.settings.style)
@@ -120,14 +122,14 @@ def _reply(
             context.budget,
             may_retry=lambda _: not context.stop.is_set(),
         )
-        context.watch.note(name, completion)
+        context.health.note(name, completion)
     except EndpointError as error:
         raise ProviderError(name, error) from None
     return completion
 
 
 def _note_turn(
-    entry: Entry, name: str, turn: int, move: Move, new: list[Line], completion: Completion
+    entry: EventBatch, name: str, turn: int, move: Move, new: list[Line], completion: Completion
 ) -> None:
     def add(kind: str, **facts: object) -> None:
         entry.add(kind, name, turn, match_id=move.match_id, **facts)
@@ -144,7 +146,7 @@ def _note_turn(
         add("cost", usd=completion.cost, model_version=completion.model_version or None, **tokens)
 
 
-def _note_result(entry: Entry, fixture: Fixture, match: Match) -> None:
+def _note_result(entry: EventBatch, fixture: Fixture, match: Match) -> None:
     for seat, name in zip(match.seats.all(), fixture.lineup, strict=True):
         entry.add(
             "result",

@@ -19,7 +19,7 @@ from tournaments.config.profiles import Profile
 from tournaments.models import Fixture, Run, RunKind, RunStatus
 from tournaments.pages import publishing
 from tournaments.runner import playing
-from tournaments.runner.entrants import Entrant, players_of
+from tournaments.runner.contestants import Contestant, players_of
 from tournaments.runner.journal import Journal, JournalClosedError
 from tournaments.runner.spending import RunBudget
 
@@ -34,12 +34,12 @@ GRACE_SECONDS = 3
 
 
 class Runner:
-    def __init__(self, run: Run, profile: Profile, entrants: Mapping[str, Entrant]) -> None:
+    def __init__(self, run: Run, profile: Profile, contestants: Mapping[str, Contestant]) -> None:
         self.run = run
         spent = Call.objects.filter(player__in=players_of(run)).aggregate(sum=Sum("cost"))["sum"]
         budget = RunBudget(profile.budget_usd, spent or 0)
         self.context = playing.RunContext(
-            profile, entrants, Journal(run), budget, threading.Event()
+            profile, contestants, Journal(run), budget, threading.Event()
         )
         self._problems: dict[str, str] = {}
         self._given_up: set[str] = set()
@@ -49,7 +49,9 @@ class Runner:
         """`progress` is told the matches finished and the money spent, five times a second."""
         run, profile = self.run, self.context.profile
         with self.context.journal.entry() as entry:
-            entry.add("start", matches=run.fixtures.count(), variants=list(self.context.entrants))
+            entry.add(
+                "start", matches=run.fixtures.count(), variants=list(self.context.contestants)
+            )
             Run.objects.filter(pk=run.pk).update(status=RunStatus.RUNNING, seen_at=timezone.now())
         sequential = profile.early_stopping and run.kind == RunKind.RANK
         stopped_early = False
@@ -76,7 +78,7 @@ class Runner:
         units = reports.whole_units(self.run).items()
         so_far = {unit: played for unit, played in units if played[0][0].round <= last_round}
         return verdicts.settled(
-            reports.duels(reports.distinct(so_far)), list(self.context.entrants)
+            reports.duels(reports.distinct(so_far)), list(self.context.contestants)
         )
 
     def _play_all(
@@ -129,13 +131,13 @@ class Runner:
         except playing.ProviderError as error:
             broke = isinstance(error.cause, OverBudgetError)
             problem = "The budget cannot cover another call." if broke else str(error)
-            self._problems["budget" if broke else f"variant {error.variant}"] = problem
+            self._problems["budget" if broke else f"variant {error.contestant}"] = problem
             # Each failure took a whole clock. After two for every thread, the endpoint is down.
-            failures = self.context.watch.note_failure(error.variant)
+            failures = self.context.health.note_failure(error.contestant)
             if not error.cause.retryable or failures >= PASSES * self.context.profile.concurrency:
-                self._given_up.add(error.variant)
+                self._given_up.add(error.contestant)
             with self.context.journal.entry() as entry:
-                entry.add("failure", error.variant, match_id=fixture.match_id, error=problem)
+                entry.add("failure", error.contestant, match_id=fixture.match_id, error=problem)
 
     def _show_life(self) -> None:
         changes: dict[str, object] = {"seen_at": timezone.now(), "cost": self._cost()}
@@ -145,7 +147,7 @@ class Runner:
         Run.objects.filter(pk=self.run.pk).update(**changes)
 
     def _cost(self) -> float | None:
-        endpoints = [each.endpoint for each in self.context.entrants.values() if each.endpoint]
+        endpoints = [each.endpoint for each in self.context.contestants.values() if each.endpoint]
         unpriced = [endpoint.player for endpoint in endpoints if not endpoint.settings.prices]
         unknown = Call.objects.filter(player__in=unpriced, cost=None, error="").exists()
         return None if unknown else self.context.budget.spent

@@ -15,8 +15,10 @@ Lineup = list[str | None]
 
 def fixtures(kind: str, profile: Profile) -> list[Fixture]:
     """Unsaved, round by round. Every variant gets the same deals."""
-    ordered = sorted(profile.profiles, key=lambda variant: (variant.fingerprint, variant.name))
-    names = [variant.name for variant in ordered]
+    ordered = sorted(
+        profile.profiles, key=lambda contestant: (contestant.fingerprint, contestant.name)
+    )
+    names = [contestant.name for contestant in ordered]
     racing = kind in (RunKind.RACE, RunKind.SMOKE)
     if not racing and len(names) < 2:
         raise ProfileError("Ranking needs two profiles or more. Add one, such as `bot: random`.")

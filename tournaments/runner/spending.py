@@ -13,7 +13,7 @@ from agents.models import Call, Endpoint
 from arena_games import catalog, prompts
 from arena_games.prompts import samples
 from tournaments.models import Fixture
-from tournaments.runner.entrants import Entrant
+from tournaments.runner.contestants import Contestant
 
 CHARACTERS_A_TOKEN = 2.5
 """Between the 4 of prose and the 1.6 of a board."""
@@ -76,7 +76,7 @@ class RunBudget:
 
 
 def estimate(
-    fixtures: Sequence[Fixture], entrants: Mapping[str, Entrant], turns: int
+    fixtures: Sequence[Fixture], contestants: Mapping[str, Contestant], turns: int
 ) -> dict[str, float | None]:
     """For each model, from the prompts of one match between bots. None where it cannot be known.
 
@@ -85,9 +85,9 @@ def estimate(
     seats = Counter((name, fixture.game) for fixture in fixtures for name in fixture.lineup if name)
     costs: dict[str, float | None] = {}
     for (name, game), matches in seats.items():
-        if entrants[name].endpoint is None:
+        if contestants[name].endpoint is None:
             continue
-        endpoint, so_far = entrants[name].endpoint_for(game), costs.get(name, 0.0)
+        endpoint, so_far = contestants[name].endpoint_for(game), costs.get(name, 0.0)
         rates = _rates(endpoint)
         if so_far is None or rates is None or not catalog.games()[game].bots:
             costs[name] = None

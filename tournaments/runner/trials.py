@@ -27,7 +27,7 @@ def try_out(endpoint: Endpoint, seconds: float, budget: turns.Budget) -> None:
         raise EndpointError(completion.settings_fault, retryable=False)
 
 
-class Watch:
+class ModelHealth:
     """Notices a model that passed its short trial, but does not answer real prompts."""
 
     def __init__(self) -> None:
@@ -36,20 +36,20 @@ class Watch:
         self._failed_turns: Counter[str] = Counter()
         self._lock = threading.Lock()
 
-    def note_failure(self, variant: str) -> int:
+    def note_failure(self, contestant: str) -> int:
         """Returns how many of its turns have failed in a row."""
         with self._lock:
-            self._failed_turns[variant] += 1
-            return self._failed_turns[variant]
+            self._failed_turns[contestant] += 1
+            return self._failed_turns[contestant]
 
-    def note(self, variant: str, completion: Completion) -> None:
+    def note(self, contestant: str, completion: Completion) -> None:
         """Raises `EndpointError` if it has never answered, and has had chances enough."""
         with self._lock:
-            self._failed_turns[variant] = 0
+            self._failed_turns[contestant] = 0
             if not completion.settings_fault:
-                self._working.add(variant)
-            elif variant not in self._working:
-                self._unanswered[variant] += 1
-                if self._unanswered[variant] >= UNANSWERED_ALLOWED:
+                self._working.add(contestant)
+            elif contestant not in self._working:
+                self._unanswered[contestant] += 1
+                if self._unanswered[contestant] >= UNANSWERED_ALLOWED:
                     why = f"None of its first {UNANSWERED_ALLOWED} prompts got an answer."
                     raise EndpointError(f"{why} {completion.settings_fault}", retryable=False)

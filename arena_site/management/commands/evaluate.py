@@ -46,11 +46,11 @@ class Command(RunCommand):
             "own template": bool(chosen.template),
         }
         changed = ", ".join(change for change, made in changes.items() if made)
-        variants = [
+        contestants = [
             {"name": chosen.model[-80:], "prompt": chosen.prompt, **model},
             {"name": "reference bot", "bot": "reference"},
         ]
-        profile = _TERMS | {"profiles": variants, "concurrency": options["concurrency"]}
+        profile = _TERMS | {"profiles": contestants, "concurrency": options["concurrency"]}
         return f"{suite} ({changed})" if changed else suite, Profile.model_validate(profile)
 
     def show(self, report: dict[str, Any], options: dict[str, Any]) -> None:

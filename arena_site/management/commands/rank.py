@@ -39,5 +39,5 @@ class Command(race.Command):
 
 
 def _terms(profile: Profile) -> object:
-    variants = {variant.name: variant.fingerprint for variant in profile.profiles}
-    return variants, set(profile.game_ids), profile.turns
+    contestants = {contestant.name: contestant.fingerprint for contestant in profile.profiles}
+    return contestants, set(profile.game_ids), profile.turns
