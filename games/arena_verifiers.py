@@ -71,7 +71,8 @@ class ArenaEnv(vf.Env[ArenaEnvConfig]):
                     break
                 turn = await interaction.turn(env.get_observation()[1])
         rewards, _ = env.close()
-        # As on the site, a match that the model does not finish is a loss.
+        # As on the site, a match that the model does not finish is a loss. If its provider failed,
+        # verifiers marks the trace with the error, by which a trainer can leave it out.
         interaction.trace.record_reward("reward", rewards[deal.seat] if rewards else -1.0, 1.0)
         interaction.trace.record_metric("invalid_moves", invalid)
 

@@ -16,13 +16,11 @@ from django.db import connection
 from django.db.models import QuerySet
 from django.utils import timezone
 
-from agents.models import Kind, Player
-from arena_games.referee.pool import referees
-from arena_games.steps import view_for
+from agents.models import Kind
 from arena_lib.threads import OUTAGES
 from matches.actions import ending, saving
-from matches.actions.moving import MoveRefusedError, submit_move
-from matches.models import Match, Seat
+from matches.actions.moving import MoveRefusedError
+from matches.models import Match
 from matches.runtime import worker_turns
 
 logger = logging.getLogger(__name__)
@@ -55,21 +53,14 @@ def _play(match: Match) -> None:
     seat = match.seat_on_turn()
     player = seat.stand_in or seat.player
     if player.kind == Kind.BOT:
-        _play_bot(match, seat, player)
+        worker_turns.play(match, seat, player)
     elif _model_calls.acquire(blocking=False):  # Otherwise the sweeper offers the turn again.
         try:
             with _lease(match) as held:
                 if held:
-                    worker_turns.play(match, seat, player.endpoint)
+                    worker_turns.play(match, seat, player)
         finally:
             _model_calls.release()
-
-
-def _play_bot(match: Match, seat: Seat, bot: Player) -> None:
-    views = match.moves.values_list("views", flat=True).get(number=match.move_count)
-    view = view_for(seat.number, views)
-    reply = referees.bot_reply(match.game, bot.policy, view, match.seed, match.move_count)
-    submit_move(seat, match.next_turn(seat.number), reply)
 
 
 @contextlib.contextmanager

@@ -1,28 +1,27 @@
 """What `smoke`, `race`, `rank` and `evaluate` share: checks, the question, progress and output."""
 
-import fcntl
 import json
 import signal
 import sys
 from argparse import ArgumentParser
+from contextlib import AbstractContextManager
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 from django.conf import settings
 from django.core.management import BaseCommand, CommandError
-from django.db import transaction
 from pydantic import ValidationError
 from tqdm import tqdm
 
 from agents import mistakes
-from agents.hosting import turns
-from agents.providers.outcomes import EndpointError
 from arena_games.referee.pool import referees
 from arena_site.operations.preparation import prepare_database
+from tournaments import actions
 from tournaments.analysis import printing
 from tournaments.config.profiles import Profile, ProfileError
-from tournaments.models import Fixture, Run, RunKind, RunStatus
-from tournaments.runner import contestants, logs, schedules, spending, trials
+from tournaments.models import RunKind, RunStatus
+from tournaments.runner import logs, spending
 from tournaments.runner.running import Runner
 
 INTERRUPTED = 130
@@ -46,8 +45,9 @@ class RunCommand(BaseCommand):
 
     def handle(self, *args: Any, **options: Any) -> None:
         try:
-            runner = self._resumed(options) if options["resume"] else self._new(options)
-        except ProfileError as error:
+            with self._open(options) as runner:
+                self._run(runner, options)
+        except (ProfileError, actions.RunRefusedError) as error:
             raise CommandError(error) from None
         except ValidationError as error:
             faults = (
@@ -55,6 +55,8 @@ class RunCommand(BaseCommand):
                 for each in error.errors()
             )
             raise CommandError("\n".join(faults)) from None
+
+    def _run(self, runner: Runner, options: dict[str, Any]) -> None:
         run, stop = runner.run, runner.context.stop
         self.say(f"Run {run.pk}. If it stops early: arena {self.kind} --resume {run.pk}")
         for interruption in (signal.SIGINT, signal.SIGTERM):
@@ -85,69 +87,21 @@ class RunCommand(BaseCommand):
     def say(self, text: str) -> None:
         print(text, file=sys.stderr, flush=True)
 
-    def _new(self, options: dict[str, Any]) -> Runner:
+    def _open(self, options: dict[str, Any]) -> AbstractContextManager[Runner]:
+        if options["resume"]:
+            _prepare()
+            return actions.resumed_run(self.kind, options["resume"], options["budget_usd"])
         label, profile = self.plan(options)
-        profile = _with_budget(profile.model_dump(mode="json"), options)
-        fixtures = schedules.fixtures(self.kind, profile)
+        profile = actions.with_budget(profile.model_dump(mode="json"), options["budget_usd"])
         _prepare()
-        with transaction.atomic():
-            run = Run.objects.create(
-                kind=self.kind, label=label[:100], profile=profile.model_dump(mode="json")
-            )
-            for fixture in fixtures:
-                fixture.run = run
-            Fixture.objects.bulk_create(fixtures, batch_size=500)
-            runner = Runner(run, profile, contestants.register(run, profile))
-        self._claim(run)
-        try:
-            self._check_before_spending(runner, fixtures, options)
-        except BaseException:
-            contestants.players_of(run).delete()
-            run.delete()
-            raise
-        return runner
+        return actions.new_run(self.kind, label, profile, partial(self._confirm, options["yes"]))
 
-    def _resumed(self, options: dict[str, Any]) -> Runner:
-        _prepare()
-        run = Run.objects.filter(pk=options["resume"]).first()
-        if run is None or run.kind != self.kind:
-            raise CommandError(f"This data folder has no {self.kind} run {options['resume']}.")
-        self._claim(run)
-        profile = _with_budget(run.profile, options)
-        run.profile = profile.model_dump(mode="json")
-        run.save(update_fields=["profile"])
-        return Runner(run, profile, contestants.register(run, profile))
-
-    def _claim(self, run: Run) -> None:
-        """Held until this process ends, however it does."""
-        (settings.ARENA_DATA_DIR / "runs").mkdir(exist_ok=True)
-        self._lock = (settings.ARENA_DATA_DIR / "runs" / f"{run.pk}.lock").open("w")
-        try:
-            fcntl.flock(self._lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
-        except BlockingIOError:
-            raise CommandError(f"Run {run.pk} is being played by another process.") from None
-
-    def _check_before_spending(
-        self, runner: Runner, fixtures: list[Fixture], options: dict[str, Any]
-    ) -> None:
-        context = runner.context
-        models = {
-            name: each.endpoint for name, each in context.contestants.items() if each.endpoint
-        }
-        for name, endpoint in models.items():
-            try:
-                trials.try_out(endpoint, context.profile.turn_seconds, context.budget)
-            except turns.OverBudgetError:
-                raise CommandError(f"The budget cannot cover even one call to {name}.") from None
-            except EndpointError as error:
-                raise CommandError(f"The trial call to {name} failed. {error}") from None
-        if not models:
-            return
-        self.say(f"{len(fixtures)} matches. Estimated cost: {_estimate(runner)}")
-        if sys.stdin.isatty() and not options["yes"]:
-            self.say("Go on? [y/N]")
-            if sys.stdin.readline().strip().lower() not in ("y", "yes"):
-                raise CommandError("Nothing was played.")
+    def _confirm(self, already_agreed: bool, runner: Runner) -> bool:
+        self.say(f"{runner.run.fixtures.count()} matches. Estimated cost: {_estimate(runner)}")
+        if already_agreed or not sys.stdin.isatty():
+            return True
+        self.say("Go on? [y/N]")
+        return sys.stdin.readline().strip().lower() in ("y", "yes")
 
     def _play(self, runner: Runner) -> None:
         fixtures = runner.run.fixtures
@@ -179,11 +133,6 @@ def _estimate(runner: Runner) -> str:
     each = ", ".join(f"{name} {printing.usd(cost)}" for name, cost in sorted(costs.items()))
     cap = "none" if profile.budget_usd is None else printing.usd(profile.budget_usd)
     return f"{each}. Cap: {cap}."
-
-
-def _with_budget(profile: dict[str, Any], options: dict[str, Any]) -> Profile:
-    cap = options["budget_usd"]
-    return Profile.model_validate(profile if cap is None else profile | {"budget_usd": cap})
 
 
 def _prepare() -> None:

@@ -73,6 +73,8 @@ class Game:
     """Raised whenever the same seed and actions would no longer give the same match."""
     bots: Mapping[str, str] = field(default_factory=dict)
     """`module:function` for each house bot policy that can play it."""
+    advice: str = ""
+    """How to play it well, for a contestant whose `prompt_variant` is `strategy`."""
     options: Mapping[str, Any] = field(default_factory=dict)
     """Arguments of its environment's class. They add to those of the library's game of this id."""
     drawing: str = ""

@@ -1,6 +1,8 @@
 """`submit_move`: the one way in which a reply from any transport becomes a move."""
 
 import copy
+from collections.abc import Callable
+from contextlib import AbstractContextManager, nullcontext, suppress
 
 from django.db import transaction
 from django.utils import timezone
@@ -22,6 +24,16 @@ class MoveRefusedError(Exception):
     """Nothing was stored, and the match goes on as it was."""
 
 
+class _MatchChangedError(Exception):
+    """Somebody else changed the match first.
+
+    The referee's cached game then no longer matches the stored digest, so it replays the match.
+    """
+
+
+AroundCommit = Callable[[Match, Move], AbstractContextManager[object]]
+
+
 def submit_move(
     seat: Seat,
     turn: int,
@@ -30,6 +42,7 @@ def submit_move(
     forgiving: bool = False,
     verdict: tuple[Invalid, str] | None = None,
     last_seen: Match | None = None,
+    around_commit: AroundCommit = lambda *_: nullcontext(),
 ) -> None:
     """Commit the seat's reply for this turn of its own.
 
@@ -39,6 +52,8 @@ def submit_move(
     refusal itself would tell them a secret.
     `verdict` makes it an invalid move without reading the reply.
     `last_seen` saves reading the match. If it is stale, the commit fails and the row is read.
+    `around_commit` lets the caller store more in the move's transaction. It is entered after the
+    referee has answered, so no lock of the caller's waits on a slow game.
     """
     reply = _storable(reply)
     awaited = last_seen and last_seen.awaits(seat.number) and last_seen.next_turn(seat.number)
@@ -59,7 +74,9 @@ def submit_move(
         if _should_play_on_without(match, seat, step):
             ending.forfeit_turn(match.pk, match.move_count, Left.INVALID)
             return
-        if _commit(match, seat, reply, step):
+        move = _advance(match, seat, reply, step)
+        with suppress(_MatchChangedError), around_commit(match, move):
+            _commit(match, move, step)
             return
         match = saving.load(seat.match_id)
 
@@ -125,11 +142,8 @@ def _should_play_on_without(match: Match, seat: Seat, step: Step) -> bool:
     return len(sides) > 2 and stand_in_for(match.game) is not None
 
 
-def _commit(match: Match, seat: Seat, reply: str, step: Step) -> bool:
-    """Store the move. Returns False if the match changed first.
-
-    The referee's cached game then no longer matches the stored digest, so it replays the match.
-    """
+def _advance(match: Match, seat: Seat, reply: str, step: Step) -> Move:
+    """Make the move on this copy of the match. Nothing is stored yet."""
     move = Move(
         match_id=match.pk,
         number=match.move_count + 1,
@@ -149,11 +163,14 @@ def _commit(match: Match, seat: Seat, reply: str, step: Step) -> bool:
     match.move_count, match.digest, match.to_move = move.number, step.digest, step.to_move
     match.turns = [turns + (number == seat.number) for number, turns in enumerate(match.turns)]
     saving.start_turn(match, keep_clock=bool(step.crash) and step.to_move == seat.number)
-    if step.rewards is None:
-        if won := saving.save_move(match, move):
+    return move
+
+
+def _commit(match: Match, move: Move, step: Step) -> None:
+    with nullcontext() if step.rewards is None else transaction.atomic():
+        if not saving.save_move(match, move):
+            raise _MatchChangedError
+        if step.rewards is None:
             saving.announce(match, move)
-        return won
-    with transaction.atomic():
-        if won := saving.save_move(match, move):
+        else:
             ending.finish(match, step.rewards, step.reason, move)
-    return won

@@ -32,13 +32,6 @@ def history_of(match: Match, seat: int, moves: Iterable[Move]) -> SeatHistory:
     return history
 
 
-def prepare(match: Match, history: SeatHistory, style: prompts.Style) -> list[ChatMessage]:
-    """The messages for the match's next move, which are stored before they are sent."""
-    messages = prompts.build(history, style)
-    store(match, history.seat, messages)
-    return messages
-
-
 def store(match: Match, seat: int, messages: Sequence[ChatMessage]) -> None:
     number = match.move_count + 1
     earlier = match.prompts.filter(seat=seat, move_number__lt=number)

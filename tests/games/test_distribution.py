@@ -10,7 +10,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.harness.endpoint import completion
+from tests.harness.endpoint import completion, stream
 from tests.harness.site import ROOT
 from tests.operations.test_packaging import installed, run
 
@@ -42,7 +42,12 @@ print([each.scores["reward"].value for each in log.samples])
 
 def first_valid(request):
     prompt = request["messages"][-1]["content"]
-    status, body = completion(re.search(r"Valid moves: (\[.*?\])", prompt)[1], role="assistant")
+    move = re.search(r"Valid moves: (\[.*?\])", prompt)[1]
+    if request.get("stream"):
+        choice = {"index": 0, "delta": {"role": "assistant", "content": move}}
+        chunk = {"id": "1", "object": "chat.completion.chunk", "created": 1, "model": "m"}
+        return stream(chunk | {"choices": [choice | {"finish_reason": "stop"}]}, "[DONE]")
+    status, body = completion(move, role="assistant")
     head = '{"id": "1", "object": "chat.completion", "created": 1, "model": "m", '
     return status, head + body[1:].replace('{"message"', '{"index": 0, "message"')
 

@@ -19,6 +19,7 @@ def _game(name, number, **options):
 GAMES = [
     _game("Trouble", 90001, turn_cap=50),
     _game("Stalled", 90006, bots={"random": "trouble_rules:stall"}),
+    _game("Slow", 90007, turn_cap=2, bots={"random": "trouble_rules:pass_on"}),
     _game("Stillborn", 90002),
     _game("Crowd", 90003, min_players=3, max_players=3),
     _game("Touchy", 90004),

@@ -27,6 +27,8 @@ class TroubleEnv(ta.Env):
                 re.fullmatch(r"(a+)+", "a" * 60 + "b")
             case "sleep":
                 time.sleep(60)
+            case "doze":
+                time.sleep(2.5)
             case "exit":
                 os._exit(1)
             case "dial":
@@ -69,6 +71,15 @@ class Doomed(Trouble):
 
 class Stalled(Trouble):
     pass
+
+
+class Slow(Trouble):
+    def legal_moves(self):
+        return ["[pass]", "[doze]"]
+
+
+def pass_on(view, rng):
+    return "[pass]"
 
 
 def stall(view, rng):

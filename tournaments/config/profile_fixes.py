@@ -21,7 +21,7 @@ def explain(
 ) -> str:
     match error["type"]:
         case "extra_forbidden":
-            return f"unknown key. {_instead_of(error['loc'], top_keys, variant_keys)}"
+            return f"unknown key. {_instead_of(error['loc'], top_keys, contestant_keys)}"
         case "model_type" | "tuple_type":
             return "write each variant as a list item, like `- {name: baseline, bot: random}`."
     return describe(error)

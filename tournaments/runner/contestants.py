@@ -10,7 +10,7 @@ from django.db.models import QuerySet
 from agents import credentials
 from agents.models import Endpoint, Kind, Player
 from agents.names import name_key
-from arena_games.families.age_up.bots import ADVICE
+from arena_games import catalog
 from arena_games.prompts import DEFAULT_SYSTEM_PROMPT
 from tournaments.config.profiles import ContestantSettings, Profile, ProfileError
 from tournaments.models import Run
@@ -35,7 +35,7 @@ class Contestant:
         if self.settings.prompt_variant != "strategy":
             return self.endpoint
         advised = copy.copy(self.endpoint)
-        advised.system_prompt += "\n\n" + (ADVICE if game.startswith("AgeUp-") else GENERAL_ADVICE)
+        advised.system_prompt += "\n\n" + (catalog.games()[game].advice or GENERAL_ADVICE)
         return advised
 
 

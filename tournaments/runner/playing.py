@@ -2,15 +2,18 @@
 
 import copy
 import threading
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from dataclasses import dataclass, field
+from functools import partial
 
-from agents.hosting import turns
 from agents.hosting.completions import Completion, EndpointError
 from agents.house import FILLER_POLICY
 from agents.models import Kind, Player
-from arena_games import bots, catalog
+from agents.replies import Turn, get_reply
+from arena_games import catalog
 from arena_games.prompts import SeatHistory
+from arena_games.referee.pool import GameBrokenError
 from arena_games.steps import Line, Setup, as_prompt
 from matches.actions import ending, saving, starting
 from matches.actions.moving import MoveRefusedError, submit_move
@@ -54,18 +57,18 @@ def play(fixture: Fixture, context: RunContext) -> None:
         turn, history = match.next_turn(seat.number), histories[seat.number]
         if match.move_count < fixture.opening_moves:
             seat, name = _opener(seat), None
-        completion = _reply(match, seat, name, history, context)
-        with context.journal.entry() as entry:
-            try:
-                submit_move(seat, turn, completion.reply, verdict=completion.verdict)
-            except MoveRefusedError as error:  # The game failed, and the match is void.
-                entry.add("failure", name or "", turn, match_id=match.pk, error=str(error))
-                return
-            match = saving.load(match.pk)
-            move = match.moves.get(number=match.move_count)
-            _note_turn(entry, name or "", turn, move, history.turns[-1].lines, completion)
-            if match.ended:
-                _note_result(entry, fixture, match)
+        try:
+            completion = _reply(match, seat, name, history, context)
+            events = partial(_with_events, context.journal, fixture, name, history, completion)
+            verdict = completion.verdict
+            submit_move(seat, turn, completion.reply, verdict=verdict, around_commit=events)
+        except (GameBrokenError, MoveRefusedError) as error:
+            ending.abandon(match.pk, match.move_count, ending.GAME_FAILED, str(error))
+            with context.journal.entry() as entry:
+                entry.add("failure", name or "", turn, match_id=match.pk, error=ending.GAME_FAILED)
+            return
+        match = saving.load(match.pk)
+        move = match.moves.get(number=match.move_count)
         for each in histories:
             each.add(move, move.seat, move.reply)
 
@@ -104,28 +107,42 @@ def _opener(seat: Seat) -> Seat:
 def _reply(
     match: Match, seat: Seat, name: str | None, history: SeatHistory, context: RunContext
 ) -> Completion:
-    if seat.player.policy or name is None:
-        view, policy = history.turns[-1].view, (seat.stand_in or seat.player).policy
-        return Completion(bots.reply(history.game, policy, view, match.seed, match.move_count))
-    endpoint, seconds = (
-        context.contestants[name].endpoint_for(match.game),
-        context.profile.turn_seconds,
+    turn = Turn(
+        match_id=match.pk,
+        seed=match.seed,
+        move_count=match.move_count,
+        history=history,
+        seconds=context.profile.turn_seconds,
+        store_prompt=partial(sent_prompts.store, match, seat.number),
+        still_wanted=lambda: not context.stop.is_set(),
+        budget=context.budget,
     )
-    prompt = sent_prompts.prepare(match, history, endpoint.settings.style)
+    if seat.player.policy or name is None:
+        return get_reply((seat.stand_in or seat.player).policy, turn)
     try:
-        completion = turns.ask(
-            endpoint,
-            prompt,
-            seconds,
-            match.pk,
-            match.move_count + 1,
-            context.budget,
-            may_retry=lambda _: not context.stop.is_set(),
-        )
+        completion = get_reply(context.contestants[name].endpoint_for(match.game), turn)
         context.health.note(name, completion)
     except EndpointError as error:
         raise ProviderError(name, error) from None
     return completion
+
+
+@contextmanager
+def _with_events(
+    journal: Journal,
+    fixture: Fixture,
+    name: str | None,
+    history: SeatHistory,
+    completion: Completion,
+    match: Match,
+    move: Move,
+) -> Iterator[None]:
+    with journal.entry() as entry:
+        yield
+        turn = match.turns[move.seat]
+        _note_turn(entry, name or "", turn, move, history.turns[-1].lines, completion)
+        if match.ended:
+            _note_result(entry, fixture, match)
 
 
 def _note_turn(

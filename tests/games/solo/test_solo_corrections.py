@@ -7,6 +7,7 @@ from itertools import permutations, product
 import pytest
 from textarena.envs.Set.env import _has_set
 
+from arena_games import textarena_compat
 from arena_games.families.fifteen_puzzle import rules as fifteen_puzzle
 from arena_games.families.sudoku import rules as sudoku
 from arena_games.steps import as_prompt, lines_for
@@ -159,8 +160,8 @@ def test_six_wrong_words_lose_hangman():
 
 def test_lights_out_deals_again_when_its_presses_cancel(monkeypatch):
     presses = iter([6, 5])
-    monkeypatch.setattr(random, "randint", lambda *_: next(presses))
-    monkeypatch.setattr(random, "randrange", lambda _: 0)
+    monkeypatch.setattr(textarena_compat.random, "randint", lambda *_: next(presses), False)
+    monkeypatch.setattr(textarena_compat.random, "randrange", lambda _: 0, False)
     table, step = table_after("LightsOut-v0")
     assert "0: O O . . ." in shown(step)
     assert "%" not in shown(step)

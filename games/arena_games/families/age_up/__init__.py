@@ -1,3 +1,4 @@
+from arena_games.families.age_up.bots import ADVICE
 from arena_games.game import Game, Prompting, weigh
 
 _MAIN = Game(
@@ -13,6 +14,7 @@ _MAIN = Game(
     # A tournament may ask for 1,000 turns, and each may follow one invalid move.
     turn_cap=2010,
     bots={"random": f"{__name__}.bots:any_orders", "reference": f"{__name__}.bots:build_order"},
+    advice=ADVICE,
     prompting=Prompting(lists_some_moves=True),
     differences=["It is Arena's own game. The library has none of this name."],
 )

@@ -1,0 +1,89 @@
+"""`get_reply`: how the ladder and the tournament runner get a reply from a bot or a model."""
+
+import time
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from agents.hosting import budget as daily_budget
+from agents.hosting import turns
+from agents.models import Endpoint
+from agents.providers.outcomes import Completion, EndpointError
+from arena_games import prompts
+from arena_games.prompts import ChatMessage, SeatHistory
+from arena_games.referee.pool import referees
+
+SHORTENED_SPEECH = (400, 0)
+"""The characters kept of each speech by others, at the second and the third attempt."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Turn:
+    match_id: int
+    seed: int
+    move_count: int
+    history: SeatHistory
+    """A bot reads only its latest view, so for a bot the last move is enough."""
+    seconds: float
+    store_prompt: Callable[[list[ChatMessage]], None]
+    """Called before a prompt is sent."""
+    still_wanted: Callable[[], bool]
+    """Asked before a failed call is retried."""
+    budget: turns.Budget | None = None
+    """A run's. Without one the daily budget pays, and speeches may be shortened to fit it."""
+
+
+def get_reply(who: str | Endpoint, turn: Turn) -> Completion:
+    """`who` is a bot's policy or a model. Raises `GameBrokenError` or `EndpointError`."""
+    if isinstance(who, str):
+        game, view = turn.history.game.id, turn.history.turns[-1].view
+        return Completion(referees.bot_reply(game, who, view, turn.seed, turn.move_count))
+    deadline = time.monotonic() + turn.seconds
+
+    def ask(messages: list[ChatMessage], *, final: bool) -> Completion:
+        turn.store_prompt(messages)
+        return turns.ask(
+            who,
+            messages,
+            max(1, deadline - time.monotonic()),
+            turn.match_id,
+            turn.move_count + 1,
+            turn.budget or turns.DailyBudget(),
+            may_retry=lambda _: turn.still_wanted(),
+            may_pause=final,
+        )
+
+    *longer, shortest = _prompts(who, turn)
+    for messages in longer:
+        try:
+            completion = ask(messages, final=False)
+        except EndpointError as error:
+            if error.retryable:  # The clock has run out.
+                raise
+        else:
+            if not (completion.refusal or _filled_the_context(who, completion)):
+                return completion
+    return ask(shortest, final=True)
+
+
+def _prompts(endpoint: Endpoint, turn: Turn) -> list[list[ChatMessage]]:
+    """The whole prompt and then shorter ones, without those that the budget has no room for.
+
+    On a ladder, what an opponent says must not be able to end a model's match.
+    """
+    style, history = endpoint.settings.style, turn.history
+    found = [prompts.build(history, style)]
+    for most in SHORTENED_SPEECH if history.game.talk and turn.budget is None else ():
+        if (shorter := prompts.build(history.with_speech_cut(most), style)) not in found:
+            found.append(shorter)
+    texts = ["".join(message["content"] for message in each) for each in found]
+    return [
+        messages
+        for messages, text in zip(found, texts, strict=True)
+        if text == texts[-1] or daily_budget.affords_speech(endpoint, text, texts[-1])
+    ]
+
+
+def _filled_the_context(endpoint: Endpoint, completion: Completion) -> bool:
+    """It was cut off before its own token limit."""
+    used, limit = completion.completion_tokens, endpoint.settings.token_limit
+    return completion.cut_off and used is not None and limit is not None and used < limit
