@@ -87,7 +87,8 @@ TEMPLATES = [
                 "django.contrib.auth.context_processors.auth",
                 "django.contrib.messages.context_processors.messages",
                 "arena_site.pages.announcements.current",
-            ]
+            ],
+            "builtins": ["matches.templatetags.wording"],
         },
     }
 ]

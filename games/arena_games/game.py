@@ -1,5 +1,6 @@
 """One entry of the catalog: all that the site knows of a game without running it."""
 
+import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from importlib.util import find_spec
@@ -48,6 +49,8 @@ class Game:
     number: int
     """What the protocol calls the game. It never changes."""
     family: str
+    name: str = ""
+    """What people call the family, if that is not just its words with spaces between them."""
     rules: str
     """`module:Class` of its `Rules`. Only referees import it."""
     description: str
@@ -78,7 +81,7 @@ class Game:
     options: Mapping[str, Any] = field(default_factory=dict)
     """Arguments of its environment's class. They add to those of the library's game of this id."""
     drawing: str = ""
-    """`module:NAME` of its `Drawing`. Without one it is played from its text."""
+    """`module:NAME` of its `Drawing`. Without one, its rules' `display` is drawn."""
     length: str = "medium"
     """A key of LENGTHS. Ours are model-labelled."""
     sets: Sequence[str] = ()
@@ -101,6 +104,20 @@ class Game:
 
     def __deepcopy__(self, memo: dict[int, Any]) -> "Game":
         return self
+
+    @property
+    def family_title(self) -> str:
+        return self.name or re.sub(r"(?<=[a-z])(?=[A-Z0-9])", " ", self.family)
+
+    @property
+    def title(self) -> str:
+        """Such as "Connect Four (large)"."""
+        variant = re.sub(r"^.*?-v\d+-?", "", self.id).replace("-", " ")
+        return (
+            f"{self.family_title} ({variant})"
+            if variant and variant != self.id
+            else self.family_title
+        )
 
     @property
     def seats(self) -> int:

@@ -1,11 +1,13 @@
 """One match being played. It may be copied and pickled, and one thread may use it at a time."""
 
+import logging
 import pkgutil
 from collections.abc import Callable
 from functools import cache
 from typing import Any
 
 from arena_games import catalog, replies
+from arena_games.display import Display
 from arena_games.rules.base import Rules
 from arena_games.steps import (
     GAME,
@@ -22,6 +24,8 @@ from arena_games.steps import (
 )
 from arena_games.textarena_compat import environments
 from arena_games.textarena_compat.scope import Scope, current
+
+logger = logging.getLogger(__name__)
 
 _PLAYER_ACTION = MessageType.PLAYER_ACTION.value
 _rules_called = cache(pkgutil.resolve_name)
@@ -188,7 +192,20 @@ class RunningGame:
                 "talk": rules.talk()._name_.lower(),
             }
             seats[to_move] = seats[to_move] | turn
-        return {"public": public, "seats": seats}
+        views: Views = {"public": public, "seats": seats}
+        if whole and (displays := self._displays()):
+            views["displays"] = displays
+        return views
+
+    def _displays(self) -> list[Display | None]:
+        try:
+            if (public := self.rules.display(None)) is None:
+                return []
+            own = map(self.rules.display, self.rules.seats)
+            return [public, *(None if each == public else each for each in own)]
+        except Exception:  # A mistake in how a game looks must not cost anybody the match.
+            logger.exception("The display of %s failed, so it is shown as text.", self.game.id)
+            return []
 
 
 Table = RunningGame  # Its name in release 0.1.0.

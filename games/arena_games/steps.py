@@ -4,7 +4,7 @@ import hashlib
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from enum import IntEnum, StrEnum
-from typing import Any, TypedDict
+from typing import Any, NotRequired, TypedDict
 
 GAME = -1
 """The sender of whatever no seat said."""
@@ -42,6 +42,11 @@ class Views(TypedDict):
     public: View
     seats: list[View]
     """For each seat, only the keys in which its view differs from the public one."""
+    displays: NotRequired[list[dict[str, Any] | None]]
+    """The spectators' `Display`, and then each seat's, or None where it is the same.
+
+    They are how the match looks and no part of its rules, so replays do not compare them.
+    """
 
 
 @dataclass(frozen=True)
@@ -89,7 +94,14 @@ def lines_for(seat: int | None, messages: Iterable[Message]) -> list[Line]:
 
 
 def view_for(seat: int | None, views: Views) -> View:
-    return views["public"] if seat is None else views["public"] | views["seats"][seat]
+    view = views["public"] if seat is None else views["public"] | views["seats"][seat]
+    if displays := views.get("displays"):
+        return view | {"display": (seat is not None and displays[seat + 1]) or displays[0]}
+    return view
+
+
+def without_displays(views: Views) -> Views:
+    return {"public": views["public"], "seats": views["seats"]}
 
 
 def as_prompt(lines: Iterable[Line]) -> str:

@@ -17,6 +17,7 @@ from arena_games import catalog
 from arena_games.drawings import Download, Drawing, Viewer
 from arena_games.game import folder_of
 from arena_games.steps import View
+from matches.pages import displays
 
 logger = logging.getLogger(__name__)
 
@@ -27,29 +28,32 @@ class _Loaded:
     template: Any
 
 
-def render(game_id: str, rules_version: int, view: View, seat: int | None, turn: int | None) -> str:
+def render(game_id: str, rules_version: int, view: View, viewer: Viewer, turn: int | None) -> str:
     """Nothing for a game that is played from its text. With `turn`, the controls work."""
-    if (loaded := _of_game(game_id)) is None:
-        return ""
-    drawing, context = loaded.drawing, {"view": view, "seat": seat, "turn": turn}
-    if rules_version not in drawing.rules_versions or drawing.needs not in view:
-        return ""
     try:
+        if "display" in view:
+            return displays.render(view, viewer, turn)
+        if (loaded := _of_game(game_id)) is None:
+            return ""
+        drawing = loaded.drawing
+        if rules_version not in drawing.rules_versions or drawing.needs not in view:
+            return ""
+        context = {"view": view, "viewer": viewer, "seat": viewer.seat, "turn": turn}
         if drawing.arrange:
-            context |= drawing.arrange(view, Viewer(seat, turn is not None))
+            context |= drawing.arrange(view, viewer)
         return str(loaded.template.render(context))
     except Exception:  # A plug-in's mistake must not cost a person the match.
         logger.exception("The drawing of %s failed, so the position is shown as text.", game_id)
         return ""
 
 
-def compose(game_id: str, fields: Mapping[str, Any]) -> str | None:
+def compose(game_id: str, view: View, fields: Mapping[str, Any]) -> str | None:
     """The reply that a drawing's form stands for, where one button cannot hold it."""
-    loaded = _of_game(game_id)
-    if loaded is None or loaded.drawing.compose is None:
-        return None
     texts = {name: value for name, value in fields.items() if isinstance(value, str)}
-    return loaded.drawing.compose(texts)
+    if "display" in view:
+        return displays.compose(view, texts)
+    loaded = _of_game(game_id)
+    return loaded.drawing.compose(texts) if loaded and loaded.drawing.compose else None
 
 
 def download_of(game_id: str) -> Download | None:

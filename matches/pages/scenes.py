@@ -5,9 +5,17 @@ from dataclasses import dataclass, field
 
 from django.utils.html import format_html
 
+from arena_games.drawings import Viewer
 from arena_games.steps import GAME, Message, MessageType, View
 from matches.models import Match
 from matches.pages import drawings
+
+
+def live_viewer(match: Match, seat: int | None, *, may_move: bool = False) -> Viewer:
+    """Nobody is named while a match is on."""
+    if seat is None or len(match.turns) != 2:
+        return Viewer(seat, may_move)
+    return Viewer(seat, may_move, ["Opponent", "You"] if seat else ["You", "Opponent"])
 
 
 @dataclass
@@ -30,9 +38,9 @@ class Scene:
             if kind == MessageType.PLAYER_ACTION and sender != GAME:
                 self.last_move = sender, text
 
-    def drawing(self, match: Match, view: View, seat: int | None, turn: int | None = None) -> str:
+    def drawing(self, match: Match, view: View, viewer: Viewer, turn: int | None = None) -> str:
         """The game's own drawing, or else its latest board as text."""
-        drawn = drawings.render(match.game, match.rules_version, view, seat, turn)
+        drawn = drawings.render(match.game, match.rules_version, view, viewer, turn)
         return drawn or (
             format_html('<pre class="board" tabindex="0">{}</pre>', self.board)
             if self.board

@@ -9,10 +9,10 @@ from django.views.decorators.cache import never_cache
 from agents.models import Call
 from agents.people import visitor
 from arena_games import catalog
-from arena_games.drawings import Record
+from arena_games.drawings import Record, Viewer
 from arena_games.steps import MessageType, view_for
 from matches.models import Match, Matches, Status, Visibility
-from matches.pages import drawings
+from matches.pages import drawings, wording
 from matches.pages.scenes import Scene
 from matches.records import sent_prompts
 
@@ -77,7 +77,7 @@ def _replay(request: HttpRequest, match: Match) -> dict[str, Any]:
     if not moves:  # The game failed before it began.
         return context
     move, scene = moves[number], Scene()
-    # With every secret shown, the game is drawn as the mover saw it after its move.
+    # With every secret shown, a game that is played from its text has the mover's board.
     seat = (move.seat or 0) if viewer == EVERYTHING else None if viewer == PUBLIC else int(viewer)
     scene.add(
         message
@@ -86,21 +86,18 @@ def _replay(request: HttpRequest, match: Match) -> dict[str, Any]:
         if message[3] in (None, seat)
         or (viewer == EVERYTHING and message[2] not in (MessageType.PROMPT, MessageType.BOARD))
     )
-    as_seat = seat if viewer != EVERYTHING or _has_secrets(match) else None
+    as_seat = None if viewer == EVERYTHING else seat
+    secrets = [view_for(each.number, move.views) for each in seats if viewer == EVERYTHING]
+    people = Viewer(as_seat, False, wording.names_in(match, seats), secrets)
     return context | {
         "move": move,
         "mover": seats[move.seat] if move.seat is not None else None,
         "call": by_move.get(number),
         "sent": sent_prompts.of_move(match, moves[: number + 1]),
         "scene": scene,
-        "drawing": scene.drawing(match, view_for(as_seat, move.views), as_seat),
+        "drawing": scene.drawing(match, view_for(as_seat, move.views), people),
+        "people": people,
     }
-
-
-def _has_secrets(match: Match) -> bool:
-    """If not, "all" shows the public drawing, so the board does not flip with each move."""
-    game = catalog.games().get(match.game)
-    return game is None or game.hidden
 
 
 def download(request: HttpRequest, match_id: int, extension: str) -> HttpResponse:

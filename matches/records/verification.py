@@ -2,7 +2,7 @@
 
 from arena_games import catalog
 from arena_games.referee.pool import GameBrokenError, History, referees
-from arena_games.steps import NO_ACTION, Invalid, Step
+from arena_games.steps import NO_ACTION, Invalid, Step, without_displays
 from matches.models import Match, Move, Status
 
 _COMPARED = ("messages", "views", "invalid", "fatal", "public")
@@ -38,6 +38,7 @@ def difference(match: Match) -> str:
                 history = History(match.setup, step.digest, lambda start: actions[start:])
                 step = referees.replay(history, move.action, move.invalid, move.why_invalid)
                 actions.append(move.action)
+            move.views, step.views = without_displays(move.views), without_displays(step.views)
             if unlike := [name for name in _COMPARED if getattr(move, name) != getattr(step, name)]:
                 return f"move {move.number} differs in {', '.join(unlike)}"
     except GameBrokenError as error:

@@ -13,7 +13,7 @@ from arena_lib.threads import playing, queueing
 from matches.matchmaking.play_requests import PlayRequest, open_match_of
 from matches.models import Match, Status
 from matches.pages import drawings
-from matches.pages.scenes import Scene
+from matches.pages.scenes import Scene, live_viewer
 from matches.runtime import load
 from matches.sockets.base import CommandError, Socket
 from matches.sockets.seat_results import seat_result
@@ -119,12 +119,14 @@ class BrowserSeatSocket(BrowserSocket, SeatSocket):
         if self.is_out and match.status != Status.VOID:
             end = await playing.run_with_retry(seat_result, match, seat)
         scene.add((*line, None) for line in lines)
-        drawing = scene.drawing(match, self.view, seat, turn)
+        viewer = live_viewer(match, seat, may_move=turn is not None)
+        drawing = scene.drawing(match, self.view, viewer, turn)
         listed = self.view.get("legal") if turn and "ws-send" not in drawing else None
         await self.render(
             "seat",
             match=match,
             seat=seat,
+            viewer=viewer,
             view=self.view,
             turn=turn,
             seconds_left=deadline and round(match.seconds_left()),
@@ -144,7 +146,9 @@ class BrowserSeatSocket(BrowserSocket, SeatSocket):
         turn = message.get("turn")
         as_number = isinstance(turn, str) and turn.isdecimal() and len(turn) < 10
         reply = (
-            message["action"] if "action" in message else drawings.compose(self.match.game, message)
+            message["action"]
+            if "action" in message
+            else drawings.compose(self.match.game, self.view, message)
         )
         await self.play(reply, int(str(turn)) if as_number else turn)
         await self.render("accepted")

@@ -8,7 +8,7 @@ from django.template.loader import render_to_string
 from arena_games.steps import View, view_for
 from arena_lib.threads import playing
 from matches.models import Match, Status
-from matches.pages.scenes import Scene
+from matches.pages.scenes import Scene, live_viewer
 from matches.runtime.hub import Update, hub
 from matches.sockets.base import Socket
 from matches.sockets.seats import read_update
@@ -67,12 +67,14 @@ class Broadcast:
             scene.add(message for message in move.messages if message[3] is None)
             self._last_move, self._view = move.number, view_for(None, move.views)
         del scene.log[:-LOG_LINES]
+        viewer = live_viewer(match, None)
         context = {
+            "viewer": viewer,
             "match": match,
             "waiting": match.status == Status.WAITING,
             "view": self._view,
             "scene": scene,
-            "drawing": scene.drawing(match, self._view, None),
+            "drawing": scene.drawing(match, self._view, viewer),
         }
         return render_to_string("matches/frames/spectate.html", context)
 

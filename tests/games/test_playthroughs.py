@@ -15,6 +15,6 @@ def test_no_recording_is_left_without_a_game():
 @pytest.mark.parametrize("game", ["KuhnPoker", "Wordle", "Chess-v0-blind"])
 def test_recording_gives_what_is_stored_and_never_replaces_it(game):
     game = catalog.find(game)
-    now = map(playthroughs.as_stored, playthroughs.play(game, game.seats, script))
+    now = map(playthroughs.as_recorded, playthroughs.play(game, game.seats, script))
     assert list(now) == playthroughs.recorded(game)[0][1]
     assert not playthroughs.record(game, script)

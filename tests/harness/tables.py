@@ -85,7 +85,8 @@ def assert_secrets_kept(game, change_secrets, seats=None):
 
     def seen(table, viewer):
         on_turn = viewer == table.rules.to_move
-        return table.rules.view(viewer), table.rules.legal_moves() if on_turn else None
+        legal = table.rules.legal_moves() if on_turn else None
+        return table.rules.view(viewer), table.rules.display(viewer), legal
 
     noticed = False
     for seed in range(3):

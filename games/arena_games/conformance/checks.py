@@ -9,16 +9,24 @@ import pkgutil
 import random
 import re
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 
 from arena_games import replies
-from arena_games.conformance import playthroughs
-from arena_games.conformance.playing import bot_match, examples, next_reply, opened, positions
+from arena_games.conformance import displays, playthroughs
+from arena_games.conformance.playing import (
+    Position,
+    bot_match,
+    examples,
+    next_reply,
+    opened,
+    positions,
+)
 from arena_games.drawings import Viewer
 from arena_games.game import Game, folder_of
 from arena_games.referee.pool import History, referees
-from arena_games.steps import MessageType, Setup, Step, as_prompt, lines_for, view_for
+from arena_games.running_game import RunningGame
+from arena_games.steps import MessageType, Setup, Step, View, as_prompt, lines_for, view_for
 
 Check = Callable[[Game], None]
 CHECKS: list[Check] = []
@@ -227,6 +235,52 @@ def can_arrange_its_drawing_for_every_viewer(game: Game) -> None:
         for seat in (None, *running.rules.seats):
             if drawing.arrange and drawing.needs in (view := view_for(seat, step.views)):
                 drawing.arrange(view, Viewer(seat, may_move=seat == step.to_move))
+
+
+@_check
+def shows_a_view_that_follows_every_move(game: Game) -> None:
+    """A view must change with its seat's own move, and whenever that seat is sent a new board."""
+    boards: dict[int | None, str] = {}
+    views: dict[int | None, View] = {}
+    mover, public = None, list[View]()
+    for running, step in _sample_positions(game):
+        counts = not step.invalid and step.action not in running.rules.idle_moves
+        for seat in (None, *running.rules.seats):
+            view = running.rules.view(seat) | {"display": running.rules.display(seat)}
+            _require(any(view.values()), "It has neither a `view` nor a `display`.")
+            lines = lines_for(seat, step.messages)
+            board = next((text for _, text, kind in lines[::-1] if kind == MessageType.BOARD), "")
+            redrawn = board and board != boards.setdefault(seat, board)
+            moved = seat == mover and seat is not None
+            if counts and (moved or (redrawn and not game.prompting.boards_are_events)):
+                _require(view != views[seat], f"Seat {seat}'s view does not show {step.action}.")
+            views[seat], boards[seat] = view, board or boards.get(seat, "")
+        public.append(views[None])
+        unseen = running.rules.talk() is not replies.Talk.NONE or running.rules.turn_is_secret()
+        mover = None if unseen else step.to_move
+    _require(public[0] != public[-1], "The spectators' view never changes.")
+
+
+@_check
+def lets_every_listed_move_be_clicked(game: Game) -> None:
+    for running, step in _sample_positions(game):
+        for seat in (None, *running.rules.seats):
+            if shown := running.rules.display(seat):
+                legal = running.legal_moves() if seat is not None and seat == step.to_move else []
+                talks = running.rules.talk() is replies.Talk.ONLY
+                _require(not (fault := displays.fault(shown, legal, talks=talks)), fault)
+
+
+def _sample_positions(game: Game) -> Iterator[Position]:
+    """Those of its recorded matches, which reach an end, or else of scripted play."""
+    if not playthroughs.path_of(game).exists():
+        yield from positions(game, 40)
+        return
+    setup, steps = playthroughs.recorded(game)[0]
+    running = RunningGame(replace(setup, rules_version=game.rules_version), whole_views=False)
+    yield running, running.opening()
+    for step in steps[1:]:
+        yield running, playthroughs.replay(running, step)
 
 
 @_check

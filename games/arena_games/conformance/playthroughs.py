@@ -4,14 +4,14 @@ import json
 import lzma
 import random
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from pathlib import Path
 
 from arena_games.conformance.playing import bot_reply, next_reply, opened
 from arena_games.game import Game, folder_of
 from arena_games.replies import Talk
 from arena_games.running_game import RunningGame
-from arena_games.steps import NO_ACTION, Setup, Step
+from arena_games.steps import NO_ACTION, Setup, Step, without_displays
 
 SEED = 11
 UNREADABLE_AT, ILLEGAL_AT = 1, 4
@@ -38,7 +38,7 @@ def record(game: Game, script: Script | None = None) -> bool:
     matches = [
         {
             "setup": asdict(Setup(game.id, game.rules_version, SEED, seats)),
-            "steps": list(map(asdict, play(game, seats, script))),
+            "steps": [asdict(as_recorded(step)) for step in play(game, seats, script)],
         }
         for seats in dict.fromkeys([game.seats, game.sizes[:3][-1]])
     ]
@@ -48,11 +48,11 @@ def record(game: Game, script: Script | None = None) -> bool:
 
 
 def replayed(setup: Setup, steps: list[Step]) -> Iterator[Step]:
-    """What the same actions give now, as it would be stored."""
+    """What the same actions give now, as it would be recorded."""
     running = RunningGame(setup)
-    yield as_stored(running.opening())
+    yield as_recorded(running.opening())
     for step in steps[1:]:
-        yield as_stored(replay(running, step))
+        yield as_recorded(replay(running, step))
 
 
 def replay(running: RunningGame, step: Step) -> Step:
@@ -63,6 +63,10 @@ def replay(running: RunningGame, step: Step) -> Step:
 
 def as_stored(step: Step) -> Step:
     return Step(**json.loads(json.dumps(vars(step))))
+
+
+def as_recorded(step: Step) -> Step:
+    return as_stored(replace(step, views=without_displays(step.views)))
 
 
 def play(game: Game, seats: int, script: Script | None = None) -> Iterator[Step]:

@@ -12,6 +12,24 @@ from arena_games.steps import View
 class Viewer:
     seat: int | None
     may_move: bool
+    names: Sequence[str] = ()
+    """What to call each seat. Without them, it is "You" or "Player N"."""
+    every_view: Sequence[View] = ()
+    """Each seat's view, in a replay that shows every secret."""
+
+    def is_you(self, seat: int) -> bool:
+        return seat == self.seat and self.name(seat) == "You"
+
+    def name(self, seat: int) -> str:
+        if seat < len(self.names):
+            return self.names[seat]
+        return "You" if seat == self.seat else f"Player {seat}"
+
+    def private(self, seat: int, view: View) -> View | None:
+        """That seat's own view, if this viewer may see it."""
+        if self.every_view:
+            return self.every_view[seat]
+        return view if seat == self.seat else None
 
 
 @dataclass(frozen=True)
@@ -44,7 +62,7 @@ class Drawing:
     needs: str
     """A key of the view. A variant that lacks it, such as a blind one, is played from its text."""
     arrange: Callable[[View, Viewer], dict[str, Any]] | None = None
-    """More context for the template, which always gets `view`, `seat` and `turn`."""
+    """More context for the template, which always gets `view`, `viewer`, `seat` and `turn`."""
     compose: Callable[[Mapping[str, str]], str] | None = None
     """The reply that its form's fields stand for, where one button cannot hold it."""
     rules_versions: Container[int] = (1,)

@@ -30,7 +30,7 @@ def sides(view: View, viewer: Viewer, count: int, **columns: Any) -> list[Contex
     return [
         {
             "seat": seat,
-            "name": "You" if seat == viewer.seat else f"Player {seat}",
+            "name": viewer.name(seat),
             "mine": seat == viewer.seat,
             "on_turn": seat == view.get("turn"),
             **{name: column[seat] for name, column in columns.items()},

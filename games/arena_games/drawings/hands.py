@@ -18,7 +18,7 @@ def seat_entries(view: View, viewer: Viewer, count: int, **columns: Sequence[Any
     return [
         {
             "number": seat,
-            "name": f"Player {seat} (you)" if seat == viewer.seat else f"Player {seat}",
+            "name": viewer.name(seat),
             "on_turn": seat == view["turn"],
         }
         | {key: column[seat] for key, column in columns.items()}
@@ -55,7 +55,8 @@ def card_table(view: View, viewer: Viewer, size: int, **columns: Sequence[Any]) 
     settled = last is not None and view["turn"] is None and not view["pot"]
     players = seat_entries(view, viewer, count, **columns)
     for seat, player in enumerate(players):
-        known = card_faces(view["hand"]) if seat == viewer.seat else shown[seat] if settled else []
+        own = viewer.private(seat, view)
+        known = card_faces(own["hand"]) if own else shown[seat] if settled else []
         holds = player.get("status") not in ("folded", "out")
         player["cards"] = known or [None] * size * holds
     results = seat_entries(view, viewer, count, gain=last["gains"], cards=shown) if last else []

@@ -1,9 +1,10 @@
 """What Arena needs to know of a running game beyond what its `textarena` environment says."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Container, Mapping
 from typing import Any, ClassVar
 
+from arena_games.display import Display
 from arena_games.game import Game
 from arena_games.replies import Grammar, Talk
 from arena_games.steps import View
@@ -22,6 +23,8 @@ class Rules:
     """A turn may hold several bracketed moves."""
     plays_on: ClassVar[bool] = False
     """The environment has its own penalty for a seat past its allowance of invalid moves."""
+    idle_moves: ClassVar[Container[str]] = ()
+    """Actions that may leave the position as it was, such as a pass. All others must show."""
 
     horizon: int | None = None
     """The setup's, for `reset` to read."""
@@ -75,6 +78,13 @@ class Rules:
     def view(self, seat: int | None) -> View:
         """The state as plain data, from only what this seat, or with None everybody, knows."""
         return {}
+
+    def display(self, seat: int | None) -> Display | None:
+        """How the site draws the position, from only what this seat, or everybody, knows.
+
+        A game needs this or a `Drawing` of its own. Otherwise it is played from its text.
+        """
+        return None
 
     def refusal_reveals(self, action: str) -> bool:
         """Whether refusing this action told the seat something that it was meant to work out.

@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from arena_games import display as d
 from arena_games.rules.base import Rules
 from arena_games.rules.messages import echo, refuse, show_board
 from arena_games.rules.squares import TWO_NUMBER_PAIRS, holding, mark_at
@@ -12,6 +13,12 @@ _EMPTY = "."
 _PIECES = ("rR", "bB")
 _COLOURS = {0: "Red", 1: "Black"}
 _ROW_STEPS = {"r": (-1,), "b": (1,), "R": (-1, 1), "B": (-1, 1)}
+_LOOKS = {
+    "r": d.item("", "seat0"),
+    "b": d.item("", "seat1"),
+    "R": d.item("♛", "seat0", name="Player 0's king"),
+    "B": d.item("♛", "seat1", name="Player 1's king"),
+}
 
 
 class CheckersEnv(ta.Env):
@@ -82,3 +89,14 @@ class Checkers(Rules):
 
     def legal_moves(self) -> list[str]:
         return list(self.env.moves_of(self.to_move))
+
+    def display(self, seat: int | None) -> d.Display:
+        board = self.env.board
+        left = {
+            f"Player {side}'s pieces": len([*holding(board, *_PIECES[side])]) for side in (0, 1)
+        }
+        return d.display(
+            d.tracks({**left, "Turn": (self.state.turn, self.env.max_turns)}),
+            d.grid(([_LOOKS.get(mark, "") for mark in row] for row in board), look="checkered"),
+            picks={r"\[(\d \d) (\d \d)\]": ["{0}", "{1}"]},
+        )

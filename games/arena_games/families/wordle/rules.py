@@ -1,5 +1,8 @@
+from arena_games import display as d
 from arena_games.rules.word_puzzle import WordPuzzle
 from arena_games.textarena_compat.ta.envs.Wordle.env import WordleEnv
+
+_MARKS = {"G": "good", "Y": "near", "X": "dim"}
 
 
 class Env(WordleEnv):
@@ -13,3 +16,16 @@ class Env(WordleEnv):
 class Wordle(WordPuzzle):
     env_class = Env
     keeps_progress = True
+
+    def display(self, seat: int | None) -> d.Display:
+        guesses, length = self.data["guess_history"], self.env.word_length
+        rows = [
+            [d.item(letter.upper(), _MARKS[mark]) for letter, mark in zip(word, marks, strict=True)]
+            for word, marks in guesses
+        ]
+        blank: list[d.Item] = [""] * length
+        return d.display(
+            d.tracks({"Guesses": (len(guesses), self.env.num_guesses)}),
+            d.words([*rows, *[blank] * (self.env.num_guesses - len(rows))]),
+            d.form("Guess", "[{}]", d.text_field(f"A word of {length} letters", length)),
+        )

@@ -1,0 +1,178 @@
+"""A position as a few shared kinds of part, which the site can draw for any game.
+
+`Rules.display` returns one of these. It is plain JSON, stored with each move. In any of its texts,
+the site puts the player's name in place of "Player 0".
+"""
+
+import re
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any
+
+Display = dict[str, Any]
+Part = dict[str, Any]
+Item = str | dict[str, str]
+"""One cell, card or letter. A string is an item with nothing but its text."""
+
+TONES = {
+    **{f"seat{seat}": f"Player {seat}'s" for seat in range(4)},
+    "good": "right",
+    "near": "nearly right",
+    "bad": "bad",
+    "dim": "out of play",
+    "given": "given",
+    "last": "last move",
+    "hidden": "hidden",
+    "wall": "blocked",
+    "water": "water",
+    "gap": "",
+    **{colour: colour for colour in ("red", "orange", "yellow", "green", "blue", "purple")},
+}
+"""How an item can look, and what a screen reader says for that. `seatN` is that seat's piece."""
+
+
+def display(*parts: Part | None, picks: Mapping[str, Sequence[str]] | None = None) -> Display:
+    """The parts, from top to bottom. One that is None is left out.
+
+    `picks` says how a listed move is clicked. For the first pattern that matches the whole move,
+    each format is filled with its groups, and gives the key of one click. A click is on the item
+    with that key, or else on a button that is labelled with it. With no formats, the move is made
+    through a `form`. A move that matches no pattern takes one click, keyed by its bare text.
+    """
+    listed = [[pattern, list(keys)] for pattern, keys in (picks or {}).items()]
+    return _filled(parts=[part for part in parts if part], picks=listed)
+
+
+def item(
+    text: object = "", tone: str = "", *, key: str = "", note: str = "", name: str = ""
+) -> Item:
+    """`tone` is keys of TONES, with spaces between them. `note` is small print.
+
+    `name` is what a screen reader says, where the text and the tone do not say enough.
+    """
+    more = _filled(tone=tone, key=key, note=note, name=name)
+    return {"text": str(text), **more} if more else str(text)
+
+
+def grid(
+    rows: Iterable[Iterable[Item]],
+    title: str = "",
+    *,
+    key: str = "{row} {col}",
+    row_labels: Iterable[object] = (),
+    col_labels: Iterable[object] = (),
+    boxes: Sequence[int] = (),
+    look: str = "",
+) -> Part:
+    """A board. A cell's `key` is made of its `{row}` and `{col}` labels, or its `{number}` from 0.
+
+    Without labels, rows and columns count from 0 and are not shown. `boxes` is the height and
+    width of blocks to outline. `look` may be `checkered`, or `open` for no lines.
+    """
+    return _filled(
+        kind="grid",
+        title=title,
+        rows=[list(row) for row in rows],
+        key=key,
+        row_labels=list(map(str, row_labels)),
+        col_labels=list(map(str, col_labels)),
+        boxes=list(boxes),
+        look=look,
+    )
+
+
+def cards(items: Iterable[Item], title: str = "", *, empty: str = "None") -> Part:
+    """A hand, a pile or a row of tiles. A text that ends in ♥ or ♦ is red."""
+    return _filled(kind="cards", title=title, items=list(items), empty=empty)
+
+
+def words(rows: Iterable[Iterable[Item]], title: str = "", *, notes: Iterable[str] = ()) -> Part:
+    """Rows of letters or pegs, each with an optional note beside it."""
+    listed = [list(row) for row in rows]
+    return _filled(kind="words", title=title, rows=listed, notes=list(notes))
+
+
+def tracks(values: Mapping[str, object], title: str = "") -> Part:
+    """Labelled figures. A pair of numbers is drawn as progress, such as "Round 2 of 5"."""
+    listed = [
+        [label, *value] if isinstance(value, tuple) else [label, str(value)]
+        for label, value in values.items()
+    ]
+    return _filled(kind="tracks", title=title, values=listed)
+
+
+def table(head: Iterable[str], rows: Iterable[Iterable[object]], title: str = "") -> Part | None:
+    """Scores, holdings or past rounds. Each row's first entry names it. None without rows."""
+    listed = [[str(entry) for entry in row] for row in rows]
+    return _filled(kind="table", title=title, head=list(head), rows=listed) if listed else None
+
+
+def scores(columns: Mapping[str, Sequence[object]], title: str = "") -> Part | None:
+    """A table with a row for each seat. Each column has an entry for every seat."""
+    rows = enumerate(zip(*columns.values(), strict=True))
+    return table(["", *columns], ([f"Player {seat}", *row] for seat, row in rows), title)
+
+
+def note(text: str, title: str = "") -> Part:
+    """A sentence, such as a clue, a standing offer or what has just happened."""
+    return _filled(kind="note", title=title, text=text)
+
+
+def talk(action: str = "{}", label: str = "What you say") -> Part:
+    """A box for speech. Any turn of talk alone gets one, so add it only to change these two."""
+    return {"kind": "talk", "action": action, "label": label}
+
+
+def form(button: str, action: str, *fields: Part, each: str = "") -> Part:
+    """An offer, a bid or a word to type. Only the seat on turn is shown it.
+
+    `action` is a format with a `{}` for each field. Or, for fields that may be left empty, `each`
+    is a format of a filled field's `{label}` and `{value}`, and `action` has one `{}` for them all.
+    """
+    return _filled(kind="form", button=button, action=action, fields=list(fields), each=each)
+
+
+def number_field(label: str, low: float, high: float | None = None, step: float = 1) -> Part:
+    return {"type": "number", "label": label, "min": low, "max": high, "step": step}
+
+
+def text_field(label: str, longest: int = 40) -> Part:
+    return {"type": "text", "label": label, "longest": longest}
+
+
+def choice_field(label: str, choices: Mapping[str, str]) -> Part:
+    """`choices` has a label for each value."""
+    return {"type": "choice", "label": label, "choices": [list(pair) for pair in choices.items()]}
+
+
+def clicks_of(shown: Display, move: str) -> list[str]:
+    """The keys to click for a listed move, in order. There are none if a form makes it."""
+    for pattern, formats in shown.get("picks", ()):
+        if match := re.fullmatch(pattern, move):
+            return [each.format(*match.groups("")) for each in formats]
+    return [" ".join(move.replace("[", " ").replace("]", " ").split())]
+
+
+def keyed_rows(part: Part) -> list[list[dict[str, str]]]:
+    """A part's items, each as a mapping, and in a grid with its key and the `place` it names."""
+    rows = [
+        [{"text": each} if isinstance(each, str) else dict(each) for each in row]
+        for row in (
+            part.get("rows", []) if part["kind"] in ("grid", "words") else [part.get("items", [])]
+        )
+    ]
+    for row, cells in enumerate(rows if part["kind"] == "grid" else ()):
+        for col, cell in enumerate(cells):
+            labels = {
+                "row": part["row_labels"][row] if "row_labels" in part else row,
+                "col": part["col_labels"][col] if "col_labels" in part else col,
+            }
+            cell.setdefault(
+                "key", part.get("key", "").format(number=row * len(cells) + col, **labels)
+            )
+            cell["place"] = "Row {row}, column {col}".format(**labels)
+    return rows
+
+
+def _filled(**values: Any) -> dict[str, Any]:
+    """Whatever is empty is left out, as a display is stored with every move."""
+    return {name: value for name, value in values.items() if value}

@@ -1,0 +1,31 @@
+"""Template filters that put a game's texts into a person's words."""
+
+from django import template
+
+from arena_games import catalog
+from arena_games.drawings import Viewer
+from matches.pages import wording
+
+register = template.Library()
+register.filter("bare", wording.bare)
+
+
+@register.filter
+def named(text: object, viewer: Viewer) -> str:
+    return wording.named(str(text), viewer)
+
+
+@register.filter
+def plain(text: str, viewer: Viewer) -> str:
+    return wording.plain(text, viewer)
+
+
+@register.filter
+def seat_name(seat: int, viewer: Viewer) -> str:
+    return viewer.name(seat)
+
+
+@register.filter
+def game_title(game_id: str) -> str:
+    game = catalog.games().get(game_id)
+    return game.title if game else game_id

@@ -1,0 +1,45 @@
+// Moves that take several clicks, in a game that is drawn from shared parts.
+// The form's data-steps has each listed move with the keys to click, in order.
+
+function showPicks(form, picked) {
+  form.picked = picked;
+  const moves = Object.entries(JSON.parse(form.dataset.steps));
+  const startingWith = (keys) => moves.filter(([, steps]) => keys.every((key, at) => steps[at] === key));
+  const open = startingWith(picked);
+  for (const button of form.querySelectorAll("[data-key]")) {
+    const key = button.dataset.key;
+    const onBoard = button.matches(".item");
+    const next = open.filter(([, steps]) => steps[picked.length] === key);
+    const completes = next.length === 1 && next[0][1].length === picked.length + 1;
+    const chosen = picked.includes(key);
+    button.continues = next.length > 0;
+    button.disabled = !button.continues && !(onBoard && (chosen || moves.some(([, steps]) => steps[0] === key)));
+    button.hidden = !onBoard && button.disabled;
+    button.classList.toggle("target", onBoard && button.continues && picked.length > 0);
+    if (onBoard) button.ariaPressed = chosen;
+    Object.assign(button, completes ? { type: "submit", name: "move", value: next[0][0] } : { type: "button", name: "" });
+  }
+  const whole = open.find(([, steps]) => steps.length === picked.length);
+  Object.assign(form.querySelector("[data-done]"), { hidden: !whole, value: whole?.[0] ?? "" });
+  form.querySelector("[data-undo]").hidden = !picked.length;
+  const offBoard = picked.filter((key) => !form.querySelector(`.item[data-key="${CSS.escape(key)}"]`));
+  form.querySelector("output").value = offBoard.join(" ");
+}
+
+document.addEventListener("click", (event) => {
+  const button = event.target.closest("[data-steps] :is([data-key], [data-undo])");
+  if (button?.type !== "button") return;
+  event.preventDefault(); // This click may turn the button into one that submits.
+  const { form, dataset } = button;
+  const picked = form.picked ?? [];
+  if ("undo" in dataset) showPicks(form, picked.slice(0, -1));
+  else if (button.continues ?? true) showPicks(form, [...picked, dataset.key]);
+  else if (picked.includes(dataset.key)) showPicks(form, picked.slice(0, picked.indexOf(dataset.key)));
+  else showPicks(form, [dataset.key]);
+  if (button.hidden) form.querySelector("[data-key]:enabled")?.focus({ preventScroll: true });
+});
+
+document.addEventListener("keydown", ({ key }) => {
+  const form = key === "Escape" && document.querySelector("[data-steps]");
+  if (form) showPicks(form, []);
+});
