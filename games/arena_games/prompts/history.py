@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, Protocol
 
@@ -93,7 +93,7 @@ class SeatHistory:
         """A copy with at most so many characters of each speech by another seat, and its move."""
         cut = SeatHistory(self.game, self.seat)
         cut.turns = [
-            replace(turn, lines=[self._cut(line, most) for line in turn.lines])
+            Turn(turn.after, [self._cut(line, most) for line in turn.lines], turn.view)
             for turn in self.turns
         ]
         return cut

@@ -49,6 +49,7 @@ class CorrectedKuhnEnv(KuhnPokerEnv):
 
 class KuhnPoker(Rules):
     env_class = CorrectedKuhnEnv
+    idle_moves = ("[check]",)
     moves = {r"(check|call|fold)": "[{}]", r"bet(?: 1)?": "[bet]"}
 
     def legal_moves(self) -> list[str]:

@@ -6,6 +6,7 @@ _PASS = "[pass]"
 
 
 class Othello(Placing):
+    idle_moves = ("[pass]",)
     moves = {
         r"\(?(-?\d+)(?: ?, ?| )(-?\d+)\)?": "[{}, {}]",
         r"(\d)(\d)": "[{}, {}]",

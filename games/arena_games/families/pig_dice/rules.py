@@ -3,6 +3,7 @@ from arena_games.steps import View
 
 
 class PigDice(Rules):
+    idle_moves = ("[hold]",)
     moves = {r"(roll|hold)": "[{}]"}
 
     def legal_moves(self) -> list[str]:

@@ -9,6 +9,7 @@ _CHIPS = r" ?:? ?\$?(-?\d+)(?:\.0+)?(?: chips?)?"
 
 class Poker(Rules):
     env_class = HoldemEnv
+    idle_moves = ("[Check]",)
     moves = {
         r"fold": "[Fold]",
         r"check": "[Check]",

@@ -35,6 +35,7 @@ class CorrectedSpellingBeeEnv(SpellingBeeEnv):
 
 class SpellingBee(Rules):
     env_class = CorrectedSpellingBeeEnv
+    idle_moves = ("[I give up]",)
     moves = {r"(?:i )?give up|i resign": _GIVE_UP, r"(?:word: ?)?([a-z]+)": "[{}]"}
 
     @classmethod
