@@ -175,7 +175,7 @@ class Environment:
         while (seat := self._last.to_move) in self._opponents and seat is not None:
             opponent, running = self._opponents[seat], self._match()
             if isinstance(opponent, str):
-                view = running.view(seat)
+                view = running.view(seat, with_display=False)
                 self._play(bots.reply(self.game, opponent, view, self.seed, running.moves))
             else:
                 self._play(opponent(prompts.latest_request(self._histories[seat], self._style)))

@@ -7,7 +7,6 @@ from functools import cache
 from typing import Any
 
 from arena_games import catalog, replies
-from arena_games.display import Display
 from arena_games.rules.base import Rules
 from arena_games.steps import (
     GAME,
@@ -72,8 +71,9 @@ class RunningGame:
             self._listed = (self.rules.legal_moves(),)
         return self._listed[0]
 
-    def view(self, seat: int) -> View:
-        return view_for(seat, self._views(None if self._ending else self.rules.to_move, whole=True))
+    def view(self, seat: int, *, with_display: bool = True) -> View:
+        views = self._views(None if self._ending else self.rules.to_move, whole=True)
+        return view_for(seat, self._displayed(views) if with_display else views)
 
     def opening(self) -> Step:
         step = self._describe(self._opening)
@@ -170,7 +170,10 @@ class RunningGame:
 
     def _describe(self, messages: list[Message]) -> Step:
         to_move = None if self._ending else self.rules.to_move
-        step = Step(messages, self._views(to_move, whole=self._whole_views), to_move, self.digest)
+        views = self._views(to_move, whole=self._whole_views)
+        step = Step(
+            messages, self._displayed(views) if self._whole_views else views, to_move, self.digest
+        )
         if self._ending:
             step.rewards, step.reason = self._ending
         return step
@@ -192,20 +195,16 @@ class RunningGame:
                 "talk": rules.talk()._name_.lower(),
             }
             seats[to_move] = seats[to_move] | turn
-        views: Views = {"public": public, "seats": seats}
-        if whole and (displays := self._displays()):
-            views["displays"] = displays
-        return views
+        return {"public": public, "seats": seats}
 
-    def _displays(self) -> list[Display | None]:
+    def _displayed(self, views: Views) -> Views:
         try:
-            if (public := self.rules.display(None)) is None:
-                return []
-            own = map(self.rules.display, self.rules.seats)
-            return [public, *(None if each == public else each for each in own)]
+            if (public := self.rules.display(None)) is not None:
+                own = map(self.rules.display, self.rules.seats)
+                views["displays"] = [public, *(None if each == public else each for each in own)]
         except Exception:  # A mistake in how a game looks must not cost anybody the match.
             logger.exception("The display of %s failed, so it is shown as text.", self.game.id)
-            return []
+        return views
 
 
 Table = RunningGame  # Its name in release 0.1.0.
