@@ -16,6 +16,8 @@ from agents.providers.outcomes import Usage
 from agents.providers.settings import ModelSettings
 from arena_games.prompts import DEFAULT_SYSTEM_PROMPT, FORMATS
 
+BANNED = "This player is banned."
+
 
 class Kind(models.TextChoices):
     HUMAN = "human", "person"
@@ -31,7 +33,11 @@ class Players(models.QuerySet["Player"]):
         return self.exclude(kind=Kind.VARIANT)
 
     def active(self) -> "Players":
-        return self.filter(banned=False, retired=False, paused_because="")
+        allowed = self.filter(banned=False, retired=False, paused_because="")
+        return allowed.exclude(owner__is_active=False)
+
+    def versions_of(self, player: "Player") -> "Players":
+        return self.filter(models.Q(pk=player.lineage) | models.Q(first_version=player.lineage))
 
     def vouched_for(self) -> "Players":
         """An admin who vouches for a player vouches for its owner."""
@@ -76,6 +82,12 @@ class Player(models.Model):
     )
     retired = models.BooleanField(default=False)
     banned = models.BooleanField(default=False)
+    banned_with_account = models.BooleanField(
+        db_default=False,
+        default=False,
+        editable=False,
+        help_text="Restoring its owner's account lifts the ban.",
+    )
     created_at = models.DateTimeField(auto_now_add=True)
 
     objects = Players.as_manager()
@@ -122,10 +134,15 @@ class Player(models.Model):
         return self.owner_id is None and not self.uses_socket
 
     @property
+    def is_stopped(self) -> bool:
+        """Banned, or its owner's account was deactivated in some way that did not ban it."""
+        return self.banned or (self.owner is not None and not self.owner.is_active)
+
+    @property
     def why_idle(self) -> str:
         """Why it may start no match, or nothing if it may."""
         if self.banned:
-            return "This player is banned."
+            return BANNED
         if self.retired:
             return "This model is retired."
         return "This model is paused." if self.paused_because else ""

@@ -1,20 +1,39 @@
 from typing import Any
 
 from django.contrib import admin
-from django.db.models import QuerySet
-from django.http import HttpRequest
+from django.db.models import Q, QuerySet
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
 from django.template.loader import render_to_string
 from django.urls import URLPattern, path
 
 from agents.models import Player
 from agents.names import name_key
 from arena_games import catalog
+from arena_lib.admin_history import log_each
 from arena_lib.admin_lists import LongList, ReadOnly
 from matches.actions import ending
 from matches.models import GameSwitch, Match, Report, Seat
 from matches.pages import admin_clusters
 
+SEARCHED_PLAYERS = 20
 SEARCHED_MATCHES = 1000
+"""For each of those players."""
+
+
+def _players_like(term: str, named: list[Player]) -> list[Player]:
+    """The player of that very name, then its versions, then others whose names hold the term."""
+    versions = Player.objects.versions_of(named[0]).order_by("-id") if named else []
+    similar = Player.objects.filter(key__contains=name_key(term))[:SEARCHED_PLAYERS]
+    return list(dict.fromkeys([*named, *versions, *similar]))[:SEARCHED_PLAYERS]
+
+
+def _latest_matches(players: list[Player]) -> list[int]:
+    found: list[int] = []
+    for player in players:
+        latest = player.seats.order_by("-match_id").values_list("match_id", flat=True)
+        found += latest[:SEARCHED_MATCHES]
+    return found
 
 
 class SeatInline(ReadOnly, admin.TabularInline[Seat, Match]):
@@ -47,19 +66,14 @@ class MatchAdmin(ReadOnly, LongList, admin.ModelAdmin[Match]):
         term = search_term.strip().replace("\0", "")
         if not term:
             return queryset, False
+        named = list(Player.objects.filter(key=name_key(term)))
         if term.isdecimal() and len(term) < 19:
-            return queryset.filter(pk=int(term)), False
+            return queryset.filter(pk__in=[int(term), *_latest_matches(named)]), False
         try:
-            return queryset.filter(game=catalog.find(term).id), False
+            game = catalog.find(term)
         except catalog.UnknownGameError:
-            found: list[int] = []
-        players = Player.objects.filter(key=name_key(term)) or Player.objects.filter(
-            key__contains=name_key(term)
-        )
-        for player in players[:10]:
-            latest = player.seats.order_by("-match_id").values_list("match_id", flat=True)
-            found += latest[:SEARCHED_MATCHES]
-        return queryset.filter(pk__in=found), False
+            return queryset.filter(pk__in=_latest_matches(_players_like(term, named))), False
+        return queryset.filter(Q(game=game.id) | Q(pk__in=_latest_matches(named))), False
 
     @admin.display(description="Transcript")
     def transcript(self, match: Match) -> str:
@@ -70,14 +84,20 @@ class MatchAdmin(ReadOnly, LongList, admin.ModelAdmin[Match]):
         return bool(user.has_perm("matches.change_match"))
 
     @admin.action(description="Void the selected matches and rebuild ratings", permissions=["void"])
-    def void(self, request: HttpRequest, matches: QuerySet[Match]) -> None:
+    def void(self, request: HttpRequest, matches: QuerySet[Match]) -> HttpResponse | None:
         if request.POST.get("select_across") == "1":
             self.message_user(request, "Voiding cannot be undone. Tick each match.", "error")
-            return
+            return None
+        if "confirmed" not in request.POST:
+            context = self.admin_site.each_context(request) | {
+                "title": "Are you sure?",
+                "matches": matches.prefetch_related("seats__player"),
+            }
+            return render(request, "admin/matches/void.html", context)
         ending.annul(*(match.pk for match in matches))
-        for match in matches:
-            self.log_change(request, match, "Voided.")
+        log_each(request, matches, "Voided.")
         self.message_user(request, f"{len(matches)} voided.")
+        return None
 
 
 @admin.register(GameSwitch)
@@ -90,6 +110,10 @@ class GameSwitchAdmin(admin.ModelAdmin[GameSwitch]):
     ordering = ["game"]
 
     def has_add_permission(self, request: HttpRequest) -> bool:
+        return False
+
+    def has_delete_permission(self, request: HttpRequest, obj: GameSwitch | None = None) -> bool:
+        """A game with no row is on, so deleting one would switch it on."""
         return False
 
 

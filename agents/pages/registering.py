@@ -37,6 +37,8 @@ def register_model(request: HttpRequest) -> JsonResponse:
     try:
         form = Registration.model_validate_json(request.body.removeprefix(b"\xef\xbb\xbf"))
         known = form.model_token and registration.authenticate(form.model_token)
+        if known and known.banned:
+            return _refusal(403, known.why_idle)
         if not known and (why := limits.NEW_MODELS.refusal(limits.address_of(request))):
             return _refusal(429, why)
         token = registration.register(

@@ -36,19 +36,22 @@ def _is_eliminated(seat: Seat) -> bool:
         return False
 
 
-def forfeit(match: Match, seat: int, why: Left) -> None:
-    """Record that the seat left. In a waiting match, it loses once every seat has connected."""
+def forfeit(match: Match, seat: int, why: Left, reason: str = "") -> None:
+    """Record that the seat left. In a waiting match, it loses once every seat has connected.
+
+    If this ends the match, `reason` is given in place of the usual words for `why`.
+    """
     if match.ended or not match.seats.filter(number=seat, left="").update(left=why):
         return
     if match.status == Status.LIVE:
-        settle_leavers(match)
+        settle_leavers(match, reason)
 
 
-def settle_leavers(match: Match) -> None:
+def settle_leavers(match: Match, reason: str = "") -> None:
     seats = saving.seats_of(match)
     match.is_clean = False
     if len(seats) <= 2:
-        finish(match, [-1.0 if seat.left else 1.0 for seat in seats], _who_left(seats))
+        finish(match, [-1.0 if seat.left else 1.0 for seat in seats], reason or _who_left(seats))
     elif bot := stand_in_for(match.game):
         newly_left = match.seats.filter(stand_in=None).exclude(left="")
         leavers = set(newly_left.values_list("number", flat=True))
@@ -58,7 +61,7 @@ def settle_leavers(match: Match) -> None:
             saving.start_turn(match)
         saving.save_change(match)
     else:
-        finish(match, None, _who_left(seats))
+        finish(match, None, reason or _who_left(seats))
 
 
 def finish(
@@ -120,11 +123,11 @@ def relieve(match_id: int, move_count: int, reason: str, for_admins: str) -> Non
         saving.save_change(match)
 
 
-def forfeit_turn(match_id: int, move_count: int, why: Left) -> None:
+def forfeit_turn(match_id: int, move_count: int, why: Left, reason: str = "") -> None:
     """Forfeit the seat on turn, unless the match has got past this move meanwhile."""
     with saving.locked(match_id) as match:
         if match.move_count == move_count and match.to_move is not None:
-            forfeit(match, match.to_move, why)
+            forfeit(match, match.to_move, why, reason)
 
 
 time_out = forfeit_turn  # Its name in release 0.1.0.

@@ -7,7 +7,7 @@ from typing import Protocol
 
 from django.conf import settings
 
-from agents.models import Player
+from agents.models import BANNED, Player
 from agents.queries import token_hashes
 from arena_lib.threads import in_slices, upkeep
 
@@ -84,5 +84,5 @@ async def close_revoked() -> None:
         tokens = await upkeep.run(token_hashes, [each.pk for each in players.values()])
         for socket, player in players.items():
             if tokens.get(player.pk) != player.token_hash and _players.pop(socket, None):
-                why = "The token was replaced." if player.pk in tokens else "This player is banned."
+                why = "The token was replaced." if player.pk in tokens else BANNED
                 await socket.close_with_error(REVOKED, why)

@@ -48,6 +48,7 @@ class SeatSocket(Socket):
         self.view: View = {}
         self.columns: tuple[str, ...] = SHOWN
         self._id = uuid.uuid4().hex
+        self._refusal = "No seat in this match has that token"
         self._version = -1
         self._last_move = -1
         self._last_turn_played = 0
@@ -68,7 +69,7 @@ class SeatSocket(Socket):
         so_far = await playing.run_with_retry(self._take_seat, match_id)
         if so_far is None:
             self.unfollow()
-            await self.refuse("No seat in this match has that token")
+            await self.refuse(self._refusal)
             return
         await self.accept()
         connection_limits.set_player(self, self.seat.player)
@@ -76,7 +77,10 @@ class SeatSocket(Socket):
 
     def _take_seat(self, match_id: int) -> Update | None:
         player = self.identify()
-        if player is None or player.banned:
+        if player is None:
+            return None
+        if player.banned:
+            self._refusal = player.why_idle
             return None
         for seat in sql.load(Seat, "WHERE player_id = %s AND match_id = %s", player.pk, match_id):
             seat.player = player

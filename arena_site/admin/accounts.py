@@ -1,0 +1,64 @@
+from collections.abc import Iterable
+from typing import Any
+
+from django.contrib import admin
+from django.contrib.auth import admin as auth_admin
+from django.contrib.auth.models import User
+from django.db.models import QuerySet
+from django.http import HttpRequest
+
+from agents.models import Player
+from arena_lib.admin_history import log_each
+from matches.actions import banning
+
+admin.site.unregister(User)
+
+
+@admin.register(User)
+class AccountAdmin(auth_admin.UserAdmin[User]):
+    list_display = ["username", "email", "is_active", "is_staff", "date_joined"]
+    actions = ["stop", "restore"]
+
+    def save_model(self, request: HttpRequest, obj: User, form: Any, change: bool) -> None:
+        """Clearing "Active" stops the account just as the action does."""
+        super().save_model(request, obj, form, change)
+        if change and "is_active" in form.changed_data:
+            (_restore if obj.is_active else _stop)(request, obj)
+
+    def get_readonly_fields(self, request: HttpRequest, obj: User | None = None) -> list[str]:
+        return ["is_active"] if obj == request.user else []
+
+    @admin.action(
+        description="Stop the selected accounts and all their players", permissions=["change"]
+    )
+    def stop(self, request: HttpRequest, accounts: QuerySet[User]) -> None:
+        stop_accounts(self, request, accounts)
+
+    @admin.action(description="Restore the selected accounts", permissions=["change"])
+    def restore(self, request: HttpRequest, accounts: QuerySet[User]) -> None:
+        stopped = list(accounts.filter(is_active=False))
+        for account in stopped:
+            _restore(request, account)
+        log_each(request, stopped, "Restored.")
+        self.message_user(request, f"Accounts restored: {len(stopped)}.")
+
+
+def stop_accounts(
+    page: admin.ModelAdmin[Any], request: HttpRequest, accounts: Iterable[User]
+) -> None:
+    others = [account for account in accounts if account != request.user]
+    if request.user in accounts:
+        page.message_user(request, "You cannot stop your own account.", "error")
+    players = [player for account in others for player in _stop(request, account)]
+    log_each(request, others, "Stopped, with all its players.")
+    page.message_user(request, f"Accounts stopped: {len(others)}. Players banned: {len(players)}.")
+
+
+def _stop(request: HttpRequest, account: User) -> list[Player]:
+    players = banning.stop_account(account)
+    log_each(request, players, f"Banned with the account {account}.")
+    return players
+
+
+def _restore(request: HttpRequest, account: User) -> None:
+    log_each(request, banning.restore_account(account), f"Restored with the account {account}.")

@@ -1,0 +1,105 @@
+from typing import Any
+
+from django.contrib import admin
+from django.contrib.auth.models import User
+from django.db.models import Q, QuerySet
+from django.http import HttpRequest
+
+from agents import ownership
+from agents.models import Endpoint, Player
+from arena_lib.admin_history import log_each
+from arena_lib.admin_lists import LongList
+from arena_site.admin.accounts import stop_accounts
+from matches.actions import banning
+
+
+class EndpointInline(admin.StackedInline[Endpoint, Player]):
+    model = Endpoint
+    max_num = 0
+    can_delete = False
+    readonly_fields = [
+        *("base_url", "model", "api", "params", "temperature"),
+        *("system_prompt", "prompt", "legal_moves", "template"),
+    ]
+
+
+@admin.register(Player)
+class PlayerAdmin(LongList, admin.ModelAdmin[Player]):
+    list_display = ["name", "kind", "owner", "standard", "banned", "retired", "paused_because"]
+    list_filter = ["kind", "standard", "small", "vouched", "banned", "retired"]
+    list_select_related = ["owner"]
+    search_fields = ["name", "email", "owner__username", "owner__email"]
+    readonly_fields = ["name", "kind", "policy", "owner", "games", "version", "first_version"]
+    inlines = [EndpointInline]
+    actions = ["ban", "unban", "stop_owners", "mark_standard", "vouch", "withdraw"]
+    change_list_template = "admin/matches/with_clusters.html"
+
+    def has_add_permission(self, request: HttpRequest) -> bool:
+        return False
+
+    def has_delete_permission(self, request: HttpRequest, obj: Any = None) -> bool:
+        return False
+
+    def has_stop_permission(self, request: HttpRequest) -> bool:
+        user: Any = request.user
+        return bool(user.has_perm("auth.change_user"))
+
+    def get_readonly_fields(self, request: HttpRequest, obj: Player | None = None) -> list[str]:
+        """Restoring the account is the only way to lift the bans of a stopped one."""
+        stopped = obj and obj.owner and not obj.owner.is_active
+        return [*self.readonly_fields, *(["banned"] if stopped else [])]
+
+    def save_model(self, request: HttpRequest, obj: Player, form: Any, change: bool) -> None:
+        """Ticking "Banned" bans the player just as the action does."""
+        super().save_model(request, obj, form, change)
+        if obj.banned and "banned" in form.changed_data:
+            banning.ban(Player.objects.filter(pk=obj.pk))
+
+    def save_formset(self, request: HttpRequest, form: Any, formset: Any, change: bool) -> None:
+        """A new token limit affects play, so it starts a new version, as it does for an owner."""
+        for endpoint in formset.save(commit=False):
+            if (saved := ownership.revise(endpoint)).pk != form.instance.pk:
+                self.message_user(request, f"It plays on as {saved.name}, with a new rating.")
+
+    @admin.action(description="Ban the selected players", permissions=["change"])
+    def ban(self, request: HttpRequest, players: QuerySet[Player]) -> None:
+        banned = banning.ban(players)
+        log_each(request, banned, "Banned.")
+        self.message_user(request, f"{len(banned)} banned.")
+
+    @admin.action(description="Lift the ban on the selected players", permissions=["change"])
+    def unban(self, request: HttpRequest, players: QuerySet[Player]) -> None:
+        if players.filter(owner__is_active=False).exists():
+            advice = "A stopped account's players stay banned. Restore the account under Users."
+            self.message_user(request, advice, "warning")
+        lifted = banning.lift_bans(players)
+        log_each(request, lifted, "Ban lifted.")
+        self.message_user(request, f"{len(lifted)} may play again.")
+
+    @admin.action(
+        description="Stop these players' accounts, with all their players", permissions=["stop"]
+    )
+    def stop_owners(self, request: HttpRequest, players: QuerySet[Player]) -> None:
+        if players.filter(owner=None).exists():
+            self.message_user(request, "A player with no account can only be banned.", "warning")
+        stop_accounts(self, request, User.objects.filter(pk__in=players.values("owner")))
+
+    @admin.action(description="Mark as standard models", permissions=["change"])
+    def mark_standard(self, request: HttpRequest, players: QuerySet[Player]) -> None:
+        self._set(request, players, "Marked as standard", standard=True)
+
+    @admin.action(description="Vouch for these players and their owners", permissions=["change"])
+    def vouch(self, request: HttpRequest, players: QuerySet[Player]) -> None:
+        self._set(request, players, "Vouched for", vouched=True)
+
+    @admin.action(description="Stop vouching for these players' owners", permissions=["change"])
+    def withdraw(self, request: HttpRequest, players: QuerySet[Player]) -> None:
+        theirs = Q(pk__in=players) | Q(owner__in=players.exclude(owner=None).values("owner"))
+        self._set(request, Player.objects.filter(theirs), "No longer vouched for", vouched=False)
+
+    def _set(
+        self, request: HttpRequest, players: QuerySet[Player], what: str, **values: bool
+    ) -> None:
+        changing = players.exclude(**values)
+        log_each(request, changing, f"{what}.")
+        self.message_user(request, f"{what}: {changing.update(**values)}.")
