@@ -2,15 +2,15 @@
 
 from typing import Any
 
-from allauth.account.adapter import DefaultAccountAdapter
 from django.db import transaction
 from django.http import HttpRequest
 
 from agents import people
+from agents.account_mail import MailAdapter
 from arena_lib import limits
 
 
-class Adapter(DefaultAccountAdapter):
+class Adapter(MailAdapter):
     def clean_username(self, username: str, shallow: bool = False) -> str:
         username = super().clean_username(username, shallow)
         return username if shallow else people.free_name(username)

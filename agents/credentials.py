@@ -4,7 +4,7 @@ import base64
 import hashlib
 import secrets
 
-from cryptography.fernet import Fernet
+from cryptography.fernet import Fernet, InvalidToken
 from django.core.exceptions import ValidationError
 from django.utils.crypto import salted_hmac
 
@@ -17,8 +17,12 @@ def hash_token(token: str) -> str:
     return hashlib.sha256(token.encode(errors="replace")).hexdigest()
 
 
+def fits_a_header(key: str) -> bool:
+    return key.isascii() and key.isprintable()
+
+
 def seal(key: str) -> str:
-    if not (key.isascii() and key.isprintable()):
+    if not fits_a_header(key):
         raise ValidationError("The key holds characters that cannot go in an HTTP header.")
     return _fernet().encrypt(key.encode()).decode() if key else ""
 
@@ -27,6 +31,19 @@ def unseal(sealed: str) -> str:
     return _fernet().decrypt(sealed).decode() if sealed else ""
 
 
-def _fernet() -> Fernet:
-    material = salted_hmac("arena.endpoint-keys", "", algorithm="sha256").digest()
+def wrap(secret: str, purpose: str) -> str:
+    """Encrypt a secret for a browser to hand back. It opens only for the same purpose."""
+    return _fernet(purpose).encrypt(secret.encode()).decode()
+
+
+def unwrap(wrapped: str, purpose: str, seconds: int) -> str:
+    """The secret, or nothing if it is older than this or was not wrapped for this purpose."""
+    try:
+        return _fernet(purpose).decrypt(wrapped.encode(errors="replace"), seconds).decode()
+    except InvalidToken:
+        return ""
+
+
+def _fernet(purpose: str = "") -> Fernet:
+    material = salted_hmac("arena.endpoint-keys", purpose, algorithm="sha256").digest()
     return Fernet(base64.urlsafe_b64encode(material))

@@ -17,6 +17,8 @@ from agents.providers.settings import ModelSettings
 from arena_games.prompts import DEFAULT_SYSTEM_PROMPT, FORMATS
 
 BANNED = "This player is banned."
+KEPT_FAILING = "Its endpoint kept failing."
+"""How `paused_because` begins when the site, and not a person, paused a model."""
 
 
 class Kind(models.TextChoices):
@@ -137,6 +139,10 @@ class Player(models.Model):
     def is_stopped(self) -> bool:
         """Banned, or its owner's account was deactivated in some way that did not ban it."""
         return self.banned or (self.owner is not None and not self.owner.is_active)
+
+    @property
+    def paused_by_failures(self) -> bool:
+        return self.paused_because.startswith(KEPT_FAILING)
 
     @property
     def why_idle(self) -> str:
@@ -267,6 +273,14 @@ class Endpoint(models.Model):
     def settings(self) -> ModelSettings:
         """Not checked again, so that what an earlier release stored always loads."""
         return ModelSettings.model_construct(**self._values())
+
+    def differs_from_stored(self) -> bool:
+        """Whether a call made with these settings and this key would differ from a stored one."""
+        stored = Endpoint.objects.filter(pk=self.pk).first()
+        return stored is not None and stored._what_is_sent() != self._what_is_sent()
+
+    def _what_is_sent(self) -> list[object]:
+        return [*self.settings.play, self.token_parameter, self.stream, self.sealed_key]
 
     def take(self, chosen: ModelSettings) -> None:
         worked_out = {

@@ -37,6 +37,7 @@ def pause(player: Player) -> None:
 def resume(player: Player) -> None:
     Endpoint.objects.filter(pk=player.pk).update(failed_turns=0)
     Player.objects.filter(pk=player.pk).update(paused_because="")
+    player.paused_because = ""
 
 
 def retire(player: Player) -> None:
@@ -49,7 +50,12 @@ def revise(endpoint: Endpoint) -> Player:
     """Save new settings. A model that would now play differently becomes a new version."""
     player = endpoint.player
     stored = Endpoint.objects.select_for_update().get(pk=endpoint.pk)
-    if stored.settings.play != endpoint.settings.play and _has_played(player):
+    # A check of the endpoint can take minutes, in which the player may be banned or retired.
+    player.refresh_from_db(fields=["banned", "banned_with_account", "paused_because", "retired"])
+    plays_differently = stored.settings.play != endpoint.settings.play
+    if plays_differently and player.retired:
+        return player  # Its settings stay those that earned its rating.
+    if plays_differently and has_played(player):
         retire(player)
         endpoint.player = player = _next_version(player)
         endpoint.failed_turns = 0
@@ -59,8 +65,10 @@ def revise(endpoint: Endpoint) -> Player:
     return player
 
 
-def _has_played(player: Player) -> bool:
-    return player.calls.exclude(match_id=None).exists()
+def has_played(player: Player) -> bool:
+    """Whether its endpoint has ever answered in a match."""
+    not_failed = player.calls.filter(error="").exclude(match_id=None)
+    return not_failed.exclude(seconds=None, prompt_length__isnull=False).exists()  # Unanswered.
 
 
 def _next_version(player: Player) -> Player:

@@ -38,6 +38,7 @@ class Limit:
 NEW_MODELS = Limit("new models from one address", 300, 3600)
 NEW_GUESTS = Limit("new guests from one address", 300, 3600)
 MODEL_TESTS = Limit("tests", 10, 60)
+ENDPOINT_CHECKS = Limit("checks of an endpoint", 30, 60)
 BODY_TOO_LARGE = "The request is larger than 2.5 MB."
 """The limit is Django's default for DATA_UPLOAD_MAX_MEMORY_SIZE."""
 

@@ -4,14 +4,16 @@ import math
 import os
 import secrets
 import tempfile
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
-from urllib.parse import urlsplit
+from urllib.parse import unquote, urlsplit
 
 import dj_database_url
 from django.core.exceptions import ImproperlyConfigured
 
 POOLED_CONNECTIONS = 20
+STARTTLS_PORT, SMTPS_PORT = 587, 465
 
 
 def text(name: str) -> str:
@@ -55,6 +57,42 @@ def url(name: str, *schemes: str) -> str:
         starts = " or ".join(f"{scheme}://" for scheme in schemes)
         raise ImproperlyConfigured(f"{name} must be a URL that starts with {starts}")
     return text(name).rstrip("/")
+
+
+@dataclass(frozen=True)
+class MailServer:
+    host: str
+    port: int
+    user: str
+    password: str = field(repr=False)
+    tls: bool
+    """From the first byte, as `smtps://` asks."""
+
+    @property
+    def starttls(self) -> bool:
+        return not self.tls and (self.port == STARTTLS_PORT or bool(self.password))
+
+
+def mail_server() -> MailServer | None:
+    """The password may hold any character, so the URL is split at its last @ before it is read."""
+    if not text("ARENA_SMTP_URL"):
+        return None
+    scheme, _, rest = text("ARENA_SMTP_URL").partition("://")
+    account, _, place = rest.rpartition("@")
+    user, _, password = account.partition(":")
+    try:
+        parts = urlsplit(f"//{place}")
+        host, port = parts.hostname, parts.port
+    except ValueError:
+        host = port = None
+    if scheme.lower() not in ("smtp", "smtps") or not host:
+        raise ImproperlyConfigured(
+            "ARENA_SMTP_URL must look like smtp://user:password@host:587, or start with smtps://"
+        )
+    tls = scheme.lower() == "smtps"
+    password = os.environ.get("ARENA_SMTP_PASSWORD") or unquote(password)
+    port = port or (SMTPS_PORT if tls else STARTTLS_PORT)
+    return MailServer(host, port, unquote(user), password, tls)
 
 
 def data_dir(default: Path) -> Path:

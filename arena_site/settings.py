@@ -1,7 +1,7 @@
 """Django's settings. docs/running.md lists the environment variables that they come from."""
 
 from pathlib import Path
-from urllib.parse import unquote, urlsplit
+from urllib.parse import urlsplit
 
 import django_stubs_ext
 from django.core.exceptions import ImproperlyConfigured
@@ -111,27 +111,26 @@ LOGIN_REDIRECT_URL = "models"
 ACCOUNT_ADAPTER = "agents.accounts.Adapter"
 ACCOUNT_LOGIN_METHODS = {"username", "email"}
 ACCOUNT_SIGNUP_FIELDS = ["username*", "email*", "password1*"]
-ACCOUNT_EMAIL_VERIFICATION = "none"
+ACCOUNT_EMAIL_VERIFICATION = "optional"
+ACCOUNT_PREVENT_ENUMERATION = "strict"  # Several accounts may give one unconfirmed address.
+ACCOUNT_FORMS = {"reset_password": "agents.account_mail.ConfirmedResetForm"}
 ACCOUNT_EMAIL_SUBJECT_PREFIX = "[Arena] "
 ACCOUNT_SESSION_REMEMBER = True
-ACCOUNT_RATE_LIMITS: object = {} if ARENA_RATE_LIMITS else False
+ACCOUNT_RATE_LIMITS: object = {"confirm_email": "5/10m/key"} if ARENA_RATE_LIMITS else False
 if REDIS_URL:  # Throttling counts in the cache, so processes must share it.
     CACHES = {
         "default": {"BACKEND": "django.core.cache.backends.redis.RedisCache", "LOCATION": REDIS_URL}
     }
 
-ARENA_SMTP_URL = environment.url("ARENA_SMTP_URL", "smtp", "smtps")
-EMAIL_BACKEND = f"django.core.mail.backends.{'smtp' if ARENA_SMTP_URL else 'console'}.EmailBackend"
+EMAIL_BACKEND = "django.core.mail.backends.console.EmailBackend"
 DEFAULT_FROM_EMAIL = environment.text("ARENA_MAIL_FROM") or f"arena@{ALLOWED_HOSTS[-1]}"
-if ARENA_SMTP_URL:
+if _smtp := environment.mail_server():
     if not ARENA_PUBLIC_URL:
         raise ImproperlyConfigured("ARENA_SMTP_URL needs ARENA_PUBLIC_URL, for the links in mail.")
-    _smtp = urlsplit(ARENA_SMTP_URL)
-    EMAIL_USE_SSL = _smtp.scheme == "smtps"
-    EMAIL_USE_TLS = not EMAIL_USE_SSL and bool(_smtp.password)
-    EMAIL_HOST, EMAIL_PORT = _smtp.hostname, _smtp.port or (465 if EMAIL_USE_SSL else 587)
-    EMAIL_HOST_USER = unquote(_smtp.username or "")
-    EMAIL_HOST_PASSWORD = unquote(_smtp.password or "")
+    EMAIL_BACKEND = "arena_site.operations.mail.EmailBackend"
+    EMAIL_HOST, EMAIL_PORT = _smtp.host, _smtp.port
+    EMAIL_HOST_USER, EMAIL_HOST_PASSWORD = _smtp.user, _smtp.password
+    EMAIL_USE_SSL, EMAIL_USE_TLS = _smtp.tls, _smtp.starttls
     EMAIL_TIMEOUT = 20
 
 # Of the two Redis layers, only pub/sub survives idle sockets, bursts and a Redis restart.

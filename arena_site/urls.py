@@ -1,9 +1,9 @@
 from django.contrib import admin
 from django.urls import include, path
 
-from agents.pages import owning, registering
+from agents.pages import registering
 from arena_site import api
-from arena_site.pages import games, home
+from arena_site.pages import games, home, model_forms, owned_models
 from arena_site.server import health
 from leaderboard.pages import board, citing, player
 from matches.pages import drawings, playing, viewing
@@ -32,13 +32,13 @@ urlpatterns = [
     path("register_model", registering.register_model),
     path("register_mgc_model", registering.register_model),
     path("accounts/", include("allauth.urls")),
-    path("models/", owning.models, name="models"),
-    path("models/new/", owning.new, name="new_model"),
-    path("models/claim/", owning.claim, name="claim_model"),
-    path("models/test/", owning.test, name="test_model"),
-    path("models/<int:player_id>/", owning.model, name="model"),
-    path("models/<int:player_id>/edit/", owning.edit, name="edit_model"),
-    path("models/<int:player_id>/test/", owning.test, name="test_model"),
+    path("models/", owned_models.models, name="models"),
+    path("models/new/", model_forms.new, name="new_model"),
+    path("models/claim/", owned_models.claim, name="claim_model"),
+    path("models/test/", model_forms.test, name="test_model"),
+    path("models/<int:player_id>/", owned_models.model, name="model"),
+    path("models/<int:player_id>/edit/", model_forms.edit, name="edit_model"),
+    path("models/<int:player_id>/test/", model_forms.test, name="test_model"),
     path("", include("tournaments.urls")),
     path("api/v1/", api.api.urls),
     path("healthz", health.healthz),

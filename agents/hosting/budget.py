@@ -1,14 +1,21 @@
 """A hosted model's daily budget. Each call reserves the most that it could cost, then settles."""
 
+from collections.abc import Collection
+from statistics import fmean
+
 from django.db import transaction
 from django.db.models import QuerySet, Sum
 from django.utils import timezone
 
 from agents.models import Call, Endpoint, Player
+from arena_games import catalog
 
 _FRAMING_TOKENS = 100
 """What a chat template adds to the text of the messages."""
 _TYPICAL_PROMPT = " " * 8_000
+_TYPICAL_PROMPT_TOKENS = 2_000
+_TURNS_A_SEAT = {"short": 12, "medium": 30, "long": 60}
+"""By a game's length. With the margin, it covers a match between bots in most games."""
 _RECENT_CALLS = 500
 _CALLS_FOR_OVERRUN = 100
 _MARGIN = 1.5
@@ -59,6 +66,8 @@ def reserve(endpoint: Endpoint, prompt: str, call: Call) -> bool:
     player = endpoint.player
     call.player, call.lineage = player, player.lineage
     call.cost = most_it_can_cost(endpoint, prompt)
+    if player.pk is None:  # It is being tried before it is saved, so it has spent nothing.
+        return endpoint.daily_budget is None or (call.cost or 0) <= endpoint.daily_budget
     with transaction.atomic():
         if endpoint.daily_budget is not None:
             Player.objects.select_for_update(no_key=True).get(pk=player.lineage)
@@ -69,13 +78,34 @@ def reserve(endpoint: Endpoint, prompt: str, call: Call) -> bool:
 
 
 def set_aside_for_a_match(endpoint: Endpoint) -> float:
-    """The dearest recent match with a margin, and room to reserve its last call."""
-    recent = calls_of(endpoint.player).exclude(match_id=None).order_by("-started_at")
-    costs: dict[int | None, float] = {}
-    for match, cost in recent.values_list("match_id", "cost")[:_RECENT_CALLS]:
-        costs[match] = costs.get(match, 0) + (cost or 0)
+    """The dearest match that it is likely to play, with a margin and room to reserve a call."""
+    own = calls_of(endpoint.player).filter(player=endpoint.player).order_by("-started_at")
+    recent = list(own.values_list("match_id", "cost", "error")[:_RECENT_CALLS])
+    matches: dict[int, float] = {}
+    for match, cost, _ in recent:
+        if match is not None:
+            matches[match] = matches.get(match, 0) + (cost or 0)
     one_call = most_it_can_cost(endpoint, endpoint.system_prompt + _TYPICAL_PROMPT) or 0
-    return _MARGIN * max(costs.values(), default=0) + one_call
+    usual_call = one_call
+    if answered := [cost for _, cost, error in recent if cost is not None and not error]:
+        # So far it may have answered only a check, whose prompt is shorter than most.
+        longer_prompt = endpoint.cost(_TYPICAL_PROMPT_TOKENS, 0) or 0
+        usual_call = min(one_call, fmean(answered) + longer_prompt)
+    untried = _turns_in_untried_games(endpoint.player, matches.keys()) * usual_call
+    return _MARGIN * max([untried, *matches.values()]) + one_call
+
+
+def _turns_in_untried_games(player: Player, recent_matches: Collection[int]) -> int:
+    """A seat's turns in the longest of its games that it has not lately played to a proper end.
+
+    The operator's models need no such guess: a bot takes over their seat, and they lose nothing.
+    """
+    if player.is_operators:
+        return 0
+    whole = player.result_set.filter(match_id__in=recent_matches, at_fault=False, witnessed=False)
+    untried = set(player.games or catalog.BALANCED_SUBSET) - {*whole.values_list("game", flat=True)}
+    games = catalog.games()
+    return max((_TURNS_A_SEAT[games[game].length] for game in untried & games.keys()), default=0)
 
 
 def affords_speech(endpoint: Endpoint, prompt: str, without_speech: str) -> bool:

@@ -13,7 +13,7 @@ from django.db.models import F
 from agents.hosting import budget as daily_budget
 from agents.hosting import truncation
 from agents.hosting.completions import Prompt, as_messages, complete
-from agents.models import Call, Endpoint, Kind, Player
+from agents.models import KEPT_FAILING, Call, Endpoint, Kind, Player
 from agents.providers.outcomes import Completion, EndpointError, Usage
 
 logger = logging.getLogger(__name__)
@@ -96,12 +96,12 @@ def ask(
 def call(
     endpoint: Endpoint, prompt: Prompt, seconds: float, record: Call, budget: Budget = _DAILY
 ) -> Completion:
-    """One request, charged to the budget and stored."""
+    """One request, charged to the budget. It is stored unless the model itself is not yet."""
     text = "".join(message["content"] for message in as_messages(endpoint, prompt))
     record.prompt_length = len(text)
     if not budget.reserve(endpoint, text, record):
         record.cost, record.error = 0, str(OverBudgetError())
-        record.save()
+        _store(endpoint, record)
         raise OverBudgetError
     connection.close()  # No connection is held while a model thinks.
     started = time.monotonic()
@@ -123,9 +123,15 @@ def call(
     finally:
         record.seconds = time.monotonic() - started
         try:
-            record.save()  # First, so that the calls that wait on the budget learn from this one.
+            # First, so that the calls that wait on the budget learn from this one.
+            _store(endpoint, record)
         finally:
             budget.settle(record)
+
+
+def _store(endpoint: Endpoint, record: Call) -> None:
+    if endpoint.player.pk:
+        record.save()
 
 
 def _charge(endpoint: Endpoint, record: Call, usage: Usage) -> None:
@@ -136,8 +142,10 @@ def _charge(endpoint: Endpoint, record: Call, usage: Usage) -> None:
 
 
 def _count_failure(endpoint: Endpoint, error: EndpointError) -> None:
+    if endpoint.differs_from_stored():  # Its owner has corrected it since this turn began.
+        return
     stored = Endpoint.objects.filter(pk=endpoint.pk)
     stored.update(failed_turns=F("failed_turns") + 1)
     if not error.retryable or stored.filter(failed_turns__gt=FAILED_TURNS_ALLOWED).exists():
-        why = f"Its endpoint kept failing. {error}"[:600]
+        why = f"{KEPT_FAILING} {error}"[:600]
         Player.objects.filter(pk=endpoint.pk, paused_because="").update(paused_because=why)

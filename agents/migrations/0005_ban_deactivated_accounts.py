@@ -1,8 +1,10 @@
+from typing import Any
+
 from django.conf import settings
 from django.db import migrations
 
 
-def ban_their_players(apps, schema_editor):
+def ban_their_players(apps: Any, schema_editor: Any) -> None:
     """In release 0.1.0, deactivating an account left its players in play."""
     players = apps.get_model("agents", "Player").objects.using(schema_editor.connection.alias)
     players.filter(owner__is_active=False, banned=False).update(

@@ -1,1 +1,1 @@
-"""Registering a model through the API or the form, and its owner's pages."""
+"""Registering a model through the API, and the forms and tokens of its owner's pages."""

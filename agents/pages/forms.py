@@ -12,6 +12,8 @@ from agents.names import MAX_NAME_LENGTH
 from agents.pages.registering import MAX_DESCRIPTION_LENGTH
 from arena_games import catalog
 
+KEY_KEPT_SECONDS = 3600
+
 
 def _game_choices() -> list[Any]:
     return [(game.id, game.family) for game in catalog.families()]
@@ -49,6 +51,7 @@ class NewModelForm(DetailsForm):
 
 class EndpointForm(forms.ModelForm[Endpoint]):
     use_required_attribute = False  # A remote model leaves these fields hidden and empty.
+    _key_expired = False
 
     key = forms.CharField(
         required=False,
@@ -56,6 +59,8 @@ class EndpointForm(forms.ModelForm[Endpoint]):
         widget=forms.PasswordInput({"autocomplete": "new-password"}),
         help_text="Stored encrypted, and never shown again.",
     )
+    kept_key = forms.CharField(required=False, widget=forms.HiddenInput)
+    """A refused form carries the key that was typed, encrypted, so that it need not be again."""
     keyless = forms.BooleanField(required=False, label="This endpoint needs no key")
     legal_moves = forms.NullBooleanField(
         widget=forms.Select(choices=[(True, "Listed"), (False, "Left out")])
@@ -87,11 +92,30 @@ class EndpointForm(forms.ModelForm[Endpoint]):
         self.fields["matches_at_once"].required = True
         for name in ("api", "prompt"):  # A script written for an earlier form does not send them.
             self.fields[name].required = False
-        if self.instance.sealed_key:
-            key = self.fields["key"]
+        key, self._typed_key = self.fields["key"], self._keep_key()
+        if self._typed_key:
+            key.widget.attrs["placeholder"] = "Kept"
+            key.help_text = "The key that you entered is kept. Leave this empty to use it."
+        elif self.instance.sealed_key:
             key.help_text = "Empty keeps the stored key, if the base URL is the same."
         else:
             del self.fields["keyless"]
+
+    def _keep_key(self) -> str:
+        """The key that was typed now, or into this form before it was refused."""
+        if not self.is_bound:
+            return ""
+        purpose = f"key typed by user {self.instance.player.owner_id}"
+        kept = credentials.unwrap(self.data.get("kept_key", ""), purpose, KEY_KEPT_SECONDS)
+        if self.data.get("keyless"):
+            kept = ""
+        else:
+            self._key_expired = bool(self.data.get("kept_key")) and not kept
+        key = self.data.get("key", "").strip() or kept
+        if not credentials.fits_a_header(key):
+            key = ""  # `clean_key` says why.
+        self.data = {**dict(self.data.items()), "kept_key": key and credentials.wrap(key, purpose)}
+        return key
 
     def clean_system_prompt(self) -> str:
         """Browsers send CRLF. That must not count as a change of prompt."""
@@ -118,7 +142,10 @@ class EndpointForm(forms.ModelForm[Endpoint]):
         return url
 
     def clean_key(self) -> str:
-        return credentials.seal(self.cleaned_data["key"])
+        key = self.cleaned_data["key"] or self._typed_key
+        if self._key_expired and not key:
+            raise forms.ValidationError("A key is kept for only an hour, so enter it again.")
+        return credentials.seal(key)
 
     def clean(self) -> None:
         super().clean()
@@ -128,8 +155,3 @@ class EndpointForm(forms.ModelForm[Endpoint]):
         elif moved and self.instance.sealed_key:
             # Or whoever got hold of the owner's session could have the key sent to them.
             self.add_error("key", "The base URL changed, so enter the key again.")
-
-    def ask_for_key_again(self) -> None:
-        """A page never holds a key, so one that is shown again has lost it."""
-        if self.data.get("key") and "key" not in self.errors:
-            self.add_error("key", "Enter the key again: it is never sent back to the page.")

@@ -1,5 +1,6 @@
 """Turning an endpoint's HTTP answer, which may hold anything at all, into an outcome."""
 
+import html
 import json
 import re
 from collections.abc import Iterator
@@ -12,6 +13,8 @@ from agents.providers.outcomes import Completion, EndpointError, Outcome, Usage
 
 MAX_REASONING_LENGTH = 200_000
 _STREAM = re.compile(rb"\s*+(?:data|event|id|retry|):")
+_WEB_PAGE = re.compile(r"\s*+(?:<\?xml[^>]*+>\s*+)?<(?:!doctype|!--|html|head|body)", re.IGNORECASE)
+_HEADING = re.compile(r"<(?:title|h1)[^<>]*+>([^<]++)", re.IGNORECASE)
 _EXCERPT_LENGTH = 400
 _SEARCHED_FOR_KEY = 50_000
 """Of an error's start. It is longer than an excerpt and any escaped key together."""
@@ -19,7 +22,8 @@ _SEARCHED_FOR_KEY = 50_000
 
 def interpret(api: Api, response: httpx2.Response, key: str) -> Completion:
     """Raises `EndpointError` unless the turn is over."""
-    said, status = excerpt(response.content.decode(errors="replace"), key), response.status_code
+    text, status = response.content.decode(errors="replace"), response.status_code
+    said = _describe_page(text, key) if _WEB_PAGE.match(text) else excerpt(text, key)
     if response.is_redirect:
         raise EndpointError(f"HTTP {status}: redirects are not followed", retryable=False)
     try:
@@ -35,7 +39,7 @@ def interpret(api: Api, response: httpx2.Response, key: str) -> Completion:
             raise EndpointError(f"The answer is not {api.NAME}: {said}") from None
         body = {}
     # Some servers put an error's fields at the top, and a proxy sends a page.
-    return _failure(response, {"message": said} | body, said, Usage())
+    return _failure(response, {"message": excerpt(text, key)} | body, said, Usage())
 
 
 def excerpt(text: str, key: str) -> str:
@@ -43,6 +47,13 @@ def excerpt(text: str, key: str) -> str:
     hidden = redaction.from_error(text.strip()[:_SEARCHED_FOR_KEY], key)[:_EXCERPT_LENGTH]
     shown = "".join(filter(str.isprintable, " ".join(hidden.split())))
     return shown or "an empty body"
+
+
+def _describe_page(page: str, key: str) -> str:
+    """A wrong URL or a proxy gives a web page, whose markup tells its reader nothing."""
+    heading = _HEADING.search(page[:_SEARCHED_FOR_KEY])
+    title = f' titled "{excerpt(html.unescape(heading[1]), key)}"' if heading else ""
+    return f"a web page{title}. Check the base URL, and that the server is up."
 
 
 def storable(text: str) -> str:

@@ -1,4 +1,3 @@
-from collections.abc import Iterable
 from typing import Any
 
 from django.contrib import admin
@@ -44,10 +43,10 @@ class AccountAdmin(auth_admin.UserAdmin[User]):
 
 
 def stop_accounts(
-    page: admin.ModelAdmin[Any], request: HttpRequest, accounts: Iterable[User]
+    page: admin.ModelAdmin[Any], request: HttpRequest, accounts: QuerySet[User]
 ) -> None:
-    others = [account for account in accounts if account != request.user]
-    if request.user in accounts:
+    others = list(accounts.exclude(pk=request.user.pk))
+    if len(others) < accounts.count():
         page.message_user(request, "You cannot stop your own account.", "error")
     players = [player for account in others for player in _stop(request, account)]
     log_each(request, others, "Stopped, with all its players.")

@@ -22,6 +22,10 @@ class EndpointInline(admin.StackedInline[Endpoint, Player]):
         *("system_prompt", "prompt", "legal_moves", "template"),
     ]
 
+    def has_change_permission(self, request: HttpRequest, obj: Any = None) -> bool:
+        """A retired model keeps the settings that earned its rating."""
+        return not (obj and obj.retired) and super().has_change_permission(request, obj)
+
 
 @admin.register(Player)
 class PlayerAdmin(LongList, admin.ModelAdmin[Player]):
@@ -59,7 +63,7 @@ class PlayerAdmin(LongList, admin.ModelAdmin[Player]):
         """A new token limit affects play, so it starts a new version, as it does for an owner."""
         for endpoint in formset.save(commit=False):
             if (saved := ownership.revise(endpoint)).pk != form.instance.pk:
-                self.message_user(request, f"It plays on as {saved.name}, with a new rating.")
+                self.message_user(request, f"It is now {saved.name}, with a new rating.")
 
     @admin.action(description="Ban the selected players", permissions=["change"])
     def ban(self, request: HttpRequest, players: QuerySet[Player]) -> None:

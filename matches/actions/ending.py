@@ -134,13 +134,13 @@ time_out = forfeit_turn  # Its name in release 0.1.0.
 
 
 @transaction.atomic
-def annul(*match_ids: int) -> None:
-    """Void matches at an admin's request, even ones that have been rated."""
+def annul(*match_ids: int, reason: str = "An admin voided this match.") -> None:
+    """Void matches, even ones that have been rated."""
     for match_id in sorted(match_ids):
         with saving.locked(match_id) as match:
             match.seats.update(reward=None, outcome="")
             match.rated = False
-            _close(match, Status.VOID, "An admin voided this match.")
+            _close(match, Status.VOID, reason)
             saving.save_change(match)
     rebuilding.strike(*match_ids)
 

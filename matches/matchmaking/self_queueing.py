@@ -10,8 +10,26 @@ from django.utils import timezone
 from agents.hosting import budget
 from agents.models import Endpoint, Kind, Player
 from arena_games import catalog
+from arena_games.game import Game
+from leaderboard.models import OPEN, Ladder, open_ladder
 from matches.matchmaking import queue
 from matches.models import Match, Ticket
+
+
+def matches_in_progress(player: Player) -> int:
+    """With those of its other versions, which share its limits."""
+    return Match.objects.open().filter(seats__player__in=Player.objects.versions_of(player)).count()
+
+
+def known_games(ids: Sequence[str]) -> list[Game]:
+    """A stored list may name a game whose plug-in has since been removed."""
+    return [catalog.games()[game] for game in ids if game in catalog.games()]
+
+
+def games_of(player: Player, ladder: Ladder) -> list[Game]:
+    """What the model queues for on this ladder."""
+    chosen = known_games(player.games) or known_games(catalog.BALANCED_SUBSET)
+    return [game for game in chosen if not ladder.games or game.id in ladder.games]
 
 
 def has_room(endpoint: Endpoint) -> bool:
@@ -21,9 +39,7 @@ def has_room(endpoint: Endpoint) -> bool:
     """
     if endpoint.matches_at_once is None and endpoint.daily_budget is None:
         return True
-    lineage = endpoint.player.lineage
-    versions = Player.objects.filter(Q(pk=lineage) | Q(first_version=lineage))
-    playing = Match.objects.open().filter(seats__player__in=versions).count()
+    playing = matches_in_progress(endpoint.player)
     if playing >= (endpoint.matches_at_once or playing + 1):
         return False
     if playing and endpoint.daily_budget is not None and not endpoint.player.result_set.exists():
@@ -59,16 +75,14 @@ def keep_tickets() -> None:
 def _keep_ticket(player: Player) -> None:
     # Lock the ticket first, so that it cannot become a match after the matches have been counted.
     held = Ticket.objects.select_for_update().filter(player=player, match=None).first()
-    names = [game for game in player.games if game in catalog.games()] or [
-        catalog.BALANCED_SUBSET_ID
-    ]
     if not has_room(player.endpoint):
         if held:
             held.delete()
     elif held:
-        held.games = [game.id for game in catalog.resolve(names)]
+        ladder = open_ladder() if held.ladder_id == OPEN else held.ladder
+        held.games = [game.id for game in games_of(player, ladder)]
         held.expires_at = timezone.now() + queue.TICKET_LEASE
         held.save(update_fields=["games", "expires_at"])
     else:
         with suppress(queue.QueueRefusedError):
-            queue.enqueue(player, catalog.resolve(names))
+            queue.enqueue(player, games_of(player, open_ladder()))

@@ -7,7 +7,7 @@ from agents.models import Endpoint
 from agents.providers.outcomes import Completion, EndpointError
 from arena_games import prompts
 from arena_games.prompts import ChatMessage, SeatHistory
-from matches.actions import ending
+from matches.actions import banning, ending
 from matches.actions.moving import submit_move
 from matches.models import Left, Match, Seat
 from matches.records import sent_prompts
@@ -16,22 +16,40 @@ SHORTENED_SPEECH = (400, 0)
 """The characters kept of each speech by others, at the second and the third attempt."""
 
 
-def play(match: Match, seat: Seat, endpoint: Endpoint) -> None:
+def play(match: Match, seat: Seat, endpoint: Endpoint, *, may_restart: bool = True) -> None:
+    """If its settings are corrected while it is failing, the turn starts again, but only once."""
+    if endpoint.player.is_stopped:
+        banning.remove_from_match(seat)
+        return
     moves = match.moves.filter(number__lte=match.move_count)
     history = sent_prompts.history_of(match, seat.number, moves)
     try:
         completion = _ask(match, seat, endpoint, _prompts(history, endpoint))
     except EndpointError as error:
-        detail = f"{seat.player}: {error}"
-        if not endpoint.player.is_operators:
-            ending.forfeit_turn(match.pk, match.move_count, Left.FAILED)
-        elif isinstance(error, turns.OverBudgetError):
-            ending.relieve(match.pk, match.move_count, "A hosted model's budget ran out.", detail)
+        if may_restart and endpoint.differs_from_stored() and _still_on(match):
+            play(match, seat, Endpoint.objects.get(pk=endpoint.pk), may_restart=False)
         else:
-            reason = "A hosted model's endpoint kept failing."
-            ending.abandon(match.pk, match.move_count, reason, detail)
+            _give_up(match, seat, error)
         return
     submit_move(seat, match.next_turn(seat.number), completion.reply, verdict=completion.verdict)
+
+
+def _give_up(match: Match, seat: Seat, error: EndpointError) -> None:
+    turn, detail = (match.pk, match.move_count), f"{seat.player}: {error}"
+    over_budget = isinstance(error, turns.OverBudgetError)
+    if seat.player.is_operators and over_budget:
+        ending.relieve(*turn, "A hosted model's budget ran out.", detail)
+    elif seat.player.is_operators:
+        ending.abandon(*turn, "A hosted model's endpoint kept failing.", detail)
+    elif over_budget:
+        ending.forfeit_turn(*turn, Left.RESIGNED, f"{seat} resigned: its daily budget ran out.")
+    else:
+        ending.forfeit_turn(*turn, Left.FAILED)
+
+
+def _still_on(match: Match) -> bool:
+    """Whether the match is still waiting for this move."""
+    return Match.objects.open().filter(pk=match.pk, move_count=match.move_count).exists()
 
 
 def _prompts(history: SeatHistory, endpoint: Endpoint) -> list[list[ChatMessage]]:
@@ -52,7 +70,6 @@ def _prompts(history: SeatHistory, endpoint: Endpoint) -> list[list[ChatMessage]
 def _ask(
     match: Match, seat: Seat, endpoint: Endpoint, attempts: list[list[ChatMessage]]
 ) -> Completion:
-    this_turn = Match.objects.open().filter(pk=match.pk, move_count=match.move_count)
     deadline = time.monotonic() + match.turn_seconds
 
     def ask(messages: list[ChatMessage], *, final: bool) -> Completion:
@@ -63,7 +80,7 @@ def _ask(
             max(1, deadline - time.monotonic()),
             match.pk,
             match.move_count + 1,
-            may_retry=lambda _: this_turn.exists(),
+            may_retry=lambda _: _still_on(match) and not endpoint.differs_from_stored(),
             may_pause=final,
         )
 

@@ -83,6 +83,7 @@ async def close_revoked() -> None:
         players = {socket: _players[socket] for socket in sockets if socket in _players}
         tokens = await upkeep.run(token_hashes, [each.pk for each in players.values()])
         for socket, player in players.items():
-            if tokens.get(player.pk) != player.token_hash and _players.pop(socket, None):
+            if tokens.get(player.pk) != player.token_hash and socket in _players:
+                del _players[socket]
                 why = "The token was replaced." if player.pk in tokens else BANNED
                 await socket.close_with_error(REVOKED, why)

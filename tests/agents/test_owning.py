@@ -1,5 +1,5 @@
 import html
-import re
+import json
 
 import pytest
 
@@ -7,38 +7,18 @@ from agents import credentials, registration
 from agents.hosting import budget
 from agents.models import Call, Endpoint, Player
 from tests.harness.endpoint import completion
+from tests.harness.researcher import KEY, REMOTE, token_on
 
 pytestmark = pytest.mark.django_db(transaction=True)
 
-REMOTE = {"name": "Mine", "games": ["Nim-v0"], "kind": "remote"}
-KEY = "sk-very-secret"
-
-
-@pytest.fixture
-def hosted(endpoint, researcher, settings):
-    settings.ARENA_ALLOW_PRIVATE_ENDPOINTS = True
-    return REMOTE | {
-        "kind": "hosted",
-        "base_url": endpoint.url,
-        "model": "m",
-        "key": KEY,
-        "system_prompt": "Win.\r\nPlease.",
-        "token_parameter": "max_tokens",
-        "matches_at_once": 2,
-    }
-
-
-def token_on(page):
-    return re.search(r'id="token">(.+?)<', page.text)[1]
-
 
 def test_a_remote_models_token_is_shown_once_and_can_be_replaced(client, researcher):
-    first = token_on(client.post("/models/new/", REMOTE))
+    first = token_on(client.post("/models/new/", REMOTE, follow=True))
     player = registration.authenticate(first)
     assert (player.name, player.owner) == ("Mine", researcher)
     assert first not in client.get(player.owners_page).text
 
-    second = token_on(client.post(player.owners_page, {"action": "token"}))
+    second = token_on(client.post(player.owners_page, {"action": "token"}, follow=True))
     assert (registration.authenticate(first), registration.authenticate(second)) == (None, player)
 
 
@@ -85,6 +65,7 @@ def test_test_plays_one_turn_or_shows_the_providers_error(client, hosted, endpoi
 
 def test_the_stored_key_is_encrypted_and_never_follows_a_new_url(client, hosted, endpoint):
     client.post("/models/new/", hosted)
+    assert endpoint.requests.pop()["headers"]["authorization"] == f"Bearer {KEY}"
     stored = Endpoint.objects.get()
     page = stored.player.owners_page
     assert KEY not in stored.sealed_key
@@ -111,8 +92,13 @@ def test_the_stored_key_is_encrypted_and_never_follows_a_new_url(client, hosted,
         ({"stream": "on", "input_price": 1, "output_price": 1}, 1),
     ],
 )
-def test_only_a_setting_that_affects_play_starts_a_new_version(client, hosted, change, versions):
+def test_only_a_setting_that_affects_play_starts_a_new_version(
+    client, hosted, endpoint, change, versions
+):
     client.post("/models/new/", hosted)
+    if "api" in change:
+        reply = {"type": "message", "content": [{"type": "output_text", "text": "[0]"}]}
+        endpoint.answer = lambda _: (200, json.dumps({"status": "completed", "output": [reply]}))
     first = Player.objects.get()
     Call.objects.create(player=first, lineage=first.lineage, match_id=1)
     assert client.post(f"{first.owners_page}edit/", hosted | change).status_code == 302

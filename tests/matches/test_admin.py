@@ -2,6 +2,7 @@ import random
 
 import pytest
 
+from agents.models import Player
 from arena_games import catalog
 from leaderboard.models import Rating, Result
 from matches.actions import ending, starting
@@ -10,8 +11,8 @@ from matches.matchmaking import matchmaker, queue
 from matches.models import GameSwitch, Match
 
 
-def act(client, model, action, *rows):
-    form = {"action": action, "_selected_action": [row.pk for row in rows]}
+def act(client, model, action, *rows, **more):
+    form = {"action": action, "_selected_action": [row.pk for row in rows], **more}
     assert client.post(f"/admin/{model}/", form).status_code == 302
 
 
@@ -40,7 +41,7 @@ def test_voiding_a_match_leaves_ratings_as_if_it_was_never_played(
     match = play(pairs)[voided]
     assert ratings() != expected
 
-    act(admin_client, "matches/match", "void", match)
+    act(admin_client, "matches/match", "void", match, confirmed="yes")
 
     assert ratings() == expected
     assert admin_client.get(f"/api/v1/matches/{match.pk}").json()["status"] == "void"
@@ -55,6 +56,37 @@ def test_matches_are_found_by_number_game_and_player_and_read_whole(admin_client
     transcript = admin_client.get(f"/admin/matches/match/{other.pk}/change/").text
     assert "&lt;script&gt;plot" in transcript
     assert "To Player 1:" in transcript
+
+
+def test_voiding_asks_first(admin_client, new_match):
+    match = new_match()
+    form = {"action": "void", "_selected_action": match.pk}
+    page = admin_client.post("/admin/matches/match/", form).text
+    assert "Void 1 match?" in page
+    assert match.seats.first().player.name in page
+    assert Match.objects.get().status == "live"
+
+
+def test_a_search_finds_versions_and_a_player_named_as_a_game(admin_client, new_match, new_player):
+    alpha = Player.objects.create(name="alpha", kind="remote")
+    Player.objects.bulk_create(
+        Player(name=f"alpha {n}", key=f"alpha {n}", slug=f"alpha-{n}") for n in range(30)
+    )
+    second = Player.objects.create(name="alpha v2", kind="remote", first_version=alpha)
+    nim = Player.objects.create(name="Nim", kind="remote")
+    old, new, by_nim = (new_match(players=[each, new_player()]) for each in (alpha, second, nim))
+    of_nim = new_match("Nim-v0")
+    for term, found in {"alpha": [new, old], "Alpha V2": [new], "nim": [of_nim, by_nim]}.items():
+        page = admin_client.get("/admin/matches/match/", {"q": term})
+        assert list(page.context["cl"].result_list) == found
+
+
+def test_a_game_cannot_be_deleted_which_would_switch_it_on(admin_client):
+    switch = GameSwitch.objects.create(game="Nim-v0", enabled=False)
+    path = "/admin/matches/gameswitch/"
+    assert admin_client.post(f"{path}{switch.pk}/delete/", {"post": "yes"}).status_code == 403
+    admin_client.post(path, {"action": "delete_selected", "_selected_action": switch.pk, "post": 1})
+    assert "Nim-v0" not in queue.playable_games()
 
 
 def test_a_banned_player_is_neither_queued_nor_paired(admin_client, new_player):

@@ -54,26 +54,90 @@ def test_an_operators_model_that_is_told_to_queue_plays_the_bots(new_site, endpo
 
 def test_a_failing_endpoint_loses_and_is_paused_and_its_owner_sees_why(new_site, endpoint):
     site = new_site(**OPEN)
-    endpoint.answer = lambda _: (402, "Insufficient credits")
+    passes_its_check = [completion("[0]")]
+    endpoint.answer = lambda _: (passes_its_check or [(402, "Insufficient credits")]).pop()
     lab = Researcher(site)
     page = lab.host("broke", endpoint)
 
     assert eventually(lambda: site.standings("TicTacToe-v0").get("broke"))["losses"] == 1
     assert "Its endpoint kept failing. HTTP 402: Insufficient credits" in lab.read(page)
 
+    assert "It stays paused" in lab.post(page, action="resume").text
+    assert "id" not in site.match(2)
+
     endpoint.answer = thoughtful
     lab.post(page, action="resume")
     eventually(lambda: site.standings("TicTacToe-v0")["broke"]["games"] > 1)
 
 
+def right_only_at(endpoint, path, status):
+    """After the first check, every other path is answered with this status."""
+    endpoint.answer = lambda request: (
+        thoughtful(request)
+        if len(endpoint.requests) == 1 or endpoint.paths[-1].startswith(path)
+        else (status, "Not here")
+    )
+
+
+def test_correcting_a_model_that_never_moved_voids_its_loss_and_resumes_it(new_site, endpoint):
+    site = new_site(**OPEN)
+    right_only_at(endpoint, "/v1/right", 404)
+    lab = Researcher(site)
+    page = lab.host("typo", endpoint)
+    assert eventually(lambda: site.standings("TicTacToe-v0").get("typo"))["losses"] == 1
+
+    saved = lab.edit(page, endpoint, base_url=f"{endpoint.url}/right")
+
+    assert saved.url.endswith(page)
+    assert "voided the 1 match that it lost" in saved.text
+    assert site.match(1)["status"] == "void"
+    eventually(lambda: site.match(2).get("status") == "finished")
+    results = site.get("/api/v1/results?player=typo").json()["items"]
+    assert results
+    assert not [result for result in results if result["at_fault"]]
+    assert "0 " in site.run("rerate").stdout
+
+
+def test_a_turn_that_is_being_retried_takes_up_the_corrected_url(new_site, endpoint):
+    site = new_site(**OPEN)
+    right_only_at(endpoint, "/v1/right", 503)
+    lab = Researcher(site)
+    page = lab.host("typo", endpoint)
+    eventually(lambda: len(endpoint.requests) > 2)
+
+    assert lab.edit(page, endpoint, base_url=f"{endpoint.url}/right").url.endswith(page)
+
+    eventually(lambda: site.match(1)["status"] == "finished")
+    assert [seat["left"] for seat in site.match(1)["seats"]] == [None, None]
+    assert ">paused<" not in lab.read(page)
+
+
+def test_a_budget_that_runs_out_in_mid_match_is_not_blamed_on_the_endpoint(new_site, endpoint):
+    site = new_site(**OPEN)
+    costs = [0.0001]  # The check is cheap, and a real turn is not.
+
+    def answer(request):
+        usage = {"prompt_tokens": 1, "completion_tokens": 1, "cost": (costs or [0.9]).pop()}
+        return completion(first_listed(request["messages"][-1]["content"]), usage=usage)
+
+    endpoint.answer = answer
+    lab = Researcher(site)
+    page = lab.host("dear", endpoint, daily_budget=1, input_price=1, output_price=1, token_limit=99)
+
+    eventually(lambda: site.match(1).get("status") == "finished")
+    assert "its daily budget ran out" in site.match(1)["reason"]
+    assert "its endpoint" not in site.get("/matches/1/").text
+    assert "too small for one match" in lab.read(page)
+
+
 def test_a_cut_off_reply_is_asked_again_as_such(new_site, endpoint):
     site = new_site(**OPEN)
-    replies = [completion("Perhaps [0], or", "length")]
+    replies = [completion("Perhaps [0], or", "length"), completion("[0]")]  # The check comes first.
     endpoint.answer = lambda request: replies.pop() if replies else thoughtful(request)
     Researcher(site).host("wordy", endpoint)
 
     eventually(lambda: site.match(1).get("status") == "finished")
-    assert "cut off at the token limit" in endpoint.requests[1]["messages"][-1]["content"]
+    assert "cut off at the token limit" in endpoint.requests[2]["messages"][-1]["content"]
     assert [move["invalid"] for move in site.match(1)["moves"] if move["invalid"]] == ["cut_off"]
 
 

@@ -14,6 +14,7 @@ from agents.providers.settings import ModelSettings
 from arena_games import catalog
 from arena_site.management import model_options
 from arena_site.operations.preparation import prepare_database
+from matches.matchmaking.activity import shortage_of_money
 
 
 class Command(BaseCommand):
@@ -60,6 +61,8 @@ class Command(BaseCommand):
         queues = endpoint.queues or endpoint.daily_budget is not None
         does = "queues by itself" if queues else "fills the queue"
         self.stdout.write(f"{player.name} is ready. It can be chosen at /play/ and {does}.")
+        if shortage := shortage_of_money(endpoint):
+            self.stdout.write(shortage)
         if prices := endpoint.settings.prices:
             self.stdout.write(
                 f"A million tokens cost ${prices.input:g} in and ${prices.output:g} out."
@@ -75,7 +78,7 @@ class Command(BaseCommand):
         verdict = trial.completion.verdict
         why_invalid = verdict[1] if verdict else trial.step.why_invalid
         played = f"an invalid move. {why_invalid}" if why_invalid else f"{trial.step.action}."
-        self.stdout.write(f"In {trial.seconds:.1f} s of tic-tac-toe, it played {played}")
+        self.stdout.write(f"In {trial.call.seconds:.1f} s of tic-tac-toe, it played {played}")
 
 
 def _take_settings(endpoint: Endpoint, options: dict[str, Any]) -> None:

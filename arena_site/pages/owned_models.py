@@ -1,0 +1,127 @@
+"""The pages on which an owner sees, pauses, resumes, retires and claims models."""
+
+from typing import Any
+
+from django.contrib import messages
+from django.contrib.auth.decorators import login_required
+from django.core.exceptions import ValidationError
+from django.db.models import Sum
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.views.decorators.cache import never_cache
+from django.views.decorators.http import require_POST
+
+from agents import ownership
+from agents.account_mail import unconfirmed_address
+from agents.hosting import budget, trial
+from agents.models import Kind, Player, Players
+from agents.pages import new_tokens
+from agents.providers.outcomes import EndpointError
+from arena_games import catalog
+from matches.matchmaking.activity import activity_of
+from matches.matchmaking.self_queueing import matches_in_progress
+
+
+def owned(request: HttpRequest) -> Players:
+    return Player.objects.filter(owner=request.user.pk).exclude(kind=Kind.HUMAN)
+
+
+@login_required
+def models(request: HttpRequest) -> HttpResponse:
+    players = owned(request).select_related("owner", "endpoint").order_by("retired", "-id")
+    rows = [(player, activity_of(player)) for player in players]
+    context = {"rows": rows, "unconfirmed": unconfirmed_address(request.user)}
+    return render(request, "agents/models.html", context)
+
+
+@login_required
+@never_cache
+def model(request: HttpRequest, player_id: int) -> HttpResponse:
+    player = get_object_or_404(owned(request), pk=player_id)
+    if request.method != "POST":
+        return _model_page(request, player)
+    response = redirect(player.owners_page)
+    match request.POST.get("action"):
+        case "token" if player.kind == Kind.REMOTE:
+            return _replace_token(request, player)
+        case "hide_token":
+            new_tokens.forget(response, player)
+        case "pause":
+            ownership.pause(player)
+        case "resume":
+            resume(request, player)
+        case "retire":
+            ownership.retire(player)
+    return response
+
+
+def _replace_token(request: HttpRequest, player: Player) -> HttpResponse:
+    if "unless_playing" in request.POST and matches_in_progress(player):
+        return redirect(f"{player.owners_page}?show=warning")  # A match began after the page.
+    return new_tokens.issue_and_show(player)
+
+
+def resume(request: HttpRequest, player: Player) -> None:
+    """An endpoint that is still failing would only lose another rated match."""
+    try:
+        if player.paused_by_failures and player.kind == Kind.HOSTED:
+            trial.check(player.endpoint)
+    except EndpointError as error:
+        messages.error(request, f"It stays paused, because the check failed. {error}")
+    else:
+        ownership.resume(player)
+
+
+def _model_page(request: HttpRequest, player: Player) -> HttpResponse:
+    standings = player.standing_set.filter(clean_only=False, verified=False)
+    context = {
+        "model": player,
+        "activity": activity_of(player),
+        "standings": standings.filter(board__in=catalog.games()).order_by("-games", "board"),
+    }
+    details = _hosted(player) if player.kind == Kind.HOSTED else _remote(request, player)
+    return render(request, "agents/model.html", context | details)
+
+
+def _hosted(player: Player) -> dict[str, Any]:
+    answers = budget.calls_of(player).filter(player=player).exclude(model_version="")
+    versions = answers.order_by("-started_at").values_list("model_version", flat=True)
+    return {
+        "spent_today": budget.spent_today(player),
+        "spent": budget.calls_of(player).aggregate(total=Sum("cost"))["total"] or 0,
+        "errors": player.calls.exclude(error="").order_by("-id")[:10],
+        "notices": player.calls.exclude(notice="").order_by("-id")[:10],
+        "reported_version": versions.first(),
+    }
+
+
+def _remote(request: HttpRequest, player: Player) -> dict[str, Any]:
+    shown = request.GET.get("show")
+    token = new_tokens.recall(request, player) if shown == "token" else ""
+    subset = set(player.games) == set(catalog.BALANCED_SUBSET) or not player.games
+    return {
+        "shown": shown,
+        "token": token,
+        "minutes_shown": new_tokens.MINUTES_SHOWN,
+        "playing": matches_in_progress(player),
+        "arguments": {
+            "games": repr([catalog.BALANCED_SUBSET_ID] if subset else player.games),
+            "model_name": repr(player.name),
+            "model_token": repr(token or "its token"),
+            "server": repr(request.build_absolute_uri("/").rstrip("/")),
+        },
+    }
+
+
+@login_required
+@require_POST
+def claim(request: HttpRequest) -> HttpResponse:
+    try:
+        player = ownership.claim(int(request.user.pk or 0), request.POST.get("token", "").strip())
+    except ValidationError as error:
+        messages.error(request, error.message)
+        return redirect("models")
+    messages.success(
+        request, "It is yours. The stock client's tokens can be guessed, so replace it."
+    )
+    return redirect(player.owners_page)
