@@ -6,14 +6,18 @@ from agents.hosting.turns import OverBudgetError
 from agents.models import Kind, Player
 from agents.providers.outcomes import EndpointError
 from agents.replies import Turn, get_reply
-from matches.actions import ending
+from matches.actions import banning, ending
 from matches.actions.moving import submit_move
 from matches.models import Left, Match, Seat
 from matches.records import sent_prompts
 
 
-def play(match: Match, seat: Seat, player: Player) -> None:
+def play(match: Match, seat: Seat, player: Player, *, may_restart: bool = True) -> None:
+    """If a model's settings are corrected while it is failing, its turn starts again, once."""
     is_bot = player.kind == Kind.BOT
+    if not is_bot and player.is_stopped:
+        banning.remove_from_match(seat)
+        return
     moves = match.moves.filter(number__range=(match.move_count if is_bot else 0, match.move_count))
     turn = Turn(
         match_id=match.pk,
@@ -22,12 +26,15 @@ def play(match: Match, seat: Seat, player: Player) -> None:
         history=sent_prompts.history_of(match, seat.number, moves),
         seconds=match.turn_seconds,
         store_prompt=partial(sent_prompts.store, match, seat.number),
-        still_wanted=lambda: _is_still_at(match),
+        still_wanted=lambda: _is_still_at(match) and not _was_corrected(player),
     )
     try:
         completion = get_reply(player.policy if is_bot else player.endpoint, turn)
     except EndpointError as error:
-        _settle_failure(match, player, error)
+        if may_restart and _was_corrected(player) and _is_still_at(match):
+            play(match, seat, Player.objects.get(pk=player.pk), may_restart=False)
+        else:
+            _settle_failure(match, seat, player, error)
         return
     submit_move(seat, match.next_turn(seat.number), completion.reply, verdict=completion.verdict)
 
@@ -36,12 +43,18 @@ def _is_still_at(match: Match) -> bool:
     return Match.objects.open().filter(pk=match.pk, move_count=match.move_count).exists()
 
 
-def _settle_failure(match: Match, player: Player, error: EndpointError) -> None:
-    detail = f"{player}: {error}"
-    if not player.is_operators:
-        ending.forfeit_turn(match.pk, match.move_count, Left.FAILED)
-    elif isinstance(error, OverBudgetError):
-        ending.relieve(match.pk, match.move_count, "A hosted model's budget ran out.", detail)
+def _was_corrected(player: Player) -> bool:
+    return player.kind != Kind.BOT and player.endpoint.differs_from_stored()
+
+
+def _settle_failure(match: Match, seat: Seat, player: Player, error: EndpointError) -> None:
+    turn, detail = (match.pk, match.move_count), f"{player}: {error}"
+    over_budget = isinstance(error, OverBudgetError)
+    if player.is_operators and over_budget:
+        ending.relieve(*turn, "A hosted model's budget ran out.", detail)
+    elif player.is_operators:
+        ending.abandon(*turn, "A hosted model's endpoint kept failing.", detail)
+    elif over_budget:
+        ending.forfeit_turn(*turn, Left.RESIGNED, f"{seat} resigned: its daily budget ran out.")
     else:
-        reason = "A hosted model's endpoint kept failing."
-        ending.abandon(match.pk, match.move_count, reason, detail)
+        ending.forfeit_turn(*turn, Left.FAILED)
