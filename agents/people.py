@@ -8,7 +8,7 @@ from django.contrib.auth.models import AnonymousUser
 from django.contrib.sessions.backends.base import SessionBase
 from django.core.exceptions import ValidationError
 
-from agents.models import Kind, Player
+from agents.models import Kind, Player, Players
 from agents.names import HUMANITY, clean_name, name_key
 
 _SESSION_KEY = "player"
@@ -17,25 +17,42 @@ User = AbstractBaseUser | AnonymousUser
 
 
 def visitor(session: SessionBase, user: User) -> Player | None:
-    people = Player.objects.filter(kind=Kind.HUMAN)
+    return as_visitor(session, user).first()
+
+
+def as_visitor(session: SessionBase, user: User) -> Players:
+    """The visitor's player, if any, for use inside another query."""
     if user.is_authenticated:
-        return people.filter(owner=user.pk).first()
-    return _guest(session)
+        return Player.objects.filter(kind=Kind.HUMAN, owner=user.pk)
+    return _as_guest(session)
 
 
 def admit(session: SessionBase, user: User, address: str = "") -> Player:
     """The visitor's player, made if need be. An account takes over the guest of its session."""
     if player := visitor(session, user):
         return player
-    player = _guest(session) or Player(name=f"Guest {secrets.token_hex(4)}", kind=Kind.HUMAN)
+    new = Player(name=f"Guest {secrets.token_hex(4)}", kind=Kind.HUMAN)
+    player = _as_guest(session).first() or new
     if user.is_authenticated:
         player.owner_id = user.pk
         with contextlib.suppress(ValidationError):  # An admin's username was never checked.
             player.name, player.slug = free_name(user.get_username()), ""
     player.address = player.address or address
     player.save()
-    session[_SESSION_KEY] = player.pk
+    if not user.is_authenticated:
+        session[_SESSION_KEY] = player.pk
     return player
+
+
+def began_as_guest(session: SessionBase) -> bool:
+    return _SESSION_KEY in session
+
+
+def forget_guest(session: SessionBase) -> Player | None:
+    """Returns the session's guest, unless an account has taken it over."""
+    guest = _as_guest(session).first()
+    session.pop(_SESSION_KEY, None)
+    return guest
 
 
 def humanity() -> Player:
@@ -51,7 +68,7 @@ def free_name(name: str) -> str:
     return name
 
 
-def _guest(session: SessionBase) -> Player | None:
+def _as_guest(session: SessionBase) -> Players:
     player_id = session.get(_SESSION_KEY)
     guests = Player.objects.filter(kind=Kind.HUMAN, owner=None)
-    return guests.filter(pk=player_id).first() if player_id else None
+    return guests.filter(pk=player_id) if player_id else guests.none()

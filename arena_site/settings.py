@@ -72,6 +72,7 @@ MIDDLEWARE = [
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "allauth.account.middleware.AccountMiddleware",
     "django_htmx.middleware.HtmxMiddleware",
+    "matches.pages.signing_in.carry_guest_over",
     "arena_site.pages.content_security.content_security_policy",
 ]
 ROOT_URLCONF = "arena_site.urls"
@@ -87,6 +88,7 @@ TEMPLATES = [
                 "django.contrib.auth.context_processors.auth",
                 "django.contrib.messages.context_processors.messages",
                 "arena_site.pages.announcements.current",
+                "matches.pages.unseen_losses.announce",
             ]
         },
     }

@@ -66,6 +66,7 @@ class Match(models.Model):
     """It includes seats that left after being eliminated, which will have no more turns."""
     absent_seats = models.JSONField(default=list, help_text="Those whose player hung up.")
     rematch_by = models.PositiveSmallIntegerField(null=True, help_text="The seat that offered one.")
+    """Only processes of release 0.1.0 use it. An offer is now a waiting ticket."""
     paced = models.BooleanField(default=False, help_text="Its bots pause, for spectators.")
     turn_started_at = models.DateTimeField(default=timezone.now)
     deadline = models.DateTimeField(null=True, help_text="To connect, and then to move.")
@@ -130,6 +131,14 @@ class Seat(models.Model):
     stand_in = models.ForeignKey(
         Player, models.PROTECT, null=True, related_name="+", db_index=False
     )
+    rated_as = models.ForeignKey(
+        Player,
+        models.PROTECT,
+        null=True,
+        related_name="+",
+        db_index=False,
+        help_text="The guest who began the match, if its result is not for the player's rating.",
+    )
     reward = models.FloatField(null=True)
     outcome = models.CharField(max_length=4, choices=Outcome, blank=True)
 
@@ -145,6 +154,19 @@ class Seat(models.Model):
 
     def __str__(self) -> str:
         return f"Player {self.number}"
+
+    @property
+    def rated_player_id(self) -> int:
+        return self.rated_as_id or self.player_id
+
+
+class UnseenLoss(models.Model):
+    """A person's clock ran out with no page open on the seat, and no page has said so yet."""
+
+    seat = models.OneToOneField(Seat, models.CASCADE, primary_key=True, related_name="+")
+
+    def __str__(self) -> str:
+        return f"The loss of seat {self.pk}"
 
 
 class Move(models.Model):
@@ -226,6 +248,19 @@ class Ticket(models.Model):
 
     def __str__(self) -> str:
         return f"Ticket {self.pk}"
+
+
+class Party(models.Model):
+    """The match that an invitation or a rematch led to. `key` is its tickets' `party`."""
+
+    key = models.CharField(max_length=40, primary_key=True)
+    match = models.ForeignKey(Match, models.CASCADE, null=True, related_name="parties")
+
+    class Meta:
+        verbose_name_plural = "parties"
+
+    def __str__(self) -> str:
+        return self.key
 
 
 class GameSwitch(models.Model):

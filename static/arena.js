@@ -1,4 +1,4 @@
-// What htmx cannot do alone: clocks, keeping what is typed, the turn sound, filters and keys.
+// What htmx cannot do alone: clocks, outages, filters and keys. seat.js has the seat page's own.
 
 const find = (selector) => document.querySelector(selector);
 const findAll = (selector) => [...document.querySelectorAll(selector)];
@@ -9,11 +9,13 @@ const on = (event, handler) => document.addEventListener(event, handler);
 const minutes = (seconds) => `${Math.floor(seconds / 60)}:${String(seconds % 60).padStart(2, "0")}`;
 
 function tick() {
+  // The site adds its own outages to the clock, but not those of the visitor's network.
+  const stopped = find("[data-outage]") && navigator.onLine;
   for (const clock of findAll("[data-seconds]")) {
     clock.endsAt ??= Date.now() + clock.dataset.seconds * 1000;
     const left = Math.max(0, Math.round((clock.endsAt - Date.now()) / 1000));
-    clock.textContent = minutes(left);
-    clock.classList.toggle("notice", left < 20);
+    clock.textContent = stopped ? "–:––" : minutes(left);
+    clock.classList.toggle("notice", left < 20 && !stopped);
   }
   for (const clock of findAll("[data-waited]")) {
     clock.textContent = minutes(Math.floor(performance.now() / 1000));
@@ -26,67 +28,59 @@ setInterval(tick, 500);
 // htmx's default reconnect delay grows to a minute, which would use up a turn's clock.
 htmx.config.wsReconnectDelay = () => 500 + Math.random() * 1500;
 
+const ALL_WELL = "<!-- all well -->";
+const QUIET_SECONDS = 3;
+const OUTAGE_SECONDS = 7;
+
 let socket = null;
+let isOpen = false;
+let silentSeconds = 0;
+
+function showOutage(shown) {
+  find("[ws-connect]")?.toggleAttribute("data-outage", shown);
+  find("#offline")?.toggleAttribute("hidden", !shown);
+  tick();
+}
+
 on("htmx:wsOpen", ({ detail }) => {
-  socket = detail.socketWrapper;
-  find("#offline")?.toggleAttribute("hidden", true);
+  [socket, isOpen, silentSeconds] = [detail.socketWrapper, true, 0];
+  showOutage(false);
 });
-on("htmx:wsClose", () => find("#offline")?.toggleAttribute("hidden", false));
-addEventListener("offline", () => find("#offline")?.toggleAttribute("hidden", false));
+on("htmx:wsClose", () => {
+  isOpen = false;
+  showOutage(true);
+});
+addEventListener("offline", () => showOutage(true));
 // A socket can look open long after its network went away. Sending a ping reveals that.
 addEventListener("online", () => {
-  find("#offline")?.toggleAttribute("hidden", true);
+  showOutage(!isOpen);
   socket?.send('{"command": "ping"}');
 });
 
-let typedAndSent = null;
-on("htmx:wsAfterSend", ({ target }) => {
-  if (target.id === "typed") typedAndSent = find("#reply").value;
+// A site that is frozen, or has lost its database, keeps its sockets open and says nothing.
+setInterval(() => {
+  if (!isOpen || !find("[data-checked]") || find("[data-over]")) return;
+  silentSeconds += 1;
+  if (silentSeconds % QUIET_SECONDS === 0) socket.send('{"command": "check"}');
+  if (silentSeconds >= OUTAGE_SECONDS) showOutage(true);
+}, 1000);
+
+// htmx would store up the queue page's polls during an outage, and send them all at once.
+on("htmx:wsConfigSend", (event) => {
+  if (event.detail.parameters.command === "count" && find("[data-outage]")) event.preventDefault();
 });
 
-// Updates to the seat page
-
-const title = document.title;
-let turn, drafts, focused;
-
-on("htmx:wsBeforeMessage", () => {
-  drafts = findAll("#table :is(input, select, textarea)[id]");
-  if (document.activeElement !== document.body) focused = document.activeElement;
+on("htmx:wsBeforeMessage", (event) => {
+  silentSeconds = 0;
+  showOutage(!navigator.onLine);
+  if (event.detail.message === ALL_WELL) event.preventDefault();
 });
 
 on("htmx:wsAfterMessage", () => {
   if (find("[data-go]")) location.replace(find("[data-go]").href);
-  if (find("[data-accepted]")) {
-    find("[data-accepted]").remove();
-    if (find("#reply").value === typedAndSent) find("#reply").value = "";
-    typedAndSent = null;
-  }
-  const now = find("[data-turn]")?.dataset.turn;
-  if (now === turn) restoreDrafts();
-  else if (now && find("#sound")?.checked) chime();
-  turn = now;
-  document.title = now ? `Your turn · ${title}` : title;
-  restoreFocus();
   showLatest();
   tick();
 });
-
-function restoreDrafts() {
-  for (const old of drafts) {
-    const fresh = document.getElementById(old.id);
-    if (fresh && fresh !== old) Object.assign(fresh, { value: old.value, checked: old.checked });
-  }
-}
-
-// A keyboard player carries on from where they were, or else from the first control.
-function restoreFocus() {
-  if (!focused || focused.isConnected || document.activeElement !== document.body) return;
-  const same = document.getElementById(focused.id);
-  const control = same?.matches("button:enabled, input, select, textarea")
-    ? same
-    : find(":is(#table, #moves) :is(button:enabled, input:not([type=hidden]), select, textarea)");
-  control?.focus({ preventScroll: true });
-}
 
 function showLatest() {
   find("#log")?.scrollTo(0, find("#log").scrollHeight);
@@ -94,28 +88,9 @@ function showLatest() {
 on("htmx:afterSettle", showLatest);
 showLatest();
 
-// The turn sound
-
-let audio;
-function chime() {
-  audio ??= new AudioContext();
-  const tone = new OscillatorNode(audio, { frequency: 660 });
-  const volume = new GainNode(audio, { gain: 0.15 });
-  volume.gain.setTargetAtTime(0, audio.currentTime, 0.08);
-  tone.connect(volume).connect(audio.destination);
-  tone.start();
-  tone.stop(audio.currentTime + 0.5);
-}
-
-if (find("#sound")) find("#sound").checked = localStorage.sound === "true";
-
 // Forms
 
 on("input", ({ target }) => {
-  if (target.id === "sound") {
-    localStorage.sound = target.checked;
-    if (target.checked) chime();
-  }
   if (target.dataset.filter) filterGames();
 });
 

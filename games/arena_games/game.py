@@ -1,5 +1,6 @@
 """One entry of the catalog: all that the site knows of a game without running it."""
 
+import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from importlib.util import find_spec
@@ -99,6 +100,13 @@ class Game:
 
     def __deepcopy__(self, memo: dict[int, Any]) -> "Game":
         return self
+
+    @property
+    def title(self) -> str:
+        """What people call it, such as "Connect Four"."""
+        name = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", self.family)
+        variant = re.sub(r"^.*-v\d+-?", "", self.id)
+        return f"{name} ({variant})" if variant else name
 
     @property
     def seats(self) -> int:

@@ -40,8 +40,8 @@ def _fingerprints(ladder: Ladder, humanity: Player) -> dict[str, str]:
     """For each game, a string that changes whenever its standings may have changed."""
     mark = zlib.crc32(seats.terms(ladder).encode())
     ratings = Rating.objects.filter(ladder=ladder).exclude(player=humanity)
-    sums = ratings.values_list("game").annotate(Sum("games"), Sum("mu"))
-    return {game: f"{games} {mu:.6f} {mark}" for game, games, mu in sums}
+    sums = ratings.values_list("game").annotate(Sum("games"), Sum("mu"), Sum("player"))
+    return {game: f"{games} {mu:.6f} {ids} {mark}" for game, games, mu, ids in sums}
 
 
 class _Refresh:

@@ -17,7 +17,7 @@ GAME_FAILED = "The game itself failed. The admins have been told."
 
 def leave(seat: Seat) -> None:
     """Resign. A seat that the game has already eliminated leaves without forfeiting."""
-    eliminated = _is_eliminated(seat)  # Safe outside the lock: an elimination is permanent.
+    eliminated = is_eliminated(seat)  # Safe outside the lock: an elimination is permanent.
     with saving.locked(seat.match_id) as match:
         if not eliminated:
             forfeit(match, seat.number, Left.RESIGNED)
@@ -26,7 +26,7 @@ def leave(seat: Seat) -> None:
             saving.save_change(match)
 
 
-def _is_eliminated(seat: Seat) -> bool:
+def is_eliminated(seat: Seat) -> bool:
     match = saving.load(seat.match_id)
     if match.status != Status.LIVE or len(match.turns) <= 2:
         return False

@@ -41,7 +41,7 @@ def results(match: Match, seats: Sequence[Seat], rewards: Sequence[float] | None
                 match_id=match.pk,
                 game=match.game,
                 ended_at=match.ended_at or timezone.now(),
-                player_id=seat.player_id,
+                player_id=seat.rated_player_id,
                 seat=seat.number,
                 seats=len(seats),
                 role=seat.role,

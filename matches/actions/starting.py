@@ -128,12 +128,6 @@ def hang_up(seat: Seat, socket: str) -> None:
             saving.save_change(match)
 
 
-def offer_rematch(seat: Seat) -> None:
-    with saving.locked(seat.match_id) as match:
-        match.rematch_by = seat.number
-        saving.save_change(match)
-
-
 def _go_live(match: Match, seats: Sequence[Seat]) -> None:
     match.status = Status.LIVE
     saving.start_turn(match)

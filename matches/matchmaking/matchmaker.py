@@ -17,12 +17,14 @@ from leaderboard.maths.skill import Skill
 from leaderboard.models import OPEN, Fillers, Ladder
 from leaderboard.queries import skills_of
 from matches.actions import starting
-from matches.matchmaking import queue, self_queueing
+from matches.matchmaking import one_match, parties, queue, self_queueing
 from matches.matchmaking.pairing import Entry, Group, pair
 from matches.models import Ticket
 from matches.runtime.hub import Update, hub
 
-_LOCK_TICKETS = "SELECT match_id FROM matches_ticket WHERE id = ANY(%s) ORDER BY id FOR UPDATE"
+_LOCK_TICKETS = """
+    SELECT id, player_id, match_id FROM matches_ticket WHERE id = ANY(%s) ORDER BY id FOR UPDATE
+"""
 
 _chance = random.SystemRandom()
 _recent_waits: deque[float] = deque(maxlen=100)
@@ -52,21 +54,22 @@ def make_matches(wait_for_backlog: Callable[[], None] = lambda: None) -> None:
 
 def _pairing_pools(entries: Sequence[Entry], tickets: dict[int, Ticket]) -> Iterator[list[Entry]]:
     """The sets of tickets that may meet: challenges, parties, ladders, and last the open queue."""
-    parties = defaultdict(list)
+    pools = defaultdict(list)
     for entry in entries:
         if not (ticket := tickets[entry.ticket]).opponent_id:
-            parties[ticket.ladder_id, ticket.party].append(entry)
-    open_queue = parties.pop((OPEN, ""), [])
+            pools[ticket.ladder_id, ticket.party].append(entry)
+    open_queue = pools.pop((OPEN, ""), [])
     for entry in entries:
         if wanted := tickets[entry.ticket].opponent_id:
             yield [entry, *(other for other in open_queue if other.player == wanted)][:2]
-    yield from parties.values()
+    yield from pools.values()
     yield open_queue
 
 
 def _entries(tickets: Sequence[Ticket]) -> list[Entry]:
     now, playable = timezone.now(), queue.playable_games()
     skills = skills_of([ticket.player_id for ticket in tickets])
+    busy = one_match.busy(one_match.people_among(ticket.player for ticket in tickets))
     new = Skill()
     return [
         Entry(
@@ -88,7 +91,7 @@ def _entries(tickets: Sequence[Ticket]) -> list[Entry]:
             hosted=ticket.player.kind == Kind.HOSTED,
         )
         for ticket in tickets
-        if not ticket.player.why_idle
+        if not ticket.player.why_idle and ticket.player_id not in busy
     ]
 
 
@@ -141,15 +144,24 @@ def _seat(group: Group, tickets: Sequence[Ticket], house: Sequence[Player]) -> N
     setup, opening = starting.deal(game, len(players))
     ids = [ticket.pk for ticket in tickets]
     hosted = [player for player in house if player.kind == Kind.HOSTED]
+    people, party = one_match.people_among(players), tickets[0].party
     with transaction.atomic():
+        if people and not one_match.claim(people):
+            return
+        if party and not parties.claim(party):
+            return
         if hosted and not self_queueing.claim_room(hosted):
             return
-        if sql.run(_LOCK_TICKETS, ids) != [(None,)] * len(tickets):
-            return  # A player withdrew, or another process was quicker.
+        if sql.run(_LOCK_TICKETS, ids) != sorted((t.pk, t.player_id, None) for t in tickets):
+            return  # A player withdrew or signed in, or another process was quicker.
         match = starting.start_match(
             setup, opening, players, rated=rated, ladder=tickets[0].ladder_id
         )
         sql.run("UPDATE matches_ticket SET match_id = %s WHERE id = ANY(%s)", match.pk, ids)
+        if people:
+            one_match.keep_only_invitations(people)
+        if party:
+            parties.use_up(party, match)
     for ticket in tickets:
         _recent_waits.append((timezone.now() - ticket.created_at).total_seconds())
         hub.publish(("ticket", ticket.pk), 1, Update(match, []))

@@ -1,17 +1,22 @@
-"""What a person asked to play. The session carries it from the form to the queue's socket."""
+"""What a person asked to play. The address of its waiting page carries it to the queue's socket."""
 
 import secrets
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, astuple, dataclass
 
 from django.contrib.sessions.backends.base import SessionBase
 from django.core import signing
+from django.urls import reverse
 
-from agents.models import Kind, Player
+from agents.house import FILLER_POLICY
+from agents.models import Kind
 from arena_games import catalog
 from arena_games.game import Game
-from matches.models import Match, Seat
+from matches.matchmaking import parties
+from matches.models import Seat
 
-_SESSION_KEY = "wish"
+_LATEST_KEY = "wish"
+_BROWSER_KEY = "browser"
+_PAGE_SALT = "arena.play_request"
 _INVITATION_SALT = "arena.invitation"
 
 
@@ -27,22 +32,56 @@ class PlayRequest:
     def games(self) -> list[Game]:
         return [catalog.games()[game] for game in self.game_ids if game in catalog.games()]
 
-    def remember(self, session: SessionBase) -> None:
-        session[_SESSION_KEY] = asdict(self)
+    @property
+    def title(self) -> str:
+        return " or ".join(game.title for game in self.games)
+
+    @property
+    def seats(self) -> int:
+        """The fewest players with which one of its games starts."""
+        return min(game.seats for game in self.games)
+
+    def remember(self, session: SessionBase) -> str:
+        """Returns the code for its waiting page, which works in this browser only.
+
+        Otherwise a link would be enough to put somebody else into a rated match.
+        """
+        session[_LATEST_KEY] = asdict(self)
+        browser = session.setdefault(_BROWSER_KEY, secrets.token_urlsafe(6))
+        return signing.Signer(salt=_PAGE_SALT).sign_object([browser, *astuple(self)], compress=True)
 
     @classmethod
-    def recall(cls, session: SessionBase) -> "PlayRequest | None":
-        found = cls(**session.get(_SESSION_KEY, {"game_ids": []}))
-        return found if found.games else None
+    def recall(cls, session: SessionBase, code: str) -> "PlayRequest | None":
+        """With no code, as from a page of release 0.1.0, it is the browser's latest request."""
+        if not code:
+            found = cls(**session.get(_LATEST_KEY, {"game_ids": []}))
+            return found if found.games else None
+        browser, signed = cls._read(code)
+        return signed if browser == session.get(_BROWSER_KEY) else None
+
+    @classmethod
+    def invitation_in(cls, code: str) -> str:
+        """The invitation of a waiting page, for friends who were sent that page's address."""
+        _, signed = cls._read(code)
+        return signed.invitation if signed else ""
+
+    @classmethod
+    def _read(cls, code: str) -> "tuple[str, PlayRequest | None]":
+        try:
+            browser, *fields = signing.Signer(salt=_PAGE_SALT).unsign_object(code)
+        except signing.BadSignature:
+            return "", None
+        found = cls(*fields)
+        return browser, found if found.games else None
 
     @classmethod
     def among_friends(cls, game_ids: list[str]) -> "PlayRequest":
-        return cls(game_ids, party=secrets.token_urlsafe(9), rated=False)
+        return cls(game_ids, party=parties.for_invitation(), rated=False)
 
     @property
     def invitation(self) -> str:
         """A code that gives its holder the same request. A rematch has none."""
-        if not self.party or self.party.startswith(rematch_party("")):
+        if not parties.is_invitation(self.party):
             return ""
         return signing.Signer(salt=_INVITATION_SALT).sign_object(
             [self.game_ids, self.party], compress=True
@@ -54,21 +93,33 @@ class PlayRequest:
             game_ids, party = signing.Signer(salt=_INVITATION_SALT).unsign_object(code)
         except signing.BadSignature:
             return None
-        return cls(game_ids, party=party, rated=False)
+        found = cls(game_ids, party=party, rated=False)
+        return found if found.games else None
+
+    @property
+    def page_once_used(self) -> str:
+        """The page that says what became of its party."""
+        if earlier := parties.earlier_match_id(self.party):
+            return reverse("match", args=[earlier])
+        return reverse("invitation", args=[self.invitation])
+
+    @property
+    def may_call_the_house(self) -> bool:
+        """Whether its holder may have house players fill the seats now."""
+        rematch_of_two = parties.earlier_match_id(self.party) and self.seats == 2
+        return not (self.opponent or rematch_of_two)
 
     @classmethod
-    def rematch(cls, match: Match, opponent: Player) -> "PlayRequest":
-        if opponent.kind == Kind.HUMAN:
-            return cls([match.game], party=rematch_party(match.pk), rated=match.rated)
-        return cls([match.game], opponent=opponent.pk)
-
-
-def rematch_party(match_id: int | str) -> str:
-    return f"rematch {match_id}"
-
-
-def open_match_of(player: Player) -> Match | None:
-    """The player's oldest open match that it has not left, if any."""
-    seats = Seat.objects.filter(player=player, left="", match__ended_at=None)
-    own = seats.select_related("match").order_by("match")
-    return next((seat.match for seat in own if seat.number not in seat.match.worker_seats), None)
+    def again(cls, seat: Seat) -> "PlayRequest":
+        """The same game against the same opponents. Until a match ends, those are a secret."""
+        match = seat.match
+        others = [each.player for each in match.seats.select_related("player") if each != seat]
+        if not (match.ended and others):
+            return cls([match.game])
+        if any(other.kind == Kind.HUMAN for other in others):
+            # In a larger match, people who chose each other could gang up on the rest.
+            rated = match.rated and len(others) == 1
+            return cls([match.game], party=parties.for_rematch(match.pk), rated=rated)
+        # A ticket names one opponent, and filler bots take the other seats.
+        chosen = min(others, key=lambda each: (each.kind == Kind.BOT, each.policy == FILLER_POLICY))
+        return cls([match.game], opponent=chosen.pk)

@@ -15,6 +15,7 @@ from arena_games.game import Game
 from arena_lib import sql
 from leaderboard.models import Fillers, open_ladder
 from leaderboard.queries import ladder_of
+from matches.matchmaking import one_match
 from matches.matchmaking.pairing import LONG_STREAK
 from matches.models import GameSwitch, Left, Seat, Ticket
 from matches.runtime import load
@@ -116,8 +117,8 @@ def enqueue(
         raise QueueRefusedError(f"The admins have switched {games[0].id} off.")
     now = timezone.now()
     wait = 0 if at_once or opponent else settings.ARENA_BOT_WAIT_SECONDS
-    if player.kind == Kind.HUMAN:  # A second tab must not put a person in two matches.
-        Ticket.objects.filter(player=player, match=None).delete()
+    if player.kind == Kind.HUMAN:
+        one_match.make_way_for_ticket(player, party)
     # The operator's money goes on matches against bots only if the operator has asked for that.
     told_to_queue = player.kind == Kind.HOSTED and player.endpoint.queues
     waits_for_others = (player.is_operators and not told_to_queue) or (party and not at_once)

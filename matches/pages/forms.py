@@ -54,7 +54,7 @@ class PlayForm(forms.Form):
             self.play_request = PlayRequest.among_friends([game.id for game in opposed])
         elif opposed and (opponent := self._opponents.get(chosen["opponent"])):
             if not (shared := [game.id for game in opposed if can_play(opponent, game)]):
-                raise forms.ValidationError(f"{opponent} does not play {opposed[0].id}.")
+                raise forms.ValidationError(f"{opponent} does not play {opposed[0].title}.")
             self.play_request = PlayRequest(shared, opponent.pk)
         else:
             self.play_request = PlayRequest([game.id for game in games])

@@ -10,6 +10,7 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST
+from django_htmx.http import HttpResponseClientRefresh
 
 from agents.house import can_play, house_players
 from agents.models import Player
@@ -17,11 +18,13 @@ from agents.people import admit, visitor
 from arena_games import catalog
 from arena_games.game import LENGTHS, SKILLS, Game
 from arena_lib import limits
-from matches.actions import starting
-from matches.matchmaking import queue
-from matches.matchmaking.play_requests import PlayRequest, open_match_of
+from matches.matchmaking import parties, queue
+from matches.matchmaking.one_match import open_match_of
+from matches.matchmaking.play_requests import PlayRequest
+from matches.matchmaking.waiting_seats import seats_for
 from matches.models import Match, Report, Seat
-from matches.pages.forms import PlayForm
+from matches.pages.forms import FRIENDS, PlayForm
+from matches.pages.rematches import rematch_for
 
 MAX_REPORT_LENGTH = 2_000
 MAIN_SKILL = 0.2
@@ -31,11 +34,11 @@ MAIN_SKILL = 0.2
 @never_cache
 def play(request: HttpRequest) -> HttpResponse:
     player = visitor(request.session, request.user)
-    if player and (unfinished := open_match_of(player)):
-        return redirect(unfinished)
     form = PlayForm(request.POST if request.method == "POST" else None)
     if form.is_valid():
         return _queue_for(request, form.play_request)
+    if player and (unfinished := open_match_of(player)):
+        return _back_to(request, unfinished, "another")
     playable = queue.playable_games()
     cards = [
         {
@@ -61,17 +64,26 @@ def house_can_fill(game: Game, house: Sequence[Player]) -> bool:
 
 @never_cache
 def waiting(request: HttpRequest) -> HttpResponse:
-    play_request = PlayRequest.recall(request.session)
-    if play_request is None:
-        return redirect("play")
-    house = house_players()
+    code = request.GET.get("for", "")
+    play_request = PlayRequest.recall(request.session, code)
+    player = _unbanned_visitor(request)
+    if play_request is None or player is None:
+        invited = PlayRequest.invitation_in(code)
+        return redirect("invitation", invited) if invited else redirect("play")
+    if not code:
+        return _queue_for(request, play_request)
+    if parties.match_of(play_request.party):
+        return redirect(play_request.page_once_used)
+    house, earlier = house_players(), parties.earlier_match_id(play_request.party)
     link = reverse("invitation", args=[play_request.invitation]) if play_request.invitation else ""
     context = {
         "play_request": play_request,
+        "code": code,
         "opponent": Player.objects.filter(pk=play_request.opponent).first()
         if play_request.opponent
         else None,
         "link": link and request.build_absolute_uri(link),
+        "way_back": reverse("match", args=[earlier]) if earlier else reverse("play"),
         "house_can_fill": any(house_can_fill(game, house) for game in play_request.games),
         "house_seconds": settings.ARENA_BOT_WAIT_SECONDS,
     }
@@ -84,19 +96,44 @@ def invitation(request: HttpRequest, code: str) -> HttpResponse:
     play_request = PlayRequest.from_invitation(code)
     if play_request is None:
         raise Http404
-    if request.method == "POST":
+    player, match = visitor(request.session, request.user), parties.match_of(play_request.party)
+    if match and player and match == open_match_of(player):
+        return redirect(match)
+    if request.method == "POST" and match is None:
         return _queue_for(request, play_request)
-    return render(request, "matches/invitation.html", {"play_request": play_request})
+    seats = seats_for(play_request, player)
+    context = {
+        "play_request": play_request,
+        "match": match,
+        "seats": seats,
+        "deserted": not any(seat.name for seat in seats),
+        "friends": FRIENDS,
+    }
+    # The waiting seats change while the page is open, so it asks for them again.
+    polled = request.headers.get("HX-Target") == "waiting-seats"
+    if polled and match:
+        return HttpResponseClientRefresh()
+    return render(request, f"matches/{'invited_seats' if polled else 'invitation'}.html", context)
 
 
-@require_POST
+@never_cache
 def rematch(request: HttpRequest, match_id: int) -> HttpResponse:
+    """POST asks for it. htmx uses GET, to show the buttons and to keep them up to date."""
     seat = _own_seat(request, match_id)
-    match, *others = seat.match, *seat.match.seats.exclude(pk=seat.pk)
-    if len(others) != 1 or not match.ended:
-        return _queue_for(request, PlayRequest([match.game]))
-    starting.offer_rematch(seat)
-    return _queue_for(request, PlayRequest.rematch(match, others[0].player))
+    if request.method == "POST":
+        again = PlayRequest.again(seat)
+        opponent = Player.objects.filter(pk=again.opponent).first() if again.opponent else None
+        if opponent and opponent.why_idle:
+            messages.error(request, f"{opponent.name} is not playing at the moment.")
+            return redirect(seat.match)
+        return _queue_for(request, again)
+    if "HX-Request" not in request.headers:
+        return redirect(seat.match)
+    shown = request.GET.get("shown")
+    if shown and shown == rematch_for(seat).state:
+        return HttpResponse(status=204)
+    context = {"match": seat.match, "own": seat, "on_seat_page": True}
+    return render(request, f"matches/{'again' if shown else 'afterwards'}.html", context)
 
 
 @require_POST
@@ -127,9 +164,16 @@ def _unbanned_visitor(request: HttpRequest) -> Player | None:
 
 
 def _queue_for(request: HttpRequest, play_request: PlayRequest) -> HttpResponse:
-    if _unbanned_visitor(request) is None:
+    player = _unbanned_visitor(request)
+    if player is None:
         if why := limits.NEW_GUESTS.refusal(limits.address_of(request)):
             return render(request, "429.html", {"why": why}, status=429)
         admit(request.session, request.user, limits.hashed_address(request))
-    play_request.remember(request.session)
-    return redirect("queue")
+    elif not play_request.invitation and (unfinished := open_match_of(player)):
+        return _back_to(request, unfinished, play_request.title)
+    return redirect(reverse("queue", query={"for": play_request.remember(request.session)}))
+
+
+def _back_to(request: HttpRequest, unfinished: Match, wanted: str) -> HttpResponse:
+    messages.info(request, f"You are still in this match. Finish or resign it to play {wanted}.")
+    return redirect(unfinished)

@@ -5,9 +5,10 @@ from datetime import datetime, timedelta
 
 from django.utils import timezone
 
+from agents.models import Kind
 from arena_lib import sql
 from matches.actions import ending, saving
-from matches.models import Left, Match, Seat, Status, Ticket
+from matches.models import Left, Match, Seat, Status, Ticket, UnseenLoss
 from matches.runtime import nodes
 
 WORKER_GRACE = timedelta(seconds=60)
@@ -80,5 +81,7 @@ def _time_out(match: Match, seat: Seat) -> None:
     if seat.node is None or seat.node == nodes.THIS_NODE:
         if not nodes.holds_a_reply(match.pk):
             ending.forfeit(match, seat.number, Left.TIMED_OUT)
+            if seat.node is None and seat.player.kind == Kind.HUMAN:
+                UnseenLoss.objects.get_or_create(seat=seat)
     elif nodes.is_dead(seat.node):
         ending.void(match, "The server dropped a player's connection, and it did not return.")

@@ -8,20 +8,29 @@ from django.template.loader import render_to_string
 
 from agents.models import Player
 from agents.people import visitor
-from arena_games.steps import Line
+from arena_games.steps import Line, View
 from arena_lib.threads import playing, queueing
-from matches.matchmaking.play_requests import PlayRequest, open_match_of
-from matches.models import Match, Status
+from matches.actions import ending
+from matches.matchmaking import parties
+from matches.matchmaking.one_match import open_match_of
+from matches.matchmaking.play_requests import PlayRequest
+from matches.matchmaking.waiting_seats import WaitingSeat, seats_for
+from matches.models import Match, Move, Status, Ticket, UnseenLoss
 from matches.pages import drawings
 from matches.pages.scenes import Scene
-from matches.runtime import load
+from matches.runtime import load, sweeper
 from matches.sockets.base import CommandError, Socket
-from matches.sockets.seat_results import seat_result
+from matches.sockets.seat_results import SeatResult, seat_result
 from matches.sockets.seats import SeatSocket
 from matches.sockets.tickets import TicketSocket
+from matches.sockets.turn_pauses import TurnPause
 
 MOST_BUTTONS = 40
 """A game with no drawing offers its legal moves as buttons, if there are at most this many."""
+STALLED_SECONDS = 4
+"""A process that has finished no sweep for this long cannot reach its database."""
+ALL_WELL = "<!-- all well -->"
+"""static/arena.js knows this frame."""
 
 
 class BrowserSocket(Socket):
@@ -42,15 +51,21 @@ class BrowserSocket(Socket):
     async def on_ping(self, message: dict[str, Any]) -> None:
         """No pong: a page accepts only HTML, and pings only to detect a dead connection."""
 
+    async def on_check(self, message: dict[str, Any]) -> None:
+        """A page that has heard nothing for a while asks this, and takes silence for an outage."""
+        if sweeper.seconds_since_sweep() < STALLED_SECONDS:
+            await self.send(ALL_WELL)
+
 
 class LobbySocket(BrowserSocket, TicketSocket):
-    commands = ("house", "count", "ping", "pong")
+    commands = ("house", "count", "check", "ping", "pong")
     play_request: PlayRequest
-    _waiting = 0
+    _shown: object = None
 
     async def connect(self) -> None:
         player = await queueing.run_with_retry(self.identify)
-        play_request = PlayRequest.recall(self.scope["session"]) if player else None
+        session, code = self.scope["session"], self.parameter("for")
+        play_request = PlayRequest.recall(session, code) if player else None
         if player is None or play_request is None:
             await self.refuse("Choose a game at /play/ first")
             return
@@ -59,16 +74,23 @@ class LobbySocket(BrowserSocket, TicketSocket):
             return
         self.play_request = play_request
         await self.admit(player)
-        if match := await queueing.run_with_retry(open_match_of, player):
-            await self.found(match)
-            return
-        try:
+        current, of_party = await queueing.run_with_retry(self._matches)
+        # The socket may have dropped just as its match was made.
+        asked_for = current and not play_request.party and current.game in play_request.game_ids
+        if current and (asked_for or current == of_party):
+            await self.found(current)
+        elif of_party or (current and not play_request.invitation):
+            await self.lapsed()
+        else:
             await self._ask(at_once=False)
-        except CommandError as error:
-            await self.send_error(str(error))
+
+    def _matches(self) -> tuple[Match | None, Match | None]:
+        """The match that the person is in, and the one that the request's party has had."""
+        return open_match_of(self.player), parties.match_of(self.play_request.party)
 
     async def on_house(self, message: dict[str, Any]) -> None:
-        if self.ticket:
+        if self.ticket and self.play_request.may_call_the_house:
+            await queueing.run_with_retry(self._follow_sign_in)
             await self._ask(at_once=True)
 
     async def on_count(self, message: dict[str, Any]) -> None:
@@ -77,24 +99,47 @@ class LobbySocket(BrowserSocket, TicketSocket):
 
     async def _ask(self, *, at_once: bool) -> None:
         play_request = self.play_request
-        await self.enqueue(
-            play_request.games,
-            opponent=play_request.opponent,
-            party=play_request.party,
-            rated=play_request.rated,
-            at_once=at_once,
-        )
+        try:
+            await self.enqueue(
+                play_request.games,
+                opponent=play_request.opponent,
+                party=play_request.party,
+                rated=play_request.rated,
+                at_once=at_once,
+            )
+        except CommandError as error:
+            await self.render("stopped", play_request=play_request, refusal=str(error))
 
     async def queued(self, waiting: int) -> None:
-        if waiting != self._waiting:  # A screen reader would read out an unchanged count again.
-            self._waiting = waiting
-            await self.render("queued", waiting=waiting)
+        seats = await queueing.run_with_retry(self._seats)
+        if (waiting, seats) != self._shown:  # A screen reader would read the same count again.
+            self._shown, party = (waiting, seats), self.play_request.party
+            empty = sum(not seat.name for seat in seats)
+            await self.render("queued", waiting=waiting, seats=seats, empty=empty, party=party)
+
+    def _seats(self) -> list[WaitingSeat]:
+        self._follow_sign_in()
+        return seats_for(self.play_request, self.player)
+
+    def _follow_sign_in(self) -> None:
+        """A guest who signs in hands the ticket to their account."""
+        assert self.ticket is not None
+        if stored := Ticket.objects.filter(pk=self.ticket.pk).select_related("player").first():
+            self.player = stored.player
+
+    async def lapsed(self) -> None:
+        current, of_party = await queueing.run_with_retry(self._matches)
+        if of_party:
+            await self.render("used", address=self.play_request.page_once_used)
+        else:
+            await self.render("stopped", play_request=self.play_request, current=current)
 
     async def found(self, match: Match) -> None:
         await self.render("found", match=match)
 
 
 class BrowserSeatSocket(BrowserSocket, SeatSocket):
+    commands = (*SeatSocket.commands, "check")
     forgiving = True
 
     def __init__(self) -> None:
@@ -102,6 +147,13 @@ class BrowserSeatSocket(BrowserSocket, SeatSocket):
         self._scene = Scene()
         self._shown: object = None
         self._drawing: str | None = None
+        self._stage = (False, False)
+        self._pause = TurnPause()
+        self._eliminated = False
+        self._position: View = {}
+
+    def note(self, move: Move) -> None:
+        self._pause.note(self.seat.number, move)
 
     async def show(self, lines: list[Line]) -> None:
         match, seat, scene = self.match, self.seat.number, self._scene
@@ -112,33 +164,51 @@ class BrowserSeatSocket(BrowserSocket, SeatSocket):
         deadline = match.deadline if self.view.get("turn") is not None and not self.is_out else None
         absent = [other for other in match.absent_seats if other not in (seat, *match.worker_seats)]
         # A frame that changes nothing would still tell the seat that a secret move was made.
-        state = (match.status, self.is_out, turn, deadline, self.view, absent, match.rematch_by)
+        state = (match.status, self.is_out, turn, deadline, self.view, absent)
         if state == self._shown and not lines:
             return
         end = None
         if self.is_out and match.status != Status.VOID:
-            end = await playing.run_with_retry(seat_result, match, seat)
+            end = await playing.run_with_retry(self._tell_result)
+        await self._check_elimination()
         scene.add((*line, None) for line in lines)
         drawing = scene.drawing(match, self.view, seat, turn)
         listed = self.view.get("legal") if turn and "ws-send" not in drawing else None
+        stage = (self.is_out, match.ended)
         await self.render(
             "seat",
             match=match,
             seat=seat,
             view=self.view,
             turn=turn,
+            pause=self._pause.milliseconds if turn and self._shown is not None else 0,
             seconds_left=deadline and round(match.seconds_left()),
             absent=absent,
             scene=scene,
             drawing=None if drawing == self._drawing else drawing,
             buttons=listed if listed and len(listed) <= MOST_BUTTONS else [],
             append=self._shown is not None,
+            eliminated=self._eliminated,
             out=self.is_out,
+            newly_out=stage != self._stage,
             end=end,
         )
-        self._shown, self._drawing = state, drawing
+        self._shown, self._drawing, self._stage = state, drawing, stage
         scene.log.clear()  # The page keeps the log.
         scene.rules.clear()
+
+    def _tell_result(self) -> SeatResult:
+        UnseenLoss.objects.filter(seat=self.seat.pk).delete()
+        return seat_result(self.match, self.seat.number)
+
+    async def _check_elimination(self) -> None:
+        """Only a referee knows, so it is asked only when the seat's view of the game changes."""
+        if self._eliminated or self.is_out or self.on_turn or len(self.match.turns) <= 2:
+            return
+        position = {key: value for key, value in self.view.items() if key != "turn"}
+        if position != self._position:
+            self._position = position
+            self._eliminated = await playing.run_with_retry(ending.is_eliminated, self.seat)
 
     async def on_action(self, message: dict[str, Any]) -> None:
         turn = message.get("turn")

@@ -31,14 +31,17 @@ class SeatResult:
     opponents: list[Opponent]
     final: bool
     """False for a seat that left a match that plays on. Its rating change is then an estimate."""
+    rated_as_guest: bool = False
+    """The rating is that of the guest who began the match, and not the seat's player's."""
 
 
 def seat_result(match: Match, number: int) -> SeatResult:
     """For a finished match, or for a seat that has left a live one."""
     seats = saving.seats_of(match)
     seat, ids = seats[number], [each.player_id for each in seats]
-    ratings = recording.current_ratings(match.game, ids, match.ladder_id)
-    mus = [(ratings[player].mu,) * 2 for player in ids]
+    rated, as_guest = [each.rated_player_id for each in seats], seat.rated_as_id is not None
+    ratings = recording.current_ratings(match.game, rated, match.ladder_id)
+    mus = [(ratings[player].mu,) * 2 for player in rated]
     if match.status == Status.FINISHED:
         for at, change in rating_changes(match.pk).items():
             mus[at] = change
@@ -49,9 +52,8 @@ def seat_result(match: Match, number: int) -> SeatResult:
             for other in seats
             if other is not seat
         ]
-        return SeatResult(
-            seat.outcome, seat.reward or 0.0, match.reason, after, after - before, others, True
-        )
+        reward, change = seat.reward or 0.0, after - before
+        return SeatResult(seat.outcome, reward, match.reason, after, change, others, True, as_guest)
     before = after = mus[number][0]
     if not seat.left:
         reason = f"{seat} was eliminated and has left. It keeps the result that the match gives it."
@@ -64,5 +66,5 @@ def seat_result(match: Match, number: int) -> SeatResult:
         after = results[number].mu
     reason = f"{seat} {seat.get_left_display()}. A house bot has the seat, and the match goes on."
     return SeatResult(
-        Outcome.LOSS, placings.LEAVERS_REWARD, reason, after, after - before, [], False
+        Outcome.LOSS, placings.LEAVERS_REWARD, reason, after, after - before, [], False, as_guest
     )

@@ -24,6 +24,9 @@ class TicketSocket(Socket):
     async def found(self, match: Match) -> None:
         raise NotImplementedError
 
+    async def lapsed(self) -> None:
+        await self.send_error("Your place in the queue lapsed or went to a newer one.")
+
     async def admit(self, player: Player) -> None:
         self.player = player
         await self.accept()
@@ -61,7 +64,7 @@ class TicketSocket(Socket):
             stored = Ticket.objects.filter(pk=self.ticket.pk).select_related("match")
             if (ticket := await queueing.run_with_retry(stored.first)) is None:
                 self._drop_ticket()
-                await self.send_error("Your place in the queue lapsed or went to a newer one.")
+                await self.lapsed()
                 return
             match = ticket.match
         if match:

@@ -12,9 +12,15 @@ CHROMIUM_FLAGS = [
 ]
 
 
-def new_page(browser, **options):
-    """A fresh visitor. `page.problems` gathers script errors and policy violations."""
-    page = browser.new_context(**options).new_page()
+def new_page(browser, pauses=False, **options):
+    """A fresh visitor. `page.problems` gathers script errors and policy violations.
+
+    Without `pauses`, it has turned off the pause before each turn, which makes long matches slow.
+    """
+    context = browser.new_context(**options)
+    if not pauses:
+        context.add_init_script("if (location.host) localStorage.pauses = false")
+    page = context.new_page()
     page.frames_received, page.problems = [], []
     page.on(
         "websocket", lambda ws: ws.on("framereceived", lambda f: page.frames_received.append(f))

@@ -8,7 +8,7 @@ import requests
 class Researcher:
     def __init__(self, site):
         self.site, self.session = site, requests.Session()
-        name = f"lab-{uuid.uuid4().hex[:8]}"
+        self.name = name = f"lab-{uuid.uuid4().hex[:8]}"
         self.session.get(f"{site.url}/accounts/signup/")
         self.post(
             "/accounts/signup/", username=name, email=f"{name}@example.org", password1="odd enough"

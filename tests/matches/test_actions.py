@@ -17,7 +17,7 @@ from matches import tasks
 from matches.actions import ending, starting
 from matches.actions.moving import MoveRefusedError, submit_move
 from matches.matchmaking import matchmaker, queue
-from matches.matchmaking.play_requests import open_match_of
+from matches.matchmaking.one_match import open_match_of
 from matches.models import Match, Node, Report, Ticket
 from matches.records import verification
 from matches.runtime import nodes, sweeper

@@ -8,34 +8,9 @@ from websockets.exceptions import InvalidStatus
 
 from tests.harness.clients import Model, Socket
 from tests.harness.pages import assert_accessible, my_turn, new_page, start
+from tests.harness.seat_page import click_a_move, in_turn_order, match_id, resign, say
 
 MARKUP = "<img src=x onerror=alert(1)>"
-
-
-def say(page, text):
-    page.get_by_label("Your move or message").fill(text)
-    page.get_by_label("Your move or message").press("Enter")
-
-
-def click_a_move(page):
-    page.locator("#table button[name=action]:enabled").first.click()
-
-
-def resign(page):
-    page.get_by_text("Resign", exact=True).click()
-    page.get_by_role("button", name="Resign and take the loss").click()
-    expect(page.locator("#status")).to_contain_text("You lost")
-
-
-def match_id(page):
-    page.wait_for_url(re.compile(r"/matches/\d+/"))
-    return int(page.url.split("/")[4])
-
-
-def in_turn_order(*pages):
-    for page in pages:
-        expect(page.locator("#status")).to_contain_text("You are Player")
-    return sorted(pages, key=lambda page: not page.locator("[data-turn]").count())
 
 
 def test_a_guest_plays_a_hosted_model_with_a_reload_in_the_middle(
@@ -93,7 +68,7 @@ def test_two_clicks_start_a_match_against_a_bot_and_a_typo_costs_nothing(shared_
     resign(page)
     expect(page.locator("#status .tag")).to_have_text("bot")
     first = match_id(page)
-    page.get_by_role("button", name="Rematch").click()
+    page.get_by_role("button", name="Play again").click()
     expect(page).to_have_url(f"{site.url}/matches/{first + 1}/")
 
 
@@ -149,18 +124,22 @@ def test_two_friends_play_by_a_link_talk_in_markup_and_take_a_rematch(shared_sit
     first, second = in_turn_order(host, friend)
 
     second.get_by_label("Your move or message").fill("half a thou")
-    say(first, MARKUP)
+    expect(first.get_by_role("textbox")).to_have_count(1)
+    first.get_by_label("What you say").fill(MARKUP)
+    first.keyboard.press("Enter")
     expect(second.locator("#log")).to_contain_text(MARKUP)
-    expect(second.get_by_label("Your move or message")).to_have_value("half a thou")
+    expect(second.get_by_role("textbox")).to_have_count(1)
+    expect(second.get_by_label("What you say")).to_have_value("half a thou")
+    expect(second.get_by_label("What you say")).to_be_focused()
     assert second.locator("img").count() == 0
 
     resign(second)
     expect(first.locator("#status")).to_contain_text("unrated")
     assert_accessible(first)
     played = match_id(first)
-    second.get_by_role("button", name="Rematch").click()
+    second.get_by_role("button", name="Offer a rematch").click()
     expect(first.get_by_text("Your opponent offers a rematch.")).to_be_visible()
-    first.get_by_role("button", name="Rematch").click()
+    first.get_by_role("button", name="Accept the rematch").click()
     for page in (first, second):
         expect(page).to_have_url(f"{site.url}/matches/{played + 1}/")
     assert not site.match(played + 1)["rated"]

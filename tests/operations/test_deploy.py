@@ -87,7 +87,8 @@ def test_behind_the_proxy_people_and_both_clients_play(deployed, monkeypatch):
     assert "max-age" in page.headers["Strict-Transport-Security"]
     assert person.get(f"{url}/static/arena.css").ok
     form = {"game": "Nim-v0", "csrfmiddlewaretoken": person.cookies["csrftoken"]}
-    assert person.post(f"{url}/play/", form, headers={"Origin": url}).url == f"{url}/play/queue/"
+    waiting = person.post(f"{url}/play/", form, headers={"Origin": url})
+    assert waiting.url.startswith(f"{url}/play/queue/?for=")
     lobby = Socket(
         deployed,
         f"{deployed.ws_url}/play/queue/ws",

@@ -1,0 +1,169 @@
+// The seat page: the pause before a turn, what is typed, focus, scrolling and the turn sound.
+// It runs after arena.js, and uses its `find`, `findAll` and `on`.
+
+const CONTROLS = ":is(#table, #moves) :is(button:enabled, input:not([type=hidden]), select, textarea)";
+// seat.css hides the page's reply box while the drawing has one of these.
+const OWN_TEXT_BOX = "#table :is(textarea, input[type=text], input:not([type]))";
+
+const pageTitle = document.title;
+let turn, drafts, focused, typedAndSent;
+
+on("htmx:wsAfterSend", ({ target }) => {
+  if (target.id === "typed") typedAndSent = find("#reply").value;
+});
+
+on("htmx:wsBeforeMessage", () => {
+  drafts = findAll("#table :is(input, select, textarea)[id]");
+  if (document.activeElement !== document.body) focused = document.activeElement;
+});
+
+on("htmx:wsAfterMessage", ({ detail }) => {
+  if (detail.message.startsWith('<p id="notice"')) showAnswer();
+  else showState();
+});
+
+// The server's answer to a move: that it was accepted, or why not.
+function showAnswer() {
+  if (!find("[data-accepted]")) {
+    bringIntoView([find("#notice")]);
+    return;
+  }
+  find("[data-accepted]").remove();
+  if (find("#reply").value === typedAndSent) find("#reply").value = "";
+  typedAndSent = null;
+}
+
+function showState() {
+  const marker = find("[data-turn]");
+  const now = marker?.dataset.turn;
+  const isNew = now !== turn;
+  turn = now;
+  if (!isNew) restoreDrafts();
+  else startPause(Number(marker?.dataset.pause ?? 0));
+  showPause();
+  moveDraftToDrawing();
+  restoreFocus();
+  document.title = now ? `Your turn · ${pageTitle}` : pageTitle;
+  if (isNew && now) {
+    find("#notice").textContent = "";
+    bringTurnIntoView();
+    if (find("#sound").checked) chime();
+  }
+  showNews();
+}
+
+// The pause before a turn
+
+let pause = null;
+
+function startPause(milliseconds) {
+  clearTimeout(pause);
+  pause = milliseconds && find("#pauses").checked ? setTimeout(endPause, milliseconds) : null;
+}
+
+function endPause() {
+  pause = null;
+  showPause();
+}
+
+// `data-turn` marks a turn that can be played now. `disabled` is not used, since it drops focus.
+function showPause() {
+  find(".match").toggleAttribute("data-paused", pause !== null);
+  for (const button of findAll(":is(#table, #moves) button")) button.ariaDisabled = pause ? "true" : null;
+  const marker = find("[data-pause]");
+  if (marker && pause) delete marker.dataset.turn;
+  else if (marker) marker.dataset.turn = turn;
+}
+
+// Enter in a form clicks its button, so this covers the keyboard too.
+document.addEventListener(
+  "click",
+  (event) => {
+    if (!event.target.closest(".match [aria-disabled]")) return;
+    event.preventDefault();
+    event.stopPropagation();
+  },
+  { capture: true },
+);
+
+on("keydown", (event) => {
+  if (event.repeat && event.key === "Enter" && event.target.matches(CONTROLS)) event.preventDefault();
+});
+
+// What is typed, and focus
+
+function restoreDrafts() {
+  for (const old of drafts) {
+    const fresh = document.getElementById(old.id);
+    if (fresh && fresh !== old) Object.assign(fresh, { value: old.value, checked: old.checked });
+  }
+}
+
+// What was typed while waiting carries on in the box that takes the reply box's place.
+function moveDraftToDrawing() {
+  const [reply, box] = [find("#reply"), find(OWN_TEXT_BOX)];
+  if (!box || box.value) return;
+  [box.value, reply.value] = [reply.value, ""];
+  if (focused === reply) box.focus({ preventScroll: true });
+}
+
+// A keyboard player carries on from where they were, or else from the first control.
+function restoreFocus() {
+  if (!focused || focused.isConnected || document.activeElement !== document.body) return;
+  const same = document.getElementById(focused.id);
+  const control = same?.matches("button:enabled, input, select, textarea") ? same : find(CONTROLS);
+  control?.focus({ preventScroll: true });
+}
+
+// Keeping things in view
+
+const MARGIN = 12;
+
+// Scrolls as little as it can. If the elements do not all fit, the highest is shown.
+function bringIntoView(elements) {
+  const boxes = elements.map((each) => each.getBoundingClientRect()).filter((box) => box.height);
+  if (!boxes.length) return;
+  const { offsetTop, height } = visualViewport; // A phone's keyboard covers part of the window.
+  const status = find(".status");
+  const covered = getComputedStyle(status).position === "sticky" ? status.offsetHeight : 0;
+  const above = Math.min(...boxes.map((box) => box.top)) - offsetTop - covered - MARGIN;
+  const below = Math.max(...boxes.map((box) => box.bottom)) - offsetTop - height + MARGIN;
+  scrollBy(0, Math.min(above, Math.max(0, below)));
+}
+
+function bringTurnIntoView() {
+  const controls = findAll(CONTROLS);
+  if (!controls.length || document.activeElement === find("#reply")) controls.push(find("#typed"));
+  bringIntoView([find("#table"), ...controls]);
+  bringIntoView(controls);
+}
+
+let news;
+
+// The result, or being eliminated, is shown once, wherever the page was scrolled to.
+function showNews() {
+  const now = find("[data-over]") ? "over" : find("[data-eliminated]") && "eliminated";
+  if (now && now !== news) find(".match").scrollIntoView();
+  news = now;
+}
+
+// Preferences
+
+let audio;
+function chime() {
+  audio ??= new AudioContext();
+  const tone = new OscillatorNode(audio, { frequency: 660 });
+  const volume = new GainNode(audio, { gain: 0.15 });
+  volume.gain.setTargetAtTime(0, audio.currentTime, 0.08);
+  tone.connect(volume).connect(audio.destination);
+  tone.start();
+  tone.stop(audio.currentTime + 0.5);
+}
+
+find("#sound").checked = localStorage.sound === "true";
+find("#pauses").checked = localStorage.pauses !== "false";
+
+on("input", ({ target }) => {
+  if (target.id === "sound" || target.id === "pauses") localStorage[target.id] = target.checked;
+  if (target.id === "sound" && target.checked) chime();
+});
