@@ -6,7 +6,7 @@ from arena_site import api
 from arena_site.pages import games, home
 from arena_site.server import health
 from leaderboard.pages import board, citing, player
-from matches.pages import drawings, playing, viewing
+from matches.pages import browsing, drawings, playing, viewing
 
 admin.site.site_header = admin.site.site_title = "Arena admin"
 
@@ -15,6 +15,7 @@ urlpatterns = [
     path("play/", playing.play, name="play"),
     path("play/queue/", playing.waiting, name="queue"),
     path("play/invitation/<str:code>/", playing.invitation, name="invitation"),
+    path("matches/", browsing.matches, name="matches"),
     path("matches/<int:match_id>/", viewing.match, name="match"),
     path("matches/<int:match_id>/game.<slug:extension>", viewing.download, name="download"),
     path("drawings.css", drawings.stylesheet, name="drawings_css"),

@@ -30,8 +30,10 @@ SELECT id, game, 1, id, 'finished', 'public', true, true, '', 180, at, at, 1, 0,
     at, '', '[]', false FROM made;
 SELECT setval('matches_match_id_seq', %(count)s);
 
-INSERT INTO matches_seat (match_id, number, player_id, team, role, joined, socket, "left", outcome)
-SELECT id, seat, player, seat, '', true, '', '', CASE WHEN won THEN 'win' ELSE 'loss' END FROM sat;
+INSERT INTO matches_seat (match_id, number, player_id, team, role, joined, socket, "left", outcome,
+    game, ended_at)
+SELECT id, seat, player, seat, '', true, '', '', CASE WHEN won THEN 'win' ELSE 'loss' END, game, at
+FROM sat;
 
 INSERT INTO leaderboard_result (match_id, game, player_id, seat, seats, team, role, rank, reward,
     outcome, counted, moves, invalid_moves, at_fault, witnessed, seconds, mu_before, sigma_before,

@@ -48,6 +48,12 @@ class Listing:
         return catalog.games().get(self.board)
 
     @property
+    def games(self) -> list[str]:
+        """The games whose matches it ranks by."""
+        spanning = self.spanning.get(self.board)
+        return list(spanning.weights) if spanning else [self.board]
+
+    @property
     def title(self) -> str:
         return self.spanning[self.board].title if self.board in self.spanning else self.board
 
@@ -61,6 +67,17 @@ class Listing:
             "verified": "true" * self.verified,
         }
         return urlencode({key: value for key, value in asked.items() if value})
+
+    @property
+    def match_filters(self) -> dict[str, str]:
+        """What selects this board's matches, at `/matches/` and in the exports."""
+        asked = {
+            "board" if self.board in self.spanning else "game": self.board,
+            "ladder": self.ladder.pk,
+            "rating": "clean" * self.clean,
+            "verified": "true" * self.verified,
+        }
+        return {key: value for key, value in asked.items() if value}
 
     @property
     def order(self) -> dict[str, type]:

@@ -39,6 +39,9 @@ class Matches(models.QuerySet["Match"]):
     def open(self) -> "Matches":
         return self.filter(ended_at=None)
 
+    def ended(self) -> "Matches":
+        return self.filter(ended_at__isnull=False)
+
 
 class Match(models.Model):
     """The row holds all that a move needs, so the move path reads and writes only this."""
@@ -82,6 +85,7 @@ class Match(models.Model):
             models.Index(fields=["game", "id"], name="matches_of_a_game"),
             models.Index(fields=["status", "id"], name="matches_by_status"),
             models.Index(fields=["ended_at"], name="matches_by_end"),
+            models.Index(fields=["game", "ended_at"], name="matches_of_a_game_by_end"),
         ]
 
     def __str__(self) -> str:
@@ -132,6 +136,9 @@ class Seat(models.Model):
     )
     reward = models.FloatField(null=True)
     outcome = models.CharField(max_length=4, choices=Outcome, blank=True)
+    # Copied from the match when it ends, so that an index lists a player's matches in that order.
+    game = models.CharField(max_length=100, blank=True, default="", db_default="", editable=False)
+    ended_at = models.DateTimeField(null=True, editable=False)
 
     class Meta:
         ordering = ["number"]
@@ -140,7 +147,18 @@ class Seat(models.Model):
             models.UniqueConstraint(fields=["player", "match"], name="one_seat_a_player"),
         ]
         indexes = [
-            models.Index(fields=["player"], condition=models.Q(left=Left.NO_SHOW), name="no_shows")
+            models.Index(fields=["player"], condition=models.Q(left=Left.NO_SHOW), name="no_shows"),
+            models.Index(fields=["player", "ended_at", "match"], name="seats_by_end"),
+            models.Index(
+                fields=["player", "game", "ended_at", "match"],
+                condition=models.Q(ended_at__isnull=False),
+                name="seats_of_a_game_by_end",
+            ),
+            models.Index(
+                fields=["player", "outcome", "ended_at", "match"],
+                condition=models.Q(ended_at__isnull=False),
+                name="seats_of_an_outcome_by_end",
+            ),
         ]
 
     def __str__(self) -> str:

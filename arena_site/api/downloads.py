@@ -8,7 +8,7 @@ from django.db import connection
 from django.http import HttpRequest, StreamingHttpResponse
 from ninja import Query, Router
 
-from arena_site.api.parameters import Filters
+from arena_site.api.parameters import ExportFilters
 from matches.records import exports
 
 router = Router(tags=["Exports"])
@@ -18,13 +18,13 @@ _fetcher = ThreadPoolExecutor(1, "export")
 
 
 @router.get("/export/results.csv")
-def results_csv(request: HttpRequest, filters: Query[Filters]) -> StreamingHttpResponse:
+def results_csv(request: HttpRequest, filters: Query[ExportFilters]) -> StreamingHttpResponse:
     """CSV, with a row for every seat of each rated match that the filters select."""
     return _attachment(exports.results_csv(filters.selection()), "results.csv", "text/csv")
 
 
 @router.get("/export/transcripts.jsonl")
-def transcripts_jsonl(request: HttpRequest, filters: Query[Filters]) -> StreamingHttpResponse:
+def transcripts_jsonl(request: HttpRequest, filters: Query[ExportFilters]) -> StreamingHttpResponse:
     """A line of JSON for each ended match, with every turn's observation and reply."""
     chunks = exports.transcripts_jsonl(filters.selection())
     return _attachment(chunks, "transcripts.jsonl", "application/x-ndjson")

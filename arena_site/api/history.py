@@ -9,7 +9,7 @@ from django.shortcuts import get_object_or_404
 from ninja import Field, Query, Router, Schema
 
 from arena_site.api.paging import Paging
-from arena_site.api.parameters import Filters
+from arena_site.api.parameters import Filters, MatchFilters
 from leaderboard.models import Result
 from matches.models import Match, Status
 from matches.records import transcripts
@@ -21,7 +21,7 @@ class ResultsIn(Paging, Filters):
     pass
 
 
-class MatchesIn(Paging, Filters):
+class MatchesIn(Paging, MatchFilters):
     status: Status | None = None
 
 

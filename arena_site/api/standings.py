@@ -9,14 +9,12 @@ from ninja.errors import HttpError
 
 from agents.models import Kind
 from arena_site.api.paging import MOST, Paging
-from arena_site.api.parameters import Text
+from arena_site.api.parameters import OnlyOrHide, Text
 from leaderboard import boards, listing
 from leaderboard.listing import Listing
 from leaderboard.models import OPEN, Rating
 
 router = Router(tags=["Players"])
-
-OnlyOrHide = Literal["", "only", "hide"]
 
 
 class Named(Paging):

@@ -74,7 +74,8 @@ def finish(
         placings.count_only_losses(results, relieved)
     for seat, result in zip(seats, results, strict=True):
         seat.reward, seat.outcome = result.reward, result.outcome
-        sql.update(seat, "reward", "outcome")
+        seat.game, seat.ended_at = match.game, match.ended_at
+        sql.update(seat, "reward", "outcome", "game", "ended_at")
     if match.rated:
         placings.add_statistics(match, seats, results)
         recording.record(match.game, results)
@@ -90,8 +91,7 @@ def void(match: Match, reason: str, for_admins: str = "") -> None:
     if not match.is_clean and (leavers := _who_left(match.seats.all())):
         finish(match, None, f"{leavers} Then: {reason}")
         return
-    _close(match, Status.VOID, reason)
-    match.rated = False
+    _close_as_void(match, reason)
     saving.save_change(match)
 
 
@@ -135,9 +135,7 @@ def annul(*match_ids: int) -> None:
     """Void matches at an admin's request, even ones that have been rated."""
     for match_id in sorted(match_ids):
         with saving.locked(match_id) as match:
-            match.seats.update(reward=None, outcome="")
-            match.rated = False
-            _close(match, Status.VOID, "An admin voided this match.")
+            _close_as_void(match, "An admin voided this match.")
             saving.save_change(match)
     rebuilding.strike(*match_ids)
 
@@ -146,6 +144,12 @@ def _close(match: Match, status: Status, reason: str) -> None:
     match.status, match.reason, match.ended_at = status, reason, match.ended_at or timezone.now()
     match.to_move = match.deadline = match.task_due = None
     match.lease = ""
+
+
+def _close_as_void(match: Match, reason: str) -> None:
+    _close(match, Status.VOID, reason)
+    match.rated = False
+    match.seats.update(reward=None, outcome="", game=match.game, ended_at=match.ended_at)
 
 
 def _who_left(seats: Iterable[Seat]) -> str:

@@ -26,7 +26,8 @@ def live_matches() -> Matches:
 
 
 def latest_finished(matches: Matches, count: int) -> Matches:
-    finished = matches.public().filter(status=Status.FINISHED).order_by("-id")
+    # Asking for the status "finished" instead would lead SQLite to sort every finished match.
+    finished = matches.public().ended().exclude(status=Status.VOID).order_by("-ended_at", "-id")
     return finished.prefetch_related("seats__player")[:count]
 
 

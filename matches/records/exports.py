@@ -70,7 +70,7 @@ def _in_chunks(pieces: Iterable[str]) -> Iterator[bytes]:
 
 
 def _ended() -> QuerySet[Match]:
-    return Match.objects.public().filter(ended_at__isnull=False)
+    return Match.objects.public().ended()
 
 
 def _by_moves(matches: Iterable[Match]) -> Iterator[list[Match]]:

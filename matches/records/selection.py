@@ -1,16 +1,23 @@
-"""Choosing matches by the filters that the API, the exports and `arena verify` share."""
+"""Choosing matches by the filters that `/matches/`, the API, exports and `arena verify` share."""
 
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections.abc import Collection, Iterator
+from dataclasses import dataclass, replace
 from datetime import UTC, date, datetime, time
 
-from django.db.models import F, Q, QuerySet
+from django.db.models import Exists, F, OuterRef, Q, QuerySet
 
 from agents.models import Player
 from agents.names import name_key
 from arena_games import catalog
 from leaderboard import listing
-from matches.models import Match
+from leaderboard.listing import Listing
+from leaderboard.maths.seats import View
+from leaderboard.models import Outcome
+from matches.models import Match, Seat
+from matches.records import seat_filters
+
+RATINGS = ("history", "clean", "live")
+_YES_OR_NO = ("true", "false")
 
 
 class FilterError(ValueError):
@@ -29,6 +36,17 @@ class Selection:
     since: datetime | None = None
     until: datetime | None = None
     ladder: str | None = None
+    opponent: Player | None = None
+    placed: str | None = None
+    """Where the player finished, compared with the opponent: a key of `PLACINGS`."""
+    seat: int | None = None
+    role: str | None = None
+    board: Listing | None = None
+    """Only its games."""
+    counted: View | None = None
+    """Only matches that count in this view of the standings."""
+    among: QuerySet[Player] | None = None
+    """Only matches in which one of these players sat."""
 
     @classmethod
     def read(
@@ -39,38 +57,99 @@ class Selection:
         since: str | None = None,
         until: str | None = None,
         ladder: str | None = None,
+        *,
+        opponent: str | None = None,
+        placed: str | None = None,
+        seat: str | None = None,
+        role: str | None = None,
+        board: str | None = None,
+        counted: str | None = None,
+        rating: str | None = None,
+        verified: str | None = None,
     ) -> "Selection":
+        _check_choice("outcome", outcome, Outcome.values)
+        _check_choice("placed", placed, seat_filters.PLACINGS)
+        _check_choice("rating", rating, RATINGS)
+        _check_choice("counted", counted, _YES_OR_NO)
+        _check_choice("verified", verified, _YES_OR_NO)
         if outcome and not player:
             raise FilterError("outcome needs player: whose win, draw or loss?")
+        if (seat or role) and not player:
+            raise FilterError("seat and role need player: whose seat or role?")
+        if placed and not (player and opponent):
+            raise FilterError("placed needs player and opponent: who finished ahead of whom?")
+        if role and not role.isprintable():
+            raise FilterError("role cannot hold control characters.")
+        if not player:
+            player, opponent = opponent, None
+        view = View(clean=rating == "clean", verified=verified == "true")
         return cls(
             find_game(game) if game else None,
             _find_player(player) if player else None,
-            outcome,
+            outcome or None,
             _moment("since", since, time.min) if since else None,
             _moment("until", until, time.max) if until else None,
             _find_ladder(ladder) if ladder else None,
+            opponent=_find_player(opponent) if opponent else None,
+            placed=placed or None,
+            seat=_seat_number(seat) if seat else None,
+            role=role or None,
+            board=_find_board(board, ladder) if board else None,
+            counted=view if counted == "true" or view != View() else None,
         )
+
+    def among_rows(self, wanted: Q) -> "Selection":
+        """Narrowed to the players that these filters of the leaderboard leave on its board."""
+        if not wanted:
+            return self
+        if not (self.board or self.game):
+            raise FilterError("kind, name, standard, small and inactive need a game or a board.")
+        shown, view = self.board or _find_board(self.game, self.ladder), self.counted or View()
+        rows = replace(shown, clean=view.clean, verified=view.verified).rows().filter(wanted)
+        return replace(self, among=Player.objects.filter(pk__in=rows.values("player")))
 
     def game_and_dates(self) -> Q:
         """The condition on game and dates, which applies to matches and to results alike."""
-        wanted = {
-            "ladder": self.ladder,
-            "game": self.game,
-            "ended_at__gte": self.since,
-            "ended_at__lte": self.until,
-        }
-        return Q(**{lookup: value for lookup, value in wanted.items() if value})
+        wanted = {"ladder": self.ladder, "ended_at__gte": self.since, "ended_at__lte": self.until}
+        return self.games() & Q(**{lookup: value for lookup, value in wanted.items() if value})
+
+    def games(self, field: str = "game") -> Q:
+        of_board = Q((f"{field}__in", self.board.games)) if self.board else Q()
+        return of_board & Q((field, self.game)) if self.game else of_board
+
+    def own_seat(self) -> Q:
+        """The condition on the seat through which a match is selected. Empty if there is none."""
+        own = seat_filters.taken_by(self.player) if self.player else Q()
+        return own & (Q(outcome=self.outcome) if self.outcome else Q()) & self._more_of_the_seat()
+
+    def _more_of_the_seat(self) -> Q:
+        conditions = [
+            Q(number=self.seat) if self.seat is not None else Q(),
+            Q(role=self.role) if self.role else Q(),
+            seat_filters.taken_by_any(self.among) if self.among is not None else Q(),
+            seat_filters.counted_in(self.counted) if self.counted else Q(),
+        ]
+        if self.opponent:
+            conditions.append(seat_filters.against(self.opponent))
+            if self.placed:
+                conditions.append(seat_filters.placed(self.placed, self.opponent))
+        return Q(*filter(None, conditions))
 
     def of(self, matches: QuerySet[Match]) -> QuerySet[Match]:
         """Annotates `position`: the match's id, taken from the table whose index the query should
         use.
         """
         matches, position = matches.filter(self.game_and_dates()), "id"
-        if self.player:
-            seat = {"seats__outcome": self.outcome} if self.outcome else {}
+        if unmet := self.own_seat():
             # Who plays in a match is a secret until it ends.
-            matches = matches.filter(ended_at__isnull=False, seats__player=self.player, **seat)
+            matches = matches.filter(ended_at__isnull=False)
+        if self.player and not self.player.is_humanity:
+            seat = {"seats__outcome": self.outcome} if self.outcome else {}
+            matches = matches.filter(seats__player=self.player, **seat)
             position = "seats__match_id"
+            unmet = unmet if self._more_of_the_seat() else Q()
+        if unmet:
+            matches = matches.filter(Exists(Seat.objects.filter(unmet, match=OuterRef("pk"))))
         return matches.annotate(position=F(position))
 
     def batches(self, matches: QuerySet[Match], size: int) -> Iterator[list[Match]]:
@@ -96,6 +175,26 @@ def _find_ladder(slug: str) -> str:
         return listing.find_ladder(slug).slug
     except listing.NotFoundError as error:
         raise UnknownNameError(str(error)) from None
+
+
+def _find_board(name: str | None, ladder_slug: str | None) -> Listing:
+    try:
+        ladder = listing.find_ladder(ladder_slug or "")
+        return Listing(listing.find_board({"board": name}, ladder), ladder)
+    except listing.NotFoundError as error:
+        raise UnknownNameError(str(error)) from None
+
+
+def _check_choice(label: str, value: str | None, choices: Collection[str]) -> None:
+    if value and value not in choices:
+        *first, last = choices
+        raise FilterError(f"{label} must be {', '.join(first)} or {last}, not {value!r:.60}.")
+
+
+def _seat_number(text: str) -> int:
+    if not (text.isdecimal() and len(text) <= 3):
+        raise FilterError(f"seat must be a number from 0 to 999, not {text!r:.60}.")
+    return int(text)
 
 
 def _find_player(name: str) -> Player:

@@ -30,7 +30,7 @@ PUBLIC = """
     /leaderboard/method/ /players/<slug>/ /register_model /register_mgc_model /tournaments/ /healthz
     /api/v1/ /api/v1/docs /api/v1/openapi.json /api/v1/games /api/v1/leaderboard /api/v1/standings
     /api/v1/players /api/v1/players/<slug> /api/v1/matches /api/v1/results /admin/login/
-    /api/v1/export/results.csv /api/v1/export/transcripts.jsonl
+    /api/v1/export/results.csv /api/v1/export/transcripts.jsonl /matches/
     /drawings.css /leaderboard/cite/ /leaderboard/cited/<key>/ /leaderboard/cited/<key>/data
 """
 IF_THE_MATCH_IS_PUBLIC = (

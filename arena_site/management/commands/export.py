@@ -13,7 +13,7 @@ from matches.records import exports
 from matches.records.selection import FilterError, Selection
 
 EXPORTS = {"results": exports.results_csv, "transcripts": exports.transcripts_jsonl}
-FILTERS = ("game", "player", "outcome", "since", "until")
+FILTERS = ("game", "player", "opponent", "outcome", "since", "until")
 
 
 class Command(BaseCommand):
@@ -25,6 +25,7 @@ class Command(BaseCommand):
         parser.add_argument("--output", metavar="FILE", help="instead of standard output")
         parser.add_argument("--game", help="an id, a family name or a number")
         parser.add_argument("--player", help="a slug or a name")
+        parser.add_argument("--opponent", help="a slug or a name, on another side")
         parser.add_argument("--outcome", choices=Outcome.values, help="that player's")
         parser.add_argument("--since", metavar="DATE", help="ended on or after this, in UTC")
         parser.add_argument("--until", metavar="DATE", help="ended on or before this, in UTC")

@@ -1,0 +1,167 @@
+"""`/matches/`: ended matches, filtered and paged."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import cache
+from typing import Any
+from urllib.parse import urlencode
+
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
+from django.utils.html import format_html, format_html_join
+
+from agents.models import Kind, Player
+from arena_games import catalog
+from arena_lib.game_titles import game_title
+from leaderboard.models import OPEN, Outcome
+from matches.models import Match, Seat, Status
+from matches.records.latest import latest
+from matches.records.selection import FilterError, Selection, UnknownNameError
+
+PAGE_SIZE = 25
+FORM_FILTERS = ("player", "opponent", "game", "outcome")
+LINK_FILTERS = ("placed", "seat", "role", "board", "ladder", "counted", "rating", "verified")
+"""The form has no field for these. Counts on other pages link here with them."""
+OUTCOMES = {"win": "Won", "draw": "Drew", "loss": "Lost"}
+PLACINGS = {"ahead": "ahead of", "level": "level with", "behind": "behind"}
+
+
+@dataclass(frozen=True)
+class Row:
+    """Formatted here, which is far quicker than in a template."""
+
+    url: str
+    game: str
+    players: str
+    outcome: str
+    """The chosen player's, if there is one."""
+    result: str
+    tag: str
+    moves: str
+    ended: str
+
+
+def matches(request: HttpRequest) -> HttpResponse:
+    given = {name: request.GET.get(name, "").strip() for name in (*FORM_FILTERS, *LINK_FILTERS)}
+    asked = {name: value for name, value in given.items() if value}
+    context: dict[str, Any] = {"asked": asked, "games": _game_options(asked.get("game"))}
+    try:
+        selection = Selection.read(**asked)
+        if selection.player is None and asked.keys() & set(LINK_FILTERS):
+            names = ", ".join(name for name in LINK_FILTERS if name in asked)
+            raise FilterError(f"Choose a player to go with: {names}.")
+        before = _page_start(request.GET.get("before", ""))
+    except FilterError as error:
+        status = 404 if isinstance(error, UnknownNameError) else 400
+        return render(request, "matches/matches.html", context | {"error": error}, status=status)
+    found = latest(selection, PAGE_SIZE + 1, before)
+    context |= {
+        "selection": selection,
+        "games": _game_options(selection.game),
+        "rows": _rows(found[:PAGE_SIZE], selection.player),
+        "before": before,
+        "older": found[PAGE_SIZE - 1].pk if len(found) > PAGE_SIZE else None,
+        "narrowed": list(_narrowing(selection)),
+        "kept": [(name, asked[name]) for name in LINK_FILTERS if name in asked],
+        "widened": urlencode({name: asked[name] for name in FORM_FILTERS if name in asked}),
+        "downloads": urlencode(asked),
+    }
+    return render(request, "matches/matches.html", context)
+
+
+def _page_start(text: str) -> Match | None:
+    if not text:
+        return None
+    ended = Match.objects.public().ended()
+    if text.isdecimal() and len(text) < 19 and (match := ended.filter(pk=int(text)).first()):
+        return match
+    raise FilterError(f"before must be the number of a match that has ended, not {text!r:.60}.")
+
+
+def _game_options(chosen: str | None) -> str:
+    """Each family's main game, and the chosen one if it is a variant or has left the catalog."""
+    options = _family_options()
+    if chosen:
+        selected = format_html(
+            '<option value="{}" selected>{}</option>', chosen, game_title(chosen)
+        )
+        options = options | {chosen: selected}
+    return format_html_join("", "{}", ([option] for option in options.values()))
+
+
+@cache
+def _family_options() -> dict[str, str]:
+    games = sorted((game.id for game in catalog.families()), key=game_title)
+    return {
+        game: format_html('<option value="{}">{}</option>', game, game_title(game))
+        for game in games
+    }
+
+
+def _narrowing(selection: Selection) -> Iterator[str]:
+    """The filters that the form does not show, in words that follow "Only matches"."""
+    if view := selection.counted:
+        kinds = "clean " * view.clean + "verified " * view.verified
+        yield f"that count in the {kinds}standings"
+    if selection.ladder and not (selection.ladder == OPEN and selection.counted):
+        yield f"on the {selection.ladder} ladder"
+    if selection.board:
+        yield f"in the games of the {game_title(selection.board.title)} board"
+    if selection.placed:
+        yield f"that {selection.player} finished {PLACINGS[selection.placed]} {selection.opponent}"
+    if selection.seat is not None:
+        yield f"played from seat {selection.seat + 1}"
+    if selection.role:
+        yield f"played as {selection.role}"
+
+
+def _rows(found: Sequence[Match], player: Player | None) -> list[Row]:
+    seats = defaultdict(list)
+    for seat in Seat.objects.filter(match__in=found).select_related("player"):
+        seats[seat.match_id].append(seat)
+    return [_row(match, seats[match.pk], player) for match in found]
+
+
+def _row(match: Match, seats: Sequence[Seat], player: Player | None) -> Row:
+    own = [seat for seat in seats if player and _stands_for(player, seat.player)]
+    outcome = own[0].outcome if len(own) == 1 else ""
+    return Row(
+        url=match.get_absolute_url(),
+        game=game_title(match.game),
+        players=format_html_join(", ", "{}", ([_name(seat)] for seat in seats)),
+        outcome=outcome,
+        result=OUTCOMES[outcome] if outcome else _result(match, seats),
+        tag="unrated" * (not match.rated and match.status != Status.VOID),
+        moves=str(match.move_count),
+        ended=f"{match.ended_at:%-d %b %Y, %H:%M}",
+    )
+
+
+def _stands_for(chosen: Player, seated: Player) -> bool:
+    return chosen == seated or (chosen.is_humanity and seated.kind == Kind.HUMAN)
+
+
+def _name(seat: Seat) -> str:
+    """A run's contestant has no page."""
+    player, name = seat.player, seat.player.name
+    if seat.outcome == Outcome.WIN:
+        name = format_html("<b>{}</b>", name)
+    if player.kind != Kind.VARIANT:
+        name = format_html('<a href="{}">{}</a>', player.get_absolute_url(), name)
+    if seat.left:
+        name = format_html('{} <span class="quiet">({})</span>', name, seat.get_left_display())
+    return name
+
+
+def _result(match: Match, seats: Sequence[Seat]) -> str:
+    winners = [seat.player.name for seat in seats if seat.outcome == Outcome.WIN]
+    if match.status == Status.VOID:
+        return "Void"
+    if len(seats) == 1:
+        return "Solved" if winners else "Not solved"
+    if len(winners) == 1:
+        return f"{winners[0]} won"
+    if winners:
+        return f"{len(winners)} winners"
+    return "Draw" if all(seat.outcome == Outcome.DRAW for seat in seats) else "No winner"
