@@ -1,6 +1,7 @@
 """What pages call a game: "Connect Four (large)" for `ConnectFour-v0-large`."""
 
 import re
+from functools import lru_cache
 
 from arena_games import catalog
 
@@ -14,6 +15,7 @@ _IRREGULAR = {
 """Families whose title is not just their name with spaces between its words."""
 
 
+@lru_cache(1024)
 def game_title(game_id: str) -> str:
     """Anything that is not in the catalog is returned as it is."""
     if (game := catalog.games().get(game_id)) is None:

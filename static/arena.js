@@ -1,4 +1,4 @@
-// What htmx cannot do alone: clocks, keeping what is typed, the turn sound, filters and keys.
+// What htmx cannot do alone: clocks, keeping what is typed, the turn sound and keys.
 
 const find = (selector) => document.querySelector(selector);
 const findAll = (selector) => [...document.querySelectorAll(selector)];
@@ -116,19 +116,7 @@ on("input", ({ target }) => {
     localStorage.sound = target.checked;
     if (target.checked) chime();
   }
-  if (target.dataset.filter) filterGames();
 });
-
-function filterGames() {
-  const filters = findAll("[data-filter]").filter((filter) => filter.value.trim());
-  const cards = findAll("[data-words]");
-  for (const card of cards) {
-    const fits = ({ dataset, value }) => card.dataset[dataset.filter].includes(value.trim().toLowerCase());
-    card.hidden = !filters.every(fits);
-  }
-  find("#more").open = filters.length > 0;
-  find("#no-game").hidden = cards.some((card) => !card.hidden);
-}
 
 on("click", ({ target }) => {
   if (target.id === "link") target.select();

@@ -22,6 +22,7 @@ from arena_site.operations.preparation import prepare_database
 from tournaments.analysis import printing
 from tournaments.config.profiles import Profile, ProfileError
 from tournaments.models import Fixture, Run, RunKind, RunStatus
+from tournaments.pages import publishing
 from tournaments.runner import contestants, logs, schedules, spending, trials
 from tournaments.runner.running import Runner
 
@@ -57,6 +58,7 @@ class RunCommand(BaseCommand):
             raise CommandError("\n".join(faults)) from None
         run, stop = runner.run, runner.context.stop
         self.say(f"Run {run.pk}. If it stops early: arena {self.kind} --resume {run.pk}")
+        self.say(publishing.where_to_see(run))
         for interruption in (signal.SIGINT, signal.SIGTERM):
             signal.signal(interruption, lambda *_: stop.set())
         self._play(runner)

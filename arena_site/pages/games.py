@@ -14,9 +14,12 @@ from leaderboard.models import OPEN, GameSummary, Rating
 from leaderboard.pages.board import is_error_prone
 from leaderboard.pages.rows import top
 from matches.models import Match
+from matches.pages import game_search
 from matches.pages.forms import PlayForm
 from matches.pages.playing import house_can_fill
 from matches.pages.viewing import latest_finished
+
+LONGEST_QUERY = 100
 
 
 def games(request: HttpRequest) -> HttpResponse:
@@ -29,7 +32,11 @@ def games(request: HttpRequest) -> HttpResponse:
         "More games for two or more": [game for game in rest if game.max_players > 1],
         "Games for one": [game for game in rest if game.max_players == 1],
     }
+    query = request.GET.get("q", "").replace("\0", "").strip()[:LONGEST_QUERY]
     context = {
+        "query": query,
+        "found": game_search.search(query, [*core, *rest]) if query else [],
+        "skills": SKILLS.values(),
         "shelves": shelves,
         "families": len(catalog.families()),
         "variants": len(catalog.games()),

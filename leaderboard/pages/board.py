@@ -5,20 +5,24 @@ from typing import Any
 from urllib.parse import urlencode
 
 from django.core.paginator import Paginator
+from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 
 from arena_games import catalog
+from arena_lib.game_titles import game_title
 from leaderboard import rules
 from leaderboard.listing import INACTIVE_AFTER, Listing
 from leaderboard.models import OPEN, GameSummary, Ladder, PlayerSummary, Result
 from leaderboard.pages import charts
+from leaderboard.pages.cost_plot import CostPlot, cost_plot
 from leaderboard.pages.filters import Filters
-from leaderboard.pages.rows import tables
-from leaderboard.rules import PROVISIONAL_MATCHES
+from leaderboard.pages.rows import decimals, tables
+from leaderboard.rules import FIRST_PROVISIONAL, PROVISIONAL_MATCHES
 
 PAGE_SIZE = 50
 CHARTED_PLAYERS = 5
+PLOTTED_PLAYERS = 60
 TOO_MANY_ERRORS = 0.2
 """A game shows a warning if errors decided more than this share of its matches."""
 
@@ -37,10 +41,9 @@ def leaderboard(request: HttpRequest) -> HttpResponse:
         "ladders": Ladder.objects.exclude(pk=OPEN),
         "filters": filters,
         "page": page,
-        "downloads": urlencode(
-            ({"game": shown.board} if shown.game else {}) | {"ladder": shown.ladder.pk}
-        ),
-        "tables": tables(shown, list(page), shown.ranks),
+        "downloads": urlencode(shown.match_filters | filters.on_rows()),
+        "tables": tables(shown, list(page), shown.ranks, linked=True),
+        "plot": _cost_plot(shown, rows),
     }
     if shown.game:
         summary = GameSummary.objects.filter(ladder=shown.ladder, game=shown.board).first()
@@ -84,12 +87,18 @@ def or_latest_game(overall: Listing) -> Listing:
     return replace(overall, board=game) if game and game in catalog.games() else overall
 
 
-def _games_on_offer(shown: Listing) -> list[str]:
-    """Each family's main game, and every variant that has matches."""
+def _games_on_offer(shown: Listing) -> list[tuple[str, str]]:
+    """The title and id of each family's main game, and of every variant that has matches."""
     played = GameSummary.objects.filter(ladder=shown.ladder, matches__gt=0)
     usual = shown.ladder.games or [game.id for game in catalog.families()]
     offered = {*usual, *played.values_list("game", flat=True), shown.board}
-    return sorted(offered & catalog.games().keys())
+    return sorted((game_title(game), game) for game in offered & catalog.games().keys())
+
+
+def _cost_plot(shown: Listing, rows: QuerySet[Any]) -> CostPlot | None:
+    """The best players with a known cost, from the first group, whatever page they are on."""
+    costed = rows.filter(section__in=(0, FIRST_PROVISIONAL), costed_games__gt=0)
+    return cost_plot(list(costed[:PLOTTED_PLAYERS]), decimals(shown))
 
 
 def _chart(shown: Listing, rows: Any, window: str) -> charts.Chart | None:

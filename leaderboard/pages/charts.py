@@ -8,11 +8,24 @@ from datetime import UTC, datetime, timedelta
 from django.utils import timezone
 
 from arena_games.game import SKILLS
+from leaderboard.pages.axes import Axis
 
-WINDOWS = {"48h": timedelta(hours=48), "7d": timedelta(days=7), "30d": timedelta(days=30)}
+WINDOWS = {
+    "48h": timedelta(hours=48),
+    "7d": timedelta(days=7),
+    "30d": timedelta(days=30),
+    "all": timedelta.max,
+}
 
 _LEFT, _RIGHT, _TOP, _BOTTOM = 36, 394, 8, 156
 _CENTRE, _RADIUS = (200, 150), 100
+_TIME_FORMS = (
+    (600, "%-d %b %H:%M:%S"),
+    (4 * 86_400, "%-d %b %H:%M"),
+    (180 * 86_400, "%-d %b"),
+    (math.inf, "%-d %b %Y"),
+)
+"""How to write a time on an axis that spans up to so many seconds."""
 
 
 @dataclass(frozen=True)
@@ -44,25 +57,24 @@ def _dots(points: Sequence[tuple[float, float] | None]) -> str:
 
 
 def history(points_by_name: Mapping[str, Sequence[Sequence[float]]], window: str) -> Chart | None:
-    """A rating holds until the next match, so each line is a staircase that reaches today."""
-    end = timezone.now().timestamp()
-    start = end - WINDOWS[window].total_seconds()
+    """A rating holds until the next match, so each line is a staircase."""
+    now = timezone.now().timestamp()
+    opens = now - WINDOWS[window].total_seconds()
+    start, end = _time_span([t for each in points_by_name.values() for t, _ in each], opens, now)
     lines = {}
     for name, points in points_by_name.items():
-        earlier = [(start, value) for time, value in points if time < start][-1:]
-        if line := earlier + [(time, value) for time, value in points if time >= start]:
+        earlier = [(start, value) for time, value in points if time < opens][-1:]
+        if line := earlier + [(time, value) for time, value in points if time >= opens]:
             lines[name] = line
     if not lines:
         return None
-    values = [value for line in lines.values() for _, value in line]
-    pad = (max(values) - min(values)) / 10 or 1
-    least, most = min(values) - pad, max(values) + pad
+    axis = Axis.over(value for line in lines.values() for _, value in line)
 
     def x(time: float) -> float:
-        return round(_LEFT + (_RIGHT - _LEFT) * min(1, (time - start) / (end - start)), 1)
+        return round(_LEFT + (_RIGHT - _LEFT) * (time - start) / (end - start), 1)
 
     def y(value: float) -> float:
-        return round(_BOTTOM - (_BOTTOM - _TOP) * (value - least) / (most - least), 1)
+        return round(_BOTTOM - (_BOTTOM - _TOP) * axis.at(value) / 100, 1)
 
     series = []
     for name, (first, *rest) in lines.items():
@@ -72,13 +84,25 @@ def history(points_by_name: Mapping[str, Sequence[Sequence[float]]], window: str
         series.append(
             Series(name, path, _dots([(_RIGHT, y(last))]), f"{first[1]:.1f} to {last:.1f}")
         )
-    levels = [least + (most - least) * share for share in (0.05, 0.5, 0.95)]
-    form = "%b %d" if window != "48h" else "%a %H:%M"
-    labels = [Label(_LEFT - 4, y(level) + 3, f"{level:.1f}", "end") for level in levels] + [
+    form = next(form for longest, form in _TIME_FORMS if end - start <= longest)
+    labels = [Label(_LEFT - 4, y(level) + 3, text, "end") for level, text in axis.ticks] + [
         Label(x(time), _BOTTOM + 16, datetime.fromtimestamp(time, UTC).strftime(form), anchor)
         for time, anchor in ((start, "start"), ((start + end) / 2, "middle"), (end, "end"))
     ]
-    return Chart(series, "".join(f"M{_LEFT} {y(level)}H{_RIGHT}" for level in levels), labels)
+    grid = "".join(f"M{_LEFT} {y(level)}H{_RIGHT}" for level, _ in axis.ticks)
+    return Chart(series, grid, labels)
+
+
+def _time_span(times: Sequence[float], opens: float, now: float) -> tuple[float, float]:
+    """The part of the window in which matches were played, or all of it if none was.
+
+    Drawn across the whole window, an hour's matches would be one vertical line.
+    """
+    if not (inside := [time for time in times if time >= opens]):
+        return opens, now
+    first, last = min(inside), max(inside)
+    margin = (last - first) / 20 or 60
+    return first - margin, last + margin
 
 
 def radar(skills_by_name: Mapping[str, Mapping[str, float]]) -> Chart:

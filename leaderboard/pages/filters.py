@@ -39,6 +39,12 @@ class Filters(forms.Form):
         self.is_valid()
         return listing.wanted(self.cleaned_data)
 
+    def on_rows(self) -> dict[str, str]:
+        """The valid filters that `condition` uses, for a link that passes them on."""
+        self.is_valid()
+        names = ("kind", "name", "standard", "small", "inactive")
+        return {name: value for name in names if (value := self.cleaned_data.get(name))}
+
     def listing(self) -> Listing:
         self.is_valid()
         try:

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from typing import Any
+from urllib.parse import urlencode
 
 from django.db.models import Q, QuerySet
 from django.http import Http404, HttpRequest, HttpResponse
@@ -11,15 +12,17 @@ from django.shortcuts import get_object_or_404, render
 from agents.models import Kind, Player
 from agents.names import name_key
 from arena_games.game import SKILLS
+from arena_lib.game_titles import game_title
 from leaderboard import boards
 from leaderboard.listing import Listing, NotFoundError, find_ladder
 from leaderboard.models import OPEN, Ladder, PlayerSummary, Rating, Result, Standing
-from leaderboard.pages import charts
+from leaderboard.pages import charts, counts
 from leaderboard.pages.board import window_asked
 
 MOST_COMPARED = 3
 RIVALS_SHOWN = 15
 RECENT_MATCHES = 20
+_OUTCOMES = {"win": "Won", "draw": "Drew", "loss": "Lost"}
 
 
 def player(request: HttpRequest, slug: str) -> HttpResponse:
@@ -42,15 +45,21 @@ def player(request: HttpRequest, slug: str) -> HttpResponse:
     ]
     others, unknown = _compared(player, asked)
     skills = _skills([player, *others], ladder)
+    counted = counts.matches_url(player, urlencode({"ladder": ladder.pk, "counted": "true"}))
     context = {
         "player": player,
-        "ratings": [(rating, standings.get(rating.game)) for rating in ratings],
+        "ratings": [
+            (rating, standings.get(rating.game), _game_record(counted, rating))
+            for rating in ratings
+        ],
+        "total": _total(counted, ratings),
         "ladder": ladder,
         "other_ladders": [slug for slug in ladders if slug != ladder.pk],
         "ranked_as": _ranked_as(player),
         "overall": _overall(player, ladder),
         "game": game,
         "summary": summary,
+        "records": _by_seat_and_role(counted, summary) if summary else {},
         "window": window,
         "windows": charts.WINDOWS,
         "chart": charts.history({player.name: summary.history} if summary else {}, window),
@@ -62,7 +71,7 @@ def player(request: HttpRequest, slug: str) -> HttpResponse:
             (title, [f"{known[key]:.0%}" if key in known else "none" for known in skills.values()])
             for key, title in SKILLS.items()
         ],
-        "rivals": _rivals(summaries.values_list("rivals", flat=True)),
+        "rivals": _rivals(counted, summaries.values_list("rivals", flat=True)),
         "recent": _recent(player),
     }
     return render(request, "leaderboard/player.html", context)
@@ -110,7 +119,36 @@ def _ranked_as(player: Player) -> Player | None:
     return earlier.order_by("id").first() if player.kind == Kind.BOT else None
 
 
-def _rivals(records_by_game: Iterable[list[list[int]]]) -> list[tuple[Player, str]]:
+def _game_record(url: str, rating: Rating) -> str:
+    url = counts.narrowed(url, game=rating.game)
+    return counts.record(url, rating.wins, rating.draws, rating.losses)
+
+
+def _total(url: str, ratings: Sequence[Rating]) -> dict[str, str]:
+    wins, draws, losses = (
+        sum(getattr(rating, name) for rating in ratings) for name in ("wins", "draws", "losses")
+    )
+    matches = counts.link(url, wins + draws + losses)
+    return {"matches": matches, "record": counts.record(url, wins, draws, losses)}
+
+
+def _by_seat_and_role(url: str, summary: PlayerSummary) -> dict[str, list[tuple[str, str]]]:
+    """The rows under each heading. Seats are stored from 0, and shown from 1."""
+    url = counts.narrowed(url, game=summary.game)
+    return {
+        "Seat": [
+            (f"Seat {seat + 1}", counts.record(counts.narrowed(url, seat=seat), *record))
+            for seat, *record in summary.seats
+        ],
+        "Role": [
+            (role, counts.record(counts.narrowed(url, role=role), *record))
+            for role, *record in summary.roles
+        ],
+    }
+
+
+def _rivals(url: str, records_by_game: Iterable[list[list[int]]]) -> list[tuple[Player, str, str]]:
+    """The players met most often, each with the number of meetings and how they went."""
     totals: dict[int, list[int]] = defaultdict(lambda: [0, 0, 0])
     for records in records_by_game:
         for rival, ahead, level, behind in records:
@@ -118,7 +156,12 @@ def _rivals(records_by_game: Iterable[list[list[int]]]) -> list[tuple[Player, st
             total[0], total[1], total[2] = total[0] + ahead, total[1] + level, total[2] + behind
     most = sorted(totals, key=lambda rival: -sum(totals[rival]))[:RIVALS_SHOWN]
     players = Player.objects.in_bulk(most)
-    return [(players[rival], " / ".join(map(str, totals[rival]))) for rival in most]
+    rows = []
+    for rival in most:
+        meetings = counts.narrowed(url, opponent=players[rival].slug)
+        met = counts.link(meetings, sum(totals[rival]))
+        rows.append((players[rival], met, counts.placings(meetings, *totals[rival])))
+    return rows
 
 
 def _recent(player: Player) -> list[dict[str, Any]]:
@@ -132,12 +175,12 @@ def _recent(player: Player) -> list[dict[str, Any]]:
     return [
         {
             "url": f"/matches/{result.match_id}/",
-            "game": result.game,
+            "game": game_title(result.game),
             "company": _a_few(company[result.match_id]),
-            "outcome": result.outcome if result.counted else "not counted",
+            "outcome": _OUTCOMES[result.outcome] if result.counted else "Not counted",
             "at_fault": result.at_fault,
             "change": f"{result.change:+.1f}",
-            "ended": f"{result.ended_at:%b %d, %H:%M}",
+            "ended": f"{result.ended_at:%-d %b %Y, %H:%M}",
         }
         for result in own
     ]

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from functools import cache
 from itertools import groupby
 from typing import Any
+from urllib.parse import urlencode
 
 from django.utils.html import format_html, format_html_join
 
@@ -12,13 +13,14 @@ from agents.models import Kind
 from leaderboard.listing import Listing
 from leaderboard.maths.ranks import Ranks
 from leaderboard.models import Rating, Standing
+from leaderboard.pages import counts
+from leaderboard.pages.axes import Axis
+from leaderboard.pages.cost_plot import dollars
 from leaderboard.rules import FIRST_PROVISIONAL, UNLINKED
 
 _NONE = "\u2013"
-_ESTIMATE = (
-    '<b>{}</b> <small class="quiet">{} to {}</small><svg class="interval" aria-hidden="true">'
-    '<line x1="{}%" x2="{}%" y1="4" y2="4"/><circle cx="{}%" cy="4" r="3.5"/></svg>'
-)
+_MAIN_COLUMNS = ("Games", "Matches", "W/D/L", "Cost a match", "Cautious")
+"""The other columns are hidden until the reader asks for them."""
 
 
 @dataclass(frozen=True)
@@ -31,6 +33,9 @@ class Row:
     numbers: list[str]
     """The rating and the ends of its interval."""
     estimate: str
+    axis: Axis
+    """The same for every row of a page."""
+    bar: str
     figures: str
 
 
@@ -40,20 +45,24 @@ class Table:
 
     heading: str
     note: str
-    columns: list[str]
-    """The headings of the columns after the rating."""
+    columns: list[tuple[str, str]]
+    """The heading and the CSS classes of each column after the bars."""
     rows: list[Row]
 
 
-def tables(shown: Listing, standings: Sequence[Any], ranks: Mapping[int, Ranks]) -> list[Table]:
+def tables(
+    shown: Listing, standings: Sequence[Any], ranks: Mapping[int, Ranks], *, linked: bool = False
+) -> list[Table]:
+    """With `linked`, each count leads to its matches. That is wrong for a board of the past."""
     compared = [standing for standing in standings if standing.section != UNLINKED]
-    least = min((standing.low for standing in compared), default=0)
-    span = max((standing.high for standing in compared), default=0) - least or 1
+    axis = Axis.over(end for standing in compared for end in (standing.low, standing.high))
+    query = urlencode(shown.match_filters | {"counted": "true"}) if linked else ""
     found = []
     for _, section in groupby(standings, lambda standing: standing.section):
         members = list(section)
-        rows = [_row(shown, each, ranks.get(each.player_id), least, span) for each in members]
-        found.append(Table(*_caption(shown, members[0]), [*_cells(shown, members[0])], rows))
+        rows = [_row(shown, each, ranks.get(each.player_id), axis, query) for each in members]
+        columns = [(heading, _classes(heading)) for heading in _cells(shown, members[0], "")]
+        found.append(Table(*_caption(shown, members[0]), columns, rows))
     return found
 
 
@@ -85,30 +94,45 @@ def _caption(shown: Listing, first: Any) -> tuple[str, str]:
     return ", ".join(heading).capitalize(), " ".join(notes)
 
 
-def _row(shown: Listing, each: Any, ranks: Ranks | None, least: float, span: float) -> Row:
-    rank, estimate = _NONE, _tags("not linked")
+def _row(shown: Listing, each: Any, ranks: Ranks | None, axis: Axis, query: str) -> Row:
+    rank, estimate, bar = _NONE, _tags("not linked"), ""
     if ranks:
         extent = f"{ranks.best}{_NONE}{ranks.worst}" if ranks.best != ranks.worst else ""
         rank = format_html('<b>{}</b> <small class="quiet">{}</small>', ranks.place, extent)
     numbers = [figure(shown, at) for at in (each.rating, each.low, each.high)]
     if each.section != UNLINKED:
-        bar = (f"{3 + 94 * (at - least) / span:.1f}" for at in (each.low, each.high, each.rating))
-        estimate = format_html(_ESTIMATE, *numbers, *bar)
+        estimate = format_html('<b>{}</b> <small class="quiet">{} to {}</small>', *numbers)
+        style = each.kind + " provisional" * each.provisional
+        bar = axis.interval(each.low, each.rating, each.high, style)
     tags = _tags(
         "bot" * (each.kind == Kind.BOT),
         "person" * (each.kind == Kind.HUMAN and not each.player.is_humanity),
         "standard" * each.player.standard,
         "provisional" * (shown.live and each.provisional),
     )
-    cells = _cells(shown, each).values()
-    figures = format_html('<td class="number">{}</td>' * len(cells), *cells)
-    return Row(each, ranks, rank, tags, numbers, estimate, figures)
+    cells = _cells(shown, each, query)
+    figures = format_html(_cells_template(*cells), *cells.values())
+    return Row(each, ranks, rank, tags, numbers, estimate, axis, bar, figures)
 
 
 def figure(shown: Listing, rating: float) -> str:
+    return f"{rating:z.{decimals(shown)}f}"
+
+
+def decimals(shown: Listing) -> int:
     """Log-odds and mean scores are small numbers, so they get a second decimal."""
     game = shown.game
-    return f"{rating:z.{2 if game and (game.seats == 1 or not shown.live) else 1}f}"
+    return 2 if game and (game.seats == 1 or not shown.live) else 1
+
+
+def _classes(heading: str) -> str:
+    shown = "main" if heading in _MAIN_COLUMNS else "extra"
+    return f"number {shown}" + " record" * (heading in ("W/D/L", "Lead"))
+
+
+@cache
+def _cells_template(*headings: str) -> str:
+    return "".join(f'<td class="{_classes(heading)}">{{}}</td>' for heading in headings)
 
 
 @cache
@@ -116,23 +140,24 @@ def _tags(*words: str) -> str:
     return format_html_join(" ", '<span class="tag">{}</span>', ([word] for word in words if word))
 
 
-def _cells(shown: Listing, each: Any) -> dict[str, str]:
-    cells = {}
+def _cells(shown: Listing, each: Any, query: str) -> dict[str, str]:
+    url = counts.matches_url(each.player, query) if query else ""
+    cells = {} if shown.game else {"Games": str(each.games_played)}
+    cells["Matches"] = counts.link(url, each.games)
+    if not shown.live and round(each.credited) < each.games:
+        credited = '{} <small class="quiet">({} credited)</small>'
+        cells["Matches"] = format_html(credited, cells["Matches"], round(each.credited))
+    cells["W/D/L"] = counts.record(url, each.wins, each.draws, each.losses)
+    cells["Cost a match"] = _NONE if each.cost_a_match is None else dollars(each.cost_a_match)
     if shown.live:
         cells["Cautious"] = figure(shown, each.cautious)
     elif not shown.game:
         cells["Lead"] = _lead(each)
-        cells["Games"] = str(each.games_played)
-    cells["Matches"] = str(each.games)
-    if not shown.live and round(each.credited) < each.games:
-        cells["Matches"] += f" ({each.credited:.0f} credited)"
     return cells | {
-        "W/D/L": f"{each.wins}/{each.draws}/{each.losses}",
         "Wins": _or_none("{:.0%}", each.win_rate),
         "Invalid moves": _or_none("{:.0%}", each.error_rate),
         "Errors caused / seen": f"{each.errors_caused} / {each.errors_witnessed}",
         "Time a move": _or_none("{:.1f} s", each.seconds_a_move),
-        "Cost a match": _or_none("${:.3f}", each.cost_a_match),
     }
 
 

@@ -16,6 +16,8 @@ _HOUR = 3600
 _LAST_MATCHES = 30
 _THINNING = ((48 * _HOUR, _HOUR), (30 * 24 * _HOUR, 6 * _HOUR), (np.inf, 7 * 24 * _HOUR))
 """(age, interval) in seconds: history younger than the age keeps one point in each interval."""
+_LEAST_INTERVALS = 60
+"""A short history is cut into at least this many, so that a day's matches keep their shape."""
 
 
 def refresh(
@@ -133,10 +135,9 @@ def _thinned(times: NDArray[Any], values: NDArray[Any]) -> list[list[float]]:
     if not len(times):
         return []
     age = times[-1] - times
-    bucket = times // np.select(
-        [age < most for most, _ in _THINNING], [step for _, step in _THINNING]
-    )
+    interval = np.select([age < most for most, _ in _THINNING], [step for _, step in _THINNING])
+    bucket = times // np.minimum(interval, max(age[0] / _LEAST_INTERVALS, 0.001))
     keep = np.append(bucket[1:] != bucket[:-1], True)
     keep[0] = keep[-_LAST_MATCHES:] = True
     points = zip(times[keep].tolist(), values[keep].tolist(), strict=True)
-    return [[round(time), round(value, 3)] for time, value in points]
+    return [[round(time, 3), round(value, 3)] for time, value in points]

@@ -10,6 +10,7 @@ from urllib.parse import urlencode
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.utils.html import format_html, format_html_join
+from django.utils.text import slugify
 
 from agents.models import Kind, Player
 from arena_games import catalog
@@ -45,7 +46,12 @@ class Row:
 def matches(request: HttpRequest) -> HttpResponse:
     given = {name: request.GET.get(name, "").strip() for name in (*FORM_FILTERS, *LINK_FILTERS)}
     asked = {name: value for name, value in given.items() if value}
-    context: dict[str, Any] = {"asked": asked, "games": _game_options(asked.get("game"))}
+    context: dict[str, Any] = {
+        "asked": asked,
+        "player": given["player"],
+        "opponent": given["opponent"],
+        "games": _game_options(given["game"]),
+    }
     try:
         selection = Selection.read(**asked)
         if selection.player is None and asked.keys() & set(LINK_FILTERS):
@@ -58,6 +64,8 @@ def matches(request: HttpRequest) -> HttpResponse:
     found = latest(selection, PAGE_SIZE + 1, before)
     context |= {
         "selection": selection,
+        "player": _for_the_form(selection.player),
+        "opponent": _for_the_form(selection.opponent),
         "games": _game_options(selection.game),
         "rows": _rows(found[:PAGE_SIZE], selection.player),
         "before": before,
@@ -77,6 +85,13 @@ def _page_start(text: str) -> Match | None:
     if text.isdecimal() and len(text) < 19 and (match := ended.filter(pk=int(text)).first()):
         return match
     raise FilterError(f"before must be the number of a match that has ended, not {text!r:.60}.")
+
+
+def _for_the_form(player: Player | None) -> str:
+    """Its name, unless that could be another player's slug, which a filter would find first."""
+    if player is None:
+        return ""
+    return player.slug if slugify(player.name) == player.name else player.name
 
 
 def _game_options(chosen: str | None) -> str:

@@ -21,11 +21,10 @@ from matches.actions import starting
 from matches.matchmaking import queue
 from matches.matchmaking.play_requests import PlayRequest, open_match_of
 from matches.models import Match, Report, Seat
+from matches.pages import game_search
 from matches.pages.forms import PlayForm
 
 MAX_REPORT_LENGTH = 2_000
-MAIN_SKILL = 0.2
-"""A game is listed under a skill if its weight for that skill is at least this."""
 
 
 @never_cache
@@ -42,9 +41,8 @@ def play(request: HttpRequest) -> HttpResponse:
             "game": game,
             "length": game.length,
             "minutes": LENGTHS[game.length],
-            "skills": " ".join(
-                skill for skill, weight in game.skills.items() if weight >= MAIN_SKILL
-            ),
+            "skills": " ".join(game_search.main_skills(game)),
+            "words": " ".join(game_search.words_of(game.id)),
             "fillable": house_can_fill(game, form.house),
             "core": game.id in catalog.CORE,
         }

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from django.http import Http404, HttpRequest, HttpResponse
+from django.http import Http404, HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import get_object_or_404, render
 from django.views.decorators.cache import never_cache
 
@@ -14,7 +14,7 @@ from arena_games.steps import MessageType, view_for
 from matches.models import Match, Matches, Status, Visibility
 from matches.pages import drawings
 from matches.pages.scenes import Scene
-from matches.records import sent_prompts
+from matches.records import sent_prompts, transcripts
 
 LISTED_MATCHES = 48
 EVERYTHING, PUBLIC = "all", "public"
@@ -73,7 +73,11 @@ def _replay(request: HttpRequest, match: Match) -> dict[str, Any]:
         "download": drawings.download_of(match.game),
         "number": number,
         "viewer": viewer,
-        "moves": [(move, by_move.get(move.number)) for move in moves[1:]],
+        "moves": [
+            (move, seats[move.seat], by_move.get(move.number))
+            for move in moves
+            if move.seat is not None
+        ],
     }
     if not moves:  # The game failed before it began.
         return context
@@ -105,9 +109,14 @@ def _has_secrets(match: Match) -> bool:
 
 
 def download(request: HttpRequest, match_id: int, extension: str) -> HttpResponse:
-    """The match in its game's own format, such as PGN."""
-    ended = Match.objects.visible_to(request.user).exclude(ended_at=None)
-    match = get_object_or_404(ended, pk=match_id)
+    """The match as the API gives it, or in its game's own format, such as PGN.
+
+    Unlike the API, this serves a private match to those who can see its replay.
+    """
+    match = get_object_or_404(Match.objects.visible_to(request.user).ended(), pk=match_id)
+    headers = {"Content-Disposition": f'attachment; filename="arena-{match.pk}.{extension}"'}
+    if extension == "json":
+        return JsonResponse(transcripts.for_public(match), headers=headers)
     seats, offered = list(match.seats.select_related("player")), drawings.download_of(match.game)
     if not (offered and offered.extension == extension and len(seats) == len(match.turns)):
         raise Http404
@@ -120,5 +129,4 @@ def download(request: HttpRequest, match_id: int, extension: str) -> HttpRespons
         outcomes=[seat.outcome for seat in seats],
         actions=list(valid.values_list("action", flat=True)),
     )
-    headers = {"Content-Disposition": f'attachment; filename="arena-{match.pk}.{extension}"'}
     return HttpResponse(offered.write(record), offered.content_type, headers=headers)

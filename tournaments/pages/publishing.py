@@ -1,11 +1,13 @@
 """Who may see a run, and how much of it."""
 
+from django.conf import settings
 from django.db import transaction
 from django.db.models import QuerySet
 
 from matches.models import Match, Visibility
 from tournaments.models import Run
 
+_DEFAULT_SITE = "http://127.0.0.1:8000"
 _PRIVATE_KEYS = {"base_url", "api_key_env", "problems"}
 _PUBLIC_OF_A_FAILURE = {"match", "match_id", "fixture", "game", "round", "seat"}
 """Anything else may quote a provider, and so name an address or a key."""
@@ -13,6 +15,20 @@ _PUBLIC_OF_A_FAILURE = {"match", "match_id", "fixture", "game", "round", "seat"}
 
 def visible_runs(*, staff: bool) -> QuerySet[Run]:
     return Run.objects.all() if staff else Run.objects.filter(published=True)
+
+
+def where_to_see(run: Run) -> str:
+    """The run's address and who can see it, for the command that plays it to print."""
+    if settings.ARENA_PUBLIC_URL:
+        page = f"Its page is {settings.ARENA_PUBLIC_URL}{run.get_absolute_url()}"
+    else:
+        page = f"Its page is {_DEFAULT_SITE}{run.get_absolute_url()} while `arena serve` runs here"
+    if run.published:
+        return f"{page}\nIt is published, so anybody can see it."
+    return (
+        f"{page}\nOnly admins can see it, until one publishes it there. "
+        "`arena createsuperuser` makes an admin."
+    )
 
 
 @transaction.atomic

@@ -11,33 +11,28 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST
 
-from matches.models import Status
-from tournaments.models import Run
+from arena_lib.game_titles import game_title
+from leaderboard.pages.axes import Axis
+from matches.models import Status, Visibility
+from tournaments.models import Fixture, Run
 from tournaments.pages.publishing import set_published, visible_runs
 
 LISTED_RUNS = 20
 LISTED_MATCHES = 50
-ROW_PIXELS = 44
+_OUTCOMES = {"win": "won", "draw": "drew", "loss": "lost"}
 
 
 @dataclass(frozen=True)
 class Bar:
-    """An interval. Its ends and its dot are in percent of the plot's width."""
-
     name: str
     figures: str
-    left: str
-    dot: str
-    right: str
-    top: int
+    drawing: str
 
 
 @dataclass(frozen=True)
 class Plot:
+    axis: Axis
     bars: list[Bar]
-    least: str
-    most: str
-    height: int
 
 
 @never_cache
@@ -51,7 +46,9 @@ def runs(request: HttpRequest) -> HttpResponse:
 @never_cache
 def run(request: HttpRequest, run_id: int) -> HttpResponse:
     run = get_object_or_404(visible_runs(staff=request.user.is_staff), pk=run_id)
-    report, fixtures = run.report, run.fixtures.select_related("match")
+    report = run.report
+    fixtures = run.fixtures.select_related("match").prefetch_related("match__seats")
+    page = Paginator(fixtures, LISTED_MATCHES).get_page(request.GET.get("page"))
     context = {
         "run": run,
         "report": report,
@@ -62,7 +59,8 @@ def run(request: HttpRequest, run_id: int) -> HttpResponse:
         "ratings": _plot(report.get("ratings"), "name", "rating"),
         "scores": _plot(report.get("scores"), "game", "score", extent=(0, 1)),
         "wins": list(zip(report.get("names") or [], report.get("wins") or [], strict=False)),
-        "page": Paginator(fixtures, LISTED_MATCHES).get_page(request.GET.get("page")),
+        "page": page,
+        "fixtures": [(each, _seats(each, staff=request.user.is_staff)) for each in page],
     }
     return render(request, "tournaments/run.html", context)
 
@@ -78,6 +76,21 @@ def publish(request: HttpRequest, run_id: int) -> HttpResponse:
     return redirect(run)
 
 
+def _seats(fixture: Fixture, *, staff: bool) -> list[tuple[str, str]]:
+    """Who sat in each seat and, if this visitor may see the match, how it did."""
+    names = [name or "house bot" for name in fixture.lineup]
+    match, results = fixture.match, {}
+    if match and (staff or match.visibility == Visibility.PUBLIC):
+        results = {
+            seat.number: f"scored {seat.reward:z.3g}"
+            if len(names) == 1
+            else _OUTCOMES[seat.outcome]
+            for seat in match.seats.all()
+            if seat.outcome
+        }
+    return [(name, results.get(number, "")) for number, name in enumerate(names)]
+
+
 def _plot(
     rows: Sequence[Mapping[str, Any]] | None,
     name: str,
@@ -88,16 +101,11 @@ def _plot(
     estimates = [(label, points) for label, points in estimates if None not in points]
     if not estimates:
         return None
-    every = [point for _, points in estimates for point in points]
-    least, most = extent or (min(every), max(every))
-    if least == most:
-        least, most = least - 1, most + 1
-    form = "z.0f" if max(-least, most) >= 100 else "z.2f"
+    axis = Axis.over(extent or (point for _, points in estimates for point in points))
+    form = "z.0f" if max(-axis.least, axis.most) >= 100 else "z.2f"
     bars = []
-    for row, (label, (low, middle, high)) in enumerate(estimates):
-        left, dot, right = (
-            f"{2 + 96 * (at - least) / (most - least):.1f}" for at in (low, middle, high)
-        )
+    for label, (low, middle, high) in estimates:
         figures = f"{middle:{form}} ({low:{form}} to {high:{form}})"
-        bars.append(Bar(label, figures, left, dot, right, row * ROW_PIXELS))
-    return Plot(bars, f"{least:{form}}", f"{most:{form}}", len(bars) * ROW_PIXELS)
+        title = game_title(label) if name == "game" else label
+        bars.append(Bar(title, figures, axis.interval(low, middle, high)))
+    return Plot(axis, bars)

@@ -1,0 +1,42 @@
+"""Counts of matches, each a link to its matches at `/matches/`."""
+
+from urllib.parse import urlencode
+
+from django.utils.html import format_html
+
+from agents.models import Player
+
+_OUTCOMES = (("outcome=win", "won"), ("outcome=draw", "drawn"), ("outcome=loss", "lost"))
+_PLACINGS = (("placed=ahead", "ahead"), ("placed=level", "level"), ("placed=behind", "behind"))
+
+
+def matches_url(player: Player, query: str) -> str:
+    return f"/matches/?player={player.slug}&{query}"
+
+
+def narrowed(url: str, **filters: object) -> str:
+    return f"{url}&{urlencode(filters)}"
+
+
+def link(url: str, count: int, meaning: str = "played") -> str:
+    """Plain text if there is no address, or no match to see."""
+    if not (url and count):
+        return str(count)
+    return format_html('<a class="count" href="{0}" title="{1} {2}">{1}</a>', url, count, meaning)
+
+
+def record(url: str, wins: int, draws: int, losses: int) -> str:
+    return _three(url, _OUTCOMES, (wins, draws, losses))
+
+
+def placings(url: str, ahead: int, level: int, behind: int) -> str:
+    """`url` must name an opponent."""
+    return _three(url, _PLACINGS, (ahead, level, behind))
+
+
+def _three(url: str, kinds: tuple[tuple[str, str], ...], counts: tuple[int, int, int]) -> str:
+    links = (
+        link(url and f"{url}&{query}", count, meaning)
+        for (query, meaning), count in zip(kinds, counts, strict=True)
+    )
+    return format_html("{} / {} / {}", *links)

@@ -1,0 +1,87 @@
+"""Finding games by their everyday names, their skills and what their descriptions say.
+
+A game fits if each word of the query begins one of its words. `static/game_search.js` applies the
+same rule to the same words, on the page for choosing a game.
+"""
+
+import re
+import unicodedata
+from collections.abc import Iterable
+from functools import cache
+
+from arena_games import catalog
+from arena_games.game import SKILLS, Game
+from arena_lib.game_titles import game_title
+
+MAIN_SKILL = 0.2
+"""A game is listed under a skill if its weight for that skill is at least this."""
+
+_OTHER_NAMES = {
+    "Battleship": ["Sea Battle"],
+    "Blackjack": ["21", "Twenty-One"],
+    "Checkers": ["Draughts"],
+    "ConnectFour": ["Connect 4", "Four in a Row"],
+    "FifteenPuzzle": ["15 Puzzle", "Sliding Puzzle"],
+    "GameOfPureStrategy": ["Goofspiel", "GOPS"],
+    "LiarsDice": ["Perudo", "Dudo"],
+    "MemoryGame": ["Concentration", "Pairs"],
+    "Othello": ["Reversi"],
+    "PegJump": ["Peg Solitaire"],
+    "Poker": ["Texas Hold'em"],
+    "SecretMafia": ["Werewolf"],
+    "Surround": ["Tron"],
+    "ThreePlayerGOPS": ["Goofspiel"],
+    "TicTacToe": ["Noughts and Crosses"],
+    "TowerOfHanoi": ["Towers of Hanoi"],
+}
+
+
+def search(query: str, games: Iterable[Game]) -> list[Game]:
+    """The games that fit: first one of just that name, then others found by name, then the rest."""
+    asked = _words(query)
+    stems = [word[:-1] if len(word) > 3 and word.endswith("s") else word for word in asked]
+
+    def fits(words: Iterable[str]) -> bool:
+        return all(any(word.startswith(stem) for word in words) for stem in stems)
+
+    def distance(game: Game) -> tuple[bool, bool]:
+        exact = "".join(asked) in ("".join(_words(name)) for name in _names(game.id))
+        return not exact, not fits(_name_words(game.id))
+
+    return sorted((game for game in games if fits(words_of(game.id))), key=distance)
+
+
+def main_skills(game: Game) -> list[str]:
+    return [skill for skill, weight in game.skills.items() if weight >= MAIN_SKILL]
+
+
+@cache
+def words_of(game_id: str) -> list[str]:
+    """Every word by which a game is found."""
+    game = catalog.games()[game_id]
+    skills = (f"{skill} {SKILLS[skill]}" for skill in main_skills(game))
+    traits = ["teams" * game.teams, "talk" * game.talk, "secrets" * game.hidden]
+    traits += ["solo puzzle" * (game.max_players == 1), "game"]
+    text = " ".join([game.description, *skills, *traits])
+    return sorted({*_name_words(game_id), *_words(text)})
+
+
+def _names(game_id: str) -> list[str]:
+    game = catalog.games()[game_id]
+    return [game_title(game.id), *game.aliases, *_OTHER_NAMES.get(game.family, ())]
+
+
+@cache
+def _name_words(game_id: str) -> set[str]:
+    """Each word of a name is joined to those after it, so that "tictactoe" fits as "tic" does."""
+    family = catalog.games()[game_id].family
+    ids = [game.id for game in catalog.games().values() if game.family == family]
+    names = [_words(name) for name in _names(game_id)]
+    joined = {"".join(words[start:]) for words in names for start in range(len(words))}
+    return joined | set(_words(" ".join([family, *ids])))
+
+
+def _words(text: str) -> list[str]:
+    """In lower case, and without accents or apostrophes."""
+    plain = re.sub("['`\u2019\u0300-\u036f]", "", unicodedata.normalize("NFKD", text).lower())
+    return re.findall(r"[^\W_]+", plain)
