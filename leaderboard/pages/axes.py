@@ -11,7 +11,7 @@ from functools import cached_property
 
 from django.utils.html import format_html, format_html_join
 
-MOST_STEPS = 5
+MOST_STEPS = 6
 MARGIN = 6
 """The percentage left free at each end, so that a dot or a tick's label is not cut off."""
 
@@ -46,7 +46,11 @@ class Axis:
         power = 10.0 ** math.floor(math.log10(shortest))
         step = next(power * times for times in (1, 2, 5, 10) if power * times >= shortest * 0.999)
         decimals = max(0, -math.floor(math.log10(step) + 1e-9))
-        first, last = math.ceil(self.least / step - 1e-9), math.floor(self.most / step + 1e-9)
+        beyond = (self.most - self.least) / 50  # A tick may stand a little way into the margin.
+        first, last = (
+            math.ceil((self.least - beyond) / step),
+            math.floor((self.most + beyond) / step),
+        )
         return [(n * step, f"{n * step:z.{decimals}f}") for n in range(first, last + 1)]
 
     @cached_property

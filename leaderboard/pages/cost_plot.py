@@ -76,7 +76,9 @@ def cost_plot(standings: Sequence[Any], decimals: int) -> CostPlot | None:
                 each.player.get_absolute_url(),
                 f"{each.name}: {each.rating:z.{decimals}f}, at {cost} a match",
                 str(across.at(position)),
-                *map(y, (each.rating, each.low, each.high)),
+                y(each.rating),
+                y(each.low),
+                y(each.high),
                 provisional=each.provisional,
                 best_value=best_value,
             )

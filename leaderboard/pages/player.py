@@ -5,6 +5,7 @@ from collections.abc import Iterable, Sequence
 from typing import Any
 from urllib.parse import urlencode
 
+from django.contrib.humanize.templatetags.humanize import ordinal
 from django.db.models import Q, QuerySet
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, render
@@ -133,11 +134,11 @@ def _total(url: str, ratings: Sequence[Rating]) -> dict[str, str]:
 
 
 def _by_seat_and_role(url: str, summary: PlayerSummary) -> dict[str, list[tuple[str, str]]]:
-    """The rows under each heading. Seats are stored from 0, and shown from 1."""
+    """The rows under each heading."""
     url = counts.narrowed(url, game=summary.game)
     return {
         "Seat": [
-            (f"Seat {seat + 1}", counts.record(counts.narrowed(url, seat=seat), *record))
+            (f"{ordinal(seat + 1)} seat", counts.record(counts.narrowed(url, seat=seat), *record))
             for seat, *record in summary.seats
         ],
         "Role": [

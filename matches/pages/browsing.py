@@ -7,6 +7,7 @@ from functools import cache
 from typing import Any
 from urllib.parse import urlencode
 
+from django.contrib.humanize.templatetags.humanize import ordinal
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.utils.html import format_html, format_html_join
@@ -38,7 +39,7 @@ class Row:
     outcome: str
     """The chosen player's, if there is one."""
     result: str
-    tag: str
+    tags: list[str]
     moves: str
     ended: str
 
@@ -126,7 +127,7 @@ def _narrowing(selection: Selection) -> Iterator[str]:
     if selection.placed:
         yield f"that {selection.player} finished {PLACINGS[selection.placed]} {selection.opponent}"
     if selection.seat is not None:
-        yield f"played from seat {selection.seat + 1}"
+        yield f"played from the {ordinal(selection.seat + 1)} seat"
     if selection.role:
         yield f"played as {selection.role}"
 
@@ -140,14 +141,14 @@ def _rows(found: Sequence[Match], player: Player | None) -> list[Row]:
 
 def _row(match: Match, seats: Sequence[Seat], player: Player | None) -> Row:
     own = [seat for seat in seats if player and _stands_for(player, seat.player)]
-    outcome = own[0].outcome if len(own) == 1 else ""
+    outcome = own[0].outcome if len({seat.outcome for seat in own}) == 1 else ""
     return Row(
         url=match.get_absolute_url(),
         game=game_title(match.game),
         players=format_html_join(", ", "{}", ([_name(seat)] for seat in seats)),
         outcome=outcome,
-        result=OUTCOMES[outcome] if outcome else _result(match, seats),
-        tag="unrated" * (not match.rated and match.status != Status.VOID),
+        result=OUTCOMES.get(outcome, "\u2013"),
+        tags=_tags(match, seats),
         moves=str(match.move_count),
         ended=f"{match.ended_at:%-d %b %Y, %H:%M}",
     )
@@ -169,14 +170,8 @@ def _name(seat: Seat) -> str:
     return name
 
 
-def _result(match: Match, seats: Sequence[Seat]) -> str:
-    winners = [seat.player.name for seat in seats if seat.outcome == Outcome.WIN]
+def _tags(match: Match, seats: Sequence[Seat]) -> list[str]:
     if match.status == Status.VOID:
-        return "Void"
-    if len(seats) == 1:
-        return "Solved" if winners else "Not solved"
-    if len(winners) == 1:
-        return f"{winners[0]} won"
-    if winners:
-        return f"{len(winners)} winners"
-    return "Draw" if all(seat.outcome == Outcome.DRAW for seat in seats) else "No winner"
+        return ["void"]
+    drawn = all(seat.outcome == Outcome.DRAW for seat in seats)
+    return ["draw"] * drawn + ["unrated"] * (not match.rated)
