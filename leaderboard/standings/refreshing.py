@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 from datetime import UTC, datetime
 
 import numpy as np
+from django.contrib.humanize.templatetags.humanize import ordinal
 from django.db import transaction
 from django.db.models import Q, Sum
 
@@ -74,7 +75,8 @@ class _Refresh:
                 self._ladder.pk, game, table, roles, self._humanity, everything
             )
             terms = advantages.get(game, [])
-            sides = roles if len(roles) > 1 else [f"Seat {seat}" for seat in range(len(terms))]
+            places = [f"{ordinal(seat + 1)} seat" for seat in range(len(terms))]
+            sides = roles if len(roles) > 1 else places
             summaries[game] = {
                 "matches": len(np.unique(table["match_id"])),
                 "decided_by_errors": len(np.unique(table["match_id"][table["at_fault"]])),

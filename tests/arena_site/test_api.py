@@ -144,10 +144,11 @@ def test_bad_parameters_get_a_4xx_that_says_why(client):
     bad = ["\0", "9" * 30, "-1", "é", "x" * 5000, "0001-01-01T00:00+10:00", "2026-13-01"]
     bad += [base64.urlsafe_b64encode(key).decode() for key in keys]
     filters = ["game", "player", "outcome", "since", "until", "ladder"]
+    more = ["opponent", "placed", "seat", "role", "board", "counted", "rating", "verified", "kind"]
     routes = {
-        "matches": [*filters, "status", "cursor", "limit"],
+        "matches": [*filters, "opponent", "status", "cursor", "limit"],
         "results": [*filters, "cursor", "limit"],
-        "export/results.csv": filters,
+        "export/results.csv": [*filters, *more],
         "export/transcripts.jsonl": filters,
         "players": ["kind", "cursor", "limit"],
         "leaderboard": ["game", "kind", "cursor", "limit"],

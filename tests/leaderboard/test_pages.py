@@ -4,6 +4,7 @@ import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 from django.utils import timezone
+from django.utils.html import strip_tags
 
 from agents.models import Player
 from leaderboard.standings.refreshing import refresh
@@ -59,8 +60,8 @@ def test_a_row_shows_its_numbers_as_text_and_a_filter_keeps_its_rank(client, rec
     page = client.get("/leaderboard/?game=Nim&name=tiny")
     (row,) = page.context["tables"][0].rows
     assert row.ranks.place == 3
-    for shown in ("0/0/13", "25%", "2.5 s", "$0.250"):
-        assert shown in page.text
+    for shown in ("0 / 0 / 13", "25%", "2.5 s", "$0.250"):
+        assert shown in strip_tags(page.text)
     assert "<b>ace" not in client.get("/leaderboard/?game=Nim").text
 
 
@@ -90,7 +91,7 @@ def test_each_window_of_history_starts_from_the_rating_then(client):
 def test_a_players_page_has_its_records_and_unknown_skills_are_none(client):
     page = client.get("/players/tiny/?vs=OLD&vs=nobody&vs=person&vs=humanity")
     context = page.context
-    assert [(rival.name, record) for rival, record in context["rivals"]] == [
+    assert [(rival.name, strip_tags(record)) for rival, _, record in context["rivals"]] == [
         ("<b>ace</b>", "0 / 0 / 13"),
         ("person", "0 / 0 / 1"),
     ]

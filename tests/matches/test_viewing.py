@@ -2,6 +2,7 @@
 
 import asyncio
 import io
+import re
 
 import chess.pgn
 import pytest
@@ -13,6 +14,7 @@ from agents.models import Call
 from arena_lib.threads import playing
 from matches.actions import ending
 from matches.actions.moving import submit_move
+from matches.models import Match, Visibility
 from matches.runtime.hub import hub
 from matches.sockets import spectators
 from tests.harness.clients import Socket, seated
@@ -59,12 +61,22 @@ def test_a_spectator_follows_a_match_into_its_replay(shared_site, browser):
     assert_accessible(page)
     page.reload()
     expect(stage).to_contain_text("Move 1 of 2")
-    page.get_by_label("Seen by").select_option("As Player 1")
+    page.get_by_label("Seen by").select_option(f"As {second.name}")
     expect(stage).not_to_contain_text("I plot.")
     page.get_by_role("slider").fill("0")
     expect(stage).to_contain_text("The start")
     page.get_by_role("button", name="Next move").click()
     expect(page).to_have_url(f"{site.url}/matches/{first.match_id}/?turn=1&as=1")
+
+    page.get_by_text("Every move").click()
+    last = page.locator(".moves").get_by_role("link", name=second.name)
+    expect(last).to_have_attribute("href", re.compile(r"\?turn=2&as=1$"))
+    last.click()
+    expect(stage).to_contain_text("Move 2 of 2")
+    expect(page).to_have_url(f"{site.url}/matches/{first.match_id}/?turn=2&as=1")
+    page.reload()
+    expect(page.get_by_label("Seen by")).to_have_value("1")
+    expect(page.locator(".moves a").first).to_have_attribute("href", "?turn=1&as=1")
 
 
 def test_a_secret_move_sends_spectators_nothing(site):
@@ -123,6 +135,22 @@ def test_a_replay_shows_a_models_reasoning_time_and_cost(client, new_match, new_
         page = client.get(f"/matches/{match.pk}/{query}").text
         assert "Parity &lt;b&gt;matters" in page
         assert " s, 77 tokens, $0.0123" in page
+
+
+def test_whoever_can_see_a_replay_can_download_it_as_json(client, admin_client, new_match):
+    match = new_match()
+    submit_move(match.seats.first(), 1, "[4]")
+    assert client.get(f"/matches/{match.pk}/game.json").status_code == 404
+    ending.leave(match.seats.first())
+    from_the_api = client.get(f"/api/v1/matches/{match.pk}").json()
+    link = re.search(r'href="([^"]+)">Download as JSON', client.get(f"/matches/{match.pk}/").text)[
+        1
+    ]
+    assert client.get(link).json() == from_the_api
+
+    Match.objects.update(visibility=Visibility.PRIVATE)
+    assert admin_client.get(link).json() == from_the_api
+    assert client.get(link).status_code == 404
 
 
 def test_a_chess_match_downloads_as_pgn_once_it_has_ended(client, new_match):

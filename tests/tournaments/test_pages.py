@@ -1,6 +1,8 @@
 from django.utils import timezone
+from django.utils.html import strip_tags
 from playwright.sync_api import expect
 
+from agents.models import Kind, Player
 from matches.models import Match
 from tests.harness.pages import assert_accessible, new_page
 from tournaments.models import Run
@@ -106,6 +108,53 @@ def test_empty_pages_say_what_to_do(admin_client):
 def test_equal_ratings_are_plotted_in_the_middle(admin_client):
     run = new_run(report={"ratings": [{"name": "a", "rating": 0, "low": 0, "high": 0}]})
     assert 'cx="50.0%"' in admin_client.get(run.get_absolute_url()).text
+
+
+def test_the_list_of_matches_shows_results_only_of_matches_that_the_visitor_may_see(
+    client, admin_client
+):
+    run = new_run(published=True)
+    match = run.fixtures.first().match
+    for number, outcome in enumerate(["loss", "win"]):
+        player = Player.objects.create(name=f"seat {number}", kind=Kind.VARIANT)
+        match.seats.create(number=number, player=player, team=number, outcome=outcome, reward=0)
+
+    def listed(visitor):
+        return strip_tags(visitor.get(run.get_absolute_url()).text.partition('id="matches"')[2])
+
+    assert "strategy lost" in listed(admin_client)
+    assert "lost" not in listed(client)
+    set_published(run, True)
+    for shown in ("Tic-Tac-Toe", "strategy lost", "house bot won"):
+        assert shown in listed(client)
+
+
+def test_long_names_stay_distinct_and_the_plot_shows_in_the_dark(new_site, browser):
+    names = [f"a-model-with-a-very-long-name-and-prompt-{end}" for end in ("one", "two")]
+    ratings = [row | {"name": name} for row, name in zip(REPORT["ratings"], names, strict=True)]
+    report = {"ratings": ratings, "names": names, "wins": REPORT["wins"]}
+    site, page = new_site(), new_page(browser, color_scheme="dark")
+    fields = f"kind='rank', label='Long', profile={{}}, published=True, report={report!r}"
+    site.run("shell", "-c", f"Run.objects.create({fields})")
+    page.goto(f"{site.url}/tournaments/1/")
+
+    expect(page.locator(".intervals .names")).to_have_text(names)
+    expect(page.locator("#wins tbody th")).to_have_text([f"1. {names[0]}", f"2. {names[1]}"])
+    accent = page.get_by_role("link", name="All runs").evaluate("a => getComputedStyle(a).color")
+    expect(page.locator(".intervals circle").first).to_have_css("fill", accent)
+    assert_accessible(page)
+
+
+def test_the_command_prints_the_runs_address_and_who_can_see_it(lab):
+    lab.run("smoke")
+    assert "http://127.0.0.1:8000/tournaments/1/" in lab.said
+    assert "Only admins can see it" in lab.said
+
+    lab.query("UPDATE tournaments_run SET published = 1")
+    lab.env["ARENA_PUBLIC_URL"] = "https://arena.example"
+    lab.run("smoke", "--resume", "1")
+    assert "https://arena.example/tournaments/1/" in lab.said
+    assert "anybody can see it" in lab.said
 
 
 def test_polling_keeps_the_page_of_matches(admin_client, monkeypatch):
