@@ -1,4 +1,4 @@
-// What htmx cannot do alone: clocks, outages, filters and keys. seat.js has the seat page's own.
+// What htmx cannot do alone: clocks, outages and keys. seat.js has the seat page's own.
 
 const find = (selector) => document.querySelector(selector);
 const findAll = (selector) => [...document.querySelectorAll(selector)];
@@ -89,21 +89,6 @@ on("htmx:afterSettle", showLatest);
 showLatest();
 
 // Forms
-
-on("input", ({ target }) => {
-  if (target.dataset.filter) filterGames();
-});
-
-function filterGames() {
-  const filters = findAll("[data-filter]").filter((filter) => filter.value.trim());
-  const cards = findAll("[data-words]");
-  for (const card of cards) {
-    const fits = ({ dataset, value }) => card.dataset[dataset.filter].includes(value.trim().toLowerCase());
-    card.hidden = !filters.every(fits);
-  }
-  find("#more").open = filters.length > 0;
-  find("#no-game").hidden = cards.some((card) => !card.hidden);
-}
 
 on("click", ({ target }) => {
   if (target.id === "link") target.select();

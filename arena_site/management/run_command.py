@@ -22,6 +22,7 @@ from tournaments.analysis import printing
 from tournaments.config.profiles import Profile, ProfileError
 from tournaments.models import RunKind, RunStatus
 from tournaments.runner import logs, spending
+from tournaments.pages import publishing
 from tournaments.runner.running import Runner
 
 INTERRUPTED = 130
@@ -59,6 +60,7 @@ class RunCommand(BaseCommand):
     def _run(self, runner: Runner, options: dict[str, Any]) -> None:
         run, stop = runner.run, runner.context.stop
         self.say(f"Run {run.pk}. If it stops early: arena {self.kind} --resume {run.pk}")
+        self.say(publishing.where_to_see(run))
         for interruption in (signal.SIGINT, signal.SIGTERM):
             signal.signal(interruption, lambda *_: stop.set())
         self._play(runner)

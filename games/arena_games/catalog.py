@@ -82,6 +82,12 @@ def families() -> list[Game]:
     return list(first.values())
 
 
+def game_title(game_id: str) -> str:
+    """What pages call a game. An id that is not in the catalog is returned as it is."""
+    game = games().get(game_id)
+    return game.title if game else game_id
+
+
 def core_games() -> list[Game]:
     return [games()[game] for game in CORE if game in games()]
 

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
@@ -105,11 +106,13 @@ class Game:
     def __deepcopy__(self, memo: dict[int, Any]) -> "Game":
         return self
 
-    @property
+    @cached_property
     def family_title(self) -> str:
-        return self.name or re.sub(r"(?<=[a-z])(?=[A-Z0-9])", " ", self.family)
+        spaced = re.sub(r"(?<=[a-z])(?=[A-Z0-9])", " ", self.family)
+        spaced = re.sub(r" (Of|And|The)(?= )", lambda word: word[0].lower(), spaced)
+        return self.name or re.sub("Tic Tac Toe|Three Player", _hyphenated, spaced)
 
-    @property
+    @cached_property
     def title(self) -> str:
         """Such as "Connect Four (large)"."""
         variant = re.sub(r"^.*?-v\d+-?", "", self.id).replace("-", " ")
@@ -150,3 +153,7 @@ def folder_of(reference: str) -> Path:
 def weigh(**parts: float) -> dict[str, float]:
     """Skill weights from their proportions."""
     return {skill: part / sum(parts.values()) for skill, part in parts.items()}
+
+
+def _hyphenated(words: re.Match[str]) -> str:
+    return words[0].replace(" ", "-")

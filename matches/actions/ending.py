@@ -77,7 +77,8 @@ def finish(
         placings.count_only_losses(results, relieved)
     for seat, result in zip(seats, results, strict=True):
         seat.reward, seat.outcome = result.reward, result.outcome
-        sql.update(seat, "reward", "outcome")
+        seat.game, seat.ended_at = match.game, match.ended_at
+        sql.update(seat, "reward", "outcome", "game", "ended_at")
     if match.rated:
         placings.add_statistics(match, seats, results)
         recording.record(match.game, results)
@@ -93,8 +94,7 @@ def void(match: Match, reason: str, for_admins: str = "") -> None:
     if not match.is_clean and (leavers := _who_left(match.seats.all())):
         finish(match, None, f"{leavers} Then: {reason}")
         return
-    _close(match, Status.VOID, reason)
-    match.rated = False
+    _close_as_void(match, reason)
     saving.save_change(match)
 
 
@@ -138,9 +138,7 @@ def annul(*match_ids: int, reason: str = "An admin voided this match.") -> None:
     """Void matches, even ones that have been rated."""
     for match_id in sorted(match_ids):
         with saving.locked(match_id) as match:
-            match.seats.update(reward=None, outcome="")
-            match.rated = False
-            _close(match, Status.VOID, reason)
+            _close_as_void(match, reason)
             saving.save_change(match)
     rebuilding.strike(*match_ids)
 
@@ -149,6 +147,12 @@ def _close(match: Match, status: Status, reason: str) -> None:
     match.status, match.reason, match.ended_at = status, reason, match.ended_at or timezone.now()
     match.to_move = match.deadline = match.task_due = None
     match.lease = ""
+
+
+def _close_as_void(match: Match, reason: str) -> None:
+    _close(match, Status.VOID, reason)
+    match.rated = False
+    match.seats.update(reward=None, outcome="", game=match.game, ended_at=match.ended_at)
 
 
 def _who_left(seats: Iterable[Seat]) -> str:

@@ -23,12 +23,11 @@ from matches.matchmaking.one_match import open_match_of
 from matches.matchmaking.play_requests import PlayRequest
 from matches.matchmaking.waiting_seats import seats_for
 from matches.models import Match, Report, Seat
+from matches.pages import game_search
 from matches.pages.forms import FRIENDS, PlayForm
 from matches.pages.rematches import rematch_for
 
 MAX_REPORT_LENGTH = 2_000
-MAIN_SKILL = 0.2
-"""A game is listed under a skill if its weight for that skill is at least this."""
 
 
 @never_cache
@@ -45,9 +44,8 @@ def play(request: HttpRequest) -> HttpResponse:
             "game": game,
             "length": game.length,
             "minutes": LENGTHS[game.length],
-            "skills": " ".join(
-                skill for skill, weight in game.skills.items() if weight >= MAIN_SKILL
-            ),
+            "skills": " ".join(game_search.main_skills(game)),
+            "words": " ".join(game_search.words_of(game.id)),
             "fillable": house_can_fill(game, form.house),
             "core": game.id in catalog.CORE,
         }

@@ -8,6 +8,7 @@ from matches.pages import wording
 
 register = template.Library()
 register.filter("bare", wording.bare)
+register.filter("game_title", catalog.game_title)
 
 
 @register.filter
@@ -23,9 +24,3 @@ def plain(text: str, viewer: Viewer) -> str:
 @register.filter
 def seat_name(seat: int, viewer: Viewer) -> str:
     return viewer.name(seat)
-
-
-@register.filter
-def game_title(game_id: str) -> str:
-    game = catalog.games().get(game_id)
-    return game.title if game else game_id

@@ -4,6 +4,7 @@ _MAIN = Game(
     id="DontSayIt-v0",
     number=3,
     family="DontSayIt",
+    name="Don't Say It",
     rules=f"{__name__}.rules:DontSayIt",
     description="Steer a conversation until the other player says your secret word.",
     move_format="Just speak.",

@@ -4,6 +4,7 @@ _MAIN = Game(
     id="2048-v0",
     number=5000,
     family="Game2048",
+    name="2048",
     rules=f"{__name__}.rules:Game2048",
     description="Slide and merge equal tiles until one of them reaches the target.",
     move_format="Name a direction: [up], [down], [left] or [right].",

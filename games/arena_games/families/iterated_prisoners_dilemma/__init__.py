@@ -5,6 +5,7 @@ GAMES = [
         id="IteratedPrisonersDilemma-v0",
         number=4010,
         family="IteratedPrisonersDilemma",
+    name="Iterated Prisoner's Dilemma",
         rules=f"{__name__}.rules:PrisonersDilemma",
         description="Talk, then cooperate or defect in secret, ten times. The higher total wins.",
         move_format="In a conversation, just speak. Otherwise reply [Cooperate] or [Defect].",

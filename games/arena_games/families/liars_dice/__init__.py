@@ -4,6 +4,7 @@ _MAIN = Game(
     id="LiarsDice-v0",
     number=6,
     family="LiarsDice",
+    name="Liar's Dice",
     rules=f"{__name__}.rules:LiarsDice",
     description="Bid on everybody's hidden dice, and call the bids that you doubt.",
     move_format="Bid a quantity and a face, as in [Bid: 3, 4], or answer [Call].",

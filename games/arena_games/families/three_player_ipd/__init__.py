@@ -5,6 +5,7 @@ GAMES = [
         id="ThreePlayerIPD-v0",
         number=83,
         family="ThreePlayerIPD",
+    name="Three-Player Prisoner's Dilemma",
         rules=f"{__name__}.rules:ThreePlayerIPD",
         description="Three players talk, then secretly help or betray each other, for five rounds.",
         move_format="In a chat, just speak. Then decide for both, as in [1 defect] [2 cooperate].",

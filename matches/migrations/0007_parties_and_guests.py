@@ -5,7 +5,7 @@ from django.db import migrations, models
 class Migration(migrations.Migration):
     dependencies = [
         ("agents", "0003_vouching"),
-        ("matches", "0004_ladders"),
+        ("matches", "0006_copy_ends_to_seats"),
     ]
 
     operations = [
