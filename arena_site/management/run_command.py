@@ -21,8 +21,8 @@ from tournaments import actions
 from tournaments.analysis import printing
 from tournaments.config.profiles import Profile, ProfileError
 from tournaments.models import RunKind, RunStatus
-from tournaments.runner import logs, spending
 from tournaments.pages import publishing
+from tournaments.runner import logs, spending
 from tournaments.runner.running import Runner
 
 INTERRUPTED = 130

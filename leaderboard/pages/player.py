@@ -12,8 +12,8 @@ from django.shortcuts import get_object_or_404, render
 
 from agents.models import Kind, Player
 from agents.names import name_key
-from arena_games.game import SKILLS
 from arena_games.catalog import game_title
+from arena_games.game import SKILLS
 from leaderboard import boards
 from leaderboard.listing import Listing, NotFoundError, find_ladder
 from leaderboard.models import OPEN, Ladder, PlayerSummary, Rating, Result, Standing

@@ -10,8 +10,8 @@ from collections.abc import Iterable
 from functools import cache
 
 from arena_games import catalog
-from arena_games.game import SKILLS, Game
 from arena_games.catalog import game_title
+from arena_games.game import SKILLS, Game
 
 MAIN_SKILL = 0.2
 """A game is listed under a skill if its weight for that skill is at least this."""

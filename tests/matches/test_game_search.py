@@ -6,8 +6,8 @@ import pytest
 from playwright.sync_api import expect
 
 from arena_games import catalog
-from arena_games.game import SKILLS
 from arena_games.catalog import game_title
+from arena_games.game import SKILLS
 from matches.pages.game_search import search
 from tests.harness.pages import assert_accessible, new_page
 
