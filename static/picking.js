@@ -4,18 +4,19 @@
 function showPicks(form, picked) {
   form.picked = picked;
   const moves = Object.entries(JSON.parse(form.dataset.steps));
-  const startingWith = (keys) => moves.filter(([, steps]) => keys.every((key, at) => steps[at] === key));
-  const open = startingWith(picked);
+  const anyOrder = "anyOrder" in form.dataset;
+  const takes = (steps, key, at) => (anyOrder ? steps.includes(key) : steps[at] === key);
+  const open = moves.filter(([, steps]) => picked.every((key, at) => takes(steps, key, at)));
   for (const button of form.querySelectorAll("[data-key]")) {
     const key = button.dataset.key;
     const onBoard = button.matches(".item");
-    const next = open.filter(([, steps]) => steps[picked.length] === key);
-    const completes = next.length === 1 && next[0][1].length === picked.length + 1;
     const chosen = picked.includes(key);
+    const next = anyOrder && chosen ? [] : open.filter(([, steps]) => takes(steps, key, picked.length));
+    const completes = next.length === 1 && next[0][1].length === picked.length + 1;
     button.continues = next.length > 0;
-    button.disabled = !button.continues && !(onBoard && (chosen || moves.some(([, steps]) => steps[0] === key)));
+    button.disabled = !button.continues && !(onBoard && (chosen || moves.some(([, steps]) => takes(steps, key, 0))));
     button.hidden = !onBoard && button.disabled;
-    button.classList.toggle("target", onBoard && button.continues && picked.length > 0);
+    button.classList.toggle("target", onBoard && button.continues && picked.length > 0 && !anyOrder);
     if (onBoard) button.ariaPressed = chosen;
     Object.assign(button, completes ? { type: "submit", name: "move", value: next[0][0] } : { type: "button", name: "" });
   }
@@ -37,6 +38,20 @@ document.addEventListener("click", (event) => {
   else if (picked.includes(dataset.key)) showPicks(form, picked.slice(0, picked.indexOf(dataset.key)));
   else showPicks(form, [dataset.key]);
   if (button.hidden) form.querySelector("[data-key]:enabled")?.focus({ preventScroll: true });
+});
+
+// Where moves are typed, a click on a cell fills in its row and column.
+document.addEventListener("click", ({ target }) => {
+  const cell = target.closest("[data-fills]");
+  if (!cell) return;
+  const form = cell.closest(".display").querySelector("[data-cells]");
+  const fields = form.querySelectorAll(".row :is(input, button)");
+  const filled = form.filled % form.dataset.cells || 0;
+  if (!filled) for (const other of cell.form.querySelectorAll("[data-fills]")) other.ariaPressed = false;
+  cell.ariaPressed = true;
+  cell.dataset.key.split(" ").forEach((value, axis) => (fields[2 * filled + axis].value = value));
+  form.filled = filled + 1;
+  if (form.filled === Number(form.dataset.cells)) fields[2 * form.filled].focus({ preventScroll: true });
 });
 
 document.addEventListener("keydown", ({ key }) => {

@@ -28,18 +28,22 @@ TONES = {
     **{colour: colour for colour in ("red", "orange", "yellow", "green", "blue", "purple")},
 }
 """How an item can look, and what a screen reader says for that. `seatN` is that seat's piece."""
+_AXES = ("row", "column")
 
 
-def display(*parts: Part | None, picks: Mapping[str, Sequence[str]] | None = None) -> Display:
+def display(
+    *parts: Part | None, picks: Mapping[str, Sequence[str]] | None = None, any_order: bool = False
+) -> Display:
     """The parts, from top to bottom. One that is None is left out.
 
     `picks` says how a listed move is clicked. For the first pattern that matches the whole move,
     each format is filled with its groups, and gives the key of one click. A click is on the item
     with that key, or else on a button that is labelled with it. With no formats, the move is made
     through a `form`. A move that matches no pattern takes one click, keyed by its bare text.
+    With `any_order`, the order of a move's clicks does not matter.
     """
     listed = [[pattern, list(keys)] for pattern, keys in (picks or {}).items()]
-    return _filled(parts=[part for part in parts if part], picks=listed)
+    return _filled(parts=[part for part in parts if part], picks=listed, any_order=any_order)
 
 
 def item(
@@ -122,17 +126,24 @@ def talk(action: str = "{}", label: str = "What you say") -> Part:
     return {"kind": "talk", "action": action, "label": label}
 
 
-def form(button: str, action: str, *fields: Part, each: str = "") -> Part:
+def form(button: str, action: str, *fields: Part, each: str = "", cells: int = 0) -> Part:
     """An offer, a bid or a word to type. Only the seat on turn is shown it.
 
     `action` is a format with a `{}` for each field. Or, for fields that may be left empty, `each`
     is a format of a filled field's `{label}` and `{value}`, and `action` has one `{}` for them all.
+    The first fields may be the row and column of some `cells`. A click on the grid fills them in.
     """
-    return _filled(kind="form", button=button, action=action, fields=list(fields), each=each)
+    return _filled(
+        kind="form", button=button, action=action, fields=list(fields), each=each, cells=cells
+    )
 
 
 def number_field(label: str, low: float, high: float | None = None, step: float = 1) -> Part:
     return {"type": "number", "label": label, "min": low, "max": high, "step": step}
+
+
+def cell_fields(first: int, last: int, which: str = "") -> list[Part]:
+    return [number_field(f"{which} {axis}".strip().capitalize(), first, last) for axis in _AXES]
 
 
 def text_field(label: str, longest: int = 40) -> Part:

@@ -22,11 +22,16 @@ def render(view: View, viewer: Viewer, turn: int | None) -> str:
     moves = {move: keys for move in listed if (keys := clicks_of(shown, move))}
     # A key that starts a move maps to that move if one click makes it, and otherwise to nothing.
     starts: dict[str, str] = {}
-    for move, (first, *rest) in moves.items():
-        starts[first] = "" if rest or first in starts else move
+    for move, keys in moves.items():
+        for first in keys if shown.get("any_order") else keys[:1]:
+            starts[first] = "" if len(keys) > 1 or first in starts else move
+    forms = _forms(view) if turn else []
+    fills = any("cells" in form for form in forms)
     buttons = dict.fromkeys(key for keys in moves.values() for key in keys)
 
     def control(key: str) -> Context | None:
+        if key and fills:
+            return {"key": key, "starts": True, "fills": True}
         if key not in buttons:
             return None
         del buttons[key]
@@ -41,7 +46,8 @@ def render(view: View, viewer: Viewer, turn: int | None) -> str:
         "steps": json.dumps(moves) if any(len(keys) > 1 for keys in moves.values()) else "",
         "clickable": bool(moves),
         "may_speak": turn and view.get("talk") in ("with_move", "move_optional"),
-        "forms": _forms(view) if turn else [],
+        "any_order": shown.get("any_order"),
+        "forms": forms,
     }
     return render_to_string("display/display.html", context)
 

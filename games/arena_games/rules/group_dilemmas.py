@@ -3,12 +3,15 @@
 import re
 from typing import Any
 
+from arena_games import display as d
 from arena_games.replies import Talk
 from arena_games.rules.base import Rules
+from arena_games.rules.rounds import by_seat, own_choice, past_rounds, round_of
 from arena_games.textarena_compat import ta
 
 _IN_BRACES = re.compile(r"\{([^{}]*+)\}")
 _MORE_RULES = "The highest total wins the match. It ends early if a player is eliminated.\n"
+_CHOICES = {"E": "enter", "S": "stay out"}
 
 
 class Corrections(ta.Env):
@@ -31,3 +34,25 @@ class Corrections(ta.Env):
 class TalkThenChoose(Rules):
     def talk(self) -> Talk:
         return Talk.ONLY if self.data["phase"] == "conversation" else Talk.NONE
+
+    def standing(self, choices: str, seat: int | None) -> list[d.Part | None]:
+        """The parts of a display. `choices` is the game's word for them in its state."""
+        data, talking = self.data, self.talk() is Talk.ONLY
+        totals = {side: f"{total:g}" for side, total in data["total_scores"].items()}
+        talks = (data["conversation_round"] + 1, data["total_conversation_rounds"])
+        history = [
+            {side: _CHOICES.get(chosen, chosen) for side, chosen in each[choices].items()}
+            for each in data["history"]
+        ]
+        pending = data[f"pending_{choices}"]
+        return [
+            d.tracks(
+                round_of(data["round"], data["num_rounds"]) | ({"Talk": talks} if talking else {})
+            ),
+            d.tracks(by_seat(totals), "Points"),
+            past_rounds(history, self.seats),
+            own_choice(
+                {side: _CHOICES.get(chosen, chosen) for side, chosen in pending.items()}, seat
+            ),
+            d.talk("{{{}}}", "What you say to everybody") if talking else None,
+        ]

@@ -16,6 +16,13 @@ CELL = rf"\(?r?(\d+){GAP}c?(\d+)\)?"
 
 DIRECTIONS = {"up|w": "[up]", "down|s": "[down]", "left|a": "[left]", "right|d": "[right]"}
 STEPS = {"[up]": (-1, 0), "[down]": (1, 0), "[left]": (0, -1), "[right]": (0, 1)}
+ARROWS = {
+    r"\[left\]": ["← Left"],
+    r"\[up\]": ["↑ Up"],
+    r"\[down\]": ["↓ Down"],
+    r"\[right\]": ["→ Right"],
+}
+"""The `picks` of a game that is played by DIRECTIONS."""
 
 Cell = tuple[int, int]
 
@@ -69,3 +76,8 @@ class Puzzle(Rules):
 
     def _credit(self) -> float:
         return min(self.progress(), BEST_UNSOLVED)
+
+    def moves_used(self) -> dict[str, object]:
+        """For the `tracks` of a display."""
+        limit = self.state.max_turns
+        return {"Moves": (min(self.state.turn, limit), limit) if limit else self.state.turn}

@@ -1,4 +1,6 @@
+from arena_games import display as d
 from arena_games.rules.base import Rules
+from arena_games.rules.rounds import by_seat, own_choice, round_of
 
 _COURT = {"A": "ace", "J": "jack", "Q": "queen", "K": "king"}
 _VERB = r"(?:(?:bid|play):? ?)?"
@@ -15,3 +17,27 @@ class SealedBids(Rules):
     def legal_moves(self) -> list[str]:
         hand = self.data["player_hands"][self.to_move]
         return [f"[{self.env._val_to_face(card)}]" for card in hand]
+
+    def display(self, seat: int | None) -> d.Display:
+        data, face = self.data, self.env._val_to_face
+        pending = data["pending_bids"]
+
+        def hand(side: int) -> d.Part:
+            # A sealed bid has left the hand already, but only its own seat may know which it was.
+            sealed = (
+                [pending[side]] if side in pending and side != seat and not self.state.done else []
+            )
+            held = map(face, sorted(data["player_hands"][side] + sealed))
+            items = [d.item(card, key=card if side == seat else "") for card in held]
+            return d.cards(items, f"Player {side}'s cards")
+
+        worth = data["current_prize"] + data["carry_pot"]
+        return d.display(
+            d.tracks(round_of(data["round"], 13) | by_seat(data["player_scores"])),
+            d.cards(
+                [d.item(face(data["current_prize"]), "yellow", name=f"worth {worth}")],
+                f"The prize is worth {worth}",
+            ),
+            *map(hand, sorted(self.seats, key=lambda side: side != seat)),
+            own_choice({side: face(card) for side, card in pending.items()}, seat),
+        )

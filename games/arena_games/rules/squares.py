@@ -2,6 +2,8 @@
 
 from collections.abc import Iterator, Sequence
 
+from arena_games import display as d
+
 Square = tuple[int, int]
 
 DIRECTIONS = [(down, right) for down in (-1, 0, 1) for right in (-1, 0, 1) if down or right]
@@ -21,3 +23,12 @@ def holding(board: Sequence[Sequence[str]], *marks: str) -> Iterator[Square]:
 def mark_at(board: Sequence[Sequence[str]], row: int, column: int) -> str | None:
     """None off the board."""
     return board[row][column] if 0 <= row < len(board) and 0 <= column < len(board) else None
+
+
+def unseen_board(last_move: str | None, asks_for: str, action: str = "[{}]") -> d.Display:
+    """A blind variant shows only the last move."""
+    return d.display(
+        d.note("This game is played from memory, without a board."),
+        d.tracks({"Last move": last_move or "None yet"}),
+        d.form("Move", action, d.text_field(asks_for, 10)),
+    )

@@ -3,6 +3,7 @@
 import copy
 import re
 
+from arena_games import display as d
 from arena_games.families.age_up import text as text
 from arena_games.families.age_up.town import RESOURCES, OrderError, Town
 from arena_games.rules.base import Rules
@@ -126,3 +127,33 @@ class AgeUp(Rules):
         except OrderError:
             return False
         return True
+
+    def display(self, seat: int | None) -> d.Display:
+        town, goal = self.town, self.town.next_age
+        needs = [f"a {name} ({wood} wood)" for name, wood in town.missing.items()]
+        if town.advancing:
+            outlook = f"The next age comes in {town.advancing} turns."
+        elif goal:
+            outlook = f"The {goal.name} needs {', '.join([*needs, f'{goal.food} food', f'{goal.wood} wood'])}."
+        else:
+            outlook = "This is the last age."
+        return d.display(
+            d.tracks(
+                {
+                    "Age": town.age_name,
+                    "Turn": (self.state.turn, self.env.turns),
+                    "Villagers": (town.population, town.cap),
+                }
+            ),
+            d.tracks({name.capitalize(): amount for name, amount in town.stock.items()}, "Stock"),
+            d.tracks(
+                {job.capitalize(): count for job, count in town.workers.items()},
+                "Villagers at work",
+            ),
+            d.note(outlook),
+            d.form(
+                "Give the orders",
+                "{}",
+                d.text_field("Several orders, such as [gather wood 2] [train food]", 200),
+            ),
+        )

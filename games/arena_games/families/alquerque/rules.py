@@ -1,6 +1,8 @@
 from typing import Any
 
-from arena_games.rules.base import Rules
+from arena_games import display as d
+from arena_games.rules.moving import FROM_THEN_TO, Moving
+from arena_games.rules.rounds import by_seat
 from arena_games.rules.squares import DIRECTIONS, FROM_TO, TWO_NUMBERS, holding, mark_at
 from arena_games.textarena_compat.ta.envs.Alquerque.env import AlquerqueEnv, rc_to_coord
 
@@ -18,7 +20,7 @@ class CorrectedAlquerqueEnv(AlquerqueEnv):
         return bool(pid == self.state.current_player_id or super()._has_legal_move(pid))
 
 
-class Alquerque(Rules):
+class Alquerque(Moving):
     env_class = CorrectedAlquerqueEnv
     moves = {FROM_TO: "[{} {}]", TWO_NUMBERS: "[{} {}]"}
 
@@ -33,3 +35,11 @@ class Alquerque(Rules):
                 if (jumps or forward) and mark_at(board, *target) == "":
                     moves.append(f"[{rc_to_coord(row, column)} {rc_to_coord(*target)}]")
         return moves
+
+    def display(self, seat: int | None) -> d.Display:
+        turns = {"Turn": (self.data["move_count"], self.env.MAX_MOVES)}
+        return d.display(
+            d.tracks(by_seat(self.data["score"]) | turns, "Points"),
+            self.pieces(self.data["board"], "RB", flipped=seat == 1),
+            picks=FROM_THEN_TO,
+        )

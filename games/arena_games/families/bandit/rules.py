@@ -1,5 +1,6 @@
 from typing import Any
 
+from arena_games import display as d
 from arena_games.rules.messages import echo
 from arena_games.rules.puzzle import Puzzle, parts
 from arena_games.textarena_compat.ta.envs.Bandit.env import BanditEnv
@@ -32,3 +33,21 @@ class Bandit(Puzzle):
 
     def legal_moves(self) -> list[str]:
         return [f"[{button}]" for button in self.env.buttons]
+
+    def display(self, seat: int | None) -> d.Display:
+        buttons = [
+            d.item(
+                button,
+                button if button in d.TONES else "",
+                key=button,
+                note=f"paid {sum(paid):.0f} of {len(paid)}",
+            )
+            for button, paid in self.data["history"].items()
+        ]
+        presses = min(self.state.turn, self.env.num_turns)
+        answers = presses == self.env.num_turns
+        return d.display(
+            d.tracks({"Presses": (presses, self.env.num_turns)}),
+            d.cards(buttons, "Name the best button" if answers else "Press a button"),
+            d.note("The answer is in.") if self.state.done else None,
+        )

@@ -1,12 +1,19 @@
 import re
+from string import ascii_lowercase
 from typing import Any
 
+from arena_games import display as d
 from arena_games.rules.base import Rules
 from arena_games.rules.messages import describe, echo, refuse
 from arena_games.rules.squares import holding, mark_at
 from arena_games.textarena_compat.ta.envs.Battleship.env import BattleshipEnv
 
 _WATER = "~"
+_LOOKS = {
+    _WATER: d.item("", "water"),
+    "X": d.item("✕", "bad", name="hit"),
+    "O": d.item("•", "water", name="miss"),
+}
 
 
 class WideBattleshipEnv(BattleshipEnv):
@@ -40,6 +47,28 @@ class Battleship(Rules):
     def legal_moves(self) -> list[str]:
         untried = holding(self.data["tracking_board"][self.to_move], _WATER)
         return [f"[{chr(ord('a') + row)}{column}]" for row, column in untried]
+
+    def display(self, seat: int | None) -> d.Display:
+        shots, size = self.data["tracking_board"], self.env.grid_size
+
+        def waters(rows: list[list[str]], title: str, key: str = "") -> d.Part:
+            return d.grid(
+                (
+                    [_LOOKS.get(mark, d.item(mark, "wall", name="ship")) for mark in row]
+                    for row in rows
+                ),
+                title,
+                key=key,
+                row_labels=ascii_lowercase[:size],
+                col_labels=range(size),
+            )
+
+        if seat is None:
+            return d.display(*(waters(shots[1 - s], f"Player {s}'s fleet") for s in self.seats))
+        return d.display(
+            waters(shots[seat], f"Player {1 - seat}'s fleet", "{row}{col}"),
+            waters(self.data["board"][seat], f"Player {seat}'s fleet"),
+        )
 
 
 class WideBattleship(Battleship):

@@ -1,3 +1,4 @@
+from arena_games import display as d
 from arena_games.rules.puzzle import Puzzle
 
 
@@ -11,3 +12,22 @@ class Blackjack(Puzzle):
 
     def legal_moves(self) -> list[str]:
         return ["[Hit]", "[Stand]"]
+
+    def display(self, seat: int | None) -> d.Display:
+        data, results = self.data, self.data["results_summary"]
+        shown, *rest = data["dealer_hand"]
+        dealer = [shown, *(rest if self.state.done else [d.item("", "hidden")])]
+        return d.display(
+            d.tracks(
+                {
+                    "Hand": (min(data["hand_number"], data["num_hands"]), data["num_hands"]),
+                    "Won": results["win"],
+                    "Drawn": results["draw"],
+                    "Lost": results["lose"],
+                }
+            ),
+            d.cards(dealer, "Dealer"),
+            d.cards(
+                data["player_hand"], f"Player 0's hand: {self.env._hand_score(data['player_hand'])}"
+            ),
+        )

@@ -1,8 +1,9 @@
 from typing import Any
 
-from arena_games.rules.base import Rules
+from arena_games import display as d
 from arena_games.rules.messages import show_board
-from arena_games.rules.squares import FROM_TO, holding
+from arena_games.rules.moving import FROM_THEN_TO, Moving
+from arena_games.rules.squares import FROM_TO, holding, unseen_board
 from arena_games.textarena_compat.ta.envs.Breakthrough.env import BreakthroughEnv
 
 
@@ -33,10 +34,16 @@ class CorrectedBreakthroughEnv(BreakthroughEnv):
             show_board(state, self._render_board())
 
 
-class Breakthrough(Rules):
+class Breakthrough(Moving):
     env_class = CorrectedBreakthroughEnv
     moves = {FROM_TO: "[{}{}]"}
 
     def legal_moves(self) -> list[str] | None:
         """In the blind game a list would show the position that players have to remember."""
         return self.env.moves_of(self.to_move) if self.env.is_open else None
+
+    def display(self, seat: int | None) -> d.Display:
+        if not self.env.is_open:
+            return unseen_board(" to ".join(self.last_squares), "A move, such as a2a3")
+        board = self.pieces(self.data["board"][::-1], "WB", flipped=seat == 1)
+        return d.display(board, picks=FROM_THEN_TO)

@@ -1,8 +1,10 @@
 from typing import Any
 
+from arena_games import display as d
 from arena_games.rules.base import Rules
 from arena_games.rules.places import finish
-from arena_games.rules.tricks import PLAY_A_POSITION
+from arena_games.rules.rounds import by_seat
+from arena_games.rules.tricks import PLAY_A_POSITION, face, trick_and_hand
 from arena_games.textarena_compat.ta.envs.Briscola.env import BriscolaEnv
 
 
@@ -37,3 +39,11 @@ class Briscola(Rules):
     def legal_moves(self) -> list[str]:
         hand = self.data["players"][self.to_move]["hand"]
         return [f"[play {position}]" for position in range(1, len(hand) + 1)]
+
+    def display(self, seat: int | None) -> d.Display:
+        data = self.data
+        return d.display(
+            d.tracks(by_seat(data["points_won"]), "Points"),
+            d.tracks({"Trump": face(data["trump_card"]), "Cards to draw": len(data["deck"])}),
+            *trick_and_hand(data, seat),
+        )

@@ -5,8 +5,10 @@ from typing import Any
 
 import chess
 
+from arena_games import display as d
 from arena_games.rules.base import Rules
 from arena_games.rules.messages import describe, echo, refuse, show_board
+from arena_games.rules.squares import unseen_board
 from arena_games.steps import View
 from arena_games.textarena_compat import ta
 
@@ -113,3 +115,12 @@ class Chess(Rules):
                 "check": board.is_check(),
             }
         return view
+
+    def display(self, seat: int | None) -> d.Display | None:
+        if self.env.is_open:
+            return None
+        played = self.env.played
+        last = f"{(len(played) + 1) // 2}. {played[-1]}" if len(played) % 2 else ""
+        if played and not last:
+            last = f"{len(played) // 2}... {played[-1]}"
+        return unseen_board(last, "A move, such as e4 or g1f3")

@@ -1,4 +1,6 @@
+from arena_games import display as d
 from arena_games.rules.placing import Placing
+from arena_games.rules.squares import unseen_board
 from arena_games.steps import View
 
 
@@ -15,3 +17,9 @@ class ConnectFour(Placing):
         if self.env.is_open:
             view |= {"board": self.board(), "last_move": self.last_move}
         return view
+
+    def display(self, seat: int | None) -> d.Display | None:
+        if self.env.is_open:
+            return None
+        last = f"Move {self.state.turn}: column {self.last_move[1]}" if self.last_move else ""
+        return unseen_board(last, f"A column from 0 to {self.env.num_cols - 1}", "[col {}]")

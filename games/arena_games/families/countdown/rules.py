@@ -1,6 +1,7 @@
 from itertools import permutations
 from typing import Any
 
+from arena_games import display as d
 from arena_games.rules.messages import echo
 from arena_games.rules.puzzle import BEST_UNSOLVED, GAP, Puzzle
 from arena_games.textarena_compat.ta.envs.Countdown.env import CountdownEnv
@@ -54,3 +55,13 @@ class Countdown(Puzzle):
             for operator in "+-*/"
             if self.env._execute_operation(first, second, operator) is not None
         ]
+
+    def display(self, seat: int | None) -> d.Display:
+        env = self.env
+        tiles = [d.item(number, key=f"number {at}") for at, number in enumerate(env.numbers)]
+        return d.display(
+            d.tracks({"Target": env.target, "Closest": env.best_value, **self.moves_used()}),
+            d.cards(tiles, "A number, an operation, then another number"),
+            d.note("\n".join(env.move_history)) if env.move_history else None,
+            picks={r"\[(\d+) (\d+) (.)\]": ["number {0}", "{2}", "number {1}"]},
+        )

@@ -1,5 +1,6 @@
 from typing import Any
 
+from arena_games import display as d
 from arena_games.rules.puzzle import CELL, GAP, Puzzle, parts
 from arena_games.textarena_compat.ta.envs.Crosswords.env import CrosswordsEnv
 
@@ -44,3 +45,28 @@ class Crosswords(Puzzle):
         row, column = map(int, parts(action)[:2])
         board = self.data["board"]
         return row < len(board) and board[row][column : column + 1] == ["_"]
+
+    def display(self, seat: int | None) -> d.Display:
+        board = self.data["board"]
+        rows = [at for at, row in enumerate(board) if set(row) != {"."}]
+        columns = [at for at in range(len(board)) if any(row[at] != "." for row in board)]
+        looks = {".": d.item("", "wall"), "_": ""}
+        clues = [
+            [f"{row}, {column} {way}", self.data["clues"][word].strip()]
+            for word, (row, column, way) in self.data["placed_words"].items()
+        ]
+        return d.display(
+            d.grid(
+                ([looks.get(board[row][at], board[row][at]) for at in columns] for row in rows),
+                row_labels=rows,
+                col_labels=columns,
+            ),
+            d.table(["Row, column", "Clue"], clues),
+            d.form(
+                "Write",
+                "[{} {} {}]",
+                *d.cell_fields(0, len(board) - 1),
+                d.text_field("Letter", 1),
+                cells=1,
+            ),
+        )

@@ -1,5 +1,6 @@
 from typing import Any
 
+from arena_games import display as d
 from arena_games.rules.messages import echo
 from arena_games.rules.puzzle import Puzzle, parts
 from arena_games.textarena_compat.ta.envs.Cryptarithm.env import CryptarithmEnv
@@ -55,3 +56,18 @@ class Cryptarithm(Puzzle):
     def legal_moves(self) -> list[str]:
         moves = (f"[{letter} {n}]" for letter in sorted(self.env.letters) for n in range(10))
         return [move for move in moves if not self.objection(move)]
+
+    def display(self, seat: int | None) -> d.Display:
+        env = self.env
+
+        def spelt(word: str, sign: str) -> list[d.Item]:
+            gap = [d.item("", "gap")] * (len(env.result) - len(word))
+            letters = [d.item(each, key=each, note=str(env.mapping.get(each, ""))) for each in word]
+            return [d.item(sign, "gap"), *gap, *letters]
+
+        rows = [spelt(word, "+" if at else "") for at, word in enumerate(env.addends)]
+        return d.display(
+            d.tracks(self.moves_used()),
+            d.words([*rows, spelt(env.result, "=")], "A letter, then its digit"),
+            picks={r"\[(\w) (\d)\]": ["{0}", "{1}"]},
+        )

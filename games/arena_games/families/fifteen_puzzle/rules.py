@@ -1,6 +1,7 @@
 from itertools import combinations
 from typing import Any
 
+from arena_games import display as d
 from arena_games.rules.messages import echo
 from arena_games.rules.puzzle import DIRECTIONS, STEPS, Puzzle, parts
 from arena_games.textarena_compat.ta.envs.FifteenPuzzle.env import FifteenPuzzleEnv
@@ -50,3 +51,15 @@ class FifteenPuzzle(Puzzle):
             for move, (down, right) in STEPS.items()
             if row - down in range(4) and column - right in range(4)
         ]
+
+    def display(self, seat: int | None) -> d.Display:
+        row, column = self.env._get_empty_position()
+        slides = {(row - down, column - right): move[1:-1] for move, (down, right) in STEPS.items()}
+        tiles = [
+            [
+                d.item(tile, "given", key=slides.get((down, right), "")) if tile else ""
+                for right, tile in enumerate(line)
+            ]
+            for down, line in enumerate(self.data["board"])
+        ]
+        return d.display(d.tracks(self.moves_used()), d.grid(tiles))

@@ -1,5 +1,8 @@
-from arena_games.rules.puzzle import BEST_UNSOLVED, DIRECTIONS, Puzzle
+from arena_games import display as d
+from arena_games.rules.puzzle import ARROWS, BEST_UNSOLVED, DIRECTIONS, Puzzle
 from arena_games.textarena_compat.ta.envs.Game2048.env import Game2048Env
+
+_TONES = ("given", "yellow", "orange", "red", "purple", "blue")
 
 
 class Env(Game2048Env):
@@ -29,3 +32,14 @@ class Game2048(Puzzle):
             for move, (lines, order) in ways.items()
             if any(self.env.slides(line[::order]) for line in lines)
         ]
+
+    def tile(value: int) -> d.Item:
+        if not value:
+            return ""
+        return d.item(value, _TONES[min(value.bit_length() // 2, len(_TONES)) - 1], name=str(value))
+
+    return d.display(
+        d.tracks({"Score": self.data["score"], "Target": self.env.target_tile}),
+        d.grid(map(tile, row) for row in self.data["board"]),
+        picks=ARROWS,
+    )

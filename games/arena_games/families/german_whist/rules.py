@@ -1,5 +1,7 @@
+from arena_games import display as d
 from arena_games.rules.base import Rules
-from arena_games.rules.tricks import PLAY_A_POSITION
+from arena_games.rules.rounds import by_seat
+from arena_games.rules.tricks import PLAY_A_POSITION, face, trick_and_hand
 
 
 class GermanWhist(Rules):
@@ -11,3 +13,12 @@ class GermanWhist(Rules):
             for position, card in enumerate(self.data["players"][self.to_move]["hand"], 1)
             if self.env._is_valid_play(self.to_move, card)
         ]
+
+    def display(self, seat: int | None) -> d.Display:
+        data = self.data
+        prize = data["next_card"] if data["phase"] == "learning" else None
+        return d.display(
+            d.tracks(by_seat(data["tricks_won"]) | {"Trumps": data["trump_suit"]}, "Tricks"),
+            d.cards([face(prize)], "The trick's winner takes") if prize else None,
+            *trick_and_hand(data, seat),
+        )

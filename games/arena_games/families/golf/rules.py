@@ -1,8 +1,10 @@
 from typing import Any
 
+from arena_games import display as d
 from arena_games.rules.base import Rules
 from arena_games.rules.messages import refuse
 from arena_games.rules.places import finish, rewards_by_place
+from arena_games.rules.tricks import face
 from arena_games.textarena_compat.ta.envs.Golf.env import GolfEnv
 
 _ENDING = (
@@ -63,3 +65,28 @@ class Golf(Rules):
 
     def rewards_at_cap(self) -> list[float]:
         return rewards_by_place([-score for score in self.env.scores()])
+
+    def display(self, seat: int | None) -> d.Display:
+        data, width = self.data, self.env.num_columns
+
+        def layout(side: int) -> d.Part:
+            held = [
+                face(each["card"]) if each["revealed"] or self.state.done else d.item("?", "hidden")
+                for each in data["players"][side]["cards"]
+            ]
+            return d.grid(
+                (held[start : start + width] for start in range(0, len(held), width)),
+                f"Player {side}'s cards",
+                key="swap {row} {col}" if side == seat else "",
+                row_labels=range(1, self.env.num_rows + 1),
+                col_labels=range(1, width + 1),
+            )
+
+        piles = [d.item("", "hidden", key="draw", note="draw", name="The deck")]
+        piles += [d.item(face(top), key="take", note="take") for top in data["discard_pile"][-1:]]
+        holds = seat == self.to_move and data["turn_phase"] != "draw" and not self.state.done
+        return d.display(
+            d.cards(piles, f"{len(data['deck'])} cards to draw"),
+            d.cards([face(data["drawn_card"])], "To swap for a card below") if holds else None,
+            *map(layout, sorted(self.seats, key=lambda side: side != seat)),
+        )

@@ -1,6 +1,7 @@
 from string import ascii_lowercase
 from typing import Any
 
+from arena_games import display as d
 from arena_games.rules.puzzle import parts
 from arena_games.rules.word_puzzle import WordPuzzle
 from arena_games.textarena_compat.ta.envs.Hangman.env import HangmanEnv
@@ -25,3 +26,18 @@ class Hangman(WordPuzzle):
         """Whole words are not listed."""
         guessed = self.data["guessed_letters"]
         return [f"[{letter}]" for letter in ascii_lowercase if letter.upper() not in guessed]
+
+    def display(self, seat: int | None) -> d.Display:
+        shown, guessed = self.data["current_board"], self.data["guessed_letters"]
+
+        def letter(key: str) -> d.Item:
+            tone = ("good" if key.upper() in shown else "dim") if key.upper() in guessed else ""
+            return d.item(key.upper(), tone, key=key)
+
+        rows = (ascii_lowercase[start : start + 9] for start in range(0, 26, 9))
+        return d.display(
+            d.tracks({"Wrong guesses left": self.data["tries_left"]}),
+            d.words([[each.strip("_") for each in shown]], "The word"),
+            d.words((map(letter, row) for row in rows), "Letters"),
+            d.form("Guess the word", "[{}]", d.text_field("The whole word", len(shown))),
+        )

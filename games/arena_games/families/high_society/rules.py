@@ -1,8 +1,10 @@
 import re
 from typing import Any
 
+from arena_games import display as d
 from arena_games.rules.base import Rules
 from arena_games.rules.places import rewards_by_place
+from arena_games.rules.rounds import by_seat, own_choice, round_of
 from arena_games.textarena_compat.ta.envs.HighSociety.env import HighSocietyEnv
 
 _SCORING = "Scoring: The most prestige wins. Money that is left over counts for nothing.\n\n"
@@ -23,3 +25,21 @@ class HighSociety(Rules):
 
     def rewards_at_cap(self) -> list[float]:
         return rewards_by_place([self.data["player_prestige"][seat] for seat in self.seats])
+
+    def display(self, seat: int | None) -> d.Display:
+        data = self.data
+
+        def money(side: int) -> d.Part:
+            held = [
+                d.item(card, key=str(card) if side == seat else "")
+                for card in data["player_money"][side]
+            ]
+            return d.cards(held, f"Player {side}'s money")
+
+        return d.display(
+            d.tracks(round_of(data["round"], 10) | by_seat(data["player_prestige"])),
+            d.cards([d.item(data["current_prize"], "yellow")], "Prestige for sale"),
+            *map(money, sorted(self.seats, key=lambda side: side != seat)),
+            own_choice(data["pending_bids"], seat),
+            d.tracks({"Bids made": self.state.turn}),
+        )

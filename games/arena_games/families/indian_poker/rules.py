@@ -1,7 +1,9 @@
 from typing import Any
 
+from arena_games import display as d
 from arena_games.rules.base import Rules
 from arena_games.rules.messages import announce, describe, echo
+from arena_games.rules.rounds import round_of
 from arena_games.textarena_compat.ta.envs.IndianPoker.env import IndianPokerEnv
 
 _STAKES = (
@@ -64,3 +66,27 @@ class IndianPoker(Rules):
         if to_call:
             return ["[call]", "[fold]", *(f"[raise {amount}]" for amount in amounts)]
         return ["[check]", *(f"[bet {amount}]" for amount in amounts)]
+
+    def display(self, seat: int | None) -> d.Display:
+        data = self.data
+
+        def card(side: int) -> d.Item:
+            if seat != 1 - side and not self.state.done:
+                return d.item("", "hidden", note=f"Player {side}")
+            return d.item(self.env._rank_to_str(data["player_cards"][side]), note=f"Player {side}")
+
+        to_call = self.env.to_call(self.to_move)
+        most = data["player_chips"][self.to_move] - to_call
+        verb = "raise" if to_call else "bet"
+        amount = d.number_field(f"Chips to {verb}", 1, most)
+        return d.display(
+            d.tracks(
+                round_of(data["current_round"], self.env.max_rounds)
+                | {"Pot": data["pot"], "To call": to_call}
+            ),
+            d.cards(map(card, self.seats), "Each sees only the other's card"),
+            d.scores({"Chips": [data["player_chips"][side] for side in self.seats]}),
+            d.note(f"Last action: {data['prev_action']}.") if data["prev_action"] else None,
+            d.form(verb.capitalize(), f"[{verb} {{}}]", amount) if most > 0 else None,
+            picks={r"\[(?:bet|raise) \d+\]": []},
+        )

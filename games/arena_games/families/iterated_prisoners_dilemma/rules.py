@@ -1,7 +1,9 @@
 from typing import Any
 
+from arena_games import display as d
 from arena_games.replies import Talk
 from arena_games.rules.base import Rules
+from arena_games.rules.rounds import by_seat, own_choice, round_of
 from arena_games.textarena_compat.ta.envs.IteratedPrisonersDilemma.env import (
     IteratedPrisonersDilemmaEnv,
 )
@@ -24,3 +26,16 @@ class PrisonersDilemma(Rules):
 
     def legal_moves(self) -> list[str] | None:
         return None if self.talk() is Talk.ONLY else list(self.moves.values())
+
+    def display(self, seat: int | None) -> d.Display:
+        data, env = self.data, self.env
+        payoffs = [
+            ["You cooperate", env.cooperate_reward, env.sucker_reward],
+            ["You defect", env.defect_reward, env.mutual_defect_reward],
+        ]
+        return d.display(
+            d.tracks(round_of(data["round"], data["num_rounds"]) | by_seat(data["scores"])),
+            d.note("Talk first." if self.talk() is Talk.ONLY else "Both choose in secret."),
+            d.table(["Your points", "They cooperate", "They defect"], payoffs),
+            own_choice(data["decisions"], seat),
+        )

@@ -1,7 +1,9 @@
 from typing import Any
 
+from arena_games import display as d
 from arena_games.replies import Talk
 from arena_games.rules.base import Rules
+from arena_games.rules.rounds import by_seat, round_of
 from arena_games.textarena_compat.ta.envs.IteratedUltimatumGame.env import IteratedUltimatumGameEnv
 
 
@@ -32,3 +34,24 @@ class Ultimatum(Rules):
 
     def roles(self) -> list[str]:
         return super().roles() if self.env.alternate_roles else ["Proposer", "Responder"]
+
+    def display(self, seat: int | None) -> d.Display:
+        data = self.data
+        offer, answers = data["current_offer"], data["phase"] == "responding"
+        totals = {side: f"${total}" for side, total in data["player_totals"].items()}
+        past = [
+            [each["round"], f"${each['offer']}", each["decision"]] for each in data["round_history"]
+        ]
+        proposer = f"Player {data['current_proposer_id']}"
+        amount = d.number_field("Dollars for the other player", 0, data["pool"])
+        return d.display(
+            d.tracks(round_of(data["round_number"], self.env.max_turns // 2) | by_seat(totals)),
+            d.note(
+                f"{proposer} offers ${offer} of ${data['pool']}."
+                if answers
+                else f"{proposer} splits ${data['pool']}."
+            ),
+            d.table(["Round", "Offer", "Answer"], past[::-1]),
+            None if answers else d.form("Offer", "[Offer: ${}]", amount),
+            picks={r"\[Offer.*": []},
+        )

@@ -4,6 +4,7 @@ import re
 from string import ascii_uppercase
 from typing import Any
 
+from arena_games import display as d
 from arena_games import words
 from arena_games.rules.base import Rules
 from arena_games.rules.messages import announce, echo, refuse, show_board
@@ -123,3 +124,34 @@ class LetterAuction(Rules):
         if not self.env.unsold:
             return None
         return ["[pass]", *(f"[bid {bid}]" for bid in self.env.bids(self.to_move))]
+
+    def display(self, seat: int | None) -> d.Display:
+        env = self.env
+        owned = [
+            d.cards(
+                (d.item(letter, note=str(price)) for letter, price in sorted(prices.items())),
+                f"Player {side}'s letters, and {env.coins[side]} coins",
+            )
+            for side, prices in enumerate(env.prices)
+        ]
+        if not env.unsold:
+            return d.display(
+                *owned,
+                d.table(
+                    ["", "Word score"],
+                    ([f"Player {side}", score] for side, score in env.scores.items()),
+                ),
+                d.form("Give the word", "[{}]", d.text_field("A word from your letters")),
+                d.form("I have no word", _NO_WORD),
+            )
+        status = f"bid {env.bid}" if env.bid else "one pass" if env.passed else "no bid"
+        bids = env.bids(self.to_move)
+        return d.display(
+            d.cards(
+                [d.item(env.unsold[-1], "yellow", note=status, name=env.unsold[-1])],
+                f"For sale, with {len(env.unsold) - 1} to come",
+            ),
+            *owned,
+            d.form("Bid", "[bid {}]", d.number_field("Coins", bids[0], bids[-1])) if bids else None,
+            picks={r"\[bid \d+\]": []},
+        )

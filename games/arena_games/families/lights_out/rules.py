@@ -1,5 +1,6 @@
 from itertools import product
 
+from arena_games import display as d
 from arena_games.rules.messages import describe
 from arena_games.rules.puzzle import CELL, Puzzle
 from arena_games.textarena_compat import random, ta
@@ -36,3 +37,8 @@ class LightsOut(Puzzle):
 
     def legal_moves(self) -> list[str]:
         return [f"[{row} {column}]" for row, column in product(range(self.env.size), repeat=2)]
+
+    def display(self, seat: int | None) -> d.Display:
+        on, off = d.item("●", "yellow", name="on"), d.item("", "wall", name="off")
+        lights = ([on if lit else off for lit in row] for row in self.data["grid"])
+        return d.display(d.tracks(self.moves_used()), d.grid(lights))

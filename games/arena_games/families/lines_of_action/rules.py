@@ -1,7 +1,8 @@
 from collections.abc import Iterator
 from typing import Any
 
-from arena_games.rules.base import Rules
+from arena_games import display as d
+from arena_games.rules.moving import FROM_THEN_TO, Moving
 from arena_games.rules.squares import DIRECTIONS, FROM_TO, holding, mark_at
 from arena_games.textarena_compat.ta.envs.LinesOfAction.env import LinesOfActionEnv
 
@@ -45,9 +46,12 @@ class CorrectedLinesOfActionEnv(LinesOfActionEnv):
         )
 
 
-class LinesOfAction(Rules):
+class LinesOfAction(Moving):
     env_class = CorrectedLinesOfActionEnv
     moves = {FROM_TO: "[{}{}]"}
 
     def legal_moves(self) -> list[str]:
         return list(self.env.moves_of(self.to_move))
+
+    def display(self, seat: int | None) -> d.Display:
+        return d.display(self.pieces(self.data["board"], "OX", flipped=False), picks=FROM_THEN_TO)

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from itertools import combinations, permutations, product
 from typing import Any
 
+from arena_games import display as d
 from arena_games.rules.puzzle import GAP, Puzzle
 from arena_games.textarena_compat import random
 from arena_games.textarena_compat.ta.envs.LogicPuzzle.env import LogicPuzzleEnv
@@ -102,3 +103,20 @@ class LogicPuzzle(Puzzle):
             for mark in "OX"
             if self.env.game_board[name][row][column] != mark
         ]
+
+    def display(self, seat: int | None) -> d.Display:
+        looks = {"O": d.item("✓", "good", name="yes"), "X": d.item("✕", "dim", name="no"), None: ""}
+        grids = [
+            d.grid(
+                ([looks[mark] for mark in marks.values()] for marks in rows.values()),
+                row_labels=rows,
+                col_labels=next(iter(rows.values())),
+            )
+            for rows in self.env.game_board.values()
+        ]
+        return d.display(
+            d.tracks(self.moves_used()),
+            d.note("\n".join(self.env.clues), "Clues"),
+            *grids,
+            picks={r"\[(\w+ \w+) O\]": ["{0}", "Yes"], r"\[(\w+ \w+) X\]": ["{0}", "No"]},
+        )

@@ -1,3 +1,4 @@
+from arena_games import display as d
 from arena_games.replies import Talk
 from arena_games.rules.group_dilemmas import Corrections, TalkThenChoose
 from arena_games.textarena_compat.ta.envs.MarketEntryGame.env import MarketEntryGameEnv
@@ -13,3 +14,15 @@ class MarketEntry(TalkThenChoose):
 
     def legal_moves(self) -> list[str] | None:
         return None if self.talk() is Talk.ONLY else list(self.moves.values())
+
+    def display(self, seat: int | None) -> d.Display:
+        data = self.data
+        terms = (
+            f"If at most {data['market_capacity']} enter, each gets {data['entry_profit']}. If more do, "
+            f"each gets {data['overcrowding_penalty']}. Staying out pays {data['safe_payoff']}."
+        )
+        return d.display(
+            d.note(terms),
+            *self.standing("decisions", seat),
+            picks={r"\[E\]": ["Enter"], r"\[S\]": ["Stay out"]},
+        )

@@ -1,10 +1,12 @@
 import re
 from itertools import permutations
 
+from arena_games import display as d
 from arena_games.rules.puzzle import GAP, Puzzle
 
 _MOST_NUMBERS_LISTED = 6
 """Six numbers make 360 codes. Eight make 1,680."""
+_COLOURS = ("purple", "red", "orange", "yellow", "green", "blue")
 
 
 class Mastermind(Puzzle):
@@ -23,3 +25,28 @@ class Mastermind(Puzzle):
         tried = {tuple(entry["guess"]) for entry in self.data["history"]}
         codes = permutations(range(1, self.env.num_numbers + 1), self.env.code_length)
         return [f"[{' '.join(map(str, code))}]" for code in codes if code not in tried]
+
+    def display(self, seat: int | None) -> d.Display:
+        env, history = self.env, self.data["history"]
+        pegs = [
+            [
+                d.item(number, _COLOURS[number % len(_COLOURS)], name=str(number))
+                for number in each["guess"]
+            ]
+            for each in history
+        ]
+        notes = [f"{each['black']} in place, {each['white']} elsewhere" for each in history]
+        fields = [
+            d.number_field(f"Peg {at + 1}", 1, env.num_numbers) for at in range(env.code_length)
+        ]
+        typed = d.form("Guess", f"[{' '.join(['{}'] * env.code_length)}]", *fields)
+        return d.display(
+            d.tracks(self.moves_used()),
+            d.words([*pegs, [d.item("?", "hidden")] * env.code_length], notes=notes),
+            typed if env.num_numbers > _MOST_NUMBERS_LISTED else None,
+            picks={
+                r"\[" + " ".join([r"(\d+)"] * env.code_length) + r"\]": [
+                    f"{{{at}}}" for at in range(env.code_length)
+                ]
+            },
+        )

@@ -2,8 +2,10 @@ import math
 from itertools import combinations, product
 from typing import Any
 
+from arena_games import display as d
 from arena_games.rules.base import Rules
-from arena_games.rules.squares import TWO_NUMBER_PAIRS
+from arena_games.rules.rounds import by_seat
+from arena_games.rules.squares import TWO_NUMBER_PAIRS, Square
 from arena_games.steps import View
 from arena_games.textarena_compat.ta.envs.MemoryGame.env import MemoryGameEnv
 
@@ -41,6 +43,8 @@ class CorrectedMemoryEnv(MemoryGameEnv):
 
 
 class MemoryGame(Rules):
+    turned: tuple[Square, ...] = ()
+    """The two cards of the last move, which everybody saw."""
     env_class = CorrectedMemoryEnv
     moves = {TWO_NUMBER_PAIRS: "[{} {} {} {}]"}
 
@@ -57,3 +61,30 @@ class MemoryGame(Rules):
         squares = product(range(self.env.grid_size), repeat=2)
         matched = self.data["matched_positions"]
         return [f"{row} {column}" for row, column in squares if (row, column) not in matched]
+
+    def step(self, action: str) -> None:
+        turn = self.state.turn
+        super().step(action)
+        if self.state.turn != turn:
+            row, column, other_row, other_column = map(int, action[1:-1].split())
+            self.turned = ((row, column), (other_row, other_column))
+
+    def display(self, seat: int | None) -> d.Display:
+        def card(face: str, at: Square) -> d.Item:
+            if at in self.data["matched_positions"]:
+                return d.item(face, "good")
+            return d.item(face, "last") if at in self.turned else d.item("", "hidden")
+
+        board, last = enumerate(self.data["board"]), self.env.grid_size - 1
+        fields = [*d.cell_fields(0, last, "first"), *d.cell_fields(0, last, "second")]
+        typed = d.form("Turn them over", "[{} {} {} {}]", *fields, cells=2)
+        return d.display(
+            d.tracks(by_seat(self.data["score"]) | {"Turn": (self.state.turn, self.env.max_turns)}),
+            d.grid(
+                [card(face, (row, column)) for column, face in enumerate(faces)]
+                for row, faces in board
+            ),
+            typed if len(self._face_down()) > _MOST_CARDS_LISTED else None,
+            picks={r"\[(\d+ \d+) (\d+ \d+)\]": ["{0}", "{1}"]},
+            any_order=True,
+        )

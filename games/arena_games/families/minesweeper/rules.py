@@ -1,5 +1,6 @@
 from typing import Any
 
+from arena_games import display as d
 from arena_games.rules.messages import announce, echo
 from arena_games.rules.puzzle import CELL, Puzzle, numbers
 from arena_games.textarena_compat.ta.envs.Minesweeper.env import MinesweeperEnv
@@ -53,3 +54,14 @@ class Minesweeper(Puzzle):
             for column, revealed in enumerate(cells)
             if not revealed
         ]
+
+    def cell(count: int, revealed: bool) -> d.Item:
+        if count < 0 and self.state.done:
+            return d.item("✹", "bad", name="mine")
+        return d.item(count or "", name=str(count)) if revealed else d.item("", "hidden")
+
+    rows = zip(self.data["grid"], self.env.revealed, strict=True)
+    return d.display(
+        d.tracks({"Mines": self.env.num_mines, "Moves": self.state.turn}),
+        d.grid(map(cell, counts, revealed) for counts, revealed in rows),
+    )

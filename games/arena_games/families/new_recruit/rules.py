@@ -1,9 +1,11 @@
 import re
 from typing import Any
 
+from arena_games import display as d
 from arena_games.replies import Talk
 from arena_games.rules.base import Rules
 from arena_games.rules.messages import echo
+from arena_games.rules.rounds import by_seat
 from arena_games.textarena_compat.ta.envs.NewRecruit.env import NewRecruitEnv
 
 _PROPOSAL = re.compile(r"\[Propose\]\s*+[A-E](?: ?[A-E]){7}\b", re.IGNORECASE | re.ASCII)
@@ -51,3 +53,35 @@ class NewRecruit(Rules):
 
     def roles(self) -> list[str]:
         return [self.data["roles"][seat] for seat in self.seats]
+
+    def display(self, seat: int | None) -> d.Display:
+        data, env = self.data, self.env
+        offer = data["accepted_proposal"] or data["current_proposal"]
+
+        def option(issue: str, choice: str) -> str:
+            if seat is None:
+                return choice
+            return f"{choice} ({data['player_preferences'][seat][issue][choice]:+} points)"
+
+        fields = [
+            d.choice_field(
+                issue,
+                {
+                    letter: option(issue, choice)
+                    for letter, choice in env.choice_letters[issue].items()
+                },
+            )
+            for issue in env.issues
+        ]
+        terms = [
+            [issue, option(issue, choice)]
+            for issue, choice in (offer["choices"] if offer else {}).items()
+        ]
+        return d.display(
+            d.tracks({"Turn": (self.state.turn, env.max_turns), **by_seat(data["roles"])}),
+            d.table(["Issue", "Offer"], terms, f"Player {offer['proposer_id']}'s offer")
+            if offer
+            else d.note("No offer stands."),
+            d.form("Propose", f"[Propose {'{}' * len(fields)}]", *fields),
+            picks={r"\[Propose\].*": []},
+        )

@@ -1,3 +1,4 @@
+from arena_games import display as d
 from arena_games.rules.puzzle import GAP, Puzzle
 from arena_games.textarena_compat.ta.envs.PegJump.env import PegJumpEnv
 
@@ -33,3 +34,16 @@ class PegJump(Puzzle):
             for start, over, end in self.env.ALLOWED_MOVES
             if pegs[start] and pegs[over] and not pegs[end]
         ]
+
+    def display(self, seat: int | None) -> d.Display:
+        pegs = self.data["board"]
+        rows = [[d.item("", "gap")] * 9 for _ in range(5)]
+        holes = ((row, 4 - row + 2 * at) for row in range(5) for at in range(row + 1))
+        for hole, (row, column) in enumerate(holes, 1):
+            text, tone, name = ("", "seat0", "peg") if pegs[hole] else ("○", "", "hole")
+            rows[row][column] = d.item(text, tone, key=str(hole), name=name)
+        return d.display(
+            d.tracks({"Pegs left": sum(pegs)}),
+            d.grid(rows, look="open"),
+            picks={r"\[(\d+) (\d+)\]": ["{0}", "{1}"]},
+        )

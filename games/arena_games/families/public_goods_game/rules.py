@@ -1,3 +1,4 @@
+from arena_games import display as d
 from arena_games.replies import Talk
 from arena_games.rules.group_dilemmas import Corrections, TalkThenChoose
 from arena_games.textarena_compat.ta.envs.PublicGoodsGame.env import PublicGoodsGameEnv
@@ -15,3 +16,15 @@ class PublicGoods(TalkThenChoose):
         if self.talk() is Talk.ONLY:
             return None
         return [f"[{tokens}]" for tokens in range(self.data["endowment"] + 1)]
+
+    def display(self, seat: int | None) -> d.Display:
+        tokens, factor = self.data["endowment"], self.data["multiplication_factor"]
+        gift = d.form("Contribute", "[{}]", d.number_field("Tokens for the pot", 0, tokens))
+        return d.display(
+            d.note(
+                f"Each has {tokens} tokens a round. The pot is multiplied by {factor}, then shared."
+            ),
+            *self.standing("contributions", seat),
+            None if self.talk() is Talk.ONLY else gift,
+            picks={".*": []},
+        )

@@ -1,5 +1,6 @@
 from typing import Any
 
+from arena_games import display as d
 from arena_games.rules.marking import Marking
 from arena_games.textarena_compat.ta.envs.TicTacToe.env import TicTacToeEnv
 
@@ -23,3 +24,6 @@ class ReverseEnv(TicTacToeEnv):
 
 class ReverseTicTacToe(Marking):
     env_class = ReverseEnv
+
+    def display(self, seat: int | None) -> d.Display:
+        return d.display(*self.marked_board())

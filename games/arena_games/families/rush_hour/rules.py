@@ -1,5 +1,6 @@
 from typing import Any
 
+from arena_games import display as d
 from arena_games.rules.puzzle import Puzzle
 from arena_games.textarena_compat import ta
 from arena_games.textarena_compat.ta.envs.RushHour.env import RushHourEnv
@@ -7,6 +8,7 @@ from arena_games.textarena_compat.ta.envs.RushHour.env import RushHourEnv
 _MOVE_LIMIT = 100
 _POSITIONS_SEARCHED = 3000
 _SIZE = 6
+_COLOURS = ("blue", "green", "yellow", "purple", "orange", "wall")
 
 
 def solution(cars: list[Any]) -> list[str] | None:
@@ -72,3 +74,19 @@ class RushHour(Puzzle):
             for sign in "+-"
             if self.env._can_move(cars, car, sign == "+")
         ]
+
+    def display(self, seat: int | None) -> d.Display:
+        lot: list[list[d.Item]] = [[""] * self.env.BOARD_SIZE for _ in range(self.env.BOARD_SIZE)]
+        for at, (name, car) in enumerate(self.data["vehicles"].items()):
+            tone = "red" if name == "X" else _COLOURS[at % len(_COLOURS)]
+            first, *middle, last = car.cells()
+            back, forward = "←→" if car.horizontal else "↑↓"
+            looks = {cell: d.item("", tone, note=name) for cell in middle}
+            looks[first] = d.item(back, tone, key=f"{name}-", note=name)
+            looks[last] = d.item(forward, tone, key=f"{name}+", note=name)
+            for (row, column), look in looks.items():
+                if column < len(lot):
+                    lot[row][column] = look
+        return d.display(
+            d.tracks(self.moves_used()), d.grid(lot, "The red car leaves on the right")
+        )

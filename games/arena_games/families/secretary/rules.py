@@ -1,3 +1,4 @@
+from arena_games import display as d
 from arena_games.rules.base import Rules
 
 
@@ -6,3 +7,11 @@ class Secretary(Rules):
 
     def legal_moves(self) -> list[str]:
         return ["[accept]", "[continue]"]
+
+    def display(self, seat: int | None) -> d.Display:
+        *passed, current = self.data["draws"][: self.data["current_idx"]]
+        return d.display(
+            d.tracks({"Value": (len(passed) + 1, self.env.N)}),
+            d.cards([*(d.item(f"{each:.4f}", "dim") for each in passed), f"{current:.4f}"]),
+            d.note(f"The best was {max(self.data['draws']):.4f}.") if self.state.done else None,
+        )

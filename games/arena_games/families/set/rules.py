@@ -1,9 +1,14 @@
 from itertools import combinations, product
 from typing import Any
 
+from arena_games import display as d
 from arena_games.rules.messages import announce
 from arena_games.rules.puzzle import GAP, Puzzle, numbers
 from arena_games.textarena_compat.ta.envs.Set import env as library_set
+
+_COUNTS = ("one", "two", "three")
+_FILLS = ("open", "striped", "solid")
+_SHAPES = {"oval": "○◍●", "diamond": "◇◈◆", "squiggle": "□▥■"}
 
 
 class Env(library_set.SetEnv):
@@ -45,3 +50,16 @@ class Set(Puzzle):
     def legal_moves(self) -> list[str]:
         cards = range(1, len(self.data["board"]) + 1)
         return [str(list(three)) for three in combinations(cards, 3)]
+
+    def card(at: int, number: str, colour: str, fill: str, shape: str) -> d.Item:
+        count, mark = _COUNTS.index(number) + 1, _SHAPES[shape][_FILLS.index(fill)]
+        return d.item(
+            mark * count, colour, key=str(at), note=fill, name=f"{number} {colour} {shape}"
+        )
+
+    return d.display(
+        d.tracks({"Sets found": self.data["score"], **self.moves_used()}),
+        d.cards(card(at, *each) for at, each in enumerate(self.data["board"], 1)),
+        picks={r"\[(\d+), (\d+), (\d+)\]": ["{0}", "{1}", "{2}"]},
+        any_order=True,
+    )

@@ -1,6 +1,7 @@
 import re
 from typing import Any
 
+from arena_games import display as d
 from arena_games.replies import Talk
 from arena_games.rules.base import Rules
 from arena_games.rules.messages import describe, echo, refuse
@@ -80,3 +81,25 @@ class BlindAuction(Rules):
             for amount in _LISTED_AMOUNTS
         ]
         return ["[Pass]", *bids]
+
+    def display(self, seat: int | None) -> d.Display:
+        data, talking = self.data, self.talk() is Talk.ONLY
+        items = list(enumerate(data["item_names"]))
+        columns = {"Item": [f"{at}. {name}" for at, name in items]}
+        for side in self.seats:
+            if side == seat or self.state.done:
+                columns[f"Worth to Player {side}"] = [
+                    data["player_item_values"][side][at] for at, _ in items
+                ]
+                if data["bidding_done"][side]:
+                    columns[f"Player {side}'s bid"] = [
+                        data["player_bids"][side].get(at, "") for at, _ in items
+                    ]
+        coins = self.env.starting_capital
+        fields = [d.number_field(f"Item {at}", 1, coins) for at, _ in items]
+        return d.display(
+            d.tracks({"Now": "Talk" if talking else "Sealed bids", "Coins to spend": coins}),
+            d.table(columns, zip(*columns.values(), strict=True)),
+            None if talking else d.form("Bid", "{}", *fields, each="[Bid on {label}: {value}] "),
+            picks={r"\[Bid.*": []},
+        )

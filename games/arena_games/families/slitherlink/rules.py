@@ -1,6 +1,7 @@
 from itertools import product
 from typing import Any
 
+from arena_games import display as d
 from arena_games.rules.messages import echo
 from arena_games.rules.puzzle import CELL, Puzzle, parts
 from arena_games.textarena_compat.ta.envs.Slitherlink.env import SlitherlinkEnv
@@ -39,3 +40,24 @@ class Slitherlink(Puzzle):
     def legal_moves(self) -> list[str]:
         edges = product("hv", range(self.env.R + 1), range(self.env.C + 1))
         return ["[{} {} {}]".format(*edge) for edge in edges if self.env._valid_edge(*edge)]
+
+    def display(self, seat: int | None) -> d.Display:
+        env = self.env
+
+        def place(down: int, right: int) -> d.Item:
+            row, column = down // 2, right // 2
+            if down % 2 and right % 2:
+                clue = env.clues[row][column]
+                return "" if clue is None else str(clue)
+            if not down % 2 and not right % 2:
+                return d.item("•", name="dot")
+            way, drawn, line = ("v", env.v_edges, "┃") if down % 2 else ("h", env.h_edges, "━")
+            key = f"{way} {row} {column}"
+            if (row, column) in drawn:
+                return d.item(line, "blue", key=key, name="line")
+            return d.item("", "given", key=key, name="no line")
+
+        rows = (
+            [place(down, right) for right in range(2 * env.C + 1)] for down in range(2 * env.R + 1)
+        )
+        return d.display(d.tracks(self.moves_used()), d.grid(rows, look="open"))

@@ -5,7 +5,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from arena_games.rules.puzzle import DIRECTIONS, STEPS, Cell, Puzzle, parts
+from arena_games import display as d
+from arena_games.rules.puzzle import ARROWS, DIRECTIONS, STEPS, Cell, Puzzle, parts
 from arena_games.textarena_compat import random, ta
 from arena_games.textarena_compat.ta.envs.Sokoban.env import SokobanEnv
 
@@ -15,6 +16,16 @@ _FLOOR_SHARE = 0.85
 _LIMIT_SHARE = 0.8
 """A room can be solved in this share of the move limit, which leaves room for a detour."""
 _ROOMS_COMPARED = 8
+_LOOKS = (
+    d.item("", "wall"),
+    "",
+    d.item("◎", name="goal"),
+    d.item("▣", "green", name="box on a goal"),
+    d.item("▣", "orange", name="box"),
+    d.item("", "seat0", name="Player 0"),
+    d.item("◎", "seat0", name="Player 0, on a goal"),
+)
+"""By the library's code for a cell."""
 
 
 class _Room(NamedTuple):
@@ -96,3 +107,7 @@ class Sokoban(Puzzle):
 
     def legal_moves(self) -> list[str]:
         return [move for move in STEPS if not self.env._would_collide_with_wall(*parts(move))]
+
+    def display(self, seat: int | None) -> d.Display:
+        room = ([_LOOKS[code] for code in row] for row in self.env.room_state)
+        return d.display(d.tracks(self.moves_used()), d.grid(room), picks=ARROWS)

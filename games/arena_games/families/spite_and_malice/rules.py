@@ -3,6 +3,7 @@
 import re
 from typing import Any
 
+from arena_games import display as d
 from arena_games.rules.base import Rules
 from arena_games.rules.messages import announce, describe, echo, refuse, show_board
 from arena_games.rules.places import finish
@@ -105,6 +106,7 @@ class CorrectedSpiteEnv(SpiteAndMaliceEnv):
 
 
 class SpiteAndMalice(Rules):
+    idle_moves = ("[draw]",)
     env_class = CorrectedSpiteEnv
     moves = {r"draw": "[draw]"}
     several = True
@@ -117,3 +119,33 @@ class SpiteAndMalice(Rules):
 
     def legal_moves(self) -> list[str]:
         return list(self.env.moves_of(self.to_move))
+
+    def display(self, seat: int | None) -> d.Display:
+        env = self.env
+        centre = [
+            d.item(pile[-1] if pile else "", key=f"centre {at}", note=f"at {len(pile)}")
+            for at, pile in enumerate(env.center_piles)
+        ]
+        parts = [d.cards(centre, f"Centre piles, with {len(env.deck)} cards to draw")]
+        for side in sorted(self.seats, key=lambda side: side == seat):
+            player, own = env.players[side], side == seat
+            piles = {"payoff": player["payoff"]} | {
+                f"pile {at + 1}": pile for at, pile in enumerate(player["discard"])
+            }
+            tops = [
+                d.item(pile[-1], key=pile[-1] * own, note=f"{name} ({len(pile)})")
+                if pile
+                else d.item("", "dim", note=name)
+                for name, pile in piles.items()
+            ]
+            hand = [
+                d.item(card, key=card) if own else d.item("", "hidden") for card in player["hand"]
+            ]
+            parts += [
+                d.cards(tops, f"Player {side}'s piles"),
+                d.cards(hand, f"Player {side}'s hand"),
+            ]
+        discards = {
+            rf"\[discard (\S+) {at}\]": ["{0}", f"Discard to pile {at + 1}"] for at in range(4)
+        }
+        return d.display(*parts, picks={r"\[play (\S+) (\d)\]": ["{0}", "centre {1}"], **discards})

@@ -2,8 +2,9 @@ from collections.abc import Iterator
 from itertools import product
 from typing import Any
 
-from arena_games.rules.base import Rules
+from arena_games import display as d
 from arena_games.rules.messages import show_board
+from arena_games.rules.moving import FROM_THEN_TO, Moving
 from arena_games.rules.squares import FROM_TO, Square
 from arena_games.textarena_compat.ta.envs.Stratego.env import StrategoEnv
 
@@ -11,6 +12,7 @@ _SIZE = 10
 _HOME_ROWS = 4
 _MAX_TURNS = 1000
 """The library has no limit, and two careful players need never meet."""
+_SIGNS = {"Bomb": "B", "Flag": "F"}
 
 
 def _name(square: Square) -> str:
@@ -101,7 +103,7 @@ class CorrectedStrategoEnv(StrategoEnv):
         return prompt.replace("Notes:\n", f"Notes:\n{notes}")
 
 
-class Stratego(Rules):
+class Stratego(Moving):
     env_class = CorrectedStrategoEnv
     moves = {FROM_TO: "[{} {}]"}
 
@@ -111,3 +113,29 @@ class Stratego(Rules):
 
     def legal_moves(self) -> list[str]:
         return list(self.env.moves_of(self.to_move))
+
+    def square(row: int, column: int) -> d.Item:
+        piece, last = (
+            self.env.board[row][column],
+            "last" * (_name((row, column)) in self.last_squares),
+        )
+        if not isinstance(piece, dict):
+            return d.item("", "water" if (row, column) in self.env.lakes else last)
+        rank, owner = piece["rank"], piece["player"]
+        tone = f"seat{owner} {last}".strip()
+        if owner != seat and not self.state.done:
+            return d.item("", tone)
+        text = _SIGNS.get(rank) or self.env.piece_ranks[rank]
+        return d.item(text, tone, name=f"Player {owner}'s {rank}")
+
+    order = range(_SIZE)[:: -1 if seat == 0 else 1]
+    return d.display(
+        d.grid(
+            ([square(row, column) for column in order] for row in order),
+            key="{row}{col}",
+            row_labels=(chr(ord("A") + row) for row in order),
+            col_labels=order,
+        ),
+        d.note("The higher number wins. 1 is the Spy, 2 a Scout, 3 a Miner, B a Bomb, F the Flag."),
+        picks=FROM_THEN_TO,
+    )

@@ -1,7 +1,10 @@
 from typing import Any
 
+from arena_games import display as d
 from arena_games.rules.base import Rules
 from arena_games.rules.messages import show_board
+from arena_games.rules.puzzle import ARROWS
+from arena_games.rules.rounds import own_choice
 from arena_games.textarena_compat.ta.envs.Surround.env import SurroundEnv
 
 _KEYS = {"up": "w", "down": "s", "left": "a", "right": "d"}
@@ -46,3 +49,19 @@ class Surround(Rules):
 
     def legal_moves(self) -> list[str]:
         return [f"[{way}]" for way in _KEYS]
+
+    def trail(side: int | None) -> d.Item:
+        return "" if side is None else d.item("", "wall", name=f"Player {side}'s trail")
+
+    board = [list(map(trail, row)) for row in self.data["board"]]
+    for side, player in self.data["players"].items():
+        column, row = player.position
+        tone = f"seat{side % 4}" if player.alive else "bad"
+        board[row][column] = d.item(side, tone, name=f"Player {side}")
+    pending = {side: way.strip("[]") for side, way in self.env.pending_actions.items() if way}
+    return d.display(
+        d.tracks({f"Player {side}": side for side in self.seats}, "On the board"),
+        d.grid(board[::-1]),
+        own_choice(pending, seat),
+        picks=ARROWS,
+    )

@@ -7,9 +7,11 @@ from functools import cache
 from importlib.resources import files
 from typing import Any
 
+from arena_games import display as d
 from arena_games.replies import Talk
 from arena_games.rules.base import Rules
 from arena_games.rules.messages import announce, describe, echo
+from arena_games.rules.rounds import round_of
 from arena_games.textarena_compat import random, ta
 
 _LONGEST_GUESS = 80
@@ -179,3 +181,26 @@ class Taboo(Rules):
 
     def roles(self) -> list[str]:
         return [self.env.role(seat) for seat in self.seats]
+
+    def display(self, seat: int | None) -> d.Display:
+        env = self.env
+        secret = env.secrets[env.team]
+        card = None
+        if secret and seat == env.team * env.team_size:
+            card = d.note(
+                f"Do not say: {', '.join(env._taboo_words()) or 'the secret'}",
+                f"The secret is {secret}",
+            )
+        teams = {"Team": [side // env.team_size for side in self.seats], "Role": self.roles()}
+        return d.display(
+            d.tracks(
+                round_of(env.round + 1, env.rounds)
+                | {"Clues": (env.clues, env.clues_a_round), "Turns": self.state.turn}
+                | {f"Team {team}": score for team, score in enumerate(env.scores)}
+            ),
+            d.scores(teams, f"The category is {env.category}"),
+            card,
+            d.talk(label="Your clue")
+            if self.talk() is Talk.ONLY
+            else d.form("Guess", "[{}]", d.text_field("Your guess", _LONGEST_GUESS)),
+        )

@@ -1,3 +1,4 @@
+from arena_games import display as d
 from arena_games.rules.messages import echo
 from arena_games.rules.puzzle import Puzzle, numbers
 
@@ -19,3 +20,13 @@ class ThreeCardMonte(Puzzle):
 
     def legal_moves(self) -> list[str]:
         return [f"[{cup}]" for cup in range(self.env.num_cups)]
+
+    def display(self, seat: int | None) -> d.Display:
+        ball = self.env.ball_pos if self.state.done else None
+        cups = [
+            d.item("●", "good", note=f"cup {cup}", name="the ball")
+            if cup == ball
+            else d.item(cup, "hidden", key=str(cup))
+            for cup in range(self.env.num_cups)
+        ]
+        return d.display(d.cards(cups, "Follow the swaps in the log. Which cup has the ball?"))

@@ -1,5 +1,11 @@
+from arena_games import display as d
 from arena_games.rules.marking import Marking
 
 
 class ThreePlayerTicTacToe(Marking):
     """The library's game needs no correction."""
+
+    marks = "ABC"
+
+    def display(self, seat: int | None) -> d.Display:
+        return d.display(*self.marked_board())

@@ -1,6 +1,9 @@
 from itertools import permutations
 
+from arena_games import display as d
 from arena_games.rules.puzzle import Puzzle, parts
+
+_COLOURS = ("purple", "red", "orange", "yellow", "green", "blue")
 
 
 class TowerOfHanoi(Puzzle):
@@ -23,3 +26,20 @@ class TowerOfHanoi(Puzzle):
             for source, target in permutations(towers, 2)
             if towers[source] and (not towers[target] or towers[source][-1] < towers[target][-1])
         ]
+
+    def display(self, seat: int | None) -> d.Display:
+        towers, disks = self.data["towers"], self.env.num_disks
+
+        def place(stack: list[int], level: int) -> d.Item:
+            if level >= len(stack):
+                return d.item("│", name="empty")
+            return d.item(
+                stack[level], _COLOURS[stack[level] % len(_COLOURS)], name=f"disk {stack[level]}"
+            )
+
+        rows = [[place(stack, level) for stack in towers.values()] for level in range(disks)]
+        return d.display(
+            d.tracks(self.moves_used()),
+            d.grid(rows[::-1], key="", col_labels=towers, look="open"),
+            picks={r"\[(\w) (\w)\]": ["{0} to {1}"]},
+        )

@@ -1,5 +1,7 @@
+from arena_games import display as d
 from arena_games.replies import Talk
 from arena_games.rules.base import Rules
+from arena_games.rules.rounds import by_seat
 
 
 class TruthAndDeception(Rules):
@@ -13,3 +15,11 @@ class TruthAndDeception(Rules):
 
     def roles(self) -> list[str]:
         return ["Deceiver", "Guesser"]
+
+    def fact(number: int) -> d.Part:
+        told = self.data[f"fact{number}"]
+        verdict = " (true)" if told["is_correct"] else " (false)"
+        return d.note(told["fact"], f"Fact {number}{verdict * (seat == 0 or self.state.done)}")
+
+    turns = {"Turn": (self.state.turn, self.state.max_turns)}
+    return d.display(d.tracks(turns | by_seat(self.roles())), fact(1), fact(2))

@@ -1,6 +1,7 @@
 import re
 from typing import Any
 
+from arena_games import display as d
 from arena_games.replies import Talk
 from arena_games.rules.base import Rules
 from arena_games.rules.messages import echo, refuse, show_board
@@ -71,3 +72,18 @@ class TwoDollar(Rules):
 
     def roles(self) -> list[str]:
         return [self.env.player_roles[seat]["name"] for seat in self.seats]
+
+    def display(self, seat: int | None) -> d.Display:
+        env, offer = self.env, self.env.current_proposal
+        standing = "No offer stands."
+        if (kept := offer["amount"]) is not None:
+            standing = f"Player {offer['proposer']} would keep ${kept:.2f}, and leave ${env.total_amount - kept:.2f}."
+        brief = None if seat is None else env.player_roles[seat]["instructions"]
+        share = d.number_field("Dollars that you keep", 0, env.total_amount, 0.01)
+        return d.display(
+            d.tracks({"Turn": (self.state.turn, self.state.max_turns)}),
+            d.note(brief, "Secret instructions") if brief else None,
+            d.note(standing, "The offer"),
+            d.form("Propose", "[Propose ${}]", share),
+            picks={r"\[Propose\].*": []},
+        )

@@ -1,9 +1,13 @@
 from typing import Any
 
+from arena_games import display as d
 from arena_games.rules.base import Rules
 from arena_games.rules.marking import empty_cells
+from arena_games.rules.rounds import by_seat
 from arena_games.rules.squares import TWO_NUMBERS
 from arena_games.textarena_compat.ta.envs.UltimateTicTacToe.env import UltimateTicTacToeEnv
+
+_WON = {"O": "orange", "X": "water"}
 
 
 class CorrectedUltimateEnv(UltimateTicTacToeEnv):
@@ -30,3 +34,26 @@ class UltimateTicTacToe(Rules):
             if self.data["next_micro_board"] in (None, number)
             for cell in empty_cells(board, " ")
         ]
+
+    def display(self, seat: int | None) -> d.Display:
+        data = self.data
+
+        def cell(row: int, column: int) -> d.Item:
+            number = row // 3 * 3 + column // 3
+            mark = data["board"][number][row % 3][column % 3].strip()
+            settled = data["macro_board"][row // 3][column // 3].strip()
+            is_next = number == data["next_micro_board"] and not self.state.done
+            tones = [
+                f"seat{'OX'.index(mark)}" if mark else "",
+                _WON.get(settled, "dim") if settled else "last" * is_next,
+            ]
+            key = f"{number} {row % 3 * 3 + column % 3}"
+            name = ", ".join(
+                filter(None, [mark or "empty", settled and f"board settled: {settled}"])
+            )
+            return d.item(mark, " ".join(filter(None, tones)), key=key, name=name)
+
+        return d.display(
+            d.tracks(by_seat("OX")),
+            d.grid(([cell(row, column) for column in range(9)] for row in range(9)), boxes=(3, 3)),
+        )

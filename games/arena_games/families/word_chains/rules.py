@@ -1,6 +1,7 @@
 from functools import cache
 from typing import Any
 
+from arena_games import display as d
 from arena_games import words
 from arena_games.rules.base import Rules
 from arena_games.textarena_compat.ta.envs.WordChains.env import WordChainsEnv
@@ -49,3 +50,14 @@ class WordChains(Rules):
     def warm_up(cls) -> None:
         _starts()
         words.nouns(everyday=False)
+
+    def display(self, seat: int | None) -> d.Display:
+        data = self.data
+        letter, length = data["required_start_letter"].upper(), data["required_length"]
+        return d.display(
+            d.words([data["current_word"].upper()], "The last word"),
+            d.words([[d.item(letter, "given"), *[""] * (length - 1)]], "The next"),
+            d.form(
+                "Play", "[{}]", d.text_field(f"{length} letters, starting with {letter}", length)
+            ),
+        )

@@ -1,6 +1,7 @@
 from collections import defaultdict
 from functools import cache
 
+from arena_games import display as d
 from arena_games import words
 from arena_games.rules.word_puzzle import WordPuzzle
 from arena_games.textarena_compat import random
@@ -8,6 +9,7 @@ from arena_games.textarena_compat.ta.envs.WordLadder.env import WordLadderEnv
 
 _WORD_LENGTHS = {5: 4, 8: 5, 13: 6}
 """By the fewest steps of a ladder. Short words have too many neighbours to lie far apart."""
+_RUNGS_SHOWN = 8
 
 
 @cache
@@ -64,3 +66,19 @@ class WordLadder(WordPuzzle):
         super().warm_up()
         for length in _WORD_LENGTHS.values():
             neighbours(length)
+
+    def display(self, seat: int | None) -> d.Display:
+        target = self.data["target_word"]
+        rungs = [
+            [
+                d.item(letter.upper(), "good" if letter == wanted else "")
+                for letter, wanted in zip(word, target, strict=True)
+            ]
+            for word in self.env.history[-_RUNGS_SHOWN:]
+        ]
+        return d.display(
+            d.tracks(self.moves_used()),
+            d.words(rungs, "The ladder"),
+            d.words([target.upper()], "The target"),
+            d.form("Play", "[{}]", d.text_field("Change one letter", len(target))),
+        )

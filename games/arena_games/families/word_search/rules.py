@@ -1,5 +1,6 @@
 from typing import Any
 
+from arena_games import display as d
 from arena_games.rules.messages import announce, echo
 from arena_games.rules.puzzle import CELL, GAP, numbers
 from arena_games.rules.word_puzzle import WordPuzzle
@@ -52,3 +53,23 @@ class WordSearch(WordPuzzle):
         if self.env.word_at(ends) in self.env.correct_words:
             return "You have found that word already."
         return None
+
+    def display(self, seat: int | None) -> d.Display:
+        env, size = self.env, len(self.env.game_board)
+        letters = (
+            [
+                d.item(letter, "good" if (row, column) in env.highlighted_positions else "")
+                for column, letter in enumerate(line)
+            ]
+            for row, line in enumerate(env.game_board)
+        )
+        wanted = [
+            d.item(word, "good" if word in env.correct_words else "") for word in env.placed_words
+        ]
+        fields = [*d.cell_fields(0, size - 1, "first"), *d.cell_fields(0, size - 1, "last")]
+        return d.display(
+            d.tracks({"Wrong tries left": env.num_incorrect_tries}),
+            d.cards(wanted, "Words to find"),
+            d.grid(letters, row_labels=range(size), col_labels=range(size)),
+            d.form("Mark the word", "[{} {} {} {}]", *fields, cells=2),
+        )
