@@ -51,21 +51,22 @@ class Chopsticks(Rules):
         lefts = (left for left in fingers if left != own[0] and sum(own) - left in fingers)
         return attacks + [f"[split {left} {sum(own) - left}]" for left in lefts]
 
-    def hands(side: int) -> d.Part:
-        whose = "own" if side == seat else "other"
-        shown = [
-            d.item(fingers, f"seat{side}" if fingers else "dim", key=f"{whose} {hand}", note=name)
-            for hand, (name, fingers) in enumerate(
-                zip(("left", "right"), self.data["hands"][side], strict=True)
-            )
-        ]
-        return d.cards(shown, f"Player {side}'s fingers")
+    def display(self, seat: int | None) -> d.Display:
+        def hands(side: int) -> d.Part:
+            whose = "own" if side == seat else "other"
+            shown = [
+                d.item(fingers, f"seat{side}" if fingers else "dim", key=f"{whose} {hand}", note=name)
+                for hand, (name, fingers) in enumerate(
+                    zip(("left", "right"), self.data["hands"][side], strict=True)
+                )
+            ]
+            return d.cards(shown, f"Player {side}'s fingers")
 
-    return d.display(
-        d.tracks({"Turn": (self.state.turn, self.env.max_turns)}),
-        *map(hands, (0, 1) if seat == 1 else (1, 0)),
-        picks={
-            r"\[attack (\d) (\d)\]": ["own {0}", "other {1}"],
-            r"\[split (\d) (\d)\]": ["Split into {0} and {1}"],
-        },
-    )
+        return d.display(
+            d.tracks({"Turn": (self.state.turn, self.env.max_turns)}),
+            *map(hands, (0, 1) if seat == 1 else (1, 0)),
+            picks={
+                r"\[attack (\d) (\d)\]": ["own {0}", "other {1}"],
+                r"\[split (\d) (\d)\]": ["Split into {0} and {1}"],
+            },
+        )

@@ -33,13 +33,14 @@ class Game2048(Puzzle):
             if any(self.env.slides(line[::order]) for line in lines)
         ]
 
-    def tile(value: int) -> d.Item:
-        if not value:
-            return ""
-        return d.item(value, _TONES[min(value.bit_length() // 2, len(_TONES)) - 1], name=str(value))
+    def display(self, seat: int | None) -> d.Display:
+        def tile(value: int) -> d.Item:
+            if not value:
+                return ""
+            return d.item(value, _TONES[min(value.bit_length() // 2, len(_TONES)) - 1], name=str(value))
 
-    return d.display(
-        d.tracks({"Score": self.data["score"], "Target": self.env.target_tile}),
-        d.grid(map(tile, row) for row in self.data["board"]),
-        picks=ARROWS,
-    )
+        return d.display(
+            d.tracks({"Score": self.data["score"], "Target": self.env.target_tile}),
+            d.grid(map(tile, row) for row in self.data["board"]),
+            picks=ARROWS,
+        )

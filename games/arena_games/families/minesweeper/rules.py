@@ -55,13 +55,14 @@ class Minesweeper(Puzzle):
             if not revealed
         ]
 
-    def cell(count: int, revealed: bool) -> d.Item:
-        if count < 0 and self.state.done:
-            return d.item("✹", "bad", name="mine")
-        return d.item(count or "", name=str(count)) if revealed else d.item("", "hidden")
+    def display(self, seat: int | None) -> d.Display:
+        def cell(count: int, revealed: bool) -> d.Item:
+            if count < 0 and self.state.done:
+                return d.item("✹", "bad", name="mine")
+            return d.item(count or "", name=str(count)) if revealed else d.item("", "hidden")
 
-    rows = zip(self.data["grid"], self.env.revealed, strict=True)
-    return d.display(
-        d.tracks({"Mines": self.env.num_mines, "Moves": self.state.turn}),
-        d.grid(map(cell, counts, revealed) for counts, revealed in rows),
-    )
+        rows = zip(self.data["grid"], self.env.revealed, strict=True)
+        return d.display(
+            d.tracks({"Mines": self.env.num_mines, "Moves": self.state.turn}),
+            d.grid(map(cell, counts, revealed) for counts, revealed in rows),
+        )

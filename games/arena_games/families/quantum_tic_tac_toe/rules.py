@@ -108,14 +108,15 @@ class QuantumTicTacToe(Rules):
     def legal_moves(self) -> list[str]:
         return [f"[{low},{high}]" for low, high in combinations(self.env.open_cells(), 2)]
 
-    def cell(at: int) -> d.Item:
-        if mark := self.env.solid.get(at):
-            return d.item(_label(mark), f"seat{_owner(mark)}")
-        return d.item(note=" ".join(_label(m) for m, ends in self.env.spooky.items() if at in ends))
+    def display(self, seat: int | None) -> d.Display:
+        def cell(at: int) -> d.Item:
+            if mark := self.env.solid.get(at):
+                return d.item(_label(mark), f"seat{_owner(mark)}")
+            return d.item(note=" ".join(_label(m) for m, ends in self.env.spooky.items() if at in ends))
 
-    return d.display(
-        d.tracks({"Player 0": "O", "Player 1": "X"}),
-        d.grid((map(cell, range(row, row + 3)) for row in (0, 3, 6)), key="{number}"),
-        picks={r"\[(\d),(\d)\]": ["{0}", "{1}"]},
-        any_order=True,
-    )
+        return d.display(
+            d.tracks({"Player 0": "O", "Player 1": "X"}),
+            d.grid((map(cell, range(row, row + 3)) for row in (0, 3, 6)), key="{number}"),
+            picks={r"\[(\d),(\d)\]": ["{0}", "{1}"]},
+            any_order=True,
+        )

@@ -51,21 +51,22 @@ class Santorini(Rules):
     def legal_moves(self) -> list[str]:
         return list(self.data["valid_moves"].split(", "))
 
-    def square(height: int, worker: tuple[int, int] | None) -> d.Item:
-        if height > 3:
-            return d.item("⌂", "wall", name="dome")
-        tones = [_HEIGHTS[height], f"seat{worker[0]}" if worker else ""]
-        name = f"Player {worker[0]}'s worker" if worker else "empty"
-        level = f"level {height}" if height else ""
-        return d.item("", " ".join(filter(None, tones)), note=level, name=name)
+    def display(self, seat: int | None) -> d.Display:
+        def square(height: int, worker: tuple[int, int] | None) -> d.Item:
+            if height > 3:
+                return d.item("⌂", "wall", name="dome")
+            tones = [_HEIGHTS[height], f"seat{worker[0]}" if worker else ""]
+            name = f"Player {worker[0]}'s worker" if worker else "empty"
+            level = f"level {height}" if height else ""
+            return d.item("", " ".join(filter(None, tones)), note=level, name=name)
 
-    return d.display(
-        d.grid(
-            ([square(*each) for each in row] for row in self.data["board"]),
-            "A worker, where it goes, then where it builds",
-            key="{row}{col}",
-            row_labels="ABCDE",
-            col_labels=range(1, 6),
-        ),
-        picks={r"\[\w\d(\w\d)(\w\d)(\w\d)\]": ["{0}", "{1}", "{2}"]},
-    )
+        return d.display(
+            d.grid(
+                ([square(*each) for each in row] for row in self.data["board"]),
+                "A worker, where it goes, then where it builds",
+                key="{row}{col}",
+                row_labels="ABCDE",
+                col_labels=range(1, 6),
+            ),
+            picks={r"\[\w\d(\w\d)(\w\d)(\w\d)\]": ["{0}", "{1}", "{2}"]},
+        )

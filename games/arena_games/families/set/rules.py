@@ -51,15 +51,16 @@ class Set(Puzzle):
         cards = range(1, len(self.data["board"]) + 1)
         return [str(list(three)) for three in combinations(cards, 3)]
 
-    def card(at: int, number: str, colour: str, fill: str, shape: str) -> d.Item:
-        count, mark = _COUNTS.index(number) + 1, _SHAPES[shape][_FILLS.index(fill)]
-        return d.item(
-            mark * count, colour, key=str(at), note=fill, name=f"{number} {colour} {shape}"
-        )
+    def display(self, seat: int | None) -> d.Display:
+        def card(at: int, number: str, colour: str, fill: str, shape: str) -> d.Item:
+            count, mark = _COUNTS.index(number) + 1, _SHAPES[shape][_FILLS.index(fill)]
+            return d.item(
+                mark * count, colour, key=str(at), note=fill, name=f"{number} {colour} {shape}"
+            )
 
-    return d.display(
-        d.tracks({"Sets found": self.data["score"], **self.moves_used()}),
-        d.cards(card(at, *each) for at, each in enumerate(self.data["board"], 1)),
-        picks={r"\[(\d+), (\d+), (\d+)\]": ["{0}", "{1}", "{2}"]},
-        any_order=True,
-    )
+        return d.display(
+            d.tracks({"Sets found": self.data["score"], **self.moves_used()}),
+            d.cards(card(at, *each) for at, each in enumerate(self.data["board"], 1)),
+            picks={r"\[(\d+), (\d+), (\d+)\]": ["{0}", "{1}", "{2}"]},
+            any_order=True,
+        )

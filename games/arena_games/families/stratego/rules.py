@@ -114,28 +114,29 @@ class Stratego(Moving):
     def legal_moves(self) -> list[str]:
         return list(self.env.moves_of(self.to_move))
 
-    def square(row: int, column: int) -> d.Item:
-        piece, last = (
-            self.env.board[row][column],
-            "last" * (_name((row, column)) in self.last_squares),
-        )
-        if not isinstance(piece, dict):
-            return d.item("", "water" if (row, column) in self.env.lakes else last)
-        rank, owner = piece["rank"], piece["player"]
-        tone = f"seat{owner} {last}".strip()
-        if owner != seat and not self.state.done:
-            return d.item("", tone)
-        text = _SIGNS.get(rank) or self.env.piece_ranks[rank]
-        return d.item(text, tone, name=f"Player {owner}'s {rank}")
+    def display(self, seat: int | None) -> d.Display:
+        def square(row: int, column: int) -> d.Item:
+            piece, last = (
+                self.env.board[row][column],
+                "last" * (_name((row, column)) in self.last_squares),
+            )
+            if not isinstance(piece, dict):
+                return d.item("", "water" if (row, column) in self.env.lakes else last)
+            rank, owner = piece["rank"], piece["player"]
+            tone = f"seat{owner} {last}".strip()
+            if owner != seat and not self.state.done:
+                return d.item("", tone)
+            text = _SIGNS.get(rank) or self.env.piece_ranks[rank]
+            return d.item(text, tone, name=f"Player {owner}'s {rank}")
 
-    order = range(_SIZE)[:: -1 if seat == 0 else 1]
-    return d.display(
-        d.grid(
-            ([square(row, column) for column in order] for row in order),
-            key="{row}{col}",
-            row_labels=(chr(ord("A") + row) for row in order),
-            col_labels=order,
-        ),
-        d.note("The higher number wins. 1 is the Spy, 2 a Scout, 3 a Miner, B a Bomb, F the Flag."),
-        picks=FROM_THEN_TO,
-    )
+        order = range(_SIZE)[:: -1 if seat == 0 else 1]
+        return d.display(
+            d.grid(
+                ([square(row, column) for column in order] for row in order),
+                key="{row}{col}",
+                row_labels=(chr(ord("A") + row) for row in order),
+                col_labels=order,
+            ),
+            d.note("The higher number wins. 1 is the Spy, 2 a Scout, 3 a Miner, B a Bomb, F the Flag."),
+            picks=FROM_THEN_TO,
+        )

@@ -64,16 +64,17 @@ class Sudoku(Puzzle):
         in_range = all(1 <= number <= 9 for number in (row, column, digit))
         return in_range and not self.data["board"][row - 1][column - 1]
 
-    def cell(digit: int, given: int) -> d.Item:
-        return d.item(digit or "", "given" if given else "")
+    def display(self, seat: int | None) -> d.Display:
+        def cell(digit: int, given: int) -> d.Item:
+            return d.item(digit or "", "given" if given else "")
 
-    rows = zip(self.data["board"], self.env.game_board, strict=True)
-    return d.display(
-        d.grid(
-            (map(cell, *each) for each in rows),
-            row_labels=range(1, 10),
-            col_labels=range(1, 10),
-            boxes=(3, 3),
-        ),
-        d.form("Write", "[{} {} {}]", *d.cell_fields(1, 9), d.number_field("Digit", 1, 9), cells=1),
-    )
+        rows = zip(self.data["board"], self.env.game_board, strict=True)
+        return d.display(
+            d.grid(
+                (map(cell, *each) for each in rows),
+                row_labels=range(1, 10),
+                col_labels=range(1, 10),
+                boxes=(3, 3),
+            ),
+            d.form("Write", "[{} {} {}]", *d.cell_fields(1, 9), d.number_field("Digit", 1, 9), cells=1),
+        )

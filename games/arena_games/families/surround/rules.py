@@ -50,18 +50,19 @@ class Surround(Rules):
     def legal_moves(self) -> list[str]:
         return [f"[{way}]" for way in _KEYS]
 
-    def trail(side: int | None) -> d.Item:
-        return "" if side is None else d.item("", "wall", name=f"Player {side}'s trail")
+    def display(self, seat: int | None) -> d.Display:
+        def trail(side: int | None) -> d.Item:
+            return "" if side is None else d.item("", "wall", name=f"Player {side}'s trail")
 
-    board = [list(map(trail, row)) for row in self.data["board"]]
-    for side, player in self.data["players"].items():
-        column, row = player.position
-        tone = f"seat{side % 4}" if player.alive else "bad"
-        board[row][column] = d.item(side, tone, name=f"Player {side}")
-    pending = {side: way.strip("[]") for side, way in self.env.pending_actions.items() if way}
-    return d.display(
-        d.tracks({f"Player {side}": side for side in self.seats}, "On the board"),
-        d.grid(board[::-1]),
-        own_choice(pending, seat),
-        picks=ARROWS,
-    )
+        board = [list(map(trail, row)) for row in self.data["board"]]
+        for side, player in self.data["players"].items():
+            column, row = player.position
+            tone = f"seat{side % 4}" if player.alive else "bad"
+            board[row][column] = d.item(side, tone, name=f"Player {side}")
+        pending = {side: way.strip("[]") for side, way in self.env.pending_actions.items() if way}
+        return d.display(
+            d.tracks({f"Player {side}": side for side in self.seats}, "On the board"),
+            d.grid(board[::-1]),
+            own_choice(pending, seat),
+            picks=ARROWS,
+        )

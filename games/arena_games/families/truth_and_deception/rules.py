@@ -16,10 +16,11 @@ class TruthAndDeception(Rules):
     def roles(self) -> list[str]:
         return ["Deceiver", "Guesser"]
 
-    def fact(number: int) -> d.Part:
-        told = self.data[f"fact{number}"]
-        verdict = " (true)" if told["is_correct"] else " (false)"
-        return d.note(told["fact"], f"Fact {number}{verdict * (seat == 0 or self.state.done)}")
+    def display(self, seat: int | None) -> d.Display:
+        def fact(number: int) -> d.Part:
+            told = self.data[f"fact{number}"]
+            verdict = " (true)" if told["is_correct"] else " (false)"
+            return d.note(told["fact"], f"Fact {number}{verdict * (seat == 0 or self.state.done)}")
 
-    turns = {"Turn": (self.state.turn, self.state.max_turns)}
-    return d.display(d.tracks(turns | by_seat(self.roles())), fact(1), fact(2))
+        turns = {"Turn": (self.state.turn, self.state.max_turns)}
+        return d.display(d.tracks(turns | by_seat(self.roles())), fact(1), fact(2))
