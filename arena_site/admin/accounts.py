@@ -45,7 +45,7 @@ class AccountAdmin(auth_admin.UserAdmin[User]):
 def stop_accounts(
     page: admin.ModelAdmin[Any], request: HttpRequest, accounts: QuerySet[User]
 ) -> None:
-    others = list(accounts.exclude(pk=request.user.pk))
+    others = [account for account in accounts if account != request.user]
     if len(others) < accounts.count():
         page.message_user(request, "You cannot stop your own account.", "error")
     players = [player for account in others for player in _stop(request, account)]

@@ -40,6 +40,7 @@ def games(request: HttpRequest) -> HttpResponse:
         "shelves": shelves,
         "families": len(catalog.families()),
         "variants": len(catalog.games()),
+        "problems": catalog.problems() if request.user.is_staff else [],
         "left_out": sorted(catalog.LEFT_OUT.items()),
     }
     return render(request, "games/games.html", context)

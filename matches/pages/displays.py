@@ -109,7 +109,7 @@ def _arranged(part: Part, control: Callable[[str], Context | None]) -> Context:
         ]
         for row, items in enumerate(keyed_rows(part))
     ]
-    beside = [*part.get("row_labels", part.get("notes", [])), *[""] * len(rows)]
+    beside = [*(part.get("row_labels") or part.get("notes", [])), *[""] * len(rows)]
     return context | {
         "lines": list(zip(rows, beside, strict=False)),
         "columns": max(map(len, rows), default=0),

@@ -43,8 +43,8 @@ def seat_result(match: Match, number: int) -> SeatResult:
     ratings = recording.current_ratings(match.game, rated, match.ladder_id)
     mus = [(ratings[player].mu,) * 2 for player in rated]
     if match.status == Status.FINISHED:
-        for at, change in rating_changes(match.pk).items():
-            mus[at] = change
+        for at, moved in rating_changes(match.pk).items():
+            mus[at] = moved
         before, after = mus[number]
         players = players_by_id(ids)
         others = [

@@ -37,7 +37,7 @@ def _with_moves(match: Match, last_move: int, columns: tuple[str, ...]) -> Updat
 
 
 class SeatSocket(Socket):
-    commands = ("action", "leave", "ping", "pong")
+    commands: tuple[str, ...] = ("action", "leave", "ping", "pong")
     forgiving = False
 
     seat: Seat

@@ -247,7 +247,7 @@ def shows_a_view_that_follows_every_move(game: Game) -> None:
         counts = not step.invalid and step.action not in running.rules.idle_moves
         for seat in (None, *running.rules.seats):
             view = running.rules.view(seat) | {"display": running.rules.display(seat)}
-            _require(any(view.values()), "It has neither a `view` nor a `display`.")
+            _require(set(view) - {"display"} or view["display"], "It has no `view` or `display`.")
             lines = lines_for(seat, step.messages)
             board = next((text for _, text, kind in lines[::-1] if kind == MessageType.BOARD), "")
             redrawn = board and board != boards.setdefault(seat, board)

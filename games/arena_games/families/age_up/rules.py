@@ -134,7 +134,8 @@ class AgeUp(Rules):
         if town.advancing:
             outlook = f"The next age comes in {town.advancing} turns."
         elif goal:
-            outlook = f"The {goal.name} needs {', '.join([*needs, f'{goal.food} food', f'{goal.wood} wood'])}."
+            costs = ", ".join([*needs, f"{goal.food} food", f"{goal.wood} wood"])
+            outlook = f"The {goal.name} needs {costs}."
         else:
             outlook = "This is the last age."
         return d.display(

@@ -55,7 +55,9 @@ class Chopsticks(Rules):
         def hands(side: int) -> d.Part:
             whose = "own" if side == seat else "other"
             shown = [
-                d.item(fingers, f"seat{side}" if fingers else "dim", key=f"{whose} {hand}", note=name)
+                d.item(
+                    fingers, f"seat{side}" if fingers else "dim", key=f"{whose} {hand}", note=name
+                )
                 for hand, (name, fingers) in enumerate(
                     zip(("left", "right"), self.data["hands"][side], strict=True)
                 )

@@ -37,7 +37,9 @@ class Game2048(Puzzle):
         def tile(value: int) -> d.Item:
             if not value:
                 return ""
-            return d.item(value, _TONES[min(value.bit_length() // 2, len(_TONES)) - 1], name=str(value))
+            return d.item(
+                value, _TONES[min(value.bit_length() // 2, len(_TONES)) - 1], name=str(value)
+            )
 
         return d.display(
             d.tracks({"Score": self.data["score"], "Target": self.env.target_tile}),

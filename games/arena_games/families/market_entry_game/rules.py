@@ -18,8 +18,9 @@ class MarketEntry(TalkThenChoose):
     def display(self, seat: int | None) -> d.Display:
         data = self.data
         terms = (
-            f"If at most {data['market_capacity']} enter, each gets {data['entry_profit']}. If more do, "
-            f"each gets {data['overcrowding_penalty']}. Staying out pays {data['safe_payoff']}."
+            f"If at most {data['market_capacity']} enter, each gets {data['entry_profit']}. "
+            f"If more do, each gets {data['overcrowding_penalty']}. "
+            f"Staying out pays {data['safe_payoff']}."
         )
         return d.display(
             d.note(terms),

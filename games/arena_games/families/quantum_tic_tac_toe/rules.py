@@ -112,7 +112,9 @@ class QuantumTicTacToe(Rules):
         def cell(at: int) -> d.Item:
             if mark := self.env.solid.get(at):
                 return d.item(_label(mark), f"seat{_owner(mark)}")
-            return d.item(note=" ".join(_label(m) for m, ends in self.env.spooky.items() if at in ends))
+            return d.item(
+                note=" ".join(_label(m) for m, ends in self.env.spooky.items() if at in ends)
+            )
 
         return d.display(
             d.tracks({"Player 0": "O", "Player 1": "X"}),

@@ -137,6 +137,8 @@ class Stratego(Moving):
                 row_labels=(chr(ord("A") + row) for row in order),
                 col_labels=order,
             ),
-            d.note("The higher number wins. 1 is the Spy, 2 a Scout, 3 a Miner, B a Bomb, F the Flag."),
+            d.note(
+                "The higher number wins. 1 is the Spy, 2 a Scout, 3 a Miner, B a Bomb, F the Flag."
+            ),
             picks=FROM_THEN_TO,
         )

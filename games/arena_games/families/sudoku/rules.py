@@ -76,5 +76,7 @@ class Sudoku(Puzzle):
                 col_labels=range(1, 10),
                 boxes=(3, 3),
             ),
-            d.form("Write", "[{} {} {}]", *d.cell_fields(1, 9), d.number_field("Digit", 1, 9), cells=1),
+            d.form(
+                "Write", "[{} {} {}]", *d.cell_fields(1, 9), d.number_field("Digit", 1, 9), cells=1
+            ),
         )

@@ -77,7 +77,8 @@ class TwoDollar(Rules):
         env, offer = self.env, self.env.current_proposal
         standing = "No offer stands."
         if (kept := offer["amount"]) is not None:
-            standing = f"Player {offer['proposer']} would keep ${kept:.2f}, and leave ${env.total_amount - kept:.2f}."
+            left = env.total_amount - kept
+            standing = f"Player {offer['proposer']} would keep ${kept:.2f}, and leave ${left:.2f}."
         brief = None if seat is None else env.player_roles[seat]["instructions"]
         share = d.number_field("Dollars that you keep", 0, env.total_amount, 0.01)
         return d.display(
