@@ -8,7 +8,7 @@ from django.utils.html import format_html
 from arena_games.drawings import Viewer
 from arena_games.steps import GAME, Message, MessageType, View
 from matches.models import Match
-from matches.pages import drawings
+from matches.pages import drawings, log
 
 
 def live_viewer(match: Match, seat: int | None, *, may_move: bool = False) -> Viewer:
@@ -26,6 +26,7 @@ class Scene:
     board: str = ""
     log: list[Message] = field(default_factory=list)
     last_move: tuple[int, str] | None = None
+    drawn: bool = False
 
     def add(self, messages: Iterable[Message]) -> None:
         for sender, text, kind, to in messages:
@@ -41,8 +42,13 @@ class Scene:
     def drawing(self, match: Match, view: View, viewer: Viewer, turn: int | None = None) -> str:
         """The game's own drawing, or else its latest board as text."""
         drawn = drawings.render(match.game, match.rules_version, view, viewer, turn)
+        self.drawn = bool(drawn)
         return drawn or (
             format_html('<pre class="board" tabindex="0">{}</pre>', self.board)
             if self.board
             else ""
         )
+
+    def entries(self, viewer: Viewer) -> list[log.Entry]:
+        """Call `drawing` first: the log leaves out the boards that a drawing shows."""
+        return list(log.entries(self.log, viewer, drawn=self.drawn))

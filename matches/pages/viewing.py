@@ -72,7 +72,8 @@ def _replay(request: HttpRequest, match: Match) -> dict[str, Any]:
         "seats": seats,
         "download": drawings.download_of(match.game),
         "number": number,
-        "viewer": viewer,
+        "seen_by": viewer,
+        "viewer": Viewer(None, False, wording.names_in(match, seats)),
         "moves": [
             (move, seats[move.seat], by_move.get(move.number))
             for move in moves
@@ -100,8 +101,9 @@ def _replay(request: HttpRequest, match: Match) -> dict[str, Any]:
         "call": by_move.get(number),
         "sent": sent_prompts.of_move(match, moves[: number + 1]),
         "scene": scene,
+        "viewer": people,
         "drawing": scene.drawing(match, view_for(as_seat, move.views), people),
-        "people": people,
+        "log": scene.entries(people),
     }
 
 

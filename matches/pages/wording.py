@@ -7,14 +7,23 @@ from arena_games import catalog
 from arena_games.drawings import Viewer
 from matches.models import Match, Seat
 
-_SEAT = re.compile(r"\b[Pp]layer[ _]?(\d{1,2})\b(?:('s)|( [a-z]+))?")
+_SEAT = re.compile(r"\b(?:[Pp]layer[ _]?|(?<!at )P)(\d{1,2})\b(?:(['\u2019]s)|( [a-z]+))?")
 _SUBJECT_AFTER = re.compile(
-    r"(^|[.!?:;\n(]|\b(?:and|but|so|as|if|since|because|when|while|that))\W*$"
+    r"(^|[.!?:;\n(→]| - |\b(?:and|but|so|as|if|since|because|when|while|that))\W*$"
 )
 _IRREGULAR = {" is": " are", " was": " were", " has": " have", " does": " do", " ties": " tie"}
 _NOT_VERBS = (" as", " vs", " versus", " points", " its", " this", " thus")
-_RANKING = re.compile(r"(ranking|Players|Winners?|wins?)(:?) \[(\d+(?:, \d+)*)\]", re.IGNORECASE)
-_MARKDOWN = re.compile(r"\*\*|^#{1,6} +|`|^[-=─]{3,}$", re.MULTILINE)
+_SEAT_LIST = re.compile(r"(Players|Winners?|wins?)(:?) \[(\d+(?:, \d+)*)\]", re.IGNORECASE)
+_RANKING = re.compile(r"\s*(Final ranking|Ranking groups)[^\n]*\]\.?")
+"""Some rankings list the best first and others the worst. The page shows each seat's outcome."""
+_AFTER_YOU = {
+    " their ": " your ",
+    " themselves": " yourself",
+    ", and loses": ", and lose",
+}
+_BY_SEAT = re.compile(r"\{(\d+: [^{}]*)\}")
+_MARKDOWN = re.compile(r"\*\*|^#{1,6} +|`|^[-=─]{3,} ?| [-=─]{3,}(?=\s|$)", re.MULTILINE)
+_QUOTED_NUMBER = re.compile(r"'(-?\d+)'")
 _BRACKETED = re.compile(r"'?\[([^\[\]]*)\]'?")
 
 
@@ -38,18 +47,33 @@ def named(text: str, viewer: Viewer) -> str:
             return f"{you}r"
         return you + (_second_person(word) if _SUBJECT_AFTER.search(before) else word)
 
-    return _SEAT.sub(name, text)
+    worded = _SEAT.sub(name, text)
+    # Only a sentence that was about "Player N" can have "their" left over.
+    return worded if "You " in text else re.sub(r"\bYou [^.!?\n]*", _about_you, worded)
+
+
+def _about_you(sentence: re.Match[str]) -> str:
+    text = sentence[0]
+    for third_person, second_person in _AFTER_YOU.items():
+        text = text.replace(third_person, second_person)
+    return text
 
 
 def plain(text: str, viewer: Viewer) -> str:
     """What the game itself said: with names, and without Markdown or a program's lists."""
 
     def seats(match: re.Match[str]) -> str:
-        listed = ", ".join(f"Player {seat}" for seat in match[3].split(", "))
+        listed = ", ".join(f"Player {seat}" for seat in re.findall(r"\d+", match[3]))
         return listed if match[1].lower() == "players" else f"{match[1]}{match[2]} {listed}"
 
-    text = _MARKDOWN.sub("", _RANKING.sub(seats, text))
-    return named(bare(text), viewer).strip()
+    text = _BY_SEAT.sub(lambda match: re.sub(r"(\d+):", r"Player \1:", match[1]), text)
+    text = _QUOTED_NUMBER.sub(r"\1", unmarked(_SEAT_LIST.sub(seats, _RANKING.sub("", text))))
+    return named(bare(text).replace("->", "→"), viewer).strip()
+
+
+def unmarked(text: str) -> str:
+    """Without Markdown. The rules keep their brackets, which show how a move is typed."""
+    return _MARKDOWN.sub("", text)
 
 
 def bare(text: str) -> str:

@@ -187,6 +187,7 @@ class BrowserSeatSocket(BrowserSocket, SeatSocket):
             seconds_left=deadline and round(match.seconds_left()),
             absent=absent,
             scene=scene,
+            log=scene.entries(viewer),
             drawing=None if drawing == self._drawing else drawing,
             buttons=listed if listed and len(listed) <= MOST_BUTTONS else [],
             append=self._shown is not None,

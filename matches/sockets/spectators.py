@@ -75,6 +75,7 @@ class Broadcast:
             "view": self._view,
             "scene": scene,
             "drawing": scene.drawing(match, self._view, viewer),
+            "log": scene.entries(viewer),
         }
         return render_to_string("matches/frames/spectate.html", context)
 

@@ -8,6 +8,7 @@ from matches.pages import wording
 
 register = template.Library()
 register.filter("bare", wording.bare)
+register.filter("unmarked", wording.unmarked)
 register.filter("game_title", catalog.game_title)
 
 

@@ -27,7 +27,7 @@ def fault(shown: Display, legal: Sequence[str] | None, *, talks: bool) -> str:
         return "Its moves are not listed, and its display has no form."
     on_board = {item.get("key") for item in items}
     moves: dict[tuple[str, ...], str] = {}
-    buttons: dict[int, set[str]] = defaultdict(set)
+    buttons: dict[tuple[str, ...], set[str]] = defaultdict(set)
     for move in legal or ():
         if not (keys := tuple(clicks_of(shown, move))):
             if not has_form:

@@ -6,6 +6,7 @@ import pytest
 from playwright.sync_api import expect
 
 from arena_games import catalog
+from arena_games.drawings import Viewer
 from arena_games.steps import view_for
 from matches.pages import drawings
 from tests.harness.pages import assert_accessible, my_turn, new_page, start
@@ -17,7 +18,8 @@ TO_PROMOTION = ["[a4]", "[b5]", "[axb5]", "[a6]", "[bxa6]", "[Bb7]", "[axb7]", "
 
 def drawn(running, step, seat, turn=None):
     game = running.game
-    return drawings.render(game.id, game.rules_version, view_for(seat, step.views), seat, turn)
+    view, viewer = view_for(seat, step.views), Viewer(seat, turn is not None)
+    return drawings.render(game.id, game.rules_version, view, viewer, turn)
 
 
 def click_a_move(page):
@@ -157,4 +159,4 @@ def test_black_sees_the_board_flipped():
 
 def test_a_bid_of_junk_is_an_invalid_move():
     for fields in ({}, {"quantity": "many", "face": []}):
-        assert table_after("LiarsDice-v0", drawings.compose("LiarsDice-v0", fields))[1].invalid
+        assert table_after("LiarsDice-v0", drawings.compose("LiarsDice-v0", {}, fields))[1].invalid

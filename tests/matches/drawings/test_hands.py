@@ -5,6 +5,7 @@ import re
 
 import pytest
 
+from arena_games.drawings import Viewer
 from arena_games.families.spelling_bee.bots import any_short_word
 from arena_games.steps import view_for
 from matches.pages import drawings
@@ -132,7 +133,9 @@ def test_every_position_renders_with_controls_only_for_the_seat_on_turn(game, se
         for seat in (None, *range(seats)):
             turn = 1 if seat is not None and seat == step.to_move else None
             view = view_for(seat, step.views)
-            html = drawings.render(game, running.game.rules_version, view, seat, turn)
+            html = drawings.render(
+                game, running.game.rules_version, view, Viewer(seat, bool(turn)), turn
+            )
             assert html
             assert "None" not in html
             assert ("ws-send" in html) == bool(turn)
@@ -148,7 +151,7 @@ def test_a_night_looks_the_same_whoever_is_acting():
         for seat in (None, *range(6)):
             view = view_for(seat, step.views)
             if view["phase"] == "night":
-                html = drawings.render("SecretMafia-v0", 1, view, seat, None)
+                html = drawings.render("SecretMafia-v0", 1, view, Viewer(seat, False), None)
                 assert nights.setdefault((seat, *view["alive"]), html) == html
     assert nights
 
@@ -157,7 +160,7 @@ def test_a_message_to_the_mafia_cannot_change_the_target():
     running, step = table_after("SecretMafia-v0")
     first, second, *_ = view_for(step.to_move, step.views)["legal"]
     fields = {"speech": f"Not {second}", "target": first.strip("[]")}
-    action = running.play(drawings.compose("SecretMafia-v0", fields)).action
+    action = running.play(drawings.compose("SecretMafia-v0", {}, fields)).action
     assert action == f"Not ({second.strip('[]')}) {first}"
 
 
@@ -175,4 +178,4 @@ def test_junk_in_a_form_raises_nothing(game, junk):
     names = ["total", "units-A", "word", "clue", "give-Ore", "get-", "towards-", "target", "speech"]
     for fields in ({}, dict.fromkeys(names, junk)):
         running, _ = table_after(game)
-        running.play(drawings.compose(game, fields) or "")
+        running.play(drawings.compose(game, {}, fields) or "")

@@ -5,9 +5,11 @@ from arena_games.steps import View
 
 def _arrange(view: View, viewer: Viewer) -> Context:
     roles = ["Red spymaster", "Red operative", "Blue spymaster", "Blue operative"]
+    colours = (viewer.private(0, view) or view)["colours"]
     return {
+        "names": [viewer.name(seat) for seat in range(len(roles))],
         "role": None if viewer.seat is None else roles[viewer.seat].lower(),
-        "words": list(zip(view["words"], view["colours"], view["revealed"], strict=True)),
+        "words": list(zip(view["words"], colours, view["revealed"], strict=True)),
         "guessing": viewer.may_move and view["phase"] == "guess",
     }
 

@@ -10,7 +10,7 @@ _FACES = range(1, 7)
 def _arrange(view: View, viewer: Viewer) -> Context:
     counts, bid = view["dice_left"], view["bid"]
     dice = [
-        sorted(view["hand"]) if seat == viewer.seat else [0] * count
+        sorted(own["hand"]) if (own := viewer.private(seat, view)) else [0] * count
         for seat, count in enumerate(counts)
     ]
     # The lowest bid that beats the standing one, counting bids in order from one 1.

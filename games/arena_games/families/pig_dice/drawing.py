@@ -4,7 +4,10 @@ from arena_games.steps import View
 
 
 def _arrange(view: View, viewer: Viewer) -> Context:
-    return {"sides": sides(view, viewer, 2, score=view["scores"])}
+    return {
+        "sides": sides(view, viewer, 2, score=view["scores"]),
+        "own_turn": viewer.is_you(view["turn"]),
+    }
 
 
 DRAWING = Drawing(needs="scores", arrange=_arrange)

@@ -9,11 +9,14 @@ def _arrange(view: View, viewer: Viewer) -> Context:
     night, votes = view["phase"] == "night", view["votes"]
     role = None if viewer.seat is None else view["roles"][viewer.seat]
     legal = (view.get("legal") or ()) if viewer.may_move else ()
-    players = seat_entries(view, viewer, len(votes), role=view["roles"])
+    roles = [(viewer.private(seat, view) or view)["roles"][seat] for seat in range(len(votes))]
+    players = seat_entries(view, viewer, len(votes), role=roles)
     for seat, player in enumerate(players):
         player["on_turn"] &= not night
         player["alive"] = seat in view["alive"]
-        player["voters"] = [voter for voter, target in enumerate(votes) if target == seat]
+        player["voters"] = [
+            viewer.name(voter) for voter, target in enumerate(votes) if target == seat
+        ]
         player["target"] = f"[{seat}]" in legal
     return {
         "players": players,

@@ -16,15 +16,23 @@ def _arrange(view: View, viewer: Viewer) -> Context:
                 for side in ("gives", "wants")
             )
             worth = wanted - given if own else given - wanted
-        who = "You" if own else f"Player {offer['seat']}"
-        return {"who": who, "own": own, "gives": gives, "wants": wants, "worth": worth}
+        who, you = viewer.name(offer["seat"]), viewer.is_you(offer["seat"])
+        return {"who": who, "own": you, "gives": gives, "wants": wants, "worth": worth}
 
-    held, values = view["holdings"], view["values"]
     return {
-        "stock": [(name, held[name], values[name]) for name in view["resources"]] if held else [],
+        "ledgers": [
+            (viewer.name(seat), own["gain"], _stock(own))
+            for seat, own in enumerate(viewer.every_view)
+        ],
+        "stock": _stock(view),
         "offer": terms(view["offer"]) if view["offer"] else None,
         "trades": [terms(trade) for trade in view["trades"]],
     }
+
+
+def _stock(view: View) -> list[tuple[str, int, int]]:
+    held, values = view["holdings"], view["values"]
+    return [(name, held[name], values[name]) for name in view["resources"]] if held else []
 
 
 def _offer(fields: Fields) -> str:
