@@ -8,7 +8,8 @@ from django.utils.html import format_html
 from arena_games.drawings import Viewer
 from arena_games.steps import GAME, Message, MessageType, View
 from matches.models import Match
-from matches.pages import drawings, log
+from matches.pages import drawings
+from matches.pages.log import Entry, entries
 
 
 def live_viewer(match: Match, seat: int | None, *, may_move: bool = False) -> Viewer:
@@ -49,6 +50,6 @@ class Scene:
             else ""
         )
 
-    def entries(self, viewer: Viewer) -> list[log.Entry]:
+    def entries(self, viewer: Viewer) -> list[Entry]:
         """Call `drawing` first: the log leaves out the boards that a drawing shows."""
-        return list(log.entries(self.log, viewer, drawn=self.drawn))
+        return list(entries(self.log, viewer, drawn=self.drawn))
