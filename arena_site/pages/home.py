@@ -1,13 +1,34 @@
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 
+from arena_games import catalog
 from leaderboard.listing import Listing
 from leaderboard.pages.board import or_latest_game
 from leaderboard.pages.rows import top
-from matches.pages.viewing import live_matches
+from matches.models import Match
+from matches.pages.viewing import latest_finished, live_matches
+
+FIRST_GAME = "ConnectFour-v0"
+"""What one click plays: most people know its rules, and a match is short."""
+SHELF = ("Chess-v0", "Poker-v0", "Othello-v0", "Codenames-v0")
 
 
 def home(request: HttpRequest) -> HttpResponse:
+    context = {"featured": _featured(request.GET.get("featured", "")), "first_game": FIRST_GAME}
+    if request.headers.get("HX-Target") == "featured":
+        return render(request, "matches/featured.html", context)
     shown = or_latest_game(Listing())
-    context = {"live": live_matches()[:6], "shown": shown, "top": top(shown, 5)}
-    return render(request, "home.html", context)
+    lists = {
+        "live": live_matches()[:4],
+        "shown": shown,
+        "top": top(shown, 5),
+        "games": catalog.resolve(SHELF),
+    }
+    return render(request, "home.html", context | lists)
+
+
+def _featured(followed: str) -> Match | None:
+    """The match that the page already follows, or else the newest live or finished one."""
+    live = live_matches()
+    same = live.filter(pk=followed).first() if followed.isdecimal() and len(followed) < 10 else None
+    return same or live.first() or next(iter(latest_finished(Match.objects.all(), 1)), None)

@@ -16,12 +16,12 @@ from matches.pages import drawings, wording
 from matches.pages.scenes import Scene
 from matches.records import sent_prompts, transcripts
 
-LISTED_MATCHES = 48
+LISTED_MATCHES = 12
 EVERYTHING, PUBLIC = "all", "public"
 
 
 def live_matches() -> Matches:
-    """Show only their games and ages: even a count of moves can give a secret away."""
+    """Show only what their spectators see: even a count of moves can give a secret away."""
     return Match.objects.public().open().filter(status=Status.LIVE).order_by("-id")
 
 

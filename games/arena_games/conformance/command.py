@@ -6,13 +6,13 @@ import sys
 import traceback
 
 from arena_games import catalog
-from arena_games.conformance import playthroughs
+from arena_games.conformance import pictures, playthroughs
 from arena_games.conformance.checks import CHECKS, NonconformanceError
 from arena_games.game import Game
 
 _ACTIONS = {
     "check": "run every check on the games",
-    "record": "record the playthroughs that are missing or of an older rules version",
+    "record": "record the playthroughs that are missing or of an older rules version, and pictures",
     "show": "print the recorded playthroughs",
 }
 
@@ -63,6 +63,8 @@ def _check(game: Game) -> bool:
 
 def _record(game: Game) -> bool:
     print(f"{'Recorded' if playthroughs.record(game) else 'Kept'} {playthroughs.path_of(game)}")
+    if game in catalog.families():
+        pictures.record(game)
     return True
 
 

@@ -1,0 +1,35 @@
+"""A family's picture: one view from its playthrough, which the site draws small."""
+
+import json
+from pathlib import Path
+
+from arena_games.conformance import playthroughs
+from arena_games.game import Game, folder_of
+from arena_games.running_game import RunningGame
+from arena_games.steps import View, view_for
+
+LATEST_MOVE = 24
+
+
+def path_of(game: Game) -> Path:
+    return folder_of(game.rules) / "playthroughs" / f"{game.family.replace('/', '-')}.picture.json"
+
+
+def stored(game: Game) -> View | None:
+    path = path_of(game)
+    return json.loads(path.read_bytes()) if path.exists() else None
+
+
+def taken(game: Game) -> View:
+    """The first seat's view, two thirds of the way through the match or at LATEST_MOVE."""
+    setup, steps = playthroughs.recorded(game)[0]
+    running = RunningGame(setup)
+    step = running.opening()
+    for recorded in steps[1 : min(len(steps) * 2 // 3, LATEST_MOVE + 1)]:
+        step = playthroughs.replay(running, recorded)
+    view = view_for(0, playthroughs.as_stored(step).views)
+    return {"display": view["display"]} if "display" in view else view
+
+
+def record(game: Game) -> None:
+    path_of(game).write_text(json.dumps(taken(game), separators=(",", ":")) + "\n")
