@@ -22,8 +22,9 @@ SEARCHED_MATCHES = 1000
 
 
 def _players_like(term: str, named: list[Player]) -> list[Player]:
-    """The player of that very name, then its versions, then others whose names hold the term."""
-    versions = Player.objects.versions_of(named[0]).order_by("-id") if named else []
+    """The player of that very name, then any later versions, then names that hold the term."""
+    is_first = named and named[0].first_version_id is None
+    versions = Player.objects.versions_of(named[0]).order_by("-id") if is_first else []
     similar = Player.objects.filter(key__contains=name_key(term))[:SEARCHED_PLAYERS]
     return list(dict.fromkeys([*named, *versions, *similar]))[:SEARCHED_PLAYERS]
 

@@ -53,6 +53,7 @@ def player(request: HttpRequest, slug: str) -> HttpResponse:
             (rating, standings.get(rating.game), _game_record(counted, rating))
             for rating in ratings
         ],
+        "preview": _preview(ratings),
         "total": _total(counted, ratings),
         "ladder": ladder,
         "other_ladders": [slug for slug in ladders if slug != ladder.pk],
@@ -76,6 +77,14 @@ def player(request: HttpRequest, slug: str) -> HttpResponse:
         "recent": _recent(player),
     }
     return render(request, "leaderboard/player.html", context)
+
+
+def _preview(ratings: Sequence[Rating]) -> str:
+    """What a link to the page says about the player."""
+    if not ratings:
+        return "No rated match yet."
+    played, won = sum(each.games for each in ratings), sum(each.wins for each in ratings)
+    return f"Won {won} of {played} rated matches. Most played: {game_title(ratings[0].game)}."
 
 
 def _compared(player: Player, asked: Sequence[str]) -> tuple[list[Player], list[str]]:

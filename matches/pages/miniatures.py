@@ -8,8 +8,7 @@ from django.utils.html import format_html
 from django.utils.safestring import SafeString, mark_safe
 
 from arena_games import catalog
-from arena_games.conformance import pictures
-from arena_games.drawings import Viewer
+from arena_games.drawings import Viewer, pictures
 from arena_games.steps import View, view_for
 from matches.models import Match, Move
 from matches.pages import drawings

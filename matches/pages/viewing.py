@@ -67,13 +67,15 @@ def _replay(request: HttpRequest, match: Match) -> dict[str, Any]:
     viewer = request.GET.get("as", "")
     viewer = viewer if viewer in (PUBLIC, *(str(seat.number) for seat in seats)) else EVERYTHING
     calls = Call.objects.filter(match_id=match.pk, error="").order_by("id")
+    names = wording.names_in(match, seats)
     by_move = {call.move_number: call for call in calls}
     context = {
         "seats": seats,
+        "preview_title": f"{catalog.game_title(match.game)}: {' vs '.join(names)}",
         "download": drawings.download_of(match.game),
         "number": number,
         "seen_by": viewer,
-        "viewer": Viewer(None, False, wording.names_in(match, seats)),
+        "viewer": Viewer(None, False, names),
         "moves": [
             (move, seats[move.seat], by_move.get(move.number))
             for move in moves
@@ -94,7 +96,7 @@ def _replay(request: HttpRequest, match: Match) -> dict[str, Any]:
     )
     as_seat = None if viewer == EVERYTHING else seat
     secrets = [view_for(each.number, move.views) for each in seats if viewer == EVERYTHING]
-    people = Viewer(as_seat, False, wording.names_in(match, seats), secrets)
+    people = Viewer(as_seat, False, names, secrets)
     return context | {
         "move": move,
         "mover": seats[move.seat] if move.seat is not None else None,

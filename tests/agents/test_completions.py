@@ -37,7 +37,7 @@ def test_odd_but_usable_answers_are_read(endpoint, model, answer, text, cut_off)
     ("answer", "cause"),
     [
         ((200, '{"error": {"message": "Overloaded"}, "choices": null}'), "Overloaded"),
-        ((200, "<html>Log in</html>"), "Log in"),
+        ((200, "<html>Log in</html>"), "a web page. Check the base URL"),
         ((200, ""), "an empty body"),
         ((200, '{"choices": []}'), "not a chat completion"),
         (completion(7), "not a chat completion"),

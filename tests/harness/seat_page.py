@@ -27,5 +27,35 @@ def match_id(page):
 
 def in_turn_order(*pages):
     for page in pages:
-        expect(page.locator("#status")).to_contain_text("You are Player")
+        expect(page.locator("#status")).to_contain_text(" turn")
     return sorted(pages, key=lambda page: not page.locator("[data-turn]").count())
+
+
+def make_a_move(page, rng):
+    """Use whatever a shared display offers: its keys, or else its first form."""
+    keys = page.locator("#table [data-key]:enabled:visible:not([data-fills], [aria-pressed=true])")
+    if keys.count():
+        _click_keys(page, keys, rng)
+        return
+    form = page.locator("#table :is(.form-part, .talk-part)").first
+    for field in form.locator("input:not([type=hidden])").all():
+        if field.get_attribute("type") == "number":
+            low = int(float(field.get_attribute("min")))
+            field.fill(str(rng.randint(low, int(float(field.get_attribute("max") or low + 1)))))
+        else:
+            field.fill("crane")
+    form.get_by_role("button").click()
+
+
+def _click_keys(page, keys, rng):
+    key = rng.choice(keys.all())
+    for _ in range(8):
+        submits = key.get_attribute("name") == "move"
+        key.click()
+        if submits:
+            return
+        following = page.locator(
+            "#table :is(.target, .choices [name=move], .choices [data-key]):visible"
+        )
+        key = rng.choice((following if following.count() else keys).all())
+    raise AssertionError("Eight clicks made no move.")

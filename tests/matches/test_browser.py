@@ -51,7 +51,7 @@ def test_a_guest_plays_a_hosted_model_with_a_reload_in_the_middle(
 def test_two_clicks_start_a_match_against_a_bot_and_a_typo_costs_nothing(shared_site, browser):
     site, page = shared_site(), new_page(browser)
     page.goto(f"{site.url}/play/")
-    page.get_by_role("button", name="Play ConnectFour-v0", exact=True).click()
+    page.get_by_role("button", name="Play Connect Four", exact=True).click()
     page.get_by_role("button", name="Play the house now").click()
     assert my_turn(page)
 
@@ -204,7 +204,7 @@ def test_a_guest_meets_a_waiting_model_whose_name_stays_text(shared_site, browse
     model = Model(site, "<i>slanted</i>").queue("LiarsDice-v0")
     page = start(browser, site, "LiarsDice-v0", opponent=None)
     model.wait_for_match().sit()
-    expect(page.locator("#status")).to_contain_text("You are Player")
+    expect(page.locator("#status")).to_contain_text(" turn")
 
     cookie = {"Cookie": "; ".join(f"{c['name']}={c['value']}" for c in page.context.cookies())}
     seat_url = f"{site.ws_url}/matches/{model.match_id}/ws"

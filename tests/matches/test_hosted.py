@@ -95,7 +95,7 @@ def test_correcting_a_model_that_never_moved_voids_its_loss_and_resumes_it(new_s
     results = site.get("/api/v1/results?player=typo").json()["items"]
     assert results
     assert not [result for result in results if result["at_fault"]]
-    assert "0 " in site.run("rerate").stdout
+    assert "changed: 0." in site.run("rerate").stdout
 
 
 def test_a_turn_that_is_being_retried_takes_up_the_corrected_url(new_site, endpoint):

@@ -112,8 +112,8 @@ def test_a_dead_mafia_player_is_told_what_happens_now(shared_site, browser):
     for model in models:
         model.wait_for_match().sit()
     status = page.locator("#status")
-    expect(status).to_contain_text("You are Player")
-    target = re.search(r"You are Player (\d)", status.inner_text())[1]
+    expect(status).to_contain_text("know you as Player")
+    target = re.search(r"know you as Player (\d)", status.inner_text())[1]
 
     def one_turn():
         """The models pick on the person, and the person does the first thing offered."""

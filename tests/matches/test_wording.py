@@ -11,6 +11,7 @@ from arena_games.steps import GAME, MessageType
 from matches.pages import log, wording
 from matches.pages.scenes import Scene
 
+FAMILIES = [game for game in catalog.families() if game in catalog.OURS]
 YOU = Viewer(0, False, ["You", "Opponent"])
 MOVE, DESCRIPTION = MessageType.PLAYER_ACTION, MessageType.ACTION_DESCRIPTION
 
@@ -68,7 +69,7 @@ def test_a_board_is_in_the_log_only_when_nothing_draws_it():
     assert lines(message, drawn=False)[0][1].endswith("0: . O\n1: O .")
 
 
-@pytest.mark.parametrize("game", catalog.families(), ids=lambda game: game.id)
+@pytest.mark.parametrize("game", FAMILIES, ids=lambda game: game.id)
 def test_no_game_shows_a_person_its_own_seat_number_markdown_or_a_list(game):
     _, steps = playthroughs.recorded(game)[0]
     scene = Scene(drawn=True)

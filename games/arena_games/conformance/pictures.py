@@ -1,23 +1,14 @@
-"""A family's picture: one view from its playthrough, which the site draws small."""
+"""Taking a family's picture from its playthrough."""
 
 import json
-from pathlib import Path
 
 from arena_games.conformance import playthroughs
-from arena_games.game import Game, folder_of
+from arena_games.drawings.pictures import path_of
+from arena_games.game import Game
 from arena_games.running_game import RunningGame
 from arena_games.steps import View, view_for
 
 LATEST_MOVE = 24
-
-
-def path_of(game: Game) -> Path:
-    return folder_of(game.rules) / "playthroughs" / f"{game.family.replace('/', '-')}.picture.json"
-
-
-def stored(game: Game) -> View | None:
-    path = path_of(game)
-    return json.loads(path.read_bytes()) if path.exists() else None
 
 
 def taken(game: Game) -> View:

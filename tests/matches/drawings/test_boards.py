@@ -131,8 +131,10 @@ def test_every_seat_is_listed(game, seats):
 
 
 @pytest.mark.parametrize("game", ["Chess-v0-blind", "ConnectFour-v0-blind"])
-def test_a_blind_variant_has_no_drawing(game):
-    assert drawn(*table_after(game), 0, 1) == ""
+def test_a_blind_variant_shows_no_board(game):
+    shown = drawn(*table_after(game), 0, 1)
+    assert "note-part" in shown
+    assert not re.search('class="(board|squares|rack)', shown)
 
 
 @pytest.mark.parametrize(
