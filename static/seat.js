@@ -3,7 +3,7 @@
 
 const CONTROLS = ":is(#table, #moves) :is(button:enabled, input:not([type=hidden]), select, textarea)";
 // seat.css hides the page's reply box while the drawing has one of these.
-const OWN_TEXT_BOX = "#table :is(textarea, input[type=text], input:not([type]))";
+const OWN_TEXT_BOX = "#table :is(textarea, input[type=text], input:not([type]), .form-part input[type=number])";
 
 const pageTitle = document.title;
 let turn, drafts, focused, typedAndSent;

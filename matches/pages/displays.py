@@ -113,7 +113,16 @@ def _arranged(part: Part, control: Callable[[str], Context | None]) -> Context:
     return context | {
         "lines": list(zip(rows, beside, strict=False)),
         "columns": max(map(len, rows), default=0),
+        "long_labels": any(len(label) > 2 for label in part.get("row_labels", ())),
+        "sides": _sides(rows) if part["kind"] == "grid" else [],
     }
+
+
+def _sides(rows: list[list[Context]]) -> list[int]:
+    """The seats to explain under a board: those whose pieces have no letter or number."""
+    tones = {tone for row in rows for item in row if not item["text"] for tone in item["tones"]}
+    seats = sorted(int(tone.removeprefix("seat")) for tone in tones if tone.startswith("seat"))
+    return seats if len(seats) > 1 else []
 
 
 def _item(item: Mapping[str, str]) -> Context:

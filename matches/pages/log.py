@@ -35,7 +35,8 @@ def entries(messages: Sequence[Message], viewer: Viewer, *, drawn: bool) -> Iter
             speech, move = _split(text)
             shown = "" if after and _describes(after, sender, move) else wording.bare(move)
             if speech.startswith("{") and speech.endswith("}"):
-                speech = speech[1:-1]
+                # Games that take speech in braces repeat it to everybody when the round ends.
+                speech = "" if viewer.every_view or viewer.is_you(sender) else speech[1:-1]
             entry = Entry(": ".join(filter(None, [shown, speech])), sender, to)
         else:
             prose, board = _without_board(text)

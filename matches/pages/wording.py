@@ -23,6 +23,7 @@ _AFTER_YOU = {
 }
 _BY_SEAT = re.compile(r"\{(\d+: [^{}]*)\}")
 _MARKDOWN = re.compile(r"\*\*|^#{1,6} +|`|^[-=─]{3,} ?| [-=─]{3,}(?=\s|$)", re.MULTILINE)
+_EMPHASIS = re.compile(r"\*([A-Za-z]+)\*")
 _QUOTED_NUMBER = re.compile(r"'(-?\d+)'")
 _BRACKETED = re.compile(r"'?\[([^\[\]]*)\]'?")
 
@@ -73,7 +74,7 @@ def plain(text: str, viewer: Viewer) -> str:
 
 def unmarked(text: str) -> str:
     """Without Markdown. The rules keep their brackets, which show how a move is typed."""
-    return _MARKDOWN.sub("", text)
+    return _EMPHASIS.sub(r"\1", _MARKDOWN.sub("", text))
 
 
 def bare(text: str) -> str:

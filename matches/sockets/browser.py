@@ -16,7 +16,7 @@ from matches.matchmaking.one_match import open_match_of
 from matches.matchmaking.play_requests import PlayRequest
 from matches.matchmaking.waiting_seats import WaitingSeat, seats_for
 from matches.models import Match, Move, Status, Ticket, UnseenLoss
-from matches.pages import drawings
+from matches.pages import drawings, wording
 from matches.pages.scenes import Scene, live_viewer
 from matches.runtime import load, sweeper
 from matches.sockets.base import CommandError, Socket
@@ -154,6 +154,13 @@ class BrowserSeatSocket(BrowserSocket, SeatSocket):
 
     def note(self, move: Move) -> None:
         self._pause.note(self.seat.number, move)
+
+    async def send_error(self, message: str) -> None:
+        """A refusal keeps its brackets, since it may show how a move is typed."""
+        if hasattr(self, "match"):
+            viewer = live_viewer(self.match, self.seat.number)
+            message = wording.named(wording.unmarked(message), viewer)
+        await super().send_error(message)
 
     async def show(self, lines: list[Line]) -> None:
         match, seat, scene = self.match, self.seat.number, self._scene

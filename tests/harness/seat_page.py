@@ -4,6 +4,8 @@ import re
 
 from playwright.sync_api import expect
 
+WORDS = ["crane", "moist", "plumb", "dwarf", "night", "jokes"]
+
 
 def say(page, text):
     page.get_by_label("Your move or message").fill(text)
@@ -43,7 +45,7 @@ def make_a_move(page, rng):
             low = int(float(field.get_attribute("min")))
             field.fill(str(rng.randint(low, int(float(field.get_attribute("max") or low + 1)))))
         else:
-            field.fill("crane")
+            field.fill(WORDS[(int(page.turn) - 1) % len(WORDS)])
     form.get_by_role("button").click()
 
 

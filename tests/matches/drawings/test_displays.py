@@ -38,7 +38,7 @@ def play_by_clicks(site, page, kind):
     ("game", "kind"),
     [
         ("QuantumTicTacToe-v0", "grid"),
-        ("Mastermind-v0-hard", "words"),
+        ("Wordle-v0", "words"),
         ("IteratedRockPaperScissors-v0", "tracks"),
         ("IteratedUltimatumGame-v0", "tracks"),
     ],
