@@ -10,6 +10,8 @@ from matches.pages.viewing import latest_finished, live_matches
 
 FIRST_GAME = "ConnectFour-v0"
 """What one click plays: most people know its rules, and a match is short."""
+BOARD_GAMES = (FIRST_GAME, "Chess-v0", "Othello-v0", "SimpleTak-v0", "TicTacToe-v0")
+"""Featured first, since they can be followed at a glance."""
 SHELF = ("Chess-v0", "Poker-v0", "Othello-v0", "Codenames-v0")
 
 
@@ -31,4 +33,6 @@ def _featured(followed: str) -> Match | None:
     """The match that the page already follows, or else the newest live or finished one."""
     live = live_matches()
     same = live.filter(pk=followed).first() if followed.isdecimal() and len(followed) < 10 else None
-    return same or live.first() or next(iter(latest_finished(Match.objects.all(), 1)), None)
+    newest = list(live[:12]) if same is None else [same]
+    on_a_board = [match for match in newest if match.game in BOARD_GAMES]
+    return next(iter(on_a_board or newest or latest_finished(Match.objects.all(), 1)), None)
