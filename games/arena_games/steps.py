@@ -101,7 +101,9 @@ def view_for(seat: int | None, views: Views) -> View:
 
 
 def without_displays(views: Views) -> Views:
-    return {"public": views["public"], "seats": views["seats"]}
+    rest = views.copy()
+    rest.pop("displays", None)
+    return rest
 
 
 def as_prompt(lines: Iterable[Line]) -> str:

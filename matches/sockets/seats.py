@@ -2,7 +2,7 @@
 
 import uuid
 from contextlib import nullcontext
-from typing import Any
+from typing import Any, ClassVar
 
 from prometheus_client import Histogram
 
@@ -37,7 +37,7 @@ def _with_moves(match: Match, last_move: int, columns: tuple[str, ...]) -> Updat
 
 
 class SeatSocket(Socket):
-    commands: tuple[str, ...] = ("action", "leave", "ping", "pong")
+    commands: ClassVar[tuple[str, ...]] = ("action", "leave", "ping", "pong")
     forgiving = False
 
     seat: Seat

@@ -4,12 +4,15 @@ import pytest
 
 from arena_games import catalog, families
 from arena_games.conformance import playthroughs
+from arena_games.drawings import pictures
 from tests.harness.playthroughs import script
 
 
 def test_no_recording_is_left_without_a_game():
     files = Path(families.__file__).parent.glob("*/playthroughs/*")
-    assert set(files) == set(map(playthroughs.path_of, catalog.OURS))
+    assert set(files) == {
+        kind.path_of(game) for kind in (playthroughs, pictures) for game in catalog.OURS
+    }
 
 
 @pytest.mark.parametrize("game", ["KuhnPoker", "Wordle", "Chess-v0-blind"])

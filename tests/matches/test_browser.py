@@ -61,7 +61,7 @@ def test_two_clicks_start_a_match_against_a_bot_and_a_typo_costs_nothing(shared_
         expect(page.locator("#notice")).to_contain_text(reason)
         expect(box).to_have_value(typo)
     say(page, "3")
-    expect(page.locator("#log")).to_contain_text("You [col 3]")
+    expect(page.locator("#log")).to_contain_text(re.compile("You dropped .* column 3"))
     expect(box).to_have_value("")
 
     page.goto(f"{site.url}/play/")
@@ -91,8 +91,8 @@ def test_games_are_found_by_search_and_filters_and_several_can_be_queued_for(sha
     page.get_by_label("Tick Nim").check()
     page.get_by_role("searchbox").fill("Poker")
     page.get_by_label("Length").select_option("short")
-    expect(page.locator(".cards h2:visible")).to_have_text(["KuhnPoker", "IndianPoker"])
-    page.get_by_label("Tick KuhnPoker").check()
+    expect(page.locator(".cards h2:visible")).to_have_text(["Kuhn Poker", "Indian Poker"])
+    page.get_by_label("Tick Kuhn Poker").check()
     page.get_by_role("button", name="Play any ticked game").click()
 
     expect(page.locator("#queue")).to_have_text("1 waiting, counting you.")
@@ -158,7 +158,7 @@ def test_strangers_meet_see_a_lost_connection_and_can_report(new_site, browser):
     expect(first.locator("#clock")).to_have_text(re.compile(r"[23]:\d\d"))
 
     say(first, "0 1")
-    expect(second.locator("#status")).to_contain_text("Last move: Player 0, [0 1]")
+    expect(second.locator("#status")).to_contain_text("Last move: Opponent, 0 1")
     resign(second)
     expect(first.locator("#status")).to_contain_text("Your rating is 29.4 (+4.4)")
     first.get_by_text("Report this match").click()
@@ -194,8 +194,8 @@ def test_a_second_tab_20_seconds_offline_and_a_restart_all_keep_the_seat(new_sit
     site.start()
     expect(page.get_by_text("Your seat is kept")).to_be_hidden()
     page.get_by_label("Your move or message").press("Enter")
-    expect(page.locator("#log .said", has_text="You")).to_have_text(
-        [f"You [col {n}]" for n in range(3)]
+    expect(page.locator("#log li", has_text="You dropped")).to_have_text(
+        [re.compile(f"column {n}") for n in range(3)]
     )
 
 
