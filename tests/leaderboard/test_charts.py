@@ -17,6 +17,7 @@ from tests.harness.pages import assert_accessible, new_page
 from tests.leaderboard.history import split
 
 FIELD = """
+from django.db import transaction
 from django.utils import timezone
 from leaderboard import recording
 from leaderboard.standings.refreshing import refresh
@@ -26,15 +27,16 @@ models = [
     for n in range(len(costs))
 ]
 pairs = [(a, b) for a in range(7) for b in range(7) if a != b for _ in range(3 if a < b else 1)]
-for match, pair in enumerate([*pairs, (7, 0), (1, 7)]):
-    recording.record("Nim-v0", [
-        Result(
-            match_id=match, game="Nim-v0", player=models[n], seat=(rank + match) % 2, seats=2,
-            team=rank, rank=rank, reward=1 - 2 * rank, outcome=["win", "loss"][rank],
-            cost=costs[n], ended_at=timezone.now(),
-        )
-        for rank, n in enumerate(pair)
-    ])
+with transaction.atomic():  # The site must not refit half of these results.
+    for match, pair in enumerate([*pairs, (7, 0), (1, 7)]):
+        recording.record("Nim-v0", [
+            Result(
+                match_id=match, game="Nim-v0", player=models[n], seat=(rank + match) % 2, seats=2,
+                team=rank, rank=rank, reward=1 - 2 * rank, outcome=["win", "loss"][rank],
+                cost=costs[n], ended_at=timezone.now(),
+            )
+            for rank, n in enumerate(pair)
+        ])
 refresh()
 """
 

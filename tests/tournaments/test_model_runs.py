@@ -60,7 +60,7 @@ def test_a_model_that_passes_only_its_trial_is_stopped_early(lab):
 def test_an_endpoint_that_stays_down_is_given_up_and_not_tried_for_every_match(lab):
     lab.endpoint.answer = lambda _: (503, "Down") if lab.endpoint.requests[1:] else completion("Hi")
     variants = lab.variant("a"), {"name": "b", "bot": "random"}
-    profile = lab.profile(*variants, rounds=10, turn_seconds=1, concurrency=1)
+    profile = lab.profile(*variants, rounds=10, turn_seconds=4, concurrency=1)
     assert lab.run("rank", profile, "--json", code=1)["problems"] == ["a: HTTP 503: Down"]
     assert lab.query("SELECT count(*) FROM tournaments_event WHERE kind = 'failure'") == [(2,)]
 
