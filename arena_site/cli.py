@@ -1,5 +1,6 @@
 """The `arena` command: our commands and Django's own, with hyphens for underscores."""
 
+import atexit
 import gc
 import io
 import os
@@ -34,6 +35,7 @@ YOUNG_OBJECTS = 10_000
 
 def main() -> None:
     gc.set_threshold(YOUNG_OBJECTS)
+    atexit.register(gc.freeze)  # Otherwise Python collects every module on its way out.
     os.environ["DJANGO_SETTINGS_MODULE"] = "arena_site.settings"
     if isinstance(sys.stdout, io.TextIOWrapper):  # A terminal may lack a prompt's characters.
         sys.stdout.reconfigure(errors="backslashreplace")

@@ -1,12 +1,11 @@
 """From a click on Play against a bot to "Your turn" on screen, in Chromium."""
 
-import shutil
 import time
 
 import numpy as np
 from playwright.sync_api import sync_playwright
 
-from tests.harness.pages import CHROMIUM_FLAGS
+from tests.harness.pages import CHROMIUM_FLAGS, chromium_path
 from tests.harness.standalone import running_site
 
 TRIALS = 20
@@ -15,9 +14,7 @@ TRIALS = 20
 def main() -> None:
     times = []
     with running_site("embedded") as site, sync_playwright() as playwright:
-        browser = playwright.chromium.launch(
-            executable_path=shutil.which("chromium"), args=CHROMIUM_FLAGS
-        )
+        browser = playwright.chromium.launch(executable_path=chromium_path(), args=CHROMIUM_FLAGS)
         for _ in range(TRIALS):
             with browser.new_context() as visitor:
                 page = visitor.new_page()

@@ -11,7 +11,7 @@ from arena_site.cli import YOUNG_OBJECTS
 from tests.harness.blanks import blank_postgres, blank_sqlite
 from tests.harness.endpoint import Endpoint
 from tests.harness.lab import Lab
-from tests.harness.pages import CHROMIUM_FLAGS
+from tests.harness.pages import CHROMIUM_FLAGS, chromium_path
 from tests.harness.services import Postgres, Redis, eventually, postgres_programs
 from tests.harness.site import Site
 
@@ -207,7 +207,7 @@ def browser():
     """Not shared: Playwright's event loop must not outlive the test."""
     from playwright.sync_api import expect, sync_playwright
 
-    path = need(shutil.which("chromium") or shutil.which("chromium-browser"), "chromium")
+    path = need(chromium_path(), "chromium-headless-shell")
     expect.set_options(timeout=30_000)
     with sync_playwright() as playwright:
         yield playwright.chromium.launch(executable_path=path, args=CHROMIUM_FLAGS)

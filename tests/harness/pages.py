@@ -1,15 +1,24 @@
 """Driving the site in a browser."""
 
+import shutil
+
 from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
 CHROMIUM_FLAGS = [
     "--disable-background-networking",
     "--disable-component-update",
+    "--disable-gpu",
     "--disable-quic",
     "--disable-sync",
     "--no-first-run",
 ]
+
+
+def chromium_path():
+    """The headless shell is preferred, since it takes half the CPU time."""
+    names = ("chromium-headless-shell", "chromium", "chromium-browser")
+    return next(filter(None, map(shutil.which, names)), None)
 
 
 def new_page(browser, pauses=False, **options):

@@ -2,6 +2,7 @@
 
 import re
 
+from arena_games import catalog
 from matches.pages import miniatures
 from tests.harness.clients import seated
 from tests.harness.policies import first_listed
@@ -10,7 +11,9 @@ from tests.harness.policies import first_listed
 def public_faces(site, match_id):
     paths = [f"/matches/{match_id}/", f"/api/v1/matches/{match_id}", "/", "/play/", "/watch/"]
     pages = "\n".join(site.get(path).text for path in paths)
-    return pages.replace(miniatures.of_game("SecretMafia-v0"), "")  # It is from a recording.
+    for game in catalog.families():
+        pages = pages.replace(miniatures.of_game(game.id), "")  # Pictures are from recordings.
+    return pages
 
 
 def test_liars_dice_shows_nobody_the_seed_or_the_other_hand(site):
