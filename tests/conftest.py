@@ -19,6 +19,7 @@ BACKENDS = ["embedded", "production"]
 
 KINDS = {
     "unit": "calls the code directly, and is fast",
+    "django": "calls pages or actions in this process, on a test database",
     "catalog": "sweeps over every game or variant",
     "server": "starts a server or another process, or waits in real time",
     "browser": "drives Chromium",
@@ -29,6 +30,8 @@ KIND_BY_PATH = {
     "tests/games/test_bots.py": "catalog",
     "tests/games/test_catalog.py::test_each_game_has_a_page": "catalog",
     "tests/games/test_conformance.py": "catalog",
+    "tests/games/test_environment.py::test_it_leaves_its_host_alone": "server",
+    "tests/games/test_environment.py::test_matches_do_not_depend_on_the_order": "server",
     "tests/games/test_playthroughs.py": "catalog",
     "tests/games/test_referees.py": "server",
 }
@@ -47,9 +50,10 @@ def pytest_configure(config):
 def pytest_collection_modifyitems(items):
     for item in items:
         markers, fixtures = {marker.name for marker in item.iter_markers()}, set(item.fixturenames)
-        if not markers & KINDS.keys():
-            item.add_marker(_kind_of(item.nodeid, markers, fixtures))
         uses_database = "django_db" in markers or fixtures & {"db", "transactional_db"}
+        if not markers & KINDS.keys():
+            plain = "django" if uses_database else "unit"
+            item.add_marker(_kind_of(item.nodeid, markers, fixtures) or plain)
         if uses_database and not item.nodeid.startswith(SQLITE_ONLY):
             item.add_marker("database")
 
@@ -59,7 +63,7 @@ def _kind_of(test_id, markers, fixtures):
         return "browser"
     if fixtures & SERVER_FIXTURES or markers & {"real_model", "packaging"}:
         return "server"
-    return next((kind for path, kind in KIND_BY_PATH.items() if test_id.startswith(path)), "unit")
+    return next((kind for path, kind in KIND_BY_PATH.items() if test_id.startswith(path)), None)
 
 
 def pytest_collection_finish():

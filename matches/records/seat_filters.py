@@ -1,6 +1,7 @@
 """Conditions on the seat through which a match is selected: whom it met, and whether it counted."""
 
-from django.db.models import Exists, OuterRef, Q, QuerySet
+from django.db.models import Exists, OuterRef, Q, QuerySet, Subquery
+from django.db.models.lookups import IsNull
 
 from agents.models import Kind, Player
 from agents.names import HUMANITY
@@ -27,7 +28,9 @@ def against(opponent: Player) -> Q:
     others = Seat.objects.filter(taken_by(opponent), match=OuterRef("match"))
     others = others.exclude(number=OuterRef("number"))
     opposed = ~Q(team=OuterRef("team")) | ~Q(left=OuterRef("left")) | ~Q(left="")
-    return Q(Exists(others.filter(opposed)))
+    # Postgres would turn EXISTS into a join of both players' whole histories. This way it reads
+    # the player's seats in order, and stops at the end of the page.
+    return Q(IsNull(Subquery(others.filter(opposed).values("number")[:1]), False))
 
 
 def placed(placing: str, opponent: Player) -> Q:

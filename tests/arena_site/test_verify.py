@@ -13,9 +13,9 @@ from tests.matches.conftest import new_match, new_player  # noqa: F401
 
 
 @pytest.fixture
-def start(request, monkeypatch):
+def start(new_match, monkeypatch):
     monkeypatch.setattr("arena_site.management.commands.verify.prepare_database", lambda: None)
-    return request.getfixturevalue("new_match")
+    return new_match
 
 
 def verify(*arguments):
