@@ -13,9 +13,9 @@ from tests.matches.conftest import new_match, new_player  # noqa: F401
 
 
 @pytest.fixture
-def start(new_match, monkeypatch):
+def start(request, db, monkeypatch):
     monkeypatch.setattr("arena_site.management.commands.verify.prepare_database", lambda: None)
-    return new_match
+    return request.getfixturevalue("new_match")
 
 
 def verify(*arguments):
