@@ -16,7 +16,7 @@ KEY_KEPT_SECONDS = 3600
 
 
 def _game_choices() -> list[Any]:
-    return [(game.id, game.family) for game in catalog.families()]
+    return [(game.id, game.family_title) for game in catalog.families()]
 
 
 class DetailsForm(forms.ModelForm[Player]):

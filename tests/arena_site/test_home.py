@@ -31,6 +31,7 @@ def test_one_click_starts_a_match_that_others_can_follow_and_link_to(new_site, b
     assert_accessible(visitor)
     visitor.goto(f"{site.url}/watch/")
     expect(visitor.locator("#live :is(.disc.red, .disc.yellow)")).to_have_count(before + 2)
+    assert_accessible(visitor)
 
     path = f"/matches/{match_id(player)}/"
     assert preview(site, path)["title"] == "Connect Four, live"
