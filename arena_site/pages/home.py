@@ -32,7 +32,8 @@ def home(request: HttpRequest) -> HttpResponse:
 def _featured(followed: str) -> Match | None:
     """The match that the page already follows, or else the newest live or finished one."""
     live = live_matches()
-    same = live.filter(pk=followed).first() if followed.isdecimal() and len(followed) < 10 else None
-    newest = list(live[:12]) if same is None else [same]
+    if followed.isdecimal() and len(followed) < 10 and (same := live.filter(pk=followed).first()):
+        return same
+    newest = list(live[:12])
     on_a_board = [match for match in newest if match.game in BOARD_GAMES]
     return next(iter(on_a_board or newest or latest_finished(Match.objects.all(), 1)), None)

@@ -27,7 +27,6 @@ class Scene:
     board: str = ""
     log: list[Message] = field(default_factory=list)
     last_move: tuple[int, str] | None = None
-    drawn: bool = False
 
     def add(self, messages: Iterable[Message]) -> None:
         for sender, text, kind, to in messages:
@@ -40,16 +39,12 @@ class Scene:
             if kind == MessageType.PLAYER_ACTION and sender != GAME:
                 self.last_move = sender, text
 
-    def drawing(self, match: Match, view: View, viewer: Viewer, turn: int | None = None) -> str:
-        """The game's own drawing, or else its latest board as text."""
-        drawn = drawings.render(match.game, match.rules_version, view, viewer, turn)
-        self.drawn = bool(drawn)
-        return drawn or (
-            format_html('<pre class="board" tabindex="0">{}</pre>', self.board)
-            if self.board
-            else ""
-        )
-
-    def entries(self, viewer: Viewer) -> list[Entry]:
-        """Call `drawing` first: the log leaves out the boards that a drawing shows."""
-        return list(entries(self.log, viewer, drawn=self.drawn))
+    def shown(
+        self, match: Match, view: View, viewer: Viewer, turn: int | None = None
+    ) -> tuple[str, list[Entry]]:
+        """The game's drawing, or else its latest board as text, and the log that goes with it."""
+        drawing = drawings.render(match.game, match.rules_version, view, viewer, turn)
+        log = list(entries(self.log, viewer, drawn=bool(drawing)))
+        if not drawing and self.board:
+            drawing = format_html('<pre class="board" tabindex="0">{}</pre>', self.board)
+        return drawing, log

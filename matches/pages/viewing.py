@@ -64,8 +64,8 @@ def _replay(request: HttpRequest, match: Match) -> dict[str, Any]:
         if asked.isdecimal() and len(asked) < 9
         else match.move_count
     )
-    viewer = request.GET.get("as", "")
-    viewer = viewer if viewer in (PUBLIC, *(str(seat.number) for seat in seats)) else EVERYTHING
+    seen_by = request.GET.get("as", "")
+    seen_by = seen_by if seen_by in (PUBLIC, *(str(seat.number) for seat in seats)) else EVERYTHING
     calls = Call.objects.filter(match_id=match.pk, error="").order_by("id")
     names = wording.names_in(match, seats)
     by_move = {call.move_number: call for call in calls}
@@ -74,7 +74,7 @@ def _replay(request: HttpRequest, match: Match) -> dict[str, Any]:
         "preview_title": f"{catalog.game_title(match.game)}: {' vs '.join(names)}",
         "download": drawings.download_of(match.game),
         "number": number,
-        "seen_by": viewer,
+        "seen_by": seen_by,
         "viewer": Viewer(None, False, names),
         "moves": [
             (move, seats[move.seat], by_move.get(move.number))
@@ -86,26 +86,29 @@ def _replay(request: HttpRequest, match: Match) -> dict[str, Any]:
         return context
     move, scene = moves[number], Scene()
     # With every secret shown, a game that is played from its text has the mover's board.
-    seat = (move.seat or 0) if viewer == EVERYTHING else None if viewer == PUBLIC else int(viewer)
+    seat = (
+        (move.seat or 0) if seen_by == EVERYTHING else None if seen_by == PUBLIC else int(seen_by)
+    )
     scene.add(
         message
         for earlier in moves[: number + 1]
         for message in earlier.messages
         if message[3] in (None, seat)
-        or (viewer == EVERYTHING and message[2] not in (MessageType.PROMPT, MessageType.BOARD))
+        or (seen_by == EVERYTHING and message[2] not in (MessageType.PROMPT, MessageType.BOARD))
     )
-    as_seat = None if viewer == EVERYTHING else seat
-    secrets = [view_for(each.number, move.views) for each in seats if viewer == EVERYTHING]
-    people = Viewer(as_seat, False, names, secrets)
+    as_seat = None if seen_by == EVERYTHING else seat
+    secrets = [view_for(each.number, move.views) for each in seats if seen_by == EVERYTHING]
+    viewer = Viewer(as_seat, False, names, secrets)
+    drawing, log = scene.shown(match, view_for(as_seat, move.views), viewer)
     return context | {
         "move": move,
         "mover": seats[move.seat] if move.seat is not None else None,
         "call": by_move.get(number),
         "sent": sent_prompts.of_move(match, moves[: number + 1]),
         "scene": scene,
-        "viewer": people,
-        "drawing": scene.drawing(match, view_for(as_seat, move.views), people),
-        "log": scene.entries(people),
+        "viewer": viewer,
+        "drawing": drawing,
+        "log": log,
     }
 
 

@@ -49,7 +49,7 @@ def named(text: str, viewer: Viewer) -> str:
         return you + (_second_person(word) if _SUBJECT_AFTER.search(before) else word)
 
     worded = _SEAT.sub(name, text)
-    # Only a sentence that was about "Player N" can have "their" left over.
+    # Where the game itself wrote "You", "their" means somebody else and must stay.
     return worded if "You " in text else re.sub(r"\bYou [^.!?\n]*", _about_you, worded)
 
 
@@ -64,7 +64,7 @@ def plain(text: str, viewer: Viewer) -> str:
     """What the game itself said: with names, and without Markdown or a program's lists."""
 
     def seats(match: re.Match[str]) -> str:
-        listed = ", ".join(f"Player {seat}" for seat in re.findall(r"\d+", match[3]))
+        listed = ", ".join(f"Player {seat}" for seat in match[3].split(", "))
         return listed if match[1].lower() == "players" else f"{match[1]}{match[2]} {listed}"
 
     text = _BY_SEAT.sub(lambda match: re.sub(r"(\d+):", r"Player \1:", match[1]), text)

@@ -180,7 +180,7 @@ class BrowserSeatSocket(BrowserSocket, SeatSocket):
         await self._check_elimination()
         scene.add((*line, None) for line in lines)
         viewer = live_viewer(match, seat, may_move=turn is not None)
-        drawing = scene.drawing(match, self.view, viewer, turn)
+        drawing, log = scene.shown(match, self.view, viewer, turn)
         listed = self.view.get("legal") if turn and "ws-send" not in drawing else None
         stage = (self.is_out, match.ended)
         await self.render(
@@ -194,7 +194,7 @@ class BrowserSeatSocket(BrowserSocket, SeatSocket):
             seconds_left=deadline and round(match.seconds_left()),
             absent=absent,
             scene=scene,
-            log=scene.entries(viewer),
+            log=log,
             drawing=None if drawing == self._drawing else drawing,
             buttons=listed if listed and len(listed) <= MOST_BUTTONS else [],
             append=self._shown is not None,

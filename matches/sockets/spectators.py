@@ -68,14 +68,15 @@ class Broadcast:
             self._last_move, self._view = move.number, view_for(None, move.views)
         del scene.log[:-LOG_LINES]
         viewer = live_viewer(match, None)
+        drawing, log = scene.shown(match, self._view, viewer)
         context = {
             "viewer": viewer,
             "match": match,
             "waiting": match.status == Status.WAITING,
             "view": self._view,
             "scene": scene,
-            "drawing": scene.drawing(match, self._view, viewer),
-            "log": scene.entries(viewer),
+            "drawing": drawing,
+            "log": log,
         }
         return render_to_string("matches/frames/spectate.html", context)
 

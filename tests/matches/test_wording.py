@@ -72,8 +72,8 @@ def test_a_board_is_in_the_log_only_when_nothing_draws_it():
 @pytest.mark.parametrize("game", FAMILIES, ids=lambda game: game.id)
 def test_no_game_shows_a_person_its_own_seat_number_markdown_or_a_list(game):
     _, steps = playthroughs.recorded(game)[0]
-    scene = Scene(drawn=True)
+    scene = Scene()
     scene.add(each for step in steps[:60] for each in step.messages if each[3] in (None, 0))
-    told = [each.text for each in scene.entries(YOU) if each.speaker is None]
+    told = [each.text for each in log.entries(scene.log, YOU, drawn=True) if each.speaker is None]
     for text in [*told, wording.plain(steps[-1].reason, YOU)]:
         assert not re.search(r"Player 0|\bP0\b|\*\*|##|\[\[|\[\d+, \d", text)

@@ -244,8 +244,7 @@ def shows_a_view_that_follows_every_move(game: Game) -> None:
     views: dict[int | None, View] = {}
     mover, public = None, list[View]()
     for running, step in _sample_positions(game):
-        changeless = (running.rules.idle_moves, running.rules.changeless_moves)
-        counts = not step.invalid and not any(step.action in moves for moves in changeless)
+        counts = not step.invalid and step.action not in running.rules.idle_moves
         for seat in (None, *running.rules.seats):
             view = running.rules.view(seat) | {"display": running.rules.display(seat)}
             _require(set(view) - {"display"} or view["display"], "It has no `view` or `display`.")

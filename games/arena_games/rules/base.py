@@ -25,8 +25,6 @@ class Rules:
     """The environment has its own penalty for a seat past its allowance of invalid moves."""
     idle_moves: ClassVar[Container[str]] = ()
     """Actions that may leave the position as it was, such as a pass. All others must show."""
-    changeless_moves: ClassVar[Container[str]] = ()
-    """Other moves that can leave everything as it was, except whose turn it is."""
 
     horizon: int | None = None
     """The setup's, for `reset` to read."""

@@ -3,8 +3,7 @@ from arena_games.steps import View
 
 
 class PigDice(Rules):
-    idle_moves = ("[hold]",)
-    changeless_moves = ("[roll]",)  # Two busts in a row.
+    idle_moves = ("[hold]", "[roll]")  # Holding nothing, and a second bust in a row.
     moves = {r"(roll|hold)": "[{}]"}
 
     def legal_moves(self) -> list[str]:
