@@ -79,3 +79,20 @@ def test_mafia_roles_night_phases_and_night_votes_are_secret():
             rules.data["votes"][unknown[0]] = rules.data["pending_elimination"] = unknown[1]
 
     assert_secrets_kept("SecretMafia-v0", change)
+
+
+def test_pig_dice_shows_each_roll_and_what_a_hold_banks():
+    """The conformance check cannot, since both of its moves may change nothing."""
+    table, _ = table_after("PigDice-v0")
+    for _ in range(8):
+        seat, before = table.rules.to_move, table.rules.view(None)
+        table.play("[roll]")
+        rolled = table.rules.view(None)
+        if rolled["last_roll"] == 1:
+            assert (rolled["rolls"], rolled["scores"]) == ([], before["scores"])
+            continue
+        assert rolled["rolls"] == [rolled["turn_total"]] == [rolled["last_roll"]]
+        table.play("[hold]")
+        banked = table.rules.view(None)["scores"][seat] - before["scores"][seat]
+        assert banked == rolled["last_roll"]
+    assert any(table.rules.view(None)["scores"])
