@@ -107,6 +107,7 @@ def test_a_secret_layout_shows_only_to_its_seat(game):
         ("SecretMafia-v0", "Doctor"),
         ("Codenames-v0", "assassin"),
         ("SimpleNegotiation-v0", "Value each"),
+        ("DontSayIt-v0", "Player 1's secret word"),
         ("Briscola-v0", "Seen by"),
     ],
 )
