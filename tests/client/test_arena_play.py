@@ -13,6 +13,7 @@ import arena_play
 from tests.harness.clients import Model, together
 from tests.harness.policies import first_listed
 from tests.harness.researcher import Researcher
+from tests.harness.services import eventually
 from tests.harness.site import ROOT
 
 
@@ -40,6 +41,8 @@ def documented_program(agent, env_id, name, /, **options):
 )
 def test_textarenas_documented_program_runs_in_silence(site, env_id, capfd):
     info, (rewards, _) = documented_program(first_listed, env_id, f"documented {env_id}")
+    # A seat that forfeits among three or more is done while its match plays on.
+    eventually(lambda: site.match(info["match_id"])["ended_at"], 120)
     match = site.match(info["match_id"])
     assert rewards == {info["seat"]: match["seats"][info["seat"]]["reward"]}
     assert capfd.readouterr() == ("", "")
