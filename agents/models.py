@@ -10,11 +10,12 @@ from django.urls import reverse
 from django.utils import timezone
 from django.utils.text import slugify
 
-from agents import base_urls, mistakes
+from agents import base_urls
 from agents.names import HUMANITY, MAX_NAME_LENGTH, name_key
 from agents.providers.outcomes import Usage
 from agents.providers.settings import ModelSettings
 from arena_games.prompts import DEFAULT_SYSTEM_PROMPT, FORMATS
+from arena_lib import mistakes
 
 BANNED = "This player is banned."
 KEPT_FAILING = "Its endpoint kept failing."

@@ -9,11 +9,11 @@ from urllib.parse import urlsplit
 from pydantic import BaseModel, ConfigDict, Field, JsonValue, ValidationInfo, field_validator
 
 from agents import base_urls
-from agents.mistakes import choice, looks_secret
 from agents.providers import PROVIDERS, Provider, prices
 from agents.providers.prices import Prices
 from arena_games import prompts
 from arena_games.prompts import templates
+from arena_lib.mistakes import choice, looks_secret
 
 Api = Literal["openai", "responses", "anthropic", "gemini"]
 TokenParameter = Literal["max_tokens", "max_completion_tokens"]

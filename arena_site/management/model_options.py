@@ -10,8 +10,8 @@ from typing import Any
 from django.core.management import CommandError
 from pydantic import ValidationError
 
-from agents import mistakes
 from agents.providers.settings import ModelSettings
+from arena_lib import mistakes
 
 _SWITCHES = ("stream", "legal_moves")
 _METAVARS = {"api_key_env": "VAR", "template": "FILE", "params": "JSON", "prompt": "FORMAT"}

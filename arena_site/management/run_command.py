@@ -14,8 +14,8 @@ from django.core.management import BaseCommand, CommandError
 from pydantic import ValidationError
 from tqdm import tqdm
 
-from agents import mistakes
 from arena_games.referee.pool import referees
+from arena_lib import mistakes
 from arena_site.operations.preparation import prepare_database
 from tournaments import actions
 from tournaments.analysis import printing

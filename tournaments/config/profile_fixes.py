@@ -5,8 +5,8 @@ from collections.abc import Collection
 
 from pydantic_core import ErrorDetails
 
-from agents.mistakes import choice, describe, did_you_mean
-from tournaments.config.profile_file import Place
+from arena_lib.mistakes import choice, describe, did_you_mean
+from arena_lib.yaml_file import Place
 
 __all__ = ["choice", "did_you_mean", "explain"]
 

@@ -9,13 +9,14 @@ from typing import Annotated, Any, Literal, Self, TypeVar, get_args
 
 from pydantic import Field, ValidationError, ValidationInfo, field_validator, model_validator
 
-from agents.mistakes import choice, did_you_mean, quoted
 from agents.names import name_key
 from agents.providers import PROVIDERS
 from agents.providers.settings import Checked, ModelSettings
 from arena_games import catalog
-from tournaments.config import profile_file
-from tournaments.config.profile_file import Place, ProfileError
+from arena_lib import yaml_file
+from arena_lib.mistakes import choice, did_you_mean, quoted
+from arena_lib.yaml_file import FileMistakeError as ProfileError
+from arena_lib.yaml_file import Place
 from tournaments.config.profile_fixes import explain
 
 __all__ = ["SCENARIOS", "ContestantSettings", "Profile", "ProfileError", "example", "load"]
@@ -24,7 +25,6 @@ AGE_UP = "AgeUp-v0"
 SCENARIOS = ("balanced", "food-poor", "wood-poor", "late-start")
 MAX_CONTESTANTS = 32
 MAX_NAME_LENGTH = 80
-MISTAKES_SHOWN = 30
 
 Bot = Literal["random", "reference"]
 PromptVariant = Literal["bare", "strategy"]
@@ -115,7 +115,7 @@ class Profile(Checked):
                 fix = did_you_mean(name, catalog.games()) or "docs/games.md lists the games."
                 unknown.append(f"unknown game {quoted(name)}. {fix}")
         if unknown:
-            raise ValueError(" ".join(unknown[:MISTAKES_SHOWN]))
+            raise ValueError(" ".join(unknown[: yaml_file.MISTAKES_SHOWN]))
         if not ids:
             raise ValueError(f"name a game, or remove this key to play {AGE_UP}.")
         return list(dict.fromkeys(ids))
@@ -201,16 +201,14 @@ def _profile_faults(data: dict[str, Any], context: Any) -> Iterator[Fault]:
 
 def load(path: str | Path) -> Profile:
     """Raises one `ProfileError`, with a line for each mistake."""
-    document = profile_file.read(Path(path))
+    document = yaml_file.read(Path(path), "with the variants under profiles")
     try:
         profile = Profile.model_validate(document.data, context={"folder": Path(path).parent})
     except ValidationError as invalid:
         for error in invalid.errors():
             problem = explain(error, Profile.model_fields, ContestantSettings.model_fields)
             document.faults.append(document.error(error["loc"], problem))
-    if faults := sorted(document.faults, key=lambda fault: fault.line):
-        more = [f"There are {len(faults) - MISTAKES_SHOWN} more."] * (len(faults) > MISTAKES_SHOWN)
-        raise ProfileError("\n".join([*map(str, faults[:MISTAKES_SHOWN]), *more]))
+    document.raise_faults()
     return profile
 
 

@@ -1,4 +1,4 @@
-"""Reads a profile's YAML as plain data, and remembers the line of each key.
+"""Reads a YAML file of settings as plain data, and remembers the line of each key.
 
 Every value is read as text, and the models convert it. YAML's own guesses would make
 `name: 007` the number 7 and `name: no` false. Only `params` has no model to convert it, so
@@ -14,13 +14,14 @@ from typing import Any
 
 import yaml
 
-from agents.mistakes import SECRET, looks_secret, quoted
 from arena_games import text_files
+from arena_lib.mistakes import SECRET, looks_secret, quoted
 
 MAX_BYTES = 2**20
 # Counted with aliases expanded. The largest useful profile has under 2,000.
 MAX_VALUES = 10_000
 MAX_DEPTH = 20
+MISTAKES_SHOWN = 30
 
 _NULL, _MERGE = "tag:yaml.org,2002:null", "tag:yaml.org,2002:merge"
 _FLOAT = "tag:yaml.org,2002:float"
@@ -29,7 +30,7 @@ _CURLY_QUOTES = "\u2018\u2019\u201c\u201d\u201e"
 Place = tuple[str | int, ...]
 
 
-class ProfileError(ValueError):
+class FileMistakeError(ValueError):
     """Its message is for the person who wrote the file."""
 
     line = 0
@@ -37,27 +38,43 @@ class ProfileError(ValueError):
 
 @dataclass
 class Document:
-    path: Path
+    name: str
     data: Any = None
     lines: dict[Place, int] = field(default_factory=dict)
     values: int = 0
-    faults: list[ProfileError] = field(default_factory=list)
+    faults: list[FileMistakeError] = field(default_factory=list)
     """Those that did not stop the rest from being read."""
 
-    def error(self, place: Place, problem: str, line: int | None = None) -> ProfileError:
+    def error(self, place: Place, problem: str, line: int | None = None) -> FileMistakeError:
         """A key that is missing has no line, so it takes that of whatever should hold it."""
         holders = (place[:length] for length in range(len(place), 0, -1))
         line = line or next((self.lines[at] for at in holders if at in self.lines), None)
-        where = f"{self.path}, line {line}" if line else str(self.path)
+        where = f"{self.name}, line {line}" if line else self.name
         key = "".join(map(_step, place)).removeprefix(".")
-        error = ProfileError(": ".join(filter(None, [where, key, problem])))
+        error = FileMistakeError(": ".join(filter(None, [where, key, problem])))
         error.line = line or 0
         return error
 
+    def raise_faults(self) -> None:
+        """Raise one error with a line for each fault, if there are any."""
+        if faults := sorted(self.faults, key=lambda fault: fault.line):
+            hidden = len(faults) - MISTAKES_SHOWN
+            more = [f"There are {hidden} more."] * (hidden > 0)
+            raise FileMistakeError("\n".join([*map(str, faults[:MISTAKES_SHOWN]), *more]))
 
-def read(path: Path) -> Document:
-    document = Document(path)
-    text = _text(document)
+
+def read(path: Path, expected: str) -> Document:
+    """`expected` completes "expected `key: value` lines, ...", for a file that has none."""
+    try:
+        with path.open("rb") as file:
+            return parse(file.read(MAX_BYTES + 1), str(path), expected)
+    except OSError as error:
+        raise Document(str(path)).error((), f"cannot be read: {error.strerror}.") from None
+
+
+def parse(raw: bytes, name: str, expected: str) -> Document:
+    document = Document(name)
+    text = _text(document, raw)
     try:
         root = yaml.compose(text, yaml.SafeLoader)
     except yaml.MarkedYAMLError as error:
@@ -66,30 +83,25 @@ def read(path: Path) -> Document:
         line = text.count("\n", 0, error.position) + 1
         raise document.error((), "remove the control character.", line) from None
     except RecursionError:
-        raise document.error((), "it is nested too deeply for a profile.") from None
+        raise document.error((), "it is nested too deeply.") from None
     except (ValueError, OverflowError):
         raise document.error((), "a backslash escape is invalid. Use single quotes.") from None
     if not isinstance(root, yaml.MappingNode):
-        raise document.error((), "expected `key: value` lines, with the variants under profiles.")
+        raise document.error((), f"expected `key: value` lines, {expected}.")
     document.data = _plain(document, root, (), 0)
     return document
 
 
-def _text(document: Document) -> str:
-    try:
-        with document.path.open("rb") as file:
-            raw = file.read(MAX_BYTES + 1)
-    except OSError as error:
-        raise document.error((), f"cannot be read: {error.strerror}.") from None
+def _text(document: Document, raw: bytes) -> str:
     if len(raw) > MAX_BYTES:
-        raise document.error((), "it is over 1 MB, which is too large for a profile.")
+        raise document.error((), "it is over 1 MB, which is too large.")
     try:
         return text_files.decode(raw)
     except text_files.NotTextError as error:
         raise document.error((), f"{error}.", error.line) from None
 
 
-def _syntax_error(document: Document, error: yaml.MarkedYAMLError, text: str) -> ProfileError:
+def _syntax_error(document: Document, error: yaml.MarkedYAMLError, text: str) -> FileMistakeError:
     """PyYAML's own message quotes the line, and that may hold a key."""
     line = error.problem_mark.line + 1 if error.problem_mark else None
     problem = SECRET.sub("...", error.problem or "")[:200]
@@ -167,7 +179,7 @@ def _mapping(
             continue
         for source in found if isinstance(found, list) else [found]:
             if not isinstance(source, dict):
-                raise document.error(place, "`<<` takes an alias of a variant, like *base.", line)
+                raise document.error(place, "`<<` takes an alias of a mapping, like *base.", line)
             inherited = source | inherited
     return inherited | own
 
