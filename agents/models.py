@@ -83,6 +83,12 @@ class Player(models.Model):
     paused_because = models.CharField(
         max_length=600, blank=True, help_text="While this is set, it starts no new match."
     )
+    entered = models.BooleanField(
+        db_default=False,
+        default=False,
+        editable=False,
+        help_text="It is in a competition, and plays nowhere else until that is released.",
+    )
     retired = models.BooleanField(default=False)
     banned = models.BooleanField(default=False)
     banned_with_account = models.BooleanField(
@@ -246,6 +252,12 @@ class Endpoint(models.Model):
         default=False,
         db_default=False,
         help_text="An operator's model looks for matches, even with no budget.",
+    )
+    frozen = models.BooleanField(
+        default=False,
+        db_default=False,
+        editable=False,
+        help_text="It is in a final, so the settings that decide its play cannot change.",
     )
     failed_turns = models.PositiveSmallIntegerField(
         default=0, editable=False, help_text="In a row."

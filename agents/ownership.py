@@ -10,6 +10,10 @@ from agents.models import Endpoint, Player
 from agents.names import MAX_NAME_LENGTH, name_key
 
 PAUSED_BY_OWNER = "You paused it."
+FROZEN = (
+    "It is in a competition's final, so the settings that decide how it plays are frozen. "
+    "You can still change its key, prices, budget and limits."
+)
 
 
 def issue_token(player: Player) -> str:
@@ -51,8 +55,13 @@ def revise(endpoint: Endpoint) -> Player:
     player = endpoint.player
     stored = Endpoint.objects.select_for_update().get(pk=endpoint.pk)
     # A check of the endpoint can take minutes, in which the player may be banned or retired.
-    player.refresh_from_db(fields=["banned", "banned_with_account", "paused_because", "retired"])
+    player.refresh_from_db(
+        fields=["banned", "banned_with_account", "paused_because", "retired", "entered"]
+    )
     plays_differently = stored.settings.play != endpoint.settings.play
+    endpoint.frozen = stored.frozen
+    if plays_differently and stored.frozen:
+        raise ValidationError(FROZEN)
     if plays_differently and player.retired:
         return player  # Its settings stay those that earned its rating.
     if plays_differently and has_played(player):

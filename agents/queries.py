@@ -3,7 +3,7 @@
 from agents.models import Player
 from arena_lib import sql
 
-_STATE = "SELECT banned, retired, paused_because FROM agents_player WHERE id = %s"
+_STATE = "SELECT banned, retired, paused_because, entered FROM agents_player WHERE id = %s"
 _TOKEN_HASHES = "SELECT id, token_hash FROM agents_player WHERE id = ANY(%s) AND NOT banned"
 _COSTS = "SELECT player_id, sum(cost) FROM agents_call WHERE match_id = %s GROUP BY player_id"
 
@@ -13,8 +13,9 @@ def players_by_id(ids: list[int]) -> dict[int, Player]:
 
 
 def refresh_state(player: Player) -> None:
-    """Reload the fields that `Player.why_idle` depends on."""
-    ((player.banned, player.retired, player.paused_because),) = sql.run(_STATE, player.pk)
+    """Reload the fields that decide whether and where it may queue."""
+    (state,) = sql.run(_STATE, player.pk)
+    player.banned, player.retired, player.paused_because, player.entered = state
 
 
 def token_hashes(ids: list[int]) -> dict[int, str]:

@@ -5,7 +5,7 @@ from typing import Any
 from celery import Celery
 
 # No Django fix-up: it would set Django up again, and our task closes its own connection.
-app = Celery("arena", fixups=[], include=["leaderboard.tasks"])
+app = Celery("arena", fixups=[], include=["competitions.tasks", "leaderboard.tasks"])
 app.config_from_object("django.conf:settings", namespace="CELERY")
 
 

@@ -19,6 +19,8 @@ usage: arena COMMAND [options]
   smoke            check that tournaments work, offline
   race, rank       compare a profile's variants
   evaluate         score one model against the reference bots
+  competition      create a competition, add teams, advance it and release it
+  standings        work a competition's standings out again from its data set
   export           write results or transcripts
   verify           replay stored matches, and report any that differ
   rerate           work every rating out again from the results
@@ -45,7 +47,7 @@ def main() -> None:
         return
     if command == "test":
         sys.exit("arena: the tests run in a checkout, with ./arena test")
-    if command in ("rate", "board"):
+    if command in ("rate", "board", "standings"):
         # These read only a file, so they skip the settings, the data folder and Django's set-up.
         del os.environ["DJANGO_SETTINGS_MODULE"]
         load_command_class("arena_site", command).run_from_argv(["arena", command, *options])

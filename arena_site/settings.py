@@ -46,6 +46,7 @@ if ARENA_PUBLIC_URL:
 
 INSTALLED_APPS = [
     "arena_site",
+    "competitions",
     "tournaments",
     "matches",
     "leaderboard",
@@ -75,6 +76,7 @@ MIDDLEWARE = [
     "matches.pages.signing_in.carry_guest_over",
     "arena_site.pages.content_security.content_security_policy",
 ]
+ARENA_LADDER_MANAGER = "competitions.matchmaking.manager"
 ROOT_URLCONF = "arena_site.urls"
 ASGI_APPLICATION = "arena_site.asgi.application"
 TEMPLATES = [

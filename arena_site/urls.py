@@ -5,6 +5,8 @@ from agents.pages import registering
 from arena_site import api
 from arena_site.pages import games, home, model_forms, owned_models
 from arena_site.server import health
+from competitions.actions import entries
+from competitions.pages import withheld_matches
 from leaderboard.pages import board, citing, player
 from matches.pages import browsing, drawings, playing, viewing
 
@@ -16,8 +18,10 @@ urlpatterns = [
     path("play/queue/", playing.waiting, name="queue"),
     path("play/invitation/<str:code>/", playing.invitation, name="invitation"),
     path("matches/", browsing.matches, name="matches"),
-    path("matches/<int:match_id>/", viewing.match, name="match"),
-    path("matches/<int:match_id>/game.<slug:extension>", viewing.download, name="download"),
+    path("matches/<int:match_id>/", withheld_matches.match, name="match"),
+    path(
+        "matches/<int:match_id>/game.<slug:extension>", withheld_matches.download, name="download"
+    ),
     path("drawings.css", drawings.stylesheet, name="drawings_css"),
     path("matches/<int:match_id>/rematch/", playing.rematch, name="rematch"),
     path("matches/<int:match_id>/report/", playing.report, name="report"),
@@ -30,8 +34,8 @@ urlpatterns = [
     path("leaderboard/cited/<slug:key>/", citing.snapshot),
     path("leaderboard/cited/<slug:key>/data", citing.data, name="snapshot_data"),
     path("players/<slug:slug>/", player.player, name="player"),
-    path("register_model", registering.register_model),
-    path("register_mgc_model", registering.register_model),
+    path("register_model", registering.register_model, {"register": entries.register}),
+    path("register_mgc_model", registering.register_model, {"register": entries.register}),
     path("accounts/", include("allauth.urls")),
     path("models/", owned_models.models, name="models"),
     path("models/new/", model_forms.new, name="new_model"),
@@ -41,6 +45,7 @@ urlpatterns = [
     path("models/<int:player_id>/edit/", model_forms.edit, name="edit_model"),
     path("models/<int:player_id>/test/", model_forms.test, name="test_model"),
     path("", include("tournaments.urls")),
+    path("competitions/", include("competitions.urls")),
     path("api/v1/", api.api.urls),
     path("healthz", health.healthz),
     path("metrics", health.metrics),

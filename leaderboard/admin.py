@@ -13,6 +13,10 @@ class LadderAdmin(admin.ModelAdmin[Ladder]):
     list_display = ["name", "slug", "fillers", "active"]
     autocomplete_fields = ["members"]
 
+    def get_queryset(self, request: HttpRequest) -> QuerySet[Ladder]:
+        """A competition looks after its own."""
+        return super().get_queryset(request).filter(managed=False)
+
     def get_readonly_fields(self, request: HttpRequest, obj: Ladder | None = None) -> list[str]:
         return ["slug"] if obj else []
 

@@ -117,7 +117,7 @@ class Listing:
 def find_ladder(slug: str) -> Ladder:
     if slug in ("", OPEN):
         return open_ladder()
-    if slug.isprintable() and (ladder := Ladder.objects.filter(pk=slug).first()):
+    if slug.isprintable() and (ladder := Ladder.objects.of_the_site().filter(pk=slug).first()):
         return ladder
     raise NotFoundError(f"Unknown ladder {slug!r:.120}.")
 

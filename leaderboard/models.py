@@ -27,6 +27,15 @@ def validate_games(games: object) -> None:
             raise ValidationError(f"There is no game {game}.")
 
 
+class Ladders(models.QuerySet["Ladder"]):
+    def of_the_site(self) -> "Ladders":
+        """Those on the leaderboard, besides the open one."""
+        return self.exclude(pk=OPEN).filter(managed=False)
+
+    def of_competitions(self) -> "Ladders":
+        return self.filter(managed=True)
+
+
 class Ladder(models.Model):
     """A pool of players, the games that they queue for, and the ratings that result."""
 
@@ -40,7 +49,13 @@ class Ladder(models.Model):
     )
     members = models.ManyToManyField(Player, blank=True, related_name="ladders")
     active = models.BooleanField(default=True, help_text="Its members queue on it.")
+    managed = models.BooleanField(default=False, db_default=False, editable=False)
+    """It is a competition's phase. The competition pairs its players and shows its standings."""
+    hides_ratings = models.BooleanField(default=False, db_default=False, editable=False)
+    """Players are not told the live ratings when a match ends."""
     created_at = models.DateTimeField(default=timezone.now, editable=False)
+
+    objects = Ladders.as_manager()
 
     class Meta:
         ordering = ["created_at"]

@@ -17,6 +17,7 @@ class Status(models.TextChoices):
 class Visibility(models.TextChoices):
     PUBLIC = "public"
     PRIVATE = "private"
+    EMBARGOED = "embargoed"
 
 
 class Left(models.TextChoices):
@@ -32,6 +33,10 @@ class Left(models.TextChoices):
 class Matches(models.QuerySet["Match"]):
     def public(self) -> "Matches":
         return self.filter(visibility=Visibility.PUBLIC)
+
+    def from_the_queue(self) -> "Matches":
+        """All but a run's private matches, which have no clock and use none of the site's room."""
+        return self.exclude(visibility=Visibility.PRIVATE)
 
     def visible_to(self, user: object) -> "Matches":
         return self.all() if getattr(user, "is_staff", False) else self.public()

@@ -8,7 +8,9 @@ from django.apps import apps
 
 from tests.harness.site import ROOT
 
-PACKAGES = ("agents", "arena_lib", "arena_site", "leaderboard", "matches", "tournaments")
+PACKAGES = (
+    *("agents", "arena_lib", "arena_site", "competitions", "leaderboard", "matches", "tournaments"),
+)
 
 
 def nodes_of(source):

@@ -1,5 +1,6 @@
 """`/register_model` and `/register_mgc_model`."""
 
+from collections.abc import Callable
 from typing import Annotated
 
 import pydantic
@@ -29,7 +30,9 @@ class Registration(pydantic.BaseModel, strict=True, str_strip_whitespace=True):
 
 
 @csrf_exempt
-def register_model(request: HttpRequest) -> JsonResponse:
+def register_model(
+    request: HttpRequest, register: Callable[..., str] = registration.register
+) -> JsonResponse:
     if request.method != "POST":
         return JsonResponse(
             {"detail": "POST a JSON object."}, status=405, headers={"Allow": "POST"}
@@ -41,7 +44,7 @@ def register_model(request: HttpRequest) -> JsonResponse:
             return _refusal(403, known.why_idle)
         if not known and (why := limits.NEW_MODELS.refusal(limits.address_of(request))):
             return _refusal(429, why)
-        token = registration.register(
+        token = register(
             clean_name(form.model_name),
             form.description or "",
             form.email,

@@ -4,11 +4,11 @@ from django.http import HttpRequest, HttpResponse
 from ninja import NinjaAPI
 from ninja.errors import ValidationError
 
-from arena_site.api import downloads, games, history, players, reference, standings
+from arena_site.api import competitions, downloads, games, history, players, reference, standings
 from matches.records.selection import FilterError, UnknownNameError
 
 api = NinjaAPI(title="Arena", version="1", docs=reference.Page())
-for _part in (games, standings, players, history, downloads):
+for _part in (games, standings, players, history, downloads, competitions):
     api.add_router("", _part.router)
 
 

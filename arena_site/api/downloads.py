@@ -13,6 +13,8 @@ from matches.records import exports
 
 router = Router(tags=["Exports"])
 
+CSV, JSON_LINES = "text/csv; charset=utf-8", "application/x-ndjson; charset=utf-8"
+
 _fetcher = ThreadPoolExecutor(1, "export")
 """All downloads share one thread and database connection, so that they cannot starve moves."""
 
@@ -20,21 +22,21 @@ _fetcher = ThreadPoolExecutor(1, "export")
 @router.get("/export/results.csv")
 def results_csv(request: HttpRequest, filters: Query[ExportFilters]) -> StreamingHttpResponse:
     """CSV, with a row for every seat of each rated match that the filters select."""
-    return _attachment(exports.results_csv(filters.selection()), "results.csv", "text/csv")
+    return attachment(exports.results_csv(filters.selection()), "results.csv", CSV)
 
 
 @router.get("/export/transcripts.jsonl")
 def transcripts_jsonl(request: HttpRequest, filters: Query[ExportFilters]) -> StreamingHttpResponse:
     """A line of JSON for each ended match, with every turn's observation and reply."""
     chunks = exports.transcripts_jsonl(filters.selection())
-    return _attachment(chunks, "transcripts.jsonl", "application/x-ndjson")
+    return attachment(chunks, "transcripts.jsonl", JSON_LINES)
 
 
-def _attachment(chunks: Iterator[bytes], name: str, media_type: str) -> StreamingHttpResponse:
+def attachment(chunks: Iterator[bytes], name: str, media_type: str) -> StreamingHttpResponse:
     connection.close()  # Otherwise the request holds a connection until the download ends.
     return StreamingHttpResponse(
         _streamed(chunks),
-        content_type=f"{media_type}; charset=utf-8",
+        content_type=media_type,
         headers={"Content-Disposition": f'attachment; filename="{name}"'},
     )
 

@@ -10,6 +10,8 @@ from ninja import Field, Query, Router, Schema
 
 from arena_site.api.paging import Paging
 from arena_site.api.parameters import Filters, MatchFilters
+from competitions.records import embargo
+from competitions.records.embargo import reader_of
 from leaderboard.models import Result
 from matches.models import Match, Status
 from matches.records import transcripts
@@ -70,6 +72,7 @@ class SummaryOut(Schema):
 
 class MatchOut(SummaryOut):
     moves: list[MoveOut]
+    embargoed: bool = Field(False, description="A competition keeps some of it from this reader.")
 
 
 class MatchesOut(Schema):
@@ -121,7 +124,13 @@ def matches(request: HttpRequest, query: Query[MatchesIn]) -> Any:
 
 @router.get("/matches/{int:match_id}", response=MatchOut)
 def match(request: HttpRequest, match_id: int) -> Any:
-    """A match and its moves. Until it ends, only the actions that every seat was shown."""
+    """A match and its moves. Until it ends, only the actions that every seat was shown.
+
+    While a competition withholds it, only a seat's own team gets moves: give the team's key as a
+    bearer token.
+    """
+    if withheld := embargo.find(match_id):
+        return withheld.transcript(reader_of(request, withheld.phase.competition))
     return transcripts.for_public(get_object_or_404(Match.objects.public(), pk=match_id))
 
 

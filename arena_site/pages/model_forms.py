@@ -4,6 +4,7 @@ from typing import Any
 
 from django.contrib import messages
 from django.contrib.auth.decorators import login_required
+from django.core.exceptions import ValidationError
 from django.db import IntegrityError, transaction
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
@@ -21,6 +22,7 @@ from agents.providers.outcomes import EndpointError
 from arena_games import catalog
 from arena_lib import limits
 from arena_site.pages.owned_models import owned, resume
+from competitions.actions import entries
 from matches.actions import mending
 
 MODELS_AN_OWNER = 200
@@ -83,7 +85,14 @@ def _save_hosted(request: HttpRequest, form: EndpointForm) -> Player | None:
         check = _check(form)
         if form.errors:
             return None
-        saved, voided = mending.save_correction(endpoint)
+        try:
+            with transaction.atomic():
+                saved, voided = mending.save_correction(endpoint)
+                if saved.pk != before.pk:
+                    entries.follow_version(before, saved)
+        except ValidationError as error:
+            form.add_error(None, error)
+            return None
         _charge(request, check, saved)
     else:
         saved, voided = ownership.revise(endpoint), 0

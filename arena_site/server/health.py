@@ -55,7 +55,7 @@ class _SiteCollector(Collector):
         gauges = {
             "open_matches": (
                 "Waiting or live, on the whole site.",
-                Match.objects.public().open().count(),
+                Match.objects.from_the_queue().open().count(),
             ),
             "waiting_tickets": ("In the queue, on the whole site.", load.waiting()),
             "open_sockets": (

@@ -115,11 +115,12 @@ class Strengths:
         loose = np.bincount(group)[group] == 1
         anchors = -1 if self.field.anchor is None else group[self.field.anchor]
         preferred = np.where(group == anchors, -1, group)
+        preferred += len(group) * (loose & (preferred >= 0))  # Any real group comes first.
         adopted = preferred.copy()
         for each in games:
             own = loose[each.player]
             np.minimum.at(adopted, each.player[own], preferred[each.opponent[own]])
-        return np.where(adopted < 0, anchors, adopted)
+        return np.where(adopted < 0, anchors, adopted % len(group))
 
     def _working_variance(self, assumed: float) -> Floats:
         """The variance assumed for each deviation.

@@ -13,7 +13,7 @@ from arena_games import catalog
 from arena_games.catalog import game_title
 from leaderboard import rules
 from leaderboard.listing import INACTIVE_AFTER, Listing
-from leaderboard.models import OPEN, GameSummary, Ladder, PlayerSummary, Result
+from leaderboard.models import GameSummary, Ladder, PlayerSummary, Result
 from leaderboard.pages import charts
 from leaderboard.pages.cost_plot import CostPlot, cost_plot
 from leaderboard.pages.filters import Filters
@@ -38,7 +38,7 @@ def leaderboard(request: HttpRequest) -> HttpResponse:
         "shown": shown,
         "game": shown.game,
         "games": _games_on_offer(shown),
-        "ladders": Ladder.objects.exclude(pk=OPEN),
+        "ladders": Ladder.objects.of_the_site(),
         "filters": filters,
         "page": page,
         "leaders": ", ".join(row.name for row in page[:3]),

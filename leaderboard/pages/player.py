@@ -28,7 +28,7 @@ _OUTCOMES = {"win": "Won", "draw": "Drew", "loss": "Lost"}
 
 def player(request: HttpRequest, slug: str) -> HttpResponse:
     player = get_object_or_404(Player.objects.listed(), slug=slug)
-    every = list(Rating.objects.filter(player=player, games__gt=0).order_by("-games", "game"))
+    every = list(Rating.objects.filter(_shown(player), games__gt=0).order_by("-games", "game"))
     ladders = sorted({rating.ladder_id for rating in every}, key=lambda slug: (slug != OPEN, slug))
     try:
         ladder = find_ladder(request.GET.get("ladder") or next(iter(ladders), OPEN))
@@ -77,6 +77,11 @@ def player(request: HttpRequest, slug: str) -> HttpResponse:
         "recent": _recent(player),
     }
     return render(request, "leaderboard/player.html", context)
+
+
+def _shown(player: Player) -> Q:
+    """Its ratings and results, without those of competitions, which may be hidden."""
+    return Q(player=player) & ~Q(ladder__in=Ladder.objects.of_competitions())
 
 
 def _preview(ratings: Sequence[Rating]) -> str:
@@ -176,7 +181,7 @@ def _rivals(url: str, records_by_game: Iterable[list[list[int]]]) -> list[tuple[
 
 def _recent(player: Player) -> list[dict[str, Any]]:
     """Recent results, formatted here because templates format dates and numbers slowly."""
-    own = list(Result.objects.filter(player=player).order_by("-id")[:RECENT_MATCHES])
+    own = list(Result.objects.filter(_shown(player)).order_by("-id")[:RECENT_MATCHES])
     seats = Result.objects.filter(match_id__in=[result.match_id for result in own])
     company = defaultdict(list)
     for match, other, name in seats.values_list("match_id", "player", "player__name"):

@@ -14,7 +14,7 @@ from agents.models import Player
 from leaderboard import boards
 from leaderboard.maths.ranking import HUMANITY, Game, Ranking, Row
 from leaderboard.maths.seats import VIEWS, Seats, View
-from leaderboard.models import OPEN, GameSummary, Ladder, Rating, Standing, open_ladder
+from leaderboard.models import GameSummary, Ladder, Rating, Standing, open_ladder
 from leaderboard.rules import UNLINKED
 from leaderboard.standings import player_summaries, seats
 
@@ -24,7 +24,7 @@ _BATCH = 500
 def refresh(*, everything: bool = False) -> None:
     """Only boards that have a game whose ratings have moved are fitted again."""
     humanity = people.humanity()
-    for ladder in (open_ladder(), *Ladder.objects.exclude(pk=OPEN)):
+    for ladder in (open_ladder(), *Ladder.objects.of_the_site()):
         now = _fingerprints(ladder, humanity)
         summaries = GameSummary.objects.filter(ladder=ladder)
         before = {} if everything else dict(summaries.values_list("game", "fingerprint"))

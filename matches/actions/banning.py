@@ -15,7 +15,7 @@ def ban(players: QuerySet[Player]) -> list[Player]:
     """Returns those that were not banned before."""
     chosen = list(players)
     Player.objects.filter(pk__in=players).update(banned=True, banned_with_account=False)
-    _remove_from_play(chosen)
+    remove_from_play(chosen)
     return [player for player in chosen if not player.banned]
 
 
@@ -35,7 +35,7 @@ def stop_account(account: User) -> list[Player]:
         allowed = account.players.filter(banned=False)
         players = list(allowed)
         allowed.update(banned=True, banned_with_account=True)
-    _remove_from_play(players)
+    remove_from_play(players)
     return players
 
 
@@ -46,18 +46,18 @@ def restore_account(account: User) -> list[Player]:
     return lift_bans(account.players.filter(banned_with_account=True))
 
 
-def remove_from_match(seat: Seat) -> None:
+def remove_from_match(seat: Seat, how: str = "banned") -> None:
     """The seat resigns. A match that has not begun is void instead."""
     with saving.locked(seat.match_id) as match:
         if match.status == Status.WAITING:
-            ending.void(match, f"{seat} was banned before the match began.")
+            ending.void(match, f"{seat} was {how} before the match began.")
         else:
-            ending.forfeit(match, seat.number, Left.RESIGNED, f"{seat} was banned.")
+            ending.forfeit(match, seat.number, Left.RESIGNED, f"{seat} was {how}.")
 
 
-def _remove_from_play(players: Sequence[Player]) -> None:
+def remove_from_play(players: Sequence[Player], how: str = "banned") -> None:
     # Tickets go first. That waits for a pairing in progress, so its match is found below.
     Ticket.objects.filter(player__in=players, match=None).delete()
-    open_matches = Match.objects.open().public()
+    open_matches = Match.objects.open().from_the_queue()
     for seat in Seat.objects.filter(player__in=players, match__in=open_matches).order_by("match"):
-        remove_from_match(seat)
+        remove_from_match(seat, how)

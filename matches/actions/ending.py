@@ -47,12 +47,12 @@ def forfeit(match: Match, seat: int, why: Left, reason: str = "") -> None:
         settle_leavers(match, reason)
 
 
-def settle_leavers(match: Match, reason: str = "") -> None:
+def settle_leavers(match: Match, reason: str = "", *, may_play_on: bool = True) -> None:
     seats = saving.seats_of(match)
     match.is_clean = False
     if len(seats) <= 2:
         finish(match, [-1.0 if seat.left else 1.0 for seat in seats], reason or _who_left(seats))
-    elif bot := stand_in_for(match.game):
+    elif may_play_on and (bot := stand_in_for(match.game)):
         newly_left = match.seats.filter(stand_in=None).exclude(left="")
         leavers = set(newly_left.values_list("number", flat=True))
         newly_left.update(stand_in=bot)

@@ -1,7 +1,7 @@
 """Starting a match, and recording its seats' connections and disconnections."""
 
 import secrets
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from datetime import timedelta
 
 from django.conf import settings
@@ -15,7 +15,7 @@ from arena_games.steps import Setup, Step
 from arena_lib import sql
 from leaderboard.models import OPEN
 from matches.actions import ending, saving
-from matches.models import Match, Move, Seat, Status, Visibility
+from matches.models import Left, Match, Move, Seat, Status, Visibility
 from matches.runtime import nodes
 
 SEED_BITS = 53
@@ -26,9 +26,13 @@ RETURN_SECONDS = 10
 """A seat that reconnects after the server dropped its socket gets at least this long to move."""
 
 
+def new_setup(game: Game, seats: int) -> Setup:
+    return Setup(game.id, game.rules_version, secrets.randbits(SEED_BITS), seats)
+
+
 def deal(game: Game, seats: int) -> tuple[Setup, Step | GameBrokenError]:
     """Draw a seed and reset the game. Do this before any transaction: it can be slow."""
-    setup = Setup(game.id, game.rules_version, secrets.randbits(SEED_BITS), seats)
+    setup = new_setup(game, seats)
     return setup, opening_of(setup)
 
 
@@ -47,11 +51,13 @@ def start_match(
     rated: bool,
     paced: bool = False,
     ladder: str = OPEN,
+    visibility: Visibility = Visibility.PUBLIC,
 ) -> Match:
     """Seat the players in the order given."""
     join_seconds = min(max(settings.ARENA_TURN_SECONDS, JOIN_SECONDS[0]), JOIN_SECONDS[1])
     match = Match(
         ladder_id=ladder,
+        visibility=visibility,
         rated=rated,
         paced=paced,
         turn_seconds=settings.ARENA_TURN_SECONDS,
@@ -59,6 +65,27 @@ def start_match(
         deadline=timezone.now() + timedelta(seconds=join_seconds),
     )
     return _begin(match, setup, opening, players)
+
+
+@transaction.atomic
+def record_no_shows(
+    setup: Setup,
+    opening: Step | GameBrokenError,
+    players: Sequence[Player],
+    absent: Collection[int],
+    *,
+    ladder: str,
+    visibility: Visibility,
+) -> Match:
+    """Store a scheduled match that the players with these ids forfeited by never coming."""
+    match = Match(
+        ladder_id=ladder, visibility=visibility, rated=True, turn_seconds=0, worker_seats=[]
+    )
+    _begin(match, setup, opening, players, go_live=False)
+    if not match.ended:
+        match.seats.filter(player__in=absent).update(left=Left.NO_SHOW)
+        ending.settle_leavers(match, may_play_on=False)
+    return match
 
 
 def start_private_match(
@@ -71,7 +98,11 @@ def start_private_match(
 
 @transaction.atomic(savepoint=False)
 def _begin(
-    match: Match, setup: Setup, opening: Step | GameBrokenError, players: Sequence[Player]
+    match: Match,
+    setup: Setup,
+    opening: Step | GameBrokenError,
+    players: Sequence[Player],
+    go_live: bool = True,
 ) -> Match:
     step = opening if isinstance(opening, Step) else None
     match.game, match.rules_version = setup.game, setup.rules_version
@@ -94,7 +125,7 @@ def _begin(
         ending.void(match, ending.GAME_FAILED, str(opening))
         return match
     sql.insert(Move(match=match, number=0, messages=step.messages, views=step.views))
-    if all(seat.joined for seat in seats):
+    if go_live and all(seat.joined for seat in seats):
         _go_live(match, seats)
     return match
 

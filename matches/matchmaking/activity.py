@@ -10,7 +10,6 @@ from agents.hosting import budget
 from agents.models import Endpoint, Kind, Player
 from arena_games.game import Game
 from leaderboard.models import Fillers, Ladder
-from leaderboard.queries import ladder_of
 from matches.matchmaking import queue, self_queueing
 from matches.models import Ticket
 
@@ -47,9 +46,9 @@ def _why_idle(player: Player) -> str:
     try:
         if in_queue is None:
             queue.check_may_queue(player)
+        ladder = queue.ladder_for(player)
     except queue.QueueRefusedError as refusal:
         return str(refusal)
-    ladder = ladder_of(player.pk)
     if player.kind == Kind.HOSTED:
         return _obstacle_to_hosted(player.endpoint, ladder)
     if in_queue is None:

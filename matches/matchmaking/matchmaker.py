@@ -2,44 +2,36 @@
 
 import math
 import random
-from collections import defaultdict, deque
+from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
-from statistics import fmean
+from functools import partial
 
-from django.db import transaction
 from django.utils import timezone
 
 from agents.house import FILLER_POLICY, can_play, house_players
 from agents.models import Kind, Player
 from arena_games import catalog
-from arena_lib import sql
 from leaderboard.maths.skill import Skill
 from leaderboard.models import OPEN, Fillers, Ladder
 from leaderboard.queries import skills_of
 from matches.actions import starting
-from matches.matchmaking import one_match, parties, queue, self_queueing
+from matches.matchmaking import managed, one_match, queue, seating, self_queueing
 from matches.matchmaking.pairing import Entry, Group, pair
 from matches.models import Ticket
-from matches.runtime.hub import Update, hub
-
-_LOCK_TICKETS = """
-    SELECT id, player_id, match_id FROM matches_ticket WHERE id = ANY(%s) ORDER BY id FOR UPDATE
-"""
 
 _chance = random.SystemRandom()
-_recent_waits: deque[float] = deque(maxlen=100)
-
-
-def average_wait() -> float:
-    """The mean wait, in seconds, of the last tickets that this process paired."""
-    return fmean(list(_recent_waits) or [0.0])
 
 
 def make_matches(wait_for_backlog: Callable[[], None] = lambda: None) -> None:
     wait_for_backlog()
-    tickets = {ticket.pk: ticket for ticket in queue.waiting_tickets()}
-    if not tickets:
-        return
+    waiting = queue.waiting_tickets()
+    if tickets := {ticket.pk: ticket for ticket in waiting if not ticket.player.entered}:
+        _pair(tickets, wait_for_backlog)
+    if entered := [ticket for ticket in waiting if ticket.player.entered]:
+        managed.manager().pair(entered)
+
+
+def _pair(tickets: dict[int, Ticket], wait_for_backlog: Callable[[], None]) -> None:
     entries = _entries(list(tickets.values()))
     house = _House(tickets) if any(entry.house_may_fill for entry in entries) else None
     seats = {game.id: game.seats for game in catalog.games().values()}
@@ -104,7 +96,7 @@ class _House:
         bots_only = Ladder.objects.filter(pk__in=ladders, fillers=Fillers.BOTS)
         self._bots_only = set(bots_only.values_list("pk", flat=True)) if ladders else set()
         wanted = {ticket.opponent_id for ticket in tickets.values() if ticket.opponent_id}
-        challenged = Player.objects.active().filter(pk__in=wanted, kind=Kind.HOSTED)
+        challenged = Player.objects.active().filter(pk__in=wanted, kind=Kind.HOSTED, entered=False)
         self.players = {
             player.pk: player
             for player in (*house_players(), *challenged.select_related("endpoint"))
@@ -142,26 +134,5 @@ def _seat(group: Group, tickets: Sequence[Ticket], house: Sequence[Player]) -> N
     owners = [player.owner_id for player in players if player.owner_id]
     rated = game.ranked and len(set(owners)) == len(owners) and all(t.rated for t in tickets)
     setup, opening = starting.deal(game, len(players))
-    ids = [ticket.pk for ticket in tickets]
-    hosted = [player for player in house if player.kind == Kind.HOSTED]
-    people, party = one_match.people_among(players), tickets[0].party
-    with transaction.atomic():
-        if people and not one_match.claim(people):
-            return
-        if party and not parties.claim(party):
-            return
-        if hosted and not self_queueing.claim_room(hosted):
-            return
-        if sql.run(_LOCK_TICKETS, ids) != sorted((t.pk, t.player_id, None) for t in tickets):
-            return  # A player withdrew or signed in, or another process was quicker.
-        match = starting.start_match(
-            setup, opening, players, rated=rated, ladder=tickets[0].ladder_id
-        )
-        sql.run("UPDATE matches_ticket SET match_id = %s WHERE id = ANY(%s)", match.pk, ids)
-        if people:
-            one_match.keep_only_invitations(people)
-        if party:
-            parties.use_up(party, match)
-    for ticket in tickets:
-        _recent_waits.append((timezone.now() - ticket.created_at).total_seconds())
-        hub.publish(("ticket", ticket.pk), 1, Update(match, []))
+    start = partial(starting.start_match, setup, opening, players, ladder=tickets[0].ladder_id)
+    seating.seat(tickets, house, partial(start, rated=rated))

@@ -13,11 +13,11 @@ from agents.queries import players_by_id, refresh_state
 from arena_games import catalog
 from arena_games.game import Game
 from arena_lib import sql
-from leaderboard.models import Fillers, open_ladder
+from leaderboard.models import Fillers, Ladder, open_ladder
 from leaderboard.queries import ladder_of
-from matches.matchmaking import one_match
+from matches.matchmaking import managed, one_match
 from matches.matchmaking.pairing import LONG_STREAK
-from matches.models import GameSwitch, Left, Seat, Ticket
+from matches.models import GameSwitch, Left, Seat, Status, Ticket
 from matches.runtime import load
 from matches.runtime.nodes import THIS_NODE
 
@@ -76,11 +76,21 @@ def check_may_queue(player: Player) -> None:
         raise QueueRefusedError(f"A player may hold {TICKETS_A_PLAYER} places in the queue.")
     if ever_absent:
         _check_cool_down(player, now)
+    if player.entered:
+        ladder_for(player)
+
+
+def ladder_for(player: Player) -> Ladder:
+    """Raises `QueueRefusedError` for a competition's entry that has nothing to play now."""
+    return managed.manager().ladder_for(player) if player.entered else ladder_of(player.pk)
 
 
 def _check_cool_down(player: Player, now: datetime) -> None:
     no_shows = Seat.objects.filter(
-        player=player, left=Left.NO_SHOW, match__ended_at__gt=now - NO_SHOW_MEMORY
+        player=player,
+        left=Left.NO_SHOW,
+        match__status=Status.VOID,  # A no-show that was rated as a loss kept nobody waiting.
+        match__ended_at__gt=now - NO_SHOW_MEMORY,
     )
     times = sorted(filter(None, no_shows.values_list("match__ended_at", flat=True)))
     if len(times) > NO_SHOWS_ALLOWED and (wait := times[-1] + COOL_DOWN - now) > timedelta(0):
@@ -107,7 +117,7 @@ def enqueue(
     """
     refresh_state(player)  # A socket may have loaded its player long ago.
     check_may_queue(player)
-    ladder = open_ladder() if opponent or party else ladder_of(player.pk)
+    ladder = open_ladder() if opponent or party else ladder_for(player)
     if ladder.games and not (games := [game for game in games if game.id in ladder.games]):
         raise QueueRefusedError(
             f"You play on {ladder.name}, whose games are {', '.join(ladder.games)}."

@@ -64,6 +64,5 @@ def _active_models() -> list[Player]:
     """The models to offer. Listing those now in the queue would reveal a person's next opponent."""
     hosted = Q(kind=Kind.HOSTED, owner__isnull=False)
     recent = Q(kind=Kind.REMOTE, rating__played_at__gt=timezone.now() - LATELY)
-    return list(
-        Player.objects.active().filter(hosted | recent).distinct().order_by("key")[:MODELS_OFFERED]
-    )
+    free = Player.objects.active().filter(hosted | recent, entered=False)
+    return list(free.distinct().order_by("key")[:MODELS_OFFERED])

@@ -15,6 +15,7 @@ from matches.models import Match, Matches, Status, Visibility
 from matches.pages import drawings, wording
 from matches.pages.scenes import Scene
 from matches.records import sent_prompts, transcripts
+from matches.records.own_seats import OwnSeats
 
 LISTED_MATCHES = 12
 EVERYTHING, PUBLIC = "all", "public"
@@ -49,13 +50,19 @@ def match(request: HttpRequest, match_id: int) -> HttpResponse:
     own = match.seats.filter(player=player).first() if player else None
     context = {"match": match, "game": catalog.games().get(match.game), "own": own}
     if match.ended:
-        template = "stage" if request.headers.get("HX-Target") == "stage" else "replay"
-        return render(request, f"matches/{template}.html", context | _replay(request, match))
+        return replay(request, match, context)
     template = "seat" if own and not own.left else "spectate"
     return render(request, f"matches/{template}.html", context)
 
 
-def _replay(request: HttpRequest, match: Match) -> dict[str, Any]:
+def replay(
+    request: HttpRequest, match: Match, context: dict[str, Any], only: OwnSeats | None = None
+) -> HttpResponse:
+    template = "stage" if request.headers.get("HX-Target") == "stage" else "replay"
+    return render(request, f"matches/{template}.html", context | _replay(request, match, only))
+
+
+def _replay(request: HttpRequest, match: Match, only: OwnSeats | None) -> dict[str, Any]:
     seats = list(match.seats.select_related("player", "stand_in"))
     moves = list(match.moves.defer("views"))
     asked = request.GET.get("turn", "")
@@ -64,22 +71,30 @@ def _replay(request: HttpRequest, match: Match) -> dict[str, Any]:
         if asked.isdecimal() and len(asked) < 9
         else match.move_count
     )
+    readable = [seat for seat in seats if not only or seat.number in only.numbers]
+    points_of_view = [EVERYTHING] * (not only) + [str(seat.number) for seat in readable] + [PUBLIC]
     seen_by = request.GET.get("as", "")
-    seen_by = seen_by if seen_by in (PUBLIC, *(str(seat.number) for seat in seats)) else EVERYTHING
+    seen_by = seen_by if seen_by in points_of_view else points_of_view[0]
     calls = Call.objects.filter(match_id=match.pk, error="").order_by("id")
     names = wording.names_in(match, seats)
+    if only:
+        calls = calls.filter(player__in=[seat.player_id for seat in readable])
+        for each in moves:
+            only.censor(each)
     by_move = {call.move_number: call for call in calls}
     context = {
         "seats": seats,
+        "readable": readable,
+        "only": only,
         "preview_title": f"{catalog.game_title(match.game)}: {' vs '.join(names)}",
-        "download": drawings.download_of(match.game),
+        "download": None if only else drawings.download_of(match.game),
         "number": number,
         "seen_by": seen_by,
         "viewer": Viewer(None, False, names),
         "moves": [
             (move, seats[move.seat], by_move.get(move.number))
             for move in moves
-            if move.seat is not None
+            if move.seat is not None and (move.public or seats[move.seat] in readable)
         ],
     }
     if not moves:  # The game failed before it began.
@@ -100,11 +115,12 @@ def _replay(request: HttpRequest, match: Match) -> dict[str, Any]:
     secrets = [view_for(each.number, move.views) for each in seats if seen_by == EVERYTHING]
     viewer = Viewer(as_seat, False, names, secrets)
     drawing, log = scene.shown(match, view_for(as_seat, move.views), viewer)
+    mover = seats[move.seat] if move.seat is not None else None
     return context | {
         "move": move,
-        "mover": seats[move.seat] if move.seat is not None else None,
+        "mover": mover,
         "call": by_move.get(number),
-        "sent": sent_prompts.of_move(match, moves[: number + 1]),
+        "sent": sent_prompts.of_move(match, moves[: number + 1]) if mover in readable else None,
         "scene": scene,
         "viewer": viewer,
         "drawing": drawing,
@@ -118,6 +134,10 @@ def download(request: HttpRequest, match_id: int, extension: str) -> HttpRespons
     Unlike the API, this serves a private match to those who can see its replay.
     """
     match = get_object_or_404(Match.objects.visible_to(request.user).ended(), pk=match_id)
+    return as_file(request, match, extension)
+
+
+def as_file(request: HttpRequest, match: Match, extension: str) -> HttpResponse:
     headers = {"Content-Disposition": f'attachment; filename="arena-{match.pk}.{extension}"'}
     if extension == "json":
         return JsonResponse(transcripts.for_public(match), headers=headers)

@@ -6,14 +6,12 @@ No cursor or transaction is open between two chunks, so any thread may ask for t
 import csv
 import io
 import json
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from datetime import datetime
 from typing import Any
 
-from django.db.models import QuerySet
-
 from leaderboard.models import Result
-from matches.models import Match
+from matches.models import Match, Matches
 from matches.records import transcripts
 from matches.records.selection import Selection
 
@@ -31,18 +29,23 @@ _FORMULA_STARTS = ("=", "+", "-", "@", "'")
 """Prefixes that a spreadsheet runs as a formula. Our escape is escaped too, to be reversible."""
 
 
-def results_csv(selection: Selection) -> Iterator[bytes]:
-    yield _csv([COLUMNS])
-    for batch in selection.batches(_ended().only("id"), MATCHES_A_BATCH):
+def results_csv(selection: Selection, among: Matches | None = None) -> Iterator[bytes]:
+    """`among` defaults to the public matches."""
+    yield as_csv([COLUMNS])
+    for batch in selection.batches(_ended(among).only("id"), MATCHES_A_BATCH):
         results = Result.objects.filter(match_id__in=[match.pk for match in batch])
         lookups = [_LOOKUPS.get(column, column) for column in COLUMNS]
-        yield _csv(results.order_by("match_id", "seat").values_list(*lookups))
+        yield as_csv(results.order_by("match_id", "seat").values_list(*lookups))
 
 
-def transcripts_jsonl(selection: Selection) -> Iterator[bytes]:
-    for batch in selection.batches(_ended(), MATCHES_A_BATCH):
+def transcripts_jsonl(
+    selection: Selection,
+    among: Matches | None = None,
+    edit: Callable[[dict[str, Any]], dict[str, Any]] = lambda record: record,
+) -> Iterator[bytes]:
+    for batch in selection.batches(_ended(among), MATCHES_A_BATCH):
         for matches in _by_moves(batch):
-            yield from _in_chunks(_json_lines(transcripts.for_export(matches)))
+            yield from _in_chunks(_json_lines(map(edit, transcripts.for_export(matches))))
 
 
 def _json_lines(matches: Iterable[dict[str, Any]]) -> Iterator[str]:
@@ -69,8 +72,8 @@ def _in_chunks(pieces: Iterable[str]) -> Iterator[bytes]:
     yield bytes(chunk)
 
 
-def _ended() -> QuerySet[Match]:
-    return Match.objects.public().ended()
+def _ended(among: Matches | None) -> Matches:
+    return (Match.objects.public() if among is None else among).ended()
 
 
 def _by_moves(matches: Iterable[Match]) -> Iterator[list[Match]]:
@@ -85,7 +88,7 @@ def _by_moves(matches: Iterable[Match]) -> Iterator[list[Match]]:
     yield group
 
 
-def _csv(rows: Iterable[Iterable[Any]]) -> bytes:
+def as_csv(rows: Iterable[Iterable[Any]]) -> bytes:
     text = io.StringIO()
     csv.writer(text, lineterminator="\n").writerows(map(_cell, row) for row in rows)
     return text.getvalue().encode()

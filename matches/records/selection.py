@@ -12,7 +12,7 @@ from arena_games import catalog
 from leaderboard import listing
 from leaderboard.listing import Listing
 from leaderboard.maths.seats import View
-from leaderboard.models import Outcome
+from leaderboard.models import Ladder, Outcome
 from matches.models import Match, Seat
 from matches.records import seat_filters
 
@@ -171,6 +171,8 @@ def find_game(name: str) -> str:
 
 
 def _find_ladder(slug: str) -> str:
+    if slug.isprintable() and Ladder.objects.of_competitions().filter(pk=slug).exists():
+        return slug
     try:
         return listing.find_ladder(slug).slug
     except listing.NotFoundError as error:

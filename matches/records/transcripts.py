@@ -9,6 +9,7 @@ from agents.models import Call
 from arena_games.steps import Line, lines_for
 from matches.models import Match, Move, Seat
 from matches.records import sent_prompts
+from matches.records.own_seats import OwnSeats
 
 FORMAT_VERSION = 1
 """The format of exported transcripts. Raise it when a key is removed or changes its meaning."""
@@ -43,11 +44,25 @@ def for_public(match: Match) -> dict[str, Any]:
         usages = _usages([match])
         shown = [_move(move, usages) for move in moves]
     else:
-        shown = [
-            dict.fromkeys(_move(move, {})) | {"seat": move.seat, "action": move.action}
-            for move in moves.filter(public=True)
-        ]
+        shown = [_action(move) for move in moves.filter(public=True)]
     return summaries([match])[0] | {"moves": shown}
+
+
+def for_own_seats(match: Match, own: OwnSeats) -> dict[str, Any]:
+    """Another seat's move is there only as an action that every seat was shown."""
+    if not match.ended:
+        return for_public(match)
+    usages = _usages([match])
+    shown = [
+        _move(move, usages) if move.seat in own.numbers else _action(move)
+        for move in match.moves.exclude(seat=None).defer("messages", "views")
+        if move.public or move.seat in own.numbers
+    ]
+    return own.summary(summaries([match])[0]) | {"moves": shown}
+
+
+def _action(move: Move) -> dict[str, Any]:
+    return dict.fromkeys(_move(move, {})) | {"seat": move.seat, "action": move.action}
 
 
 def for_export(ended: Sequence[Match]) -> Iterator[dict[str, Any]]:

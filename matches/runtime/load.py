@@ -11,7 +11,7 @@ from arena_lib import sql
 from matches.models import Ticket
 
 WAITING = "match_id IS NULL AND expires_at > %s"
-OPEN = "FROM matches_match m WHERE ended_at IS NULL AND visibility = 'public'"
+OPEN = "FROM matches_match m WHERE ended_at IS NULL AND visibility <> 'private'"
 REUSE_SECONDS = 1.0
 PROCESSES = 20
 """A cached count assumes that up to this many processes admit tickets as fast as this one."""

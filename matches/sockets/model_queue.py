@@ -11,7 +11,7 @@ from agents.models import Player
 from agents.names import name_key
 from arena_games import catalog
 from arena_lib.threads import queueing
-from matches.matchmaking import matchmaker, queue
+from matches.matchmaking import queue, seating
 from matches.models import Match
 from matches.sockets.base import CommandError
 from matches.sockets.tickets import TicketSocket
@@ -54,7 +54,7 @@ class QueueSocket(TicketSocket):
 
     async def queued(self, waiting: int) -> None:
         await self.send_command(
-            "queued", avg_queue_time=matchmaker.average_wait(), num_players_in_queue=waiting
+            "queued", avg_queue_time=seating.average_wait(), num_players_in_queue=waiting
         )
 
     async def found(self, match: Match) -> None:

@@ -1,14 +1,15 @@
 """What a seat is told when its part in a match is over."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from agents.models import Player
 from agents.queries import players_by_id
 from leaderboard import recording
-from leaderboard.models import Outcome
+from leaderboard.maths.skill import Skill
+from leaderboard.models import Ladder, Outcome
 from leaderboard.queries import rating_changes
 from matches.actions import placings, saving
-from matches.models import Match, Status
+from matches.models import Match, Status, Visibility
 
 PENDING = "pending"
 """The outcome of a seat that left after being eliminated, until its match ends."""
@@ -37,6 +38,15 @@ class SeatResult:
 
 def seat_result(match: Match, number: int) -> SeatResult:
     """For a finished match, or for a seat that has left a live one."""
+    result = _rated_result(match, number)
+    withheld = match.visibility == Visibility.EMBARGOED
+    if withheld and Ladder.objects.filter(pk=match.ladder_id, hides_ratings=True).exists():
+        unrated = [replace(opponent, mu=Skill().mu) for opponent in result.opponents]
+        return replace(result, mu=Skill().mu, change=0.0, opponents=unrated)
+    return result
+
+
+def _rated_result(match: Match, number: int) -> SeatResult:
     seats = saving.seats_of(match)
     seat, ids = seats[number], [each.player_id for each in seats]
     rated, as_guest = [each.rated_player_id for each in seats], seat.rated_as_id is not None

@@ -5,10 +5,7 @@ from types import SimpleNamespace
 
 import pytest
 import requests
-from django.apps import apps
-from django.contrib.admindocs.views import simplify_regex
 from django.contrib.auth.models import User
-from django.urls import URLResolver, get_resolver
 from websockets.exceptions import InvalidStatus
 
 from agents import credentials, people
@@ -20,7 +17,9 @@ from matches.actions.moving import submit_move
 from matches.matchmaking.play_requests import PlayRequest
 from matches.sockets.routing import sockets
 from tests.harness.clients import Model, Socket, seated
+from tests.harness.cups import Cup
 from tests.harness.researcher import Researcher
+from tests.harness.routes import routes, stored, text_of
 from tournaments.models import Run
 
 VISITORS = ("stranger", "guest", "another owner", "banned")
@@ -32,24 +31,26 @@ PUBLIC = """
     /api/v1/players /api/v1/players/<slug> /api/v1/matches /api/v1/results /admin/login/
     /api/v1/export/results.csv /api/v1/export/transcripts.jsonl /matches/
     /drawings.css /leaderboard/cite/ /leaderboard/cited/<key>/ /leaderboard/cited/<key>/data
+    /competitions/ /competitions/<competition>/ /competitions/<competition>/record/
+    /competitions/<competition>/matches/ /competitions/<competition>/schedule/ /api/v1/competitions
+    /api/v1/competitions/<competition> /api/v1/competitions/<competition>/standings
+    /api/v1/competitions/<competition>/record
 """
 IF_THE_MATCH_IS_PUBLIC = (
     "/matches/<match_id>/ /matches/<match_id>/game.<extension> /api/v1/matches/<match_id>"
 )
-ANY_ACCOUNT = "/models/ /models/new/ /models/claim/ /models/test/"
+ANY_ACCOUNT = """
+    /models/ /models/new/ /models/claim/ /models/test/ /competitions/new/
+    /competitions/<competition>/join/
+"""
 NOT_THEIRS = """
     /models/<player_id>/ /models/<player_id>/edit/ /models/<player_id>/test/ /events /metrics
     /matches/<match_id>/rematch/ /matches/<match_id>/report/
     /tournaments/<run_id>/ /tournaments/<run_id>/publish/
+    /competitions/<competition>/edit/ /competitions/<competition>/organise/
+    /competitions/<competition>/teams/<team_id>/ /api/v1/competitions/<competition>/dataset.zip
+    /api/v1/competitions/<competition>/team/matches.jsonl
 """
-
-
-def routes(patterns=None, prefix=""):
-    for each in patterns or get_resolver().url_patterns:
-        if isinstance(each, URLResolver):
-            yield from routes(each.url_patterns, prefix + str(each.pattern))
-        else:
-            yield re.sub(r"<\w+:", "<", simplify_regex(prefix + str(each.pattern)))
 
 
 def audience(route):
@@ -82,12 +83,15 @@ def theirs(transactional_db):
         if match is not live:
             ending.leave(match.seats.first())
     run = Run.objects.create(kind="rank", label="secret run", profile={})
+    cup = Cup()
+    team = cup.team("theirs")
     secrets = ["secret.example", "sk-secret", "secret error", "secret plan", "secret run"]
-    secrets += [sealed, remote.token_hash, str(live.seed), str(private.seed)]
+    secrets += [sealed, remote.token_hash, str(live.seed), str(private.seed), team.key_hash]
     values = {
         "player_id": [remote.pk, hosted.pk],
         "match_id": [live.pk, ended.pk, private.pk],
         "run_id": [run.pk],
+        "competition": [cup.slug],
         "slug": [remote.slug, hosted.slug],
         "game_id": ["Chess-v0"],
         "code": [PlayRequest.among_friends([chess.id]).invitation],
@@ -103,11 +107,6 @@ def become(visitor, client):
     Player.objects.filter(owner__username="banned").update(banned=True)
 
 
-def stored():
-    models = [m for m in apps.get_models() if m._meta.app_label not in ("sessions", "account")]
-    return {model: list(model.objects.order_by("pk").values()) for model in models}
-
-
 @pytest.mark.filterwarnings("ignore:StreamingHttpResponse must consume")
 @pytest.mark.parametrize("visitor", VISITORS)
 def test_no_route_shows_or_changes_what_is_anothers(client, theirs, visitor):
@@ -117,7 +116,8 @@ def test_no_route_shows_or_changes_what_is_anothers(client, theirs, visitor):
     for route in sorted(set(routes()) - {"/accounts/logout/"}):
         named = re.search(r"<(\w+)>", route)
         for value in theirs.values.get(named and named[1], [1]):
-            path = re.sub(r"<\w+>", str(value), route.replace("<extension>", "pgn"))
+            path = route.replace("<extension>", "pgn").replace("<team_id>", str(theirs.team.pk))
+            path = re.sub(r"<\w+>", str(value), path)
             allowed = audience(route)
             closed = (
                 allowed is NOT_THEIRS
@@ -126,8 +126,8 @@ def test_no_route_shows_or_changes_what_is_anothers(client, theirs, visitor):
             )
             posted = client.post(path, form)
             for answer in (client.get(path + query), posted):
-                body = b"".join(answer) if answer.streaming else answer.content
-                assert not [each for each in theirs.secrets if each in body.decode()], path
+                body = text_of(answer)
+                assert not [each for each in theirs.secrets if each in body], path
                 assert answer.status_code < 500 or path == "/healthz", path
                 to_log_in = "/login/" in answer.get("Location", "") or path == "/admin/logout/"
                 assert not closed or to_log_in or answer.status_code in (403, 404, 405), path

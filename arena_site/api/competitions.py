@@ -1,0 +1,123 @@
+"""Competitions: their standings, their record and their data."""
+
+from datetime import datetime
+from typing import Any
+
+from django.http import HttpRequest, StreamingHttpResponse
+from ninja import Field, Query, Router, Schema
+from ninja.errors import HttpError
+
+from arena_site.api.downloads import JSON_LINES, attachment
+from arena_site.api.paging import Paging
+from arena_site.api.parameters import Text
+from competitions.config.definition import Definition
+from competitions.models import Competition
+from competitions.records import dataset, embargo
+from competitions.standings import tables
+from competitions.standings.contest import Row
+
+router = Router(tags=["Competitions"])
+
+
+class CompetitionOut(Schema):
+    slug: str
+    name: str = Field(validation_alias="definition.name")
+    phase: str = Field(validation_alias="current_phase.plan.name")
+    state: str = Field(validation_alias="current_phase.state", description="The phase's.")
+    released_at: datetime | None
+
+
+class CompetitionsOut(Schema):
+    items: list[CompetitionOut]
+    next: str | None
+
+
+class DefinedOut(CompetitionOut):
+    definition: Definition
+
+
+class TableIn(Schema):
+    phase: Text = Field("", description="Its name. Default: the current one.")
+    track: Text = Field("", description="Its name. Default: the first.")
+    division: Text = Field("", description="Its name. Default: all.")
+
+
+class TableOut(Schema):
+    phase: str
+    track: str
+    state: str = Field(description="The phase's: pending, open, closing or closed.")
+    hidden: bool = Field(description="There are no items until the phase closes.")
+    items: list[Row]
+
+
+class ActOut(Schema):
+    at: datetime
+    by: str
+    what: str
+    reason: str
+    is_notice: bool
+
+
+class RecordOut(Schema):
+    items: list[ActOut]
+    next: str | None
+
+
+def _find(slug: str) -> Competition:
+    if slug.isprintable() and (found := Competition.objects.filter(slug=slug).first()):
+        return found
+    raise HttpError(404, f"No competition has the slug {slug!r:.120}.")
+
+
+@router.get("/competitions", response=CompetitionsOut)
+def competitions(request: HttpRequest, query: Query[Paging]) -> Any:
+    """Newest first."""
+    listed = Competition.objects.filter(listed=True).prefetch_related("phases")
+    return query.page(listed, {"-id": int})
+
+
+@router.get("/competitions/{competition}", response=DefinedOut)
+def competition(request: HttpRequest, competition: str) -> Any:
+    """A competition and its definition."""
+    return _find(competition)
+
+
+@router.get("/competitions/{competition}/standings", response=TableOut)
+def standings(request: HttpRequest, competition: str, query: Query[TableIn]) -> Any:
+    """One track in one phase, best first. An entry that is short of matches has no rank."""
+    found = _find(competition)
+    try:
+        table = tables.find(found, query.phase, query.track, query.division)
+    except tables.UnknownPartError as error:
+        raise HttpError(404, str(error)) from None
+    hidden = table.phase.hides_standings and not found.is_run_by(request.user)
+    return {
+        "phase": str(table.phase),
+        "track": table.track.name,
+        "state": table.phase.state,
+        "hidden": hidden,
+        "items": [] if hidden else table.rows(),
+    }
+
+
+@router.get("/competitions/{competition}/record", response=RecordOut)
+def record(request: HttpRequest, competition: str, query: Query[Paging]) -> Any:
+    """Every ruling and notice, newest first."""
+    return query.page(_find(competition).acts.all(), {"-id": int})
+
+
+@router.get("/competitions/{competition}/team/matches.jsonl")
+def own_matches(request: HttpRequest, competition: str) -> StreamingHttpResponse:
+    """A team's ended matches, each with its own turns. Give the team's key as a bearer token."""
+    if (team := embargo.reader_of(request, _find(competition)).team) is None:
+        raise HttpError(403, "Send your team's key as a bearer token, or sign in as a member.")
+    return attachment(embargo.transcripts_of(team), "matches.jsonl", JSON_LINES)
+
+
+@router.get("/competitions/{competition}/dataset.zip")
+def data_set(request: HttpRequest, competition: str) -> StreamingHttpResponse:
+    """Every match, the standings and a data card. Before the release, only for organisers."""
+    found = _find(competition)
+    if not (found.released_at or found.is_run_by(request.user)):
+        raise HttpError(403, f"{found} has not been released yet.")
+    return attachment(dataset.as_zip(found), dataset.name_of(found), "application/zip")

@@ -1,0 +1,55 @@
+import json
+from argparse import ArgumentParser
+from pathlib import Path
+from typing import Any
+
+from django.core.management import BaseCommand, CommandError
+
+from arena_lib.terminal import printable
+from competitions.standings import data_files
+from competitions.standings.contest import Contest, Row, agree
+from leaderboard.files.saved_table import BadFile
+
+
+class Command(BaseCommand):
+    help = "Work a competition's standings out again from its data set, and check them."
+    requires_system_checks: list[str] = []
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument("file", type=Path, help="the data set, zipped or unpacked")
+        parser.add_argument("--json", action="store_true", help="print JSON, not tables")
+
+    def handle(self, *args: Any, file: Path, **options: Any) -> None:
+        try:
+            tables = [(contest, contest.standings()) for contest in data_files.read(file)]
+        except BadFile as error:
+            raise CommandError(printable(f"{file}: {error}")) from None
+        differing = [_title(each) for each, rows in tables if not agree(rows, each.published)]
+        if options["json"]:
+            listed = [
+                {"phase": each.phase, "track": each.track, "items": [vars(row) for row in rows]}
+                for each, rows in tables
+            ]
+            self.stdout.write(json.dumps({"as_published": not differing, "tables": listed}))
+        else:
+            self.stdout.write("\n\n".join(_table(contest, rows) for contest, rows in tables))
+            self.stdout.write("\nThese are the published standings." * (not differing))
+        if differing:
+            raise CommandError(f"These differ from the published standings: {'; '.join(differing)}")
+
+
+def _title(contest: Contest) -> str:
+    return printable(f"{contest.phase}, {contest.track}")
+
+
+def _table(contest: Contest, rows: list[Row]) -> str:
+    lines = [_title(contest)]
+    for division in sorted({row.division for row in rows}):
+        heading = f"{'Rank':>5} {'Could be':>9} {'Rating':>7} {'Low':>6} {'High':>6} {'Matches':>8}"
+        lines.append(f"{heading}  {printable(division) or 'Entry'}")
+        for row in sorted((r for r in rows if r.division == division), key=lambda r: not r.rank):
+            could_be = f"{row.best_rank} to {row.worst_rank}" if row.tied else ""
+            figures = f"{row.rating:7.1f} {row.low:6.1f} {row.high:6.1f} {row.matches:8}"
+            name = printable(f"{row.name} ({row.team})")
+            lines.append(f"{row.rank or 'short':>5} {could_be:>9} {figures}  {name}")
+    return "\n".join(lines)

@@ -1,0 +1,1 @@
+"""Every change to a competition. Each raises `RefusedError` with words for whoever asked."""

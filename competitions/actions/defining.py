@@ -1,0 +1,107 @@
+"""Creating a competition, and changing its definition."""
+
+from collections.abc import Iterator
+from datetime import datetime
+
+from django.contrib.auth.models import User
+from django.db import IntegrityError, transaction
+from django.db.models import F
+from django.db.models.functions import Lower
+
+from competitions.actions import phases
+from competitions.config.definition import Definition
+from competitions.models import Competition, Phase, PhaseState, RefusedError, ladder_slug
+from leaderboard.models import Fillers, Ladder
+
+RUNNING_AN_ORGANISER = 10
+
+
+def create(definition: Definition, by: str, creator: User | None = None) -> Competition:
+    """The definition must have passed `checking.check`."""
+    if creator and not creator.is_superuser:
+        running = Competition.objects.filter(organisers=creator, released_at=None)
+        if running.count() >= RUNNING_AN_ORGANISER:
+            raise RefusedError(f"An account may run {RUNNING_AN_ORGANISER} competitions at once.")
+    competition = Competition(slug=definition.slug)
+    try:
+        with transaction.atomic():
+            _store(competition, definition, creator)
+            competition.record(by, f"Created {competition}.")
+    except IntegrityError:
+        raise RefusedError(f"The slug {definition.slug} is taken. Choose another.") from None
+    phases.catch_up(competition)
+    return competition
+
+
+def update(
+    competition: Competition, new: Definition, by: str, reason: str, editor: User | None = None
+) -> list[str]:
+    """Returns what changed. Moving a phase's dates is how it is rescheduled."""
+    if competition.released_at:
+        raise RefusedError(f"{competition} has been released, so it cannot change.")
+    with transaction.atomic():
+        old = competition.definition
+        _store(competition, new, editor)
+        if changes := list(_changes(old, competition.definition)):
+            competition.record(by, " ".join(changes), reason)
+            competition.phases.filter(state=PhaseState.PENDING).update(obstacle="")
+        if new.divisions and competition.teams.filter(division="").update(
+            division=new.divisions[0]
+        ):
+            competition.phases.update(revision=F("revision") + 1)
+    phases.catch_up(competition)
+    return changes
+
+
+def _store(competition: Competition, definition: Definition, also_run_by: User | None) -> None:
+    names = [name.lower() for name in definition.organisers]
+    organisers = set[User](User.objects.annotate(name=Lower("username")).filter(name__in=names))
+    if also_run_by and not (also_run_by.is_superuser and competition.pk):
+        organisers.add(also_run_by)
+    competition.definition = definition.model_copy(
+        update={"organisers": sorted(user.username for user in organisers)}
+    )
+    competition.defined = competition.definition.model_dump(mode="json")
+    competition.save(update_fields=["defined"] if competition.pk else None)
+    competition.organisers.set(organisers)
+    for index, plan in enumerate(definition.phases):
+        settings = {
+            "name": f"{definition.name}: {plan.name}"[:100],
+            "games": definition.games,
+            "fillers": Fillers.HOUSE if definition.fillers else Fillers.NOBODY,
+            "managed": True,
+            "hides_ratings": plan.hide_standings,
+        }
+        slug = ladder_slug(definition.slug, index + 1)
+        ladder, _ = Ladder.objects.update_or_create(pk=slug, defaults=settings)
+        Phase.objects.get_or_create(competition=competition, index=index, ladder=ladder)
+    competition.phases.filter(index__gte=len(definition.phases)).delete()
+
+
+def _changes(old: Definition, new: Definition) -> Iterator[str]:
+    for key, value in new:
+        before = getattr(old, key)
+        if value == before:
+            continue
+        if key == "rules":
+            yield "Changed the rules."
+        elif key not in ("tracks", "phases"):
+            yield _changed(key, before, value)
+        elif len(before) != len(value):
+            yield _changed(key, *([each.name for each in parts] for parts in (before, value)))
+        for was, now in zip(before, value, strict=False) if key in ("tracks", "phases") else ():
+            for name, setting in now:
+                if setting != getattr(was, name):
+                    yield _changed(f"{was.name}: {name}", getattr(was, name), setting)
+
+
+def _changed(what: str, before: object, after: object) -> str:
+    return f"Changed {what} from {_shown(before)} to {_shown(after)}."
+
+
+def _shown(value: object) -> str:
+    if isinstance(value, datetime):
+        return f"{value:%Y-%m-%d %H:%M} UTC"
+    if isinstance(value, list):
+        return ", ".join(value) or "none"
+    return str(value).lower() if value is None or isinstance(value, bool) else str(value)

@@ -1,0 +1,119 @@
+"""Entering a team's models, withdrawing them, and naming one for the final."""
+
+from collections.abc import Sequence
+
+from django.db import IntegrityError, transaction
+from django.utils import timezone
+
+from agents import registration
+from agents.credentials import hash_token, new_token
+from agents.models import Kind, Player
+from agents.names import name_key
+from competitions.actions import teams
+from competitions.config.definition import Track
+from competitions.models import Entry, PhaseState, RefusedError, ReplacedKey, Team, TeamState
+from matches.models import Ticket
+
+
+def register(
+    name: str, description: str, email: str, token: str | None, small: bool, address: str = ""
+) -> str:
+    """As `registration.register`, but a team's key in place of the email makes it an entry."""
+    if team := teams.with_key(email):
+        model = Player(name=name, description=description, small=small, address=address)
+        try:
+            return _register_entry(team, model, token or new_token())
+        except RefusedError as error:
+            # Not a clash, since clients take one to be about the email and would play on.
+            raise registration.ClosedError(str(error)) from None
+        except IntegrityError:
+            raise registration.ClashError("Another model has that name or that token.") from None
+    if ReplacedKey.objects.filter(pk=hash_token(email)).exists():
+        raise registration.ClosedError("That team key has been replaced. Use the new one.")
+    return registration.register(name, description, email, token, small, address)
+
+
+@transaction.atomic
+def _register_entry(team: Team, model: Player, token: str) -> str:
+    _lock(team)
+    known = Player.objects.filter(key=name_key(model.name)).first()
+    if known is None:
+        model.kind, model.token_hash = Kind.REMOTE, hash_token(token)
+        model.save()
+        _enter(team, model)
+    elif known.kind == Kind.REMOTE and team.entries.filter(player=known).exists():
+        if known.token_hash not in ("", hash_token(token)):
+            raise registration.ClashError(
+                f"Your entry {known} has a different token. Give that token, or use a new name. "
+                "Replacing the team's key clears the token of every entry."
+            )
+        Player.objects.filter(pk=known.pk).update(token_hash=hash_token(token))
+    elif known.kind == Kind.REMOTE and known.token_hash == hash_token(token):
+        _enter(team, known)
+    else:
+        raise RefusedError(f"Another player is called {model.name}. Choose a new name.")
+    return token
+
+
+@transaction.atomic
+def enter_hosted(team: Team, player: Player, tracks: Sequence[Track]) -> None:
+    """From now on it queues for these tracks' games, and for nothing else."""
+    if not tracks:
+        raise RefusedError("Choose a track.")
+    _lock(team)
+    player.games = list(dict.fromkeys(game for track in tracks for game in track.games))
+    player.save(update_fields=["games"])
+    _enter(team, player)
+
+
+def _lock(team: Team) -> None:
+    """So that entries made at the same time cannot pass the limit."""
+    team.refresh_from_db(from_queryset=Team.objects.select_for_update(no_key=True))
+
+
+def _enter(team: Team, player: Player) -> None:
+    competition = team.competition
+    most = competition.definition.max_entries
+    if team.state != TeamState.APPROVED:
+        raise RefusedError(f"The team {team} is {team.get_state_display()}.")
+    if not competition.takes_entries():
+        raise RefusedError(f"{competition} takes no more entries.")
+    if team.entries.filter(withdrawn_at=None).count() >= most:
+        raise RefusedError(
+            f"{competition} allows a team {most} {'entry' if most == 1 else 'entries'}. "
+            "Withdraw one on the team's page first."
+        )
+    if not Player.objects.filter(pk=player.pk, entered=False).update(entered=True):
+        raise RefusedError(f"{player} is entered in a competition already.")
+    team.entries.create(player=player, games=player.games)
+    Ticket.objects.filter(player=player, match=None).delete()
+
+
+@transaction.atomic
+def follow_version(old: Player, new: Player) -> None:
+    """A hosted entry's new version takes its place, and starts with no results."""
+    if entry := Entry.objects.running().filter(player=old).first():
+        fate = {"withdrawn_at": entry.withdrawn_at, "disqualified": entry.disqualified}
+        entry.team.entries.create(player=new, games=new.games, **fate)
+        Entry.objects.filter(pk=entry.pk, withdrawn_at=None).update(withdrawn_at=timezone.now())
+
+
+def withdraw(entry: Entry) -> None:
+    """It leaves the standings of the open phase, and makes room for another."""
+    if entry.disqualified:
+        raise RefusedError("A disqualified entry keeps its place in the team's limit.")
+    if entry.fixtures.exclude(phase__state=PhaseState.CLOSED).exists():
+        raise RefusedError("A finalist cannot be withdrawn. It forfeits what it does not play.")
+    Entry.objects.filter(pk=entry.pk, withdrawn_at=None).update(withdrawn_at=timezone.now())
+
+
+@transaction.atomic
+def nominate(entry: Entry, track: Track) -> None:
+    team = entry.team
+    if not team.competition.has_a_final_to_come():
+        raise RefusedError("There is no final left to name an entry for.")
+    if entry.why_out:
+        raise RefusedError(entry.why_out)
+    _lock(team)
+    team.nominees[track.name] = entry.player_id
+    team.save(update_fields=["nominees"])

@@ -1,0 +1,176 @@
+"""Opening and closing phases, by the clock or at an organiser's word.
+
+Each step is a change of state under the phase's lock, so any process may take the next one, and a
+crash between two steps loses nothing.
+"""
+
+from datetime import datetime, timedelta
+
+from django.db import transaction
+from django.db.models import Max, Q
+from django.utils import timezone
+
+from agents.models import Endpoint
+from competitions.finals import drawing_up
+from competitions.finals.deadlines import THE_SITE
+from competitions.models import Competition, Entry, Fixture, Phase, PhaseState, RefusedError
+from competitions.standings import refreshing
+from leaderboard.models import Ladder
+from matches.actions import ending
+from matches.models import Match, Status, Visibility
+
+CLOSED_ON_IT = "The phase closed while this match was in progress."
+_BATCH = 500
+
+
+def keep_up(competition: Competition) -> None:
+    catch_up(competition)
+    refreshing.refresh(competition.current_phase())
+
+
+def catch_up(competition: Competition) -> None:
+    """Take every step that is due."""
+    if competition.released_at:
+        return
+    phases, now = list(competition.phases.all()), timezone.now()
+    for last, phase, following in zip([None, *phases], phases, [*phases[1:], None], strict=False):
+        if phase.is_due(now):
+            _open(phase, last)
+        if phase.state == PhaseState.OPEN:
+            _close_if_due(phase, following, now)
+        if phase.state == PhaseState.CLOSING:
+            finish_closing(phase)
+        if phase.state != PhaseState.CLOSED:
+            return
+
+
+def advance(competition: Competition, by: str, reason: str) -> None:
+    """Close the phase that is open, and open the next as soon as its last matches have ended."""
+    current = competition.current_phase()
+    following = competition.phases.filter(state=PhaseState.PENDING).first()
+    if competition.released_at or not (following or current.state == PhaseState.OPEN):
+        raise RefusedError(f"{competition} has no phase left to open or close.")
+    if following and following.plan.is_final and current.state == PhaseState.OPEN:
+        refreshing.refresh(current)
+        try:
+            drawing_up.check_playable(following, current)
+        except RefusedError as error:
+            raise RefusedError(
+                f"{current} stays open, since {following} could not. {error}"
+            ) from None
+    with transaction.atomic():
+        stop(current, by, reason)
+        if following:
+            Phase.objects.filter(pk=following.pk).update(called=True, obstacle="")
+            competition.record(by, f"Called for {following} to open.", reason)
+    catch_up(competition)
+    if following and (obstacle := Phase.objects.get(pk=following.pk).obstacle):
+        raise RefusedError(obstacle)
+
+
+def _change(phase: Phase, before: PhaseState, **fields: object) -> bool:
+    """Whether this process made the change. Either way, the phase is then as stored."""
+    changed = Phase.objects.filter(pk=phase.pk, state=before).update(**fields)
+    phase.refresh_from_db(fields=[*fields, "state"])
+    return bool(changed)
+
+
+def _open(phase: Phase, last: Phase | None) -> None:
+    competition = phase.competition
+    try:
+        draw = drawing_up.draw_up(phase, last) if last and phase.plan.is_final else None
+    except RefusedError as error:
+        with transaction.atomic():
+            if _change(phase, PhaseState.PENDING, obstacle=str(error), called=False):
+                competition.record(THE_SITE, f"Could not open {phase}.", str(error))
+        return
+    with transaction.atomic():
+        now, newest = timezone.now(), Match.objects.aggregate(id=Max("id"))["id"] or 0
+        opened = {"state": PhaseState.OPEN, "opened_at": now, "after_match": newest}
+        if not _change(phase, PhaseState.PENDING, **opened):
+            return
+        competition.record(THE_SITE, " ".join([f"Opened {phase}.", *(draw.notes if draw else [])]))
+        if draw:
+            _store(phase, draw, now)
+        freeze(competition)
+
+
+def _store(phase: Phase, draw: drawing_up.Draw, now: datetime) -> None:
+    phase.window = timedelta(minutes=phase.plan.window_minutes)
+    if closes := phase.plan.closes:  # The last round's second call must come before the close.
+        rounds = max(fixture.round for fixture in draw.fixtures)
+        phase.window = min(phase.window, max(closes - now, timedelta()) / (rounds + 2))
+    phase.save(update_fields=["window"])
+    for fixture in draw.fixtures:
+        fixture.due_at = now + phase.window * fixture.round
+    Fixture.objects.bulk_create(draw.fixtures, _BATCH)
+    link = Fixture.entries.through
+    links = [
+        link(fixture_id=fixture.pk, entry_id=draw.entries[player].pk)
+        for fixture in draw.fixtures
+        for player in fixture.players
+        if player in draw.entries
+    ]
+    link.objects.bulk_create(links, _BATCH)
+
+
+def _close_if_due(phase: Phase, following: Phase | None, now: datetime) -> None:
+    if phase.plan.closes and phase.plan.closes <= now:
+        stop(phase, THE_SITE, "Its closing time came.", phase.plan.closes)
+    elif following and following.is_due(now):
+        stop(phase, THE_SITE, f"It is time for {following}.")
+    elif phase.plan.is_final and not phase.fixtures.unfinished().exists():
+        stop(phase, THE_SITE, "Its schedule has been played.")
+
+
+@transaction.atomic
+def stop(phase: Phase, by: str, reason: str, at: datetime | None = None) -> None:
+    """From now on it starts no match."""
+    closing = {"state": PhaseState.CLOSING, "closed_at": at or timezone.now()}
+    if not _change(phase, PhaseState.OPEN, **closing):
+        return
+    news = [f"Closed {phase}."]
+    if live := phase.matches().open().count():
+        fate = "are void" if phase.plan.in_progress == "void" else "are played out, and count"
+        news.append(f"Matches in progress ({live}) {fate}.")
+    if dropped := phase.fixtures.unplayed().update(cancelled="The phase closed."):
+        news.append(f"Scheduled matches that had not begun ({dropped}) are not played.")
+    phase.competition.record(by, " ".join(news), reason)
+    freeze(phase.competition)
+
+
+def finish_closing(phase: Phase) -> None:
+    """Once no match is in progress, fix its standings and publish what is no longer secret."""
+    if phase.plan.in_progress == "void":
+        late = phase.matches().filter(Q(ended_at=None) | Q(ended_at__gt=phase.closed_at))
+        if ids := list(late.exclude(status=Status.VOID).values_list("pk", flat=True)):
+            ending.annul(*ids, reason=CLOSED_ON_IT)
+    if phase.matches().open().exists():
+        return
+    with transaction.atomic():
+        if _change(phase, PhaseState.CLOSING, state=PhaseState.CLOSED):
+            phase.fixtures.unfinished().update(cancelled="The phase closed.")
+            publish_if_due(phase)
+            freeze(phase.competition)
+    refreshing.refresh(phase)
+
+
+def publish_if_due(phase: Phase) -> None:
+    Ladder.objects.filter(pk=phase.ladder_id).update(hides_ratings=phase.hides_standings)
+    if phase.visibility == Visibility.PUBLIC:
+        phase.matches().filter(visibility=Visibility.EMBARGOED).update(visibility=Visibility.PUBLIC)
+
+
+def freeze(competition: Competition) -> None:
+    """Freeze the hosted entries that are in a final, or that may yet be chosen for the next."""
+    entries, phase = Entry.objects.of(competition), competition.current_phase()
+    following = competition.definition.phases[phase.index + 1 :]
+    over = phase.state in (PhaseState.CLOSING, PhaseState.CLOSED)
+    frozen = entries.none()
+    if over and following and following[0].is_final:
+        frozen = entries
+    elif phase.plan.is_final and phase.state != PhaseState.CLOSED:
+        frozen = entries.filter(fixtures__phase=phase)
+    Endpoint.objects.filter(player__in=entries.values("player")).update(frozen=False)
+    if not competition.released_at:
+        Endpoint.objects.filter(player__in=frozen.values("player")).update(frozen=True)

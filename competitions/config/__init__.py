@@ -1,0 +1,1 @@
+"""What an organiser defines, from a file or a form."""

@@ -1,0 +1,189 @@
+"""From what an organiser wrote to a `Definition`, or to every mistake in it with its place."""
+
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+from django.contrib.auth.models import User
+from django.utils import timezone
+from pydantic import BaseModel, ValidationError
+from pydantic_core import ErrorDetails
+
+from agents.house import house_players
+from agents.names import name_key
+from arena_games import catalog
+from arena_lib.mistakes import describe, did_you_mean, quoted
+from arena_lib.yaml_file import Place
+from competitions.config.definition import FINALS_KEYS, Definition, PhasePlan, Track
+from competitions.models import Competition, PhaseState, ladder_slug
+from leaderboard.models import Ladder
+
+Fault = tuple[Place, str]
+
+_RESERVED_SLUGS = ("new",)
+_PARTS: dict[object, type[BaseModel]] = {"tracks": Track, "phases": PhasePlan}
+_EXAMPLES = {
+    "tracks": "- {name: boards, games: [TicTacToe-v0]}",
+    "phases": "- {name: qualifying, format: ladder}",
+}
+_OPEN_TO_CHANGE = ("name", "closes", "in_progress")
+"""The keys of a phase that may change while it is played."""
+
+
+class DefinitionError(Exception):
+    def __init__(self, faults: Sequence[Fault]) -> None:
+        super().__init__(" ".join(problem for _, problem in faults))
+        self.faults = faults
+
+
+def check(data: dict[str, Any], existing: Competition | None = None) -> Definition:
+    """With `existing`, the data is that competition's new definition."""
+    try:
+        written = Definition.model_validate(data)
+    except ValidationError as invalid:
+        raise DefinitionError([(e["loc"], _explain(e)) for e in invalid.errors()]) from None
+    if faults := list(_game_faults(written)):
+        raise DefinitionError(faults)
+    definition = _with_game_ids(written)
+    faults = [
+        *_repeats(definition),
+        *_phase_faults(definition, existing),
+        *_unknown_names(definition),
+        *(_change_faults(definition, existing) if existing else _slug_faults(definition)),
+    ]
+    if faults:
+        raise DefinitionError(faults)
+    return definition
+
+
+def _explain(error: ErrorDetails) -> str:
+    place = error["loc"]
+    match error["type"]:
+        case "extra_forbidden":
+            keys = (_PARTS[place[0]] if len(place) > 1 else Definition).model_fields
+            fix = did_you_mean(place[-1], keys) or f"The keys are {', '.join(keys)}."
+            return f"unknown key. {fix}"
+        case "model_type" | "list_type" if place[0] in _EXAMPLES and len(place) <= 2:
+            return f"write each as a list item, like `{_EXAMPLES[str(place[0])]}`."
+        case "too_short":
+            return "give at least one."
+        case "too_long":
+            return f"give at most {error['ctx']['max_length']}."
+        case "string_too_long":
+            return f"can have at most {error['ctx']['max_length']:,} characters."
+        case "string_type" if error["input"] is not None:
+            return "must be plain text, not a list or a mapping."
+    return describe(error)
+
+
+def _game_id(name: str) -> str:
+    """Games go by their ids, by their numbers, or by the titles that pages show."""
+    titles = {game.title.casefold(): game.id for game in catalog.games().values()}
+    return titles.get(name.casefold()) or catalog.find(name).id
+
+
+def _game_faults(written: Definition) -> Iterator[Fault]:
+    for number, track in enumerate(written.tracks):
+        for index, name in enumerate(track.games):
+            place = ("tracks", number, "games", index)
+            try:
+                game = catalog.games()[_game_id(name)]
+            except catalog.UnknownGameError:
+                fix = did_you_mean(name, catalog.games()) or "/games/ lists them."
+                yield place, f"no one game is called {quoted(name)}. {fix}"
+                continue
+            if game.seats == 1:
+                yield place, f"{game.id} is played alone, and entries are rated against each other."
+            elif not game.ranked:
+                yield place, f"{game.id} cannot be rated. {game.unranked_because}"
+
+
+def _with_game_ids(written: Definition) -> Definition:
+    tracks = [
+        track.model_copy(update={"games": list(dict.fromkeys(map(_game_id, track.games)))})
+        for track in written.tracks
+    ]
+    return written.model_copy(update={"tracks": tracks})
+
+
+def _repeats(definition: Definition) -> Iterator[Fault]:
+    lists = {
+        "tracks": [track.name for track in definition.tracks],
+        "phases": [plan.name for plan in definition.phases],
+        "divisions": definition.divisions,
+    }
+    for key, names in lists.items():
+        keys = [name_key(name) for name in names]
+        for index, name in enumerate(names):
+            if keys.index(keys[index]) < index:
+                place = (key, index, "name") if key in _PARTS else (key, index)
+                yield place, f"two {key} are called {quoted(name)}. Rename one."
+
+
+def _phase_faults(definition: Definition, existing: Competition | None) -> Iterator[Fault]:
+    if definition.phases[0].is_final:
+        yield ("phases", 0, "format"), "a final takes the best of a phase. Put a ladder first."
+    stored = [plan.closes for plan in existing.definition.phases] if existing else []
+    latest = None
+    for index, plan in enumerate(definition.phases):
+        for key in FINALS_KEYS:
+            if not plan.is_final and getattr(plan, key) != PhasePlan.model_fields[key].default:
+                yield ("phases", index, key), "only a final has this."
+        for key, moment in (("opens", plan.opens), ("closes", plan.closes)):
+            if moment and latest and moment < latest:
+                earlier = f"{latest:%Y-%m-%d %H:%M} UTC"
+                yield ("phases", index, key), f"must not be before the date above it, {earlier}."
+            latest = moment or latest
+        if plan.closes and plan.closes <= timezone.now() and plan.closes not in stored:
+            yield ("phases", index, "closes"), "that time has passed."
+
+
+def _unknown_names(definition: Definition) -> Iterator[Fault]:
+    house = [player.name for player in house_players()] if definition.fillers else []
+    for index, name in enumerate(definition.fillers):
+        if name_key(name) not in map(name_key, house):
+            fix = did_you_mean(name, house) or "Name a house bot or one of the operator's models."
+            yield ("fillers", index), f"no house player is called {quoted(name)}. {fix}"
+    for index, name in enumerate(definition.organisers):
+        if not User.objects.filter(username__iexact=name).exists():
+            yield ("organisers", index), f"no account is called {quoted(name)}. Sign up first."
+
+
+def _slug_faults(definition: Definition) -> Iterator[Fault]:
+    slug = definition.slug
+    if (
+        slug in _RESERVED_SLUGS
+        or Competition.objects.filter(slug=slug).exists()
+        or Ladder.objects.filter(pk__startswith=ladder_slug(slug, "")).exists()
+    ):
+        yield ("slug",), f"{slug} is taken. Choose another."
+
+
+def _change_faults(new: Definition, competition: Competition) -> Iterator[Fault]:
+    """Nothing may change that matches were already played under."""
+    old, phases = competition.definition, list(competition.phases.all())
+    if new.slug != old.slug:
+        yield ("slug",), f"it is {old.slug}, and cannot change."
+    used = set(competition.teams.values_list("division", flat=True)) - {""}
+    if dropped := sorted(used - set(new.divisions)):
+        yield ("divisions",), f"teams are in {quoted(dropped[0])}. Move them first."
+    if any(phase.matches().exists() for phase in phases):
+        closed = any(phase.state == PhaseState.CLOSED for phase in phases)
+        fixed = {"name", "games", "rating", *(["min_matches"] * closed)}
+        before, after = ([t.model_dump(include=fixed) for t in d.tracks] for d in (old, new))
+        if before != after:
+            may = "" if closed else " Only min_matches can, until a phase closes."
+            yield ("tracks",), f"matches have been played, so the tracks cannot change.{may}"
+        if old.embargo != new.embargo:
+            yield ("embargo",), "matches have been played under it, so it cannot change."
+    for phase in phases:
+        if phase.state == PhaseState.PENDING:
+            continue
+        if phase.index >= len(new.phases):
+            yield ("phases",), f"{phase} has begun, so it cannot be removed."
+            continue
+        free = {*_OPEN_TO_CHANGE} if phase.state == PhaseState.OPEN else {"name"}
+        if phase.state == PhaseState.OPEN and not (phase.plan.is_final or phase.matches().exists()):
+            free.add("hide_standings")
+        for key, value in new.phases[phase.index]:
+            if key not in free and value != getattr(phase.plan, key):
+                yield ("phases", phase.index, key), "the phase has begun, so this cannot change."

@@ -1,0 +1,112 @@
+"""A final's deadlines: missed calls, forfeits, and playing a void match again."""
+
+from collections.abc import Collection
+from datetime import datetime, timedelta
+
+from django.db import transaction
+from django.db.models import F, Value
+from django.db.models.functions import Greatest
+from django.utils import timezone
+
+from agents.models import Player
+from arena_games import catalog
+from competitions.finals import deals
+from competitions.matchmaking.ladder import at_play
+from competitions.matchmaking.starting import lock_if_open
+from competitions.models import Fixture, Phase
+from matches.actions import starting
+from matches.matchmaking import queue
+from matches.models import Left, Status, Ticket
+
+OUTAGE = timedelta(seconds=10)
+"""If no process checked the deadlines for this long, the site was down."""
+RETURN = timedelta(seconds=60)
+"""The least time that agents get to come back after an outage."""
+MOST_REPLAYS = 5
+FIXTURES_A_CHECK = 20
+"""So that the lock, which pairing needs too, is soon given back."""
+THE_SITE = "The site"
+
+_checked_here: set[int] = set()
+"""The phases that this process has checked. Until it has, their agents may be reconnecting."""
+
+
+def enforce(phase: Phase) -> None:
+    """Any number of processes may do so at once."""
+    _redeal_void_matches(phase)
+    with transaction.atomic():
+        if not lock_if_open(phase):
+            return
+        now = timezone.now()
+        _allow_for_outage(phase, now)
+        void = phase.fixtures.filter(cancelled="", match__status=Status.VOID)
+        for fixture in void.select_related("match")[:FIXTURES_A_CHECK]:
+            _after_void(phase, fixture, now)
+        if due := list(phase.fixtures.unplayed().filter(due_at__lt=now)[:FIXTURES_A_CHECK]):
+            _call(phase, due, now)
+
+
+def _allow_for_outage(phase: Phase, now: datetime) -> None:
+    phase.refresh_from_db(fields=["checked_at"])
+    gap = now - (phase.checked_at or now)
+    restarted = phase.checked_at is not None and phase.pk not in _checked_here
+    if gap > OUTAGE or restarted:
+        later = Greatest(F("due_at") + gap, Value(now + RETURN))
+        phase.fixtures.unfinished().update(due_at=later)
+    Phase.objects.filter(pk=phase.pk).update(checked_at=now)
+    _checked_here.add(phase.pk)
+
+
+def _redeal_void_matches(phase: Phase) -> None:
+    """With fresh deals, replace one that its players have seen by one with the same roles."""
+    if phase.plan.reuses_deals:
+        return
+    seen = phase.fixtures.filter(match__status=Status.VOID, match__seed=F("seed"), cancelled="")
+    for fixture in seen.filter(game__in=catalog.games()).select_related("match"):
+        assert fixture.match
+        if fixture.match.moves.exists() and not fixture.match.seats.filter(joined=False).exists():
+            roles = [{seat.role} for seat in fixture.match.seats.all()]
+            seen.filter(pk=fixture.pk).update(seed=deals.Dealer(fixture.game).fitting(roles).seed)
+
+
+def _after_void(phase: Phase, fixture: Fixture, now: datetime) -> None:
+    match, fixture.match = fixture.match, None
+    assert match
+    fixture.due_at = max(fixture.due_at, now + phase.window)
+    if absent := list(match.seats.filter(left=Left.NO_SHOW).values_list("player", flat=True)):
+        _miss(phase, fixture, absent)
+    elif fixture.replays < MOST_REPLAYS:
+        fixture.replays += 1
+    else:
+        fixture.cancelled = f"Its match was void {MOST_REPLAYS + 1} times."
+        phase.competition.record(THE_SITE, f"Cancelled fixture {fixture.pk}.", fixture.cancelled)
+    fixture.save()
+
+
+def _call(phase: Phase, due: list[Fixture], now: datetime) -> None:
+    """An entry is there if it queues for the game or plays another match of the final."""
+    playing, playable = at_play(phase), queue.playable_games()
+    players = {player for fixture in due for player in fixture.players}
+    tickets = Ticket.objects.filter(player__in=players, match=None, expires_at__gt=now)
+    waiting = {(ticket.player_id, game) for ticket in tickets for game in ticket.games}
+    for fixture in due:
+        fixture.due_at = now + phase.window
+        if fixture.game in playable:
+            entered = fixture.entries.exclude(player__in=playing).values_list("player", flat=True)
+            _miss(phase, fixture, [each for each in entered if (each, fixture.game) not in waiting])
+        fixture.save()
+
+
+def _miss(phase: Phase, fixture: Fixture, absent: Collection[int]) -> None:
+    """Those that miss their second call forfeit."""
+    if again := set(absent) & set(fixture.missed):
+        setup, players = deals.setup_of(fixture), Player.objects.in_bulk(fixture.players)
+        fixture.match = starting.record_no_shows(
+            setup,
+            starting.opening_of(setup),
+            [players[player] for player in fixture.players],
+            again,
+            ladder=phase.ladder_id,
+            visibility=phase.visibility,
+        )
+    fixture.missed = sorted({*fixture.missed, *absent})

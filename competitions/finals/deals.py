@@ -1,0 +1,69 @@
+"""The seeds of a final's matches, chosen so that a block gives each entry the same roles."""
+
+from collections import Counter
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+from arena_games import catalog
+from arena_games.steps import Setup, Step
+from competitions.models import Fixture, RefusedError
+from matches.actions import starting
+
+MOST_DRAWS = 2000
+"""For one deal. Six seats of Secret Mafia can hold their roles in 180 ways."""
+
+
+@dataclass(frozen=True)
+class Deal:
+    seed: int
+    roles: Sequence[str]
+    sides: Sequence[int]
+
+
+class Dealer:
+    """Draws one game's deals. Those that did not fit are kept for a later match."""
+
+    def __init__(self, game: str) -> None:
+        self._game = catalog.games()[game]
+        self._spare: list[Deal] = []
+
+    def draw(self) -> Deal:
+        setup, opening = starting.deal(self._game, self._game.seats)
+        if not isinstance(opening, Step):
+            raise RefusedError(f"{self._game.id} failed to start, so it cannot be scheduled.")
+        return Deal(setup.seed, opening.roles, opening.teams)
+
+    def fresh(self, first: Deal, seatings: Sequence[Sequence[int]]) -> list[Deal]:
+        """A deal for each match of a block, such that every player gets each of `first`'s roles."""
+        owed = {player: Counter(first.roles) for player in seatings[0]}
+        chosen: list[Deal] = []
+        for seating in seatings:
+            may_take = [set(+owed[player]) for player in seating]
+            chosen.append(self.fitting(may_take) if chosen else first)
+            for player, role in zip(seating, chosen[-1].roles, strict=True):
+                owed[player][role] -= 1
+        return chosen
+
+    def fitting(self, may_take: Sequence[set[str]]) -> Deal:
+        """A deal that gives each seat one of its roles, or else the nearest that was found."""
+
+        def misfits(deal: Deal) -> int:
+            return sum(role not in roles for role, roles in zip(deal.roles, may_take, strict=True))
+
+        best = self._best(misfits)
+        self._spare.remove(best)
+        return best
+
+    def _best(self, misfits: Callable[[Deal], int]) -> Deal:
+        if found := next((deal for deal in self._spare if not misfits(deal)), None):
+            return found
+        while len(self._spare) < MOST_DRAWS:
+            self._spare.append(self.draw())
+            if not misfits(self._spare[-1]):
+                return self._spare[-1]
+        return min(self._spare, key=misfits)
+
+
+def setup_of(fixture: Fixture) -> Setup:
+    game = catalog.games()[fixture.game]
+    return Setup(game.id, game.rules_version, fixture.seed, len(fixture.players))

@@ -1,0 +1,1 @@
+"""Admitting entries to the queue, and pairing them."""

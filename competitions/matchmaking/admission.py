@@ -1,0 +1,43 @@
+"""Whether an entry may queue now, and if not, what its team is told."""
+
+from collections.abc import Collection
+from datetime import timedelta
+
+from django.utils import timezone
+
+from competitions.models import Competition, Entry, Phase, PhaseState
+
+EARLY = timedelta(minutes=10)
+"""An entry may wait in the queue for a phase that opens this soon, and so play on into it."""
+
+
+def refusals(phase: Phase, entries: Collection[Entry]) -> dict[Entry, str]:
+    """For the current phase of their competition. An entry that may queue is left out."""
+    refused = {entry: entry.why_out for entry in entries if entry.why_out}
+    if not phase.starts_matches:
+        coming = _coming(phase.competition)
+        if not (coming and coming.is_due(timezone.now() + EARLY)):
+            return dict.fromkeys(entries, why_no_play(phase.competition)) | refused
+    elif phase.plan.is_final:
+        to_play = phase.fixtures.unfinished().filter(entries__in=entries).order_by()
+        wanted = set(to_play.values_list("entries", flat=True).distinct())
+        for entry in entries:
+            if entry.pk not in wanted and entry not in refused:
+                in_it = entry.fixtures.filter(phase=phase).exists()
+                how = "has played all its matches in" if in_it else "has no place in"
+                refused[entry] = f"This entry {how} the {phase} phase of {phase.competition}."
+    return refused
+
+
+def _coming(competition: Competition) -> Phase | None:
+    pending = competition.phases.filter(state=PhaseState.PENDING)
+    return None if competition.released_at else pending.first()
+
+
+def why_no_play(competition: Competition) -> str:
+    if (coming := _coming(competition)) is None:
+        return f"{competition} has no more matches to play."
+    opens = coming.plan.opens
+    when = f"on {opens:%Y-%m-%d at %H:%M} UTC" if opens else "when the organisers say"
+    when = "in a moment" if coming.is_due(timezone.now()) else when
+    return f"{competition} has no phase open. Its {coming} phase opens {when}."

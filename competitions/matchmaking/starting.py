@@ -1,0 +1,43 @@
+"""Starting a match of a phase, unless the phase has closed meanwhile."""
+
+from collections.abc import Sequence
+from functools import partial
+
+from django.db import transaction
+
+from agents.models import Player
+from arena_games.steps import Setup
+from competitions.models import Fixture, Phase, PhaseState
+from matches.actions import starting
+from matches.matchmaking import seating
+from matches.models import Match, Ticket
+
+
+def start(
+    phase: Phase,
+    setup: Setup,
+    players: Sequence[Player],
+    tickets: Sequence[Ticket],
+    fixture: Fixture | None = None,
+) -> Match | None:
+    """`players` are in seat order. Those without a ticket are house players."""
+    opening = starting.opening_of(setup)
+    begin = partial(starting.start_match, setup, opening, players, rated=True)
+    begin = partial(begin, ladder=phase.ladder_id, visibility=phase.visibility)
+    queued = {ticket.player_id for ticket in tickets}
+    house = [player for player in players if player.pk not in queued]
+    with transaction.atomic():
+        if not (lock_if_open(phase) and phase.starts_matches):
+            return None
+        if fixture and not Fixture.objects.unplayed().filter(pk=fixture.pk).exists():
+            return None
+        match = seating.seat(tickets, house, begin)
+        if fixture and match:
+            Fixture.objects.filter(pk=fixture.pk).update(match=match)
+        return match
+
+
+def lock_if_open(phase: Phase) -> bool:
+    """Whoever changes a phase's state or its fixtures holds this lock."""
+    still_open = Phase.objects.filter(pk=phase.pk, state=PhaseState.OPEN)
+    return still_open.select_for_update(no_key=True).only("id").first() is not None

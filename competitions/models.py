@@ -1,0 +1,314 @@
+from datetime import datetime, timedelta
+from functools import cached_property
+
+from django.conf import settings
+from django.db import models
+from django.urls import reverse
+from django.utils import timezone
+
+from agents.models import Player
+from competitions.config.definition import Definition, PhasePlan
+from leaderboard.models import Ladder, Rating, Ratings
+from matches.models import Match, Matches, Status, Visibility
+
+
+class RefusedError(Exception):
+    """Its message is for whoever asked."""
+
+
+def ladder_slug(competition: str, phase_number: int | str) -> str:
+    return f"{competition}-phase-{phase_number}"
+
+
+class Competition(models.Model):
+    slug = models.SlugField(unique=True, editable=False)
+    defined = models.JSONField(editable=False)
+    organisers = models.ManyToManyField(settings.AUTH_USER_MODEL, blank=True, related_name="+")
+    listed = models.BooleanField(default=True, help_text="Off leaves it out of /competitions/.")
+    created_at = models.DateTimeField(default=timezone.now, editable=False)
+    released_at = models.DateTimeField(null=True, editable=False)
+    upkeep_at = models.DateTimeField(default=timezone.now, editable=False)
+    """When workers may next be asked to bring its phases and standings up to date."""
+
+    def __str__(self) -> str:
+        return self.definition.name
+
+    def get_absolute_url(self) -> str:
+        return reverse("competition", args=[self.slug])
+
+    @cached_property
+    def definition(self) -> Definition:
+        return Definition.model_validate(self.defined)
+
+    def is_run_by(self, user: object) -> bool:
+        pk = getattr(user, "pk", None)
+        is_admin = getattr(user, "is_superuser", False)
+        return is_admin or (pk is not None and self.organisers.filter(pk=pk).exists())
+
+    def team_of(self, user: object) -> "Team | None":
+        if (pk := getattr(user, "pk", None)) is None:
+            return None
+        return self.teams.filter(members__user=pk, members__accepted=True).first()
+
+    def current_phase(self) -> "Phase":
+        """The last that has begun, or else the first."""
+        phases = list(self.phases.all())
+        begun = [phase for phase in phases if phase.state != PhaseState.PENDING]
+        return begun[-1] if begun else phases[0]
+
+    def takes_entries(self) -> bool:
+        """Whether a new entry could still play: a ladder is open, or is yet to come."""
+        unclosed = self.phases.filter(closed_at=None)
+        return not self.released_at and any(not phase.plan.is_final for phase in unclosed)
+
+    def has_a_final_to_come(self) -> bool:
+        pending = self.phases.filter(state=PhaseState.PENDING)
+        return not self.released_at and any(phase.plan.is_final for phase in pending)
+
+    def record(self, by: str, what: str, reason: str = "") -> None:
+        self.acts.create(by=by, what=what, reason=reason)
+
+
+class PhaseState(models.TextChoices):
+    PENDING = "pending", "not yet open"
+    OPEN = "open", "open"
+    CLOSING = "closing", "finishing its last matches"
+    CLOSED = "closed", "closed"
+
+
+class Phase(models.Model):
+    """What has become of one of the definition's phases."""
+
+    competition = models.ForeignKey(Competition, models.CASCADE, related_name="phases")
+    index = models.PositiveSmallIntegerField()
+    ladder = models.OneToOneField(Ladder, models.PROTECT, related_name="+")
+    state = models.CharField(max_length=10, choices=PhaseState, default=PhaseState.PENDING)
+    called = models.BooleanField(default=False, help_text="It opens now, whatever its date.")
+    obstacle = models.TextField(blank=True, help_text="Why it could not open when it was due.")
+    opened_at = models.DateTimeField(null=True)
+    closed_at = models.DateTimeField(null=True, help_text="From when it started no match.")
+    after_match = models.BigIntegerField(default=0, help_text="Its matches have higher ids.")
+    revision = models.PositiveIntegerField(default=0, help_text="Raised by each recorded ruling.")
+    window = models.DurationField(default=timedelta, help_text="For each round of a final.")
+    checked_at = models.DateTimeField(null=True, help_text="When its deadlines were last checked.")
+
+    class Meta:
+        ordering = ["index"]
+        constraints = [models.UniqueConstraint(fields=["competition", "index"], name="one_phase")]
+
+    def __str__(self) -> str:
+        return self.plan.name
+
+    @property
+    def plan(self) -> PhasePlan:
+        return self.competition.definition.phases[self.index]
+
+    @property
+    def window_minutes(self) -> float:
+        return self.window.total_seconds() / 60
+
+    @property
+    def starts_matches(self) -> bool:
+        """This goes by the clock, so that a phase closes on time even while no worker runs."""
+        closes = self.plan.closes
+        return self.state == PhaseState.OPEN and not (closes and closes <= timezone.now())
+
+    @property
+    def hides_standings(self) -> bool:
+        return self.plan.hide_standings and self.state != PhaseState.CLOSED
+
+    @property
+    def hides_deals(self) -> bool:
+        return self.plan.reuses_deals and self.state != PhaseState.CLOSED
+
+    @property
+    def visibility(self) -> Visibility:
+        """That of its matches. Public ones would give hidden standings and deals away."""
+        embargo = self.competition.definition.embargo and not self.competition.released_at
+        withheld = embargo or self.hides_standings or self.hides_deals
+        return Visibility.EMBARGOED if withheld else Visibility.PUBLIC
+
+    def is_due(self, now: datetime) -> bool:
+        """Whether it should open. Only the first phase does so with no date and no call."""
+        on_time = self.plan.opens <= now if self.plan.opens else self.index == 0
+        return self.state == PhaseState.PENDING and not self.obstacle and (self.called or on_time)
+
+    def matches(self) -> Matches:
+        if self.state == PhaseState.PENDING:
+            return Match.objects.none()
+        return Match.objects.filter(ladder=self.ladder_id, pk__gt=self.after_match)
+
+    def ratings(self) -> Ratings:
+        games = self.competition.definition.games
+        return Rating.objects.filter(ladder=self.ladder_id, game__in=games)
+
+
+class TeamState(models.TextChoices):
+    PENDING = "pending", "awaiting approval"
+    APPROVED = "approved", "approved"
+    DECLINED = "declined", "declined"
+    DISQUALIFIED = "disqualified", "disqualified"
+
+
+class Team(models.Model):
+    competition = models.ForeignKey(Competition, models.CASCADE, related_name="teams")
+    name = models.CharField(max_length=100)
+    name_key = models.TextField()
+    division = models.CharField(max_length=100, blank=True)
+    state = models.CharField(max_length=12, choices=TeamState, default=TeamState.PENDING)
+    key_hash = models.CharField(max_length=64, unique=True)
+    nominees = models.JSONField(default=dict, help_text="Its player for the final, by track.")
+    created_at = models.DateTimeField(default=timezone.now)
+
+    class Meta:
+        ordering = ["name_key"]
+        constraints = [
+            models.UniqueConstraint(fields=["competition", "name_key"], name="one_team_a_name")
+        ]
+
+    def __str__(self) -> str:
+        return self.name
+
+    def get_absolute_url(self) -> str:
+        return reverse("team", args=[self.competition.slug, self.pk])
+
+
+class ReplacedKey(models.Model):
+    """Kept so that an agent with an old key is refused, and does not play in public instead."""
+
+    key_hash = models.CharField(max_length=64, primary_key=True)
+    team = models.ForeignKey(Team, models.CASCADE, related_name="+")
+
+    def __str__(self) -> str:
+        return f"An old key of {self.team}"
+
+
+class Member(models.Model):
+    """Until it is accepted, this is an invitation."""
+
+    competition = models.ForeignKey(Competition, models.CASCADE, related_name="members")
+    team = models.ForeignKey(Team, models.CASCADE, related_name="members")
+    user = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, related_name="+")
+    accepted = models.BooleanField(default=False)
+
+    class Meta:
+        ordering = ["id"]
+        constraints = [
+            models.UniqueConstraint(fields=["team", "user"], name="one_invitation"),
+            models.UniqueConstraint(
+                fields=["competition", "user"],
+                condition=models.Q(accepted=True),
+                name="one_team_a_person",
+            ),
+        ]
+
+    def __str__(self) -> str:
+        return self.user.get_username()
+
+
+class Entries(models.QuerySet["Entry"]):
+    def of(self, competition: Competition) -> "Entries":
+        return self.filter(team__competition=competition)
+
+    def running(self) -> "Entries":
+        """Those of competitions that are not yet released. A player has at most one."""
+        return self.filter(team__competition__released_at=None)
+
+
+class Entry(models.Model):
+    team = models.ForeignKey(Team, models.CASCADE, related_name="entries")
+    player = models.ForeignKey(Player, models.PROTECT, related_name="+")
+    games = models.JSONField(default=list, help_text="What it last queued for.")
+    withdrawn_at = models.DateTimeField(null=True)
+    disqualified = models.BooleanField(default=False)
+
+    objects = Entries.as_manager()
+
+    class Meta:
+        ordering = ["id"]
+        verbose_name_plural = "entries"
+        constraints = [models.UniqueConstraint(fields=["team", "player"], name="entered_once")]
+
+    def __str__(self) -> str:
+        return self.player.name
+
+    @property
+    def is_ruled_out(self) -> bool:
+        return self.disqualified or self.team.state != TeamState.APPROVED
+
+    @property
+    def why_out(self) -> str:
+        """Why it plays no more, or nothing if it does."""
+        if self.team.state != TeamState.APPROVED:
+            return f"The team {self.team} is {self.team.get_state_display()}."
+        if self.disqualified:
+            return "This entry is disqualified."
+        return "This entry was withdrawn." if self.withdrawn_at else ""
+
+
+class Fixtures(models.QuerySet["Fixture"]):
+    def unplayed(self) -> "Fixtures":
+        return self.filter(cancelled="", match=None)
+
+    def unfinished(self) -> "Fixtures":
+        return self.filter(cancelled="").exclude(match__status=Status.FINISHED)
+
+
+class Fixture(models.Model):
+    """One match of a final's schedule. It gets a new match if its last one was void."""
+
+    phase = models.ForeignKey(Phase, models.CASCADE, related_name="fixtures")
+    track = models.CharField(max_length=100)
+    division = models.CharField(max_length=100, blank=True)
+    round = models.PositiveIntegerField()
+    game = models.CharField(max_length=100)
+    seed = models.BigIntegerField()
+    players = models.JSONField(help_text="Their ids, in seat order.")
+    entries = models.ManyToManyField(Entry, related_name="fixtures")
+    due_at = models.DateTimeField(help_text="An entry that is away at this time misses a call.")
+    missed = models.JSONField(default=list, help_text="The players that have missed a call.")
+    replays = models.PositiveSmallIntegerField(default=0)
+    match = models.OneToOneField(Match, models.PROTECT, null=True, related_name="+")
+    cancelled = models.CharField(max_length=200, blank=True, help_text="Why it is not played.")
+
+    objects = Fixtures.as_manager()
+
+    class Meta:
+        ordering = ["round", "id"]
+
+    def __str__(self) -> str:
+        return f"Fixture {self.pk}"
+
+
+class Standings(models.Model):
+    """One track's standings in one phase, and the `Contest` that they were worked out from."""
+
+    phase = models.ForeignKey(Phase, models.CASCADE, related_name="standings")
+    track = models.CharField(max_length=100)
+    fingerprint = models.CharField(max_length=100)
+    rows = models.JSONField()
+    data = models.BinaryField()
+
+    class Meta:
+        verbose_name_plural = "standings"
+        constraints = [models.UniqueConstraint(fields=["phase", "track"], name="one_table")]
+
+    def __str__(self) -> str:
+        return f"{self.track} in {self.phase}"
+
+
+class Act(models.Model):
+    """A line of the public record. It is never changed or deleted."""
+
+    competition = models.ForeignKey(Competition, models.CASCADE, related_name="acts")
+    at = models.DateTimeField(default=timezone.now)
+    by = models.CharField(max_length=150)
+    what = models.TextField()
+    reason = models.TextField(blank=True)
+    is_notice = models.BooleanField(default=False)
+
+    class Meta:
+        ordering = ["-id"]
+
+    def __str__(self) -> str:
+        return self.what

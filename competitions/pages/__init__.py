@@ -1,0 +1,1 @@
+"""The pages of visitors, teams and organisers."""

@@ -1,0 +1,100 @@
+"""The pages that anybody may read."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from django.core.paginator import Paginator
+from django.db.models import Count, Q
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import render
+
+from competitions.models import Competition, Phase, PhaseState, TeamState
+from competitions.pages import frame, lists
+from competitions.standings import tables
+from competitions.standings.contest import Row
+from leaderboard.pages.axes import Axis
+
+NOTICES_SHOWN = 3
+
+
+def competitions(request: HttpRequest) -> HttpResponse:
+    own = Q(pk__in=Competition.objects.filter(organisers=request.user.pk or 0))
+    shown = Competition.objects.filter(Q(listed=True) | own).prefetch_related("phases")
+    approved = Count("teams", filter=Q(teams__state=TeamState.APPROVED))
+    page = Paginator(shown.annotate(size=approved).order_by("-id"), 24)
+    context = {"page": page.get_page(request.GET.get("page"))}
+    return render(request, "competitions/competitions.html", context)
+
+
+def competition(request: HttpRequest, competition: str) -> HttpResponse:
+    found = frame.find(competition)
+    try:
+        table = tables.find(found, *(request.GET.get(key, "") for key in ("phase", "track")))
+    except tables.UnknownPartError as error:
+        raise Http404(str(error)) from None
+    hidden = table.phase.hides_standings and not found.is_run_by(request.user)
+    context = {
+        "phases": found.phases.all(),
+        "notices": found.acts.filter(is_notice=True)[:NOTICES_SHOWN],
+        "teams": found.teams.filter(state=TeamState.APPROVED),
+        "table": table,
+        "hidden": hidden,
+        "sections": [] if hidden else list(_sections(table.rows(), found.definition.divisions)),
+    }
+    return frame.page(request, found, "competition", context)
+
+
+def _sections(rows: list[Row], divisions: list[str]) -> Iterator[dict[str, Any]]:
+    """For each division, its ranked entries and then those that are short of matches."""
+    axis = Axis.over(end for row in rows for end in (row.low, row.high))
+    for division in dict.fromkeys([*divisions, *(row.division for row in rows)]):
+        for qualified in (True, False):
+            style = "" if qualified else "provisional"
+            if own := [r for r in rows if (r.division, r.qualified) == (division, qualified)]:
+                bars = [(row, axis.interval(row.low, row.rating, row.high, style)) for row in own]
+                yield {"division": division, "qualified": qualified, "rows": bars, "axis": axis}
+
+
+def record(request: HttpRequest, competition: str) -> HttpResponse:
+    found = frame.find(competition)
+    page = Paginator(found.acts.all(), 100).get_page(request.GET.get("page"))
+    return frame.page(request, found, "record", {"page": page})
+
+
+def _phase_asked(request: HttpRequest, competition: Competition) -> Phase:
+    try:
+        return tables.find_phase(competition, request.GET.get("phase", ""))
+    except tables.UnknownPartError as error:
+        raise Http404(str(error)) from None
+
+
+def matches(request: HttpRequest, competition: str) -> HttpResponse:
+    found = frame.find(competition)
+    phase = _phase_asked(request, found)
+    shown = phase.matches().ended()
+    if (player := request.GET.get("player", "")) and player.isprintable():
+        shown = shown.filter(seats__player__slug=player)
+    context = {
+        "phase": phase,
+        "phases": found.phases.exclude(state=PhaseState.PENDING),
+        "in_progress": phase.matches().open().count(),
+        "page": lists.of_matches(shown, request.GET.get("page")),
+        "outcomes": not phase.hides_standings or found.is_run_by(request.user),
+    }
+    return frame.page(request, found, "matches", context)
+
+
+def schedule(request: HttpRequest, competition: str) -> HttpResponse:
+    found = frame.find(competition)
+    phase = _phase_asked(request, found)
+    discreet = phase.hides_standings and not found.is_run_by(request.user)
+    fixtures = phase.fixtures.unfinished() if request.GET.get("left") else phase.fixtures.all()
+    page, rows = lists.of_fixtures(phase, fixtures, request.GET.get("page"), discreet=discreet)
+    context = {
+        "phase": phase,
+        "phases": [each for each in found.phases.all() if each.plan.is_final],
+        "page": page,
+        "fixtures": rows,
+        "left": phase.fixtures.unfinished().count(),
+    }
+    return frame.page(request, found, "schedule", context)

@@ -1,0 +1,94 @@
+"""A competition's data set: one zip file, made piece by piece as it is sent."""
+
+import gzip
+import io
+import zipfile
+from collections.abc import Iterable, Iterator
+from importlib import metadata
+from typing import Any
+
+from django.db.models import Count
+from django.template.loader import render_to_string
+
+from competitions.models import Competition, Entry, Phase, PhaseState
+from competitions.standings import refreshing
+from competitions.standings.data_files import FOLDER
+from matches.records import exports
+from matches.records.selection import Selection
+
+File = tuple[str, Iterable[bytes]]
+
+
+class _Pipe(io.RawIOBase):
+    """Holds what the zip writer has written since it was last emptied."""
+
+    def __init__(self) -> None:
+        self._held = bytearray()
+
+    def write(self, data: Any) -> int:
+        self._held += data
+        return memoryview(data).nbytes
+
+    def empty(self) -> bytes:
+        held, self._held = bytes(self._held), bytearray()
+        return held
+
+
+def name_of(competition: Competition) -> str:
+    return f"{competition.slug}.zip"
+
+
+def as_zip(competition: Competition) -> Iterator[bytes]:
+    pipe = _Pipe()
+    with zipfile.ZipFile(pipe, "w", zipfile.ZIP_DEFLATED, compresslevel=3) as archive:
+        for name, chunks in _files(competition):
+            with archive.open(name, "w", force_zip64=True) as file:
+                for chunk in chunks:
+                    file.write(chunk)
+                    yield pipe.empty()
+    yield pipe.empty()
+
+
+def _files(competition: Competition) -> Iterator[File]:
+    phases = list(competition.phases.exclude(state=PhaseState.PENDING))
+    yield "README.md", [_card(competition, phases).encode()]
+    yield "competition.json", [competition.definition.model_dump_json(indent=1).encode()]
+    columns = {
+        "player": "player__name",
+        "kind": "player__kind",
+        "team": "team__name",
+        "division": "team__division",
+        "team_state": "team__state",
+        "disqualified": "disqualified",
+        "withdrawn_at": "withdrawn_at",
+    }
+    entries = Entry.objects.of(competition).values_list(*columns.values())
+    yield "entries.csv", [exports.as_csv([columns, *entries])]
+    acts = competition.acts.order_by("id").values_list("at", "by", "what", "reason")
+    yield "record.csv", [exports.as_csv([("at", "by", "what", "reason"), *acts])]
+    for phase in phases:
+        folder = f"phase-{phase.index + 1}"
+        for number, track in enumerate(competition.definition.tracks, 1):
+            if data := phase.standings.filter(track=track.name).values_list("data").first():
+                yield f"{FOLDER}/{folder}-track-{number}.json", [gzip.decompress(data[0])]
+        yield f"{folder}/results.csv", exports.results_csv(Selection(), phase.matches())
+        yield f"{folder}/matches.jsonl", exports.transcripts_jsonl(Selection(), phase.matches())
+
+
+def _card(competition: Competition, phases: list[Phase]) -> str:
+    for phase in phases:
+        refreshing.refresh(phase)
+    counts = [
+        (phase, phase.matches().ended().values_list("game").annotate(Count("id")).order_by("game"))
+        for phase in phases
+    ]
+    context = {
+        "competition": competition,
+        "definition": competition.definition,
+        "phases": counts,
+        "entries": Entry.objects.of(competition).count(),
+        "teams": competition.teams.filter(entries__isnull=False).distinct().count(),
+        "file": name_of(competition),
+        "version": metadata.version("arena-server"),
+    }
+    return render_to_string("competitions/card.md", context)

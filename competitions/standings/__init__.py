@@ -1,0 +1,1 @@
+"""A phase's standings, and the files that reproduce them."""

@@ -1,0 +1,16 @@
+from django.urls import path
+
+from competitions.pages import defining, organising, public, team
+
+urlpatterns = [
+    path("", public.competitions, name="competitions"),
+    path("new/", defining.new, name="new_competition"),
+    path("<slug:competition>/", public.competition, name="competition"),
+    path("<slug:competition>/record/", public.record, name="competition_record"),
+    path("<slug:competition>/matches/", public.matches, name="competition_matches"),
+    path("<slug:competition>/schedule/", public.schedule, name="competition_schedule"),
+    path("<slug:competition>/edit/", defining.edit, name="edit_competition"),
+    path("<slug:competition>/organise/", organising.organise, name="organise"),
+    path("<slug:competition>/join/", team.join, name="join_competition"),
+    path("<slug:competition>/teams/<int:team_id>/", team.team, name="team"),
+]

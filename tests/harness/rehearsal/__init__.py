@@ -1,0 +1,1 @@
+"""A whole competition on a real site, played by scripted entries of known skill."""
