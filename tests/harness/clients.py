@@ -113,7 +113,7 @@ def together(*jobs):
         return [running.result() for running in [pool.submit(job) for job in jobs]]
 
 
-def stock_client(site, agent, game=None, name=None, track=None):
+def stock_client(site, agent, game=None, name=None, track=None, key="MG25-TEST"):
     """Play one match as the library's README does. Returns the name, last info and rewards."""
     textarena.api.MATCHMAKING_HTTP_URI = site.url
     textarena.api.MATCHMAKING_WS_URI = f"{site.ws_url}/ws"
@@ -121,7 +121,7 @@ def stock_client(site, agent, game=None, name=None, track=None):
     with asyncio.Runner() as runner:
         runner.get_loop()  # The client needs a loop in its thread, and leaves tasks on it.
         if track:
-            env = textarena.make_mgc_online(track, name, team_hash="MG25-TEST", agent=agent)
+            env = textarena.make_mgc_online(track, name, team_hash=key, agent=agent)
         else:
             env = textarena.make_online(game, name, email="lab@example.org", agent=agent)
         env.reset(num_players=1)
