@@ -66,6 +66,12 @@ def playable_games() -> set[str]:
 
 def check_may_queue(player: Player) -> None:
     """Raise `QueueRefusedError` unless it may. The player must have been loaded just now."""
+    _check_limits(player)
+    if player.entered:
+        ladder_for(player)
+
+
+def _check_limits(player: Player) -> None:
     now = timezone.now()
     ((held, ever_absent),) = sql.run(_ADMISSION, player.pk, now, player.pk)
     if player.why_idle:
@@ -76,8 +82,6 @@ def check_may_queue(player: Player) -> None:
         raise QueueRefusedError(f"A player may hold {TICKETS_A_PLAYER} places in the queue.")
     if ever_absent:
         _check_cool_down(player, now)
-    if player.entered:
-        ladder_for(player)
 
 
 def ladder_for(player: Player) -> Ladder:
@@ -116,7 +120,7 @@ def enqueue(
     Players who choose their own opponents meet on the open ladder, whatever they belong to.
     """
     refresh_state(player)  # A socket may have loaded its player long ago.
-    check_may_queue(player)
+    _check_limits(player)
     ladder = open_ladder() if opponent or party else ladder_for(player)
     if ladder.games and not (games := [game for game in games if game.id in ladder.games]):
         raise QueueRefusedError(

@@ -98,12 +98,14 @@ class Players:
             url=self._endpoint.url,
         )
         self.keys = json.loads(site.run("shell", "-c", script).stdout.splitlines()[-1])
+        tokens = [(each, self._register(each)) for each in field if each.client == "arena-play"]
         self.restart_stock_clients()
-        for each in field:
-            if each.client == "arena-play":
-                form = {"model_name": each.name, "email": self.keys[each.team]}
-                token = requests.post(f"{site.url}/register_model", json=form).json()["model_token"]
-                threading.Thread(target=self._play, args=[each, token], daemon=True).start()
+        for arguments in tokens:
+            threading.Thread(target=self._play, args=arguments, daemon=True).start()
+
+    def _register(self, entrant):
+        form = {"model_name": entrant.name, "email": self.keys[entrant.team]}
+        return requests.post(f"{self.site.url}/register_model", json=form).json()["model_token"]
 
     def _answer(self, request):
         self._endpoint.requests.clear()
