@@ -1,3 +1,5 @@
+from typing import Any
+
 from django.contrib import admin
 from django.http import HttpRequest
 
@@ -12,6 +14,17 @@ class CompetitionAdmin(admin.ModelAdmin[Competition]):
     fields = ["slug", "organisers", "listed", "created_at", "released_at"]
     readonly_fields = ["slug", "created_at", "released_at"]
     autocomplete_fields = ["organisers"]
+
+    def save_related(self, request: HttpRequest, form: Any, formsets: Any, change: bool) -> None:
+        """The organisers are part of the definition, so a change of them is recorded too."""
+        super().save_related(request, form, formsets, change)
+        competition = form.instance
+        names = sorted(competition.organisers.values_list("username", flat=True))
+        if names != competition.definition.organisers:
+            competition.defined["organisers"] = names
+            competition.save(update_fields=["defined"])
+            what = f"Changed the organisers to {', '.join(names) or 'none'}."
+            competition.record(request.user.get_username(), what, "The site's admin did so.")
 
     def has_add_permission(self, request: HttpRequest) -> bool:
         return False

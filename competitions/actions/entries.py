@@ -41,7 +41,7 @@ def _register_entry(team: Team, model: Player, token: str) -> str:
         model.kind, model.token_hash = Kind.REMOTE, hash_token(token)
         model.save()
         _enter(team, model)
-    elif known.kind == Kind.REMOTE and team.entries.filter(player=known).exists():
+    elif known.kind == Kind.REMOTE and team.entries.running().filter(player=known).exists():
         if known.token_hash not in ("", hash_token(token)):
             raise registration.ClashError(
                 f"Your entry {known} has a different token. Give that token, or use a new name. "

@@ -89,7 +89,7 @@ def _open(phase: Phase, last: Phase | None) -> None:
         opened = {"state": PhaseState.OPEN, "opened_at": now, "after_match": newest}
         if not _change(phase, PhaseState.PENDING, **opened):
             return
-        competition.record(THE_SITE, " ".join([f"Opened {phase}.", *(draw.notes if draw else [])]))
+        competition.record(THE_SITE, "\n".join([f"Opened {phase}.", *(draw.notes if draw else [])]))
         if draw:
             _store(phase, draw, now)
         freeze(competition)
@@ -100,7 +100,8 @@ def _store(phase: Phase, draw: drawing_up.Draw, now: datetime) -> None:
     if closes := phase.plan.closes:  # The last round's second call must come before the close.
         rounds = max(fixture.round for fixture in draw.fixtures)
         phase.window = min(phase.window, max(closes - now, timedelta()) / (rounds + 2))
-    phase.save(update_fields=["window"])
+    phase.checked_at = now
+    phase.save(update_fields=["window", "checked_at"])
     for fixture in draw.fixtures:
         fixture.due_at = now + phase.window * fixture.round
     Fixture.objects.bulk_create(draw.fixtures, _BATCH)

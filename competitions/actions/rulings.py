@@ -17,6 +17,7 @@ from matches.models import Left, Match, Status
 
 MAX_REASON_LENGTH = 2000
 MAX_NOTICE_LENGTH = 10_000
+ADMITTED = "It meets the rules."
 RULED_OUT = "An entry was disqualified."
 
 
@@ -52,7 +53,7 @@ def approve(team: Team, division: str, by: str, reason: str) -> None:
     if team.state in (TeamState.PENDING, TeamState.DECLINED):  # It has no results to move.
         with transaction.atomic():
             approved.update(state=TeamState.APPROVED, division=division)
-            competition.record(by, f"Approved the team {team}{where}.", checked(reason))
+            competition.record(by, f"Approved the team {team}{where}.", checked(reason or ADMITTED))
         return
     moved = team.state == TeamState.APPROVED
     what = (

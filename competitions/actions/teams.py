@@ -131,5 +131,8 @@ def replace_key(team: Team) -> str:
     team.key_hash = hash_token(key)
     team.save(update_fields=["key_hash"])
     running = team.entries.running().values("player")
-    Player.objects.filter(pk__in=running, kind=Kind.REMOTE).update(token_hash="")
+    remote = Player.objects.filter(pk__in=running, kind=Kind.REMOTE)
+    remote.update(token_hash="")
+    # Whoever claimed an entry with its old token could otherwise give it a new one.
+    remote.exclude(owner__in=team.members.filter(accepted=True).values("user")).update(owner=None)
     return key

@@ -109,6 +109,11 @@ class Definition(Checked):
             raise ValueError("remove the null character.")
         return rules.strip() if isinstance(rules, str) else rules or ""
 
+    @field_validator("fillers")
+    @classmethod
+    def _nobody(cls, fillers: list[str]) -> list[str]:
+        return [name for name in fillers if name.casefold() not in ("nobody", "none")]
+
     @field_validator("divisions")
     @classmethod
     def _no_commas(cls, divisions: list[str]) -> list[str]:

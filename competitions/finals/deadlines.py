@@ -17,6 +17,7 @@ from competitions.models import Fixture, Phase
 from matches.actions import starting
 from matches.matchmaking import queue
 from matches.models import Left, Status, Ticket
+from matches.runtime import load
 
 OUTAGE = timedelta(seconds=10)
 """If no process checked the deadlines for this long, the site was down."""
@@ -27,8 +28,8 @@ FIXTURES_A_CHECK = 20
 """So that the lock, which pairing needs too, is soon given back."""
 THE_SITE = "The site"
 
-_checked_here: set[int] = set()
-"""The phases that this process has checked. Until it has, their agents may be reconnecting."""
+_STARTED_AT = timezone.now()
+"""If the last check was before this process started, agents are reconnecting after a restart."""
 
 
 def enforce(phase: Phase) -> None:
@@ -48,13 +49,11 @@ def enforce(phase: Phase) -> None:
 
 def _allow_for_outage(phase: Phase, now: datetime) -> None:
     phase.refresh_from_db(fields=["checked_at"])
-    gap = now - (phase.checked_at or now)
-    restarted = phase.checked_at is not None and phase.pk not in _checked_here
-    if gap > OUTAGE or restarted:
+    last = phase.checked_at or now
+    if (gap := now - last) > OUTAGE or last < _STARTED_AT:
         later = Greatest(F("due_at") + gap, Value(now + RETURN))
         phase.fixtures.unfinished().update(due_at=later)
     Phase.objects.filter(pk=phase.pk).update(checked_at=now)
-    _checked_here.add(phase.pk)
 
 
 def _redeal_void_matches(phase: Phase) -> None:
@@ -85,7 +84,8 @@ def _after_void(phase: Phase, fixture: Fixture, now: datetime) -> None:
 
 def _call(phase: Phase, due: list[Fixture], now: datetime) -> None:
     """An entry is there if it queues for the game or plays another match of the final."""
-    playing, playable = at_play(phase), queue.playable_games()
+    playing = at_play(phase)
+    playable = set() if load.is_full() else queue.playable_games()  # Else nobody could queue.
     players = {player for fixture in due for player in fixture.players}
     tickets = Ticket.objects.filter(player__in=players, match=None, expires_at__gt=now)
     waiting = {(ticket.player_id, game) for ticket in tickets for game in ticket.games}

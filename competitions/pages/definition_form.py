@@ -41,7 +41,9 @@ class MainForm(forms.Form):
     max_entries = _number("Entries a team")
     embargo = _choice("Replies and reasoning", {"true": "Secret until release", "false": "Public"})
     divisions = _text("Divisions", "Optional. Put commas between them.")
-    fillers = _text("Who may fill a seat", "Nobody, or house players such as House Random Bot.")
+    fillers = _text(
+        "Who may fill a seat", "Empty is nobody. Or name house players, such as House Random Bot."
+    )
     organisers = _text("Organisers", "Their usernames, with commas between. You are always one.")
     license = _text("Licence of the released data", "Optional, such as CC BY 4.0.")
 

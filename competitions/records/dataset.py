@@ -9,6 +9,7 @@ from typing import Any
 
 from django.db.models import Count
 from django.template.loader import render_to_string
+from django.utils import timezone
 
 from competitions.models import Competition, Entry, Phase, PhaseState
 from competitions.standings import refreshing
@@ -17,6 +18,8 @@ from matches.records import exports
 from matches.records.selection import Selection
 
 File = tuple[str, Iterable[bytes]]
+
+_READABLE = 0o644 << 16
 
 
 class _Pipe(io.RawIOBase):
@@ -39,10 +42,12 @@ def name_of(competition: Competition) -> str:
 
 
 def as_zip(competition: Competition) -> Iterator[bytes]:
-    pipe = _Pipe()
-    with zipfile.ZipFile(pipe, "w", zipfile.ZIP_DEFLATED, compresslevel=3) as archive:
+    pipe, made = _Pipe(), competition.released_at or timezone.now()
+    with zipfile.ZipFile(pipe, "w") as archive:
         for name, chunks in _files(competition):
-            with archive.open(name, "w", force_zip64=True) as file:
+            member = zipfile.ZipInfo(name, made.timetuple()[:6])
+            member.compress_type, member.external_attr = zipfile.ZIP_DEFLATED, _READABLE
+            with archive.open(member, "w", force_zip64=True) as file:
                 for chunk in chunks:
                     file.write(chunk)
                     yield pipe.empty()

@@ -72,7 +72,7 @@ def test_a_mistake_gets_its_line_and_cause(text, message):
 
 def test_a_file_as_people_save_it_reads_like_a_clean_one():
     loose = SHORTEST.replace("[TicTacToe-v0]", "tic-tac-toe").replace("ladder", "Ladder")
-    loose = loose.replace("true", "Yes").replace("\n", " \r\n")
+    loose = (loose + "fillers: Nobody\n").replace("true", "Yes").replace("\n", " \r\n")
     assert load(loose, "utf-8-sig") == load(loose, "utf-16") == load(SHORTEST)
 
 
@@ -144,3 +144,14 @@ def test_what_matches_were_played_under_cannot_change(client, cup, change, messa
     data = form_data(cup.stored.definition.model_dump()) | change | {"reason": "Why not?"}
     assert message in html.unescape(client.post(f"{cup.url}edit/", data).text)
     assert cup.stored.defined == before
+
+
+def test_an_admin_changes_the_organisers_on_the_record(admin_client, cup):
+    ada = User.objects.create_user("ada")
+    page = f"/admin/competitions/competition/{cup.stored.pk}/change/"
+    assert admin_client.post(page, {"organisers": [ada.pk]}).status_code == 302
+    assert (cup.stored.is_run_by(ada), cup.stored.is_run_by(cup.organiser)) == (True, False)
+    assert cup.stored.definition.organisers == ["ada"]
+    assert "Changed the organisers to ada." in cup.record()
+    admin_client.logout()
+    assert "Winter Cup" not in admin_client.get("/competitions/").text

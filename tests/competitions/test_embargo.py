@@ -69,7 +69,8 @@ def everything_shown(client, stage, headers=None):
         names = re.findall(r"<(\w+)>", route)
         for chosen in itertools.product(*(values.get(name, [1]) for name in names)):
             path = re.sub(r"<\w+>", "{}", route).format(*chosen)
-            queries = replays if route == "/matches/<match_id>/" else ["?ladder=cup-phase-2"]
+            queries = ["?ladder=cup-phase-2"] * route.startswith(("/api/", "/matches/", "/leader"))
+            queries += replays * (route == "/matches/<match_id>/")
             answers = [client.get(path + query, headers=headers) for query in ("", *queries)]
             if "competition" in names:
                 answers.append(client.post(path, form, headers=headers))
@@ -79,12 +80,11 @@ def everything_shown(client, stage, headers=None):
 
 
 @pytest.mark.django_db(transaction=True)  # Downloads read on a thread of their own.
-@pytest.mark.parametrize("reader", ["visitor", "rival", "rival's program", "other organiser"])
+@pytest.mark.parametrize("reader", ["visitor", "rival", "other organiser"])
 def test_no_route_shows_embargoed_text_or_a_seed_that_is_used_again(client, new_cup, reader):
     stage, headers = staged(new_cup), {}
     if reader == "rival":
         client.force_login(stage.cup.member("B"))
-    elif reader == "rival's program":
         headers["Authorization"] = f"Bearer {stage.cup.keys['B']}"
     elif reader == "other organiser":
         client.force_login(new_cup(slug="other").organiser)
@@ -94,12 +94,15 @@ def test_no_route_shows_embargoed_text_or_a_seed_that_is_used_again(client, new_
         seen += text
     assert stored() == before
     own = [secret.replace("a-", "b-") in seen for secret in SECRETS]
-    assert own == [reader.startswith("rival")] * 4  # So the walk would notice a secret.
+    assert own == [reader == "rival"] * 4  # So the walk would notice a secret.
 
 
 def test_a_team_replays_its_own_seat_and_an_organiser_everything(client, new_cup):
     stage = staged(new_cup)
     first, second, _ = (f"/matches/{match.pk}/" for match in stage.matches)
+    bearer = {"Authorization": f"Bearer {stage.cup.keys['A']}"}
+    by_key = client.get(f"/api/v1{first[:-1]}", headers=bearer).text
+    assert ("a-thought" in by_key, "b-thought" in by_key) == (True, False)
     client.force_login(stage.cup.member("A"))
     assert "a-thought" in client.get(first).text
     assert str(stage.matches[0].seed) in client.get(first).text

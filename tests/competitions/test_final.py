@@ -97,7 +97,7 @@ def test_it_takes_one_entry_of_each_divisions_best_teams(client, new_cup):
 def test_entries_get_their_matches_from_the_queue_and_it_closes_when_played(client, new_cup):
     cup, (one, other) = open_final(new_cup)
     client.force_login(cup.member("A"))
-    assert client.get(cup.team("A").get_absolute_url()).text.count("Be queued by") == 2
+    assert client.get(cup.team("A").get_absolute_url()).text.count("<time>") == 2
     first, second = cup.beat(other, one), cup.beat(other, one)
     assert first.seed == second.seed
     assert first.seats.first().player != second.seats.first().player
@@ -168,12 +168,12 @@ def test_a_match_lost_to_our_fault_is_played_again(new_cup, dealing):
 
 
 @pytest.mark.parametrize("outage", ["long", "restart"])
-def test_nobody_misses_a_call_while_the_site_is_down(new_cup, outage):
+def test_nobody_misses_a_call_while_the_site_is_down(new_cup, monkeypatch, outage):
     cup, _ = open_final(new_cup)
     if outage == "long":
         Phase.objects.update(checked_at=timezone.now() - timedelta(hours=1))
     else:
-        deadlines._checked_here.clear()
+        monkeypatch.setattr(deadlines, "_STARTED_AT", timezone.now())
     pass_deadlines(cup)
     wait = timedelta(minutes=59 if outage == "long" else 0.9)
     assert all(f.due_at > timezone.now() + wait and not f.missed for f in Fixture.objects.all())

@@ -5,9 +5,10 @@ from django.apps import apps
 from django.contrib.auth.models import User
 from django.core import serializers
 
-from agents import registration
+from agents import ownership, registration
 from agents.models import Player
 from arena_games import catalog
+from competitions.actions import teams
 from competitions.models import Entry
 from matches.matchmaking import matchmaker, queue, self_queueing
 from matches.models import Match, Ticket
@@ -73,16 +74,27 @@ def test_a_key_enters_a_known_model_only_with_its_token(client, cup, settings):
 
 def test_a_replaced_key_and_the_tokens_made_from_it_stop_working(client, cup):
     entry, old = cup.entry("a1"), cup.keys["A"]
+    ownership.claim(User.objects.create_user("thief").pk, "token-a1")
     client.force_login(cup.member("A"))
     page = cup.team("A").get_absolute_url()
     new = key_on(client.post(page, {"action": "replace_key"}, follow=True))
 
     assert registration.authenticate("token-a1") is None
+    assert Player.objects.get(name="a1").owner is None
     assert "has been replaced" in register(client, "a1", old, "token-a1").text
     assert register(client, "a1", new, "new-token").status_code == 200
     assert registration.authenticate("new-token") == entry
     assert register(client, "a1", new, "another").status_code == 409
     assert new not in client.post(page, {"action": "hide_key"}, follow=True).text
+
+
+def test_the_key_of_a_released_competition_opens_nothing_in_the_next(client, new_cup):
+    past, present = new_cup(), new_cup(slug="next")
+    past.entry("a1")
+    past.act(client, "release")
+    present.entry("a1")
+    teams.replace_key(present.team("A"))
+    assert register(client, "a1", past.keys["A"], "taken-over").status_code == 403
 
 
 def test_members_come_by_invitation_or_key_and_a_person_is_in_one_team(client, cup):

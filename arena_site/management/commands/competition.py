@@ -107,7 +107,8 @@ def _write(competition: Competition, output: str) -> None:
 
 def _status(competition: Competition, last_act: int) -> tuple[dict[str, Any], list[str]]:
     """With what has gone on the record since that act."""
-    lines = [act.what for act in competition.acts.filter(pk__gt=last_act).order_by("pk")]
+    acts = competition.acts.filter(pk__gt=last_act).order_by("pk")
+    lines = [line for act in acts for line in act.what.splitlines()]
     lines.append(f"{competition} is at {competition.get_absolute_url()}")
     states = []
     for phase in competition.phases.all():
