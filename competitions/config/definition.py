@@ -36,6 +36,7 @@ def _word(value: object) -> object:
 def read_moment(text: str, is_an_end: bool = False) -> datetime:
     """In UTC unless it says otherwise. What ends on a day ends at that day's last second."""
     text = text.strip().removesuffix("UTC").strip()
+    text = re.sub(r"^(\d{4})[/.](\d\d)[/.]", r"\1-\2-", text)
     try:
         moment = datetime.fromisoformat(text)
         if is_an_end and len(text) <= len("2027-01-31"):

@@ -77,7 +77,7 @@ def test_a_file_as_people_save_it_reads_like_a_clean_one():
 
 
 def test_dates_are_utc_unless_they_say_and_a_closing_day_is_included():
-    final = load(WITH_FINAL + "    opens: 2099-01-01 09:00+02:00\n    closes: 2099-01-01").phases[1]
+    final = load(WITH_FINAL + "    opens: 2099-01-01 09:00+02:00\n    closes: 2099/01/01").phases[1]
     assert final.opens == datetime(2099, 1, 1, 7, tzinfo=UTC)
     assert final.closes == datetime(2099, 1, 1, 23, 59, 59, tzinfo=UTC)
 

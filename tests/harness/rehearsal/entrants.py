@@ -5,7 +5,9 @@ import random
 import subprocess
 import sys
 import threading
+from collections import Counter
 from dataclasses import asdict, dataclass
+from functools import partial
 
 import requests
 
@@ -16,6 +18,8 @@ from tests.harness.site import ROOT
 
 CHAMPIONS_SKILL, OTHERS_SKILL = 1.0, 0.65
 """Each track and division has one champion. The others' skills run evenly from 0 upwards."""
+REST_SECONDS_AN_ENTRY = 0.1
+"""An entry that has its matches rests between more, which leaves the machine to slower clients."""
 
 _ADD_TEAMS = """
 import json
@@ -87,8 +91,9 @@ def field_for(definition, teams, entries, each_other_client, seed):
 class Players:
     """Enters the field, and keeps every entry queueing until the site says that it is done."""
 
-    def __init__(self, site, field):
+    def __init__(self, site, field, least):
         self.site, self.field, self.failures = site, field, []
+        self.ladder_over, self._least = threading.Event(), least
         self._stopped, self._stock = threading.Event(), None
         self._endpoint = Endpoint()
         self._endpoint.answer = self._answer
@@ -115,16 +120,13 @@ class Players:
 
     def _play(self, entrant, token):
         who = {"model_name": entrant.name, "model_token": token, "server": self.site.url}
+        agent, played = partial(policies.reply, skill=entrant.skill), Counter()
         try:
             while not self._stopped.is_set():
-                arena_play.play(
-                    lambda prompt: policies.reply(prompt, entrant.skill),
-                    entrant.games,
-                    matches=10,
-                    concurrency=1,
-                    progress=False,
-                    **who,
-                )
+                (result,) = arena_play.play(agent, entrant.games, 1, progress=False, **who)
+                played[result.game] += 1
+                if min(played[game] for game in entrant.games) >= self._least:
+                    self.ladder_over.wait(REST_SECONDS_AN_ENTRY * len(self.field))
         except arena_play.ArenaError as error:
             if not any(end in str(error) for end in ("no place", "played all", "no more matches")):
                 self.failures.append(f"{entrant.name}: {error}")

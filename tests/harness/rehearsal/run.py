@@ -58,7 +58,7 @@ def rehearse(site, plan, look=lambda stage, players: None):
     entrants = field_for(definition, plan.teams, plan.entries, plan.each_other_client, plan.seed)
     (file := site.folder / "competition.yaml").write_text(yaml.safe_dump(definition))
     site.run("competition", "create", file)
-    with closing(Players(site, entrants)) as players:
+    with closing(Players(site, entrants, definition["tracks"][0]["min_matches"])) as players:
         _qualify(site, plan, players, findings)
         players.nominate()
         look("ladder", players)
@@ -96,6 +96,7 @@ def _play_final(site, plan, players, findings, look):
         return ended >= fixtures // 10 and live
 
     site.run("competition", "advance", slug)
+    players.ladder_over.set()
     findings.note("matches live at the kill", _wait(under_way, plan.most_seconds))
     site.web.stop()
     site.workers.pop().stop()
