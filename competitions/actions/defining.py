@@ -7,9 +7,11 @@ from django.contrib.auth.models import User
 from django.db import IntegrityError, transaction
 from django.db.models import F
 from django.db.models.functions import Lower
+from django.utils import timezone
 
 from competitions.actions import phases
 from competitions.config.definition import Definition
+from competitions.matchmaking.starting import lock_if_open
 from competitions.models import Competition, Phase, PhaseState, RefusedError, ladder_slug
 from leaderboard.models import Fillers, Ladder
 
@@ -45,12 +47,22 @@ def update(
         if changes := list(_changes(old, competition.definition)):
             competition.record(by, " ".join(changes), reason)
             competition.phases.filter(state=PhaseState.PENDING).update(obstacle="")
+            _postpone_if_moved(competition.current_phase(), old)
         if new.divisions and competition.teams.filter(division="").update(
             division=new.divisions[0]
         ):
             competition.phases.update(revision=F("revision") + 1)
     phases.catch_up(competition)
     return changes
+
+
+def _postpone_if_moved(phase: Phase, old: Definition) -> None:
+    """A ladder on which nobody has played yet can be given a later start."""
+    opens = phase.plan.opens
+    later = opens and opens > timezone.now() and opens != old.phases[phase.index].opens
+    if later and lock_if_open(phase) and not phase.matches().exists():
+        unopened = {"state": PhaseState.PENDING, "called": False, "opened_at": None}
+        Phase.objects.filter(pk=phase.pk).update(**unopened)
 
 
 def _store(competition: Competition, definition: Definition, also_run_by: User | None) -> None:

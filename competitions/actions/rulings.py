@@ -1,5 +1,6 @@
 """What organisers decide. Each ruling goes on the public record with its reason."""
 
+import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from datetime import datetime
@@ -24,8 +25,10 @@ RULED_OUT = "An entry was disqualified."
 def checked(text: str, what: str = "reason", most: int = MAX_REASON_LENGTH) -> str:
     if not (text := text.strip()):
         raise RefusedError(f"Give a {what}. It goes on the public record.")
-    if len(text) > most or "\0" in text:
-        raise RefusedError(f"A {what} can have {most:,} characters, and no null character.")
+    if len(text) > most:
+        raise RefusedError(f"A {what} can have {most:,} characters.")
+    if re.search("[\0\ud800-\udfff]", text):
+        raise RefusedError(f"The {what} holds a null character, or bytes that are not text.")
     return text
 
 

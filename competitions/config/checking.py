@@ -138,11 +138,15 @@ def _phase_faults(definition: Definition, existing: Competition | None) -> Itera
 
 
 def _unknown_names(definition: Definition) -> Iterator[Fault]:
-    house = [player.name for player in house_players()] if definition.fillers else []
+    house = {player.key: player for player in house_players()}
     for index, name in enumerate(definition.fillers):
-        if name_key(name) not in map(name_key, house):
-            fix = did_you_mean(name, house) or "Name a house bot or one of the operator's models."
+        if (player := house.get(name_key(name))) is None:
+            fix = did_you_mean(name, [each.name for each in house.values()])
+            fix = fix or "Name a house bot or one of the operator's models."
             yield ("fillers", index), f"no house player is called {quoted(name)}. {fix}"
+        elif not (player.policy or player.endpoint.queues) and player.endpoint.daily_budget is None:
+            # Any account can define a competition, and its matches may run day and night.
+            yield ("fillers", index), f"the operator must first give {player} a budget, or --queue."
     for index, name in enumerate(definition.organisers):
         if not User.objects.filter(username__iexact=name).exists():
             yield ("organisers", index), f"no account is called {quoted(name)}. Sign up first."
@@ -183,7 +187,7 @@ def _change_faults(new: Definition, competition: Competition) -> Iterator[Fault]
             continue
         free = {*_OPEN_TO_CHANGE} if phase.state == PhaseState.OPEN else {"name"}
         if phase.state == PhaseState.OPEN and not (phase.plan.is_final or phase.matches().exists()):
-            free.add("hide_standings")
+            free |= {"opens", "hide_standings"}
         for key, value in new.phases[phase.index]:
             if key not in free and value != getattr(phase.plan, key):
                 yield ("phases", phase.index, key), "the phase has begun, so this cannot change."

@@ -65,7 +65,7 @@ def _note_games(tickets: Sequence[Ticket], entries: dict[int, Entry]) -> None:
 def keep_time() -> None:
     running = Phase.objects.filter(competition__released_at=None).exclude(state=PhaseState.CLOSED)
     phases = list(running.select_related("competition"))
+    tasks.offer_upkeep(phases)
     for phase in phases:
         if phase.plan.is_final and phase.state == PhaseState.OPEN:
             deadlines.enforce(phase)
-    tasks.offer_upkeep(phases)

@@ -4,7 +4,9 @@ An open phase's follow its results. A closed phase's are worked out again only a
 """
 
 import gzip
+import threading
 import zlib
+from collections import defaultdict
 from importlib import metadata
 
 from django.db import transaction
@@ -26,6 +28,9 @@ from leaderboard.standings import seats
 FEW_RESULTS = 500
 """Up to this many are fitted while a reader waits. More are left to a worker."""
 
+_fitting: dict[int, threading.Lock] = defaultdict(threading.Lock)
+"""By phase. When one closes, all its readers wait for a single fit."""
+
 
 def rows_of(phase: Phase, track: Track) -> list[Row]:
     if phase.state == PhaseState.CLOSED or _results(phase) <= FEW_RESULTS:
@@ -35,8 +40,9 @@ def rows_of(phase: Phase, track: Track) -> list[Row]:
 
 
 def refresh(phase: Phase) -> None:
-    if phase.state != PhaseState.PENDING and _stale_tracks(phase):
-        child_process.run(_results(phase), f"{__name__}.work_out", str(phase.pk))
+    with _fitting[phase.pk]:
+        if phase.state != PhaseState.PENDING and _stale_tracks(phase):
+            child_process.run(_results(phase), f"{__name__}.work_out", str(phase.pk))
 
 
 def work_out(phase_id: str) -> None:

@@ -155,3 +155,19 @@ def test_an_admin_changes_the_organisers_on_the_record(admin_client, cup):
     assert "Changed the organisers to ada." in cup.record()
     admin_client.logout()
     assert "Winter Cup" not in admin_client.get("/competitions/").text
+
+
+def test_a_ladder_that_opened_at_once_can_be_put_off_until_it_is_played(client, cup):
+    client.force_login(cup.organiser)
+    data = form_data(cup.stored.definition.model_dump()) | {"phases-0-opens": "2099-01-01T09:00"}
+    assert client.post(f"{cup.url}edit/", data | {"reason": "Too soon."}).status_code == 302
+    assert cup.phase.state == "pending"
+
+
+def test_only_a_model_that_the_operator_has_agreed_to_pay_for_fills_seats():
+    endpoint = house.add_model("paid", "https://models.example/v1", "m", "key").endpoint
+    with pytest.raises(FileMistakeError, match="must first give paid a budget"):
+        load(SHORTEST + "fillers: paid")
+    endpoint.queues = True
+    endpoint.save()
+    assert load(SHORTEST + "fillers: paid").fillers == ["paid"]

@@ -213,3 +213,15 @@ def test_a_final_goes_on_without_a_disqualified_entry(client, new_cup):
     cup.beat(one, other, times=2)
     cup.tick()
     assert (cup.phase.state, cup.order(client)) == ("closed", ["a1", "b1"])
+
+
+def test_fillers_complete_a_final_that_has_too_few_teams_for_a_game(client, new_cup, settings):
+    settings.ARENA_BOT_WAIT_SECONDS = 0
+    cup = new_cup(["ThreePlayerIPD-v0"], fillers=["House Random Bot"], phases=[LADDER, FINAL])
+    one, other = cup.entries("a1 b1")
+    cup.beat(one, other)
+    cup.advance()
+    seatings = [cup.beat(other, one).seats.values_list("player", flat=True) for _ in range(3)]
+    assert sorted(list(seating).index(one.pk) for seating in seatings) == [0, 1, 2]
+    cup.tick()
+    assert (cup.phase.state, cup.order(client)) == ("closed", ["b1", "a1"])
