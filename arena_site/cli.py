@@ -21,7 +21,7 @@ usage: arena COMMAND [options]
   evaluate         score one model against the reference bots
   competition      create a competition, add teams, advance it and release it
   standings        work a competition's standings out again from its data set
-  export           write results or transcripts
+  export           write results, transcripts, training examples or a data set
   verify           replay stored matches, and report any that differ
   rerate           work every rating out again from the results
   rate             fit Bradley-Terry ratings to a results file

@@ -9,10 +9,10 @@ from django.views.decorators.cache import never_cache
 from agents.models import Call
 from agents.people import visitor
 from arena_games import catalog
-from arena_games.drawings import Record, Viewer
+from arena_games.drawings import Viewer
 from arena_games.steps import MessageType, view_for
 from matches.models import Match, Matches, Status, Visibility
-from matches.pages import drawings, wording
+from matches.pages import drawings, game_files, wording
 from matches.pages.scenes import Scene
 from matches.records import sent_prompts, transcripts
 from matches.records.own_seats import OwnSeats
@@ -141,16 +141,8 @@ def as_file(request: HttpRequest, match: Match, extension: str) -> HttpResponse:
     headers = {"Content-Disposition": f'attachment; filename="arena-{match.pk}.{extension}"'}
     if extension == "json":
         return JsonResponse(transcripts.for_public(match), headers=headers)
-    seats, offered = list(match.seats.select_related("player")), drawings.download_of(match.game)
-    if not (offered and offered.extension == extension and len(seats) == len(match.turns)):
+    form = game_files.format_of(match.game, extension)
+    if form is None or match.seats.count() != len(match.turns):
         raise Http404
-    valid = match.moves.exclude(seat=None).filter(invalid="")
-    record = Record(
-        title=f"Arena match {match.pk}",
-        url=request.build_absolute_uri(match.get_absolute_url()),
-        day=match.created_at.date(),
-        names=[seat.player.name for seat in seats],
-        outcomes=[seat.outcome for seat in seats],
-        actions=list(valid.values_list("action", flat=True)),
-    )
-    return HttpResponse(offered.write(record), offered.content_type, headers=headers)
+    text = game_files.text_of(match, form, request.build_absolute_uri(match.get_absolute_url()))
+    return HttpResponse(text, form.content_type, headers=headers)

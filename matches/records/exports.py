@@ -43,9 +43,23 @@ def transcripts_jsonl(
     among: Matches | None = None,
     edit: Callable[[dict[str, Any]], dict[str, Any]] = lambda record: record,
 ) -> Iterator[bytes]:
+    for matches in _in_groups(selection, among):
+        yield from _in_chunks(_json_lines(map(edit, transcripts.for_export(matches))))
+
+
+def transcripts_of(selection: Selection, among: Matches) -> Iterator[dict[str, Any]]:
+    """For the exports that are made from transcripts."""
+    for matches in _in_groups(selection, among):
+        yield from transcripts.for_export(matches)
+
+
+def json_lines(records: Iterable[dict[str, Any]]) -> Iterator[bytes]:
+    return _in_chunks(f"{_json(record)}\n" for record in records)
+
+
+def _in_groups(selection: Selection, among: Matches | None) -> Iterator[list[Match]]:
     for batch in selection.batches(_ended(among), MATCHES_A_BATCH):
-        for matches in _by_moves(batch):
-            yield from _in_chunks(_json_lines(map(edit, transcripts.for_export(matches))))
+        yield from _by_moves(batch)
 
 
 def _json_lines(matches: Iterable[dict[str, Any]]) -> Iterator[str]:

@@ -1,42 +1,60 @@
 import os
 import sys
 from argparse import ArgumentParser
+from collections.abc import Iterator
 from contextlib import nullcontext
-from typing import Any
+from pathlib import Path
+from typing import Any, get_args
 
+from django.conf import settings
 from django.core.management import BaseCommand, CommandError
 from django.db import DatabaseError
 
 from arena_site.operations.preparation import prepare_database
 from leaderboard.models import Outcome
-from matches.records import exports
+from matches.models import Match, Matches
+from matches.pages import game_files
+from matches.records import exports, sft
 from matches.records.selection import FilterError, Selection
+from tournaments.analysis import exporting
 
-EXPORTS = {"results": exports.results_csv, "transcripts": exports.transcripts_jsonl}
+FORMS = {
+    "results": "CSV, a row for each seat",
+    "transcripts": "JSON lines, one for each match",
+    "sft": "JSON lines, one for each turn of a model",
+    "dataset": "a folder of Parquet files, with a card",
+    "pgn": "the matches of games that have this format",
+}
 FILTERS = ("game", "player", "opponent", "outcome", "since", "until")
 
 
 class Command(BaseCommand):
-    help = "Write the results (CSV) or transcripts (JSON lines) of ended public matches."
+    help = "Write ended matches: the public ones, or those of one run."
     requires_system_checks: list[str] = []
 
     def add_arguments(self, parser: ArgumentParser) -> None:
-        parser.add_argument("what", nargs="?", choices=list(EXPORTS), default="results")
+        forms = "; ".join(f"{name}: {what}" for name, what in FORMS.items())
+        parser.add_argument("what", nargs="?", choices=list(FORMS), default="results", help=forms)
         parser.add_argument("--output", metavar="FILE", help="instead of standard output")
+        parser.add_argument("--run", type=int, help="this run's matches, published or not")
         parser.add_argument("--game", help="an id, a family name or a number")
-        parser.add_argument("--player", help="a slug or a name")
-        parser.add_argument("--opponent", help="a slug or a name, on another side")
+        parser.add_argument("--player", help="a slug or a name, or with --run a variant's name")
+        parser.add_argument("--opponent", help="the same, on another side")
         parser.add_argument("--outcome", choices=Outcome.values, help="that player's")
         parser.add_argument("--since", metavar="DATE", help="ended on or after this, in UTC")
         parser.add_argument("--until", metavar="DATE", help="ended on or before this, in UTC")
+        parser.add_argument(
+            "--moves", choices=get_args(sft.Validity), help="for sft: which to keep. Default: valid"
+        )
 
     def handle(self, *args: Any, what: str, output: str | None, **options: Any) -> None:
+        if what == "dataset" and not output:
+            raise CommandError("A data set is a folder. Name it with --output.")
+        if options["moves"] and what != "sft":
+            raise CommandError("--moves is only for sft. The other exports hold whole matches.")
         prepare_database()
         try:
-            selection = Selection.read(**{name: options[name] for name in FILTERS})
-            with open(output, "wb") if output else nullcontext(sys.stdout.buffer) as file:
-                file.writelines(EXPORTS[what](selection))
-                file.flush()
+            self._write(what, output, options)
         except FilterError as error:
             raise CommandError(error) from None
         except DatabaseError as error:
@@ -48,3 +66,56 @@ class Command(BaseCommand):
             if not isinstance(error, BrokenPipeError):  # As after `| head`, which is no fault.
                 target = output or "standard output"
                 raise CommandError(f"Cannot write to {target}: {error.strerror}.") from None
+
+    def _write(self, what: str, output: str | None, options: dict[str, Any]) -> None:
+        # An example is one seat's turn, so its outcome needs no player.
+        selection, among = _selected(options | {"outcome": None} if what == "sft" else options)
+        if what == "dataset":
+            from matches.records import parquet  # DuckDB is slow to import.
+
+            folder, transcripts = Path(str(output)), exports.transcripts_of(selection, among)
+            rows = parquet.write(transcripts, folder, _source(options))
+            self._say(f"Wrote {rows['matches']:,} matches and {rows['turns']:,} turns to {folder}.")
+            return
+        with open(output, "wb") if output else nullcontext(sys.stdout.buffer) as file:
+            file.writelines(self._chunks(what, selection, among, options))
+            file.flush()
+
+    def _chunks(
+        self, what: str, selection: Selection, among: Matches, options: dict[str, Any]
+    ) -> Iterator[bytes]:
+        if what == "results":
+            write = exports.results_csv if options["run"] is None else exporting.results_csv
+            yield from write(selection, among)
+        elif what == "transcripts":
+            yield from exports.transcripts_jsonl(selection, among)
+        elif what == "pgn":
+            yield from game_files.export(selection, among, what, settings.ARENA_PUBLIC_URL)
+        else:
+            player = selection.player.slug if selection.player else None
+            examples = sft.Examples(player, options["outcome"], options["moves"] or "valid")
+            yield from exports.json_lines(examples.of(exports.transcripts_of(selection, among)))
+            self._say(f"Wrote {examples.counts['written']:,} examples.")
+            if left_out := examples.counts["unprompted"]:
+                self._say(
+                    f"Left out {left_out:,} turns of bots, people and remote models, for which no "
+                    "prompt is stored. `arena export dataset` has what they observed."
+                )
+
+    def _say(self, text: str) -> None:
+        print(text, file=sys.stderr)
+
+
+def _selected(options: dict[str, Any]) -> tuple[Selection, Matches]:
+    asked = {name: options[name] for name in FILTERS}
+    if options["run"] is None:
+        return Selection.read(**asked), Match.objects.public()
+    run = exporting.find_run(options["run"])
+    return exporting.selection_in(run, **asked), exporting.matches_of(run)
+
+
+def _source(options: dict[str, Any]) -> str:
+    run = options["run"]
+    whose = "The public matches of an Arena site" if run is None else f"The matches of run {run}"
+    filters = ", ".join(f"{name} {options[name]}" for name in FILTERS if options[name])
+    return f"{whose} ({filters})" if filters else whose

@@ -1,0 +1,58 @@
+"""Turns as examples for supervised fine-tuning: what a model was sent, and then what it replied."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
+from typing import Any, Literal
+
+Validity = Literal["valid", "invalid", "any"]
+
+
+@dataclass
+class Examples:
+    """Chooses turns by their own seat, where the other exports choose whole matches."""
+
+    player: str | None = None
+    """A slug."""
+    outcome: str | None = None
+    validity: Validity = "valid"
+    counts: Counter[str] = field(default_factory=Counter)
+    """The turns that were `written`, and those that were left out as `unprompted`."""
+
+    def of(self, transcripts: Iterable[dict[str, Any]]) -> Iterator[dict[str, Any]]:
+        """No value is ever null, since a reader guesses each column's type from the first lines."""
+        for match in transcripts:
+            for number, turn in enumerate(match["turns"], 1):
+                seat = match["seats"][turn["seat"]]
+                if turn["stand_in"] or not self._wants(seat, turn):
+                    continue
+                self.counts["written" if turn["messages"] else "unprompted"] += 1
+                if turn["messages"]:
+                    yield _example(match, number, seat, turn)
+
+    def _wants(self, seat: dict[str, Any], turn: dict[str, Any]) -> bool:
+        return (
+            seat["outcome"] is not None
+            and self.player in (None, seat["slug"])
+            and self.outcome in (None, seat["outcome"])
+            and self.validity in ("any", "invalid" if turn["invalid"] else "valid")
+        )
+
+
+def _example(
+    match: dict[str, Any], number: int, seat: dict[str, Any], turn: dict[str, Any]
+) -> dict[str, Any]:
+    return {
+        "messages": [*turn["messages"], {"role": "assistant", "content": turn["reply"]}],
+        "reasoning": turn["reasoning"] or "",
+        "action": turn["action"],
+        "invalid": turn["invalid"] or "",
+        "match_id": match["id"],
+        "game": match["game"],
+        "move": number,
+        "seat": seat["seat"],
+        "role": seat["role"] or "",
+        "player": seat["name"],
+        "outcome": seat["outcome"],
+        "reward": float(seat["reward"]),
+    }
