@@ -21,6 +21,7 @@ CHAMPIONS_SKILL, OTHERS_SKILL = 1.0, 0.65
 REST_SECONDS_AN_ENTRY = 0.1
 """An entry that has its matches rests between more, which leaves the machine to slower clients."""
 
+_DONE = ("has no place", "has played all", "no more matches")
 _ADD_TEAMS = """
 import json
 from django.contrib.auth.models import User
@@ -121,15 +122,19 @@ class Players:
     def _play(self, entrant, token):
         who = {"model_name": entrant.name, "model_token": token, "server": self.site.url}
         agent, played = partial(policies.reply, skill=entrant.skill), Counter()
-        try:
-            while not self._stopped.is_set():
+        while not self._stopped.is_set():
+            try:
                 (result,) = arena_play.play(agent, entrant.games, 1, progress=False, **who)
-                played[result.game] += 1
-                if min(played[game] for game in entrant.games) >= self._least:
-                    self.ladder_over.wait(REST_SECONDS_AN_ENTRY * len(self.field))
-        except arena_play.ArenaError as error:
-            if not any(end in str(error) for end in ("no place", "played all", "no more matches")):
-                self.failures.append(f"{entrant.name}: {error}")
+            except arena_play.ArenaError as error:
+                if "Cannot reach" in str(error):  # Before its first match, `play` does not wait.
+                    self._stopped.wait(1)
+                    continue
+                if not any(end in str(error) for end in _DONE):
+                    self.failures.append(f"{entrant.name}: {error}")
+                return
+            played[result.game] += 1
+            if min(played[game] for game in entrant.games) >= self._least:
+                self.ladder_over.wait(REST_SECONDS_AN_ENTRY * len(self.field))
 
     def nominate(self):
         """Each team names its strongest entry in each track."""

@@ -52,8 +52,7 @@ class Findings:
             self.violations.append(f"{name}: {figure}")
 
 
-def rehearse(site, plan, look=lambda stage, players: None):
-    """`look` is called in each phase and after the release, while the site is up."""
+def rehearse(site, plan):
     definition, findings = plan.definition, Findings()
     entrants = field_for(definition, plan.teams, plan.entries, plan.each_other_client, plan.seed)
     (file := site.folder / "competition.yaml").write_text(yaml.safe_dump(definition))
@@ -61,14 +60,11 @@ def rehearse(site, plan, look=lambda stage, players: None):
     with closing(Players(site, entrants, definition["tracks"][0]["min_matches"])) as players:
         _qualify(site, plan, players, findings)
         players.nominate()
-        look("ladder", players)
-        _play_final(site, plan, players, findings, look)
-        findings.note("agents that failed", players.failures, not players.failures)
+        _play_final(site, plan, players, findings)
     data_set = site.folder / "data.zip"
     site.run("competition", "release", definition["slug"], "--output", data_set)
     _audit_matches(data_set, definition, entrants, findings)
     _audit_standings(site, data_set, definition, entrants, findings)
-    look("released", players)
     return findings
 
 
@@ -88,7 +84,7 @@ def _qualify(site, plan, players, findings):
     findings.note("seconds until all had their matches", round(time.monotonic() - started))
 
 
-def _play_final(site, plan, players, findings, look):
+def _play_final(site, plan, players, findings):
     slug, started = plan.definition["slug"], time.monotonic()
 
     def under_way():
@@ -103,9 +99,9 @@ def _play_final(site, plan, players, findings, look):
     site.workers.append(site.spawn_worker())
     site.start()
     players.restart_stock_clients()
-    look("final", players)
     api = f"/api/v1/competitions/{slug}"
-    _wait(lambda: site.get(api).json()["state"] == "closed", plan.most_seconds)
+    _wait(lambda: players.failures or site.get(api).json()["state"] == "closed", plan.most_seconds)
+    assert not players.failures, players.failures
     findings.note("seconds for the final", round(time.monotonic() - started))
     for number, phase in enumerate(("ladder", "final"), 1):
         findings.note(f"{phase}: matches", dict(query(site, _ENDINGS.format(number))))

@@ -21,7 +21,7 @@ def keep_playing(site, entrant):
             stock_client(site, agent, name=entrant["name"], track=track, key=entrant["key"])
         except Exception:  # This is how it reports that the queue refused it.
             traceback.print_exc()
-            time.sleep(2)
+            time.sleep(5)
 
 
 if __name__ == "__main__":
