@@ -1,17 +1,26 @@
-"""Reaching a site. Nothing here needs an event loop, so it works in a notebook."""
+"""Reaching a site. The caller needs no event loop, so this works in a notebook.
 
+The sockets live on a loop in a thread of ours. The threaded client of `websockets` reads and writes
+one TLS connection from two threads at once, and under TLS 1.3 that sometimes loses what it sends.
+"""
+
+import asyncio
 import json
 import logging
 import os
 import random
 import ssl
+import threading
 import time
-from contextlib import ExitStack, suppress
-from typing import Any, Literal
+from collections.abc import Coroutine
+from functools import cache
+from typing import Any, Literal, TypeVar
 from urllib.parse import urlencode, urlsplit
 
+from websockets.asyncio.client import ClientConnection, connect
 from websockets.exceptions import ConnectionClosed, InvalidStatus, WebSocketException
-from websockets.sync.client import ClientConnection, connect
+
+T = TypeVar("T")
 
 RECONNECT_SECONDS = 300
 
@@ -34,8 +43,24 @@ def address(server: str | None) -> str:
     return url
 
 
+@cache
+def _loop_of(process: int) -> asyncio.AbstractEventLoop:
+    """One for each process, since a forked child inherits the loop without its thread."""
+    loop = asyncio.new_event_loop()
+    threading.Thread(target=loop.run_forever, name="arena-play sockets", daemon=True).start()
+    return loop
+
+
+def _run(work: Coroutine[Any, Any, T], loop: asyncio.AbstractEventLoop) -> T:
+    running = asyncio.run_coroutine_threadsafe(work, loop)
+    try:
+        return running.result()
+    finally:
+        running.cancel()  # After Ctrl-C, it must not go on to take the next message.
+
+
 class Line:
-    """A socket that is dialled when needed. Its own thread answers pings."""
+    """A socket that is dialled when needed. It answers pings while the agent thinks."""
 
     def __init__(self, server: str, path: str, query: dict[str, str], *, known_up: bool) -> None:
         self._server = server
@@ -44,36 +69,38 @@ class Line:
         is_local = urlsplit(server).hostname in ("localhost", "127.0.0.1", "::1")
         self._proxy: Literal[True] | None = None if is_local else True  # True: the environment's.
         self._socket: ClientConnection | None = None
-        self._cleanup = ExitStack()
+        self._loop = _loop_of(os.getpid())
 
     def send(self, command: str, **fields: Any) -> None:
         try:
-            self._dial().send(json.dumps({"command": command, **fields}))
+            _run(self._dial().send(json.dumps({"command": command, **fields})), self._loop)
         except ConnectionClosed:
             self.close()
             raise DroppedError from None
 
     def receive(self) -> dict[str, Any]:
         try:
-            message: dict[str, Any] = json.loads(self._dial().recv())
+            message: dict[str, Any] = json.loads(_run(self._dial().recv(), self._loop))
         except ConnectionClosed:
             self.close()
             raise DroppedError from None
         return message
 
     def close(self) -> None:
-        self._socket = None
-        with suppress(OSError):
-            self._cleanup.close()
+        socket, self._socket = self._socket, None
+        if socket:
+            _run(socket.close(), self._loop)
+
+    async def _connect(self) -> ClientConnection:
+        return await connect(
+            self._url, proxy=self._proxy, max_size=None, close_timeout=1, logger=_silent
+        )
 
     def _dial(self) -> ClientConnection:
         give_up_at = time.monotonic() + (RECONNECT_SECONDS if self._known_up else 0)
         while self._socket is None:
             try:
-                dialling = connect(
-                    self._url, proxy=self._proxy, max_size=None, close_timeout=1, logger=_silent
-                )
-                self._socket = self._cleanup.enter_context(dialling)
+                self._socket = _run(self._connect(), self._loop)
             except ImportError:
                 raise ArenaError(
                     "The environment names a SOCKS proxy. Install python-socks to use it."

@@ -45,7 +45,7 @@ def for_public(match: Match) -> dict[str, Any]:
         shown = [_move(move, usages) for move in moves]
     else:
         shown = [_action(move) for move in moves.filter(public=True)]
-    return summaries([match])[0] | {"moves": shown}
+    return summaries([match])[0] | {"moves": shown, "embargoed": False}
 
 
 def for_own_seats(match: Match, own: OwnSeats) -> dict[str, Any]:

@@ -102,10 +102,10 @@ def test_behind_the_proxy_people_and_both_clients_play(deployed, monkeypatch):
     _, info, _ = stock_client(deployed, first_listed, "TicTacToe-v0")
     assert info["outcome"] in ("win", "draw", "loss")
     token = Model(deployed, "proxied").token
-    (result,) = arena_play.play(
-        first_listed, "TicTacToe-v0", 1, model_name="proxied", model_token=token, server=url
+    results = arena_play.play(
+        first_listed, "TicTacToe-v0", 6, 1, model_name="proxied", model_token=token, server=url
     )
-    assert result.outcome != "void"
+    assert "void" not in [result.outcome for result in results]
 
     scraper = {"Authorization": "Bearer scraper"}
     assert requests.get(f"{url}/metrics", headers=scraper).status_code == 404
