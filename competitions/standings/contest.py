@@ -8,6 +8,7 @@ from pydantic import BaseModel, ConfigDict
 from leaderboard.citing.board_file import BoardFile
 from leaderboard.maths.bradley_terry import rank_ranges
 
+DECIMALS = 6
 UNMEASURED = {"rating": 50.0, "low": 0.0, "high": 100.0}
 """For an entry that has played, though none of its results counts in the rating."""
 
@@ -62,7 +63,7 @@ class Contest(BaseModel):
         rows = [
             Row(
                 **vars(each),
-                **{key: fitted.get(each.slug, UNMEASURED)[key] for key in UNMEASURED},
+                **_figures(fitted.get(each.slug, UNMEASURED)),
                 qualified=all(played[each.player][game] >= self.min_matches for game in self.games),
                 matches=played[each.player].total(),
                 by_game={game: played[each.player][game] for game in self.games},
@@ -71,7 +72,7 @@ class Contest(BaseModel):
             for each in self.contenders
             if each.player in played
         ]
-        rows.sort(key=lambda row: (-round(row.rating, 9), row.errors, row.player))
+        rows.sort(key=lambda row: (-row.rating, row.errors, row.player))
         if self.divisions_apart:
             rows.sort(key=lambda row: row.division)
         for division in {row.division for row in rows}:
@@ -91,6 +92,11 @@ class Contest(BaseModel):
         return dict(played), errors
 
 
+def _figures(fitted: dict[str, Any]) -> dict[str, Any]:
+    """Rounded, because a fit's last digits depend on the machine and on its number of threads."""
+    return {key: round(fitted[key], DECIMALS) for key in UNMEASURED}
+
+
 def _rank(rows: list[Row]) -> None:
     best, worst = rank_ranges([row.low for row in rows], [row.high for row in rows])
     for at, row in enumerate(rows):
@@ -99,7 +105,7 @@ def _rank(rows: list[Row]) -> None:
 
 
 def agree(rows: list[Row], others: list[Row]) -> bool:
-    """Whether two tables are the same, apart from rounding that differs between machines."""
+    """Whether two tables are the same, but for a figure that fell on the edge of rounding."""
 
     def exact(row: Row) -> dict[str, Any]:
         return row.model_dump(exclude=set(UNMEASURED))
