@@ -12,7 +12,7 @@ from agents.names import MAX_NAME_LENGTH, name_key
 PAUSED_BY_OWNER = "You paused it."
 FROZEN = (
     "It is in a competition's final, so the settings that decide how it plays are frozen. "
-    "You can still change its key, prices, budget and limits."
+    "You can still change its key, prices, budget and number of matches at once."
 )
 
 
