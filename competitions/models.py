@@ -56,6 +56,10 @@ class Competition(models.Model):
         begun = [phase for phase in phases if phase.state != PhaseState.PENDING]
         return begun[-1] if begun else phases[0]
 
+    def next_phase(self) -> "Phase | None":
+        """The first that has not begun. After the release, none will."""
+        return None if self.released_at else self.phases.filter(state=PhaseState.PENDING).first()
+
     def takes_entries(self) -> bool:
         """Whether a new entry could still play: a ladder is open, or is yet to come."""
         unclosed = self.phases.filter(closed_at=None)

@@ -10,6 +10,7 @@ from django.db import connection
 from django.utils import timezone
 from kombu.exceptions import OperationalError
 
+from competitions.actions import phases
 from competitions.models import Competition, Phase, PhaseState
 
 REST = 5
@@ -32,8 +33,6 @@ def offer_upkeep(unclosed: Iterable[Phase]) -> None:
 
 @shared_task(name="competitions.keep_up")
 def keep_up(competition_id: int, offer: str) -> None:
-    from competitions.actions import phases  # It loads the ranking, which only workers need.
-
     own, started = Competition.objects.filter(pk=competition_id), time.monotonic()
     try:
         if own.filter(upkeep_at=offer).update(upkeep_at=timezone.now() + LEASE):

@@ -1,6 +1,6 @@
 """Creating a competition, and changing its definition."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from datetime import datetime
 
 from django.contrib.auth.models import User
@@ -10,7 +10,7 @@ from django.db.models.functions import Lower
 from django.utils import timezone
 
 from competitions.actions import phases
-from competitions.config.definition import Definition
+from competitions.config.definition import Definition, PhasePlan, Track
 from competitions.matchmaking.starting import lock_if_open
 from competitions.models import Competition, Phase, PhaseState, RefusedError, ladder_slug
 from leaderboard.models import Fillers, Ladder
@@ -97,14 +97,21 @@ def _changes(old: Definition, new: Definition) -> Iterator[str]:
             continue
         if key == "rules":
             yield "Changed the rules."
-        elif key not in ("tracks", "phases"):
+        elif key in ("tracks", "phases"):
+            yield from _changes_in_parts(key, before, value)
+        else:
             yield _changed(key, before, value)
-        elif len(before) != len(value):
-            yield _changed(key, *([each.name for each in parts] for parts in (before, value)))
-        for was, now in zip(before, value, strict=False) if key in ("tracks", "phases") else ():
-            for name, setting in now:
-                if setting != getattr(was, name):
-                    yield _changed(f"{was.name}: {name}", getattr(was, name), setting)
+
+
+def _changes_in_parts(
+    key: str, old: Sequence[Track | PhasePlan], new: Sequence[Track | PhasePlan]
+) -> Iterator[str]:
+    if len(old) != len(new):
+        yield _changed(key, [part.name for part in old], [part.name for part in new])
+    for was, now in zip(old, new, strict=False):
+        for name, value in now:
+            if value != getattr(was, name):
+                yield _changed(f"{was.name}: {name}", getattr(was, name), value)
 
 
 def _changed(what: str, before: object, after: object) -> str:

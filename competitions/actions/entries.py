@@ -35,7 +35,7 @@ def register(
 
 @transaction.atomic
 def _register_entry(team: Team, model: Player, token: str) -> str:
-    _lock(team)
+    teams.lock(team)
     known = Player.objects.filter(key=name_key(model.name)).first()
     if known is None:
         model.kind, model.token_hash = Kind.REMOTE, hash_token(token)
@@ -60,15 +60,10 @@ def enter_hosted(team: Team, player: Player, tracks: Sequence[Track]) -> None:
     """From now on it queues for these tracks' games, and for nothing else."""
     if not tracks:
         raise RefusedError("Choose a track.")
-    _lock(team)
+    teams.lock(team)
     player.games = list(dict.fromkeys(game for track in tracks for game in track.games))
     player.save(update_fields=["games"])
     _enter(team, player)
-
-
-def _lock(team: Team) -> None:
-    """So that entries made at the same time cannot pass the limit."""
-    team.refresh_from_db(from_queryset=Team.objects.select_for_update(no_key=True))
 
 
 def _enter(team: Team, player: Player) -> None:
@@ -114,6 +109,6 @@ def nominate(entry: Entry, track: Track) -> None:
         raise RefusedError("There is no final left to name an entry for.")
     if entry.why_out:
         raise RefusedError(entry.why_out)
-    _lock(team)
+    teams.lock(team)
     team.nominees[track.name] = entry.player_id
     team.save(update_fields=["nominees"])

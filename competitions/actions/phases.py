@@ -47,7 +47,7 @@ def catch_up(competition: Competition) -> None:
 def advance(competition: Competition, by: str, reason: str) -> None:
     """Close the phase that is open, and open the next as soon as its last matches have ended."""
     current = competition.current_phase()
-    following = competition.phases.filter(state=PhaseState.PENDING).first()
+    following = competition.next_phase()
     if competition.released_at or not (following or current.state == PhaseState.OPEN):
         raise RefusedError(f"{competition} has no phase left to open or close.")
     if following and following.plan.is_final and current.state == PhaseState.OPEN:

@@ -16,7 +16,7 @@ def release(competition: Competition, by: str, reason: str, *, early: bool = Fal
     """Close the last phase, lift the embargo, and free the entries to play elsewhere."""
     if competition.released_at:
         raise RefusedError(f"{competition} has been released already.")
-    if not early and (coming := competition.phases.filter(state=PhaseState.PENDING).first()):
+    if not early and (coming := competition.next_phase()):
         raise RefusedError(f"{coming} has not been played. Advance to it, or release early.")
     last = competition.current_phase()
     phases.stop(last, by, reason)

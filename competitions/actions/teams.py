@@ -25,6 +25,11 @@ def with_key(key: str) -> Team | None:
     return Team.objects.select_related("competition").filter(key_hash=hash_token(key)).first()
 
 
+def lock(team: Team) -> None:
+    """Reload it, and hold off other changes to it and its entries until the transaction ends."""
+    team.refresh_from_db(from_queryset=Team.objects.select_for_update(no_key=True))
+
+
 def division_called(competition: Competition, name: str) -> str:
     """No name means the first division."""
     divisions = competition.definition.divisions
@@ -125,7 +130,7 @@ def replace_key(team: Team) -> str:
 
     Each gets a new one, and keeps its results, when it registers again with the new key.
     """
-    team.refresh_from_db(from_queryset=Team.objects.select_for_update(no_key=True))
+    lock(team)
     ReplacedKey.objects.create(key_hash=team.key_hash, team=team)
     key = _new_key()
     team.key_hash = hash_token(key)

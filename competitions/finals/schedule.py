@@ -72,11 +72,12 @@ def seatings(
     `partnered`.
     """
 
+    together = [(a, b) for a, b in combinations(range(len(block)), 2) if sides[a] == sides[b]]
+
     def rotations(order: list[int]) -> list[list[int]]:
         return [order[shift:] + order[:shift] for shift in range(len(order))]
 
     def partners(matches: list[list[int]]) -> Pairs:
-        together = [two for two in combinations(range(len(block)), 2) if _same(sides, *two)]
         return Counter(frozenset((each[a], each[b])) for each in matches for a, b in together)
 
     def repeats(matches: list[list[int]]) -> int:
@@ -86,10 +87,6 @@ def seatings(
     chosen = min(map(rotations, orders), key=repeats)
     partnered.update(partners(chosen))
     return chosen
-
-
-def _same(sides: Sequence[int], one: int, other: int) -> bool:
-    return sides[one] == sides[other]
 
 
 def rounds(matches: Iterable[Sequence[int]]) -> list[int]:

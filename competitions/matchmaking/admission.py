@@ -5,7 +5,7 @@ from datetime import timedelta
 
 from django.utils import timezone
 
-from competitions.models import Competition, Entry, Phase, PhaseState
+from competitions.models import Competition, Entry, Phase
 
 EARLY = timedelta(minutes=10)
 """An entry may wait in the queue for a phase that opens this soon, and so play on into it."""
@@ -15,7 +15,7 @@ def refusals(phase: Phase, entries: Collection[Entry]) -> dict[Entry, str]:
     """For the current phase of their competition. An entry that may queue is left out."""
     refused = {entry: entry.why_out for entry in entries if entry.why_out}
     if not phase.starts_matches:
-        coming = _coming(phase.competition)
+        coming = phase.competition.next_phase()
         if not (coming and coming.is_due(timezone.now() + EARLY)):
             return dict.fromkeys(entries, why_no_play(phase.competition)) | refused
     elif phase.plan.is_final:
@@ -29,13 +29,8 @@ def refusals(phase: Phase, entries: Collection[Entry]) -> dict[Entry, str]:
     return refused
 
 
-def _coming(competition: Competition) -> Phase | None:
-    pending = competition.phases.filter(state=PhaseState.PENDING)
-    return None if competition.released_at else pending.first()
-
-
 def why_no_play(competition: Competition) -> str:
-    if (coming := _coming(competition)) is None:
+    if (coming := competition.next_phase()) is None:
         return f"{competition} has no more matches to play."
     opens = coming.plan.opens
     when = f"on {opens:%Y-%m-%d at %H:%M} UTC" if opens else "when the organisers say"

@@ -12,7 +12,7 @@ from django.views.decorators.cache import never_cache
 
 from competitions.actions import phases, releasing, rulings, teams
 from competitions.config.definition import read_moment
-from competitions.models import Competition, Entry, Fixture, PhaseState, RefusedError, TeamState
+from competitions.models import Competition, Entry, Fixture, RefusedError, TeamState
 from competitions.pages import frame, new_keys
 from competitions.pages.frame import account, posted, posted_id
 from competitions.records import progress
@@ -47,7 +47,7 @@ def organise(request: HttpRequest, competition: str) -> HttpResponse:
     context = {
         "error": error,
         "phase": phase,
-        "following": found.phases.filter(state=PhaseState.PENDING).first(),
+        "following": found.next_phase(),
         "in_progress": phase.matches().open().count(),
         "teams": every,
         "pending": [team for team in every if team.state == TeamState.PENDING],
