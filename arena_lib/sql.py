@@ -19,6 +19,8 @@ from arena_lib import prepared
 
 M = TypeVar("M", bound=models.Model)
 
+_ENCODER = json.JSONEncoder(default=str, separators=(",", ":"))
+
 
 def run(statement: str, *values: object) -> list[tuple[Any, ...]]:
     """Run a statement and return its raw rows. Use `load` to have times and JSON converted."""
@@ -46,20 +48,33 @@ def load(model: type[M], clause: str, *values: object, only: tuple[str, ...] = (
 
 def insert(*rows: models.Model, unless_present: bool = False) -> None:
     """Insert the rows and set their ids. `unless_present` skips conflicts, and sets no ids."""
+    if not rows:
+        return
     model = type(rows[0])
-    names = columns(model)
-    marks = ", ".join([f"({placeholders(names)})"] * len(rows))
-    ending = "ON CONFLICT DO NOTHING" if unless_present else "RETURNING id"
-    values = [value for row in rows for value in values_of(row, names)]
-    ids = run(f"{insert_into(model)} VALUES {marks} {ending}", *values)
+    names, ending = columns(model), "ON CONFLICT DO NOTHING" if unless_present else "RETURNING id"
+    if connections[DEFAULT_DB_ALIAS].vendor == "sqlite":
+        statement = f"{_insert_into(model)} VALUES ({_placeholders(names)}) {ending}"
+        ids = [pk for row in rows for pk in run(statement, *_values_of(row, names))]
+    else:
+        ids = run(f"{insert_from_json(model)} {ending}", as_json(rows, names))
     for row, (pk,) in zip(rows, sorted(ids), strict=False):
         row.pk, row._state.adding, row._state.db = pk, False, DEFAULT_DB_ALIAS
 
 
-def update(row: models.Model, *names: str) -> None:
+def update(rows: Sequence[models.Model], *names: str) -> None:
     """Store the named columns, or else all."""
-    names = names or columns(type(row))
-    run(f"{update_of(type(row), names)} WHERE id = %s", *values_of(row, names), row.pk)
+    if not rows:
+        return
+    model = type(rows[0])
+    names = names or columns(model)
+    if connections[DEFAULT_DB_ALIAS].vendor == "sqlite":
+        assignment = f"({_quoted(names)}) = ({_placeholders(names)})"
+        statement = f"UPDATE {model._meta.db_table} SET {assignment} WHERE id = %s"
+        for row in rows:
+            run(statement, *_values_of(row, names), row.pk)
+    else:
+        statement = f"{update_from_json(model, names)} AND old.id = ANY(%s)"
+        run(statement, as_json(rows, ("id", *names)), [row.pk for row in rows])
 
 
 @cache
@@ -69,25 +84,45 @@ def columns(model: type[models.Model]) -> tuple[str, ...]:
 
 
 @cache
-def insert_into(model: type[models.Model]) -> str:
-    return f"INSERT INTO {model._meta.db_table} ({_quoted(columns(model))})"
+def insert_from_json(model: type[models.Model]) -> str:
+    """For Postgres. It takes any number of rows as one value, from `as_json`."""
+    return f"{_insert_into(model)} SELECT {_quoted(columns(model))} FROM {_json_rows(model)}"
 
 
 @cache
-def update_of(model: type[models.Model], names: tuple[str, ...]) -> str:
-    return f"UPDATE {model._meta.db_table} SET ({_quoted(names)}) = ({placeholders(names)})"
+def update_from_json(model: type[models.Model], names: tuple[str, ...]) -> str:
+    """Likewise. A further condition may follow, on the rows `old` and `given`."""
+    assignments = ", ".join(f'"{name}" = given."{name}"' for name in names)
+    return (
+        f"UPDATE {model._meta.db_table} old SET {assignments} "
+        f"FROM {_json_rows(model)} WHERE old.id = given.id"
+    )
 
 
-def placeholders(names: Sequence[str]) -> str:
+def as_json(rows: Sequence[models.Model], names: Sequence[str]) -> str:
+    return _ENCODER.encode([{name: held[name] for name in names} for held in map(vars, rows)])
+
+
+def _json_rows(model: type[models.Model]) -> str:
+    return f"jsonb_populate_recordset(NULL::{model._meta.db_table}, %s) given"
+
+
+@cache
+def _insert_into(model: type[models.Model]) -> str:
+    return f"INSERT INTO {model._meta.db_table} ({_quoted(columns(model))})"
+
+
+def _placeholders(names: Sequence[str]) -> str:
     return ", ".join(["%s"] * len(names))
 
 
-def values_of(row: models.Model, names: Sequence[str]) -> list[object]:
-    held, as_json = vars(row), _json_columns(type(row))
-    return [json.dumps(held[name]) if name in as_json else held[name] for name in names]
+def _values_of(row: models.Model, names: Sequence[str]) -> list[object]:
+    held, are_json = vars(row), _json_columns(type(row))
+    return [json.dumps(held[name]) if name in are_json else held[name] for name in names]
 
 
-def _quoted(names: Sequence[str]) -> str:
+@cache
+def _quoted(names: tuple[str, ...]) -> str:
     return ", ".join(f'"{name}"' for name in names)
 
 
@@ -108,7 +143,7 @@ def _reading(
         for at, column in enumerate(field.get_col(table) for field in fields)
         for convert in database.ops.get_db_converters(column) + column.get_db_converters(database)
     ]
-    return f"SELECT {_quoted(names)} FROM {table}", names, converters
+    return f"SELECT {_quoted(tuple(names))} FROM {table}", names, converters
 
 
 @cache

@@ -11,18 +11,27 @@ _OF_PLAYERS = "WHERE ladder_id = %s AND game = %s AND player_id = ANY(%s)"
 
 
 def record(game: str, results: Sequence[Result]) -> None:
-    """Call inside the transaction that ends the match."""
-    players = sorted(result.player_id for result in results)
-    ladder, solo = results[0].ladder_id, len(players) == 1
-    new = [Rating(ladder_id=ladder, game=game, player_id=player, solo=solo) for player in players]
-    sql.insert(*new, unless_present=True)
+    record_together([(game, results)])
+
+
+def record_together(matches: Sequence[tuple[str, Sequence[Result]]]) -> None:
+    """Each match's game and results. Call inside the transaction that ends them."""
+    pools = defaultdict(list)
+    for game, results in matches:
+        pools[results[0].ladder_id, game].append(results)
     # Locking in one order cannot deadlock, and results get their ids while the locks are held.
-    locked = sql.load(Rating, f"{_OF_PLAYERS} ORDER BY id FOR UPDATE", ladder, game, players)
-    apply(results, {rating.player_id: rating for rating in locked})
-    sql.insert(*results)
-    for rating in locked:
-        rating.derive()
-        sql.update(rating)
+    for (ladder, game), played in sorted(pools.items()):
+        players = sorted({result.player_id for results in played for result in results})
+        solo = len(played[0]) == 1
+        new = [Rating(ladder_id=ladder, game=game, player_id=each, solo=solo) for each in players]
+        sql.insert(*new, unless_present=True)
+        locked = sql.load(Rating, f"{_OF_PLAYERS} ORDER BY id FOR UPDATE", ladder, game, players)
+        for results in played:
+            apply(results, {rating.player_id: rating for rating in locked})
+        sql.insert(*(result for results in played for result in results))
+        for rating in locked:
+            rating.derive()
+        sql.update(locked)
 
 
 def current_ratings(game: str, players: Iterable[int], ladder: str = OPEN) -> dict[int, Rating]:

@@ -1,6 +1,7 @@
 """The ways in which a match ends. Those that take a `Match` need its row locked."""
 
 from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
 
 from django.db import transaction
 from django.utils import timezone
@@ -12,6 +13,7 @@ from arena_lib import sql
 from leaderboard import rebuilding, recording
 from matches.actions import placings, saving
 from matches.models import Left, Match, Move, Seat, Status
+from matches.runtime.hub import Update
 
 GAME_FAILED = "The game itself failed. The admins have been told."
 
@@ -66,25 +68,45 @@ def settle_leavers(match: Match, reason: str = "", *, may_play_on: bool = True) 
         finish(match, None, reason or _who_left(seats))
 
 
+@dataclass(frozen=True)
+class Ending:
+    match: Match
+    rewards: Sequence[float] | None
+    """With none, its leavers lose and the others gain nothing."""
+    reason: str
+    move: Move | None = None
+
+
 def finish(
     match: Match, rewards: Sequence[float] | None, reason: str, move: Move | None = None
 ) -> None:
-    """End and rate the match. With no rewards, its leavers lose and the others gain nothing."""
-    _close(match, Status.FINISHED, reason)
-    seats = saving.seats_of(match)
-    results = placings.results(match, seats, rewards)
-    if move and move.fatal:
-        placings.withhold_unearned_wins(results, move.seat)
+    finish_together([Ending(match, rewards, reason, move)])
+
+
+def finish_together(endings: Sequence[Ending]) -> None:
+    """End and rate the matches."""
+    seats = saving.seats_of_each([end.match.pk for end in endings])
+    placed = [_place(end, seats[end.match.pk]) for end in endings]
+    every_seat = [seat for each in placed for seat in each.seats]
+    sql.update(every_seat, "reward", "outcome", "game", "ended_at")
+    if rated := [each for each in placed if each.match.rated]:
+        placings.add_statistics_together(rated)
+        recording.record_together([(each.match.game, each.results) for each in rated])
+    saving.save_changes([Update(end.match, [end.move] if end.move else []) for end in endings])
+
+
+def _place(end: Ending, seats: list[Seat]) -> placings.Placed:
+    match = end.match
+    _close(match, Status.FINISHED, end.reason)
+    results = placings.results(match, seats, end.rewards)
+    if end.move and end.move.fatal:
+        placings.withhold_unearned_wins(results, end.move.seat)
     if relieved := [seat.number for seat in seats if seat.stand_in_id and not seat.left]:
         placings.count_only_losses(results, relieved)
     for seat, result in zip(seats, results, strict=True):
         seat.reward, seat.outcome = result.reward, result.outcome
         seat.game, seat.ended_at = match.game, match.ended_at
-        sql.update(seat, "reward", "outcome", "game", "ended_at")
-    if match.rated:
-        placings.add_statistics(match, seats, results)
-        recording.record(match.game, results)
-    saving.save_change(match, move)
+    return placings.Placed(match, seats, results)
 
 
 def void(match: Match, reason: str, for_admins: str = "") -> None:

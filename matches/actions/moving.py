@@ -1,8 +1,10 @@
 """`submit_move`: the one way in which a reply from any transport becomes a move."""
 
 import copy
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import AbstractContextManager, nullcontext, suppress
+from functools import partial
+from typing import NamedTuple
 
 from django.db import transaction
 from django.utils import timezone
@@ -18,6 +20,7 @@ from arena_games.replies import MAX_REPLY_LENGTH
 from arena_games.steps import JUDGE, Invalid, Step
 from matches.actions import allowances, ending, saving
 from matches.models import Left, Match, Move, Seat, Status
+from matches.runtime.hub import Update
 
 
 class MoveRefusedError(Exception):
@@ -29,6 +32,14 @@ class _MatchChangedError(Exception):
 
     The referee's cached game then no longer matches the stored digest, so it replays the match.
     """
+
+
+class Made(NamedTuple):
+    """A move that is not stored yet, the step that gave it, and the match after it."""
+
+    match: Match
+    move: Move
+    step: Step
 
 
 AroundCommit = Callable[[Match, Move], AbstractContextManager[object]]
@@ -43,6 +54,7 @@ def submit_move(
     verdict: tuple[Invalid, str] | None = None,
     reasoning: str = "",
     last_seen: Match | None = None,
+    stepped: Step | None = None,
     around_commit: AroundCommit = lambda *_: nullcontext(),
 ) -> None:
     """Commit the seat's reply for this turn of its own.
@@ -54,10 +66,11 @@ def submit_move(
     `verdict` makes it an invalid move without reading the reply.
     `reasoning` is what is stored with a model's call. It counts towards the seat's total.
     `last_seen` saves reading the match. If it is stale, the commit fails and the row is read.
+    `stepped` saves asking the referee. It is its answer to this reply in `last_seen`.
     `around_commit` lets the caller store more in the move's transaction. It is entered after the
     referee has answered, so no lock of the caller's waits on a slow game.
     """
-    reply = _storable(reply)
+    reply = storable(reply)
     awaited = last_seen and last_seen.awaits(seat.number) and last_seen.next_turn(seat.number)
     match = copy.copy(last_seen) if last_seen and awaited == turn else saving.load(seat.match_id)
     while True:
@@ -65,7 +78,7 @@ def submit_move(
             return
         _check_turn(match, seat, turn)
         try:
-            step = _step(match, reply, verdict)
+            step, stepped = stepped or _step(match, reply, verdict), None
             if allowances.says_too_much(match, seat.number, step.action):
                 step = _step(match, reply, (Invalid.ILLEGAL, allowances.TOO_TALKATIVE))
         except GameBrokenError as error:
@@ -78,10 +91,7 @@ def submit_move(
         if _should_play_on_without(match, seat, step):
             ending.forfeit_turn(match.pk, match.move_count, Left.INVALID)
             return
-        move = _advance(match, seat, allowances.as_kept(match, seat.number, reply), step)
-        allowances.add(match, seat.number, allowances.size(move.reply + reasoning), step.action)
-        with suppress(_MatchChangedError), around_commit(match, move):
-            _commit(match, move, step)
+        if _commit_alone(advance(match, seat, reply, step, reasoning), around_commit):
             return
         match = saving.load(seat.match_id)
 
@@ -92,13 +102,11 @@ def submit_verdict(
     """Commit the judges' answers, unless the match has ended or got past this move meanwhile."""
     while (match := saving.load(match_id)).awaits(JUDGE) and match.move_count == move_count:
         step = referees.replay(saving.history_of(match), action, "", "")
-        move = _advance(match, None, action, step)
-        with suppress(_MatchChangedError), around_commit(match, move):
-            _commit(match, move, step)
+        if _commit_alone(advance(match, None, action, step), around_commit):
             return
 
 
-def _storable(reply: str) -> str:
+def storable(reply: str) -> str:
     if len(reply) > MAX_REPLY_LENGTH:
         raise MoveRefusedError(
             f"A reply may be {MAX_REPLY_LENGTH:,} characters long; this was {len(reply):,}."
@@ -159,9 +167,12 @@ def _should_play_on_without(match: Match, seat: Seat, step: Step) -> bool:
     return len(sides) > 2 and stand_in_for(match.game) is not None
 
 
-def _advance(match: Match, seat: Seat | None, reply: str, step: Step) -> Move:
+def advance(match: Match, seat: Seat | None, reply: str, step: Step, reasoning: str = "") -> Made:
     """Make the move on this copy of the match. Nothing is stored yet."""
     mover = seat.number if seat else None
+    if seat:
+        reply = allowances.as_kept(match, seat.number, reply)
+        allowances.add(match, seat.number, allowances.size(reply + reasoning), step.action)
     move = Move(
         match_id=match.pk,
         number=match.move_count + 1,
@@ -181,14 +192,30 @@ def _advance(match: Match, seat: Seat | None, reply: str, step: Step) -> Move:
     match.move_count, match.digest, match.to_move = move.number, step.digest, step.to_move
     match.turns = [turns + (number == mover) for number, turns in enumerate(match.turns)]
     saving.start_turn(match, keep_clock=bool(step.crash) and step.to_move == mover)
-    return move
+    return Made(match, move, step)
 
 
-def _commit(match: Match, move: Move, step: Step) -> None:
-    with nullcontext() if step.rewards is None else transaction.atomic():
-        if not saving.save_move(match, move):
-            raise _MatchChangedError
-        if step.rewards is None:
-            saving.announce(match, move)
-        else:
-            ending.finish(match, step.rewards, step.reason, move)
+def commit(made: Sequence[Made], *, wait: bool) -> set[int]:
+    """Commit moves of different matches. Returns the ids of those that nobody had changed first."""
+    if not made:
+        return set()
+    any_ends = any(each.step.rewards is not None for each in made)
+    with transaction.atomic() if any_ends else nullcontext():
+        won = saving.save_moves([m.match for m in made], [m.move for m in made], wait=wait)
+        endings = []
+        for match, move, step in made:
+            if match.pk in won and step.rewards is None:
+                transaction.on_commit(partial(saving.announce, Update(match, [move])))
+            elif match.pk in won:
+                endings.append(ending.Ending(match, step.rewards, step.reason, move))
+        if endings:
+            ending.finish_together(endings)
+    return won
+
+
+def _commit_alone(made: Made, around_commit: AroundCommit) -> bool:
+    with suppress(_MatchChangedError), around_commit(made.match, made.move):
+        if not commit([made], wait=True):
+            raise _MatchChangedError  # It undoes what the caller stored.
+        return True
+    return False

@@ -1,6 +1,7 @@
 """From a game's rewards to each seat's rank and outcome."""
 
 from collections.abc import Sequence
+from typing import NamedTuple
 
 from django.utils import timezone
 
@@ -14,10 +15,19 @@ SOLVED = 1.0
 """The reward with which a solo game counts as won."""
 
 _MOVE_STATISTICS = """
-    SELECT seat, count(*), count(*) FILTER (WHERE invalid <> ''), count(*) FILTER (WHERE fatal),
-           sum(seconds)
-    FROM matches_move WHERE match_id = %s AND seat IS NOT NULL AND NOT by_stand_in GROUP BY seat
+    SELECT match_id, seat, count(*), count(*) FILTER (WHERE invalid <> ''),
+           count(*) FILTER (WHERE fatal), sum(seconds)
+    FROM matches_move WHERE match_id = ANY(%s) AND seat IS NOT NULL AND NOT by_stand_in
+    GROUP BY match_id, seat
 """
+
+
+class Placed(NamedTuple):
+    """A match with its seats and their results, both in seat order."""
+
+    match: Match
+    seats: Sequence[Seat]
+    results: Sequence[Result]
 
 
 def results(match: Match, seats: Sequence[Seat], rewards: Sequence[float] | None) -> list[Result]:
@@ -77,11 +87,21 @@ def count_only_losses(results: Sequence[Result], relieved: Sequence[int]) -> Non
 
 
 def add_statistics(match: Match, seats: Sequence[Seat], results: Sequence[Result]) -> None:
+    add_statistics_together([Placed(match, seats, results)])
+
+
+def add_statistics_together(placed: Sequence[Placed]) -> None:
     """Add each seat's moves, errors, time and cost. A stand-in's moves are not the seat's."""
-    for number, moves, invalid, fatal, seconds in sql.run(_MOVE_STATISTICS, match.pk):
-        result = results[number]
+    results = {each.match.pk: each.results for each in placed}
+    for match_id, seat, moves, invalid, fatal, seconds in sql.run(_MOVE_STATISTICS, list(results)):
+        result = results[match_id][seat]
         result.moves, result.invalid_moves = moves, invalid
         result.at_fault, result.seconds = fatal > 0, seconds
+    for each in placed:
+        _add_faults_and_costs(*each)
+
+
+def _add_faults_and_costs(match: Match, seats: Sequence[Seat], results: Sequence[Result]) -> None:
     costs = costs_in_match(match.pk) if match.worker_seats else {}
     for seat, result in zip(seats, results, strict=True):
         result.at_fault |= bool(seat.left)

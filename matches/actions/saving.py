@@ -4,9 +4,11 @@ A move is a compare-and-set on the match's version and takes no lock. Rarer chan
 """
 
 import logging
-from collections.abc import Iterator
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from datetime import timedelta
+from functools import partial
 
 from django.db import connection, transaction
 from django.utils import timezone
@@ -29,12 +31,17 @@ _POSITION = (
     *("version", "move_count", "digest", "to_move", "turns", "written"),
     *("turn_started_at", "deadline", "task_due", "lease"),
 )
-_MOVE = sql.columns(Move)
-_ADVANCE = f"{sql.update_of(Match, _POSITION)} WHERE id = %s AND version = %s RETURNING id"
-_ADVANCE_AND_STORE = (
-    f"WITH won AS ({_ADVANCE}) "
-    f"{sql.insert_into(Move)} SELECT {sql.placeholders(_MOVE)} FROM won RETURNING id"
-)
+_ADVANCE_AND_STORE = f"""
+    WITH won AS (
+        {sql.update_from_json(Match, _POSITION)} AND old.version = given.version - 1
+        AND old.id = ANY(ARRAY(
+            SELECT id FROM matches_match WHERE id = ANY(%s) FOR NO KEY UPDATE SKIP LOCKED
+        ))
+        RETURNING old.id
+    )
+    {sql.insert_from_json(Move)} WHERE match_id IN (SELECT id FROM won) RETURNING match_id
+"""
+_WAIT_ADVANCE_AND_STORE = _ADVANCE_AND_STORE.replace("SKIP LOCKED", "")
 
 
 def load(match_id: int) -> Match:
@@ -42,7 +49,14 @@ def load(match_id: int) -> Match:
 
 
 def seats_of(match: Match) -> list[Seat]:
-    return sql.load(Seat, "WHERE match_id = %s ORDER BY number", match.pk)
+    return seats_of_each([match.pk])[match.pk]
+
+
+def seats_of_each(match_ids: list[int]) -> dict[int, list[Seat]]:
+    seats = defaultdict(list)
+    for seat in sql.load(Seat, "WHERE match_id = ANY(%s) ORDER BY number", match_ids):
+        seats[seat.match_id].append(seat)
+    return seats
 
 
 def history_of(match: Match) -> History:
@@ -53,16 +67,28 @@ def history_of(match: Match) -> History:
     return History(match.setup, match.digest, actions_from, match.pk)
 
 
-def save_move(match: Match, move: Move) -> bool:
-    """Store the move and the match's new position, unless the match changed since it was loaded."""
-    match.version += 1
-    advance = [*sql.values_of(match, _POSITION), match.pk, match.version - 1]
+def save_moves(matches: Sequence[Match], moves: Sequence[Move], *, wait: bool) -> set[int]:
+    """Store each match's move and new position, unless the match changed since it was loaded.
+
+    Returns the ids of those that were stored. Without `wait`, a locked match is not stored.
+    """
+    ids = [match.pk for match in matches]
+    for match in matches:
+        match.version += 1
     if connection.vendor == "postgresql":
-        return bool(sql.run(_ADVANCE_AND_STORE, *advance, *sql.values_of(move, _MOVE)))
-    with transaction.atomic():  # SQLite cannot update inside WITH.
-        if won := bool(sql.run(_ADVANCE, *advance)):
-            sql.insert(move)
+        rows = sql.as_json(matches, ("id", *_POSITION)), ids, sql.as_json(moves, sql.columns(Move))
+        statement = _WAIT_ADVANCE_AND_STORE if wait else _ADVANCE_AND_STORE
+        return {match_id for (match_id,) in sql.run(statement, *rows)}
+    with transaction.atomic(savepoint=False):  # SQLite cannot update inside WITH.
+        stored = versions_of(ids)
+        won = {match.pk for match in matches if stored.get(match.pk) == match.version - 1}
+        sql.update([match for match in matches if match.pk in won], *_POSITION)
+        sql.insert(*(move for move in moves if move.match_id in won))
     return won
+
+
+def versions_of(match_ids: list[int]) -> dict[int, int]:
+    return dict(sql.run("SELECT id, version FROM matches_match WHERE id = ANY(%s)", match_ids))
 
 
 @contextmanager
@@ -71,11 +97,16 @@ def locked(match_id: int) -> Iterator[Match]:
         yield sql.load(Match, "WHERE id = %s FOR NO KEY UPDATE", match_id)[0]
 
 
-def save_change(match: Match, move: Move | None = None) -> None:
+def save_change(match: Match) -> None:
     """Store a match whose row this transaction has locked."""
-    match.version += 1
-    sql.update(match)
-    transaction.on_commit(lambda: announce(match, move))
+    save_changes([Update(match, [])])
+
+
+def save_changes(changes: Sequence[Update]) -> None:
+    for change in changes:
+        change.match.version += 1
+        transaction.on_commit(partial(announce, change))
+    sql.update([change.match for change in changes])
 
 
 def start_turn(match: Match, *, keep_clock: bool = False) -> None:
@@ -89,8 +120,9 @@ def start_turn(match: Match, *, keep_clock: bool = False) -> None:
     match.task_due = now + (PACE if match.paced else OFFER_AGAIN) if match.awaits_worker else None
 
 
-def announce(match: Match, move: Move | None = None) -> None:
-    hub.publish(("match", match.pk), match.version, Update(match, [move] if move else []))
+def announce(change: Update) -> None:
+    match = change.match
+    hub.publish(("match", match.pk), match.version, change)
     if match.awaits_worker and not match.paced:
         offer_turn(match.pk, match.move_count)
 

@@ -174,7 +174,7 @@ def join(seat: Seat, socket: str) -> Match:
         seats = saving.seats_of(match)
         own, last_node = seats[seat.number], seats[seat.number].node
         own.joined, own.node, own.socket = True, nodes.THIS_NODE, socket
-        sql.update(own, "joined", "node", "socket")
+        sql.update([own], "joined", "node", "socket")
         changed = seat.number in match.absent_seats
         match.absent_seats = [other for other in match.absent_seats if other != seat.number]
         if match.awaits(seat.number) and last_node and nodes.is_unresponsive(last_node):

@@ -1,8 +1,7 @@
 """The base of the sockets that hold a seat, for people and models alike."""
 
 import uuid
-from collections.abc import Callable
-from contextlib import nullcontext
+from contextlib import nullcontext, suppress
 from functools import partial
 from typing import Any, ClassVar
 
@@ -11,9 +10,11 @@ from prometheus_client import Histogram
 from agents.models import Player
 from arena_games.steps import Line, View, lines_for, view_for
 from arena_lib import failures, sql
+from arena_lib.batches import Batcher
 from arena_lib.threads import OUTAGES, playing
-from matches.actions import ending, saving, starting
-from matches.actions.moving import MoveRefusedError, submit_move
+from matches.actions import ending, moving_together, saving, starting
+from matches.actions.moving import MoveRefusedError, storable, submit_move
+from matches.actions.moving_together import Reply
 from matches.models import Match, Move, Seat, Status
 from matches.runtime import nodes, proxy
 from matches.runtime.hub import Update
@@ -27,6 +28,9 @@ HELD_UP = (
 )
 SHOWN = ("number", "seat", "invalid", "why_invalid", "attempts_left", "messages", "views")
 """The columns of a move that every socket needs."""
+
+_moves = Batcher(moving_together.play, spacing=0.015)
+_endings = Batcher(moving_together.commit, spacing=0.05)
 
 
 def read_update(match_id: int, last_move: int, columns: tuple[str, ...] = SHOWN) -> Update:
@@ -141,20 +145,30 @@ class SeatSocket(Socket):
             raise CommandError('"turn" must be the whole number that came with the observation.')
         in_time = self.on_turn and self.match.seconds_left() > 0
         held = nodes.holding_a_reply(self.match.pk) if in_time else nullcontext()
-        submit = partial(
-            submit_move, self.seat, turn, reply, forgiving=self.forgiving, last_seen=self.match
-        )
         try:
             with held, MOVE_SECONDS.time():
-                await self._commit(submit)
+                await self._commit(Reply(self.seat, storable(reply), self.match), turn)
         except MoveRefusedError as error:
             raise CommandError(str(error)) from None
         if turn > self._last_turn_played:
             self._last_turn_played = turn
             self.rate_limit.refund()
 
-    async def _commit(self, submit: Callable[[], None]) -> None:
+    async def _commit(self, reply: Reply, turn: int) -> None:
         """The seat is told of an outage that needs an admin, and not of one that will pass."""
+        if self.on_turn and turn == self.match.next_turn(self.seat.number):
+            with suppress(*OUTAGES):
+                if await _moves.run(reply) or (reply.ends_match and await _endings.run(reply)):
+                    return
+        submit = partial(
+            submit_move,
+            self.seat,
+            turn,
+            reply.text,
+            forgiving=self.forgiving,
+            last_seen=reply.last_seen,
+            stepped=reply.step,
+        )
         try:
             await playing.run(submit)
         except OUTAGES as error:

@@ -2,6 +2,7 @@
 
 import contextlib
 import os
+import select
 import signal
 import socket
 import subprocess
@@ -39,7 +40,6 @@ class Nursery:
             for _ in range(2):  # The first try may find that the nursery was killed.
                 self._running = self._running or _start_nursery(self.preload)
                 ours, theirs = socket.socketpair()
-                wire.wake_each_second(ours)
                 with contextlib.suppress(OSError, EOFError):
                     with theirs:
                         socket.send_fds(self._running[1], [b"+"], [theirs.fileno()])
@@ -103,10 +103,24 @@ class Child:
         return self._running
 
     def ask(self, request: list[Any], seconds: float) -> dict[str, Any]:
-        connection, pid = self.start()
+        self.send(request)
+        return self.answer(seconds)
+
+    def send(self, request: list[Any]) -> None:
+        connection, _ = self.start()
         self._asked_at = time.monotonic()
-        try:
+        with contextlib.suppress(OSError):  # `answer` then finds that the referee has died.
             connection.sendall(wire.encode(request))
+
+    def is_silent_for(self, seconds: float) -> bool:
+        """Wait that long for an answer, without reading it."""
+        ready = select.poll()
+        ready.register(self.start()[0], select.POLLIN)
+        return not ready.poll(1000 * seconds)
+
+    def answer(self, seconds: float) -> dict[str, Any]:
+        connection, pid = self.start()
+        try:
             answer: dict[str, Any] = wire.receive(connection, seconds)
             return answer
         except TimeoutError:

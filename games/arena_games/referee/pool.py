@@ -5,7 +5,7 @@ import contextlib
 import itertools
 import random
 import threading
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -103,6 +103,24 @@ class Pool:
                     raise error(f"The game failed on a move that it listed.\n{crash}")
         return self.refuse_for_crash(history, crash)
 
+    def play_together(self, plays: Sequence[tuple[History, str]]) -> list[Step | None]:
+        """Play replies of different matches, with one message to each referee.
+
+        A step is None if its referee lacks the game, fails on it or is stuck. Use `play` for those.
+        """
+        steps: dict[int, Step | None] = {}
+        for home, child in enumerate(self._children[:HOMES]):
+            own = {
+                at: [*_position(history), reply]
+                for at, (history, reply) in enumerate(plays)
+                if history.setup.seed % HOMES == home
+            }
+            while own and (answers := _ask_unless_stuck(child, ["play_together", *own.values()])):
+                for at, answer in zip(list(own), answers, strict=False):
+                    steps[at] = answer and Step(**answer)
+                    del own[at]
+        return [steps.get(at) for at in range(len(plays))]
+
     def refuse_for_crash(self, history: History, crash: str) -> Step:
         step = self.refuse(history, Invalid.ILLEGAL, CRASHED)
         step.crash = crash
@@ -132,13 +150,35 @@ class Pool:
 def _first_free(children: list[Child]) -> Iterator[Child]:
     """Waits a little for each in turn, and passes over any that is stuck."""
     for child in itertools.cycle(children):
-        stuck = child.busy_for() > STUCK_SECONDS
-        if child.lock.acquire(timeout=0.001 if stuck else STUCK_SECONDS):
+        if _lock_unless_stuck(child):
             try:
                 yield child
             finally:
                 child.lock.release()
             return
+
+
+def _lock_unless_stuck(child: Child) -> bool:
+    return child.lock.acquire(timeout=0.001 if child.busy_for() > STUCK_SECONDS else STUCK_SECONDS)
+
+
+def _ask_unless_stuck(child: Child, request: list[Any]) -> Any:
+    """The result, or None. A stuck referee is left to a thread that waits until its time is up."""
+
+    def finish() -> Any:
+        with held, contextlib.suppress(RefereeDiedError):
+            return child.answer(STEP_SECONDS).get("result")
+
+    if not _lock_unless_stuck(child):
+        return None
+    with contextlib.ExitStack() as locked:
+        locked.callback(child.lock.release)
+        child.send(request)
+        is_stuck, held = child.is_silent_for(STUCK_SECONDS), locked.pop_all()
+    if not is_stuck:
+        return finish()
+    threading.Thread(target=finish, daemon=True).start()
+    return None
 
 
 @contextlib.contextmanager
@@ -193,8 +233,11 @@ def _twice(attempt: Callable[[], dict[str, Any]]) -> dict[str, Any]:
 
 def _ask(child: Child, verb: str, history: History, *args: Any) -> dict[str, Any]:
     seconds = LOAD_SECONDS if verb in ("open", "load") else STEP_SECONDS
-    setup = list(vars(history.setup).values())
-    return _send(child, ["play", verb, setup, history.match_id, history.digest, *args], seconds)
+    return _send(child, ["play", verb, *_position(history), *args], seconds)
+
+
+def _position(history: History) -> list[Any]:
+    return [list(vars(history.setup).values()), history.match_id, history.digest]
 
 
 def _send(child: Child, request: list[Any], seconds: float) -> dict[str, Any]:

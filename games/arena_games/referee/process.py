@@ -12,6 +12,7 @@ import resource
 import signal
 import socket
 import sys
+import time
 import traceback
 from collections import OrderedDict
 from collections.abc import Iterator
@@ -27,6 +28,8 @@ CACHED_GAMES = 10_000
 STEP_CPU_SECONDS = 1.0
 """A step takes well under a millisecond. CPU time, so that a busy machine blames no player."""
 LOAD_CPU_SECONDS = 10.0
+BATCH_SECONDS = 0.02
+"""Well under the time after which a silent referee is taken to be stuck."""
 MEMORY_BYTES = 4 * 2**30
 
 _NETWORK_EVENTS = {"socket.connect", "socket.bind", "socket.sendto", "socket.getaddrinfo"}
@@ -58,6 +61,18 @@ class Referee:
         if getattr(result, "rewards", None) is None:
             self._keep(key, game)
         return {"result": result}
+
+    def play_together(self, *requests: list[Any]) -> dict[str, Any]:
+        """Steps for as many as there is time for. None where `play` would not give one."""
+        steps, until = [], time.monotonic() + BATCH_SECONDS
+        for request in requests:
+            try:
+                steps.append(self.play("play", *request).get("result"))
+            except Exception:
+                steps.append(None)
+            if time.monotonic() > until:
+                break
+        return {"result": steps}
 
     def load_bot(self, game_id: str, policy: str) -> dict[str, Any]:
         game = catalog.games()[game_id]
