@@ -7,9 +7,10 @@ import asyncio
 import logging
 import time
 from collections.abc import Callable, Sequence
+from functools import partial
 from typing import Generic, TypeVar
 
-from arena_lib.threads import OUTAGES, Executor
+from arena_lib.threads import OUTAGES, Executor, with_retry
 
 logger = logging.getLogger(__name__)
 
@@ -20,15 +21,16 @@ MOST_ITEMS = 64
 
 
 class Batcher(Generic[T, R]):
-    """Calls `work`, on a thread of its own, with the items that are waiting.
+    """Calls `work`, on one of the executor's threads, with the items that are waiting.
 
     `work` returns a result for each. An item that comes alone is taken at once. While items keep
     overlapping, batches start `spacing` seconds apart, so that each holds more.
     """
 
-    def __init__(self, work: Callable[[list[T]], Sequence[R]], spacing: float) -> None:
-        self._work, self._spacing = work, spacing
-        self._thread = Executor(1, work.__name__)
+    def __init__(
+        self, work: Callable[[list[T]], Sequence[R]], executor: Executor, spacing: float
+    ) -> None:
+        self._work, self._executor, self._spacing = work, executor, spacing
         self._waiting: list[tuple[T, asyncio.Future[R]]] = []
         self._runner: asyncio.Task[None] | None = None
 
@@ -38,6 +40,9 @@ class Batcher(Generic[T, R]):
         if self._runner is None or self._runner.done():
             self._runner = asyncio.create_task(self._run_batches())
         return result
+
+    async def run_with_retry(self, item: T) -> R:
+        return await with_retry(partial(self.run, item))
 
     async def _run_batches(self) -> None:
         while self._waiting:
@@ -49,7 +54,7 @@ class Batcher(Generic[T, R]):
 
     async def _run_batch(self, batch: list[tuple[T, asyncio.Future[R]]]) -> None:
         try:
-            results = await self._thread.run(self._work, [item for item, _ in batch])
+            results = await self._executor.run(self._work, [item for item, _ in batch])
         except Exception as error:
             if len(batch) > 1 and not isinstance(error, OUTAGES):
                 logger.warning("A batch failed, so its items are tried one by one: %r", error)

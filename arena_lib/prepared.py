@@ -4,6 +4,7 @@ A cursor costs three times as much, and gives up the GIL at each of its half-doz
 """
 
 import itertools
+import math
 import re
 import time
 from collections.abc import Sequence
@@ -18,11 +19,6 @@ from psycopg.errors import error_from_result
 from psycopg.pq import ConnStatus, DiagnosticField, ExecStatus, TransactionStatus
 from psycopg.pq.abc import PGconn, PGresult
 
-LONG_LIST = 20
-"""A statement with a longer list is not prepared.
-
-A cached plan would compare every row with every item of the list.
-"""
 PLAN_SECONDS = 5
 """How long cached plans are kept.
 
@@ -36,7 +32,7 @@ class _Session:
     adapter: abc.Transformer
     names: dict[str, bytes] = field(default_factory=dict)
     """The server's name for each statement that has been prepared on this connection."""
-    planned_at: float = field(default_factory=time.monotonic)
+    planned_at: float = -math.inf
 
 
 _sessions: WeakKeyDictionary[psycopg.Connection[Any], _Session] = WeakKeyDictionary()
@@ -52,10 +48,7 @@ def execute(
     if not connection.autocommit and server.transaction_status == TransactionStatus.IDLE:
         _checked(server, server.exec_(b"BEGIN"))  # As a cursor would. psycopg then commits it.
     texts: Any = session.adapter.dump_sequence(values, [PyFormat.TEXT] * len(values))
-    if any(type(value) is list and len(value) > LONG_LIST for value in values):
-        result = server.exec_params(_numbered(statement), texts)
-    else:
-        result = server.exec_prepared(_prepare(server, session, statement), texts)
+    result = server.exec_prepared(_prepare(server, session, statement), texts)
     if not _checked(server, result).ntuples:
         return []
     session.adapter.set_pgresult(result)
@@ -64,7 +57,8 @@ def execute(
 
 def _prepare(server: PGconn, session: _Session, statement: str) -> bytes:
     if time.monotonic() - session.planned_at > PLAN_SECONDS:
-        _checked(server, server.exec_(b"DISCARD PLANS"))
+        # Left to choose, Postgres plans a statement that takes a list afresh for every call.
+        _checked(server, server.exec_(b"SET plan_cache_mode = force_generic_plan; DISCARD PLANS"))
         session.planned_at = time.monotonic()
     if statement not in session.names:
         name = b"arena%d" % len(session.names)

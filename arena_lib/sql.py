@@ -14,12 +14,11 @@ from typing import Any, TypeVar
 from uuid import UUID
 
 from django.db import DEFAULT_DB_ALIAS, connections, models
+from pydantic_core import to_json
 
 from arena_lib import prepared
 
 M = TypeVar("M", bound=models.Model)
-
-_ENCODER = json.JSONEncoder(default=str, separators=(",", ":"))
 
 
 def run(statement: str, *values: object) -> list[tuple[Any, ...]]:
@@ -100,7 +99,7 @@ def update_from_json(model: type[models.Model], names: tuple[str, ...]) -> str:
 
 
 def as_json(rows: Sequence[models.Model], names: Sequence[str]) -> str:
-    return _ENCODER.encode([{name: held[name] for name in names} for held in map(vars, rows)])
+    return to_json([{name: held[name] for name in names} for held in map(vars, rows)]).decode()
 
 
 def _json_rows(model: type[models.Model]) -> str:

@@ -5,7 +5,7 @@ Channels would put all of it on one thread, where a slow query stalls every sock
 
 import asyncio
 import logging
-from collections.abc import Callable, Iterator
+from collections.abc import Awaitable, Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from functools import partial
@@ -39,19 +39,23 @@ class Executor:
         return asyncio.get_running_loop().run_in_executor(self._pool, _call, job)
 
     async def run_with_retry(self, work: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> T:
-        """Retry the work until an outage is over, since the stock client cannot retry.
+        return await with_retry(partial(self.run, work, *args, **kwargs))
 
-        Turn clocks are extended by the outage. If the socket closes, Daphne cancels its consumer.
-        """
-        tries = 0
-        while True:
-            try:
-                return await self.run(work, *args, **kwargs)
-            except OUTAGES as error:
-                tries += 1
-                if tries % FAILURES_A_WARNING == 0:
-                    logger.warning("A socket is waiting out a failure: %r", error)
-            await asyncio.sleep(RETRY_SECONDS)
+
+async def with_retry(attempt: Callable[[], Awaitable[T]]) -> T:
+    """Retry until an outage is over, since the stock client cannot retry.
+
+    Turn clocks are extended by the outage. If the socket closes, Daphne cancels its consumer.
+    """
+    tries = 0
+    while True:
+        try:
+            return await attempt()
+        except OUTAGES as error:
+            tries += 1
+            if tries % FAILURES_A_WARNING == 0:
+                logger.warning("A socket is waiting out a failure: %r", error)
+        await asyncio.sleep(RETRY_SECONDS)
 
 
 def in_slices(items: list[T]) -> Iterator[list[T]]:
@@ -71,6 +75,8 @@ def _call(work: Callable[[], T]) -> T:
         raise RuntimeError(f"{work} raised StopIteration") from error
 
 
+moving = Executor(1, "moving")
+"""For batches of ordinary moves, which never wait for a lock or for a game that hangs."""
 playing = Executor(6, "playing")
 """For seats and spectators. A game that hangs holds one of these threads for a few seconds."""
 queueing = Executor(2, "queueing")

@@ -11,7 +11,7 @@ _LADDER_OF_MEMBER = """
 _SKILLS = """
     SELECT ladder_id, player_id, game, mu, sigma FROM leaderboard_rating WHERE player_id = ANY(%s)
 """
-_CHANGES = "SELECT seat, mu_before, mu FROM leaderboard_result WHERE match_id = %s"
+_CHANGES = "SELECT match_id, seat, mu_before, mu FROM leaderboard_result WHERE match_id = ANY(%s)"
 
 
 def ladder_of(player_id: int) -> Ladder:
@@ -26,6 +26,7 @@ def skills_of(player_ids: list[int]) -> dict[tuple[str, int, str], Skill]:
     return {(ladder, player, game): Skill(mu, sigma) for ladder, player, game, mu, sigma in rows}
 
 
-def rating_changes(match_id: int) -> dict[int, tuple[float, float]]:
-    """Each seat's mu before and after the match. Empty if the match was not rated."""
-    return {seat: (before, after) for seat, before, after in sql.run(_CHANGES, match_id)}
+def rating_changes(match_ids: list[int]) -> dict[tuple[int, int], tuple[float, float]]:
+    """The mu before and after, by match and seat. A match that was not rated has none."""
+    rows = sql.run(_CHANGES, match_ids)
+    return {(match, seat): (before, after) for match, seat, before, after in rows}

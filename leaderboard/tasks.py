@@ -25,7 +25,7 @@ _one_snapshot = threading.Lock()
 
 
 def offer_refresh() -> None:
-    """Every web process calls this every second or so."""
+    """The leading web process calls this every second or so."""
     now = timezone.now()
     lease, _ = Refresh.objects.get_or_create(pk=1, defaults={"not_before": now})
     if now < lease.not_before + (

@@ -76,6 +76,7 @@ class Match(models.Model):
     worker_seats = models.JSONField(help_text="The seats that workers play.")
     """It includes seats that left after being eliminated, which will have no more turns."""
     absent_seats = models.JSONField(default=list, help_text="Those whose player hung up.")
+    followers = models.JSONField(null=True, help_text="The processes that hear of its changes.")
     rematch_by = models.PositiveSmallIntegerField(null=True, help_text="The seat that offered one.")
     """Only processes of release 0.1.0 use it. An offer is now a waiting ticket."""
     paced = models.BooleanField(default=False, help_text="Its bots pause, for spectators.")
@@ -378,6 +379,7 @@ class Pulse(models.Model):
 
     seen_at = models.DateTimeField()
     reached_at = models.DateTimeField(null=True, help_text="When the proxy was last known to be.")
+    leader = models.UUIDField(null=True, help_text="The process that pairs and sweeps.")
 
     def __str__(self) -> str:
         return str(self.seen_at)

@@ -36,7 +36,7 @@ def pair(tickets: Sequence[Ticket]) -> None:
         entries, phase = by_competition[competition.pk], competition.current_phase()
         own = [ticket for ticket in tickets if ticket.player_id in entries]
         refused = {entry.player_id for entry in admission.refusals(phase, entries.values())}
-        _turn_away([ticket.pk for ticket in own if ticket.player_id in refused])
+        _turn_away([ticket for ticket in own if ticket.player_id in refused])
         own = [t for t in own if t.player_id not in refused and not t.player.why_idle]
         if own and phase.starts_matches:
             _note_games(own, entries)
@@ -46,11 +46,12 @@ def pair(tickets: Sequence[Ticket]) -> None:
                 ladder.pair(phase, own, entries)
 
 
-def _turn_away(tickets: list[int]) -> None:
+def _turn_away(tickets: list[Ticket]) -> None:
     if tickets:
-        Ticket.objects.filter(pk__in=tickets, match=None).delete()
+        Ticket.objects.filter(pk__in=[ticket.pk for ticket in tickets], match=None).delete()
     for ticket in tickets:
-        hub.publish(("ticket", ticket), 1, None)
+        if ticket.node:
+            hub.publish(("ticket", ticket.pk), 1, None, [ticket.node.hex])
 
 
 def _note_games(tickets: Sequence[Ticket], entries: dict[int, Entry]) -> None:

@@ -1,7 +1,6 @@
 """Starting a match of a phase, unless the phase has closed meanwhile."""
 
 from collections.abc import Sequence
-from functools import partial
 
 from django.db import transaction
 
@@ -21,17 +20,16 @@ def start(
     fixture: Fixture | None = None,
 ) -> Match | None:
     """`players` are in seat order. Those without a ticket are house players."""
-    opening = starting.opening_of(setup)
-    begin = partial(starting.start_match, setup, opening, players, rated=True)
-    begin = partial(begin, ladder=phase.ladder_id, visibility=phase.visibility)
-    queued = {ticket.player_id for ticket in tickets}
-    house = [player for player in players if player.pk not in queued]
+    new = starting.queue_match(
+        players, rated=True, ladder=phase.ladder_id, visibility=phase.visibility
+    )
+    draft = starting.Draft(new, setup, starting.opening_of(setup), players)
     with transaction.atomic():
         if not (lock_if_open(phase) and phase.starts_matches):
             return None
         if fixture and not Fixture.objects.unplayed().filter(pk=fixture.pk).exists():
             return None
-        match = seating.seat(tickets, house, begin)
+        match = seating.seat(seating.Pairing(tickets, draft))
         if fixture and match:
             Fixture.objects.filter(pk=fixture.pk).update(match=match)
         return match

@@ -122,7 +122,7 @@ def start_turn(match: Match, *, keep_clock: bool = False) -> None:
 
 def announce(change: Update) -> None:
     match = change.match
-    hub.publish(("match", match.pk), match.version, change)
+    hub.publish(("match", match.pk), match.version, change, match.followers or ())
     if match.awaits_worker and not match.paced:
         offer_turn(match.pk, match.move_count)
 

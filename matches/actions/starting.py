@@ -1,4 +1,4 @@
-"""Starting a match, and recording its seats' connections and disconnections."""
+"""Starting matches."""
 
 import secrets
 from collections.abc import Collection, Sequence
@@ -15,16 +15,16 @@ from arena_games.referee.pool import GameBrokenError, referees
 from arena_games.steps import Setup, Step
 from arena_lib import sql
 from leaderboard.models import OPEN
-from matches.actions import ending, saving
+from matches.actions import ending, joining, saving
 from matches.models import Fork, Left, Match, Move, Seat, Status, Visibility
-from matches.runtime import nodes
+from matches.runtime.hub import Update
 
 SEED_BITS = 53
 """Enough that a player cannot brute-force the seed from its cards, and exact in JavaScript."""
 JOIN_SECONDS = (10, 30)
 """A seat has one turn's time to connect, within these bounds. The stock client takes 3."""
-RETURN_SECONDS = 10
-"""A seat that reconnects after the server dropped its socket gets at least this long to move."""
+
+join, hang_up = joining.join, joining.hang_up  # Release 0.1.0 had them here.
 
 
 @dataclass(frozen=True)
@@ -34,6 +34,17 @@ class Prelude:
     parent: Match
     moves: Sequence[Move]
     last: Step
+
+
+@dataclass(frozen=True)
+class Draft:
+    """A match that is not stored yet. Its players are in seat order."""
+
+    match: Match
+    setup: Setup
+    opening: Step | GameBrokenError
+    players: Sequence[Player]
+    prelude: Prelude | None = None
 
 
 def new_setup(game: Game, seats: int) -> Setup:
@@ -65,8 +76,22 @@ def start_match(
     prelude: Prelude | None = None,
 ) -> Match:
     """Seat the players in the order given."""
+    match = queue_match(players, rated=rated, paced=paced, ladder=ladder, visibility=visibility)
+    begin_together([Draft(match, setup, opening, players, prelude)])
+    return match
+
+
+def queue_match(
+    players: Sequence[Player],
+    *,
+    rated: bool,
+    paced: bool = False,
+    ladder: str = OPEN,
+    visibility: Visibility = Visibility.PUBLIC,
+) -> Match:
+    """An unsaved match with a clock, for a `Draft`."""
     join_seconds = min(max(settings.ARENA_TURN_SECONDS, JOIN_SECONDS[0]), JOIN_SECONDS[1])
-    match = Match(
+    return Match(
         ladder_id=ladder,
         visibility=visibility,
         rated=rated,
@@ -75,7 +100,6 @@ def start_match(
         worker_seats=[number for number, player in enumerate(players) if not player.uses_socket],
         deadline=timezone.now() + timedelta(seconds=join_seconds),
     )
-    return _begin(match, setup, opening, players, prelude=prelude)
 
 
 @transaction.atomic
@@ -92,7 +116,7 @@ def record_no_shows(
     match = Match(
         ladder_id=ladder, visibility=visibility, rated=True, turn_seconds=0, worker_seats=[]
     )
-    _begin(match, setup, opening, players, go_live=False)
+    begin_together([Draft(match, setup, opening, players)], go_live=False)
     if not match.ended:
         match.seats.filter(player__in=absent).update(left=Left.NO_SHOW)
         ending.settle_leavers(match, may_play_on=False)
@@ -107,49 +131,59 @@ def start_private_match(
 ) -> Match:
     """Unrated, and with no clock and no worker: the caller takes every turn, whenever it likes."""
     match = Match(rated=False, visibility=Visibility.PRIVATE, turn_seconds=0, worker_seats=[])
-    return _begin(match, setup, opening, players, prelude=prelude)
+    begin_together([Draft(match, setup, opening, players, prelude)])
+    return match
 
 
 @transaction.atomic(savepoint=False)
-def _begin(
-    match: Match,
-    setup: Setup,
-    opening: Step | GameBrokenError,
-    players: Sequence[Player],
-    go_live: bool = True,
-    prelude: Prelude | None = None,
-) -> Match:
-    step = opening if isinstance(opening, Step) else None
+def begin_together(drafts: Sequence[Draft], *, go_live: bool = True) -> None:
+    """Store the matches, their seats and their openings. Those that wait for no socket go live."""
+    for draft in drafts:
+        _set_position(draft)
+    sql.insert(*(draft.match for draft in drafts))
+    seats = [_seats(draft) for draft in drafts]
+    sql.insert(*(seat for each in seats for seat in each))
+    openings, started = [], []
+    for draft, own_seats in zip(drafts, seats, strict=True):
+        match, step = draft.match, draft.opening
+        if not isinstance(step, Step):
+            ending.void(match, ending.GAME_FAILED, str(step))
+            continue
+        openings.append(Move(match_id=match.pk, number=0, messages=step.messages, views=step.views))
+        if draft.prelude:
+            _copy(draft.prelude, match)
+        if go_live and all(s.joined for s in own_seats) and joining.go_live(match, own_seats):
+            started.append(Update(match, []))
+    sql.insert(*openings)
+    saving.save_changes(started)
+
+
+def _set_position(draft: Draft) -> None:
+    match, setup, prelude, seats = draft.match, draft.setup, draft.prelude, len(draft.players)
+    step = draft.opening if isinstance(draft.opening, Step) else None
     match.game, match.rules_version = setup.game, setup.rules_version
-    match.seed, match.horizon, match.turns = setup.seed, setup.horizon, [0] * len(players)
+    match.seed, match.horizon, match.turns = setup.seed, setup.horizon, [0] * seats
     match.status, match.to_move = Status.WAITING, step.to_move if step else None
     if prelude and step:
         match.move_count, match.digest = len(prelude.moves), prelude.last.digest
         match.to_move = prelude.last.to_move
-        match.turns = [sum(move.seat == n for move in prelude.moves) for n in range(len(players))]
-    match.written = [[0, 0] for _ in players]
-    sql.insert(match)
-    seats = [
+        match.turns = [sum(move.seat == n for move in prelude.moves) for n in range(seats)]
+    match.written = [[0, 0] for _ in range(seats)]
+
+
+def _seats(draft: Draft) -> list[Seat]:
+    step = draft.opening if isinstance(draft.opening, Step) else None
+    return [
         Seat(
-            match=match,
+            match_id=draft.match.pk,
             number=number,
-            player=player,
+            player_id=player.pk,
             team=step.teams[number] if step else number,
             role=step.roles[number] if step else "",
             joined=not player.uses_socket,
         )
-        for number, player in enumerate(players)
+        for number, player in enumerate(draft.players)
     ]
-    sql.insert(*seats)
-    if step is None:
-        ending.void(match, ending.GAME_FAILED, str(opening))
-        return match
-    sql.insert(Move(match=match, number=0, messages=step.messages, views=step.views))
-    if prelude:
-        _copy(prelude, match)
-    if go_live and all(seat.joined for seat in seats):
-        _go_live(match, seats)
-    return match
 
 
 def _copy(prelude: Prelude, match: Match) -> None:
@@ -164,46 +198,3 @@ def _copy(prelude: Prelude, match: Match) -> None:
         for move in prelude.moves
     )
     Move.objects.bulk_create(copies, batch_size=100)
-
-
-def join(seat: Seat, socket: str) -> Match:
-    """Note that this process holds the seat's socket. The last seat to join starts the clock."""
-    with saving.locked(seat.match_id) as match:
-        if match.ended:
-            return match
-        seats = saving.seats_of(match)
-        own, last_node = seats[seat.number], seats[seat.number].node
-        own.joined, own.node, own.socket = True, nodes.THIS_NODE, socket
-        sql.update([own], "joined", "node", "socket")
-        changed = seat.number in match.absent_seats
-        match.absent_seats = [other for other in match.absent_seats if other != seat.number]
-        if match.awaits(seat.number) and last_node and nodes.is_unresponsive(last_node):
-            grace = max(match.seconds_left(), min(match.turn_seconds, RETURN_SECONDS))
-            match.deadline, changed = timezone.now() + timedelta(seconds=grace), True
-        if match.status == Status.WAITING and all(each.joined for each in seats):
-            _go_live(match, seats)
-        elif changed:
-            saving.save_change(match)
-    return match
-
-
-def hang_up(seat: Seat, socket: str) -> None:
-    """Record that the player closed this socket, unless the seat has opened a newer one."""
-    with saving.locked(seat.match_id) as match:
-        if Seat.objects.filter(pk=seat.pk, socket=socket).update(node=None, socket=""):
-            match.absent_seats = sorted({*match.absent_seats, seat.number})
-            saving.save_change(match)
-
-
-def note_drop(seat: Seat, socket: str) -> None:
-    """Our proxy closed this socket. The seat is treated as one whose process has died."""
-    Seat.objects.filter(pk=seat.pk, socket=socket).update(node=nodes.NO_NODE)
-
-
-def _go_live(match: Match, seats: Sequence[Seat]) -> None:
-    match.status = Status.LIVE
-    saving.start_turn(match)
-    if any(seat.left for seat in seats):
-        ending.settle_leavers(match)
-    else:
-        saving.save_change(match)

@@ -4,7 +4,6 @@ import math
 import random
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
-from functools import partial
 
 from django.utils import timezone
 
@@ -18,6 +17,9 @@ from matches.actions import starting
 from matches.matchmaking import managed, one_match, queue, seating, self_queueing
 from matches.matchmaking.pairing import Entry, Group, pair
 from matches.models import Ticket
+
+SEATED_AT_ONCE = 8
+"""Matches in one commit. Their sockets then all connect at once, which holds up moves."""
 
 _chance = random.SystemRandom()
 
@@ -35,13 +37,22 @@ def _pair(tickets: dict[int, Ticket], wait_for_backlog: Callable[[], None]) -> N
     entries = _entries(list(tickets.values()))
     house = _House(tickets) if any(entry.house_may_fill for entry in entries) else None
     seats = {game.id: game.seats for game in catalog.games().values()}
+    fillers, waiting = house.fillers if house else lambda *_: [], []
     for rivals in _pairing_pools(entries, tickets):
-        for group in pair(
-            rivals, seats, house.fillers if house else lambda *_: [], random.Random()
-        ):
+        for group in pair(rivals, seats, fillers, random.Random()):
             players = [house.players[player] for player in group.house] if house else []
             wait_for_backlog()
-            _seat(group, [tickets[entry.ticket] for entry in group.entries], players)
+            pairing = _deal(group, [tickets[entry.ticket] for entry in group.entries], players)
+            # A challenge's opponent also waits in the open queue, which is paired later.
+            if pairing.has_claims or any(ticket.opponent_id for ticket in pairing.tickets):
+                seating.seat(pairing)
+            else:
+                waiting.append(pairing)
+            if len(waiting) == SEATED_AT_ONCE:
+                seating.seat_together(waiting)
+                waiting = []
+    if waiting:
+        seating.seat_together(waiting)
 
 
 def _pairing_pools(entries: Sequence[Entry], tickets: dict[int, Ticket]) -> Iterator[list[Entry]]:
@@ -128,11 +139,11 @@ class _House:
         return [model.pk for model in _chance.sample(models, len(models))] + bots
 
 
-def _seat(group: Group, tickets: Sequence[Ticket], house: Sequence[Player]) -> None:
+def _deal(group: Group, tickets: Sequence[Ticket], house: Sequence[Player]) -> seating.Pairing:
     game, players = catalog.games()[group.game], [*(ticket.player for ticket in tickets), *house]
     _chance.shuffle(players)
     owners = [player.owner_id for player in players if player.owner_id]
     rated = game.ranked and len(set(owners)) == len(owners) and all(t.rated for t in tickets)
     setup, opening = starting.deal(game, len(players))
-    start = partial(starting.start_match, setup, opening, players, ladder=tickets[0].ladder_id)
-    seating.seat(tickets, house, partial(start, rated=rated))
+    match = starting.queue_match(players, rated=rated, ladder=tickets[0].ladder_id)
+    return seating.Pairing(tickets, starting.Draft(match, setup, opening, players))

@@ -19,7 +19,7 @@ from leaderboard.queries import ladder_of
 from matches.judging import availability
 from matches.matchmaking import managed, one_match, shares
 from matches.matchmaking.pairing import LONG_STREAK
-from matches.models import GameSwitch, Left, Seat, Status, Ticket
+from matches.models import GameSwitch, Left, Match, Seat, Status, Ticket
 from matches.runtime import load
 from matches.runtime.nodes import THIS_NODE
 
@@ -46,6 +46,7 @@ _PLAYED_BY_OTHERS = f"""
     SELECT 1 {load.OPEN} AND game = ANY(%s)
     AND NOT EXISTS (SELECT 1 FROM matches_seat WHERE match_id = m.id AND player_id = %s) LIMIT 1
 """
+_MATCH_OF_TICKET = "WHERE id = (SELECT match_id FROM matches_ticket WHERE id = %s)"
 _RENEW = """
     UPDATE matches_ticket SET expires_at = %s WHERE id IN (
         SELECT id FROM matches_ticket WHERE id = ANY(%s) AND match_id IS NULL FOR UPDATE SKIP LOCKED
@@ -193,6 +194,13 @@ def withdraw(ticket_id: int) -> bool:
         if ticket and ticket.match_id is None:
             ticket.delete()
         return ticket is None or ticket.match_id is None
+
+
+def look_up(ticket_id: int) -> tuple[bool, Match | None]:
+    """Whether the ticket still exists, and its match if it has been given one."""
+    if found := sql.load(Match, _MATCH_OF_TICKET, ticket_id):
+        return True, found[0]
+    return Ticket.objects.filter(pk=ticket_id).exists(), None
 
 
 def note_cut(ticket_id: int) -> None:

@@ -1,15 +1,14 @@
 """Giving tickets their match, whoever chose the players."""
 
-from collections import deque
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
+from dataclasses import dataclass
 from functools import partial
-from statistics import fmean
 
 from django.db import transaction
-from django.utils import timezone
 
 from agents.models import Kind, Player
 from arena_lib import sql
+from matches.actions import starting
 from matches.matchmaking import one_match, parties, self_queueing
 from matches.models import Match, Ticket
 from matches.runtime.hub import Update, hub
@@ -18,41 +17,65 @@ _LOCK_TICKETS = """
     SELECT id, player_id, match_id FROM matches_ticket WHERE id = ANY(%s) ORDER BY id FOR UPDATE
 """
 
-_recent_waits: deque[float] = deque(maxlen=100)
 
+@dataclass(frozen=True)
+class Pairing:
+    tickets: Sequence[Ticket]
+    draft: starting.Draft
+    """Its players who have no ticket are house players."""
 
-def average_wait() -> float:
-    """The mean wait, in seconds, of the last tickets that this process paired."""
-    return fmean(list(_recent_waits) or [0.0])
+    @property
+    def people(self) -> set[int]:
+        return one_match.people_among(ticket.player for ticket in self.tickets)
+
+    @property
+    def hosted(self) -> list[Player]:
+        queued = {ticket.player_id for ticket in self.tickets}
+        return [p for p in self.draft.players if p.kind == Kind.HOSTED and p.pk not in queued]
+
+    @property
+    def has_claims(self) -> bool:
+        """Whether it takes something that no other match may then take."""
+        return bool(self.people or self.hosted or self.tickets[0].party)
 
 
 @transaction.atomic
-def seat(
-    tickets: Sequence[Ticket], house: Sequence[Player], start: Callable[[], Match]
-) -> Match | None:
-    """Call `start` if every ticket still waits and every house player is still free."""
-    ids = [ticket.pk for ticket in tickets]
-    hosted = [player for player in house if player.kind == Kind.HOSTED]
-    people, party = one_match.people_among(ticket.player for ticket in tickets), tickets[0].party
+def seat(pairing: Pairing) -> Match | None:
+    """Start the match if every ticket still waits and every house player is still free."""
+    people, hosted, party = pairing.people, pairing.hosted, pairing.tickets[0].party
     if people and not one_match.claim(people):
         return None
     if party and not parties.claim(party):
         return None
     if hosted and not self_queueing.claim_room(hosted):
         return None
-    if sql.run(_LOCK_TICKETS, ids) != sorted((t.pk, t.player_id, None) for t in tickets):
-        return None  # A player withdrew or signed in, or another process was quicker.
-    match = start()
-    sql.run("UPDATE matches_ticket SET match_id = %s WHERE id = ANY(%s)", match.pk, ids)
+    if not seat_together([pairing]):
+        return None
     if people:
         one_match.keep_only_invitations(people)
     if party:
-        parties.use_up(party, match)
-    transaction.on_commit(partial(_announce, tickets, match))
-    return match
+        parties.use_up(party, pairing.draft.match)
+    return pairing.draft.match
 
 
-def _announce(tickets: Sequence[Ticket], match: Match) -> None:
-    for ticket in tickets:
-        _recent_waits.append((timezone.now() - ticket.created_at).total_seconds())
-        hub.publish(("ticket", ticket.pk), 1, Update(match, []))
+@transaction.atomic(savepoint=False)
+def seat_together(pairings: Sequence[Pairing]) -> list[Pairing]:
+    """Start those whose tickets still wait, and return them. It makes no claims."""
+    locked = set(sql.run(_LOCK_TICKETS, [t.pk for pairing in pairings for t in pairing.tickets]))
+    # A player may have withdrawn or signed in, or another process may have been quicker.
+    seated = [p for p in pairings if all((t.pk, t.player_id, None) in locked for t in p.tickets)]
+    starting.begin_together([pairing.draft for pairing in seated])
+    for pairing in seated:
+        for ticket in pairing.tickets:
+            ticket.match_id = pairing.draft.match.pk
+        transaction.on_commit(partial(_announce, pairing))
+    sql.update([ticket for pairing in seated for ticket in pairing.tickets], "match_id")
+    return seated
+
+
+def _announce(pairing: Pairing) -> None:
+    for ticket in pairing.tickets:
+        if ticket.node:
+            hub.publish(
+                ("ticket", ticket.pk), 1, Update(pairing.draft.match, []), [ticket.node.hex]
+            )

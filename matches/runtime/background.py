@@ -1,12 +1,15 @@
-"""The periodic tasks of every web process: heartbeat, deadlines, pairing and socket checks."""
+"""The periodic tasks of a web process. Each checks its own sockets. The leader does the rest."""
 
 import asyncio
 import contextlib
 import logging
+import time
+from collections import deque
 from collections.abc import Awaitable, Callable
 from functools import cache, partial
 
 from django.conf import settings
+from django.utils import timezone
 
 from arena_lib import sql
 from arena_lib.threads import OUTAGES, in_slices, upkeep
@@ -14,13 +17,15 @@ from leaderboard.tasks import offer_refresh
 from matches.matchmaking import managed, matchmaker, queue, self_queueing
 from matches.reviews import tasks as reviews
 from matches.runtime import demo, nodes, sweeper
-from matches.runtime.hub import GREETING_SECONDS, hub
+from matches.runtime.hub import hub
 from matches.sockets import connection_limits
 
 logger = logging.getLogger(__name__)
 
 SWEEP_SECONDS = 0.5
 PAIR_SECONDS = 0.2
+REST_A_TICKET = 0.01
+"""Pairing rests this long for each ticket of the last second, so that a busy site pairs in bulk."""
 SELF_QUEUE_SECONDS = 1.0
 STANDINGS_SECONDS = 0.5
 MANAGER_SECONDS = 1.0
@@ -29,9 +34,11 @@ DEMO_SECONDS = 0.5
 CHECK_SECONDS = 2.0
 STOP_SECONDS = 2.0
 
-new_tickets = asyncio.Event()
-"""Set this to pair now and not at the next tick."""
+_QUEUE = ("queue", 0)
+_CHECK = "SELECT id, version, deadline < %s FROM matches_match WHERE id = ANY(%s)"
 
+_new_tickets = asyncio.Event()
+_ticket_times: deque[float] = deque(maxlen=25)
 _tasks: list[asyncio.Task[None]] = []
 
 
@@ -42,23 +49,28 @@ def start() -> asyncio.Task[None]:
     The task ends once the first heartbeat has extended the clocks for any outage.
     """
     hub.attach()
+    hub.listen(_QUEUE, _note_ticket)
     return asyncio.ensure_future(_begin())
+
+
+def pair_soon() -> None:
+    """Have the leader pair now, and not at its next tick."""
+    hub.publish(_QUEUE, 0, None, [nodes.leader().hex])
 
 
 async def _begin() -> None:
     await _attempt(partial(upkeep.run, nodes.beat))
     loops = [
         _every(nodes.BEAT_SECONDS, partial(upkeep.run, nodes.beat)),
-        _every(SWEEP_SECONDS, partial(upkeep.run, sweeper.sweep)),
+        _every(SWEEP_SECONDS, partial(_if_leader, sweeper.sweep)),
         _every(CHECK_SECONDS, _check_followed),
         _every(CHECK_SECONDS, connection_limits.close_revoked),
-        _every(SELF_QUEUE_SECONDS, partial(upkeep.run, self_queueing.keep_tickets)),
-        _every(STANDINGS_SECONDS, partial(upkeep.run, offer_refresh)),
-        _every(MANAGER_SECONDS, partial(upkeep.run, managed.manager().keep_time)),
-        _every(REVIEW_SECONDS, partial(upkeep.run, reviews.offer)),
-        _every(0.01, _pair),
+        _every(SELF_QUEUE_SECONDS, partial(_if_leader, self_queueing.keep_tickets)),
+        _every(STANDINGS_SECONDS, partial(_if_leader, offer_refresh)),
+        _every(MANAGER_SECONDS, partial(_if_leader, managed.manager().keep_time)),
+        _every(REVIEW_SECONDS, partial(_if_leader, reviews.offer)),
+        _every(REST_A_TICKET, _pair),
         _every(1.0, hub.relay),
-        _every(GREETING_SECONDS, hub.greet),
     ]
     if settings.ARENA_DEMO:
         loops.append(_every(DEMO_SECONDS, partial(upkeep.run, demo.keep_playing)))
@@ -71,6 +83,7 @@ async def stop() -> None:
         task.cancel()
     with contextlib.suppress(TimeoutError, *OUTAGES):
         async with asyncio.timeout(STOP_SECONDS):
+            await upkeep.run(nodes.resign)
             for ticket in await upkeep.run(queue.withdraw_ours):
                 hub.wake(("ticket", ticket), 1)
             # Time for those sockets to read the match and send it.
@@ -83,6 +96,11 @@ async def _every(seconds: float, job: Callable[[], Awaitable[None]]) -> None:
         await asyncio.sleep(seconds)
 
 
+async def _if_leader(job: Callable[..., None], *arguments: object) -> None:
+    if nodes.leader() == nodes.THIS_NODE:
+        await upkeep.run(job, *arguments)
+
+
 async def _attempt(job: Callable[[], Awaitable[None]]) -> None:
     try:
         await job()
@@ -92,11 +110,17 @@ async def _attempt(job: Callable[[], Awaitable[None]]) -> None:
         logger.exception("Upkeep failed, and will be tried again.")
 
 
+def _note_ticket(version: int, update: object) -> None:
+    _ticket_times.append(time.monotonic())
+    _new_tickets.set()
+
+
 async def _pair() -> None:
     with contextlib.suppress(TimeoutError):
-        await asyncio.wait_for(new_tickets.wait(), PAIR_SECONDS)
-    new_tickets.clear()
-    await upkeep.run(matchmaker.make_matches, connection_limits.wait_for_backlog)
+        await asyncio.wait_for(_new_tickets.wait(), PAIR_SECONDS)
+    _new_tickets.clear()
+    await _if_leader(matchmaker.make_matches, connection_limits.wait_for_backlog)
+    await asyncio.sleep(REST_A_TICKET * sum(time.monotonic() - at < 1 for at in _ticket_times))
 
 
 async def _check_followed() -> None:
@@ -104,7 +128,11 @@ async def _check_followed() -> None:
     if tickets := hub.followed("ticket"):
         for ticket in await upkeep.run(queue.renew, tickets):
             hub.wake(("ticket", ticket), 1)
+    overdue = []
     for matches in in_slices(hub.followed("match")):
-        versions = "SELECT id, version FROM matches_match WHERE id = ANY(%s)"
-        for match, version in await upkeep.run(sql.run, versions, matches):
+        for match, version, is_due in await upkeep.run(sql.run, _CHECK, timezone.now(), matches):
             hub.wake(("match", match), version)
+            if is_due:
+                overdue.append(match)
+    if nodes.leader() != nodes.THIS_NODE:
+        await upkeep.run(sweeper.sweep_own, overdue)

@@ -1,6 +1,10 @@
-"""Each web process records a heartbeat, so that our outages are not blamed on players."""
+"""Each web process records a heartbeat, so that our outages are not blamed on players.
+
+The heartbeat is also the lease of the leader: the one process that pairs, sweeps and offers work.
+"""
 
 import uuid
+from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager
 from datetime import datetime, timedelta
@@ -25,7 +29,8 @@ DEAD_AFTER = timedelta(seconds=10)
 FORGOTTEN_AFTER = timedelta(days=1)
 
 _up_since = [timezone.now()]
-_replying: list[int] = []
+_leader = [NO_NODE]
+_replying = Counter[int]()
 
 
 def beat() -> None:
@@ -36,6 +41,7 @@ def beat() -> None:
         )
         clocks, later = Match.objects.open(), {"version": F("version") + 1}
         if (outage := timezone.now() - pulse.seen_at) > MISSED_BEATS:
+            _lock_in_order()
             clocks.update(deadline=F("deadline") + outage, **later)
             pulse.reached_at = pulse.reached_at and pulse.reached_at + outage
         if proxy.was_heard():
@@ -47,13 +53,31 @@ def beat() -> None:
             # move, up to a full turn. Other processes may have been up, but cannot serve our
             # sockets.
             least = timezone.now() + min(silence, timedelta(seconds=settings.ARENA_TURN_SECONDS))
+            _lock_in_order(seats__node=THIS_NODE)
             clocks.filter(seats__node=THIS_NODE, deadline__lt=least).update(deadline=least, **later)
             _up_since[0] = timezone.now()
         now = timezone.now()
-        Pulse.objects.update(seen_at=now, reached_at=pulse.reached_at)
+        leads = pulse.leader if pulse.leader and not is_unresponsive(pulse.leader) else THIS_NODE
+        Pulse.objects.update(seen_at=now, reached_at=pulse.reached_at, leader=leads)
         if not Node.objects.filter(pk=THIS_NODE).update(seen_at=now):
             Node.objects.filter(seen_at__lt=now - FORGOTTEN_AFTER).delete()
             Node.objects.create(pk=THIS_NODE, seen_at=now)
+    _leader[0] = leads
+
+
+def leader() -> uuid.UUID:
+    """As of this process's last heartbeat. Two may briefly both lead, which is safe."""
+    return _leader[0]
+
+
+def resign() -> None:
+    Pulse.objects.filter(leader=THIS_NODE).update(leader=None)
+
+
+def _lock_in_order(**having: object) -> None:
+    """As seats that join do, or the two could deadlock when everybody reconnects."""
+    clocks = Match.objects.open().filter(**having).select_for_update(of=["self"], no_key=True)
+    list(clocks.order_by("pk").values_list("pk"))
 
 
 def _make_up_for_the_proxy(silent_since: datetime) -> None:
@@ -66,6 +90,7 @@ def _make_up_for_the_proxy(silent_since: datetime) -> None:
     if now <= noticed_at:
         return
     clocks, later = Match.objects.open(), {"version": F("version") + 1}
+    _lock_in_order()
     running = clocks.filter(turn_started_at__lte=noticed_at)
     running.update(deadline=F("deadline") + (now - silent_since), **later)
     # A turn that began meanwhile, after a worker's move, starts now.
@@ -101,11 +126,13 @@ def is_dead(node: uuid.UUID) -> bool:
 @contextmanager
 def holding_a_reply(match_id: int) -> Iterator[None]:
     """Stop the sweeper timing out a seat whose reply arrived in time and is being committed."""
-    _replying.append(match_id)
+    _replying[match_id] += 1
     try:
         yield
     finally:
-        _replying.remove(match_id)
+        _replying[match_id] -= 1
+        if not _replying[match_id]:
+            del _replying[match_id]
 
 
 def holds_a_reply(match_id: int) -> bool:

@@ -46,6 +46,8 @@ async def has_stopped(scope: Any) -> bool:
 
     That cannot be known of a proxy that we could never reach, such as some platforms' routers.
     """
+    if scope.get("relayed"):  # If our front process was killed, this one ends meanwhile.
+        await asyncio.sleep(HOLD_SECONDS)
     address = _address_of_proxy(scope)
     if address not in _first_tries or not await asyncio.shield(_first_tries[address]):
         return False

@@ -1,6 +1,7 @@
-"""Acting on deadlines and leases that are due. Any number of processes may do so at once."""
+"""Acting on deadlines and leases that are due. The leader does, but any number of processes may."""
 
 import time
+from collections.abc import Iterable
 from datetime import datetime, timedelta
 
 from django.utils import timezone
@@ -26,9 +27,7 @@ def seconds_since_sweep() -> float:
 
 
 def sweep() -> None:
-    # Judge deadlines as of our last heartbeat: the site may have been down since then.
-    up_until = nodes.last_seen(nodes.THIS_NODE)
-    clocks_until = min(up_until, nodes.reached_until() or up_until)
+    up_until, clocks_until = _times()
     for match in sql.load(Match, _DUE, clocks_until, up_until):
         if match.task_due and match.task_due < up_until:
             _offer_again(match)
@@ -39,6 +38,20 @@ def sweep() -> None:
         lapsed = Ticket.objects.filter(expires_at__lt=long_ago)
         lapsed.exclude(match__status=Status.WAITING).delete()
     _swept[0] = time.monotonic()
+
+
+def sweep_own(overdue: Iterable[int]) -> None:
+    """For a process that does not lead. Only it can time out the seats whose sockets it holds."""
+    _, clocks_until = _times()
+    for match_id in overdue:
+        _enforce_deadline(match_id, clocks_until)
+    _swept[0] = time.monotonic()
+
+
+def _times() -> tuple[datetime, datetime]:
+    """Until when the site, and then its proxy too, is known to have been up."""
+    up_until = nodes.last_seen(nodes.THIS_NODE)
+    return up_until, min(up_until, nodes.reached_until() or up_until)
 
 
 def _offer_again(match: Match) -> None:

@@ -3,7 +3,6 @@
 import asyncio
 import json
 import logging
-from collections import deque
 from typing import Any, ClassVar
 from urllib.parse import parse_qs
 
@@ -27,10 +26,10 @@ class Socket(AsyncWebsocketConsumer):
     def __init__(self) -> None:
         super().__init__()
         self.rate_limit = connection_limits.TokenBucket()
-        self._closed_by_us = False
+        self._closed_by_us = self._in_command = False
         self._busy = asyncio.Lock()
         self._topic: Topic | None = None
-        self._changes: deque[tuple[int, Update | None]] = deque()
+        self._changes: list[tuple[int, Update | None]] = []
         self._reader: asyncio.Task[None] | None = None
 
     async def __call__(self, scope: Any, receive: Any, send: Any) -> None:
@@ -45,9 +44,10 @@ class Socket(AsyncWebsocketConsumer):
             while (event := await receive())["type"] != "websocket.disconnect":
                 async with self._busy:
                     if event["type"] != "websocket.connect":
-                        await self.receive(event.get("text"), event.get("bytes"))
+                        await self._handle_frame(event.get("text"), event.get("bytes"))
                     elif has_room:
-                        await self.connect()
+                        with connection_limits.shaking_hands():
+                            await self.connect()
                     else:
                         most = connection_limits.SOCKETS_AN_ADDRESS
                         await self.refuse(f"One address may have {most:,} sockets open")
@@ -58,6 +58,15 @@ class Socket(AsyncWebsocketConsumer):
             self.unfollow()
             if self._reader:
                 self._reader.cancel()
+
+    async def _handle_frame(self, text: str | None, data: bytes | None) -> None:
+        """A move changes its own match. Taking that up here saves starting a task for it."""
+        self._in_command = True
+        try:
+            await self.receive(text, data)
+            await self._try_to_catch_up()
+        finally:
+            self._in_command = False
 
     async def receive(self, text_data: str | None = None, bytes_data: bytes | None = None) -> None:
         if not self._closed_by_us and not self.rate_limit.spend():
@@ -143,18 +152,21 @@ class Socket(AsyncWebsocketConsumer):
     def _wake(self, version: int, update: Update | None) -> None:
         if not self.has_seen(version):
             self._changes.append((version, update))
-            if self._reader is None or self._reader.done():
+            if not self._in_command and (self._reader is None or self._reader.done()):
                 self._reader = asyncio.create_task(self._handle_changes())
 
     async def catch_up(self) -> None:
         while self._changes:
-            version, update = self._changes.popleft()
+            version, update = self._changes.pop(0)
             if not self.has_seen(version):
                 await self.changed(version, update)
 
     async def _handle_changes(self) -> None:
         async with self._busy:
-            try:
-                await self.catch_up()
-            except Exception:
-                logger.exception("A socket missed a change. The next check will wake it.")
+            await self._try_to_catch_up()
+
+    async def _try_to_catch_up(self) -> None:
+        try:
+            await self.catch_up()
+        except Exception:
+            logger.exception("A socket missed a change. The next check will wake it.")

@@ -3,6 +3,8 @@
 import math
 import time
 from collections import Counter
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Protocol
 
 from django.conf import settings
@@ -20,6 +22,8 @@ BACKLOG_SECONDS = 0.05
 
 open_sockets: Counter[str] = Counter()
 """How many are open from each address."""
+handshakes = 0
+"""How many have been neither accepted nor refused yet."""
 
 
 class AuthenticatedSocket(Protocol):
@@ -44,6 +48,16 @@ class TokenBucket:
 
     def refund(self) -> None:
         self._tokens += 1
+
+
+@contextmanager
+def shaking_hands() -> Iterator[None]:
+    global handshakes
+    handshakes += 1
+    try:
+        yield
+    finally:
+        handshakes -= 1
 
 
 def note_backlog() -> None:

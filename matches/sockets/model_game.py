@@ -8,15 +8,18 @@ from agents import registration
 from agents.models import Player
 from arena_games import catalog, prompts
 from arena_games.steps import GAME, Line, MessageType
+from arena_lib.batches import Batcher
 from arena_lib.threads import playing
 from matches.models import Move, Status
 from matches.sockets.base import CommandError
-from matches.sockets.seat_results import seat_result
+from matches.sockets.seat_results import seat_results
 from matches.sockets.seats import SeatSocket
 
 LINGER_SECONDS = 0.5
 """The stock client loses `game_over` if the close follows at once."""
 THINKING_SECONDS = 1800
+
+_results = Batcher(seat_results, playing, spacing=0.05)
 
 
 def _invalid_fields(move: Move) -> dict[str, Any] | None:
@@ -123,7 +126,7 @@ class GameSocket(SeatSocket):
         if self.match.status == Status.VOID:
             await self.send_command("timed_out", message=self.match.reason)
         else:
-            end = await playing.run_with_retry(seat_result, self.match, self.seat.number)
+            end = await _results.run_with_retry((self.match, self.seat.number))
             await self.send_command(
                 "game_over",
                 outcome=end.outcome,

@@ -11,10 +11,10 @@ from agents.models import Player
 from agents.names import name_key
 from arena_games import catalog
 from arena_lib.threads import queueing
-from matches.matchmaking import queue, seating
+from matches.matchmaking import queue
 from matches.models import Match
 from matches.sockets.base import CommandError
-from matches.sockets.tickets import TicketSocket
+from matches.sockets.tickets import TicketSocket, average_wait
 
 MAX_GAMES_ASKED = 1000
 
@@ -54,7 +54,7 @@ class QueueSocket(TicketSocket):
 
     async def queued(self, waiting: int) -> None:
         await self.send_command(
-            "queued", avg_queue_time=seating.average_wait(), num_players_in_queue=waiting
+            "queued", avg_queue_time=average_wait(), num_players_in_queue=waiting
         )
 
     async def found(self, match: Match) -> None:

@@ -11,8 +11,8 @@ from agents.models import Player
 from arena_games.steps import Line, View, lines_for, view_for
 from arena_lib import failures, sql
 from arena_lib.batches import Batcher
-from arena_lib.threads import OUTAGES, playing
-from matches.actions import ending, moving_together, saving, starting
+from arena_lib.threads import OUTAGES, moving, playing
+from matches.actions import ending, joining, moving_together, saving
 from matches.actions.moving import MoveRefusedError, storable, submit_move
 from matches.actions.moving_together import Reply
 from matches.models import Match, Move, Seat, Status
@@ -29,9 +29,6 @@ HELD_UP = (
 SHOWN = ("number", "seat", "invalid", "why_invalid", "attempts_left", "messages", "views")
 """The columns of a move that every socket needs."""
 
-_moves = Batcher(moving_together.play, spacing=0.015)
-_endings = Batcher(moving_together.commit, spacing=0.05)
-
 
 def read_update(match_id: int, last_move: int, columns: tuple[str, ...] = SHOWN) -> Update:
     return _with_moves(saving.load(match_id), last_move, columns)
@@ -44,6 +41,11 @@ def _with_moves(match: Match, last_move: int, columns: tuple[str, ...]) -> Updat
     return Update(
         match, sql.load(Move, between, match.pk, last_move, match.move_count, only=columns)
     )
+
+
+_joins = Batcher(joining.join_together, playing, spacing=0.05)
+_moves = Batcher(moving_together.play, moving, spacing=0.025)
+_endings = Batcher(moving_together.commit, playing, spacing=0.05)
 
 
 class SeatSocket(Socket):
@@ -76,7 +78,7 @@ class SeatSocket(Socket):
     async def connect(self) -> None:
         match_id = int(self.scope["url_route"]["kwargs"]["match_id"])
         self.follow(("match", match_id))  # Subscribe before reading, so that no change is missed.
-        so_far = await playing.run_with_retry(self._take_seat, match_id)
+        so_far = await self._take_seat(match_id)
         if so_far is None:
             self.unfollow()
             await self.refuse(self._refusal)
@@ -85,37 +87,42 @@ class SeatSocket(Socket):
         connection_limits.set_player(self, self.seat.player)
         await self._apply(so_far)
 
-    def _take_seat(self, match_id: int) -> Update | None:
-        player = self.identify()
-        if player is None:
-            return None
-        if player.banned:
+    async def _take_seat(self, match_id: int) -> Update | None:
+        player = await playing.run_with_retry(self.identify)
+        if player and player.banned:
             self._refusal = player.why_idle
             return None
-        for seat in sql.load(Seat, "WHERE player_id = %s AND match_id = %s", player.pk, match_id):
-            seat.player = player
-            seat.stand_in = None  # What this socket sends is never the stand-in's move.
-            self.seat = seat
-            return _with_moves(self.rejoin(), self._last_move, self.columns)
-        return None
+        joined = player and await _joins.run_with_retry((match_id, player.pk, self._id))
+        if not (player and joined):
+            return None
+        self.seat, update = joined
+        self.seat.player = player
+        self.seat.stand_in = None  # What this socket sends is never the stand-in's move.
+        if update.moves or update.match.status == Status.WAITING:
+            return update
+        return await playing.run_with_retry(_with_moves, update.match, -1, self.columns)
 
     def rejoin(self) -> Match:
-        return starting.join(self.seat, self._id)
+        return joining.join(self.seat, self._id)
 
     async def disconnect(self, code: int) -> None:
         if self._version >= 0 and not self.match.ended:
-            record = starting.note_drop if await proxy.has_stopped(self.scope) else starting.hang_up
+            record = joining.note_drop if await proxy.has_stopped(self.scope) else joining.hang_up
             await playing.run_with_retry(record, self.seat, self._id)
 
     def has_seen(self, version: int) -> bool:
         return version <= self._version
 
     async def changed(self, version: int, update: Update | None) -> None:
-        if update is None or version != self._version + 1 or self._last_move < 0:
+        if update is None or not self._comes_next(version, update):
             update = await playing.run_with_retry(
                 read_update, self.seat.match_id, self._last_move, self.columns
             )
         await self._apply(update)
+
+    def _comes_next(self, version: int, update: Update) -> bool:
+        has_opening = self._last_move >= 0 or (update.moves and update.moves[0].number == 0)
+        return version == self._version + 1 and bool(has_opening)
 
     async def _apply(self, update: Update) -> None:
         self.match, self._version = update.match, update.match.version

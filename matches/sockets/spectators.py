@@ -7,6 +7,7 @@ from django.template.loader import render_to_string
 
 from arena_games.steps import View, view_for
 from arena_lib.threads import playing
+from matches.actions import joining
 from matches.models import Match, Status
 from matches.pages.scenes import Scene, live_viewer
 from matches.runtime.hub import Update, hub
@@ -48,7 +49,7 @@ class Broadcast:
         while await self._behind.wait():
             self._behind.clear()
             try:
-                update = await playing.run_with_retry(read_update, self._match_id, self._last_move)
+                update = await playing.run_with_retry(self._read)
                 frame = self._render(update) if update.match.version > self._version else self.frame
             except Exception:
                 logger.exception("Spectators missed a change. The next check will wake them.")
@@ -59,6 +60,11 @@ class Broadcast:
                     await socket.send(frame)
                     if sent % _SENT_AT_ONCE == 0:
                         await asyncio.sleep(_REST_SECONDS)
+
+    def _read(self) -> Update:
+        update = read_update(self._match_id, self._last_move)
+        joining.follow(update.match)
+        return update
 
     def _render(self, update: Update) -> str:
         match, scene = update.match, self._scene

@@ -1,8 +1,12 @@
 """The base of the sockets that hold a ticket, for people and models alike."""
 
 import time
+from collections import deque
 from collections.abc import Sequence
+from statistics import fmean
 from typing import Any
+
+from django.utils import timezone
 
 from agents.models import Player
 from arena_games.game import Game
@@ -16,6 +20,13 @@ from matches.sockets.base import CommandError, Socket
 
 IN_FLIGHT_SECONDS = 1.0
 _CLEAN_CLOSE = 1000
+
+_recent_waits: deque[float] = deque(maxlen=100)
+
+
+def average_wait() -> float:
+    """The mean wait, in seconds, of the last tickets of this process's sockets."""
+    return fmean(_recent_waits or [0.0])
 
 
 class TicketSocket(Socket):
@@ -48,7 +59,7 @@ class TicketSocket(Socket):
             raise CommandError(str(error)) from None
         self.follow(("ticket", self.ticket.pk))
         waiting = await queueing.run_with_retry(load.queue_length, self.ticket)
-        background.new_tickets.set()
+        background.pair_soon()
         await self.queued(waiting)
 
     async def withdraw(self) -> bool:
@@ -71,13 +82,12 @@ class TicketSocket(Socket):
             return
         match = update.match if update else None
         if match is None:
-            stored = Ticket.objects.filter(pk=self.ticket.pk).select_related("match")
-            if (ticket := await queueing.run_with_retry(stored.first)) is None:
+            exists, match = await queueing.run_with_retry(queue.look_up, self.ticket.pk)
+            if not exists:
                 self._drop_ticket()
                 await self.lapsed()
-                return
-            match = ticket.match
-        if match:
+        if match and self.ticket:
+            _recent_waits.append((timezone.now() - self.ticket.created_at).total_seconds())
             self._told = self.ticket.pk, time.monotonic()
             self._drop_ticket()
             await self.found(match)

@@ -23,7 +23,6 @@ def test_a_statement_first_run_on_an_empty_table_stops_scanning_it_once_it_has_g
         database.execute("INSERT INTO things SELECT generate_series(1, 50000)")
 
         assert rows_scanned_for([1, 2]) == 50000
-        assert rows_scanned_for(list(range(1, prepared.LONG_LIST + 2))) == 0
         monkeypatch.setattr(prepared, "PLAN_SECONDS", 0)
         assert rows_scanned_for([1, 2]) == 0
 

@@ -1,23 +1,24 @@
 import asyncio
+import uuid
 
-from matches.runtime import hub
+from matches.runtime.hub import Hub
 
 
-def test_a_process_that_was_alone_tells_a_new_one_once_greeted(monkeypatch):
-    monkeypatch.setattr(hub, "GREETING_SECONDS", 0)
+def test_only_the_processes_that_a_change_names_hear_of_it():
+    nodes = [uuid.uuid4() for _ in range(3)]
 
     async def main():
-        old, new, heard = hub.Hub(), hub.Hub(), asyncio.Queue()
-        new.listen(("match", 1), lambda version, _: heard.put_nowait(version))
-        old.attach()
-        relays = [asyncio.create_task(each.relay()) for each in (old, new)]
+        hubs, heard = [Hub(node) for node in nodes], [asyncio.Queue() for _ in nodes]
+        for hub, versions in zip(hubs, heard, strict=True):
+            hub.attach()
+            hub.listen(("match", 1), lambda version, _, q=versions: q.put_nowait(version))
+        relays = [asyncio.create_task(hub.relay()) for hub in hubs]
         await asyncio.sleep(0.1)
-        old.publish(("match", 1), 1)
-        await asyncio.sleep(0.1)
-        await new.greet()
-        await asyncio.sleep(0.1)
-        old.publish(("match", 1), 2)
-        assert await asyncio.wait_for(heard.get(), 10) == 2
+        async with asyncio.timeout(10):
+            hubs[0].publish(("match", 1), 1, None, [nodes[0].hex, nodes[1].hex])
+            assert [await each.get() for each in heard[:2]] == [1, 1]
+            hubs[0].publish(("match", 1), 2)
+            assert [await each.get() for each in heard] == [2, 2, 2]
         for relay in relays:
             relay.cancel()
 

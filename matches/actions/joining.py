@@ -1,0 +1,104 @@
+"""Recording which seats are connected, and which processes follow a match."""
+
+from collections.abc import Sequence
+from datetime import timedelta
+
+from django.db import transaction
+from django.utils import timezone
+
+from arena_lib import sql
+from matches.actions import ending, saving
+from matches.models import Match, Move, Seat, Status
+from matches.runtime import nodes
+from matches.runtime.hub import Update
+
+RETURN_SECONDS = 10
+"""A seat that reconnects after the server dropped its socket gets at least this long to move."""
+
+Arrival = tuple[int, int, str]
+"""The ids of a match, a player and the player's socket."""
+
+
+def join(seat: Seat, socket: str) -> Match:
+    """Note that this process holds the seat's socket. The last seat to join starts the clock."""
+    (joined,) = join_together([(seat.match_id, seat.player_id, socket)])
+    assert joined is not None
+    return joined[1].match
+
+
+@transaction.atomic
+def join_together(arrivals: Sequence[Arrival]) -> list[tuple[Seat, Update] | None]:
+    """Each one's seat and match, with its opening if it starts now. None if it has no seat."""
+    ids = sorted({match_id for match_id, _, _ in arrivals})
+    locked = sql.load(Match, "WHERE id = ANY(%s) ORDER BY id FOR NO KEY UPDATE", ids)
+    updates = {match.pk: Update(match, []) for match in locked}
+    seats = saving.seats_of_each(ids)
+    by_player = {(seat.match_id, seat.player_id): seat for each in seats.values() for seat in each}
+    taken, changed = {}, set()
+    for match_id, player_id, socket in arrivals:
+        if (seat := by_player.get((match_id, player_id))) and not updates[match_id].match.ended:
+            taken[seat.pk] = seat
+            if _take(updates[match_id].match, seat, socket):
+                changed.add(match_id)
+    sql.update(list(taken.values()), "joined", "node", "socket")
+    started = []
+    for match in locked:
+        if match.status == Status.WAITING and all(seat.joined for seat in seats[match.pk]):
+            changed.discard(match.pk)
+            if go_live(match, seats[match.pk]):
+                started.append(match.pk)
+    if started:
+        for opening in sql.load(Move, "WHERE match_id = ANY(%s) AND number = 0", started):
+            if not updates[opening.match_id].match.move_count:  # A fork has further moves.
+                updates[opening.match_id].moves.append(opening)
+    saving.save_changes([updates[match_id] for match_id in (*changed, *started)])
+    found = (by_player.get((match_id, player_id)) for match_id, player_id, _ in arrivals)
+    return [(seat, updates[seat.match_id]) if seat else None for seat in found]
+
+
+def _take(match: Match, seat: Seat, socket: str) -> bool:
+    """Returns whether this changed the match."""
+    last_node, changed = seat.node, _add_follower(match) | (seat.number in match.absent_seats)
+    seat.joined, seat.node, seat.socket = True, nodes.THIS_NODE, socket
+    match.absent_seats = [other for other in match.absent_seats if other != seat.number]
+    if match.awaits(seat.number) and last_node and nodes.is_unresponsive(last_node):
+        grace = max(match.seconds_left(), min(match.turn_seconds, RETURN_SECONDS))
+        match.deadline, changed = timezone.now() + timedelta(seconds=grace), True
+    return changed
+
+
+def go_live(match: Match, seats: Sequence[Seat]) -> bool:
+    """Start the clock. Returns False if a seat had left, in which case the match is stored."""
+    match.status = Status.LIVE
+    saving.start_turn(match)
+    if any_left := any(seat.left for seat in seats):
+        ending.settle_leavers(match)
+    return not any_left
+
+
+def follow(match: Match) -> None:
+    """Have this process told of the match's changes, as for a spectator."""
+    if not match.ended and nodes.THIS_NODE.hex not in (match.followers or ()):
+        with saving.locked(match.pk) as stored:
+            if _add_follower(stored):
+                saving.save_change(stored)
+
+
+def _add_follower(match: Match) -> bool:
+    followers = match.followers or []
+    if is_new := nodes.THIS_NODE.hex not in followers:
+        match.followers = [*followers, nodes.THIS_NODE.hex]
+    return is_new
+
+
+def hang_up(seat: Seat, socket: str) -> None:
+    """Record that the player closed this socket, unless the seat has opened a newer one."""
+    with saving.locked(seat.match_id) as match:
+        if Seat.objects.filter(pk=seat.pk, socket=socket).update(node=None, socket=""):
+            match.absent_seats = sorted({*match.absent_seats, seat.number})
+            saving.save_change(match)
+
+
+def note_drop(seat: Seat, socket: str) -> None:
+    """Our proxy closed this socket. The seat is treated as one whose process has died."""
+    Seat.objects.filter(pk=seat.pk, socket=socket).update(node=nodes.NO_NODE)
