@@ -1,38 +1,35 @@
 """Daphne, adapted to let clients think for long, to explain refusals and to stop cleanly."""
 
 import asyncio
-from collections.abc import Callable
-from pathlib import Path
+import socket
+from collections.abc import Callable, Sequence
 from typing import Any
+from weakref import WeakKeyDictionary
 
-from arena_site.server.reactor import loop
+from arena_site.server.reactor import loop, reactor
 
 # isort: split
 import daphne.http_protocol
 from autobahn.websocket.types import ConnectionDeny
 from daphne.server import Server
 from twisted.internet.defer import Deferred
-from twisted.internet.endpoints import quoteStringArgument
 
 from arena_lib.threads import in_slices
 from arena_site.asgi import application
 from arena_site.server import buffers, framing, garbage
+from arena_site.server.accepting import Port
+from arena_site.server.handover import Origin
 from matches.runtime import background
-from matches.sockets import connection_limits
 
-ACCEPTS_AT_ONCE = 4
-BACKLOG = 4096
 PING_SECONDS = 45
 """A socket is pinged after this much silence. Proxies commonly close a socket at 55 or 60."""
 
 
 class ArenaServer(Server):
-    failure = ""
-
-    def __init__(self, endpoints: list[str], on_ready: Callable[[], None]) -> None:
+    def __init__(self, ports: Sequence[Port], on_ready: Callable[[], None]) -> None:
         super().__init__(
             application,
-            endpoints,
+            ["Daphne insists on an endpoint, though we accept the connections"],
             # The stock client answers no ping while its agent thinks. Pings are still sent, so
             # TCP notices a peer that has vanished.
             ping_timeout=0,
@@ -45,29 +42,24 @@ class ArenaServer(Server):
         )
         framing.patch_autobahn()
         vars(daphne.http_protocol)["WebRequest"] = buffers.BoundedRequest
-        self._on_ready = on_ready
-        self._ports: list[Any] = []
+        self.endpoints: list[str] = []
+        self._ports, self._on_ready = ports, on_ready
+        self._origins: WeakKeyDictionary[Any, Origin] = WeakKeyDictionary()
 
     def _start(self) -> None:
         self._collector = loop.create_task(garbage.keep_collecting(self.connections))
-        background.start().add_done_callback(lambda _: self._on_ready())
+        background.start().add_done_callback(self._open_ports)
 
-    def listen_success(self, port: Any) -> None:
-        """Accept connections in small batches.
+    def _open_ports(self, _: object) -> None:
+        for port in self._ports:
+            port.start(self.http_factory, self._adopt)
+        self._on_ready()
 
-        Twisted would accept a whole burst at once, and live matches would stall meanwhile.
-        """
-        super().listen_success(port)
-        self._ports.append(port)
-        accept = port.doRead
-
-        def accept_a_few() -> None:
-            port.numberAccepts = ACCEPTS_AT_ONCE
-            accept()
-            if port.numberAccepts > ACCEPTS_AT_ONCE:  # Twisted increases this after a full batch.
-                connection_limits.note_backlog()
-
-        port.doRead = accept_a_few
+    def _adopt(self, connection: socket.socket, origin: Origin, factory: Any) -> None:
+        connection.setblocking(False)
+        transport = reactor.adoptStreamConnection(connection.fileno(), connection.family, factory)
+        if origin:
+            self._origins[transport] = origin
 
     def timeout_checker(self) -> None:
         """Check and ping sockets in batches. Daphne would do them all without yielding."""
@@ -83,16 +75,15 @@ class ArenaServer(Server):
             await asyncio.sleep(2)
 
     def create_application(self, protocol: Any, scope: dict[str, Any]) -> Any:
+        if origin := self._origins.get(protocol.transport):
+            scheme = "https" if scope["type"] == "http" else "wss"
+            scope |= {**origin, "scheme": scheme, "relayed": True}
         events = super().create_application(protocol, scope)
         return buffers.Inbox(events, protocol.transport) if scope["type"] == "websocket" else events
 
     def protocol_disconnected(self, protocol: Any) -> None:
         super().protocol_disconnected(protocol)
         loop.call_soon(garbage.break_cycles, protocol)
-
-    def listen_error(self, failure: Any) -> None:
-        self.failure = failure.getErrorMessage()
-        self.stop()
 
     async def handle_reply(self, protocol: Any, message: dict[str, Any]) -> None:
         """Daphne refuses every handshake as "Access denied". Give the consumer's reason."""
@@ -125,20 +116,9 @@ class ArenaServer(Server):
     async def _shut_down(self) -> None:
         """Cancel consumers before their sockets close: a seat must not look as if it hung up."""
         for port in self._ports:
-            port.stopListening()
+            port.stop()
         await background.stop()
         for details in self.connections.values():
             task: asyncio.Task[None] | None = details.get("application_instance")
             if task:
                 task.cancel()
-
-
-def endpoints(host: str, port: int, tls_port: int, certificate: Path, key: Path) -> list[str]:
-    interface, certificate_path, key_path = (
-        quoteStringArgument(str(part)) for part in (host, certificate, key)
-    )
-    return [
-        f"tcp:{port}:interface={interface}:backlog={BACKLOG}",
-        f"ssl:{tls_port}:interface={interface}:backlog={BACKLOG}:privateKey={key_path}"
-        f":certKey={certificate_path}:extraCertChain={certificate_path}",
-    ]

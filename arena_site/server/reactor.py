@@ -39,4 +39,5 @@ class EagerReactor(AsyncioSelectorReactor):
             super().addWriter(writer)
 
 
-installReactor(EagerReactor())
+reactor: Any = EagerReactor()
+installReactor(reactor)

@@ -55,8 +55,8 @@ class Process:
 
 
 class Site:
-    def __init__(self, folder, *, workers=1, program=ARENA, **settings):
-        self.folder, self.program = folder, program
+    def __init__(self, folder, *, workers=1, web_processes=1, program=ARENA, **settings):
+        self.folder, self.program, self.web_processes = folder, program, web_processes
         self.env = environment(folder, **settings)
         self.port = self.tls_port = 0
         self.processes = []
@@ -75,6 +75,8 @@ class Site:
     def start(self, *options):
         """A restart keeps the ports."""
         ports = ["--port", str(self.port), "--tls-port", str(self.tls_port)]
+        if self.web_processes > 1:
+            options += ("--processes", str(self.web_processes))
         self.web = self._spawn(["serve", *ports, *options], r"http://127.0.0.1:(\d+)/ .*:(\d+)/")
         self.port, self.tls_port = map(int, self.web.wait_until_ready().groups())
         self.url = f"http://127.0.0.1:{self.port}"
