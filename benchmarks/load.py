@@ -3,6 +3,7 @@
 import asyncio
 import gc
 import json
+import multiprocessing
 import random
 import resource
 import time
@@ -13,7 +14,7 @@ from typing import Any, TypeVar
 
 import numpy as np
 import uvloop
-from websockets.asyncio.client import connect
+from picows.websockets.asyncio.client import connect
 
 T = TypeVar("T")
 
@@ -22,10 +23,17 @@ LONG_GAME = "PigDice-v0-500"
 """Nobody scores, so it lasts until its limit of turns."""
 _DRAWN = [left + int(right) for left in (0, 2, 4) for right in "010101101010"] + [6] * 6
 """Columns that fill the board with no line of four, so that every match has 42 moves."""
+_MATCH_SLOTS = 2**17
 
 
-def dial(url: str) -> connect:
-    return connect(url, ping_interval=None, open_timeout=120, proxy=None)
+def dial(url: str) -> Any:
+    """picows, since the generator shares the cores and `websockets` would use more of them."""
+    return connect(url, ping_interval=None, open_timeout=300, proxy=None, max_size=None)
+
+
+def send_times() -> Any:
+    """When each match's last action was sent. Forked generators share it."""
+    return multiprocessing.RawArray("d", _MATCH_SLOTS)
 
 
 @dataclass
@@ -42,13 +50,12 @@ class Crowd:
     match_id: int = 0
     """The newest match that a client was given."""
     playing: set[str] = field(default_factory=set)
-    """The clients whose match has been seen to begin, at least once."""
+    """The clients that have taken a seat, at least once. A match begins with its last seat."""
     delays: list[float] = field(default_factory=list)
     """From an action being sent to the opponent's observation, in ms."""
     go: asyncio.Event = field(default_factory=asyncio.Event)
     """Clearing this event pauses every client."""
-    _sent_at: dict[int, float] = field(default_factory=dict)
-    _seated: dict[int, list[str]] = field(default_factory=dict)
+    sent_at: Any = field(default_factory=send_times)
 
     def __post_init__(self) -> None:
         self.go.set()
@@ -57,7 +64,7 @@ class Crowd:
         return [self._keep_playing(origin, name) for name in names]
 
     async def _keep_playing(self, origin: str, name: str) -> None:
-        resign_at = random.randint(2, 42) if self.staggered else None
+        resign_at = random.randrange(42) if self.staggered else None
         lobby = None
         try:
             while True:
@@ -71,29 +78,32 @@ class Crowd:
                     await lobby.close()
                     lobby = None
                 self.match_id = found["match_id"]
-                self._seated.setdefault(self.match_id, []).append(name)
-                await self.take_seat(f"{found['ws_url']}?token={name}", self.match_id, resign_at)
+                url = f"{found['ws_url']}?token={name}"
+                await self.take_seat(url, self.match_id, name, resign_at)
                 resign_at = None
         finally:
             if lobby:
                 await lobby.close()
 
-    async def take_seat(self, url: str, match_id: int, resign_at: int | None = None) -> None:
+    async def take_seat(
+        self, url: str, match_id: int, name: str = "", resign_at: int | None = None
+    ) -> None:
+        slot = match_id % _MATCH_SLOTS
         await self.go.wait()
         async with dial(url) as socket:
+            self.playing.add(name)
             async for frame in socket:
                 message = json.loads(frame)
                 if message["command"] == "observation":
-                    if sent_at := self._sent_at.pop(match_id, None):
+                    if sent_at := self.sent_at[slot]:
                         self.delays.append(1000 * (time.perf_counter() - sent_at))
-                    self.playing.update(self._seated.pop(match_id, ()))
                     if self.think_seconds:
                         await asyncio.sleep(self.think_seconds * random.uniform(0.5, 1.5))
                     await self.go.wait()
                     made = 2 * message["turn"] - 2 + message["player_id"]
                     reply = f"[col {_DRAWN[made % 42]}]" if self.game == CONNECT_FOUR else "[hold]"
                     command = "leave" if made // 2 == resign_at else "action"
-                    self._sent_at[match_id] = time.perf_counter()
+                    self.sent_at[slot] = time.perf_counter()
                     await socket.send(json.dumps({"command": command, "action": reply}))
                 elif message["command"] == "action_ack":
                     self.moves += 1

@@ -5,6 +5,8 @@ import re
 import signal
 import subprocess
 import sys
+from collections.abc import Mapping
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -28,3 +30,30 @@ def megabytes(pid: int) -> float:
 def cpu_seconds(pid: int) -> float:
     user, system = Path(f"/proc/{pid}/stat").read_text().rpartition(")")[2].split()[11:13]
     return (int(user) + int(system)) / os.sysconf("SC_CLK_TCK")
+
+
+def descendants(pid: int) -> list[int]:
+    return [each for child in children_of(pid) for each in (child, *descendants(child))]
+
+
+def cpu_by_part(site: Any) -> dict[str, float]:
+    """The CPU seconds that each part of the site has used so far."""
+    front = site.web.popen.pid
+    web = [front, *children_of(front)] if site.web_processes > 1 else [front]
+    parts = {"web": web, "referees": [pid for pid in descendants(front) if pid not in web]}
+    if site.postgres:
+        postmaster = int((site.postgres.folder / "data" / "postmaster.pid").read_text().split()[0])
+        parts["Postgres"] = [postmaster, *descendants(postmaster)]
+    if workers := [worker.popen.pid for worker in site.workers]:
+        parts["workers"] = [each for pid in workers for each in (pid, *descendants(pid))]
+    used = dict.fromkeys(parts, 0.0)
+    for part, pids in parts.items():
+        for pid in pids:
+            with suppress(FileNotFoundError, ProcessLookupError):
+                used[part] += cpu_seconds(pid)
+    return used
+
+
+def profile(used: Mapping[str, float], moves: int) -> str:
+    parts = ", ".join(f"{part} {1000 * seconds / moves:.2f}" for part, seconds in used.items())
+    return f"{1000 * sum(used.values()) / moves:.2f} ms of CPU a move: {parts}"

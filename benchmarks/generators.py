@@ -1,0 +1,61 @@
+"""One crowd spread over several processes, for more sockets than one process may have open."""
+
+import asyncio
+import multiprocessing
+from collections.abc import Iterator, Sequence
+from contextlib import AsyncExitStack, contextmanager
+from multiprocessing.connection import Connection
+from typing import Any
+
+from benchmarks import load
+
+START_SECONDS = 600
+
+
+class Generators:
+    def __init__(self, pipes: Sequence[Connection], pids: Sequence[int]) -> None:
+        self._pipes, self.pids = pipes, pids
+
+    def add(self, names: Sequence[str]) -> None:
+        """Returns once they all play."""
+        self._ask([list(names[at :: len(self._pipes)]) for at in range(len(self._pipes))])
+
+    def sample(self, seconds: float) -> list[float]:
+        return [delay for part in self._ask([seconds] * len(self._pipes)) for delay in part]
+
+    def _ask(self, requests: Sequence[object]) -> list[Any]:
+        for pipe, request in zip(self._pipes, requests, strict=True):
+            pipe.send(request)
+        return [pipe.recv() for pipe in self._pipes]
+
+
+@contextmanager
+def generators(count: int, crowd: load.Crowd, origin: str) -> Iterator[Generators]:
+    pipes, processes = [], []
+    try:
+        for _ in range(count):
+            ours, theirs = multiprocessing.Pipe()
+            process = multiprocessing.get_context("fork").Process(
+                target=lambda pipe=theirs: load.run(_generate(pipe, crowd, origin))
+            )
+            process.start()
+            theirs.close()
+            pipes.append(ours)
+            processes.append(process)
+        yield Generators(pipes, [process.pid or 0 for process in processes])
+    finally:
+        for process in processes:
+            process.kill()
+
+
+async def _generate(pipe: Connection, crowd: load.Crowd, origin: str) -> None:
+    seated = 0
+    async with AsyncExitStack() as clients:
+        while True:
+            request = await asyncio.to_thread(pipe.recv)
+            if isinstance(request, list):
+                await clients.enter_async_context(load.running(crowd.clients(origin, request)))
+                await crowd.all_playing(seated := seated + len(request), START_SECONDS)
+                pipe.send(None)
+            else:
+                pipe.send(await crowd.sample(request))
