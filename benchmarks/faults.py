@@ -2,6 +2,7 @@
 
 import argparse
 import sys
+from concurrent.futures import ProcessPoolExecutor
 
 from tests.harness.faults.run import Plan, fault_run
 
@@ -12,22 +13,30 @@ def main() -> None:
     parser.add_argument("--matches", type=int, default=1000, help="at least")
     parser.add_argument("--seed", type=int, default=1)
     parser.add_argument("--logs", action="store_true", help="print the servers' logs")
+    parser.add_argument("--sites", type=int, default=1, help="that share the faults, side by side")
     options = parser.parse_args()
-    findings = fault_run(
+    plans = [
         Plan(
-            options.faults,
-            options.matches,
-            clients=24,
+            -(-options.faults // options.sites),
+            options.matches // options.sites,
+            clients=max(12, 24 // options.sites),
             longest_outage=15,
-            seed=options.seed,
-            most_seconds=3600,
+            seed=options.seed + number,
+            most_seconds=600 + 10 * max(options.faults, options.matches),
+            long_outages=0.1,
+            longest_pause=1,
+            web_processes=1 + (number == 0),
         )
-    )
-    if options.logs:
-        print(findings.logs, file=sys.stderr)
-    print(f"{findings.faults.total()} faults: {dict(findings.faults)}\n{dict(findings.counts)}")
-    print("\n".join(findings.violations) or "The audit is clean.")
-    sys.exit(bool(findings.violations))
+        for number in range(options.sites)
+    ]
+    with ProcessPoolExecutor(options.sites) as pool:
+        runs = list(pool.map(fault_run, plans))
+    for run in runs:
+        if options.logs:
+            print(run.logs, file=sys.stderr)
+        print(f"{run.faults.total()} faults: {dict(run.faults)}\n{dict(run.counts)}")
+        print("\n".join(run.violations) or "The audit is clean.")
+    sys.exit(any(run.violations for run in runs))
 
 
 if __name__ == "__main__":

@@ -9,7 +9,8 @@ from typing import Any
 
 from benchmarks import load
 
-START_SECONDS = 600
+WAVE = 1000
+"""Clients that connect at once. Past a few thousand, the kernel would refuse connections."""
 
 
 class Generators:
@@ -18,7 +19,10 @@ class Generators:
 
     def add(self, names: Sequence[str]) -> None:
         """Returns once they all play."""
-        self._ask([list(names[at :: len(self._pipes)]) for at in range(len(self._pipes))])
+        count = len(self._pipes)
+        for start in range(0, len(names), WAVE):
+            self._ask([list(names[start + at : start + WAVE : count]) for at in range(count)])
+        self._ask([[]] * count)
 
     def sample(self, seconds: float) -> list[float]:
         return [delay for part in self._ask([seconds] * len(self._pipes)) for delay in part]
@@ -55,7 +59,8 @@ async def _generate(pipe: Connection, crowd: load.Crowd, origin: str) -> None:
             request = await asyncio.to_thread(pipe.recv)
             if isinstance(request, list):
                 await clients.enter_async_context(load.running(crowd.clients(origin, request)))
-                await crowd.all_playing(seated := seated + len(request), START_SECONDS)
+                seated += len(request)
+                await crowd.all_playing(seated - len(request) // 2)  # The next wave overlaps.
                 pipe.send(None)
             else:
                 pipe.send(await crowd.sample(request))

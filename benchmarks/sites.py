@@ -10,8 +10,6 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-from tests.harness.services import children_of
-
 
 def fill(site: Any, matches: int, moves_each: int = 0) -> None:
     site.web.stop(signal.SIGINT)
@@ -28,8 +26,17 @@ def megabytes(pid: int) -> float:
 
 
 def cpu_seconds(pid: int) -> float:
-    user, system = Path(f"/proc/{pid}/stat").read_text().rpartition(")")[2].split()[11:13]
-    return (int(user) + int(system)) / os.sysconf("SC_CLK_TCK")
+    """With those of its children that have ended, such as Postgres's vacuum workers."""
+    ticks = Path(f"/proc/{pid}/stat").read_text().rpartition(")")[2].split()[11:15]
+    return sum(map(int, ticks)) / os.sysconf("SC_CLK_TCK")
+
+
+def children_of(pid: int) -> list[int]:
+    """Read from /proc, since starting `pgrep` would hold up the load generator."""
+    lists = Path(f"/proc/{pid}/task").glob("*/children")
+    with suppress(FileNotFoundError, ProcessLookupError):
+        return [int(child) for path in lists for child in path.read_text().split()]
+    return []
 
 
 def descendants(pid: int) -> list[int]:

@@ -16,7 +16,7 @@ from twisted.internet.defer import Deferred
 
 from arena_lib.threads import in_slices
 from arena_site.asgi import application
-from arena_site.server import buffers, framing, garbage
+from arena_site.server import buffers, garbage
 from arena_site.server.accepting import Port
 from arena_site.server.handover import Origin
 from matches.runtime import background
@@ -26,6 +26,8 @@ PING_SECONDS = 45
 
 
 class ArenaServer(Server):
+    connections: dict[Any, dict[str, Any]]
+
     def __init__(self, ports: Sequence[Port], on_ready: Callable[[], None]) -> None:
         super().__init__(
             application,
@@ -40,10 +42,10 @@ class ArenaServer(Server):
             ready_callable=lambda: loop.call_soon(self._start),
             action_logger=None,  # It would log query strings, which hold tokens.
         )
-        framing.patch_autobahn()
         vars(daphne.http_protocol)["WebRequest"] = buffers.BoundedRequest
         self.endpoints: list[str] = []
         self._ports, self._on_ready = ports, on_ready
+        self._ending: set[Any] = set()
         self._origins: WeakKeyDictionary[Any, Origin] = WeakKeyDictionary()
 
     def _start(self) -> None:
@@ -72,17 +74,32 @@ class ArenaServer(Server):
                     if protocol in self.connections:
                         protocol.check_timeouts()
                 await asyncio.sleep(0.02)
-            await asyncio.sleep(2)
+            await asyncio.sleep(self.ping_interval / 9)
+
+    def application_checker(self) -> None:
+        """Have Daphne tidy up only what is ending. It would go through every connection."""
+        everything, ending, self._ending = self.connections, self._ending, set()
+        self.connections = {each: everything[each] for each in ending if each in everything}
+        try:
+            super().application_checker()
+        finally:
+            left, self.connections = self.connections, everything
+        self._ending.update(each for each, details in left.items() if "disconnected" in details)
+        for protocol in ending - left.keys():
+            everything.pop(protocol, None)
 
     def create_application(self, protocol: Any, scope: dict[str, Any]) -> Any:
         if origin := self._origins.get(protocol.transport):
             scheme = "https" if scope["type"] == "http" else "wss"
             scope |= {**origin, "scheme": scheme, "relayed": True}
         events = super().create_application(protocol, scope)
+        task = self.connections[protocol]["application_instance"]
+        task.add_done_callback(lambda _: self._ending.add(protocol))
         return buffers.Inbox(events, protocol.transport) if scope["type"] == "websocket" else events
 
     def protocol_disconnected(self, protocol: Any) -> None:
         super().protocol_disconnected(protocol)
+        self._ending.add(protocol)
         loop.call_soon(garbage.break_cycles, protocol)
 
     async def handle_reply(self, protocol: Any, message: dict[str, Any]) -> None:

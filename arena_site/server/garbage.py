@@ -25,7 +25,7 @@ async def keep_collecting(connections: Sized) -> None:
     gc.set_threshold(*gc.get_threshold()[:2], _NEVER)
     kept = sys.getallocatedblocks() - explained()
     while True:
-        for _ in range(10):
+        for _ in range(100):
             await asyncio.sleep(YOUNG_SECONDS)
             gc.collect(1)
         if sys.getallocatedblocks() > GROWTH * (kept + explained()):

@@ -131,7 +131,7 @@ async def _check_followed() -> None:
     overdue = []
     for matches in in_slices(hub.followed("match")):
         for match, version, is_due in await upkeep.run(sql.run, _CHECK, timezone.now(), matches):
-            hub.wake(("match", match), version)
+            hub.wake_if_new(("match", match), version)
             if is_due:
                 overdue.append(match)
     if nodes.leader() != nodes.THIS_NODE:

@@ -45,6 +45,7 @@ class Hub:
     def __init__(self, node: uuid.UUID = THIS_NODE) -> None:
         self._node = node.hex
         self._listeners: dict[Topic, set[Listener]] = defaultdict(set)
+        self._woken_for: dict[Topic, int] = {}
         self._loop: asyncio.AbstractEventLoop | None = None
         self._starting = threading.Lock()
         self._outbox: dict[str, dict[Topic, int]] = defaultdict(dict)
@@ -53,18 +54,30 @@ class Hub:
 
     def listen(self, topic: Topic, listener: Listener) -> None:
         self._listeners[topic].add(listener)
+        self.wake_again(topic)
 
     def forget(self, topic: Topic, listener: Listener) -> None:
         self._listeners[topic].discard(listener)
         if not self._listeners[topic]:
             del self._listeners[topic]
+            self._woken_for.pop(topic, None)
 
     def followed(self, kind: str) -> list[int]:
         return [number for topic_kind, number in self._listeners if topic_kind == kind]
 
     def wake(self, topic: Topic, version: int, update: Update | None = None) -> None:
-        for listener in self._listeners.get(topic, ()):
-            listener(version, update)
+        if topic in self._listeners:
+            self._woken_for[topic] = version
+            for listener in self._listeners[topic]:
+                listener(version, update)
+
+    def wake_if_new(self, topic: Topic, version: int) -> None:
+        if self._woken_for.get(topic) != version:
+            self.wake(topic, version)
+
+    def wake_again(self, topic: Topic) -> None:
+        """For a listener that may not have the latest version, such as one that failed on it."""
+        self._woken_for.pop(topic, None)
 
     def publish(
         self,

@@ -170,3 +170,5 @@ class Socket(AsyncWebsocketConsumer):
             await self.catch_up()
         except Exception:
             logger.exception("A socket missed a change. The next check will wake it.")
+            if self._topic:
+                hub.wake_again(self._topic)

@@ -5,13 +5,14 @@ import time
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager
+from itertools import islice
 from typing import Protocol
 
 from django.conf import settings
 
 from agents.models import BANNED, Player
 from agents.queries import token_hashes
-from arena_lib.threads import in_slices, upkeep
+from arena_lib.threads import upkeep
 
 SOCKETS_AN_ADDRESS = 1_000
 MESSAGES_A_SECOND = 20
@@ -19,6 +20,7 @@ MESSAGE_BURST = 200
 TOO_FAST = 4429
 REVOKED = 4403
 BACKLOG_SECONDS = 0.05
+CHECKED_AT_ONCE = 1_000
 
 open_sockets: Counter[str] = Counter()
 """How many are open from each address."""
@@ -93,11 +95,16 @@ def closed(socket: AuthenticatedSocket, address: str) -> None:
 
 
 async def close_revoked() -> None:
-    for sockets in in_slices(list(_players)):
-        players = {socket: _players[socket] for socket in sockets if socket in _players}
-        tokens = await upkeep.run(token_hashes, [each.pk for each in players.values()])
-        for socket, player in players.items():
-            if tokens.get(player.pk) != player.token_hash and socket in _players:
-                del _players[socket]
-                why = "The token was replaced." if player.pk in tokens else BANNED
-                await socket.close_with_error(REVOKED, why)
+    """Check the sockets that have gone longest without it."""
+    players = dict(islice(_players.items(), CHECKED_AT_ONCE))
+    if not players:
+        return
+    tokens = await upkeep.run(token_hashes, [each.pk for each in players.values()])
+    for socket, player in players.items():
+        if _players.pop(socket, None) is None:
+            continue
+        if tokens.get(player.pk) == player.token_hash:
+            _players[socket] = player
+        else:
+            why = "The token was replaced." if player.pk in tokens else BANNED
+            await socket.close_with_error(REVOKED, why)

@@ -1,7 +1,6 @@
 """`/game/<id>/ws`: a remote model's seat."""
 
 import asyncio
-import contextlib
 from typing import Any, cast
 
 from agents import registration
@@ -29,18 +28,19 @@ def _invalid_fields(move: Move) -> dict[str, Any] | None:
 
 
 class GameSocket(SeatSocket):
+    # Most sockets never set these, and thousands of them are open.
+    _style: prompts.Style | None = None
+    _history: prompts.SeatHistory | None = None
+    _has_pinged = False
+    _closer: asyncio.Task[None] | None = None
+
     def __init__(self) -> None:
         super().__init__()
         self._unsent: list[Line] = []
         self._offset = 0
         self._invalid: dict[str, Any] | None = None
-        self._style: prompts.Style | None = None
-        self._history: prompts.SeatHistory | None = None
         self._turn_shown = 0
-        self._has_pinged = False
-        self._replied = asyncio.Event()
-        self._replied.set()
-        self._closer: asyncio.Task[None] | None = None
+        self._owes_reply = False
 
     async def connect(self) -> None:
         if name := self.parameter("prompt"):
@@ -80,7 +80,7 @@ class GameSocket(SeatSocket):
             self._offset += len(lines)
 
     async def _observe(self, lines: list[Line], error_text: str = "") -> None:
-        self._replied.clear()
+        self._owes_reply = True
         extras: dict[str, Any] = {"invalid": self._invalid} if self._invalid else {}
         if self._style and self._history:
             extras["messages"] = await playing.run(prompts.build, self._history, self._style)
@@ -97,7 +97,7 @@ class GameSocket(SeatSocket):
         )
 
     async def on_action(self, message: dict[str, Any]) -> None:
-        self._replied.set()
+        self._note_reply()
         try:
             await self.play(message.get("action"), message.get("turn"))
         except CommandError as error:
@@ -109,8 +109,13 @@ class GameSocket(SeatSocket):
             await self.send_command("action_ack")
 
     async def on_leave(self, message: dict[str, Any]) -> None:
-        self._replied.set()
+        self._note_reply()
         await super().on_leave(message)
+
+    def _note_reply(self) -> None:
+        if self._closer and self._owes_reply:
+            self._close_in(LINGER_SECONDS)
+        self._owes_reply = False
 
     async def on_ping(self, message: dict[str, Any]) -> None:
         self._has_pinged = True
@@ -143,15 +148,17 @@ class GameSocket(SeatSocket):
                 **({"invalid": self._invalid} if self._invalid else {}),
             )
         self.unfollow()
-        self._closer = asyncio.create_task(self._close_after_reply())
-
-    async def _close_after_reply(self) -> None:
         # The stock client, which pings on connecting, reads nothing while its agent thinks. If it
-        # found the ending and the close together it would lose the ending, so wait for its reply
-        # first.
-        if self._has_pinged:
-            with contextlib.suppress(TimeoutError):
-                await asyncio.wait_for(self._replied.wait(), THINKING_SECONDS)
-        await asyncio.sleep(LINGER_SECONDS)
+        # found the ending and the close together it would lose the ending, so wait for its reply.
+        self._owes_reply &= self._has_pinged
+        self._close_in(THINKING_SECONDS if self._owes_reply else LINGER_SECONDS)
+
+    def _close_in(self, seconds: float) -> None:
+        if self._closer:
+            self._closer.cancel()
+        self._closer = asyncio.create_task(self._close_after(seconds))
+
+    async def _close_after(self, seconds: float) -> None:
+        await asyncio.sleep(seconds)
         await self.send_command("server_shutdown")
         await self.close(1000)

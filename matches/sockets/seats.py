@@ -51,6 +51,8 @@ _endings = Batcher(moving_together.commit, playing, spacing=0.05)
 class SeatSocket(Socket):
     commands: ClassVar[tuple[str, ...]] = ("action", "leave", "ping", "pong")
     forgiving = False
+    columns: tuple[str, ...] = SHOWN
+    _refusal = "No seat in this match has that token"
 
     seat: Seat
     match: Match
@@ -58,9 +60,7 @@ class SeatSocket(Socket):
     def __init__(self) -> None:
         super().__init__()
         self.view: View = {}
-        self.columns: tuple[str, ...] = SHOWN
         self._id = uuid.uuid4().hex
-        self._refusal = "No seat in this match has that token"
         self._version = -1
         self._last_move = -1
         self._last_turn_played = 0

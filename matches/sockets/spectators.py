@@ -53,6 +53,7 @@ class Broadcast:
                 frame = self._render(update) if update.match.version > self._version else self.frame
             except Exception:
                 logger.exception("Spectators missed a change. The next check will wake them.")
+                hub.wake_again(("match", self._match_id))
                 continue
             if frame != self.frame:  # Resending an unchanged frame would reveal a secret move.
                 self.frame = frame

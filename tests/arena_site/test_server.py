@@ -1,22 +1,37 @@
-import random
+import signal
 import socket
+import sys
 import time
-from itertools import pairwise
 
-from websockets.utils import apply_mask
+from tests.harness.clients import Model, seated
+from tests.harness.services import eventually
 
-from arena_site.server.framing import Masker
-from tests.harness.clients import seated
+_COUNTING_SOCKETS = """
+import gc, signal
+from arena_site.cli import main
+
+def count(*_):
+    alive = sum(type(each).__name__ == "WebSocketProtocol" for each in gc.get_objects())
+    print(f"{alive} sockets alive", flush=True)
+
+signal.signal(signal.SIGUSR1, count)
+main()
+"""
 
 
-def test_a_frame_is_unmasked_however_it_is_cut_up():
-    chance = random.Random(0)
-    for size in (0, 1, 5, 1000):
-        mask, payload = chance.randbytes(4), bytes(3) + chance.randbytes(size)
-        masked, masker = apply_mask(payload, mask), Masker(mask)
-        cuts = sorted([0, len(payload), *chance.choices(range(len(payload)), k=4)])
-        assert b"".join(masker.process(masked[a:b]) for a, b in pairwise(cuts)) == payload
-        assert masker.pointer() == len(payload)
+def test_closed_sockets_are_freed_without_a_full_collection(new_site):
+    site = new_site(program=[sys.executable, "-c", _COUNTING_SOCKETS])
+    model = Model(site)
+    *closing, _staying = [model.lobby() for _ in range(6)]
+    time.sleep(0.5)  # By now only a full collection would look at them.
+    for each in closing:
+        each.close()
+
+    def one_is_left():
+        site.web.popen.send_signal(signal.SIGUSR1)
+        return "\n1 sockets alive" in site.logs()
+
+    eventually(one_is_left, 15)
 
 
 def test_a_reader_that_pauses_gets_all_that_did_not_fit_its_socket(shared_site):

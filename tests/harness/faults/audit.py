@@ -19,6 +19,9 @@ _MUST_BE_EMPTY = {
     "Matches lost on time or by leaving": """
         SELECT match_id FROM matches_seat WHERE "left" NOT IN ('', 'no_show', 'cut_off')
     """,
+    "Matches with a no-show, though every client dials at once": """
+        SELECT match_id FROM matches_seat WHERE "left" = 'no_show'
+    """,
     "Matches with an invalid move": "SELECT match_id FROM matches_move WHERE invalid <> ''",
     "Matches reported to the admins": "SELECT match_id FROM matches_report",
     "Matches not rated exactly once": """
@@ -35,7 +38,6 @@ _COUNTS = {
     "finished": "SELECT count(*) FROM matches_match WHERE status = 'finished'",
     "void": "SELECT count(*) FROM matches_match WHERE status = 'void'",
     "void once begun": f"SELECT count(*) FROM ({_VOID_ONCE_BEGUN}) v",
-    "no-shows blamed": """SELECT count(*) FROM matches_seat WHERE "left" = 'no_show'""",
     "across processes": """
         SELECT count(*) FROM matches_seat a JOIN matches_seat b USING (match_id)
         WHERE a.node < b.node

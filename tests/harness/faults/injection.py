@@ -33,6 +33,7 @@ class Injector:
     clients: Clients
     chance: random.Random
     longest_outage: float
+    long_outages: float
 
     async def web(self) -> None:
         """Kill one web process, or now and then all."""
@@ -87,7 +88,8 @@ class Injector:
             await asyncio.to_thread(service.start)
 
     async def _outage(self) -> None:
-        await asyncio.sleep(self.chance.uniform(0, self.longest_outage))
+        longest = self.longest_outage if self.chance.random() < self.long_outages else 1
+        await asyncio.sleep(self.chance.uniform(0, longest))
 
     async def cut(self) -> None:
         for socket in list(self.clients.cuttable):

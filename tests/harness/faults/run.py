@@ -31,6 +31,12 @@ class Plan:
     seed: int
     """It fixes the order of the faults. Their timing against the matches is left to chance."""
     most_seconds: float
+    long_outages: float = 1
+    """The share of outages that may last that long. The others last up to a second."""
+    longest_pause: float = 3
+    """Between faults."""
+    web_processes: int = 1
+    """Behind the second address."""
 
 
 @dataclass(frozen=True)
@@ -43,19 +49,31 @@ class Findings:
 
 def fault_run(plan: Plan) -> Findings:
     with ExitStack() as cleanup:
-        common = {"ARENA_TURN_SECONDS": TURN_SECONDS, "ARENA_BOT_WAIT_SECONDS": 0.1}
+        common: dict[str, object] = {
+            "ARENA_TURN_SECONDS": TURN_SECONDS,
+            "ARENA_BOT_WAIT_SECONDS": 0.1,
+        }
+        common["ARENA_PRELOAD_GAMES"] = "off"
         proxies = [Proxy(), Proxy()]
         common |= proxies[0].settings
         first = cleanup.enter_context(running_site("production", workers=2, **common))
         common |= proxies[1].settings
         common |= {name: first.env[name] for name in ("DATABASE_URL", "REDIS_URL")}
-        sites = [first, cleanup.enter_context(running_site("embedded", workers=0, **common))]
+        common |= {"workers": 0, "web_processes": plan.web_processes}
+        sites = [first, cleanup.enter_context(running_site("embedded", **common))]
         for proxy, site in zip(proxies, sites, strict=True):
             proxy.site = site
             cleanup.callback(proxy.stop)
         _add_hosted_model(first, cleanup.enter_context(closing(Endpoint())))
         clients = Clients([proxy.ws_url for proxy in proxies], random.Random(plan.seed))
-        injector = Injector(sites, proxies, clients, random.Random(plan.seed), plan.longest_outage)
+        injector = Injector(
+            sites,
+            proxies,
+            clients,
+            random.Random(plan.seed),
+            plan.longest_outage,
+            plan.long_outages,
+        )
         visitor, *names = enrol(first, plan.clients + 1)
         faults = asyncio.run(_play(plan, injector, names))
         # With nobody connected, the clocks would stand still.
@@ -85,7 +103,7 @@ async def _play(plan: Plan, injector: Injector, names: list[str]) -> Counter[str
         for number, name in enumerate(names):
             playing.create_task(clients.keep_playing(name, reconnects=number % 6 > 0))
         while faults.total() < plan.faults or len(clients.ended) < plan.matches:
-            await asyncio.sleep(injector.chance.uniform(1, 3))
+            await asyncio.sleep(injector.chance.uniform(plan.longest_pause / 3, plan.longest_pause))
             deck = deck or injector.chance.sample(KINDS, len(KINDS))
             faults[kind := deck.pop()] += 1
             await getattr(injector, kind)()

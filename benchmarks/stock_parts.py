@@ -1,0 +1,82 @@
+"""`arena`, but its server does without one of our changes at a time, chosen by the clock."""
+
+import asyncio
+import gc
+import os
+import random
+import sys
+import time
+from collections.abc import Iterator, Sequence
+from contextlib import AbstractContextManager, contextmanager, nullcontext
+from typing import Any
+from unittest.mock import patch
+
+TURN_SECONDS = 2
+NAMES = (
+    "Nothing",
+    "Writing before polling",
+    "Scheduled garbage collection",
+    "Checking only connections that are ending",
+    "Prepared statements",
+    "Batches of moves",
+)
+
+
+def name_at(moment: float) -> str:
+    """The order changes with each round, so that no periodic job always falls in one turn."""
+    round_number, turn = divmod(int(moment / TURN_SECONDS), len(NAMES))
+    return random.Random(round_number).sample(NAMES, len(NAMES))[turn]
+
+
+def _unprepared(connection: Any, statement: str, values: Sequence[object]) -> list[Any]:
+    cursor = connection.execute(statement, values, prepare=False)
+    return [] if cursor.rownumber is None else list(cursor.fetchall())
+
+
+async def _not_committed(reply: object) -> bool:
+    return False
+
+
+@contextmanager
+def _pythons_own_collections() -> Iterator[None]:
+    ours = gc.get_threshold()
+    gc.set_threshold(700, 10, 10)
+    with patch("arena_site.server.garbage.gc"):
+        yield
+    gc.set_threshold(*ours)
+
+
+def _without(name: str) -> AbstractContextManager[object]:
+    from daphne.server import Server
+    from twisted.internet.asyncioreactor import AsyncioSelectorReactor
+
+    checker = "arena_site.server.daphne_server.ArenaServer.application_checker"
+    changes: list[AbstractContextManager[object]] = [
+        nullcontext(),
+        patch("arena_site.server.reactor.EagerReactor.addWriter", AsyncioSelectorReactor.addWriter),
+        _pythons_own_collections(),
+        patch(checker, Server.application_checker),
+        patch("arena_lib.prepared.execute", _unprepared),
+        patch("matches.sockets.seats._moves.run", _not_committed),
+    ]
+    return changes[NAMES.index(name)]
+
+
+async def _take_turns() -> None:
+    try:
+        while True:
+            now = time.time() + 0.01  # A sleep may end a little early.
+            with _without(name_at(now)):
+                await asyncio.sleep(TURN_SECONDS - now % TURN_SECONDS + 0.01)
+    except Exception:
+        sys.excepthook(*sys.exc_info())
+        os._exit(1)  # Otherwise every turn would measure the same thing.
+
+
+if __name__ == "__main__":
+    from arena_site.cli import main
+    from arena_site.server.reactor import loop
+
+    if sys.argv[1] == "serve":
+        turns = loop.create_task(_take_turns())
+    main()
