@@ -1,6 +1,6 @@
 """Prepared statements on this app's tables, for the steps that every match takes."""
 
-from agents.models import Player
+from agents.models import Endpoint, Kind, Player
 from arena_lib import sql
 
 _STATE = "SELECT banned, retired, paused_because, entered FROM agents_player WHERE id = %s"
@@ -10,6 +10,13 @@ _COSTS = "SELECT player_id, sum(cost) FROM agents_call WHERE match_id = %s GROUP
 
 def players_by_id(ids: list[int]) -> dict[int, Player]:
     return {player.pk: player for player in sql.load(Player, "WHERE id = ANY(%s)", ids)}
+
+
+def player_with_endpoint(player_id: int) -> Player:
+    player = players_by_id([player_id])[player_id]
+    if player.kind == Kind.HOSTED:
+        (player.endpoint,) = sql.load(Endpoint, "WHERE player_id = %s", player_id)
+    return player
 
 
 def refresh_state(player: Player) -> None:

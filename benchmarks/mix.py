@@ -24,7 +24,7 @@ from tests.harness.standalone import enrol, running_site
 
 GAMES = ("Chess-v0", "Poker-v0", "SecretMafia-v0")
 THINK_SECONDS = 20
-RAMP_SECONDS, SECONDS = 80, 60
+RAMP_SECONDS, SECONDS = 120, 40
 MODELS_A_GAME = 10
 _THOUGHT = "If I play [e2e4] or [Call] here, then Player 3 — who doubts me — may answer in kind. "
 _SPEECH = "I have listened to everybody, and I am still not sure whom to trust. " * 4
@@ -70,7 +70,7 @@ def hosted_answer(request: dict[str, Any]) -> Any:
 
 
 async def keep_playing(origin: str, name: str, game: str) -> None:
-    await asyncio.sleep(random.uniform(0, RAMP_SECONDS - THINK_SECONDS))
+    await asyncio.sleep(random.uniform(0, RAMP_SECONDS / 2))
     while True:
         async with load.dial(f"{origin}/ws?model_name={name}&model_token={name}") as lobby:
             await lobby.send(json.dumps({"command": "queue", "environments": [game]}))

@@ -15,16 +15,23 @@ from django.db import connection
 from django.utils import timezone
 
 from agents.models import Kind, Player
+from agents.queries import player_with_endpoint
 from arena_games.steps import JUDGE
-from arena_lib import failures, leases
+from arena_lib import failures, leases, sql
 from arena_lib.threads import OUTAGES
 from matches.actions import ending, saving
 from matches.actions.moving import MoveRefusedError
 from matches.judging import verdicts
 from matches.models import Match
-from matches.runtime import call_slots, worker_turns
+from matches.runtime import call_slots, turn_leases, worker_turns
 
 logger = logging.getLogger(__name__)
+
+_RESTART = """
+    UPDATE matches_match
+    SET turn_started_at = %s, deadline = %s, lease = %s, task_due = coalesce(%s, task_due)
+    WHERE id = %s AND move_count = %s AND ended_at IS NULL AND lease = '' RETURNING id
+"""
 
 WORKER_THREADS = call_slots.MODEL_CALLS + 8
 """The threads beyond the model calls are why bots never wait behind slow models."""
@@ -51,8 +58,10 @@ def _play(match: Match) -> None:
     if match.to_move == JUDGE:
         _call_models(match, None, partial(verdicts.by_the_panel, match))
         return
-    seat = match.seat_on_turn()
-    player = seat.stand_in or seat.player
+    assert match.to_move is not None
+    seat = saving.seats_of(match)[match.to_move]
+    player = player_with_endpoint(seat.stand_in_id or seat.player_id)
+    setattr(seat, "stand_in" if seat.stand_in_id else "player", player)
     if player.kind == Kind.BOT:
         worker_turns.play(match, seat, player)
     else:
@@ -63,11 +72,9 @@ def _call_models(match: Match, model: Player | None, play: Callable[[], None]) -
     """The turn's clock starts with its call, so waiting for room is nobody's thinking time."""
     now, token = timezone.now(), uuid.uuid4().hex
     deadline = match.deadline and now + timedelta(seconds=match.turn_seconds)
-    turn = Match.objects.open().filter(pk=match.pk, move_count=match.move_count)
-    restart = partial(turn.filter(lease="").update, turn_started_at=now, deadline=deadline)
     with call_slots.taken(model) as has_room:
-        if not has_room:
-            restart()  # The sweeper offers the turn again.
-        elif restart(lease=token, task_due=now + leases.LEASE):  # So that it is paid for once.
-            with leases.renewing(lambda until: turn.filter(lease=token).update(task_due=until)):
+        # Without room the sweeper offers the turn again. The lease has it paid for only once.
+        lease = (token, now + leases.LEASE) if has_room else ("", None)
+        if sql.run(_RESTART, now, deadline, *lease, match.pk, match.move_count) and has_room:
+            with turn_leases.renewing(match.pk, token):
                 play()

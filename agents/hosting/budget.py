@@ -9,6 +9,7 @@ from django.utils import timezone
 
 from agents.models import Call, Endpoint, Player
 from arena_games import catalog
+from arena_lib import sql
 
 _FRAMING_TOKENS = 100
 """What a chat template adds to the text of the messages."""
@@ -68,12 +69,14 @@ def reserve(endpoint: Endpoint, prompt: str, call: Call) -> bool:
     call.cost = most_it_can_cost(endpoint, prompt)
     if player.pk is None:  # It is being tried before it is saved, so it has spent nothing.
         return endpoint.daily_budget is None or (call.cost or 0) <= endpoint.daily_budget
+    if endpoint.daily_budget is None:
+        sql.insert(call)
+        return True
     with transaction.atomic():
-        if endpoint.daily_budget is not None:
-            Player.objects.select_for_update(no_key=True).get(pk=player.lineage)
-            if spent_today(player) + (call.cost or 0) > endpoint.daily_budget:
-                return False
-        call.save()
+        Player.objects.select_for_update(no_key=True).get(pk=player.lineage)
+        if spent_today(player) + (call.cost or 0) > endpoint.daily_budget:
+            return False
+        sql.insert(call)
     return True
 
 

@@ -15,6 +15,7 @@ from agents.hosting import truncation
 from agents.hosting.completions import Prompt, as_messages, complete
 from agents.models import KEPT_FAILING, Call, Endpoint, Kind, Player
 from agents.providers.outcomes import Completion, EndpointError, Usage
+from arena_lib import sql
 
 logger = logging.getLogger(__name__)
 
@@ -130,7 +131,9 @@ def call(
 
 
 def _store(endpoint: Endpoint, record: Call) -> None:
-    if endpoint.player.pk:
+    if record.pk:
+        sql.update([record])
+    elif endpoint.player.pk:
         record.save()
 
 

@@ -59,10 +59,15 @@ def seats_of_each(match_ids: list[int]) -> dict[int, list[Seat]]:
     return seats
 
 
+def moves_of(match: Match, after: int, columns: tuple[str, ...]) -> list[Move]:
+    """Those after that number, as far as this copy of the match has got."""
+    between = "WHERE match_id = %s AND number > %s AND number <= %s ORDER BY number"
+    return sql.load(Move, between, match.pk, after, match.move_count, only=columns)
+
+
 def history_of(match: Match) -> History:
     def actions_from(start: int) -> list[str]:
-        moves = match.moves.filter(number__gt=start, number__lte=match.move_count)
-        return list(moves.values_list("action", flat=True))
+        return [move.action for move in moves_of(match, start, ("action",))]
 
     return History(match.setup, match.digest, actions_from, match.pk)
 

@@ -1,10 +1,11 @@
 """Hosted models hold their own tickets, for as long as their limits and budgets leave room."""
 
+import math
 from collections.abc import Sequence
 from contextlib import suppress
 
 from django.db import transaction
-from django.db.models import Q
+from django.db.models import Count, Q
 from django.utils import timezone
 
 from agents import judges
@@ -14,7 +15,7 @@ from arena_games import catalog
 from arena_games.game import Game
 from leaderboard.models import OPEN, Ladder, open_ladder
 from matches.matchmaking import queue, shares
-from matches.models import Match, Ticket
+from matches.models import Match, Seat, Ticket
 
 
 def matches_in_progress(player: Player) -> int:
@@ -71,12 +72,27 @@ def keep_tickets() -> None:
     """
     willing = Q(owner__isnull=False) | Q(endpoint__daily_budget__isnull=False)
     willing |= Q(endpoint__queues=True)
-    for player in (
-        Player.objects.active().filter(willing, kind=Kind.HOSTED).select_related("endpoint")
-    ):
+    hosted = Player.objects.active().filter(willing, kind=Kind.HOSTED)
+    for player in _without_the_busy(list(hosted.select_related("endpoint"))):
         with transaction.atomic():
             if Endpoint.objects.select_for_update(skip_locked=True).filter(pk=player.pk).first():
                 _keep_ticket(player)
+
+
+def _without_the_busy(models: list[Player]) -> list[Player]:
+    """Leave out those that have all the matches that they may, and no ticket to give up."""
+    if not models:
+        return []
+    seats = Seat.objects.filter(player__in=models, ended_at=None, match__ended_at=None)
+    playing = dict(seats.order_by().values_list("player").annotate(Count("id")))
+    waiting = Ticket.objects.filter(player__in=models, match=None)
+    holding = set(waiting.values_list("player", flat=True))
+    return [
+        model
+        for model in models
+        if model.pk in holding
+        or playing.get(model.pk, 0) < (model.endpoint.matches_at_once or math.inf)
+    ]
 
 
 def _keep_ticket(player: Player) -> None:

@@ -11,7 +11,16 @@ from agents.models import Endpoint
 from arena_games import catalog, prompts
 from arena_games.prompts import ChatMessage, SeatHistory
 from arena_games.steps import Line, as_prompt, lines_for
+from arena_lib import sql
 from matches.models import Match, Move, SentPrompt
+
+_EARLIER = "WHERE match_id = %s AND seat = %s AND move_number < %s ORDER BY move_number"
+_STORE = """
+    INSERT INTO matches_sentprompt (match_id, move_number, seat, shared, rest)
+    VALUES (%s, %s, %s, %s, %s)
+    ON CONFLICT (match_id, move_number) DO UPDATE SET shared = excluded.shared, rest = excluded.rest
+"""
+"""A turn is taken up again after a crash, or with a shorter prompt."""
 
 
 class LatestTexts:
@@ -34,27 +43,13 @@ def history_of(match: Match, seat: int, moves: Iterable[Move]) -> SeatHistory:
 
 def store(match: Match, seat: int, messages: Sequence[ChatMessage]) -> None:
     number = match.move_count + 1
-    earlier = match.prompts.filter(seat=seat, move_number__lt=number)
+    earlier = sql.load(SentPrompt, _EARLIER, match.pk, seat, number)
     previous, text = "", json.dumps(messages, ensure_ascii=False)
     texts = LatestTexts()
     for stored in earlier:
         previous = texts.add(stored)
     shared = len(os.path.commonprefix([previous, text]))  # noqa: RUF071 (these are no paths)
-    SentPrompt.objects.bulk_create(
-        [
-            SentPrompt(
-                match=match,
-                move_number=number,
-                seat=seat,
-                shared=shared,
-                rest=text[shared:],
-            )
-        ],
-        # A turn is taken up again after a crash, or with a shorter prompt.
-        update_conflicts=True,
-        unique_fields=["match", "move_number"],
-        update_fields=["shared", "rest"],
-    )
+    sql.run(_STORE, match.pk, number, seat, shared, text[shared:])
 
 
 class Reader:

@@ -6,10 +6,21 @@ from agents.hosting.turns import OverBudgetError
 from agents.models import Call, Kind, Player
 from agents.providers.outcomes import EndpointError
 from agents.replies import Turn, get_reply
-from matches.actions import allowances, banning, ending
+from matches.actions import allowances, banning, ending, saving
 from matches.actions.moving import submit_move
 from matches.models import Left, Match, Seat
 from matches.records import sent_prompts
+
+_PLAYED = (
+    "seat",
+    "action",
+    "invalid",
+    "why_invalid",
+    "fatal",
+    "attempts_left",
+    "messages",
+    "views",
+)
 
 
 def play(match: Match, seat: Seat, player: Player, *, may_restart: bool = True) -> None:
@@ -18,7 +29,10 @@ def play(match: Match, seat: Seat, player: Player, *, may_restart: bool = True) 
     if not is_bot and player.is_stopped:
         banning.remove_from_match(seat)
         return
-    moves = match.moves.filter(number__range=(match.move_count if is_bot else 0, match.move_count))
+    columns = _PLAYED if is_bot or player.endpoint.prompt != "chat" else (*_PLAYED, "reply")
+    moves = saving.moves_of(match, match.move_count - 1 if is_bot else -1, columns)
+    for move in moves if "reply" not in columns else ():
+        move.reply = ""  # Only a chat repeats the replies, which can be large.
     turn = Turn(
         match_id=match.pk,
         seed=match.seed,

@@ -9,7 +9,7 @@ from prometheus_client import Histogram
 
 from agents.models import Player
 from arena_games.steps import Line, View, lines_for, view_for
-from arena_lib import failures, sql
+from arena_lib import failures
 from arena_lib.batches import Batcher
 from arena_lib.threads import OUTAGES, moving, playing
 from matches.actions import ending, joining, moving_together, saving
@@ -37,10 +37,7 @@ def read_update(match_id: int, last_move: int, columns: tuple[str, ...] = SHOWN)
 def _with_moves(match: Match, last_move: int, columns: tuple[str, ...]) -> Update:
     if match.status == Status.WAITING:  # Nobody sees their hand until quitting costs a loss.
         return Update(match, [])
-    between = "WHERE match_id = %s AND number > %s AND number <= %s ORDER BY number"
-    return Update(
-        match, sql.load(Move, between, match.pk, last_move, match.move_count, only=columns)
-    )
+    return Update(match, saving.moves_of(match, last_move, columns))
 
 
 _joins = Batcher(joining.join_together, playing, spacing=0.05)
