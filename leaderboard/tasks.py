@@ -9,7 +9,7 @@ from django.db.models import Max, Q
 from django.utils import timezone
 
 from arena_lib import broker, child_process, leases
-from leaderboard.models import Refresh, Result, Snapshot
+from leaderboard.models import Rating, Refresh, Result, Snapshot
 
 REST = 5
 """The pause after a refresh, as a multiple of the CPU time that it took."""
@@ -17,6 +17,9 @@ SNAPSHOT_LEASE = timedelta(minutes=2)
 OFFER_AGAIN = timedelta(seconds=10)
 REFRESH_ANYWAY = timedelta(minutes=1)
 """Refresh this often even if no result looks new: one can commit after another with a higher id."""
+
+RESULTS_A_RATING = 10
+"""A fit among a thousand players is a long one, however few their results."""
 
 _UNFINISHED = -2
 
@@ -45,7 +48,8 @@ def refresh_standings(offer: str) -> None:
         # Until it has succeeded the results look new, so one that is cut short is soon made again.
         if offered.update(not_before=timezone.now() + leases.LEASE, newest_result=_UNFINISHED):
             with leases.renewing(lambda until: Refresh.objects.update(not_before=until)):
-                child_process.run(newest, "leaderboard.standings.refreshing.refresh")
+                size = newest + RESULTS_A_RATING * Rating.objects.count()
+                child_process.run(size, "leaderboard.standings.refreshing.refresh")
             Refresh.objects.filter(newest_result=_UNFINISHED).update(newest_result=newest)
             rest = timedelta(seconds=REST * (leases.effort() - started))
             Refresh.objects.update(not_before=timezone.now() + rest)
