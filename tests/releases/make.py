@@ -20,6 +20,14 @@ SECRET_KEY = "only for the stored releases"
 ENDPOINT_KEY = "stand-in-key"
 NAMES = ("first", "second")
 """Remote models. The token of each is its name."""
+CUP = """
+name: Winter Cup
+slug: cup
+tracks:
+  - {name: boards, games: [TicTacToe-v0], min_matches: 2}
+phases:
+  - {name: qualifying, format: ladder}
+"""
 
 
 def play(site, endpoint):
@@ -65,6 +73,9 @@ def main(name):
     ):
         subprocess.run([*ARENA, "smoke"], env=site.env, cwd=folder, check=True)
         play(site, endpoint)
+        (site.folder / "cup.yaml").write_text(CUP)
+        site.run("competition", "create", site.folder / "cup.yaml")
+        site.run("competition", "add-team", "cup", "Owls")
         site.run("rerate")
         site.run("backup", site.folder / "backup")
         site.run("export", "results", "--output", kept / "results.csv")

@@ -68,6 +68,8 @@ def test_its_data_opens_and_its_live_match_goes_on(request, new_site, release, b
         *([[seq, kind, json.loads(text)] for seq, kind, text in rows] for rows in (events, logged))
     )
 
+    if release != RELEASES[0]:
+        assert "Winter Cup" in site.get("/competitions/cup/").text
     matches = site.get("/api/v1/matches").json()["items"]
     assert all(site.get(f"/matches/{match['id']}/").ok for match in matches)
     models = [Model(site, name, name) for name in NAMES]
