@@ -26,7 +26,7 @@ logger = logging.getLogger(__name__)
 FIRST_LINE_SECONDS = 5
 """A connection that stays silent for this long goes to any process."""
 STALL_SECONDS = 300
-"""A relayed client that reads nothing for this long is dropped."""
+"""A relayed client that reads nothing for this long is dropped, as a web process would drop it."""
 MOST_WAITING = 1000
 """Past this many connections that no process has taken yet, new ones are accepted slowly."""
 _CHUNK_BYTES = 2**16
@@ -94,7 +94,7 @@ class Front:
                     continue
                 self._connections.add(task := asyncio.create_task(self._hand_over(connection)))
                 task.add_done_callback(self._connections.discard)
-                if len(self._connections) > MOST_WAITING:
+                if sum(process.waiting for process in self._processes) > MOST_WAITING:
                     await asyncio.sleep(0.01)
 
     def _process_for(self, request: bytes) -> WebProcess:

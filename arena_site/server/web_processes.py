@@ -25,6 +25,8 @@ class StartFailedError(Exception):
 class WebProcess:
     def __init__(self, options: Sequence[str]) -> None:
         self.ready = asyncio.Event()
+        self.waiting = 0
+        """Connections that it has not taken yet."""
         self._options = options
         self._channel: socket.socket
         self._handing_over = asyncio.Lock()
@@ -63,9 +65,18 @@ class WebProcess:
 
     async def take(self, connection: socket.socket, origin: handover.Origin) -> None:
         """Waits, in order of arrival, while the process is busy or being replaced."""
-        async with self._handing_over:
-            while await self.ready.wait():
-                with contextlib.suppress(OSError):
-                    handover.send(self._channel, connection, origin)
-                    return
-                await asyncio.sleep(_FULL_SECONDS)
+        self.waiting += 1
+        try:
+            async with self._handing_over:
+                while not self._try_to_send(connection, origin):
+                    await asyncio.sleep(_FULL_SECONDS)
+                    await self.ready.wait()
+        finally:
+            self.waiting -= 1
+
+    def _try_to_send(self, connection: socket.socket, origin: handover.Origin) -> bool:
+        with contextlib.suppress(OSError):
+            if self.ready.is_set():
+                handover.send(self._channel, connection, origin)
+                return True
+        return False
