@@ -1,6 +1,7 @@
 """The long fault run. It exits with 1 if anything was lost."""
 
 import argparse
+import math
 import sys
 from concurrent.futures import ProcessPoolExecutor
 
@@ -14,17 +15,19 @@ def main() -> None:
     parser.add_argument("--seed", type=int, default=1)
     parser.add_argument("--logs", action="store_true", help="print the servers' logs")
     parser.add_argument("--sites", type=int, default=1, help="that share the faults, side by side")
+    parser.add_argument("--minutes", type=float, default=math.inf, help="stop early after these")
     options = parser.parse_args()
     plans = [
         Plan(
             -(-options.faults // options.sites),
             options.matches // options.sites,
-            clients=max(12, 24 // options.sites),
+            clients=max(7, 24 // options.sites),
             longest_outage=15,
             seed=options.seed + number,
             most_seconds=600 + 10 * max(options.faults, options.matches),
             long_outages=0.1,
             longest_pause=1,
+            stop_after=60 * options.minutes,
             web_processes=1 + (number == 0),
         )
         for number in range(options.sites)

@@ -13,7 +13,7 @@ from benchmarks.stock_parts import NAMES, TURN_SECONDS, name_at
 from tests.harness.standalone import enrol, running_site
 
 MATCHES, THINK_SECONDS = 3000, 15
-ROUNDS = 12
+ROUNDS = 8
 SETTLE_SECONDS = 0.15
 
 

@@ -21,7 +21,9 @@ Arrival = tuple[int, int, str]
 
 def join(seat: Seat, socket: str) -> Match:
     """Note that this process holds the seat's socket. The last seat to join starts the clock."""
-    (joined,) = join_together([(seat.match_id, seat.player_id, socket)])
+    with saving.locked(seat.match_id) as match:
+        player_id = saving.seats_of(match)[seat.number].player_id  # A guest may have signed in.
+        (joined,) = join_together([(match.pk, player_id, socket)])
     assert joined is not None
     return joined[1].match
 

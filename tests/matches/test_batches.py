@@ -128,6 +128,15 @@ def test_seats_that_join_together_start_only_the_matches_that_they_fill(new_matc
     assert list(stored) == [(each, [nodes.THIS_NODE.hex]) for each in (Status.LIVE, Status.WAITING)]
 
 
+def test_a_socket_rejoins_a_seat_that_has_since_gone_to_an_account(new_match, new_player):
+    match = new_match()
+    as_the_guest_had_it = match.seats.get(number=0)
+    joining.hang_up(as_the_guest_had_it, "socket")
+    match.seats.filter(number=0).update(player=new_player())
+
+    assert joining.join(as_the_guest_had_it, "another").absent_seats == []
+
+
 @pytest.mark.skipif(connection.vendor != "postgresql", reason="SQLite locks the whole database")
 @pytest.mark.django_db(transaction=True)
 def test_a_batch_passes_over_a_match_that_is_locked(new_match):

@@ -1,6 +1,7 @@
 """Two web processes, two workers, and remote, hosted and bot players, under random faults."""
 
 import asyncio
+import math
 import random
 import time
 from collections import Counter
@@ -35,6 +36,8 @@ class Plan:
     """The share of outages that may last that long. The others last up to a second."""
     longest_pause: float = 3
     """Between faults."""
+    stop_after: float = math.inf
+    """Seconds after which no further fault is begun."""
     web_processes: int = 1
     """Behind the second address."""
 
@@ -99,10 +102,13 @@ def _add_hosted_model(site: Any, endpoint: Any) -> None:
 
 async def _play(plan: Plan, injector: Injector, names: list[str]) -> Counter[str]:
     clients, faults, deck = injector.clients, Counter[str](), list[str]()
+    stop_at = time.monotonic() + plan.stop_after
     async with asyncio.timeout(plan.most_seconds), asyncio.TaskGroup() as playing:
         for number, name in enumerate(names):
             playing.create_task(clients.keep_playing(name, reconnects=number % 6 > 0))
         while faults.total() < plan.faults or len(clients.ended) < plan.matches:
+            if time.monotonic() > stop_at:
+                break
             await asyncio.sleep(injector.chance.uniform(plan.longest_pause / 3, plan.longest_pause))
             deck = deck or injector.chance.sample(KINDS, len(KINDS))
             faults[kind := deck.pop()] += 1
