@@ -14,7 +14,6 @@ from unittest.mock import patch
 TURN_SECONDS = 2
 NAMES = (
     "Nothing",
-    "Writing before polling",
     "Scheduled garbage collection",
     "Checking only connections that are ending",
     "Prepared statements",
@@ -48,12 +47,10 @@ def _pythons_own_collections() -> Iterator[None]:
 
 def _without(name: str) -> AbstractContextManager[object]:
     from daphne.server import Server
-    from twisted.internet.asyncioreactor import AsyncioSelectorReactor
 
     checker = "arena_site.server.daphne_server.ArenaServer.application_checker"
     changes: list[AbstractContextManager[object]] = [
         nullcontext(),
-        patch("arena_site.server.reactor.EagerReactor.addWriter", AsyncioSelectorReactor.addWriter),
         _pythons_own_collections(),
         patch(checker, Server.application_checker),
         patch("arena_lib.prepared.execute", _unprepared),
