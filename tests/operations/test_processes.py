@@ -16,6 +16,9 @@ from tests.harness.site import arena, environment
 def sit_over_tls(model):
     site = model.site
     trusted = ssl.create_default_context(cafile=next(site.folder.glob("*.pem")))
+    # This client reads on one thread while it writes on another, which now and then hangs on the
+    # session tickets of TLS 1.3.
+    trusted.maximum_version = ssl.TLSVersion.TLSv1_2
     url = f"wss://{model.found['game_url']}/ws?token={model.token}"
     model.game = Socket(site, url, ssl=trusted)
     return model
@@ -50,8 +53,8 @@ def test_processes_share_two_ports_and_a_match_stays_in_one_of_them(new_site):
     assert visit.post(f"{secure}/accounts/login/", form, headers=origin, verify=pem).ok
     pages = [f"{site.url}/metrics?process={number}" for number in (0, 1, 0)]
     texts = [requests.get(page, headers={"Authorization": "Bearer t"}).text for page in pages]
-    starts = [text.split("\nprocess_start_time_seconds ")[1].split()[0] for text in texts]
-    assert starts[0] == starts[2]
+    spent = [text.split("\narena_move_seconds_sum ")[1].split()[0] for text in texts]
+    assert spent[0] == spent[2] != spent[1]
     assert all("arena_move_seconds_count 2.0" in text for text in texts)
 
     # Both the leader and the other process time out their own seats.
