@@ -76,6 +76,8 @@ class Clients:
                 reply = f"Turn {turn} of {name}: {move}"
                 times = await self._send(seat, command="action", action=reply, turn=turn)
                 unanswered += [(turn, reply)] * times
+            elif message.get("message") == "The match is over.":
+                pass  # The audit then names the match, if it was lost on time or void without cause.
             elif "cannot store moves" not in message.get("message", ""):
                 raise RuntimeError(f"{name} in match {match} was sent {message}")
 
