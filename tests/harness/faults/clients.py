@@ -77,7 +77,7 @@ class Clients:
                 times = await self._send(seat, command="action", action=reply, turn=turn)
                 unanswered += [(turn, reply)] * times
             elif message.get("message") == "The match is over.":
-                pass  # The audit then names the match, if it was lost on time or void without cause.
+                pass  # The audit names the match if it was lost on time, or void without cause.
             elif "cannot store moves" not in message.get("message", ""):
                 raise RuntimeError(f"{name} in match {match} was sent {message}")
 
