@@ -60,7 +60,8 @@ def join_together(arrivals: Sequence[Arrival]) -> list[tuple[Seat, Update] | Non
 
 def _take(match: Match, seat: Seat, socket: str) -> bool:
     """Returns whether this changed the match."""
-    last_node, changed = seat.node, _add_follower(match) | (seat.number in match.absent_seats)
+    last_node, was_absent = seat.node, seat.number in match.absent_seats
+    changed = _add_follower(match) or was_absent
     seat.joined, seat.node, seat.socket = True, nodes.THIS_NODE, socket
     match.absent_seats = [other for other in match.absent_seats if other != seat.number]
     if match.awaits(seat.number) and last_node and nodes.is_unresponsive(last_node):

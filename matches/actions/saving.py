@@ -85,15 +85,11 @@ def save_moves(matches: Sequence[Match], moves: Sequence[Move], *, wait: bool) -
         statement = _WAIT_ADVANCE_AND_STORE if wait else _ADVANCE_AND_STORE
         return {match_id for (match_id,) in sql.run(statement, *rows)}
     with transaction.atomic(savepoint=False):  # SQLite cannot update inside WITH.
-        stored = versions_of(ids)
+        stored = dict(sql.run("SELECT id, version FROM matches_match WHERE id = ANY(%s)", ids))
         won = {match.pk for match in matches if stored.get(match.pk) == match.version - 1}
         sql.update([match for match in matches if match.pk in won], *_POSITION)
         sql.insert(*(move for move in moves if move.match_id in won))
     return won
-
-
-def versions_of(match_ids: list[int]) -> dict[int, int]:
-    return dict(sql.run("SELECT id, version FROM matches_match WHERE id = ANY(%s)", match_ids))
 
 
 @contextmanager

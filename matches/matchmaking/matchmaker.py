@@ -37,7 +37,8 @@ def _pair(tickets: dict[int, Ticket], wait_for_backlog: Callable[[], None]) -> N
     entries = _entries(list(tickets.values()))
     house = _House(tickets) if any(entry.house_may_fill for entry in entries) else None
     seats = {game.id: game.seats for game in catalog.games().values()}
-    fillers, waiting = house.fillers if house else lambda *_: [], []
+    fillers = house.fillers if house else lambda *_: []
+    waiting: list[seating.Pairing] = []
     for rivals in _pairing_pools(entries, tickets):
         for group in pair(rivals, seats, fillers, random.Random()):
             players = [house.players[player] for player in group.house] if house else []

@@ -29,10 +29,12 @@ def play(match: Match, seat: Seat, player: Player, *, may_restart: bool = True) 
     if not is_bot and player.is_stopped:
         banning.remove_from_match(seat)
         return
-    columns = _PLAYED if is_bot or player.endpoint.prompt != "chat" else (*_PLAYED, "reply")
+    is_chat = not is_bot and player.endpoint.prompt == "chat"
+    columns = (*_PLAYED, "reply") if is_chat else _PLAYED
     moves = saving.moves_of(match, match.move_count - 1 if is_bot else -1, columns)
-    for move in moves if "reply" not in columns else ():
-        move.reply = ""  # Only a chat repeats the replies, which can be large.
+    if not is_chat:  # Only a chat repeats the replies, which can be large.
+        for move in moves:
+            move.reply = ""
     turn = Turn(
         match_id=match.pk,
         seed=match.seed,

@@ -86,11 +86,13 @@ class SeatSocket(Socket):
 
     async def _take_seat(self, match_id: int) -> Update | None:
         player = await playing.run_with_retry(self.identify)
-        if player and player.banned:
+        if player is None:
+            return None
+        if player.banned:
             self._refusal = player.why_idle
             return None
-        joined = player and await _joins.run_with_retry((match_id, player.pk, self._id))
-        if not (player and joined):
+        joined = await _joins.run_with_retry((match_id, player.pk, self._id))
+        if joined is None:
             return None
         self.seat, update = joined
         self.seat.player = player
