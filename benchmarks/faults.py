@@ -3,9 +3,23 @@
 import argparse
 import math
 import sys
-from concurrent.futures import ProcessPoolExecutor
+import traceback
+from concurrent.futures import Future, ProcessPoolExecutor
 
-from tests.harness.faults.run import Plan, fault_run
+from tests.harness.faults.run import Findings, Plan, fault_run
+
+
+def report(run: Future[Findings], *, with_logs: bool) -> bool:
+    """Returns whether the site's audit is clean."""
+    if error := run.exception():
+        traceback.print_exception(error)
+        return False
+    found = run.result()
+    if with_logs:
+        print(found.logs, file=sys.stderr)
+    print(f"{found.faults.total()} faults: {dict(found.faults)}\n{dict(found.counts)}")
+    print("\n".join(found.violations) or "The audit is clean.")
+    return not found.violations
 
 
 def main() -> None:
@@ -33,13 +47,9 @@ def main() -> None:
         for number in range(options.sites)
     ]
     with ProcessPoolExecutor(options.sites) as pool:
-        runs = list(pool.map(fault_run, plans))
-    for run in runs:
-        if options.logs:
-            print(run.logs, file=sys.stderr)
-        print(f"{run.faults.total()} faults: {dict(run.faults)}\n{dict(run.counts)}")
-        print("\n".join(run.violations) or "The audit is clean.")
-    sys.exit(any(run.violations for run in runs))
+        runs = [pool.submit(fault_run, plan) for plan in plans]
+    are_clean = [report(run, with_logs=options.logs) for run in runs]
+    sys.exit(not all(are_clean))
 
 
 if __name__ == "__main__":

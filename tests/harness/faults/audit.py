@@ -7,6 +7,8 @@ import psycopg
 
 from tests.harness.faults.clients import Clients
 
+STORY_SECONDS = 40
+
 _REPLIES = """
     SELECT m.match_id, p.name,
            row_number() OVER (PARTITION BY m.match_id, m.seat ORDER BY m.number), m.reply
@@ -33,6 +35,12 @@ _MUST_BE_EMPTY = {
 _VOID_ONCE_BEGUN = """
     SELECT id FROM matches_match m WHERE status = 'void'
     AND NOT EXISTS (SELECT FROM matches_seat WHERE match_id = m.id AND NOT joined)
+"""
+_STATE = """
+    SELECT extract(epoch FROM coalesce(ended_at, now())), status, reason, ARRAY(
+        SELECT concat_ws(' ', name, "left", node) FROM matches_seat
+        JOIN agents_player p ON p.id = player_id WHERE match_id = m.id ORDER BY number
+    ) FROM matches_match m
 """
 _COUNTS = {
     "finished": "SELECT count(*) FROM matches_match WHERE status = 'finished'",
@@ -79,7 +87,20 @@ def violations(site: Any, clients: Clients) -> list[str]:
         **{what: query(site, statement) for what, statement in _MUST_BE_EMPTY.items()},
     }
     wrong = [f"{what}: {cases[:10]}" for what, cases in found.items() if cases]
+    named = {case if isinstance(case, int) else case[0] for each in found.values() for case in each}
+    wrong += [_story(site, clients, match) for match in sorted(named)[:10]]
     for command, clean in (("verify", " 0 differ, 0 skipped"), ("rerate", "that changed: 0.")):
         if clean not in (said := site.run(command, check=False)).stdout:
             wrong.append(f"arena {command}: {said.stdout}{said.stderr}")
     return wrong
+
+
+def _story(site: Any, clients: Clients, match: int) -> str:
+    """The faults and the clients' messages around the match's end, in seconds from it."""
+    ((ended, *state),) = query(site, f"{_STATE} WHERE id = {match}")
+    lines = [
+        f"  {at - float(ended):+.2f} {what}"
+        for at, whose, what in clients.events
+        if whose in (None, match) and -STORY_SECONDS < at - float(ended) < STORY_SECONDS / 4
+    ]
+    return "\n".join([f"Match {match}: {state}", *lines[-60:]])

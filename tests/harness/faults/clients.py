@@ -3,6 +3,7 @@
 import asyncio
 import json
 import random
+import time
 from collections.abc import AsyncIterator, Sequence
 from contextlib import asynccontextmanager, suppress
 from dataclasses import dataclass, field
@@ -27,9 +28,14 @@ class Clients:
     ended: set[int] = field(default_factory=set)
     deserted: set[int] = field(default_factory=set)
     """Matches whose socket dropped under a client that cannot reconnect."""
+    events: list[tuple[float, int | None, str]] = field(default_factory=list)
+    """When each thing happened, to which match, and what it was. A fault has no match."""
     cuttable: set[ClientConnection] = field(default_factory=set)
     repeating: bool = False
     stopping: bool = False
+
+    def note(self, match: int | None, what: str) -> None:
+        self.events.append((time.time(), match, what))
 
     async def keep_playing(self, name: str, *, reconnects: bool) -> None:
         """A client that does not reconnect imitates the stock client."""
@@ -50,6 +56,7 @@ class Clients:
     async def _play_out(self, name: str, game: str, match_id: int, reconnects: bool) -> None:
         seated = False
         while reconnects or not seated:
+            self.note(match_id, f"{name} dials")
             with suppress(*_DROPS):
                 async with self._dial(f"/game/{match_id}/ws?token={name}", reconnects) as seat:
                     seated = True
@@ -63,6 +70,8 @@ class Clients:
         unanswered: list[tuple[int, str]] = []
         while True:
             message = json.loads(await seat.recv())
+            detail = message.get("seconds_left", message.get("message", ""))
+            self.note(match, f"{name} is sent {message['command']} {detail}")
             if message["command"] in ("game_over", "timed_out"):
                 return
             if message["command"] == "action_ack":

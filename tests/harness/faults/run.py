@@ -112,6 +112,8 @@ async def _play(plan: Plan, injector: Injector, names: list[str]) -> Counter[str
             await asyncio.sleep(injector.chance.uniform(plan.longest_pause / 3, plan.longest_pause))
             deck = deck or injector.chance.sample(KINDS, len(KINDS))
             faults[kind := deck.pop()] += 1
+            clients.note(None, f"{kind} begins")
             await getattr(injector, kind)()
+            clients.note(None, f"{kind} ends")
         clients.stopping = True
     return faults
