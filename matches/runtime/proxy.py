@@ -1,77 +1,109 @@
 """Whether the site's proxy is up. When it stops, every player seems to have hung up."""
 
 import asyncio
+import math
+import time
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
 from typing import Any
 from urllib.parse import urlsplit
 
 from django.conf import settings
 
-CONNECT_SECONDS = 1.0
 HOLD_SECONDS = 0.1
 """A proxy that is dying may still take a connection, but does not keep it for this long."""
+RENEW_SECONDS = 2.0
+"""Each idle connection is kept for twice this, which is less than any proxy's timeout."""
+RECENT_SECONDS = 10.0
+_OPENED_AT = "opened_at"
 
-_open_sockets = 0
 _was_used = False
-_first_tries: dict[str, asyncio.Task[bool]] = {}
-_latest_tries: dict[str, asyncio.Task[bool]] = {}
+_reachable: set[str] = set()
+
+
+class _Watch:
+    """Keeps an idle connection to one proxy. Even the quickest restart closes it."""
+
+    def __init__(self, address: str) -> None:
+        self.sockets = 0
+        self._address, self._closed_at = address, -math.inf
+        self._try_now = asyncio.Event()
+        self.task = asyncio.create_task(self._keep_connecting())
+
+    async def saw_a_stop_since(self, moment: float) -> bool:
+        self._try_now.set()  # One that is shutting down may close its idle connections last.
+        await asyncio.sleep(2 * HOLD_SECONDS)
+        return self._address in _reachable and self._closed_at > moment
+
+    async def _keep_connecting(self) -> None:
+        async with asyncio.TaskGroup() as overlapping:
+            while True:
+                overlapping.create_task(self._hold_a_connection())
+                await asyncio.sleep(HOLD_SECONDS)
+                with suppress(TimeoutError):
+                    async with asyncio.timeout(RENEW_SECONDS):
+                        await self._try_now.wait()
+                self._try_now.clear()
+
+    async def _hold_a_connection(self) -> None:
+        """A proxy that is slow to take it may only be busy, which a player could cause."""
+        port = urlsplit(settings.ARENA_PUBLIC_URL).port or 443
+        with suppress(TimeoutError):
+            async with asyncio.timeout(2 * RENEW_SECONDS):
+                with suppress(OSError):
+                    reader, writer = await asyncio.open_connection(self._address, port)
+                    with closing(writer):
+                        await asyncio.sleep(HOLD_SECONDS)
+                        if not (reader.at_eof() or reader.exception()):
+                            _reachable.add(self._address)
+                        await reader.read()
+                self._closed_at = time.monotonic()
+
+
+_watches: dict[str, _Watch] = {}
+"""By address, for as long as a socket that came through that proxy is open."""
 
 
 @contextmanager
 def noting(scope: Any) -> Iterator[None]:
     """Around each connection."""
-    global _open_sockets, _was_used
+    global _was_used
     address = _address_of_proxy(scope)
-    stays_open = bool(address) and scope["type"] == "websocket"
-    if stays_open and address not in _first_tries:
-        _first_tries[address] = asyncio.create_task(_answers(address, if_slow=False))
     _was_used |= bool(address)
-    _open_sockets += stays_open
+    if not address or scope["type"] != "websocket":
+        yield
+        return
+    scope[_OPENED_AT] = time.monotonic()
+    watch = _watches[address] = _watches.get(address) or _Watch(address)
+    watch.sockets += 1
     try:
         yield
     finally:
-        _open_sockets -= stays_open
+        watch.sockets -= 1
+        if not watch.sockets:
+            _watches.pop(address).task.cancel()
 
 
 def was_heard() -> bool:
     """Whether anything has come through it since this was last asked."""
     global _was_used
     was_used, _was_used = _was_used, False
-    return was_used or _open_sockets > 0
+    return was_used or bool(_watches)
 
 
 async def has_stopped(scope: Any) -> bool:
-    """Whether the proxy that this socket came through is down. No player can make it seem so.
+    """Whether the proxy that this socket came through has just stopped, or been restarted.
 
     That cannot be known of a proxy that we could never reach, such as some platforms' routers.
     """
     if scope.get("relayed"):  # If our front process was killed, this one ends meanwhile.
         await asyncio.sleep(HOLD_SECONDS)
-    address = _address_of_proxy(scope)
-    if address not in _first_tries or not await asyncio.shield(_first_tries[address]):
+    if not (watch := _watches.get(_address_of_proxy(scope))):
         return False
-    if address not in _latest_tries or _latest_tries[address].done():
-        # One that is slow may only be busy, which a player could cause.
-        _latest_tries[address] = asyncio.create_task(_answers(address, if_slow=True))
-    return not await asyncio.shield(_latest_tries[address])
+    return await watch.saw_a_stop_since(max(scope[_OPENED_AT], time.monotonic() - RECENT_SECONDS))
 
 
 def _address_of_proxy(scope: Any) -> str:
     """Empty for a probe of `/healthz`, which skips the proxy."""
     is_forwarded = any(name == b"x-forwarded-for" for name, _ in scope["headers"])
     return scope["client"][0] if is_forwarded and settings.ARENA_PUBLIC_URL else ""
-
-
-async def _answers(address: str, *, if_slow: bool) -> bool:
-    port = urlsplit(settings.ARENA_PUBLIC_URL).port or 443
-    try:
-        async with asyncio.timeout(CONNECT_SECONDS):
-            reader, writer = await asyncio.open_connection(address, port)
-    except TimeoutError:
-        return if_slow
-    except OSError:
-        return False
-    with closing(writer):
-        await asyncio.sleep(HOLD_SECONDS)
-        return not (reader.at_eof() or reader.exception())
