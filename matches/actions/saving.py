@@ -121,6 +121,13 @@ def start_turn(match: Match, *, keep_clock: bool = False) -> None:
     match.task_due = now + (PACE if match.paced else OFFER_AGAIN) if match.awaits_worker else None
 
 
+def hold_clock(match: Match, seconds: float) -> None:
+    """Leave the seat on turn at least this long, unless the match has moved on."""
+    least = timezone.now() + timedelta(seconds=seconds)
+    same_turn = Match.objects.open().filter(pk=match.pk, move_count=match.move_count)
+    same_turn.filter(deadline__lt=least).update(deadline=least)
+
+
 def announce(change: Update) -> None:
     match = change.match
     hub.publish(("match", match.pk), match.version, change, match.followers or ())

@@ -161,7 +161,11 @@ class SeatSocket(Socket):
             self.rate_limit.refund()
 
     async def _commit(self, reply: Reply, turn: int) -> None:
-        """The seat is told of an outage that needs an admin, and not of one that will pass."""
+        """The seat is told of an outage that needs an admin, and not of one that will pass.
+
+        Its clock stands still meanwhile, since it must reply again if this process dies.
+        """
+        seconds_left = self.match.seconds_left() if self.on_turn else 0
         if self.on_turn and turn == self.match.next_turn(self.seat.number):
             with suppress(*OUTAGES):
                 if await _moves.run(reply) or (reply.ends_match and await _endings.run(reply)):
@@ -175,12 +179,18 @@ class SeatSocket(Socket):
             last_seen=reply.last_seen,
             stepped=reply.step,
         )
+
+        def submit_again() -> None:
+            if seconds_left:
+                saving.hold_clock(reply.last_seen, seconds_left)
+            submit()
+
         try:
             await playing.run(submit)
         except OUTAGES as error:
             if failures.is_lasting(error):
                 await self.send_error(HELD_UP)
-            await playing.run_with_retry(submit)
+            await playing.run_with_retry(submit_again)
 
     async def on_leave(self, message: dict[str, Any]) -> None:
         await playing.run_with_retry(ending.leave, self.seat)

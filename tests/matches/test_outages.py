@@ -148,6 +148,22 @@ def test_a_full_disk_is_reported_and_the_move_is_played_once_there_is_room(new_s
     assert [move["action"] for move in site.match(mover.match_id)["moves"]] == ["[4]"]
 
 
+def test_the_clock_stands_still_while_a_reply_cannot_be_stored(new_site):
+    site = new_site(ARENA_TURN_SECONDS=4)
+    mover, _ = seated(site, "TicTacToe-v0")
+    with closing(sqlite3.connect(site.folder / "arena.sqlite3", timeout=30)) as database:
+        database.execute(
+            "CREATE TRIGGER broken BEFORE INSERT ON matches_move BEGIN DELETE FROM nowhere; END"
+        )
+        mover.game.send("action", action="[4]")
+        assert "cannot store moves" in mover.game.expect("error")["message"]
+        time.sleep(4)
+        site.web.stop(signal.SIGKILL)
+        database.execute("DROP TRIGGER broken")
+        left = "SELECT (julianday(deadline) - julianday()) * 86400 FROM matches_match"
+        assert database.execute(left).fetchone()[0] > 0
+
+
 def test_moves_go_on_while_redis_is_frozen(new_site):
     site = new_site("production", ARENA_BOT_WAIT_SECONDS=1)
     people = seated(site, "TicTacToe-v0")
@@ -167,10 +183,10 @@ def test_moves_go_on_while_redis_is_frozen(new_site):
         model.game.expect("observation")
 
 
-def test_a_proxy_that_is_down_costs_nobody_rating_but_hanging_up_does(new_site):
+def test_a_proxy_that_stops_costs_nobody_rating_but_hanging_up_does(new_site):
     proxy = Proxy()
     site = proxy.site = new_site(**proxy.settings, ARENA_TURN_SECONDS=8)
-    names = iter(enrol(site, 6))
+    names = iter(enrol(site, 8))
 
     def sit(model):
         url = f"{proxy.ws_url}/game/{model.match_id}/ws?token={model.token}"
@@ -182,6 +198,10 @@ def test_a_proxy_that_is_down_costs_nobody_rating_but_hanging_up_does(new_site):
         mover = on_turn([sit(model.wait_for_match()) for model in models])
         return mover, next(model for model in models if model is not mover)
 
+    _, after_a_moment = start()
+    time.sleep(0.3)
+    proxy.stop()
+    proxy.start()
     (returning, _), (_, left_alone), (quitter, its_rival) = start(), start(), start()
     quitter.game.connection.socket.shutdown(socket.SHUT_RDWR)
     time.sleep(1)
@@ -191,7 +211,8 @@ def test_a_proxy_that_is_down_costs_nobody_rating_but_hanging_up_does(new_site):
 
     sit(returning).game.expect("observation")
     returning.move("[4]")
-    assert "did not return" in sit(left_alone).game.expect("timed_out")["message"]
+    for model in (left_alone, after_a_moment):
+        assert "did not return" in sit(model).game.expect("timed_out")["message"]
     assert sit(its_rival).game.skip_to("game_over", "timed_out")["outcome"] == "win"
     proxy.stop()
 
