@@ -43,6 +43,8 @@ MODEL_TESTS = Limit("tests", 10, 60)
 ENDPOINT_CHECKS = Limit("checks of an endpoint", 30, 60)
 BODY_TOO_LARGE = "The request is larger than 2.5 MB."
 """The limit is Django's default for DATA_UPLOAD_MAX_MEMORY_SIZE."""
+STALL_SECONDS = 300
+"""A client that reads none of a response for this long is dropped."""
 
 
 def address(peer: str, forwarded_for: str) -> str:

@@ -3,7 +3,7 @@
 import asyncio
 import multiprocessing
 from collections.abc import Iterator, Sequence
-from contextlib import AsyncExitStack, contextmanager
+from contextlib import contextmanager
 from multiprocessing.connection import Connection
 from typing import Any
 
@@ -54,11 +54,11 @@ def generators(count: int, crowd: load.Crowd, origin: str) -> Iterator[Generator
 
 async def _generate(pipe: Connection, crowd: load.Crowd, origin: str) -> None:
     seated = 0
-    async with AsyncExitStack() as clients:
+    async with asyncio.TaskGroup() as clients:
         while True:
             request = await asyncio.to_thread(pipe.recv)
             if isinstance(request, list):
-                await clients.enter_async_context(load.running(crowd.clients(origin, request)))
+                await load.start(crowd.clients(origin, request), clients)
                 seated += len(request)
                 await crowd.all_playing(seated - len(request) // 2)  # The next wave overlaps.
                 pipe.send(None)

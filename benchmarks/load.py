@@ -112,7 +112,7 @@ class Crowd:
                 else:
                     raise RuntimeError(message)
 
-    async def all_playing(self, clients: int, seconds: float = 120) -> None:
+    async def all_playing(self, clients: int, seconds: float = 300) -> None:
         async with asyncio.timeout(seconds):
             while len(self.playing) < clients:  # noqa: ASYNC110
                 await asyncio.sleep(0.05)
@@ -124,15 +124,22 @@ class Crowd:
         return list(self.delays)
 
 
+async def start(
+    clients: Iterable[Coroutine[Any, Any, None]], group: asyncio.TaskGroup
+) -> list[asyncio.Task[None]]:
+    tasks = []
+    for client in clients:
+        tasks.append(group.create_task(client))
+        if len(tasks) % 10 == 0:  # Yield, so that the clients already started keep running.
+            await asyncio.sleep(0)
+    return tasks
+
+
 @asynccontextmanager
 async def running(clients: Iterable[Coroutine[Any, Any, None]]) -> AsyncIterator[None]:
     """A client that fails ends the run."""
     async with asyncio.TaskGroup() as group:
-        tasks = []
-        for client in clients:
-            tasks.append(group.create_task(client))
-            if len(tasks) % 10 == 0:  # Yield, so that the clients already started keep running.
-                await asyncio.sleep(0)
+        tasks = await start(clients, group)
         yield
         for task in tasks:
             task.cancel()

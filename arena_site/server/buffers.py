@@ -6,7 +6,7 @@ from typing import Any
 
 from daphne.http_protocol import WebRequest
 
-from arena_lib.limits import BODY_TOO_LARGE
+from arena_lib.limits import BODY_TOO_LARGE, STALL_SECONDS
 
 MAX_MESSAGE_BYTES = 4 * 2**20
 """Well above the longest allowed reply, fully escaped.
@@ -17,8 +17,6 @@ MAX_BODY_BYTES = 4 * 2**20
 MAX_UNSENT_BYTES = 8 * 2**20
 """A socket whose reader is this far behind is dropped. It can reconnect and catch up."""
 MAX_UNHANDLED_BYTES = 16 * 2**20
-STALL_SECONDS = 300
-"""A client that reads none of a response for this long is dropped."""
 
 _BYTES_AN_EVENT = 300
 _WHY = json.dumps({"detail": BODY_TOO_LARGE})

@@ -19,14 +19,13 @@ from typing import Any
 import uvloop
 from django.conf import settings
 
+from arena_lib.limits import STALL_SECONDS
 from arena_site.server.web_processes import WebProcess
 
 logger = logging.getLogger(__name__)
 
 FIRST_LINE_SECONDS = 5
 """A connection that stays silent for this long goes to any process."""
-STALL_SECONDS = 300
-"""A relayed client that reads nothing for this long is dropped, as a web process would drop it."""
 MOST_WAITING = 1000
 """Past this many connections that no process has taken yet, new ones are accepted slowly."""
 _CHUNK_BYTES = 2**16

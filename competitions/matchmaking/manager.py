@@ -9,9 +9,9 @@ from competitions.finals import deadlines
 from competitions.matchmaking import admission, final, ladder
 from competitions.models import Competition, Entry, Phase, PhaseState
 from leaderboard.models import Ladder
+from matches.matchmaking import seating
 from matches.matchmaking.queue import QueueRefusedError
 from matches.models import Ticket
-from matches.runtime.hub import hub
 
 
 def ladder_for(player: Player) -> Ladder:
@@ -50,8 +50,7 @@ def _turn_away(tickets: list[Ticket]) -> None:
     if tickets:
         Ticket.objects.filter(pk__in=[ticket.pk for ticket in tickets], match=None).delete()
     for ticket in tickets:
-        if ticket.node:
-            hub.publish(("ticket", ticket.pk), 1, None, [ticket.node.hex])
+        seating.tell_socket(ticket)
 
 
 def _note_games(tickets: Sequence[Ticket], entries: dict[int, Entry]) -> None:

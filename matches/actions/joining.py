@@ -36,30 +36,34 @@ def join_together(arrivals: Sequence[Arrival]) -> list[tuple[Seat, Update] | Non
     updates = {match.pk: Update(match, []) for match in locked}
     seats = saving.seats_of_each(ids)
     by_player = {(seat.match_id, seat.player_id): seat for each in seats.values() for seat in each}
-    taken, changed = {}, set()
-    for match_id, player_id, socket in arrivals:
-        if (seat := by_player.get((match_id, player_id))) and not updates[match_id].match.ended:
-            taken[seat.pk] = seat
-            if _take(updates[match_id].match, seat, socket):
-                changed.add(match_id)
-    sql.update(list(taken.values()), "joined", "node", "socket")
-    started = []
-    for match in locked:
-        if match.status == Status.WAITING and all(seat.joined for seat in seats[match.pk]):
-            changed.discard(match.pk)
-            if go_live(match, seats[match.pk]):
-                started.append(match.pk)
-    if started:
-        for opening in sql.load(Move, "WHERE match_id = ANY(%s) AND number = 0", started):
-            if not updates[opening.match_id].match.move_count:  # A fork has further moves.
-                updates[opening.match_id].moves.append(opening)
-    saving.save_changes([updates[match_id] for match_id in (*changed, *started)])
-    found = (by_player.get((match_id, player_id)) for match_id, player_id, _ in arrivals)
+    found = [by_player.get((match_id, player_id)) for match_id, player_id, _ in arrivals]
+    changed = set()
+    for seat, (match_id, _, socket) in zip(found, arrivals, strict=True):
+        if seat and _take(updates[match_id].match, seat, socket):
+            changed.add(match_id)
+    sql.update(list(set(filter(None, found))), "joined", "node", "socket")
+    complete = {m.pk for m in locked if m.status == Status.WAITING and _all_joined(seats[m.pk])}
+    started = [pk for pk in sorted(complete) if go_live(updates[pk].match, seats[pk])]
+    _add_openings([updates[pk] for pk in started])
+    saving.save_changes([updates[pk] for pk in (*(changed - complete), *started)])
     return [(seat, updates[seat.match_id]) if seat else None for seat in found]
+
+
+def _all_joined(seats: Sequence[Seat]) -> bool:
+    return all(seat.joined for seat in seats)
+
+
+def _add_openings(started: Sequence[Update]) -> None:
+    """Not to a fork, whose sockets read its further moves too."""
+    if fresh := {update.match.pk: update for update in started if not update.match.move_count}:
+        for opening in sql.load(Move, "WHERE match_id = ANY(%s) AND number = 0", list(fresh)):
+            fresh[opening.match_id].moves.append(opening)
 
 
 def _take(match: Match, seat: Seat, socket: str) -> bool:
     """Returns whether this changed the match."""
+    if match.ended:
+        return False
     last_node, was_absent = seat.node, seat.number in match.absent_seats
     changed = _add_follower(match) or was_absent
     seat.joined, seat.node, seat.socket = True, nodes.THIS_NODE, socket

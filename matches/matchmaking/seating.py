@@ -75,7 +75,10 @@ def seat_together(pairings: Sequence[Pairing]) -> list[Pairing]:
 
 def _announce(pairing: Pairing) -> None:
     for ticket in pairing.tickets:
-        if ticket.node:
-            hub.publish(
-                ("ticket", ticket.pk), 1, Update(pairing.draft.match, []), [ticket.node.hex]
-            )
+        tell_socket(ticket, Update(pairing.draft.match, []))
+
+
+def tell_socket(ticket: Ticket, found: Update | None = None) -> None:
+    """Wake the socket that holds this ticket, if one does."""
+    if ticket.node:
+        hub.publish(("ticket", ticket.pk), 1, found, [ticket.node.hex])
