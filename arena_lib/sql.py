@@ -20,18 +20,21 @@ from arena_lib import prepared
 
 M = TypeVar("M", bound=models.Model)
 
+_ROWS_A_STATEMENT = 16
+"""SQLite compiles a statement for each number of rows, and keeps 128 for a connection."""
+
 
 def run(statement: str, *values: object) -> list[tuple[Any, ...]]:
     """Run a statement and return its raw rows. Use `load` to have times and JSON converted."""
-    database = connections[DEFAULT_DB_ALIAS]
-    if database.vendor == "sqlite":
-        with database.cursor() as cursor:
-            cursor.execute(_for_sqlite(statement), [_sqlite_value(database, v) for v in values])
-            return list(cursor.fetchall())
+    database: Any = connections[DEFAULT_DB_ALIAS]
     database.ensure_connection()
     database.validate_no_broken_transaction()
     with database.wrap_database_errors:
-        return prepared.execute(database.connection, statement, values)
+        if database.vendor == "postgresql":
+            return prepared.execute(database.connection, statement, values)
+        adapted = [_sqlite_value(database, value) for value in values]
+        with database.turn_for(statement):
+            return list(database.connection.execute(_for_sqlite(statement), adapted))
 
 
 def load(model: type[M], clause: str, *values: object, only: tuple[str, ...] = ()) -> list[M]:
@@ -52,8 +55,7 @@ def insert(*rows: models.Model, unless_present: bool = False) -> None:
     model = type(rows[0])
     names, ending = columns(model), "ON CONFLICT DO NOTHING" if unless_present else "RETURNING id"
     if connections[DEFAULT_DB_ALIAS].vendor == "sqlite":
-        statement = f"{_insert_into(model)} VALUES ({_placeholders(names)}) {ending}"
-        ids = [pk for row in rows for pk in run(statement, *_values_of(row, names))]
+        ids = _run_with_values(f"{_insert_into(model)} {{}} {ending}", rows, names)
     else:
         ids = run(f"{insert_from_json(model)} {ending}", as_json(rows, names))
     for row, (pk,) in zip(rows, sorted(ids), strict=False):
@@ -67,10 +69,7 @@ def update(rows: Sequence[models.Model], *names: str) -> None:
     model = type(rows[0])
     names = names or columns(model)
     if connections[DEFAULT_DB_ALIAS].vendor == "sqlite":
-        assignment = f"({_quoted(names)}) = ({_placeholders(names)})"
-        statement = f"UPDATE {model._meta.db_table} SET {assignment} WHERE id = %s"
-        for row in rows:
-            run(statement, *_values_of(row, names), row.pk)
+        _run_with_values(_update_from_values(model, names), rows, ("id", *names))
     else:
         statement = f"{update_from_json(model, names)} AND old.id = ANY(%s)"
         run(statement, as_json(rows, ("id", *names)), [row.pk for row in rows])
@@ -111,8 +110,22 @@ def _insert_into(model: type[models.Model]) -> str:
     return f"INSERT INTO {model._meta.db_table} ({_quoted(columns(model))})"
 
 
-def _placeholders(names: Sequence[str]) -> str:
-    return ", ".join(["%s"] * len(names))
+@cache
+def _update_from_values(model: type[models.Model], names: tuple[str, ...]) -> str:
+    assignments = ", ".join(f'"{name}" = column{at}' for at, name in enumerate(names, 2))
+    return f"UPDATE {model._meta.db_table} SET {assignments} FROM ({{}}) WHERE id = column1"
+
+
+def _run_with_values(
+    template: str, rows: Sequence[models.Model], names: tuple[str, ...]
+) -> list[tuple[Any, ...]]:
+    """For SQLite. Each statement gives up the GIL, so one takes many rows."""
+    one_row, found = f"({', '.join(['%s'] * len(names))})", []
+    for start in range(0, len(rows), _ROWS_A_STATEMENT):
+        part = rows[start : start + _ROWS_A_STATEMENT]
+        statement = template.format(f"VALUES {', '.join([one_row] * len(part))}")
+        found += run(statement, *(value for row in part for value in _values_of(row, names)))
+    return found
 
 
 def _values_of(row: models.Model, names: Sequence[str]) -> list[object]:
@@ -149,7 +162,7 @@ def _reading(
 def _for_sqlite(statement: str) -> str:
     """SQLite has no arrays, and needs no row locks because a transaction locks the database."""
     statement = statement.replace("= ANY(%s)", "IN (SELECT value FROM json_each(%s))")
-    return re.sub(r"FOR (NO KEY )?UPDATE( SKIP LOCKED)?", "", statement)
+    return re.sub(r"FOR (NO KEY )?UPDATE( SKIP LOCKED)?", "", statement).replace("%s", "?")
 
 
 def _sqlite_value(database: Any, value: object) -> Any:

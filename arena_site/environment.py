@@ -131,7 +131,7 @@ def database(folder: Path) -> dict[str, Any]:
     if address := url("DATABASE_URL", "postgres", "postgresql"):
         return postgres(address)
     return {
-        "ENGINE": "django.db.backends.sqlite3",
+        "ENGINE": "arena_lib.sqlite",
         "NAME": folder / "arena.sqlite3",
         "OPTIONS": {
             # Deferred transactions that read and then write fail at once under contention.

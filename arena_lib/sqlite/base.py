@@ -1,0 +1,66 @@
+"""Threads wait for their turn to write on a lock, and so start as soon as the last has finished.
+
+SQLite has a waiting writer sleep and try again, for up to 100 ms at a time, so on a busy site one
+could wait for over a second. That still settles the order between processes.
+"""
+
+import threading
+from collections import defaultdict
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from typing import Any
+
+from django.db.backends.sqlite3 import base
+
+LONGEST_WAIT_SECONDS = 5
+"""A writer that has waited this long leaves the rest of the wait, and its limit, to SQLite."""
+
+_WRITES = ("INSERT", "UPDATE", "DELETE", "BEGIN IMMEDIATE")
+_turns: dict[str, threading.Lock] = defaultdict(threading.Lock)
+"""By database file."""
+
+
+class DatabaseWrapper(base.DatabaseWrapper):
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        self._held: threading.Lock | None = None
+        self.execute_wrappers.append(self._execute_in_turn)
+
+    @contextmanager
+    def turn_for(self, statement: str) -> Iterator[None]:
+        """A statement that begins a transaction keeps the turn until that has ended."""
+        if not self.connection.in_transaction and statement.lstrip().startswith(_WRITES):
+            turn = _turns[str(self.settings_dict["NAME"])]
+            self._held = turn if turn.acquire(timeout=LONGEST_WAIT_SECONDS) else None
+        try:
+            yield
+        finally:
+            if not self.connection.in_transaction:
+                self._end_turn()
+
+    def _execute_in_turn(self, execute: Callable[..., Any], statement: str, *rest: Any) -> Any:
+        with self.turn_for(statement):
+            return execute(statement, *rest)
+
+    def commit(self) -> None:
+        try:
+            super().commit()
+        finally:
+            self._end_turn()
+
+    def rollback(self) -> None:
+        try:
+            super().rollback()
+        finally:
+            self._end_turn()
+
+    def close(self) -> None:
+        try:
+            super().close()
+        finally:
+            self._end_turn()
+
+    def _end_turn(self) -> None:
+        if self._held:
+            self._held.release()
+            self._held = None
