@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterator, Sequence
+from itertools import chain
 from typing import Any
 
 import numpy as np
@@ -10,6 +11,7 @@ from numpy.typing import NDArray
 from agents.models import Kind, Player
 from leaderboard.maths.seats import Seats, pooled
 from leaderboard.models import PlayerSummary, Rating
+from leaderboard.standings import storing
 
 RIVALS = 50
 _HOUR = 3600
@@ -35,24 +37,27 @@ def refresh(
     made = dict(stored.values_list("player", "fingerprint"))
     marks = {player: f"{rating.games} {rating.mu:.6f}" for player, rating in ratings.items()}
     moved = [player for player in marks if everything or marks[player] != made.get(player)]
-    fields = dict(summarise(table, roles, moved, solo=solo))
-    if humanity.pk in fields:
-        together = pooled(table, persons, humanity.pk)
-        fields |= summarise(together, roles, [humanity.pk], solo=solo)
-        fields[humanity.pk]["history"] = fields[humanity.pk]["history"] if solo else []
-    PlayerSummary.objects.bulk_create(
-        [
-            PlayerSummary(
-                ladder_id=ladder, game=game, player_id=p, fingerprint=marks[p], **fields[p]
-            )
-            for p in moved
-        ],
-        batch_size=500,
-        update_conflicts=True,
-        unique_fields=["player", "game", "ladder"],
-        update_fields=["fingerprint", "seats", "roles", "rivals", "history"],
+    fields = summarise(
+        table, roles, [player for player in moved if player != humanity.pk], solo=solo
+    )
+    if humanity.pk in moved:
+        fields = chain(fields, _summarise_people(table, roles, persons, humanity, solo=solo))
+    storing.renew(
+        stored,
+        (
+            PlayerSummary(ladder_id=ladder, game=game, player_id=p, fingerprint=marks[p], **own)
+            for p, own in fields
+        ),
     )
     stored.filter(player__in=made.keys() - marks.keys()).delete()
+
+
+def _summarise_people(
+    table: Seats, roles: Sequence[str], persons: list[int], humanity: Player, *, solo: bool
+) -> Iterator[tuple[int, dict[str, Any]]]:
+    together = pooled(table, persons, humanity.pk)
+    for player, fields in summarise(together, roles, [humanity.pk], solo=solo):
+        yield player, fields if solo else fields | {"history": []}
 
 
 def _pool_people(

@@ -6,7 +6,6 @@ from datetime import UTC, datetime
 
 import numpy as np
 from django.contrib.humanize.templatetags.humanize import ordinal
-from django.db import transaction
 from django.db.models import Q, Sum
 
 from agents import people
@@ -16,9 +15,7 @@ from leaderboard.maths.ranking import HUMANITY, Game, Ranking, Row
 from leaderboard.maths.seats import VIEWS, Seats, View
 from leaderboard.models import GameSummary, Ladder, Rating, Standing, open_ladder
 from leaderboard.rules import UNLINKED
-from leaderboard.standings import player_summaries, seats
-
-_BATCH = 500
+from leaderboard.standings import player_summaries, seats, storing
 
 
 def refresh(*, everything: bool = False) -> None:
@@ -109,15 +106,18 @@ class _Refresh:
             "clean_only": view.clean,
             "verified": view.verified,
         }
-        standings = [standing_of(row, self._humanity.pk, **where) for row in rows]
-        with transaction.atomic():
-            Standing.objects.filter(**where).delete()
-            Standing.objects.bulk_create(standings, batch_size=_BATCH)
+        in_order = sorted(rows, key=lambda row: _player_of(row, self._humanity.pk))
+        standings = (standing_of(row, self._humanity.pk, **where) for row in in_order)
+        storing.replace(Standing.objects.filter(**where), standings)
+
+
+def _player_of(row: Row, humanity: int) -> int:
+    return humanity if row.player == HUMANITY else row.player
 
 
 def standing_of(row: Row, humanity: int, **where: object) -> Standing:
     return Standing(
-        player_id=humanity if row.player == HUMANITY else row.player,
+        player_id=_player_of(row, humanity),
         played_at=datetime.fromtimestamp(row.played_at, UTC),
         games_played=row.games_played,
         coverage=row.coverage,

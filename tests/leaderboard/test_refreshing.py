@@ -1,4 +1,4 @@
-"""Standings catch up soon after an outage."""
+"""Standings are stored whole, and catch up soon after an outage."""
 
 import time
 from datetime import timedelta
@@ -7,9 +7,11 @@ import pytest
 from django.db import OperationalError
 from django.utils import timezone
 
+from agents.models import Player
 from arena_lib import broker, child_process, leases
 from leaderboard import tasks
-from leaderboard.models import Refresh
+from leaderboard.models import Refresh, Standing
+from leaderboard.standings import storing
 
 pytestmark = pytest.mark.django_db(transaction=True)
 
@@ -42,3 +44,22 @@ def test_the_rest_after_a_refit_does_not_grow_with_time_spent_waiting(offers, mo
     monkeypatch.setattr(child_process, "run", lambda *_: time.sleep(0.5))
     tasks.refresh_standings(offers[0])
     assert Refresh.objects.get().not_before < timezone.now() + timedelta(seconds=1)
+
+
+@pytest.mark.parametrize(("before", "after"), [(7, 7), (7, 6), (7, 2), (2, 7), (7, 0)])
+def test_a_board_that_is_stored_in_parts_replaces_all_of_the_old_one(monkeypatch, before, after):
+    monkeypatch.setattr(storing, "ROWS_A_PART", 3)
+    players = [Player.objects.create(name=f"p{number}", kind="remote") for number in range(9)]
+
+    def store(board, chosen, rating):
+        figures = dict.fromkeys(("rating", "low", "high", "cautious"), rating)
+        rows = (Standing(player=p, board=board, clean_only=False, **figures) for p in chosen)
+        storing.replace(Standing.objects.filter(board=board), rows)
+
+    store("another", players, 0.0)
+    store("this", players[-before:], 1.0)
+    store("this", players[:after], 2.0)
+
+    stored = Standing.objects.filter(board="this").order_by("player")
+    assert list(stored.values_list("player", "rating")) == [(p.pk, 2.0) for p in players[:after]]
+    assert Standing.objects.filter(board="another").count() == len(players)

@@ -1,0 +1,50 @@
+"""Storing a row for each of many players. On SQLite moves wait meanwhile, so it goes in parts.
+
+Give the rows as a generator: moves are stored while it makes the next part.
+"""
+
+from collections.abc import Iterable, Iterator
+from contextlib import nullcontext
+from itertools import islice
+from typing import TypeVar
+
+from django.db import connection, transaction
+from django.db.models import QuerySet
+
+from arena_lib import sql
+from leaderboard.models import PlayerSummary, Standing
+
+R = TypeVar("R", Standing, PlayerSummary)
+
+ROWS_A_PART = 250
+
+
+def replace(stored: QuerySet[R], rows: Iterable[R]) -> None:
+    """Replace all that is stored with these rows, which are in order of player."""
+    with nullcontext() if connection.vendor == "sqlite" else transaction.atomic():
+        rest = stored
+        for part in _parts(rows):
+            if len(part) < ROWS_A_PART:
+                _swap(rest, part)
+                return
+            _swap(rest.filter(player__lte=part[-1].player_id), part)
+            rest = stored.filter(player__gt=part[-1].player_id)
+        rest.delete()
+
+
+def renew(stored: QuerySet[R], rows: Iterable[R]) -> None:
+    """Replace only these players' rows."""
+    for part in _parts(rows):
+        _swap(stored.filter(player__in=[row.player_id for row in part]), part)
+
+
+def _parts(rows: Iterable[R]) -> Iterator[list[R]]:
+    remaining = iter(rows)
+    while part := list(islice(remaining, ROWS_A_PART)):
+        yield part
+
+
+@transaction.atomic(savepoint=False)
+def _swap(old: QuerySet[R], new: list[R]) -> None:
+    old.delete()
+    sql.insert(*new)
