@@ -72,7 +72,7 @@ def keep_tickets() -> None:
     """
     willing = Q(owner__isnull=False) | Q(endpoint__daily_budget__isnull=False)
     willing |= Q(endpoint__queues=True)
-    hosted = Player.objects.active().filter(willing, kind=Kind.HOSTED)
+    hosted = Player.objects.active().filter(willing, kind=Kind.HOSTED, endpoint__isnull=False)
     for player in _without_the_busy(list(hosted.select_related("endpoint"))):
         with transaction.atomic():
             if Endpoint.objects.select_for_update(skip_locked=True).filter(pk=player.pk).first():

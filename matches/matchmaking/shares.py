@@ -19,10 +19,11 @@ HOSTED_MATCHES = 256
 
 _HELD = f"""
     SELECT (SELECT count(*) FROM matches_ticket WHERE player_id = ANY(%s) AND {WAITING}) + (
-        SELECT count(*) FROM matches_seat s JOIN matches_match m ON m.id = s.match_id
-        WHERE player_id = ANY(%s) AND s.ended_at IS NULL AND m.ended_at IS NULL
+        SELECT count(*) FROM matches_seat s WHERE player_id = ANY(%s) AND ended_at IS NULL
+        AND (SELECT ended_at FROM matches_match WHERE id = s.match_id) IS NULL
     )
 """
+"""Given a join, Postgres would go through every open match."""
 
 
 def refusal(player: Player) -> str:
