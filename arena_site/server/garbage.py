@@ -17,7 +17,7 @@ BLOCKS_A_CONNECTION = 275
 _NEVER = 2**30
 
 
-async def keep_collecting(connections: Sized) -> None:
+async def keep_collecting(connections: Sized = ()) -> None:
     def explained() -> int:
         return BLOCKS_A_CONNECTION * len(connections)
 

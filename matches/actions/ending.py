@@ -17,6 +17,11 @@ from matches.runtime.hub import Update
 
 GAME_FAILED = "The game itself failed. The admins have been told."
 
+_LEAVE = """
+    UPDATE matches_seat SET "left" = %s WHERE match_id = %s AND number = %s AND "left" = ''
+    RETURNING id
+"""
+
 
 def leave(seat: Seat) -> None:
     """Resign. A seat that the game has already eliminated leaves without forfeiting."""
@@ -44,7 +49,7 @@ def forfeit(match: Match, seat: int, why: Left, reason: str = "") -> None:
 
     If this ends the match, `reason` is given in place of the usual words for `why`.
     """
-    if match.ended or not match.seats.filter(number=seat, left="").update(left=why):
+    if match.ended or not sql.run(_LEAVE, str(why), match.pk, seat):
         return
     if match.status == Status.LIVE:
         # A run's match has no clock, and no worker that could play on for the seat.

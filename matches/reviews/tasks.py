@@ -31,7 +31,7 @@ def ask_for(match_ids: Iterable[int]) -> None:
 
 
 def offer() -> None:
-    """Every web process calls this every second or so."""
+    """The leading web process calls this every second or so."""
     with suppress(RedisError):
         if cache.get(_BUSY):
             return

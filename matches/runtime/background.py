@@ -12,7 +12,7 @@ from django.conf import settings
 from django.utils import timezone
 
 from arena_lib import sql
-from arena_lib.threads import OUTAGES, in_slices, upkeep
+from arena_lib.threads import OUTAGES, SLICE, in_slices, upkeep
 from leaderboard.tasks import offer_refresh
 from matches.matchmaking import managed, matchmaker, queue, self_queueing
 from matches.reviews import tasks as reviews
@@ -32,7 +32,11 @@ MANAGER_SECONDS = 1.0
 REVIEW_SECONDS = 1.0
 DEMO_SECONDS = 0.5
 CHECK_SECONDS = 2.0
+SLICE_SECONDS = 0.3
+"""Between the checks of one slice of the followed matches and the next."""
 STOP_SECONDS = 2.0
+RESTS_A_JOB, LONGEST_REST = 50, 1.5
+"""On a large site the leader's jobs are slow. Each then rests so many times as long as it took."""
 
 _QUEUE = ("queue", 0)
 _CHECK = "SELECT id, version, deadline < %s FROM matches_match WHERE id = ANY(%s)"
@@ -62,13 +66,14 @@ async def _begin() -> None:
     await _attempt(partial(upkeep.run, nodes.beat))
     loops = [
         _every(nodes.BEAT_SECONDS, partial(upkeep.run, nodes.beat)),
-        _every(SWEEP_SECONDS, partial(_if_leader, sweeper.sweep)),
+        _lead(SWEEP_SECONDS, sweeper.sweep),
+        _every(CHECK_SECONDS, _renew_tickets),
         _every(CHECK_SECONDS, _check_followed),
         _every(CHECK_SECONDS, connection_limits.close_revoked),
         _every(SELF_QUEUE_SECONDS, partial(_if_leader, self_queueing.keep_tickets)),
-        _every(STANDINGS_SECONDS, partial(_if_leader, offer_refresh)),
-        _every(MANAGER_SECONDS, partial(_if_leader, managed.manager().keep_time)),
-        _every(REVIEW_SECONDS, partial(_if_leader, reviews.offer)),
+        _lead(STANDINGS_SECONDS, offer_refresh),
+        _lead(MANAGER_SECONDS, managed.manager().keep_time),
+        _lead(REVIEW_SECONDS, reviews.offer),
         _every(REST_A_TICKET, _pair),
         _every(1.0, hub.relay),
     ]
@@ -94,6 +99,14 @@ async def _every(seconds: float, job: Callable[[], Awaitable[None]]) -> None:
     while True:
         await _attempt(job)
         await asyncio.sleep(seconds)
+
+
+async def _lead(seconds: float, job: Callable[[], None]) -> None:
+    while True:
+        started = time.monotonic()
+        await _attempt(partial(_if_leader, job))
+        rest = min(LONGEST_REST, RESTS_A_JOB * (time.monotonic() - started))
+        await asyncio.sleep(max(seconds, rest))
 
 
 async def _if_leader(job: Callable[..., None], *arguments: object) -> None:
@@ -123,16 +136,19 @@ async def _pair() -> None:
     await asyncio.sleep(REST_A_TICKET * sum(time.monotonic() - at < 1 for at in _ticket_times))
 
 
-async def _check_followed() -> None:
-    """Renew our sockets' tickets, and poll for changes that the channel layer failed to deliver."""
+async def _renew_tickets() -> None:
     if tickets := hub.followed("ticket"):
         for ticket in await upkeep.run(queue.renew, tickets):
             hub.wake(("ticket", ticket), 1)
-    overdue = []
-    for matches in in_slices(hub.followed("match")):
-        for match, version, is_due in await upkeep.run(sql.run, _CHECK, timezone.now(), matches):
+
+
+async def _check_followed() -> None:
+    """Poll for changes that the channel layer failed to deliver."""
+    for matches in list(in_slices(hub.followed("match"))) or [[]]:
+        found = await upkeep.run(sql.run, _CHECK, timezone.now(), matches) if matches else []
+        for match, version, _ in found:
             hub.wake_if_new(("match", match), version)
-            if is_due:
-                overdue.append(match)
-    if nodes.leader() != nodes.THIS_NODE:
-        await upkeep.run(sweeper.sweep_own, overdue)
+        if nodes.leader() != nodes.THIS_NODE:
+            await upkeep.run(sweeper.sweep_own, [match for match, _, is_due in found if is_due])
+        if len(matches) == SLICE:
+            await asyncio.sleep(SLICE_SECONDS)

@@ -13,6 +13,8 @@ from matches.models import Ticket
 WAITING = "match_id IS NULL AND expires_at > %s"
 OPEN = "FROM matches_match m WHERE ended_at IS NULL AND visibility <> 'private'"
 REUSE_SECONDS = 1.0
+ROWS_A_SECOND = 2_000
+"""A count is reused for a second more for each so many rows that it counted."""
 PROCESSES = 20
 """A cached count assumes that up to this many processes admit tickets as fast as this one."""
 LONG_QUEUE = 100
@@ -27,13 +29,14 @@ _COUNT_OPEN_OR_COMING = f"SELECT count(*) + ({_COUNT_WAITING}) / 2 {OPEN}"
 class _LastCount:
     value: int = 0
     taken_at: float = -math.inf
+    _counted: int = 0
 
     @property
     def is_recent(self) -> bool:
-        return time.monotonic() - self.taken_at < REUSE_SECONDS
+        return time.monotonic() - self.taken_at < REUSE_SECONDS + self._counted / ROWS_A_SECOND
 
     def keep(self, counted: int) -> int:
-        self.value, self.taken_at = counted, time.monotonic()
+        self.value, self._counted, self.taken_at = counted, counted, time.monotonic()
         return counted
 
 

@@ -152,7 +152,7 @@ class Socket(AsyncWebsocketConsumer):
     def _wake(self, version: int, update: Update | None) -> None:
         if not self.has_seen(version):
             self._changes.append((version, update))
-            if not self._in_command and (self._reader is None or self._reader.done()):
+            if not self._in_command and self._reader is None:
                 self._reader = asyncio.create_task(self._handle_changes())
 
     async def catch_up(self) -> None:
@@ -164,6 +164,7 @@ class Socket(AsyncWebsocketConsumer):
     async def _handle_changes(self) -> None:
         async with self._busy:
             await self._try_to_catch_up()
+            self._reader = None
 
     async def _try_to_catch_up(self) -> None:
         try:

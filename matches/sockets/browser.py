@@ -8,7 +8,7 @@ from django.template.loader import render_to_string
 
 from agents.models import Player
 from agents.people import visitor
-from arena_games.steps import Line, View
+from arena_games.steps import Line, View, view_for
 from arena_lib.threads import playing, queueing
 from matches.actions import ending
 from matches.matchmaking import parties
@@ -144,6 +144,7 @@ class BrowserSeatSocket(BrowserSocket, SeatSocket):
 
     def __init__(self) -> None:
         super().__init__()
+        self.view: View = {}
         self._scene = Scene()
         self._shown: object = None
         self._drawing: str | None = None
@@ -153,6 +154,7 @@ class BrowserSeatSocket(BrowserSocket, SeatSocket):
         self._position: View = {}
 
     def note(self, move: Move) -> None:
+        self.view = view_for(self.seat.number, move.views)
         self._pause.note(self.seat.number, move)
 
     async def send_error(self, message: str) -> None:

@@ -8,7 +8,7 @@ from typing import Any, ClassVar
 from prometheus_client import Histogram
 
 from agents.models import Player
-from arena_games.steps import Line, View, lines_for, view_for
+from arena_games.steps import Line, lines_for
 from arena_lib import failures
 from arena_lib.batches import Batcher
 from arena_lib.threads import OUTAGES, moving, playing
@@ -56,7 +56,6 @@ class SeatSocket(Socket):
 
     def __init__(self) -> None:
         super().__init__()
-        self.view: View = {}
         self._id = uuid.uuid4().hex
         self._version = -1
         self._last_move = -1
@@ -69,7 +68,7 @@ class SeatSocket(Socket):
         """Called with each move once and in order, before it is shown."""
 
     async def show(self, lines: list[Line]) -> None:
-        """Present `self.match`, `self.view` and the lines that are new to this socket."""
+        """Present `self.match`, and the lines that are new to this socket."""
         raise NotImplementedError
 
     async def connect(self) -> None:
@@ -129,7 +128,7 @@ class SeatSocket(Socket):
         for move in moves:
             self.note(move)
         if moves:
-            self._last_move, self.view = moves[-1].number, view_for(number, moves[-1].views)
+            self._last_move = moves[-1].number
         await self.show([line for move in moves for line in lines_for(number, move.messages)])
 
     @property

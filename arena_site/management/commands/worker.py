@@ -1,5 +1,7 @@
+import asyncio
 import os
 import signal
+import threading
 from typing import Any
 
 from django.conf import settings
@@ -8,6 +10,7 @@ from django.core.management import BaseCommand, CommandError
 from arena_games.referee.pool import referees
 from arena_site import celery
 from arena_site.operations.preparation import prepare_database
+from arena_site.server import garbage
 
 DATABASE_CONNECTIONS = 8
 
@@ -29,6 +32,7 @@ class Command(BaseCommand):
             # Turns in flight go to another worker when their leases end; referees follow us out.
             signal.signal(stop, lambda *_: os._exit(0))
         worker = celery.worker()
+        threading.Thread(target=asyncio.run, args=[garbage.keep_collecting()], daemon=True).start()
         self.stdout.write("The worker is ready. Ctrl-C stops it.")
         self.stdout.flush()
         worker.start()
