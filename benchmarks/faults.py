@@ -41,6 +41,7 @@ def main() -> None:
             most_seconds=600 + 10 * max(options.faults, options.matches),
             long_outages=0.1,
             longest_pause=1,
+            longest_thought=0.1 * options.sites,
             stop_after=60 * options.minutes,
             web_processes=1 + (number == 0),
         )

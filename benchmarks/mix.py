@@ -24,7 +24,9 @@ from tests.harness.standalone import enrol, running_site
 
 GAMES = ("Chess-v0", "Poker-v0", "SecretMafia-v0")
 THINK_SECONDS = 20
-RAMP_SECONDS, SECONDS = 120, 40
+RAMP_SECONDS, SECONDS = 150, 40
+QUEUEING = 1.04
+"""There are this many players for each seat, since some are always between matches."""
 MODELS_A_GAME = 10
 _THOUGHT = "If I play [e2e4] or [Call] here, then Player 3 — who doubts me — may answer in kind. "
 _SPEECH = "I have listened to everybody, and I am still not sure whom to trust. " * 4
@@ -113,7 +115,7 @@ async def measure(site: Any, names: dict[str, list[str]]) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--matches", type=int, default=1000)
-    each = -(-parser.parse_args().matches // len(GAMES))
+    each = round(QUEUEING * parser.parse_args().matches / len(GAMES))
     with (
         closing(Endpoint()) as endpoint,
         running_site("production", ARENA_ALLOW_PRIVATE_ENDPOINTS="on") as site,

@@ -23,6 +23,7 @@ class Clients:
     origins: Sequence[str]
     """Every socket goes to one of these, at random."""
     chance: random.Random
+    longest_thought: float
     acknowledged: dict[tuple[int, str, int], str] = field(default_factory=dict)
     """Replies, by match, player and turn."""
     ended: set[int] = field(default_factory=set)
@@ -81,7 +82,7 @@ class Clients:
                 turn = message["turn"]
                 rolled = "[roll]" if turn % 4 else "[hold]"
                 move = first_listed(message["observation"]) if game == GAMES[0] else rolled
-                await asyncio.sleep(self.chance.uniform(0, 0.1))
+                await asyncio.sleep(self.chance.uniform(0, self.longest_thought))
                 reply = f"Turn {turn} of {name}: {move}"
                 times = await self._send(seat, command="action", action=reply, turn=turn)
                 unanswered += [(turn, reply)] * times

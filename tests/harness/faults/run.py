@@ -36,6 +36,7 @@ class Plan:
     """The share of outages that may last that long. The others last up to a second."""
     longest_pause: float = 3
     """Between faults."""
+    longest_thought: float = 0.1
     stop_after: float = math.inf
     """Seconds after which no further fault is begun."""
     web_processes: int = 1
@@ -68,7 +69,9 @@ def fault_run(plan: Plan) -> Findings:
             proxy.site = site
             cleanup.callback(proxy.stop)
         _add_hosted_model(first, cleanup.enter_context(closing(Endpoint())))
-        clients = Clients([proxy.ws_url for proxy in proxies], random.Random(plan.seed))
+        clients = Clients(
+            [proxy.ws_url for proxy in proxies], random.Random(plan.seed), plan.longest_thought
+        )
         injector = Injector(
             sites,
             proxies,
