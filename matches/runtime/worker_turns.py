@@ -6,6 +6,7 @@ from agents.hosting.turns import OverBudgetError
 from agents.models import Call, Kind, Player
 from agents.providers.outcomes import EndpointError
 from agents.replies import Turn, get_reply
+from arena_games import prompts
 from matches.actions import allowances, banning, ending, saving
 from matches.actions.moving import submit_move
 from matches.models import Left, Match, Seat
@@ -29,10 +30,10 @@ def play(match: Match, seat: Seat, player: Player, *, may_restart: bool = True) 
     if not is_bot and player.is_stopped:
         banning.remove_from_match(seat)
         return
-    is_chat = not is_bot and player.endpoint.prompt == "chat"
-    columns = (*_PLAYED, "reply") if is_chat else _PLAYED
+    needs_replies = not is_bot and prompts.repeats_replies(player.endpoint.prompt)
+    columns = (*_PLAYED, "reply") if needs_replies else _PLAYED
     moves = saving.moves_of(match, match.move_count - 1 if is_bot else -1, columns)
-    if not is_chat:  # Only a chat repeats the replies, which can be large.
+    if not needs_replies:  # Or reading one would fetch it from the database.
         for move in moves:
             move.reply = ""
     turn = Turn(

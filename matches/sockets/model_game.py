@@ -61,8 +61,8 @@ class GameSocket(SeatSocket):
             self._invalid = _invalid_fields(move)
         if self._style and (game := catalog.games().get(self.match.game)):
             self._history = self._history or prompts.SeatHistory(game, self.seat.number)
-            # Only a chat repeats the replies, which can be large.
-            self._history.add(move, move.seat, move.reply if self._style.format == "chat" else "")
+            reply = move.reply if prompts.repeats_replies(self._style.format) else ""
+            self._history.add(move, move.seat, reply)
 
     def identify(self) -> Player | None:
         return registration.authenticate(self.parameter("token"))

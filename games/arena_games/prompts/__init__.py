@@ -22,6 +22,7 @@ __all__ = [
     "build",
     "latest_request",
     "listed_moves",
+    "repeats_replies",
     "with_system",
 ]
 
@@ -67,6 +68,11 @@ def build(history: SeatHistory, style: Style) -> list[ChatMessage]:
         messages.append(_message("assistant", turn.after.answer or "(no answer)"))
         messages.append(_message("user", _request(history, [turn], style)))
     return messages
+
+
+def repeats_replies(format_name: str) -> bool:
+    """Otherwise a history can do without the replies, which can be large."""
+    return format_name == "chat"
 
 
 def latest_request(history: SeatHistory, style: Style) -> str:
