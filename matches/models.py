@@ -369,6 +369,9 @@ class Node(models.Model):
 
     id = models.UUIDField(primary_key=True)
     seen_at = models.DateTimeField()
+    replaced = models.BooleanField(
+        default=False, db_default=False, help_text="Another has started since it stopped."
+    )
 
     def __str__(self) -> str:
         return str(self.pk)

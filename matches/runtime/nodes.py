@@ -11,7 +11,7 @@ from datetime import datetime, timedelta
 
 from django.conf import settings
 from django.db import transaction
-from django.db.models import F
+from django.db.models import F, Q, QuerySet
 from django.utils import timezone
 
 from arena_lib import sql
@@ -26,6 +26,9 @@ BEAT_SECONDS = 0.5
 MISSED_BEATS = timedelta(seconds=2)
 """A gap between heartbeats that is longer than this is an outage."""
 DEAD_AFTER = timedelta(seconds=10)
+MISSED_FOR = timedelta(seconds=60)
+"""A process that is not replaced within this time was probably stopped for good."""
+TIME_TO_DIAL = timedelta(seconds=10)
 FORGOTTEN_AFTER = timedelta(days=1)
 
 _up_since = [timezone.now()]
@@ -49,18 +52,15 @@ def beat() -> None:
             _make_up_for_the_proxy(pulse.reached_at or heard_at)
             pulse.reached_at = heard_at
         if (silence := timezone.now() - last_seen(THIS_NODE)) > MISSED_BEATS:
-            # If this process was frozen for N seconds, each of its players gets at least N more to
-            # move, up to a full turn. Other processes may have been up, but cannot serve our
-            # sockets.
-            least = timezone.now() + min(silence, timedelta(seconds=settings.ARENA_TURN_SECONDS))
-            _lock_in_order(seats__node=THIS_NODE)
-            clocks.filter(seats__node=THIS_NODE, deadline__lt=least).update(deadline=least, **later)
+            _make_up_for_this_process(silence)
             _up_since[0] = timezone.now()
         now = timezone.now()
         leads = pulse.leader if pulse.leader and not is_unresponsive(pulse.leader) else THIS_NODE
         Pulse.objects.update(seen_at=now, reached_at=pulse.reached_at, leader=leads)
-        if not Node.objects.filter(pk=THIS_NODE).update(seen_at=now):
+        if not Node.objects.filter(pk=THIS_NODE).update(seen_at=now, replaced=False):
             Node.objects.filter(seen_at__lt=now - FORGOTTEN_AFTER).delete()
+            # If the longest silent is still running, its next heartbeat undoes this.
+            Node.objects.filter(pk__in=_expected().order_by("seen_at")[:1]).update(replaced=True)
             Node.objects.create(pk=THIS_NODE, seen_at=now)
     _leader[0] = leads
 
@@ -74,10 +74,30 @@ def resign() -> None:
     Pulse.objects.filter(leader=THIS_NODE).update(leader=None)
 
 
-def _lock_in_order(**having: object) -> None:
+def _lock_in_order(*having: Q) -> None:
     """As seats that join do, or the two could deadlock when everybody reconnects."""
-    clocks = Match.objects.open().filter(**having).select_for_update(of=["self"], no_key=True)
+    clocks = Match.objects.open().filter(*having).select_for_update(of=["self"], no_key=True)
     list(clocks.order_by("pk").values_list("pk"))
+
+
+def _make_up_for_this_process(silence: timedelta) -> None:
+    """It has just started, or was frozen. Other processes may have been up meanwhile.
+
+    They cannot serve its sockets, so its players get as long as it was silent, up to a full turn.
+    A seat that has no socket may have been dialling this process, and gets time to dial again.
+    """
+    own = min(silence, timedelta(seconds=settings.ARENA_TURN_SECONDS))
+    ours, dialling = Q(seats__node=THIS_NODE), Q(seats__node=None)
+    _lock_in_order(ours | dialling)
+    for whose, time in ((ours, own), (dialling, min(own, TIME_TO_DIAL))):
+        least = timezone.now() + time
+        clocks = Match.objects.open().filter(whose, deadline__lt=least)
+        clocks.update(deadline=least, version=F("version") + 1)
+    _excuse_absences()
+
+
+def _excuse_absences() -> None:
+    Ticket.objects.filter(match__status=Status.WAITING).update(cut=True)
 
 
 def _make_up_for_the_proxy(silent_since: datetime) -> None:
@@ -96,7 +116,7 @@ def _make_up_for_the_proxy(silent_since: datetime) -> None:
     # A turn that began meanwhile, after a worker's move, starts now.
     begun = clocks.filter(turn_started_at__gt=noticed_at).exclude(deadline=None)
     begun.update(deadline=now + timedelta(seconds=settings.ARENA_TURN_SECONDS), **later)
-    Ticket.objects.filter(match__status=Status.WAITING).update(cut=True)
+    _excuse_absences()
 
 
 def reached_until() -> datetime | None:
@@ -113,6 +133,17 @@ def last_seen(node: uuid.UUID) -> datetime:
 
 def is_unresponsive(node: uuid.UUID) -> bool:
     return node != THIS_NODE and timezone.now() - last_seen(node) > MISSED_BEATS
+
+
+def is_one_missing() -> bool:
+    """Whether a web process has stopped and not been replaced yet. A dial may be sent to it."""
+    return _expected().filter(seen_at__lt=timezone.now() - MISSED_BEATS).exists()
+
+
+def _expected() -> QuerySet[Node]:
+    """The other processes that should be running."""
+    recent = Node.objects.filter(seen_at__gt=timezone.now() - MISSED_FOR, replaced=False)
+    return recent.exclude(pk=THIS_NODE)
 
 
 def is_dead(node: uuid.UUID) -> bool:

@@ -78,12 +78,12 @@ def _void_no_show(match: Match) -> None:
     """Void a match to which a seat never connected.
 
     A player is not blamed if the process that held its ticket is down, since it may never have been
-    told of the match.
+    told of the match. While any process is down, an absence counts only as a cut.
     """
     places = Ticket.objects.filter(match=match).values_list("player", "node", "cut")
     excused = [player for player, node, _ in places if node and nodes.is_unresponsive(node)]
     absent = match.seats.filter(joined=False).exclude(player__in=excused)
-    absent.update(left=Left.NO_SHOW)
+    absent.update(left=Left.CUT_OFF if nodes.is_one_missing() else Left.NO_SHOW)
     absent.filter(player__in=[player for player, _, cut in places if cut]).update(left=Left.CUT_OFF)
     ending.void(match, "A player never connected. You may queue again.")
 
@@ -92,8 +92,11 @@ def _time_out(match: Match, seat: Seat) -> None:
     """Forfeit a seat whose clock ran out.
 
     While the seat is connected, only the process that holds its socket may do so, because only that
-    process knows whether a reply has arrived.
+    process knows whether a reply has arrived. A seat that hung up may be dialling a process that
+    is down.
     """
+    if seat.node is None and nodes.is_one_missing():
+        return
     if seat.node is None or seat.node == nodes.THIS_NODE:
         if not nodes.holds_a_reply(match.pk):
             ending.forfeit(match, seat.number, Left.TIMED_OUT)

@@ -118,12 +118,66 @@ def a_process(silent_for=0):
 
 
 def test_a_player_whose_queue_socket_we_dropped_is_no_no_show(new_match):
+    nodes.beat()
     match = new_match(absent=[0, 1])
-    for seat, node in zip(match.seats.all(), [a_process(silent_for=20), a_process()], strict=True):
+    for seat, node in zip(match.seats.all(), [a_process(silent_for=90), a_process()], strict=True):
         queue.enqueue(seat.player, catalog.resolve(["TicTacToe"]))
         Ticket.objects.filter(player=seat.player).update(match=match, node=node)
     expire(match)
     assert (match.status, [seat.left for seat in match.seats.all()]) == ("void", ["", "no_show"])
+
+
+def start_this_process():
+    Node.objects.filter(pk=nodes.THIS_NODE).delete()
+    nodes.beat()
+
+
+def test_nobody_is_a_no_show_while_a_process_is_down_or_starting(new_match):
+    def absent_with_a_ticket():
+        match = new_match(absent=[0])
+        ticket = queue.enqueue(match.seats.first().player, catalog.resolve(["TicTacToe"]))
+        Ticket.objects.filter(pk=ticket.pk).update(match=match)
+        return match
+
+    nodes.beat()
+    a_process(silent_for=20)
+    while_down, while_starting = absent_with_a_ticket(), absent_with_a_ticket()
+    expire(while_down)
+    start_this_process()
+    expire(while_starting)
+    expire(afterwards := absent_with_a_ticket())
+    left = [match.seats.first().left for match in (while_down, while_starting, afterwards)]
+    assert left == ["cut_off", "cut_off", "no_show"]
+
+
+def test_a_seat_that_hung_up_has_until_every_process_is_back_and_then_time_to_dial(new_match):
+    nodes.beat()
+    match = new_match()
+    match.seats.update(node=None)
+    a_process(silent_for=20), a_process(silent_for=20)
+    for _ in range(2):
+        expire(match)
+        assert match.status == "live"
+        start_this_process()
+        assert round(Match.objects.get().seconds_left()) == 10
+    expire(match)
+    assert match.seats.first().left == "timed_out"
+
+
+def test_a_process_that_is_replaced_at_once_is_not_waited_for(db):
+    killed = a_process()
+    start_this_process()
+    Node.objects.filter(pk=killed).update(seen_at=timezone.now() - timedelta(seconds=5))
+    assert not nodes.is_one_missing()
+
+
+def test_a_process_that_never_returns_only_delays_a_quitters_loss(new_match):
+    nodes.beat()
+    match = new_match()
+    match.seats.update(node=None)
+    a_process(silent_for=61)
+    expire(match)
+    assert match.seats.first().left == "timed_out"
 
 
 def test_a_reply_that_we_are_slow_to_commit_does_not_lose_on_time(new_match):
