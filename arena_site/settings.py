@@ -14,7 +14,6 @@ django_stubs_ext.monkeypatch()
 _PACKAGE = Path(__file__).resolve().parent
 _IN_CHECKOUT = (_PACKAGE.parent / "manage.py").exists()
 _ASSETS = _PACKAGE.parent if _IN_CHECKOUT else _PACKAGE
-_ON_POSTGRES = bool(environment.text("DATABASE_URL"))
 
 ARENA_DATA_DIR = environment.data_dir(_ASSETS / "data" if _IN_CHECKOUT else Path("~/.arena"))
 ARENA_TURN_SECONDS = environment.seconds("ARENA_TURN_SECONDS", 180, 1, 1800)
@@ -24,7 +23,7 @@ ARENA_ALLOW_PRIVATE_ENDPOINTS = environment.switch("ARENA_ALLOW_PRIVATE_ENDPOINT
 ARENA_API_REGISTRATION = environment.switch("ARENA_API_REGISTRATION", default=True)
 ARENA_RATE_LIMITS = environment.switch("ARENA_RATE_LIMITS", default=True)
 ARENA_PRELOAD_GAMES = environment.switch("ARENA_PRELOAD_GAMES", default=True)
-ARENA_MAX_MATCHES = environment.count("ARENA_MAX_MATCHES", 4_500 if _ON_POSTGRES else 2_000)
+ARENA_MAX_MATCHES = environment.count("ARENA_MAX_MATCHES", 5_000)
 ARENA_METRICS_TOKEN = environment.text("ARENA_METRICS_TOKEN")
 ARENA_DEMO = False  # `arena serve --demo` sets it.
 ARENA_TLS_PORT = 8443  # `arena serve` sets the one that it listens on.
