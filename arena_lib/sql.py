@@ -17,6 +17,7 @@ from django.db import DEFAULT_DB_ALIAS, connections, models
 from pydantic_core import to_json
 
 from arena_lib import prepared
+from arena_lib.slices import in_slices
 
 M = TypeVar("M", bound=models.Model)
 
@@ -121,8 +122,7 @@ def _run_with_values(
 ) -> list[tuple[Any, ...]]:
     """For SQLite. Each statement gives up the GIL, so one takes many rows."""
     one_row, found = f"({', '.join(['%s'] * len(names))})", []
-    for start in range(0, len(rows), _ROWS_A_STATEMENT):
-        part = rows[start : start + _ROWS_A_STATEMENT]
+    for part in in_slices(rows, _ROWS_A_STATEMENT):
         statement = template.format(f"VALUES {', '.join([one_row] * len(part))}")
         found += run(statement, *(value for row in part for value in _values_of(row, names)))
     return found

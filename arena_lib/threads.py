@@ -5,7 +5,7 @@ Channels would put all of it on one thread, where a slow query stalls every sock
 
 import asyncio
 import logging
-from collections.abc import Awaitable, Callable, Iterator
+from collections.abc import Awaitable, Callable
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from functools import partial
@@ -25,7 +25,6 @@ OUTAGES = (OperationalError, InterfaceError, RefereeUnavailableError)
 """Temporary failures on the server's side, which are worth retrying."""
 RETRY_SECONDS = 0.2
 FAILURES_A_WARNING = 100
-SLICE = 500
 
 
 class Executor:
@@ -56,11 +55,6 @@ async def with_retry(attempt: Callable[[], Awaitable[T]]) -> T:
             if tries % FAILURES_A_WARNING == 0:
                 logger.warning("A socket is waiting out a failure: %r", error)
         await asyncio.sleep(RETRY_SECONDS)
-
-
-def in_slices(items: list[T]) -> Iterator[list[T]]:
-    """Split a job over all sockets into batches, so that moves can run in between."""
-    return (items[start : start + SLICE] for start in range(0, len(items), SLICE))
 
 
 def _call(work: Callable[[], T]) -> T:

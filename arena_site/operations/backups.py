@@ -4,7 +4,6 @@ So an old one is brought up to date by the ordinary migrations, and an embedded 
 database is a backup that Postgres can be filled from.
 """
 
-import itertools
 import os
 import sqlite3
 import tempfile
@@ -22,6 +21,7 @@ from django.db.migrations.loader import MigrationLoader
 
 from agents.models import Kind, Player
 from agents.names import HUMANITY
+from arena_lib.slices import in_slices
 from matches.models import Match
 
 _FILE = "backup"
@@ -119,7 +119,7 @@ def _copy(source: str, target: str) -> None:
                 [f.get_db_prep_save(value, database) for f, value in zip(fields, row, strict=True)]
                 for row in stored.values_list(*(f.attname for f in fields)).iterator(_BATCH)
             )
-            while batch := list(itertools.islice(rows, _BATCH)):
+            for batch in in_slices(rows, _BATCH):
                 cursor.executemany(insert, batch)
         for statement in database.ops.sequence_reset_sql(no_style(), models):
             cursor.execute(statement)

@@ -14,7 +14,7 @@ from autobahn.websocket.types import ConnectionDeny
 from daphne.server import Server
 from twisted.internet.defer import Deferred
 
-from arena_lib.threads import in_slices
+from arena_lib.slices import in_slices
 from arena_site.asgi import application
 from arena_site.server import buffers, garbage
 from arena_site.server.accepting import Port

@@ -3,15 +3,15 @@
 Give the rows as a generator: moves are stored while it makes the next part.
 """
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from contextlib import nullcontext
-from itertools import islice
 from typing import TypeVar
 
 from django.db import connection, transaction
 from django.db.models import QuerySet
 
 from arena_lib import sql
+from arena_lib.slices import in_slices
 from leaderboard.models import PlayerSummary, Standing
 
 R = TypeVar("R", Standing, PlayerSummary)
@@ -23,7 +23,7 @@ def replace(stored: QuerySet[R], rows: Iterable[R]) -> None:
     """Replace all that is stored with these rows, which are in order of player."""
     with nullcontext() if connection.vendor == "sqlite" else transaction.atomic():
         rest = stored
-        for part in _parts(rows):
+        for part in in_slices(rows, ROWS_A_PART):
             if len(part) < ROWS_A_PART:
                 _swap(rest, part)
                 return
@@ -34,14 +34,8 @@ def replace(stored: QuerySet[R], rows: Iterable[R]) -> None:
 
 def renew(stored: QuerySet[R], rows: Iterable[R]) -> None:
     """Replace only these players' rows."""
-    for part in _parts(rows):
+    for part in in_slices(rows, ROWS_A_PART):
         _swap(stored.filter(player__in=[row.player_id for row in part]), part)
-
-
-def _parts(rows: Iterable[R]) -> Iterator[list[R]]:
-    remaining = iter(rows)
-    while part := list(islice(remaining, ROWS_A_PART)):
-        yield part
 
 
 @transaction.atomic(savepoint=False)

@@ -12,7 +12,8 @@ from django.conf import settings
 from django.utils import timezone
 
 from arena_lib import sql
-from arena_lib.threads import OUTAGES, SLICE, in_slices, upkeep
+from arena_lib.slices import SLICE, in_slices
+from arena_lib.threads import OUTAGES, upkeep
 from leaderboard.tasks import offer_refresh
 from matches.matchmaking import managed, matchmaker, queue, self_queueing
 from matches.reviews import tasks as reviews
