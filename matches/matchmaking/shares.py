@@ -23,7 +23,7 @@ _HELD = f"""
         AND (SELECT ended_at FROM matches_match WHERE id = s.match_id) IS NULL
     )
 """
-"""Given a join, Postgres would go through every open match."""
+"""It uses a subquery because, with a join, Postgres goes through every open match."""
 
 
 def refusal(player: Player) -> str:

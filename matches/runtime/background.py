@@ -37,7 +37,7 @@ SLICE_SECONDS = 0.3
 """Between the checks of one slice of the followed matches and the next."""
 STOP_SECONDS = 2.0
 RESTS_A_JOB, LONGEST_REST = 50, 1.5
-"""On a large site the leader's jobs are slow. Each then rests so many times as long as it took."""
+"""A slow job of the leader rests for this many times as long as it took, up to the longest rest."""
 
 _QUEUE = ("queue", 0)
 _CHECK = "SELECT id, version, deadline < %s FROM matches_match WHERE id = ANY(%s)"
@@ -145,6 +145,7 @@ async def _renew_tickets() -> None:
 
 async def _check_followed() -> None:
     """Poll for changes that the channel layer failed to deliver."""
+    # With no matches there is still one round, or the sweeper would seem to have stalled.
     for matches in list(in_slices(hub.followed("match"))) or [[]]:
         found = await upkeep.run(sql.run, _CHECK, timezone.now(), matches) if matches else []
         for match, version, _ in found:

@@ -14,7 +14,7 @@ WAITING = "match_id IS NULL AND expires_at > %s"
 OPEN = "FROM matches_match m WHERE ended_at IS NULL AND visibility <> 'private'"
 REUSE_SECONDS = 1.0
 ROWS_A_SECOND = 2_000
-"""A count is reused for a second more for each so many rows that it counted."""
+"""Each time a count grows by this many rows, it is reused for one second longer."""
 PROCESSES = 20
 """A cached count assumes that up to this many processes admit tickets as fast as this one."""
 LONG_QUEUE = 100

@@ -59,7 +59,7 @@ def beat() -> None:
         Pulse.objects.update(seen_at=now, reached_at=pulse.reached_at, leader=leads)
         if not Node.objects.filter(pk=THIS_NODE).update(seen_at=now, replaced=False):
             Node.objects.filter(seen_at__lt=now - FORGOTTEN_AFTER).delete()
-            # If the longest silent is still running, its next heartbeat undoes this.
+            # We replace the one silent for longest. If it still runs, its heartbeat undoes this.
             Node.objects.filter(pk__in=_expected().order_by("seen_at")[:1]).update(replaced=True)
             Node.objects.create(pk=THIS_NODE, seen_at=now)
     _leader[0] = leads

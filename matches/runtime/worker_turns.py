@@ -33,7 +33,7 @@ def play(match: Match, seat: Seat, player: Player, *, may_restart: bool = True) 
     needs_replies = not is_bot and prompts.repeats_replies(player.endpoint.prompt)
     columns = (*_PLAYED, "reply") if needs_replies else _PLAYED
     moves = saving.moves_of(match, match.move_count - 1 if is_bot else -1, columns)
-    if not needs_replies:  # Or reading one would fetch it from the database.
+    if not needs_replies:  # Django would otherwise fetch each reply when it is read.
         for move in moves:
             move.reply = ""
     turn = Turn(
