@@ -34,16 +34,20 @@ def check(posted: QueryDict, state: State) -> None:
     """Raise StalePageError if any of `state` differs from what the form's page showed."""
     if FIELD not in posted:
         return
-    shown = posted.get(FIELD, "").split()
     changes = [
         _change(label, value)
         for label, value in state.items()
-        if _fingerprint(label, value) not in shown
+        if not was_shown(posted, label, value)
     ]
     if changes:
         raise StalePageError(
             f"Nothing was done, because the page was out of date: {'; '.join(changes)}."
         )
+
+
+def was_shown(posted: QueryDict, label: str, value: object) -> bool:
+    """Return whether the form's page showed this value under this label."""
+    return _fingerprint(label, value) in posted.get(FIELD, "").split()
 
 
 def _fingerprint(label: str, value: object) -> str:
