@@ -1,4 +1,4 @@
-"""Telling a database that cannot write, as on a full disk, from one that is briefly away."""
+"""Remembers that the site has lately failed to store something, for `/healthz` and the log."""
 
 import logging
 import math
@@ -6,28 +6,27 @@ import time
 
 logger = logging.getLogger(__name__)
 
+PASSING_SECONDS = 1
+"""A failure that is over sooner, such as a deadlock or one dropped connection, is not noted."""
 REMEMBERED_SECONDS = 5
-_PASSING_ON_SQLITE = ("SQLITE_BUSY", "SQLITE_LOCKED")
-_LASTING_ON_POSTGRES = ("53100", "54", "58")
-"""A full disk, a limit passed, and failed input or output."""
+LOG_SECONDS = 60
 
 _noted_at = _logged_at = -math.inf
 
 
-def is_lasting(error: BaseException) -> bool:
-    """Whether somebody must act before the same work can succeed."""
-    if name := getattr(error.__cause__, "sqlite_errorname", None):
-        return not name.startswith(_PASSING_ON_SQLITE)
-    return str(getattr(error.__cause__, "sqlstate", "")).startswith(_LASTING_ON_POSTGRES)
+def note(error: Exception) -> None:
+    """Record a failure of this process, and log it at most once a minute."""
+    global _logged_at
+    remember()
+    if _noted_at > _logged_at + LOG_SECONDS:
+        _logged_at = _noted_at
+        logger.error("Play is held up until the database can write again: %r", error)
 
 
-def note(error: BaseException) -> None:
-    global _noted_at, _logged_at
-    if is_lasting(error):
-        _noted_at = time.monotonic()
-        if _noted_at > _logged_at + 60:
-            _logged_at = _noted_at
-            logger.error("Play is held up until the database can write again: %s", error)
+def remember() -> None:
+    """Record a failure without logging it, such as one that another process has reported."""
+    global _noted_at
+    _noted_at = time.monotonic()
 
 
 def are_recent() -> bool:

@@ -4,27 +4,36 @@ Channels would put all of it on one thread, where a slow query stalls every sock
 """
 
 import asyncio
-import logging
+import time
 from collections.abc import Awaitable, Callable
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from functools import partial
 from typing import ParamSpec, TypeVar
 
-from django.db import InterfaceError, OperationalError, connection
+from django import db
+from django.db import connection
 
 from arena_games.referee.children import RefereeUnavailableError
 from arena_lib import failures
 
-logger = logging.getLogger(__name__)
-
 P = ParamSpec("P")
 T = TypeVar("T")
 
-OUTAGES = (OperationalError, InterfaceError, RefereeUnavailableError)
-"""Temporary failures on the server's side, which are worth retrying."""
+OUTAGES = (
+    db.OperationalError,
+    db.InterfaceError,
+    db.InternalError,
+    db.ProgrammingError,
+    db.NotSupportedError,
+    RefereeUnavailableError,
+)
+"""Failures on the server's side, which are worth retrying.
+
+Postgres gives a read-only database as an internal error, and a lost privilege as a programming
+error. Only the errors that the values in a statement can cause are left out.
+"""
 RETRY_SECONDS = 0.2
-FAILURES_A_WARNING = 100
 
 
 class Executor:
@@ -46,24 +55,32 @@ async def with_retry(attempt: Callable[[], Awaitable[T]]) -> T:
 
     Turn clocks are extended by the outage. If the socket closes, Daphne cancels its consumer.
     """
-    tries = 0
+    started = time.monotonic()
     while True:
         try:
             return await attempt()
         except OUTAGES as error:
-            tries += 1
-            if tries % FAILURES_A_WARNING == 0:
-                logger.warning("A socket is waiting out a failure: %r", error)
+            if time.monotonic() > started + failures.PASSING_SECONDS:
+                failures.note(error)
         await asyncio.sleep(RETRY_SECONDS)
+
+
+def discard_connection() -> None:
+    """Close this thread's connection for good, so that its next query gets another.
+
+    In the pool, a connection to a server that has been demoted would stay read-only.
+    """
+    with suppress(db.Error):
+        if connection.vendor == "postgresql" and connection.connection is not None:
+            connection.connection.close()
+        connection.close()
 
 
 def _call(work: Callable[[], T]) -> T:
     try:
         return work()
-    except OUTAGES as error:
-        failures.note(error)
-        with suppress(*OUTAGES):
-            connection.close()  # The thread's next job opens a new one.
+    except OUTAGES:
+        discard_connection()
         raise
     except StopIteration as error:  # An asyncio future cannot hold it, and would never finish.
         raise RuntimeError(f"{work} raised StopIteration") from error

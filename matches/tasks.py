@@ -17,13 +17,13 @@ from django.utils import timezone
 from agents.models import Kind, Player
 from agents.queries import player_with_endpoint
 from arena_games.steps import JUDGE
-from arena_lib import failures, leases, sql
-from arena_lib.threads import OUTAGES
+from arena_lib import leases, sql
+from arena_lib.threads import OUTAGES, discard_connection
 from matches.actions import ending, saving
 from matches.actions.moving import MoveRefusedError
 from matches.judging import verdicts
 from matches.models import Match
-from matches.runtime import call_slots, turn_leases, worker_turns
+from matches.runtime import call_slots, turn_leases, unstored_replies, worker_turns
 
 logger = logging.getLogger(__name__)
 
@@ -46,7 +46,8 @@ def take_turn(match_id: int, move_count: int) -> None:
     except MoveRefusedError:
         pass  # The match ended while we thought.
     except OUTAGES as error:
-        failures.note(error)
+        unstored_replies.report(error)
+        discard_connection()
         logger.warning("A turn of match %s will be offered again: %r", match_id, error)
     except Exception:
         ending.abandon(match_id, move_count, "A house player failed.", traceback.format_exc())
@@ -76,5 +77,6 @@ def _call_models(match: Match, model: Player | None, play: Callable[[], None]) -
         # Without room the sweeper offers the turn again. The lease has it paid for only once.
         lease = (token, now + leases.LEASE) if has_room else ("", None)
         if sql.run(_RESTART, now, deadline, *lease, match.pk, match.move_count) and has_room:
+            match.lease = token
             with turn_leases.renewing(match.pk, token):
                 play()

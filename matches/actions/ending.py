@@ -159,9 +159,6 @@ def forfeit_turn(match_id: int, move_count: int, why: Left, reason: str = "") ->
             forfeit(match, match.to_move, why, reason)
 
 
-time_out = forfeit_turn  # Its name in release 0.1.0.
-
-
 @transaction.atomic
 def annul(*match_ids: int, reason: str = "An admin voided this match.") -> None:
     """Void matches, even ones that have been rated."""

@@ -4,6 +4,7 @@ import contextlib
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import asdict
 from datetime import timedelta
+from functools import partial
 
 from django.db import transaction
 from django.utils import timezone
@@ -15,6 +16,7 @@ from arena_games import judging
 from matches.actions import ending
 from matches.actions.moving import AroundCommit, submit_verdict
 from matches.models import Match, Move, Vote
+from matches.runtime import unstored_replies
 
 WAIT_FOR_MONEY = timedelta(minutes=5)
 NO_JUDGE = "No judge was working. The admins have been told."
@@ -68,4 +70,8 @@ def give(
             )
 
     action = judging.action_of(vote.answer for vote in votes)
-    submit_verdict(match.pk, match.move_count, action, with_votes)
+    submit = partial(submit_verdict, match.pk, match.move_count, action, with_votes)
+    if match.lease:
+        unstored_replies.store_in_a_worker(match, submit)
+    else:
+        submit()

@@ -9,15 +9,16 @@ from collections.abc import Awaitable, Callable
 from functools import cache, partial
 
 from django.conf import settings
+from django.db import connection
 from django.utils import timezone
 
-from arena_lib import sql
+from arena_lib import failures, sql
 from arena_lib.slices import SLICE, in_slices
 from arena_lib.threads import OUTAGES, upkeep
 from leaderboard.tasks import offer_refresh
 from matches.matchmaking import managed, matchmaker, queue, self_queueing
 from matches.reviews import tasks as reviews
-from matches.runtime import demo, nodes, sweeper
+from matches.runtime import demo, nodes, sweeper, unstored_replies
 from matches.runtime.hub import hub
 from matches.sockets import connection_limits
 
@@ -55,6 +56,7 @@ def start() -> asyncio.Task[None]:
     """
     hub.attach()
     hub.listen(_QUEUE, _note_ticket)
+    hub.listen(unstored_replies.TOPIC, lambda *_: failures.remember())
     return asyncio.ensure_future(_begin())
 
 
@@ -66,7 +68,7 @@ def pair_soon() -> None:
 async def _begin() -> None:
     await _attempt(partial(upkeep.run, nodes.beat))
     loops = [
-        _every(nodes.BEAT_SECONDS, partial(upkeep.run, nodes.beat)),
+        _keep_beating(),
         _lead(SWEEP_SECONDS, sweeper.sweep),
         _every(CHECK_SECONDS, _renew_tickets),
         _every(CHECK_SECONDS, _check_followed),
@@ -94,6 +96,24 @@ async def stop() -> None:
                 hub.wake(("ticket", ticket), 1)
             # Time for those sockets to read the match and send it.
             await asyncio.sleep(STOP_SECONDS / 10)
+
+
+async def _keep_beating() -> None:
+    """The heartbeat is a write, so it shows that storage is down even while nobody plays."""
+    failed_before = False
+    while True:
+        try:
+            await upkeep.run(nodes.beat)
+        except Exception as error:
+            if failed_before:
+                failures.note(error)
+            failed_before = True
+        else:
+            # Connections that were opened meanwhile may be read-only, and would fail a page.
+            if failed_before and (pool := getattr(connection, "pool", None)):
+                await _attempt(partial(upkeep.run, pool.drain))
+            failed_before = False
+        await asyncio.sleep(nodes.BEAT_SECONDS)
 
 
 async def _every(seconds: float, job: Callable[[], Awaitable[None]]) -> None:

@@ -4,9 +4,6 @@ The heartbeat is also the lease of the leader: the one process that pairs, sweep
 """
 
 import uuid
-from collections import Counter
-from collections.abc import Iterator
-from contextlib import contextmanager
 from datetime import datetime, timedelta
 
 from django.conf import settings
@@ -14,9 +11,9 @@ from django.db import transaction
 from django.db.models import F, Q, QuerySet
 from django.utils import timezone
 
-from arena_lib import sql
+from arena_lib import failures, sql
 from matches.models import Match, Node, Pulse, Status, Ticket
-from matches.runtime import proxy
+from matches.runtime import proxy, waits
 
 THIS_NODE = uuid.uuid4()
 NO_NODE = uuid.UUID(int=0)
@@ -33,7 +30,6 @@ FORGOTTEN_AFTER = timedelta(days=1)
 
 _up_since = [timezone.now()]
 _leader = [NO_NODE]
-_replying = Counter[int]()
 
 
 def beat() -> None:
@@ -54,6 +50,8 @@ def beat() -> None:
         if (silence := timezone.now() - last_seen(THIS_NODE)) > MISSED_BEATS:
             _make_up_for_this_process(silence)
             _up_since[0] = timezone.now()
+        else:
+            _make_up_for_waits(silence)
         now = timezone.now()
         leads = pulse.leader if pulse.leader and not is_unresponsive(pulse.leader) else THIS_NODE
         Pulse.objects.update(seen_at=now, reached_at=pulse.reached_at, leader=leads)
@@ -94,6 +92,19 @@ def _make_up_for_this_process(silence: timedelta) -> None:
         clocks = Match.objects.open().filter(whose, deadline__lt=least)
         clocks.update(deadline=least, version=F("version") + 1)
     _excuse_absences()
+
+
+def _make_up_for_waits(since_last_beat: timedelta) -> None:
+    """Stop the clocks of the seats that this process cannot serve, though its heartbeat goes on.
+
+    That happens when the database fails only in part, as when it takes no more connections.
+    """
+    if held_up := waits.held_up():
+        _lock_in_order(Q(pk__in=held_up))
+        clocks = Match.objects.open().filter(pk__in=held_up)
+        clocks.update(deadline=F("deadline") + since_last_beat, version=F("version") + 1)
+    if failures.are_recent():
+        _excuse_absences()
 
 
 def _excuse_absences() -> None:
@@ -152,19 +163,3 @@ def is_dead(node: uuid.UUID) -> bool:
     The count restarts after this process's own outage, which may have hit the other node too.
     """
     return last_seen(THIS_NODE) - max(last_seen(node), _up_since[0]) > DEAD_AFTER
-
-
-@contextmanager
-def holding_a_reply(match_id: int) -> Iterator[None]:
-    """Stop the sweeper timing out a seat whose reply arrived in time and is being committed."""
-    _replying[match_id] += 1
-    try:
-        yield
-    finally:
-        _replying[match_id] -= 1
-        if not _replying[match_id]:
-            del _replying[match_id]
-
-
-def holds_a_reply(match_id: int) -> bool:
-    return match_id in _replying

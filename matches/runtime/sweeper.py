@@ -10,7 +10,7 @@ from agents.models import Kind
 from arena_lib import sql
 from matches.actions import ending, saving
 from matches.models import Left, Match, Seat, Status, Ticket, UnseenLoss
-from matches.runtime import nodes
+from matches.runtime import nodes, waits
 
 WORKER_GRACE = timedelta(seconds=60)
 """How long past its clock a turn waits for a worker."""
@@ -98,7 +98,7 @@ def _time_out(match: Match, seat: Seat) -> None:
     if seat.node is None and nodes.is_one_missing():
         return
     if seat.node is None or seat.node == nodes.THIS_NODE:
-        if not nodes.holds_a_reply(match.pk):
+        if not waits.holds_a_reply(match.pk):
             ending.forfeit(match, seat.number, Left.TIMED_OUT)
             if seat.node is None and seat.player.kind == Kind.HUMAN:
                 UnseenLoss.objects.get_or_create(seat=seat)

@@ -12,7 +12,7 @@ from django.utils import timezone
 
 from arena_lib import sql
 from arena_lib.leases import LEASE
-from arena_lib.threads import OUTAGES
+from arena_lib.threads import OUTAGES, discard_connection
 
 logger = logging.getLogger(__name__)
 
@@ -50,7 +50,7 @@ def _keep_renewing() -> None:
             try:
                 sql.run(_RENEW, timezone.now() + LEASE, list(held.values()), list(held))
             except OUTAGES:
-                pass
+                discard_connection()
             except Exception:
                 logger.exception("Leases were not renewed, and will be tried again.")
             connection.close()

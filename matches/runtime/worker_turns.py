@@ -11,6 +11,7 @@ from matches.actions import allowances, banning, ending, saving
 from matches.actions.moving import submit_move
 from matches.models import Left, Match, Seat
 from matches.records import sent_prompts
+from matches.runtime import unstored_replies
 
 _PLAYED = (
     "seat",
@@ -58,7 +59,10 @@ def play(match: Match, seat: Seat, player: Player, *, may_restart: bool = True) 
         calls = Call.objects.filter(match_id=match.pk, move_number=match.move_count + 1)
         calls.update(reasoning=(reasoning := ""))
     number = match.next_turn(seat.number)
-    submit_move(seat, number, completion.reply, verdict=completion.verdict, reasoning=reasoning)
+    submit = partial(
+        submit_move, seat, number, completion.reply, verdict=completion.verdict, reasoning=reasoning
+    )
+    unstored_replies.store_in_a_worker(match, submit)
 
 
 def _is_still_at(match: Match) -> bool:

@@ -1,5 +1,7 @@
 """The base of the sockets that hold a seat, for people and models alike."""
 
+import asyncio
+import time
 import uuid
 from contextlib import nullcontext, suppress
 from functools import partial
@@ -11,12 +13,12 @@ from agents.models import Player
 from arena_games.steps import Line, lines_for
 from arena_lib import failures
 from arena_lib.batches import Batcher
-from arena_lib.threads import OUTAGES, moving, playing
+from arena_lib.threads import RETRY_SECONDS, moving, playing
 from matches.actions import ending, joining, moving_together, saving
 from matches.actions.moving import MoveRefusedError, storable, submit_move
 from matches.actions.moving_together import Reply
 from matches.models import Match, Move, Seat, Status
-from matches.runtime import nodes, proxy
+from matches.runtime import proxy, unstored_replies, waits
 from matches.runtime.hub import Update
 from matches.sockets import connection_limits
 from matches.sockets.base import CommandError, Socket
@@ -74,7 +76,8 @@ class SeatSocket(Socket):
     async def connect(self) -> None:
         match_id = int(self.scope["url_route"]["kwargs"]["match_id"])
         self.follow(("match", match_id))  # Subscribe before reading, so that no change is missed.
-        so_far = await self._take_seat(match_id)
+        with waits.serving_a_seat(match_id):
+            so_far = await self._take_seat(match_id)
         if so_far is None:
             self.unfollow()
             await self.refuse(self._refusal)
@@ -113,9 +116,10 @@ class SeatSocket(Socket):
 
     async def changed(self, version: int, update: Update | None) -> None:
         if update is None or not self._comes_next(version, update):
-            update = await playing.run_with_retry(
-                read_update, self.seat.match_id, self._last_move, self.columns
-            )
+            with waits.serving_a_seat(self.seat.match_id):
+                update = await playing.run_with_retry(
+                    read_update, self.seat.match_id, self._last_move, self.columns
+                )
         await self._apply(update)
 
     def _comes_next(self, version: int, update: Update) -> bool:
@@ -149,7 +153,7 @@ class SeatSocket(Socket):
         if type(turn) is not int or turn < 1:
             raise CommandError('"turn" must be the whole number that came with the observation.')
         in_time = self.on_turn and self.match.seconds_left() > 0
-        held = nodes.holding_a_reply(self.match.pk) if in_time else nullcontext()
+        held = waits.holding_a_reply(self.match.pk) if in_time else nullcontext()
         try:
             with held, MOVE_SECONDS.time():
                 await self._commit(Reply(self.seat, storable(reply), self.match), turn)
@@ -160,15 +164,17 @@ class SeatSocket(Socket):
             self.rate_limit.refund()
 
     async def _commit(self, reply: Reply, turn: int) -> None:
-        """The seat is told of an outage that needs an admin, and not of one that will pass.
+        """Keep trying until the reply is stored or refused, whatever else goes wrong.
 
-        Its clock stands still meanwhile, since it must reply again if this process dies.
+        The seat's clock stands still meanwhile, since it must reply again if this process dies.
+        It is told of a failure that does not pass at once.
         """
+        started, was_told = time.monotonic(), False
         seconds_left = self.match.seconds_left() if self.on_turn else 0
         if self.on_turn and turn == self.match.next_turn(self.seat.number):
-            with suppress(*OUTAGES):
+            with suppress(Exception):  # A failure that lasts is met again below.
                 if await _moves.run(reply) or (reply.ends_match and await _endings.run(reply)):
-                    return
+                    return None
         submit = partial(
             submit_move,
             self.seat,
@@ -178,18 +184,21 @@ class SeatSocket(Socket):
             last_seen=reply.last_seen,
             stepped=reply.step,
         )
-
-        def submit_again() -> None:
+        while True:
+            try:
+                return await playing.run(submit)
+            except MoveRefusedError:
+                raise
+            except Exception as error:
+                if time.monotonic() > started + failures.PASSING_SECONDS:
+                    unstored_replies.report(error)
+                    if not was_told:
+                        await self.send_error(HELD_UP)
+                    was_told = True
             if seconds_left:
-                saving.hold_clock(reply.last_seen, seconds_left)
-            submit()
-
-        try:
-            await playing.run(submit)
-        except OUTAGES as error:
-            if failures.is_lasting(error):
-                await self.send_error(HELD_UP)
-            await playing.run_with_retry(submit_again)
+                with suppress(Exception):  # Then the heartbeat fails too, which stops every clock.
+                    await playing.run(saving.hold_clock, reply.last_seen, seconds_left)
+            await asyncio.sleep(RETRY_SECONDS)
 
     async def on_leave(self, message: dict[str, Any]) -> None:
         await playing.run_with_retry(ending.leave, self.seat)

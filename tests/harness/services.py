@@ -52,6 +52,7 @@ class Postgres:
             shutil.chown(self.folder, self.user)
         self._run("initdb", "--auth=trust", "--username=arena", "--encoding=UTF8", "--no-sync")
         self.start()
+        self._execute("CREATE ROLE site LOGIN")
 
     def start(self):
         options = f"-p {self.port} -h 127.0.0.1 -k {self.folder}"
@@ -65,10 +66,15 @@ class Postgres:
         shutil.rmtree(self.folder)
 
     def new_database(self, template="template1"):
-        server, name = f"postgres://arena@127.0.0.1:{self.port}", f"db_{uuid.uuid4().hex}"
-        with psycopg.connect(f"{server}/postgres", autocommit=True) as connection:
-            connection.execute(f"CREATE DATABASE {name} TEMPLATE {template}")
-        return f"{server}/{name}"
+        """Return the URL of a new database. As on a hosted server, its owner is no superuser."""
+        name = f"db_{uuid.uuid4().hex}"
+        self._execute(f"CREATE DATABASE {name} OWNER site TEMPLATE {template}")
+        return f"postgres://site@127.0.0.1:{self.port}/{name}"
+
+    def _execute(self, statement):
+        url = f"postgres://arena@127.0.0.1:{self.port}/postgres"
+        with psycopg.connect(url, autocommit=True) as connection:
+            connection.execute(statement)
 
     def _run(self, program, *arguments):
         command = [postgres_programs() / program, "-D", self.folder / "data", *arguments]

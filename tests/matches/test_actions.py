@@ -20,7 +20,7 @@ from matches.matchmaking import matchmaker, queue
 from matches.matchmaking.one_match import open_match_of
 from matches.models import Match, Node, Report, Ticket
 from matches.records import verification
-from matches.runtime import nodes, sweeper
+from matches.runtime import nodes, sweeper, waits
 from matches.sockets.seat_results import seat_result
 from tests.games.solo.solvers import SOLVERS
 from tests.harness.clients import together
@@ -182,7 +182,7 @@ def test_a_process_that_never_returns_only_delays_a_quitters_loss(new_match):
 
 def test_a_reply_that_we_are_slow_to_commit_does_not_lose_on_time(new_match):
     match = new_match()
-    with nodes.holding_a_reply(match.pk):
+    with waits.holding_a_reply(match.pk):
         expire(match)
     assert match.status == "live"
     expire(match)

@@ -6,7 +6,7 @@ import socket
 import sqlite3
 import threading
 import time
-from contextlib import closing
+from contextlib import ExitStack, closing
 from functools import partial
 from itertools import islice
 
@@ -15,6 +15,7 @@ from websockets.exceptions import WebSocketException
 
 from tests.harness.clients import Model, Socket, matched, on_turn, seated, together
 from tests.harness.clocks import advance_match_clock, advance_outage
+from tests.harness.faults import databases
 from tests.harness.policies import first_listed
 from tests.harness.proxy import FORWARDED, Proxy
 from tests.harness.services import eventually
@@ -148,12 +149,79 @@ def test_a_full_disk_is_reported_and_the_move_is_played_once_there_is_room(new_s
     assert [move["action"] for move in site.match(mover.match_id)["moves"]] == ["[4]"]
 
 
-def test_the_clock_stands_still_while_a_reply_cannot_be_stored(new_site):
+def is_storage_down(site):
+    return "storage" in site.get("/healthz").json().get("down", ())
+
+
+def test_a_reply_outlasts_a_turn_on_a_read_only_database_and_then_a_statement_timeout(new_site):
+    site = new_site("production", workers=0, ARENA_TURN_SECONDS=4)
+    first, second = seated(site, "TicTacToe-v0")
+
+    for fault, mover, other, reply in (
+        (databases.read_only, first, second, "[4]"),
+        (databases.statement_timeout, second, first, "[0]"),
+    ):
+        with fault(site.env["DATABASE_URL"]):
+            mover.game.send("action", action=reply)
+            assert "cannot store moves" in mover.game.expect("error")["message"]
+            assert is_storage_down(site)
+            time.sleep(4)
+        mover.game.expect("action_ack")
+        other.game.expect("observation")
+
+    assert [move["action"] for move in site.match(first.match_id)["moves"]] == ["[4]", "[0]"]
+
+
+def test_a_seat_that_cannot_be_seated_does_not_lose_on_time(new_site):
     site = new_site(ARENA_TURN_SECONDS=4)
     mover, _ = seated(site, "TicTacToe-v0")
     with closing(sqlite3.connect(site.folder / "arena.sqlite3", timeout=30)) as database:
         database.execute(
-            "CREATE TRIGGER broken BEFORE INSERT ON matches_move BEGIN DELETE FROM nowhere; END"
+            "CREATE TRIGGER broken BEFORE UPDATE OF joined ON matches_seat "
+            "BEGIN DELETE FROM nowhere; END"
+        )
+        mover.game.close()
+
+        def mend():
+            time.sleep(5)
+            with closing(sqlite3.connect(site.folder / "arena.sqlite3", timeout=30)) as other:
+                other.execute("DROP TRIGGER broken")
+
+        together(mover.sit, mend)
+
+    mover.game.expect("observation")
+    mover.move("[4]")
+
+
+def test_a_worker_keeps_a_reply_that_it_cannot_store_and_health_shows_it(new_site, endpoint):
+    site = new_site("production", ARENA_BOT_WAIT_SECONDS=0)
+    site.run("add-model", "hosted", "--base-url", endpoint.url, "--model", "m")
+    model = Model(site).queue("TicTacToe-v0").wait_for_match().sit()
+    model.opening = model.game.expect("observation")
+    answer, calls = endpoint.answer, len(endpoint.requests)
+
+    with ExitStack() as fault:
+
+        def fill_the_disk(request):
+            endpoint.answer = answer
+            fault.enter_context(databases.full_disk(site.env["DATABASE_URL"]))
+            return answer(request)
+
+        endpoint.answer = fill_the_disk
+        model.move(first_listed(model.opening["observation"]))
+        eventually(lambda: is_storage_down(site))
+
+    model.game.expect("observation")
+    assert len(endpoint.requests) == calls + 1
+
+
+@pytest.mark.parametrize("failure", ["DELETE FROM nowhere", "SELECT RAISE(ABORT, 'a constraint')"])
+def test_the_clock_stands_still_while_a_reply_cannot_be_stored(new_site, failure):
+    site = new_site(ARENA_TURN_SECONDS=4)
+    mover, _ = seated(site, "TicTacToe-v0")
+    with closing(sqlite3.connect(site.folder / "arena.sqlite3", timeout=30)) as database:
+        database.execute(
+            f"CREATE TRIGGER broken BEFORE INSERT ON matches_move BEGIN {failure}; END"
         )
         mover.game.send("action", action="[4]")
         assert "cannot store moves" in mover.game.expect("error")["message"]

@@ -62,11 +62,6 @@ def query(site: Any, statement: str) -> list[tuple[Any, ...]]:
         return database.execute(statement.encode()).fetchall()
 
 
-def execute(site: Any, statements: str) -> None:
-    with psycopg.connect(site.env["DATABASE_URL"]) as database:
-        database.execute(statements.encode())
-
-
 def counts(site: Any) -> Counter[str]:
     found = {name: query(site, statement)[0][0] for name, statement in _COUNTS.items()}
     return Counter(found | dict(query(site, _KINDS)))

@@ -5,24 +5,21 @@ import contextlib
 import os
 import random
 import signal
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from contextlib import AbstractContextManager
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
-from tests.harness.faults.audit import execute
+from tests.harness.faults import databases
 from tests.harness.faults.clients import Clients
 from tests.harness.services import children_of
 
 KINDS = (
     *("web", "worker", "referees", "redis", "postgres", "cut", "repeat", "roll"),
     *("proxy", "frozen_redis", "full_disk"),
+    *("read_only", "too_many_connections", "statement_timeout"),
 )
-_FILL_THE_DISK = """
-    CREATE FUNCTION no_room() RETURNS trigger LANGUAGE plpgsql AS
-        $$ BEGIN RAISE disk_full USING MESSAGE = 'No space left on device'; END $$;
-    CREATE TRIGGER no_room BEFORE INSERT ON matches_move EXECUTE FUNCTION no_room()
-"""
-"""Postgres fails so when a table cannot grow. Rows that are only updated may still find room."""
 
 
 @dataclass
@@ -76,9 +73,22 @@ class Injector:
         self.sites[0].redis.process.send_signal(signal.SIGCONT)
 
     async def full_disk(self) -> None:
-        await asyncio.to_thread(execute, self.sites[0], _FILL_THE_DISK)
+        await self._during(databases.full_disk)
+
+    async def read_only(self) -> None:
+        await self._during(databases.read_only)
+
+    async def too_many_connections(self) -> None:
+        await self._during(partial(databases.too_many_connections, spared=self.chance.random()))
+
+    async def statement_timeout(self) -> None:
+        await self._during(databases.statement_timeout)
+
+    async def _during(self, fault: Callable[[str], AbstractContextManager[None]]) -> None:
+        stack = contextlib.ExitStack()
+        await asyncio.to_thread(stack.enter_context, fault(self.sites[0].env["DATABASE_URL"]))
         await self._outage()
-        await asyncio.to_thread(execute, self.sites[0], "DROP FUNCTION no_room CASCADE")
+        await asyncio.to_thread(stack.close)
 
     async def _restart(self, *services: Any) -> None:
         for service in services:

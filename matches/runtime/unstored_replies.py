@@ -1,0 +1,41 @@
+"""What a process does about a reply that it cannot store, whatever the cause."""
+
+import time
+from collections.abc import Callable
+from contextlib import suppress
+
+from django.db import Error
+
+from arena_lib import failures, threads
+from matches.actions import saving
+from matches.models import Match
+from matches.runtime.hub import hub
+
+TOPIC = ("unstored reply", 0)
+RETRY_SECONDS = 1
+
+
+def report(error: Exception) -> None:
+    """Have `/healthz` fail in every web process. A worker has no such page of its own."""
+    failures.note(error)
+    hub.publish(TOPIC, 0)
+
+
+def store_in_a_worker(match: Match, store: Callable[[], None]) -> None:
+    """Call `store`, and keep the turn's clock from running out for as long as that fails.
+
+    A model's reply has been paid for, so the worker keeps it until it is stored. A bot's turn has
+    no lease, and is left for the sweeper to offer again.
+    """
+    while True:
+        try:
+            return store()
+        except Error as error:
+            report(error)
+            threads.discard_connection()
+        with suppress(Error):
+            saving.hold_clock(match, match.turn_seconds)
+        threads.discard_connection()
+        if not match.lease:
+            return None
+        time.sleep(RETRY_SECONDS)
