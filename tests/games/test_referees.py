@@ -2,10 +2,12 @@ import functools
 import json
 import os
 import signal
+import threading
 
 import pytest
 import textarena
 
+from arena_games.referee import children, pool
 from arena_games.referee.pool import GameBrokenError, History, Pool, referees
 from arena_games.steps import next_digest
 from tests.harness.tables import Refereed, setup
@@ -128,3 +130,45 @@ def test_a_bot_that_hangs_is_stopped_and_others_go_on(own_pool, view):
     with pytest.raises(GameBrokenError, match="in its random bot"):
         own_pool.bot_reply("Stalled-v0", "random", view, 0, 0)
     assert own_pool.bot_reply("Nim-v0", "random", {"legal": ["[0 1]"]}, 0, 0) == "[0 1]"
+
+
+@pytest.fixture
+def slow_machine(monkeypatch):
+    """Each request finds its referee unable to run, for five times as long as a game may sleep."""
+    send, timers = children.Child.send, []
+
+    def held_up(child, request):
+        _, pid = child.start()
+        os.kill(pid, signal.SIGSTOP)
+        timers.append(threading.Timer(1, os.kill, [pid, signal.SIGCONT]))
+        timers[-1].start()
+        send(child, request)
+
+    def begin():
+        monkeypatch.setattr(pool, "STEP_SECONDS", 0.2)
+        monkeypatch.setattr(children.Child, "send", held_up)
+
+    yield begin
+    for timer in timers:
+        timer.cancel()
+
+
+def test_a_busy_machine_changes_neither_a_bots_answer_nor_a_games_step(own_pool, slow_machine):
+    question = ("Nim-v0", "random", {"legal": ["[0 1]", "[1 1]", "[2 1]"]}, 7, 0)
+    usual, match = own_pool.bot_reply(*question), Refereed(setup("TicTacToe-v0"), own_pool)
+    slow_machine()
+
+    assert own_pool.bot_reply(*question) == usual
+    step = match.play("[4]")
+    assert (step.action, step.invalid, step.crash) == ("[4]", "", "")
+
+
+def test_a_referee_that_never_gets_to_run_is_an_outage(own_pool, slow_machine, monkeypatch):
+    match = Refereed(setup("TicTacToe-v0"), own_pool)
+    slow_machine()
+    monkeypatch.setattr(children, "STARVED_SECONDS", 0.3)
+    with pytest.raises(children.RefereeUnavailableError):
+        match.play("[4]")
+
+    monkeypatch.undo()
+    assert not match.play("[4]").invalid

@@ -9,16 +9,20 @@ import subprocess
 import sys
 import threading
 import time
+from pathlib import Path
 from typing import Any
 
 from arena_games.referee import wire
 
 START_SECONDS = 120.0
+STARVED_SECONDS = 60.0
+"""How long we wait for a referee that the machine does not let run. Nobody is blamed for that."""
+_SAMPLE_SECONDS = 0.1
 _NURSERY = (sys.executable, "-P", "-m", "arena_games.referee.process")
 
 
 class RefereeUnavailableError(Exception):
-    """No referee could be started. That is our fault, not a game's or a player's."""
+    """No referee could start or run. That is our fault, not a game's or a player's."""
 
 
 class RefereeDiedError(Exception):
@@ -109,8 +113,12 @@ class Child:
     def send(self, request: list[Any]) -> None:
         connection, _ = self.start()
         self._asked_at = time.monotonic()
-        with contextlib.suppress(OSError):  # `answer` then finds that the referee has died.
+        try:
             connection.sendall(wire.encode(request))
+        except TimeoutError:
+            raise self._starved() from None
+        except OSError:
+            pass  # `answer` then finds that the referee has died.
 
     def is_silent_for(self, seconds: float) -> bool:
         """Wait that long for an answer, without reading it."""
@@ -119,14 +127,20 @@ class Child:
         return not ready.poll(1000 * seconds)
 
     def answer(self, seconds: float) -> dict[str, Any]:
-        connection, pid = self.start()
+        """Wait for the answer, and kill a referee that sleeps for this many seconds instead.
+
+        Time in which it waits for a processor or a disk does not count, so the outcome is the same
+        on a busy machine. A referee that computes for too long is ended by its own CPU limit.
+        """
+        connection, _ = self.start()
         try:
-            answer: dict[str, Any] = wire.receive(connection, seconds)
-            return answer
-        except TimeoutError:
-            with contextlib.suppress(ProcessLookupError):
-                os.kill(pid, signal.SIGKILL)
+            if not self._sleeps_for(seconds):
+                answer: dict[str, Any] = wire.receive(connection, STARVED_SECONDS)
+                return answer
+            self._kill()
             cause = f"The game gave no answer in {seconds:g} seconds."
+        except TimeoutError:
+            raise self._starved() from None
         except (OSError, EOFError):
             cause = "The game ran past its CPU limit or ended its referee."
         finally:
@@ -134,8 +148,49 @@ class Child:
         self.close()
         raise RefereeDiedError(cause)
 
+    def _sleeps_for(self, seconds: float) -> bool:
+        """Return whether it sleeps that long before it answers.
+
+        Samples are counted instead of reading a clock, because this process may be held up too.
+        """
+        _, pid = self.start()
+        asleep = awake = 0
+        while self.is_silent_for(_SAMPLE_SECONDS):
+            if _is_asleep(pid):
+                asleep += 1
+            else:
+                awake += 1
+            if asleep * _SAMPLE_SECONDS >= seconds:
+                return True
+            if awake * _SAMPLE_SECONDS >= STARVED_SECONDS:
+                raise TimeoutError
+        return False
+
+    def _starved(self) -> RefereeUnavailableError:
+        self._kill()
+        self._asked_at = None
+        self.close()
+        return RefereeUnavailableError("The machine was too busy to run a referee.")
+
+    def _kill(self) -> None:
+        with contextlib.suppress(ProcessLookupError):
+            os.kill(self.start()[1], signal.SIGKILL)
+
     def close(self) -> None:
         self.loaded.clear()
         if self._running:
             self._running[0].close()
             self._running = None
+
+
+def _is_asleep(pid: int) -> bool:
+    """Return whether a process waits by its own choice, and not for a processor or a disk."""
+    try:
+        if sys.platform == "linux":
+            state = Path(f"/proc/{pid}/stat").read_bytes().rpartition(b")")[2]
+        else:
+            command = ["ps", "-o", "state=", "-p", str(pid)]
+            state = subprocess.run(command, capture_output=True, check=False).stdout
+    except OSError:
+        return True  # It has gone, or cannot be seen. Then all of its silence counts.
+    return state.strip()[:1] not in (b"R", b"D", b"U", b"T", b"t")

@@ -9,7 +9,12 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from arena_games.referee.children import Child, Nursery, RefereeDiedError
+from arena_games.referee.children import (
+    Child,
+    Nursery,
+    RefereeDiedError,
+    RefereeUnavailableError,
+)
 from arena_games.steps import CRASHED, NO_ACTION, Invalid, Setup, Step, View
 
 HOMES = 2
@@ -21,7 +26,7 @@ BOT_REFEREES = 4
 STUCK_SECONDS = 0.1
 STEP_SECONDS = 3.0
 LOAD_SECONDS = 30.0
-"""Wall-clock limits, for a game that sleeps. One that spins meets its CPU limit first."""
+"""How long a game may sleep. One that spins meets its CPU limit, and load counts towards neither."""
 OTHER_MOVES_TRIED = 4
 """After a crash on a listed move. Each try may take as long as a step that hangs."""
 
@@ -166,7 +171,7 @@ def _ask_unless_stuck(child: Child, request: list[Any]) -> Any:
     """The result, or None. A stuck referee is left to a thread that waits until its time is up."""
 
     def finish() -> Any:
-        with held, contextlib.suppress(RefereeDiedError):
+        with held, contextlib.suppress(RefereeDiedError, RefereeUnavailableError):
             return child.answer(STEP_SECONDS).get("result")
 
     if not _lock_unless_stuck(child):
