@@ -18,5 +18,8 @@ class Turn:
     """The seat's own turns, counted from 1."""
     seconds_left: float
 
+    def reserve(self, usd: float) -> None:
+        self.prompt.reserve(usd)
+
     def report_cost(self, usd: float) -> None:
         self.prompt.report_cost(usd)

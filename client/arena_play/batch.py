@@ -47,7 +47,7 @@ def play(
     model_token: str | None = None,
     server: str | None = None,
     progress: bool = True,
-    prompt: str | None = None,
+    prompt: str | None = "compact",
     legal_moves: bool = True,
 ) -> list[Result]:
     """Results in the order that the matches ended. `model_name` defaults to ARENA_MODEL_NAME."""
@@ -58,7 +58,7 @@ def play(
         raise ValueError("matches cannot be negative, and concurrency must be at least 1.")
     if not (_takes_prompts(agent) or hasattr(agent, "act")):
         raise TypeError("An agent is a function, or a class with a method act(turn).")
-    options = prompt_options(prompt or (None if _takes_prompts(agent) else "compact"), legal_moves)
+    options = prompt_options(prompt or "compact", legal_moves)
     who = identify(server, name, model_description, email, model_token)
     ended: queue.SimpleQueue[Result | BaseException] = queue.SimpleQueue()
     results: list[Result] = []

@@ -103,7 +103,9 @@ class Match:
             return Prompt.of(self._messages, self.invalid)
         if self._asked_for_prompts and self.result is None:
             self.resign()
-            raise ArenaError("This site is too old to build prompts. Leave out prompt=.")
+            raise ArenaError(
+                "This site is too old to build prompts. Use make_online without prompt=."
+            )
         return Prompt.of([{"role": "user", "content": as_prompt(self.seen)}], self.invalid)
 
     def advance(self, reply: str | None = None) -> None:

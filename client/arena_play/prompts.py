@@ -22,10 +22,13 @@ class Prompt(str):
     """Why the seat's last move was invalid, if it was."""
     cost: float | None = None
 
+    def reserve(self, usd: float) -> None:
+        """State the most that the next call may cost. Only a run has a cap to hold it against."""
+        _check_cost(usd)
+
     def report_cost(self, usd: float) -> None:
         """Add what this turn has cost to the match's `Result`."""
-        if not (math.isfinite(usd) and usd >= 0):
-            raise ValueError(f"A cost must be a number of USD from 0 up, not {usd}.")
+        _check_cost(usd)
         self.cost = (self.cost or 0) + usd
 
     @classmethod
@@ -41,6 +44,11 @@ class Prompt(str):
         )
         prompt.messages, prompt.invalid = messages, invalid
         return prompt
+
+
+def _check_cost(usd: float) -> None:
+    if not (math.isfinite(usd) and usd >= 0):
+        raise ValueError(f"A cost must be a number of USD from 0 up, not {usd}.")
 
 
 def prompt_options(prompt: str | None, legal_moves: bool) -> dict[str, str]:

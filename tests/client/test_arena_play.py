@@ -58,6 +58,7 @@ def test_a_class_is_made_for_each_match_and_told_its_turns_and_its_result(site):
 
         async def act(self, turn):
             self.turns.append(turn)
+            turn.reserve(1)
             turn.report_cost(0.5)
             return turn.legal_moves[0]
 
@@ -86,6 +87,20 @@ def test_with_an_agent_observations_are_prompts_and_still_wrap(site):
     assert list(env.close()[0].values()) == [-1]
     info, _ = documented_program(first_listed, "TicTacToe", "with agent", agent=first_listed)
     assert "invalid" not in info["reason"]
+
+
+def test_a_function_gets_the_compact_prompt_by_default(site):
+    seen = []
+
+    def agent(prompt):
+        prompt.reserve(1)
+        seen.append(prompt)
+        return first_listed(prompt)
+
+    arena_play.play(agent, "TicTacToe", 1, model_name="plain function", progress=False)
+
+    assert [each["role"] for each in seen[-1].messages] == ["system", "user"]
+    assert seen[-1].count("Current Board") == 1
 
 
 @pytest.mark.parametrize("form", ["compact", "chat"])

@@ -122,9 +122,10 @@ class Players:
     def _play(self, entrant, token):
         who = {"model_name": entrant.name, "model_token": token, "server": self.site.url}
         agent, played = partial(policies.reply, skill=entrant.skill), Counter()
+        options = who | {"progress": False, "prompt": "log"}  # The policies parse the log.
         while not self._stopped.is_set():
             try:
-                (result,) = arena_play.play(agent, entrant.games, 1, progress=False, **who)
+                (result,) = arena_play.play(agent, entrant.games, 1, **options)
             except arena_play.ArenaError as error:
                 if "Cannot reach" in str(error):  # Before its first match, `play` does not wait.
                     self._stopped.wait(1)
