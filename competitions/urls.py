@@ -1,6 +1,6 @@
 from django.urls import path
 
-from competitions.pages import defining, organising, public, team
+from competitions.pages import defining, joining, organising, public, team
 
 urlpatterns = [
     path("", public.competitions, name="competitions"),
@@ -11,6 +11,6 @@ urlpatterns = [
     path("<slug:competition>/schedule/", public.schedule, name="competition_schedule"),
     path("<slug:competition>/edit/", defining.edit, name="edit_competition"),
     path("<slug:competition>/organise/", organising.organise, name="organise"),
-    path("<slug:competition>/join/", team.join, name="join_competition"),
+    path("<slug:competition>/join/", joining.join, name="join_competition"),
     path("<slug:competition>/teams/<int:team_id>/", team.team, name="team"),
 ]

@@ -10,6 +10,8 @@ from django.db.models.functions import Lower
 from django.utils import timezone
 
 from competitions.actions import phases
+from competitions.actions.locking import Precondition, locked, unconditional
+from competitions.config import checking
 from competitions.config.definition import Definition, PhasePlan, Track
 from competitions.matchmaking.starting import lock_if_open
 from competitions.models import Competition, Phase, PhaseState, RefusedError, ladder_slug
@@ -36,12 +38,20 @@ def create(definition: Definition, by: str, creator: User | None = None) -> Comp
 
 
 def update(
-    competition: Competition, new: Definition, by: str, reason: str, editor: User | None = None
+    competition: Competition,
+    new: Definition,
+    by: str,
+    reason: str,
+    editor: User | None = None,
+    precondition: Precondition = unconditional,
 ) -> list[str]:
-    """Returns what changed. Moving a phase's dates is how it is rescheduled."""
-    if competition.released_at:
-        raise RefusedError(f"{competition} has been released, so it cannot change.")
-    with transaction.atomic():
+    """Store a new definition, and return what changed. New dates reschedule a phase."""
+    with locked(competition, precondition):
+        if competition.released_at:
+            raise RefusedError(f"{competition} has been released, so it cannot change.")
+        for place, problem in checking.change_faults(new, competition):
+            # A phase opened, or a match began, after the definition was checked.
+            raise RefusedError(f"Nothing was saved. {place[-1]}: {problem}")
         old = competition.definition
         _store(competition, new, editor)
         if changes := list(_changes(old, competition.definition)):

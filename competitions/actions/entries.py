@@ -73,13 +73,13 @@ def _enter(team: Team, player: Player) -> None:
         raise RefusedError(f"The team {team} is {team.get_state_display()}.")
     if not competition.takes_entries():
         raise RefusedError(f"{competition} takes no more entries.")
+    if not Player.objects.filter(pk=player.pk, entered=False).update(entered=True):
+        raise RefusedError(f"{player} is entered in a competition already.")
     if team.entries.filter(withdrawn_at=None).count() >= most:
         raise RefusedError(
             f"{competition} allows a team {most} {'entry' if most == 1 else 'entries'}. "
             "Withdraw one on the team's page first."
         )
-    if not Player.objects.filter(pk=player.pk, entered=False).update(entered=True):
-        raise RefusedError(f"{player} is entered in a competition already.")
     team.entries.create(player=player, games=player.games)
     Ticket.objects.filter(player=player, match=None).delete()
 

@@ -11,8 +11,10 @@ from django.db.models import Max, Q
 from django.utils import timezone
 
 from agents.models import Endpoint
-from competitions.finals import drawing_up
+from competitions.actions.locking import Precondition, locked, unconditional
+from competitions.finals import disqualification, drawing_up
 from competitions.finals.deadlines import THE_SITE
+from competitions.matchmaking.starting import lock_if_open
 from competitions.models import Competition, Entry, Fixture, Phase, PhaseState, RefusedError
 from competitions.standings import refreshing
 from leaderboard.models import Ladder
@@ -20,6 +22,7 @@ from matches.actions import ending
 from matches.models import Match, Status, Visibility
 
 CLOSED_ON_IT = "The phase closed while this match was in progress."
+DROPPED = "The phase closed."
 _BATCH = 500
 
 
@@ -44,12 +47,31 @@ def catch_up(competition: Competition) -> None:
             return
 
 
-def advance(competition: Competition, by: str, reason: str) -> None:
+def advance(
+    competition: Competition, by: str, reason: str, precondition: Precondition = unconditional
+) -> None:
     """Close the phase that is open, and open the next as soon as its last matches have ended."""
-    current = competition.current_phase()
-    following = competition.next_phase()
-    if competition.released_at or not (following or current.state == PhaseState.OPEN):
-        raise RefusedError(f"{competition} has no phase left to open or close.")
+    precondition()  # Its refusal says more than the next one would.
+    _check_that_a_final_could_open(competition)
+    with locked(competition, precondition):
+        current, following = competition.current_phase(), competition.next_phase()
+        if competition.released_at or not (following or current.state == PhaseState.OPEN):
+            raise RefusedError(f"{competition} has no phase left to open or close.")
+        stop(current, by, reason)
+        if following:
+            Phase.objects.filter(pk=following.pk).update(called=True, obstacle="")
+            competition.record(by, f"Called for {following} to open.", reason)
+    catch_up(competition)
+    if following and (obstacle := Phase.objects.get(pk=following.pk).obstacle):
+        raise RefusedError(obstacle)
+
+
+def _check_that_a_final_could_open(competition: Competition) -> None:
+    """Refuse to close a phase if the final after it would have no match.
+
+    This may fit the standings in another process, so call it outside any transaction.
+    """
+    current, following = competition.current_phase(), competition.next_phase()
     if following and following.plan.is_final and current.state == PhaseState.OPEN:
         refreshing.refresh(current)
         try:
@@ -58,14 +80,6 @@ def advance(competition: Competition, by: str, reason: str) -> None:
             raise RefusedError(
                 f"{current} stays open, since {following} could not. {error}"
             ) from None
-    with transaction.atomic():
-        stop(current, by, reason)
-        if following:
-            Phase.objects.filter(pk=following.pk).update(called=True, obstacle="")
-            competition.record(by, f"Called for {following} to open.", reason)
-    catch_up(competition)
-    if following and (obstacle := Phase.objects.get(pk=following.pk).obstacle):
-        raise RefusedError(obstacle)
 
 
 def _change(phase: Phase, before: PhaseState, **fields: object) -> bool:
@@ -120,8 +134,15 @@ def _close_if_due(phase: Phase, following: Phase | None, now: datetime) -> None:
         stop(phase, THE_SITE, "Its closing time came.", phase.plan.closes)
     elif following and following.is_due(now):
         stop(phase, THE_SITE, f"It is time for {following}.")
-    elif phase.plan.is_final and not phase.fixtures.unfinished().exists():
-        stop(phase, THE_SITE, "Its schedule has been played.")
+    elif phase.plan.is_final and _has_been_played(phase):
+        with transaction.atomic():
+            if lock_if_open(phase) and _has_been_played(phase):  # A ruling may have come between.
+                stop(phase, THE_SITE, "Its schedule has been played.")
+
+
+def _has_been_played(final: Phase) -> bool:
+    """Return whether a final may close by itself. A halted one waits for the organisers."""
+    return not (final.fixtures.unfinished().exists() or disqualification.halted_groups(final))
 
 
 @transaction.atomic
@@ -134,8 +155,11 @@ def stop(phase: Phase, by: str, reason: str, at: datetime | None = None) -> None
     if live := phase.matches().open().count():
         fate = "are void" if phase.plan.in_progress == "void" else "are played out, and count"
         news.append(f"Matches in progress ({live}) {fate}.")
-    if dropped := phase.fixtures.unplayed().update(cancelled="The phase closed."):
+    if dropped := phase.fixtures.unplayed().update(cancelled=DROPPED):
         news.append(f"Scheduled matches that had not begun ({dropped}) are not played.")
+    for group in disqualification.halted_groups(phase):
+        if entry := group.unopposed:
+            news.append(f"{group}: {entry} ({entry.team}) is unopposed, and takes first place.")
     phase.competition.record(by, " ".join(news), reason)
     freeze(phase.competition)
 
@@ -150,10 +174,45 @@ def finish_closing(phase: Phase) -> None:
         return
     with transaction.atomic():
         if _change(phase, PhaseState.CLOSING, state=PhaseState.CLOSED):
-            phase.fixtures.unfinished().update(cancelled="The phase closed.")
+            phase.fixtures.unfinished().update(cancelled=DROPPED)
             publish_if_due(phase)
             freeze(phase.competition)
     refreshing.refresh(phase)
+
+
+def resume_after_reinstatement(competition: Competition, by: str, reason: str) -> None:
+    """Give reinstated finalists their matches back, and reopen the final if it has closed.
+
+    The caller holds the competition's lock.
+    """
+    phase = competition.current_phase()
+    if phase.state == PhaseState.OPEN:
+        disqualification.restore_fixtures(phase)
+    elif disqualification.has_matches_to_restore(phase):
+        if obstacle := _why_it_stays_closed(phase):
+            competition.record(THE_SITE, f"Could not reopen {phase}.", obstacle)
+            return
+        _change(
+            phase, PhaseState(phase.state), state=PhaseState.OPEN, closed_at=None, checked_at=None
+        )
+        disqualification.restore_fixtures(phase)
+        disqualification.replace_revealed_deals(phase)
+        publish_if_due(phase)
+        freeze(competition)
+        competition.record(by, f"Reopened {phase}.", reason)
+
+
+def _why_it_stays_closed(final: Phase) -> str:
+    competition, now = final.competition, timezone.now()
+    if competition.released_at:
+        return f"{competition} has been released."
+    if final.plan.closes and final.plan.closes <= now:
+        return "Its closing time has passed."
+    if (following := competition.next_phase()) and following.is_due(now):
+        return f"It is time for {following}."
+    if final.fixtures.filter(cancelled=DROPPED).exists():
+        return "It was closed early, and other finalists' matches were dropped."
+    return ""
 
 
 def publish_if_due(phase: Phase) -> None:

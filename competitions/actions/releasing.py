@@ -1,10 +1,10 @@
 """Ending a competition, and publishing its matches."""
 
-from django.db import transaction
 from django.utils import timezone
 
 from agents.models import Player
 from competitions.actions import phases
+from competitions.actions.locking import Precondition, locked, unconditional
 from competitions.models import Competition, Entry, PhaseState, RefusedError
 from matches.actions import ending
 from matches.models import Ticket
@@ -12,20 +12,28 @@ from matches.models import Ticket
 RELEASED_ON_IT = "The competition ended while this match was in progress."
 
 
-def release(competition: Competition, by: str, reason: str, *, early: bool = False) -> None:
+def release(
+    competition: Competition,
+    by: str,
+    reason: str,
+    precondition: Precondition = unconditional,
+    *,
+    early: bool = False,
+) -> None:
     """Close the last phase, lift the embargo, and free the entries to play elsewhere."""
-    if competition.released_at:
-        raise RefusedError(f"{competition} has been released already.")
-    if not early and (coming := competition.next_phase()):
-        raise RefusedError(f"{coming} has not been played. Advance to it, or release early.")
-    last = competition.current_phase()
-    phases.stop(last, by, reason)
+    with locked(competition, precondition):
+        _check_unreleased(competition)
+        if not early and (coming := competition.next_phase()):
+            raise RefusedError(f"{coming} has not been played. Advance to it, or release early.")
+        last = competition.current_phase()
+        phases.stop(last, by, reason)
     if live := list(last.matches().open().values_list("pk", flat=True)):
         ending.annul(*live, reason=RELEASED_ON_IT)
         competition.record(by, f"Voided the matches in progress ({len(live)}).", reason)
     if last.state == PhaseState.CLOSING:
         phases.finish_closing(last)
-    with transaction.atomic():
+    with locked(competition):
+        _check_unreleased(competition)
         competition.released_at = timezone.now()
         competition.save(update_fields=["released_at"])
         for phase in competition.phases.all():
@@ -35,3 +43,8 @@ def release(competition: Competition, by: str, reason: str, *, early: bool = Fal
         Player.objects.filter(pk__in=players).update(entered=False)
         Ticket.objects.filter(player__in=players, match=None).delete()
         competition.record(by, "Released the matches and the data set.", reason)
+
+
+def _check_unreleased(competition: Competition) -> None:
+    if competition.released_at:
+        raise RefusedError(f"{competition} has been released already.")

@@ -9,9 +9,18 @@ from django.db import transaction
 from django.db.models import F, QuerySet
 from django.utils import timezone
 
-from competitions.actions import teams
-from competitions.matchmaking.starting import lock_if_open
-from competitions.models import Competition, Entry, Fixture, RefusedError, Team, TeamState
+from competitions.actions import phases, teams
+from competitions.actions.locking import Precondition, locked, unconditional
+from competitions.finals import disqualification
+from competitions.models import (
+    Competition,
+    Entry,
+    Fixture,
+    PhaseState,
+    RefusedError,
+    Team,
+    TeamState,
+)
 from competitions.standings import refreshing
 from matches.actions import banning, ending
 from matches.models import Left, Match, Status
@@ -19,7 +28,6 @@ from matches.models import Left, Match, Status
 MAX_REASON_LENGTH = 2000
 MAX_NOTICE_LENGTH = 10_000
 ADMITTED = "It meets the rules."
-RULED_OUT = "An entry was disqualified."
 
 
 def checked(text: str, what: str = "reason", most: int = MAX_REASON_LENGTH) -> str:
@@ -33,88 +41,84 @@ def checked(text: str, what: str = "reason", most: int = MAX_REASON_LENGTH) -> s
 
 
 @contextmanager
-def _ruling(competition: Competition, by: str, what: str, reason: str) -> Iterator[None]:
-    """Make a change that may move standings, even those of a closed phase."""
-    reason = checked(reason)
-    with transaction.atomic():
-        competition.phases.update(revision=F("revision") + 1)  # This also holds off pairing.
+def _ruling(competition: Competition, precondition: Precondition) -> Iterator[None]:
+    """Make a change under the competition's lock, and then refit the closed phases that need it."""
+    with locked(competition, precondition):
         yield
-        competition.record(by, what, reason)
     for phase in competition.phases.all():
         if phase.closed_at:
             refreshing.refresh(phase)
 
 
-def approve(team: Team, division: str, by: str, reason: str) -> None:
-    """This also moves an approved team to another division, and reinstates a disqualified one."""
+def _record(competition: Competition, by: str, what: str, reason: str) -> None:
+    """Record a ruling that may move standings, even those of a closed phase."""
+    competition.phases.update(revision=F("revision") + 1)
+    competition.record(by, what, checked(reason))
+
+
+def approve(
+    team: Team, division: str, by: str, reason: str, precondition: Precondition = unconditional
+) -> None:
+    """Approve a team, move an approved one to another division, or reinstate a disqualified one."""
     competition = team.competition
-    division = teams.division_called(competition, division or team.division)
-    where = f", in {division}" if division else ""
-    if team.state == TeamState.APPROVED and division == team.division:
-        raise RefusedError(f"{team} is approved already{where}.")
-    approved = Team.objects.filter(pk=team.pk)
-    if team.state in (TeamState.PENDING, TeamState.DECLINED):  # It has no results to move.
-        with transaction.atomic():
-            approved.update(state=TeamState.APPROVED, division=division)
+    with _ruling(competition, precondition):
+        teams.lock(team)
+        division = teams.division_called(competition, division or team.division)
+        where = f", in {division}" if division else ""
+        if team.state == TeamState.APPROVED and division == team.division:
+            raise RefusedError(f"{team} is approved already{where}.")
+        Team.objects.filter(pk=team.pk).update(state=TeamState.APPROVED, division=division)
+        if team.state == TeamState.APPROVED:
+            _record(competition, by, f"Moved the team {team} to {division}.", reason)
+        elif team.state == TeamState.DISQUALIFIED:
+            _record(competition, by, f"Reinstated the team {team}{where}.", reason)
+            phases.resume_after_reinstatement(competition, by, checked(reason))
+        else:  # It has no results to move.
             competition.record(by, f"Approved the team {team}{where}.", checked(reason or ADMITTED))
-        return
-    moved = team.state == TeamState.APPROVED
-    what = (
-        f"Moved the team {team} to {division}." if moved else f"Reinstated the team {team}{where}."
-    )
-    with _ruling(competition, by, what, reason):
-        approved.update(state=TeamState.APPROVED, division=division)
-        _restore_fixtures(team.entries.all())
 
 
-@transaction.atomic
-def decline(team: Team, by: str, reason: str) -> None:
-    pending = Team.objects.filter(pk=team.pk, state=TeamState.PENDING)
-    if not pending.update(state=TeamState.DECLINED):
-        raise RefusedError(f"{team} is not awaiting approval.")
-    team.competition.record(by, f"Declined the team {team}.", checked(reason))
+def decline(team: Team, by: str, reason: str, precondition: Precondition = unconditional) -> None:
+    with locked(team.competition, precondition):
+        pending = Team.objects.filter(pk=team.pk, state=TeamState.PENDING)
+        if not pending.update(state=TeamState.DECLINED):
+            raise RefusedError(f"{team} is not awaiting approval.")
+        team.competition.record(by, f"Declined the team {team}.", checked(reason))
 
 
-def disqualify_team(team: Team, by: str, reason: str) -> None:
-    if team.state != TeamState.APPROVED:
-        raise RefusedError(f"{team} is {team.get_state_display()}.")
-    with _ruling(team.competition, by, f"Disqualified the team {team}.", reason):
+def disqualify_team(
+    team: Team, by: str, reason: str, precondition: Precondition = unconditional
+) -> None:
+    with _ruling(team.competition, precondition):
+        teams.lock(team)
+        if team.state != TeamState.APPROVED:
+            raise RefusedError(f"{team} is {team.get_state_display()}.")
         Team.objects.filter(pk=team.pk).update(state=TeamState.DISQUALIFIED)
-        _cancel_fixtures(team.entries.all())
+        disqualification.cancel_fixtures(team.entries.all())
+        _record(team.competition, by, f"Disqualified the team {team}.", reason)
     _remove_from_play(team.entries.all())
 
 
-def disqualify_entry(entry: Entry, by: str, reason: str) -> None:
-    if entry.disqualified:
-        raise RefusedError(f"{entry} is disqualified already.")
-    own = Entry.objects.filter(pk=entry.pk)
-    with _ruling(entry.team.competition, by, f"Disqualified {entry} of {entry.team}.", reason):
-        own.update(disqualified=True)
-        _cancel_fixtures(own)
+def disqualify_entry(
+    entry: Entry, by: str, reason: str, precondition: Precondition = unconditional
+) -> None:
+    competition, own = entry.team.competition, Entry.objects.filter(pk=entry.pk)
+    with _ruling(competition, precondition):
+        if not own.filter(disqualified=False).update(disqualified=True):
+            raise RefusedError(f"{entry} is disqualified already.")
+        disqualification.cancel_fixtures(own)
+        _record(competition, by, f"Disqualified {entry} of {entry.team}.", reason)
     _remove_from_play(own)
 
 
-def reinstate_entry(entry: Entry, by: str, reason: str) -> None:
-    if not entry.disqualified:
-        raise RefusedError(f"{entry} is not disqualified.")
-    own = Entry.objects.filter(pk=entry.pk)
-    with _ruling(entry.team.competition, by, f"Reinstated {entry} of {entry.team}.", reason):
-        own.update(disqualified=False)
-        _restore_fixtures(own)
-
-
-def _cancel_fixtures(entries: QuerySet[Entry]) -> None:
-    """Those in progress too, so that one that goes void is not played again."""
-    Fixture.objects.unfinished().filter(entries__in=entries).update(cancelled=RULED_OUT)
-
-
-def _restore_fixtures(entries: QuerySet[Entry]) -> None:
-    cancelled = Fixture.objects.filter(entries__in=entries, cancelled=RULED_OUT).distinct()
-    for fixture in cancelled.filter(phase__closed_at=None).select_related("phase"):
-        if not any(entry.is_ruled_out for entry in fixture.entries.select_related("team")):
-            fixture.due_at = max(fixture.due_at, timezone.now() + fixture.phase.window)
-            fixture.cancelled = ""
-            fixture.save(update_fields=["due_at", "cancelled"])
+def reinstate_entry(
+    entry: Entry, by: str, reason: str, precondition: Precondition = unconditional
+) -> None:
+    competition = entry.team.competition
+    with _ruling(competition, precondition):
+        if not Entry.objects.filter(pk=entry.pk, disqualified=True).update(disqualified=False):
+            raise RefusedError(f"{entry} is not disqualified.")
+        _record(competition, by, f"Reinstated {entry} of {entry.team}.", reason)
+        phases.resume_after_reinstatement(competition, by, checked(reason))
 
 
 def _remove_from_play(entries: QuerySet[Entry]) -> None:
@@ -122,15 +126,22 @@ def _remove_from_play(entries: QuerySet[Entry]) -> None:
     banning.remove_from_play([entry.player for entry in running], "disqualified")
 
 
-def void(competition: Competition, match_id: int, by: str, reason: str) -> None:
-    """In a final that is still open, the match is played again."""
-    ladders = competition.phases.values("ladder")
-    match = Match.objects.filter(pk=match_id, ladder__in=ladders).first()
-    if match is None:
-        raise RefusedError(f"Match {match_id} is not one of this competition's.")
-    if match.status == Status.VOID:
-        raise RefusedError(f"Match {match_id} is void already.")
-    with _ruling(competition, by, f"Voided match {match_id}.", reason):
+def void(
+    competition: Competition,
+    match_id: int,
+    by: str,
+    reason: str,
+    precondition: Precondition = unconditional,
+) -> None:
+    """Void one of the competition's matches. A final that is still open plays it again."""
+    with _ruling(competition, precondition):
+        ladders = competition.phases.values("ladder")
+        match = Match.objects.filter(pk=match_id, ladder__in=ladders).first()
+        if match is None:
+            raise RefusedError(f"Match {match_id} is not one of this competition's.")
+        if match.status == Status.VOID:
+            raise RefusedError(f"Match {match_id} is void already.")
+        _record(competition, by, f"Voided match {match_id}.", reason)
         _annul(match)
         Fixture.objects.filter(match=match).update(missed=[], replays=0)
 
@@ -140,17 +151,25 @@ def _annul(match: Match) -> None:
     match.seats.filter(left=Left.NO_SHOW).update(left="")  # Or it would count as a missed call.
 
 
-def reschedule(fixture: Fixture, due_at: datetime, by: str, reason: str) -> None:
+def reschedule(
+    fixture: Fixture,
+    due_at: datetime,
+    by: str,
+    reason: str,
+    precondition: Precondition = unconditional,
+) -> None:
     """Give a fixture a new deadline and two new calls. A forfeit of it is undone."""
     if due_at <= timezone.now():
         raise RefusedError("That time has passed.")
-    what = f"Rescheduled fixture {fixture.pk} for {due_at:%Y-%m-%d %H:%M} UTC."
-    with _ruling(fixture.phase.competition, by, what, reason):
-        if not lock_if_open(fixture.phase):
-            raise RefusedError(f"{fixture.phase} is not open.")
+    competition = fixture.phase.competition
+    with _ruling(competition, precondition):
         fixture.refresh_from_db()
-        if fixture.cancelled == RULED_OUT:
+        if fixture.phase.state != PhaseState.OPEN:
+            raise RefusedError(f"{fixture.phase} is not open.")
+        if fixture.cancelled == disqualification.RULED_OUT:
             raise RefusedError("One of its entries is disqualified.")
+        what = f"Rescheduled fixture {fixture.pk} for {due_at:%Y-%m-%d %H:%M} UTC."
+        _record(competition, by, what, reason)
         if (match := fixture.match) and match.status != Status.VOID:
             if not match.seats.filter(left=Left.NO_SHOW).exists():
                 raise RefusedError(f"It is match {match.pk}. Void that to have it played again.")
@@ -161,11 +180,14 @@ def reschedule(fixture: Fixture, due_at: datetime, by: str, reason: str) -> None
 
 
 @transaction.atomic
-def replace_key(team: Team, by: str, reason: str) -> str:
+def replace_key(team: Team, key: str, by: str, reason: str) -> None:
     team.competition.record(by, f"Replaced the key of the team {team}.", checked(reason))
-    return teams.replace_key(team)
+    teams.replace_key(team, key)
 
 
-def post_notice(competition: Competition, text: str, by: str) -> None:
-    text = checked(text, "notice", MAX_NOTICE_LENGTH)
-    competition.acts.create(by=by, what=text, is_notice=True)
+def post_notice(
+    competition: Competition, text: str, by: str, precondition: Precondition = unconditional
+) -> None:
+    with locked(competition, precondition):
+        text = checked(text, "notice", MAX_NOTICE_LENGTH)
+        competition.acts.create(by=by, what=text, is_notice=True)

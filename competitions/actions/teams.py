@@ -1,7 +1,5 @@
 """Teams, their members and their keys."""
 
-import secrets
-
 from django.contrib.auth.models import User
 from django.core.exceptions import ValidationError
 from django.db import IntegrityError, transaction
@@ -15,10 +13,6 @@ from competitions.models import Competition, Member, RefusedError, ReplacedKey, 
 MOST_TEAMS = 2000
 MOST_MEMBERS = 50
 """With those who are only invited."""
-
-
-def _new_key() -> str:
-    return f"team-{secrets.token_hex(20)}"
 
 
 def with_key(key: str) -> Team | None:
@@ -43,31 +37,29 @@ def division_called(competition: Competition, name: str) -> str:
 
 
 @transaction.atomic
-def sign_up(competition: Competition, name: str, division: str, user: User) -> tuple[Team, str]:
-    """Returns the team, which awaits approval, and its key."""
-    team, key = _create(competition, name, division, TeamState.PENDING)
+def sign_up(competition: Competition, name: str, division: str, key: str, user: User) -> Team:
+    """Make a team with this key and the user as its member. It awaits approval."""
+    team = _create(competition, name, division, key, TeamState.PENDING)
     join(team, user)
-    return team, key
+    return team
 
 
 @transaction.atomic
-def add(competition: Competition, name: str, division: str, by: str) -> tuple[Team, str]:
-    """An approved team with no members. Whoever is given its key can join it."""
-    team, key = _create(competition, name, division, TeamState.APPROVED)
+def add(competition: Competition, name: str, division: str, key: str, by: str) -> Team:
+    """Make an approved team with no members. Whoever is given the key can join it."""
+    team = _create(competition, name, division, key, TeamState.APPROVED)
     in_division = f", in {team.division}" if team.division else ""
     competition.record(by, f"Added the team {team}{in_division}.")
-    return team, key
+    return team
 
 
-def _create(
-    competition: Competition, name: str, division: str, state: TeamState
-) -> tuple[Team, str]:
+def _create(competition: Competition, name: str, division: str, key: str, state: TeamState) -> Team:
     if not competition.takes_entries():
         raise RefusedError(f"{competition} takes no more teams.")
     if competition.teams.exclude(state=TeamState.DECLINED).count() >= MOST_TEAMS:
         raise RefusedError(f"A competition can have {MOST_TEAMS:,} teams.")
     try:
-        name, key = clean_name(name), _new_key()
+        name = clean_name(name)
         with transaction.atomic():
             team = competition.teams.create(
                 name=name,
@@ -80,7 +72,7 @@ def _create(
         raise RefusedError(error.message) from None
     except IntegrityError:
         raise RefusedError(f"Another team is called {name}.") from None
-    return team, key
+    return team
 
 
 def invite(team: Team, username: str) -> None:
@@ -101,6 +93,8 @@ def _check_room(team: Team) -> None:
 def join(team: Team, user: User) -> None:
     """For somebody who was invited, who made the team, or who has its key."""
     competition = team.competition
+    if competition.team_of(user) == team:
+        return
     if not team.members.filter(user=user).exists():
         _check_room(team)
     try:
@@ -125,14 +119,14 @@ def remove(member: Member) -> None:
 
 
 @transaction.atomic
-def replace_key(team: Team) -> str:
-    """The remote entries lose their tokens too, since the stock client derives them from the key.
+def replace_key(team: Team, key: str) -> None:
+    """Give the team this key in place of its old one.
 
+    The remote entries lose their tokens too, since the stock client derives them from the key.
     Each gets a new one, and keeps its results, when it registers again with the new key.
     """
     lock(team)
     ReplacedKey.objects.create(key_hash=team.key_hash, team=team)
-    key = _new_key()
     team.key_hash = hash_token(key)
     team.save(update_fields=["key_hash"])
     running = team.entries.running().values("player")
@@ -140,4 +134,3 @@ def replace_key(team: Team) -> str:
     remote.update(token_hash="")
     # Whoever claimed an entry with its old token could otherwise give it a new one.
     remote.exclude(owner__in=team.members.filter(accepted=True).values("user")).update(owner=None)
-    return key

@@ -48,7 +48,7 @@ def check(data: dict[str, Any], existing: Competition | None = None) -> Definiti
         *_repeats(definition),
         *_phase_faults(definition, existing),
         *_unknown_names(definition),
-        *(_change_faults(definition, existing) if existing else _slug_faults(definition)),
+        *(change_faults(definition, existing) if existing else _slug_faults(definition)),
     ]
     if faults:
         raise DefinitionError(faults)
@@ -162,8 +162,8 @@ def _slug_faults(definition: Definition) -> Iterator[Fault]:
         yield ("slug",), f"{slug} is taken. Choose another."
 
 
-def _change_faults(new: Definition, competition: Competition) -> Iterator[Fault]:
-    """Nothing may change that matches were already played under."""
+def change_faults(new: Definition, competition: Competition) -> Iterator[Fault]:
+    """Yield a fault for each change to what matches were already played under."""
     old, phases = competition.definition, list(competition.phases.all())
     if new.slug != old.slug:
         yield ("slug",), f"it is {old.slug}, and cannot change."

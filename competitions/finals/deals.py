@@ -28,10 +28,7 @@ class Dealer:
         self._spare: list[Deal] = []
 
     def draw(self) -> Deal:
-        setup, opening = starting.deal(self._game, self._game.seats)
-        if not isinstance(opening, Step):
-            raise RefusedError(f"{self._game.id} failed to start, so it cannot be scheduled.")
-        return Deal(setup.seed, opening.roles, opening.teams)
+        return _deal(*starting.deal(self._game, self._game.seats))
 
     def fresh(self, first: Deal, seatings: Sequence[Sequence[int]]) -> list[Deal]:
         """A deal for each match of a block, such that every player gets each of `first`'s roles."""
@@ -62,6 +59,19 @@ class Dealer:
             if not misfits(self._spare[-1]):
                 return self._spare[-1]
         return min(self._spare, key=misfits)
+
+
+def _deal(setup: Setup, opening: object) -> Deal:
+    if not isinstance(opening, Step):
+        raise RefusedError(f"{setup.game} failed to start, so it cannot be scheduled.")
+    return Deal(setup.seed, opening.roles, opening.teams)
+
+
+def with_the_same_roles(fixture: Fixture) -> Deal:
+    """Return a new deal that gives each seat the role that the fixture's deal gives it."""
+    setup = setup_of(fixture)
+    roles = _deal(setup, starting.opening_of(setup)).roles
+    return Dealer(fixture.game).fitting([{role} for role in roles])
 
 
 def setup_of(fixture: Fixture) -> Setup:

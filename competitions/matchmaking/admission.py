@@ -5,6 +5,7 @@ from datetime import timedelta
 
 from django.utils import timezone
 
+from competitions.finals.disqualification import RULED_OUT
 from competitions.models import Competition, Entry, Phase
 
 EARLY = timedelta(minutes=10)
@@ -23,10 +24,17 @@ def refusals(phase: Phase, entries: Collection[Entry]) -> dict[Entry, str]:
         wanted = set(to_play.values_list("entries", flat=True).distinct())
         for entry in entries:
             if entry.pk not in wanted and entry not in refused:
-                in_it = entry.fixtures.filter(phase=phase).exists()
-                how = "has played all its matches in" if in_it else "has no place in"
-                refused[entry] = f"This entry {how} the {phase} phase of {phase.competition}."
+                refused[entry] = _why_no_match(entry, phase)
     return refused
+
+
+def _why_no_match(entry: Entry, final: Phase) -> str:
+    own, where = entry.fixtures.filter(phase=final), f"the {final} phase of {final.competition}"
+    if not own.exists():
+        return f"This entry has no place in {where}."
+    if own.filter(cancelled=RULED_OUT).exists():
+        return f"This entry has no more matches in {where}, because another was disqualified."
+    return f"This entry has played all its matches in {where}."
 
 
 def why_no_play(competition: Competition) -> str:

@@ -1,12 +1,13 @@
 """The form for a definition. It only gathers text: `checking` judges that, as it does a file."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from datetime import datetime
 from typing import Any
 
 from django import forms
 from django.http import QueryDict
 
+from arena_lib import stale_pages
 from competitions.config.checking import Fault
 from competitions.config.definition import (
     FINALS_KEYS,
@@ -129,6 +130,38 @@ class DefinitionForm:
             data |= _fields(f"{key}-{number}-", _PARTS[key][1], {"name": ""})
         return cls(data)
 
+    def state(self) -> dict[str, str]:
+        """Return each field's text under a label that a visitor would know, for `stale_pages`."""
+        counts = {f"the number of {key}": str(len(parts)) for key, parts in self.parts.items()}
+        return {label: _text_of(field) for label, field in self._labelled_fields()} | counts
+
+    def merged_with(self, stored: "DefinitionForm", posted: QueryDict) -> "DefinitionForm":
+        """Return the stored form with the changes that were typed into this out-of-date one.
+
+        Where somebody else has changed the same field, it is marked with their text.
+        """
+        typed = {
+            field.html_name: _text_of(field)
+            for label, field in self._labelled_fields()
+            if not stale_pages.was_shown(posted, label, _text_of(field))
+        }
+        merged = DefinitionForm({**stored.main.data, **typed})
+        current = stored.state()
+        for label, field in merged._labelled_fields():
+            theirs = current.get(label, _text_of(field))
+            if theirs != _text_of(field) and not stale_pages.was_shown(posted, label, theirs):
+                problem = f"Saving would replace this, which was saved meanwhile: {theirs}"
+                field.form.add_error(field.name, problem if theirs else f"{problem}nothing.")
+        return merged
+
+    def _labelled_fields(self) -> Iterator[tuple[str, forms.BoundField]]:
+        for field in self.main:
+            yield f"\u201c{field.label}\u201d", field
+        for key, parts in self.parts.items():
+            for number, part in enumerate(parts, 1):
+                for field in part:
+                    yield f"\u201c{field.label}\u201d of {key.removesuffix('s')} {number}", field
+
     def _filled(self, key: str) -> list[forms.Form]:
         return [form for form in self.parts[key] if {"name", "games"} & _given(form).keys()]
 
@@ -155,6 +188,13 @@ class DefinitionForm:
                 self.main.add_error(None, f"{str(place[0]).capitalize()}: {problem}")
 
 
+def _text_of(field: forms.BoundField) -> str:
+    """Return a field's text as it was shown. Browsers change line ends, and drop zero seconds."""
+    text = str(field.data or "").replace("\r\n", "\n")
+    is_a_time = getattr(field.field.widget, "input_type", "") == "datetime-local"
+    return text.removesuffix(":00") if is_a_time and text.count(":") == 2 else text
+
+
 def _given(form: forms.Form) -> dict[str, str]:
-    texts = {field.name: (field.data or "").replace("\r\n", "\n") for field in form}
+    texts = {field.name: _text_of(field) for field in form}
     return {name: text for name, text in texts.items() if text.strip()}

@@ -1,24 +1,59 @@
-"""Showing a team's new key, on the page that follows and to this browser only."""
+"""Making a team's key for a form, and showing it on the page that follows, to this browser only.
+
+The site stores only a key's hash, and a browser drops the first answer to a double click. So the
+key is derived from a random value in the form. The second request then arrives at the same key,
+sees that the work is done, and shows it.
+"""
+
+import secrets
 
 from django.http import HttpRequest
+from django.utils.crypto import salted_hmac
+from django.utils.html import format_html
+from django.utils.safestring import SafeString
 
-from agents import credentials
+from agents import credentials, team_keys
 from competitions.models import Team
 
 MINUTES_SHOWN = 10
-_SESSION_KEY = "new_team_key"
+_FIELD = "nonce"
+_SESSION_KEY = "new_team_keys"
 _PURPOSE = "team key"
 
 
-def remember(request: HttpRequest, key: str) -> None:
-    request.session[_SESSION_KEY] = credentials.wrap(key, _PURPOSE)
+def hidden_field() -> SafeString:
+    """Return the input that a form which makes a key must hold."""
+    return format_html('<input type="hidden" name="{}" value="{}">', _FIELD, secrets.token_hex())
+
+
+def for_form(request: HttpRequest, team_name: str) -> str:
+    """Return a new key, which is the same each time that this user sends this copy of the form."""
+    if not (nonce := request.POST.get(_FIELD)):
+        return team_keys.new()
+    source = repr([request.user.pk, request.path, team_name, nonce])
+    return team_keys.new(salted_hmac(__name__, source, algorithm="sha256").digest())
+
+
+def remember(request: HttpRequest, team: Team, key: str) -> None:
+    """Keep the key beside those of other teams, which an organiser may not have copied yet."""
+    recent = {pk: wrapped for pk, wrapped in _kept(request).items() if _unwrap(wrapped)}
+    request.session[_SESSION_KEY] = recent | {str(team.pk): credentials.wrap(key, _PURPOSE)}
 
 
 def recall(request: HttpRequest, team: Team) -> str:
-    """Nothing once it is too old or has been replaced."""
-    key = credentials.unwrap(request.session.get(_SESSION_KEY, ""), _PURPOSE, MINUTES_SHOWN * 60)
+    """Return the team's key, or nothing once it is too old or has been replaced."""
+    key = _unwrap(_kept(request).get(str(team.pk), ""))
     return key if credentials.hash_token(key) == team.key_hash else ""
 
 
-def forget(request: HttpRequest) -> None:
-    request.session.pop(_SESSION_KEY, None)
+def forget(request: HttpRequest, team: Team) -> None:
+    others = {pk: wrapped for pk, wrapped in _kept(request).items() if pk != str(team.pk)}
+    request.session[_SESSION_KEY] = others
+
+
+def _kept(request: HttpRequest) -> dict[str, str]:
+    return dict(request.session.get(_SESSION_KEY, {}))
+
+
+def _unwrap(wrapped: str) -> str:
+    return credentials.unwrap(wrapped, _PURPOSE, MINUTES_SHOWN * 60)

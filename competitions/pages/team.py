@@ -1,70 +1,27 @@
-"""Joining a competition, and a team's own page."""
+"""A team's own page."""
 
 from typing import Any
 
 from django.contrib import messages
 from django.contrib.auth.decorators import login_required
 from django.core.exceptions import PermissionDenied
+from django.db import transaction
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
 from django.views.decorators.cache import never_cache
 
 from agents.models import Kind, Player, Players
-from arena_lib.limits import Limit
+from arena_lib import stale_pages
 from competitions.actions import entries, rulings, teams
 from competitions.config.definition import Track
 from competitions.matchmaking import admission
-from competitions.models import Competition, Entry, RefusedError, Team
-from competitions.pages import frame, lists, new_keys
+from competitions.models import Entry, RefusedError, Team
+from competitions.pages import frame, lists, new_keys, states
 from competitions.pages.frame import account, posted, posted_id
 from competitions.records import progress
 from matches.models import Match, Seat
 
-NEW_TEAMS = Limit("new teams from one account", 10, 3600)
 MATCHES_SHOWN = 20
-
-
-@login_required
-def join(request: HttpRequest, competition: str) -> HttpResponse:
-    found, error = frame.find(competition), ""
-    if request.method == "POST":
-        try:
-            return redirect(_join(request, found))
-        except RefusedError as refusal:
-            error = str(refusal)
-    elif own := found.team_of(request.user):
-        return redirect(own)
-    invitations = found.members.filter(user=account(request), accepted=False)
-    context = {"invitations": invitations.select_related("team"), "error": error}
-    return frame.page(request, found, "join", context, 400 if error else 200)
-
-
-def _join(request: HttpRequest, competition: Competition) -> Team | Competition:
-    user = account(request)
-    match request.POST.get("action"):
-        case "sign_up":
-            if why := NEW_TEAMS.refusal(user.pk):
-                raise RefusedError(why)
-            name, division = posted(request, "name"), posted(request, "division")
-            team, key = teams.sign_up(competition, name, division, user)
-            new_keys.remember(request, key)
-            return team
-        case "key":
-            holder = teams.with_key(posted(request, "key").strip())
-            if holder is None or holder.competition != competition:
-                raise RefusedError(f"No team of {competition} has that key.")
-            teams.join(holder, user)
-            return holder
-        case "accept" | "decline" as answer:
-            invitations = competition.members.filter(user=user, accepted=False)
-            if (invitation := invitations.filter(team=posted_id(request, "team")).first()) is None:
-                raise RefusedError("That invitation has been withdrawn.")
-            if answer == "decline":
-                teams.remove(invitation)
-                return competition
-            teams.join(invitation.team, user)
-            return invitation.team
-    raise RefusedError("Choose what to do.")
 
 
 @login_required
@@ -75,56 +32,62 @@ def team(request: HttpRequest, competition: str, team_id: int) -> HttpResponse:
     team = get_object_or_404(found.teams, pk=team_id)
     is_member = found.team_of(request.user) == team
     if not (is_member or found.is_run_by(request.user)):
+        if request.POST.get("action") == "remove":  # This is the second click on Leave.
+            return redirect(found)
         raise PermissionDenied("Only its members and the organisers see a team's page.")
     if request.method != "POST":
         return frame.page(request, found, "team", _context(request, team) | {"member": is_member})
     try:
-        if is_member:
-            _act(request, team)
-        else:
-            _act_as_organiser(request, team)
-    except RefusedError as refusal:
+        with transaction.atomic():
+            teams.lock(team)
+            _act(request, team, is_member=is_member)
+    except (RefusedError, stale_pages.StalePageError) as refusal:
         messages.error(request, str(refusal))
     return redirect(found if is_member and not found.team_of(request.user) else team)
 
 
-def _act(request: HttpRequest, team: Team) -> None:
+def _act(request: HttpRequest, team: Team, *, is_member: bool) -> None:
     match request.POST.get("action"):
         case "replace_key":
-            new_keys.remember(request, teams.replace_key(team))
+            _replace_key(request, team, is_member=is_member)
         case "hide_key":
-            new_keys.forget(request)
+            stale_pages.check(request.POST, states.of_key(team))
+            new_keys.forget(request, team)
+        case _ if not is_member:
+            raise RefusedError("Only the team's members may do that.")
         case "invite":
             teams.invite(team, posted(request, "username"))
             messages.success(request, "Invited. They accept on this competition's Join page.")
         case "remove":
             if member := team.members.filter(pk=posted_id(request, "member")).first():
+                stale_pages.check(request.POST, states.of_member(member))
                 teams.remove(member)
         case "enter":
             if (model := _hosted(request).filter(pk=posted_id(request, "model")).first()) is None:
                 raise RefusedError("Choose one of your hosted models.")
             entries.enter_hosted(team, model, _tracks(request, team, "track"))
         case "withdraw":
-            entries.withdraw(_entry(request, team))
+            entries.withdraw(_entry_as_shown(request, team))
         case _:
+            entry = _entry_as_shown(request, team)
             for track in _tracks(request, team, "nominate"):
-                entries.nominate(_entry(request, team), track)
+                entries.nominate(entry, track)
 
 
-def _act_as_organiser(request: HttpRequest, team: Team) -> None:
-    match request.POST.get("action"):
-        case "replace_key":
-            key = rulings.replace_key(team, account(request).username, posted(request, "reason"))
-            new_keys.remember(request, key)
-        case "hide_key":
-            new_keys.forget(request)
-        case _:
-            raise RefusedError("Only the team's members may do that.")
+def _replace_key(request: HttpRequest, team: Team, *, is_member: bool) -> None:
+    key = new_keys.for_form(request, team.name)
+    if teams.with_key(key) is None:  # Otherwise this is the second half of a double click.
+        stale_pages.check(request.POST, states.of_key(team))
+        if is_member:
+            teams.replace_key(team, key)
+        else:
+            rulings.replace_key(team, key, account(request).username, posted(request, "reason"))
+    new_keys.remember(request, team, key)
 
 
 def _hosted(request: HttpRequest) -> Players:
     own = Player.objects.filter(owner=account(request), kind=Kind.HOSTED)
-    return own.filter(entered=False, retired=False, banned=False)
+    return own.filter(retired=False, banned=False)
 
 
 def _tracks(request: HttpRequest, team: Team, field: str) -> list[Track]:
@@ -132,9 +95,11 @@ def _tracks(request: HttpRequest, team: Team, field: str) -> list[Track]:
     return [track for track in team.competition.definition.tracks if track.name in chosen]
 
 
-def _entry(request: HttpRequest, team: Team) -> Entry:
+def _entry_as_shown(request: HttpRequest, team: Team) -> Entry:
     if (entry := team.entries.filter(pk=posted_id(request, "entry")).first()) is None:
         raise RefusedError("Choose one of the team's entries.")
+    state = states.of_entry(entry) | states.of_nominees(team)
+    stale_pages.check(request.POST, state | states.of_competition(team.competition))
     return entry
 
 
@@ -150,19 +115,29 @@ def _context(request: HttpRequest, team: Team) -> dict[str, Any]:
     coming, rows = lists.of_fixtures(phase, fixtures, None, discreet=False)
     refused = admission.refusals(phase, own) if phase.starts_matches else {}
     server, track = request.build_absolute_uri("/").rstrip("/"), competition.definition.tracks[0]
+    shared_state = states.of_competition(competition) | states.of_nominees(team)
     return {
         "team": team,
         "phase": phase,
         "no_play": "" if phase.starts_matches else admission.why_no_play(competition),
         "key": new_keys.recall(request, team),
         "minutes_shown": new_keys.MINUTES_SHOWN,
-        "members": team.members.select_related("user"),
+        "members": [
+            (member, stale_pages.hidden_field(states.of_member(member)))
+            for member in team.members.select_related("user")
+        ],
+        "nonce": new_keys.hidden_field(),
+        "key_state": stale_pages.hidden_field(states.of_key(team)),
         "entries": [
-            (each, each.why_out or refused.get(each.entry, ""))
+            (
+                each,
+                each.why_out or refused.get(each.entry, ""),
+                stale_pages.hidden_field(shared_state | states.of_entry(each.entry)),
+            )
             for each in progress.in_phase(phase, own)
         ],
         "nominees": list(team.nominees.items()),
-        "hosted": _hosted(request),
+        "hosted": _hosted(request).filter(entered=False),
         "fixtures": rows,
         "fixtures_left": coming.paginator.count,
         "page": lists.of_matches(played, request.GET.get("page"), MATCHES_SHOWN),

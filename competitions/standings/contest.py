@@ -54,10 +54,12 @@ class Contest(BaseModel):
     """Without those that were disqualified or withdrawn. Their results still measure the rest."""
     fits: list[BoardFile]
     """One for each group of entries that played each other."""
+    unopposed: list[int] = []
+    """The finalists whose every opponent was disqualified. They are placed even with no match."""
     published: list[Row] = []
 
     def standings(self) -> list[Row]:
-        """Every contender that has played, best first."""
+        """Return every contender that has played or is unopposed, best first."""
         fitted = {row["slug"]: row for fit in self.fits for row in fit.standings()}
         played, errors = self._counts()
         rows = [
@@ -70,7 +72,7 @@ class Contest(BaseModel):
                 errors=errors[each.player],
             )
             for each in self.contenders
-            if each.player in played
+            if each.player in played or each.player in self.unopposed
         ]
         rows.sort(key=lambda row: (-row.rating, row.errors, row.player))
         if self.divisions_apart:
@@ -89,7 +91,7 @@ class Contest(BaseModel):
                 for player, counted, at_fault in columns:
                     played[player][game] += counted
                     errors[player] += at_fault
-        return dict(played), errors
+        return played, errors
 
 
 def _figures(fitted: dict[str, Any]) -> dict[str, Any]:

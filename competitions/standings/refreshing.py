@@ -17,6 +17,7 @@ from agents import people
 from agents.models import Player
 from arena_lib import child_process
 from competitions.config.definition import Track
+from competitions.finals import disqualification
 from competitions.models import Entry, Phase, PhaseState, Standings
 from competitions.standings.contest import Contender, Contest, Row
 from leaderboard import boards
@@ -115,6 +116,11 @@ def _contest(phase: Phase, track: Track) -> Contest:
             if not (entry.is_ruled_out or (entry.withdrawn_at and entry.withdrawn_at < by_then))
         ],
         fits=[fit for pool in pools if (fit := _fit(phase, track, pool))],
+        unopposed=[
+            group.unopposed.player_id
+            for group in disqualification.halted_groups(phase)
+            if group.track == track.name and group.unopposed
+        ],
     )
 
 

@@ -5,7 +5,7 @@ from django.apps import apps
 from django.contrib.auth.models import User
 from django.core import serializers
 
-from agents import ownership, registration
+from agents import ownership, registration, team_keys
 from agents.models import Player
 from arena_games import catalog
 from competitions.actions import teams
@@ -93,7 +93,7 @@ def test_the_key_of_a_released_competition_opens_nothing_in_the_next(client, new
     past.entry("a1")
     past.act(client, "release")
     present.entry("a1")
-    teams.replace_key(present.team("A"))
+    teams.replace_key(present.team("A"), team_keys.new())
     assert register(client, "a1", past.keys["A"], "taken-over").status_code == 403
 
 

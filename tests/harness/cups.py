@@ -2,7 +2,7 @@
 
 from django.contrib.auth.models import User
 
-from agents import credentials, house
+from agents import credentials, house, team_keys
 from agents.models import Endpoint, Kind, Player
 from arena_games import catalog
 from competitions.actions import defining, entries, phases, teams
@@ -46,7 +46,8 @@ class Cup:
 
     def team(self, name, division=""):
         if name not in self.keys:
-            _, self.keys[name] = teams.add(self.stored, name, division, "test")
+            self.keys[name] = team_keys.new()
+            teams.add(self.stored, name, division, self.keys[name], "test")
         return self.stored.teams.get(name=name)
 
     def member(self, name):

@@ -1,15 +1,18 @@
 import json
 from argparse import ArgumentParser
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 from django.core.management import BaseCommand, CommandError
 
+from agents import team_keys
 from arena_lib.mistakes import did_you_mean, quoted
 from arena_lib.terminal import printable
 from arena_lib.yaml_file import FileMistakeError
 from arena_site.operations.preparation import prepare_database
 from competitions.actions import defining, phases, releasing, rulings, teams
+from competitions.actions.locking import unconditional
 from competitions.config import definition_file
 from competitions.models import Competition, PhaseState, RefusedError
 from competitions.records import dataset
@@ -40,7 +43,8 @@ class Command(BaseCommand):
         team.add_argument("name")
         team.add_argument("--division", default="", help="default: the first")
         add("status", "say how far it is")
-        add("advance", "close the phase that is open, and open the next", reason=True)
+        advance = add("advance", "close the phase that is open, and open the next", reason=True)
+        advance.add_argument("--early", action="store_true", help="even a final yet to be played")
         release = add("release", "end it, and publish its matches and data set", reason=True)
         release.add_argument("--early", action="store_true", help="even with phases left to play")
         release.add_argument("--output", metavar="FILE", help="write the data set here too")
@@ -72,7 +76,8 @@ def _run(command: str, options: dict[str, Any]) -> tuple[dict[str, Any], list[st
     competition = _find(str(document.data.get("slug")) if document else options["slug"])
     seen = competition.acts.values_list("pk", flat=True).first() or 0
     if command == "add-team":
-        team, key = teams.add(competition, options["name"], options["division"], BY)
+        key = team_keys.new()
+        team = teams.add(competition, options["name"], options["division"], key, BY)
         advice = "Send it to the team. It cannot be shown again."
         answer = {"name": team.name, "division": team.division, "key": key}
         return answer, [f"Added {team}. Its key is:", key, advice]
@@ -81,12 +86,23 @@ def _run(command: str, options: dict[str, Any]) -> tuple[dict[str, Any], list[st
             competition, definition_file.definition_in(document, competition), BY, reason
         )
     elif command == "advance":
-        phases.advance(competition, BY, reason)
+        check = unconditional if options["early"] else partial(_check_played, competition)
+        phases.advance(competition, BY, reason, check)
     elif command == "release":
         releasing.release(competition, BY, reason, early=options["early"])
     if output := options.get("output"):
         _write(competition, output)
     return _status(competition, seen)
+
+
+def _check_played(competition: Competition) -> None:
+    """Keep a second `advance`, sent by mistake, from closing the final that the first opened."""
+    phase = competition.current_phase()
+    if (left := phase.fixtures.unplayed().count()) and not phase.matches().exists():
+        raise RefusedError(
+            f"{phase} is open, and none of its {left:,} matches has been played. "
+            "To close it even so, add --early."
+        )
 
 
 def _find(slug: str) -> Competition:

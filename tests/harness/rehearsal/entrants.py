@@ -25,11 +25,13 @@ _DONE = ("has no place", "has played all", "no more matches")
 _ADD_TEAMS = """
 import json
 from django.contrib.auth.models import User
+from agents import team_keys
 from agents.models import Endpoint, Player
 from competitions.actions import entries, teams
 cup, keys = Competition.objects.get(), {{}}
 for name, division in {teams}:
-    team, keys[name] = teams.add(cup, name, division, "the rehearsal")
+    keys[name] = team_keys.new()
+    team = teams.add(cup, name, division, keys[name], "the rehearsal")
     teams.join(team, User.objects.create_user(name))
 for each in {hosted}:
     owner = User.objects.get(username=each["team"])
