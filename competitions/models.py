@@ -122,8 +122,12 @@ class Phase(models.Model):
         return self.plan.hide_standings and self.state != PhaseState.CLOSED
 
     @property
+    def mirrored_games(self) -> list[str]:
+        return [game for game in self.competition.definition.games if self.plan.mirrors(game)]
+
+    @property
     def hides_deals(self) -> bool:
-        return self.plan.reuses_deals and self.state != PhaseState.CLOSED
+        return bool(self.mirrored_games) and self.state != PhaseState.CLOSED
 
     @property
     def visibility(self) -> Visibility:
@@ -225,6 +229,13 @@ class Entry(models.Model):
     games = models.JSONField(default=list, help_text="What it last queued for.")
     withdrawn_at = models.DateTimeField(null=True)
     disqualified = models.BooleanField(default=False)
+    key_spelling = models.CharField(
+        max_length=64,
+        blank=True,
+        db_default="",
+        default="",
+        help_text="A hash of the team's key as the entry typed it, if that was not exactly.",
+    )
 
     objects = Entries.as_manager()
 

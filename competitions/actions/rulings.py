@@ -11,7 +11,7 @@ from django.utils import timezone
 
 from competitions.actions import phases, teams
 from competitions.actions.locking import Precondition, locked, unconditional
-from competitions.finals import disqualification
+from competitions.finals import deals, disqualification
 from competitions.models import (
     Competition,
     Entry,
@@ -174,6 +174,10 @@ def reschedule(
             if not match.seats.filter(left=Left.NO_SHOW).exists():
                 raise RefusedError(f"It is match {match.pk}. Void that to have it played again.")
             _annul(match)
+        if fixture.match and not fixture.phase.plan.mirrors(fixture.game):
+            fixture.seed = deals.with_the_same_roles(
+                fixture
+            ).seed  # Its teams can read the old one.
         fixture.match, fixture.missed, fixture.replays, fixture.cancelled = None, [], 0, ""
         fixture.due_at = due_at
         fixture.save()

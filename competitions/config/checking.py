@@ -44,6 +44,8 @@ def check(data: dict[str, Any], existing: Competition | None = None) -> Definiti
     if faults := list(_game_faults(written)):
         raise DefinitionError(faults)
     definition = _with_game_ids(written)
+    if existing:
+        definition = _with_deals_as_drawn(definition, existing)
     faults = [
         *_repeats(definition),
         *_phase_faults(definition, existing),
@@ -103,6 +105,15 @@ def _with_game_ids(written: Definition) -> Definition:
         for track in written.tracks
     ]
     return written.model_copy(update={"tracks": tracks})
+
+
+def _with_deals_as_drawn(written: Definition, competition: Competition) -> Definition:
+    """Let a final that has been drawn up keep its kind of deals, if the definition names none."""
+    plans = list(written.phases)
+    for phase in competition.phases.exclude(state=PhaseState.PENDING).filter(index__lt=len(plans)):
+        if "deals" not in (plan := plans[phase.index]).model_fields_set:
+            plans[phase.index] = plan.model_copy(update={"deals": phase.plan.deals})
+    return written.model_copy(update={"phases": plans})
 
 
 def _repeats(definition: Definition) -> Iterator[Fault]:

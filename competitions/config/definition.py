@@ -7,6 +7,7 @@ from typing import Annotated, Any, Literal
 from pydantic import AfterValidator, BeforeValidator, Field, ValidationInfo, field_validator
 
 from agents.providers.settings import Checked
+from arena_games import catalog
 
 MOST_TRACKS = MOST_PHASES = MOST_DIVISIONS = 10
 MOST_GAMES = 50
@@ -71,7 +72,7 @@ class PhasePlan(Checked):
     top: int = Field(8, ge=2, le=MOST_FINALISTS)
     matches: int = Field(12, ge=1, le=500)
     window_minutes: float = Field(15, ge=0.01, le=7 * 24 * 60)
-    deals: Annotated[Literal["mirrored", "fresh"], AnyCase] = "mirrored"
+    deals: Annotated[Literal["auto", "mirrored", "fresh"], AnyCase] = "auto"
 
     @field_validator("opens", "closes", mode="before")
     @classmethod
@@ -82,9 +83,15 @@ class PhasePlan(Checked):
     def is_final(self) -> bool:
         return self.format == "final"
 
-    @property
-    def reuses_deals(self) -> bool:
-        return self.is_final and self.deals == "mirrored"
+    def mirrors(self, game_id: str) -> bool:
+        """Return whether this game's deals are each played from every seat.
+
+        By default they are only if an entry can learn nothing by meeting a deal twice.
+        """
+        if self.deals != "auto":
+            return self.is_final and self.deals == "mirrored"
+        game = catalog.games().get(game_id)
+        return self.is_final and game is not None and not (game.hidden or game.chance)
 
 
 FINALS_KEYS = ("top", "matches", "window_minutes", "deals")

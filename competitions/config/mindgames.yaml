@@ -31,4 +31,3 @@ phases:
     matches: 24
     window_minutes: 30
     hide_standings: true
-    deals: fresh # An agent that remembered a Codenames board could not be allowed to meet it again.

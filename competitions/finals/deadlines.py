@@ -4,7 +4,7 @@ from collections.abc import Collection
 from datetime import datetime, timedelta
 
 from django.db import transaction
-from django.db.models import F, Value
+from django.db.models import F, QuerySet, Value
 from django.db.models.functions import Greatest
 from django.utils import timezone
 
@@ -41,6 +41,7 @@ def enforce(phase: Phase) -> None:
         now = timezone.now()
         _allow_for_outage(phase, now)
         void = phase.fixtures.filter(cancelled="", match__status=Status.VOID)
+        void = void.exclude(pk__in=_with_a_spent_deal(phase))  # The next check deals them again.
         for fixture in void.select_related("match")[:FIXTURES_A_CHECK]:
             _after_void(phase, fixture, now)
         if due := list(phase.fixtures.unplayed().filter(due_at__lt=now)[:FIXTURES_A_CHECK]):
@@ -56,16 +57,16 @@ def _allow_for_outage(phase: Phase, now: datetime) -> None:
     Phase.objects.filter(pk=phase.pk).update(checked_at=now)
 
 
+def _with_a_spent_deal(phase: Phase) -> QuerySet[Fixture]:
+    """Return the fixtures that need a new deal, because a void match shows its teams the seed."""
+    void = phase.fixtures.filter(match__status=Status.VOID, match__seed=F("seed"), cancelled="")
+    return void.filter(game__in=catalog.games()).exclude(game__in=phase.mirrored_games)
+
+
 def _redeal_void_matches(phase: Phase) -> None:
-    """With fresh deals, replace one that its players have seen by one with the same roles."""
-    if phase.plan.reuses_deals:
-        return
-    seen = phase.fixtures.filter(match__status=Status.VOID, match__seed=F("seed"), cancelled="")
-    for fixture in seen.filter(game__in=catalog.games()).select_related("match"):
-        assert fixture.match
-        if fixture.match.moves.exists() and not fixture.match.seats.filter(joined=False).exists():
-            roles = [{seat.role} for seat in fixture.match.seats.all()]
-            seen.filter(pk=fixture.pk).update(seed=deals.Dealer(fixture.game).fitting(roles).seed)
+    spent = _with_a_spent_deal(phase)
+    for fixture in spent.all():
+        spent.filter(pk=fixture.pk).update(seed=deals.another_seed(fixture))
 
 
 def _after_void(phase: Phase, fixture: Fixture, now: datetime) -> None:

@@ -67,11 +67,16 @@ def _deal(setup: Setup, opening: object) -> Deal:
     return Deal(setup.seed, opening.roles, opening.teams)
 
 
-def with_the_same_roles(fixture: Fixture) -> Deal:
-    """Return a new deal that gives each seat the role that the fixture's deal gives it."""
+def another_seed(fixture: Fixture) -> int:
+    """Return the seed of a new deal that gives each seat the role that it has in the fixture."""
+    if (game := catalog.games().get(fixture.game)) is None:
+        return fixture.seed
     setup = setup_of(fixture)
-    roles = _deal(setup, starting.opening_of(setup)).roles
-    return Dealer(fixture.game).fitting([{role} for role in roles])
+    try:
+        roles = _deal(setup, starting.opening_of(setup)).roles
+        return Dealer(game.id).fitting([{role} for role in roles]).seed
+    except RefusedError:  # The game fails to start. Its matches will be void until it is cancelled.
+        return starting.new_setup(game, setup.seats).seed
 
 
 def setup_of(fixture: Fixture) -> Setup:

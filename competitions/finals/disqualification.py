@@ -78,5 +78,5 @@ def replace_revealed_deals(phase: Phase) -> None:
     revealed = phase.matches().values("seed")
     for fixture in phase.fixtures.unplayed().filter(seed__in=revealed):
         if (game := catalog.games().get(fixture.game)) and game.chance:
-            fixture.seed = deals.with_the_same_roles(fixture).seed
+            fixture.seed = deals.another_seed(fixture)
             fixture.save(update_fields=["seed"])

@@ -106,8 +106,7 @@ def draw_up(phase: Phase, last: Phase) -> Draw:
         for game, helpers in group.helpers.items():
             draw.entries |= dict(zip(players, group.entries, strict=True))
             where = {"track": group.track.name, "division": group.division, "game": game}
-            seats = catalog.games()[game].seats
-            for seed, seating in _matches(phase, dealer_of(game), players, helpers, seats):
+            for seed, seating in _matches(phase, game, dealer_of(game), players, helpers):
                 draw.fixtures.append(Fixture(phase=phase, seed=seed, players=seating, **where))
     _chance.shuffle(draw.fixtures)  # So that nobody can tell which matches share a deal.
     playing = ([p for p in fixture.players if p in draw.entries] for fixture in draw.fixtures)
@@ -117,13 +116,13 @@ def draw_up(phase: Phase, last: Phase) -> Draw:
 
 
 def _matches(
-    phase: Phase, dealer: Dealer, players: Sequence[int], helpers: Sequence[int], seats: int
+    phase: Phase, game: str, dealer: Dealer, players: Sequence[int], helpers: Sequence[int]
 ) -> Iterator[tuple[int, list[int]]]:
     """Each match's seed and players."""
-    rng = random.Random()
+    rng, seats = random.Random(), catalog.games()[game].seats
     partnered: schedule.Pairs = Counter()
     for block in schedule.blocks(players, seats, phase.plan.matches, rng):
         first = dealer.draw()
         seatings = schedule.seatings([*block, *helpers], first.sides, partnered, rng)
-        dealt = [first] * seats if phase.plan.reuses_deals else dealer.fresh(first, seatings)
+        dealt = [first] * seats if phase.plan.mirrors(game) else dealer.fresh(first, seatings)
         yield from zip((deal.seed for deal in dealt), seatings, strict=True)

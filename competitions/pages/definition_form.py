@@ -72,8 +72,8 @@ class PhaseForm(forms.Form):
     window_minutes = _number("Minutes for each round", step="any")
     deals = _choice(
         "Deals",
-        {"mirrored": "Played from every seat", "fresh": "New for each match"},
-        "New deals keep an agent from remembering one.",
+        {"auto": "As suits the game", "mirrored": "Played from every seat", "fresh": "Always new"},
+        "A game with secrets or dice gets new deals, so that no agent can remember one.",
     )
 
 

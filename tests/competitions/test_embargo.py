@@ -38,7 +38,7 @@ def play(match):
 
 def staged(new_cup, **changes):
     """In each phase one match has ended. The final's other one, of the same deal, is live."""
-    cup = new_cup(["ColonelBlotto-v0"], phases=[LADDER, FINAL], **changes)
+    cup = new_cup(["ColonelBlotto-v0"], phases=[LADDER, FINAL | {"deals": "mirrored"}], **changes)
     players, matches = cup.entries("a1 b1"), []
     for number in range(3):
         matches += cup.pair(*players)
