@@ -1,5 +1,6 @@
 """`/register_model` and `/register_mgc_model`."""
 
+import re
 from collections.abc import Callable
 from typing import Annotated
 
@@ -7,8 +8,9 @@ import pydantic
 from django.core.exceptions import RequestDataTooBig, ValidationError
 from django.http import HttpRequest, JsonResponse
 from django.views.decorators.csrf import csrf_exempt
+from pydantic_core import PydanticCustomError
 
-from agents import registration
+from agents import registration, team_keys
 from agents.names import clean_name
 from arena_lib import limits
 
@@ -20,13 +22,28 @@ class Registration(pydantic.BaseModel, strict=True, str_strip_whitespace=True):
     description: Annotated[
         str | None, pydantic.Field(max_length=MAX_DESCRIPTION_LENGTH, pattern=r"^[^\x00]*$")
     ] = None
-    email: Annotated[str, pydantic.Field(min_length=1, max_length=254, pattern=r"^[^\x00-\x1f]*$")]
-    """Or a MindGames team hash, so it is not checked as an address."""
+    email: Annotated[str, pydantic.StringConstraints(strip_whitespace=False, max_length=254)]
+    """It may be a team's key, whose spelling matters, so it is not checked as an address."""
     model_token: Annotated[
         str | None, pydantic.Field(max_length=200, pattern=r"^[A-Za-z0-9._~=:-]*$")
     ] = None
     """The stock client puts it in a URL unescaped."""
     small_category: bool = False
+
+    @pydantic.field_validator("email")
+    @classmethod
+    def _is_one_line(cls, email: str) -> str:
+        if not (team_keys.looks_like_one(email) or re.fullmatch(r"[^\x00-\x1f]+", email.strip())):
+            raise PydanticCustomError("email", "Give one line of text, such as an address.")
+        return email
+
+    @pydantic.field_validator("model_name", "description", "model_token")
+    @classmethod
+    def _holds_no_team_key(cls, text: str | None) -> str | None:
+        """Refuse a key in the wrong field, where it would enter nothing and may be published."""
+        if text and team_keys.holds_one(text):
+            raise PydanticCustomError("team_key", "That is a team's key. Give it as the email.")
+        return text
 
 
 @csrf_exempt

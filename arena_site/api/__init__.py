@@ -5,6 +5,7 @@ from ninja import NinjaAPI
 from ninja.errors import ValidationError
 
 from arena_site.api import competitions, downloads, games, history, players, reference, standings
+from competitions.actions.teams import UnknownKeyError
 from matches.records.selection import FilterError, UnknownNameError
 
 api = NinjaAPI(title="Arena", version="1", docs=reference.Page())
@@ -16,6 +17,11 @@ for _part in (games, standings, players, history, downloads, competitions):
 def _bad_filter(request: HttpRequest, error: FilterError) -> HttpResponse:
     status = 404 if isinstance(error, UnknownNameError) else 422
     return api.create_response(request, {"detail": str(error)}, status=status)
+
+
+@api.exception_handler(UnknownKeyError)
+def _bad_team_key(request: HttpRequest, error: UnknownKeyError) -> HttpResponse:
+    return api.create_response(request, {"detail": str(error)}, status=403)
 
 
 @api.exception_handler(ValidationError)

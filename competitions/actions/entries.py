@@ -5,53 +5,59 @@ from collections.abc import Sequence
 from django.db import IntegrityError, transaction
 from django.utils import timezone
 
-from agents import registration
+from agents import registration, team_keys
 from agents.credentials import hash_token, new_token
 from agents.models import Kind, Player
 from agents.names import name_key
 from competitions.actions import teams
 from competitions.config.definition import Track
-from competitions.models import Entry, PhaseState, RefusedError, ReplacedKey, Team, TeamState
+from competitions.models import Entry, PhaseState, RefusedError, Team, TeamState
 from matches.models import Ticket
 
 
 def register(
     name: str, description: str, email: str, token: str | None, small: bool, address: str = ""
 ) -> str:
-    """As `registration.register`, but a team's key in place of the email makes it an entry."""
-    if team := teams.with_key(email):
-        model = Player(name=name, description=description, small=small, address=address)
-        try:
-            return _register_entry(team, model, token or new_token())
-        except RefusedError as error:
-            # Not a clash, since clients take one to be about the email and would play on.
-            raise registration.ClosedError(str(error)) from None
-        except IntegrityError:
-            raise registration.ClashError("Another model has that name or that token.") from None
-    if ReplacedKey.objects.filter(pk=hash_token(email)).exists():
-        raise registration.ClosedError("That team key has been replaced. Use the new one.")
-    return registration.register(name, description, email, token, small, address)
+    """Register a remote model. A team's key in place of the email makes it that team's entry."""
+    if not team_keys.looks_like_one(email):
+        return registration.register(name, description, email.strip(), token, small, address)
+    model = Player(name=name, description=description, small=small, address=address)
+    spelling = "" if email == team_keys.normalise(email) else hash_token(email)
+    try:
+        return _register_entry(teams.holder_of(email), model, token or new_token(), spelling)
+    except RefusedError as error:
+        # Not a clash, since clients take one to be about the email and would play on.
+        raise registration.ClosedError(str(error)) from None
+    except IntegrityError:
+        raise registration.ClashError("Another model has that name or that token.") from None
 
 
 @transaction.atomic
-def _register_entry(team: Team, model: Player, token: str) -> str:
+def _register_entry(team: Team, model: Player, token: str, spelling: str) -> str:
+    """Enter the model, or know it again.
+
+    The stock client derives its token from the key as it was typed. So an entry may bring a new
+    token if it spells the key differently, and otherwise a new token means a different agent.
+    """
     teams.lock(team)
-    known = Player.objects.filter(key=name_key(model.name)).first()
+    known, token_hash = Player.objects.filter(key=name_key(model.name)).first(), hash_token(token)
+    own = team.entries.running().filter(player__kind=Kind.REMOTE)
     if known is None:
-        model.kind, model.token_hash = Kind.REMOTE, hash_token(token)
+        model.kind, model.token_hash = Kind.REMOTE, token_hash
         model.save()
         _enter(team, model)
-    elif known.kind == Kind.REMOTE and team.entries.running().filter(player=known).exists():
-        if known.token_hash not in ("", hash_token(token)):
+    elif entry := own.filter(player=known).first():
+        if known.token_hash not in ("", token_hash) and entry.key_spelling == spelling:
             raise registration.ClashError(
                 f"Your entry {known} has a different token. Give that token, or use a new name. "
                 "Replacing the team's key clears the token of every entry."
             )
-        Player.objects.filter(pk=known.pk).update(token_hash=hash_token(token))
-    elif known.kind == Kind.REMOTE and known.token_hash == hash_token(token):
+        Player.objects.filter(pk=known.pk).update(token_hash=token_hash)
+    elif known.kind == Kind.REMOTE and known.token_hash == token_hash:
         _enter(team, known)
     else:
         raise RefusedError(f"Another player is called {model.name}. Choose a new name.")
+    own.filter(player=known or model).update(key_spelling=spelling)
     return token
 
 

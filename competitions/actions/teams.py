@@ -4,6 +4,7 @@ from django.contrib.auth.models import User
 from django.core.exceptions import ValidationError
 from django.db import IntegrityError, transaction
 
+from agents import team_keys
 from agents.credentials import hash_token
 from agents.models import Kind, Player
 from agents.names import clean_name, name_key
@@ -15,8 +16,23 @@ MOST_MEMBERS = 50
 """With those who are only invited."""
 
 
+class UnknownKeyError(RefusedError):
+    """What was given as a team's key is none."""
+
+
 def with_key(key: str) -> Team | None:
-    return Team.objects.select_related("competition").filter(key_hash=hash_token(key)).first()
+    """Return the team that has this key, whatever its spaces and letter case."""
+    key_hash = hash_token(team_keys.normalise(key))
+    return Team.objects.select_related("competition").filter(key_hash=key_hash).first()
+
+
+def holder_of(key: str) -> Team:
+    """Return the team that has this key, or raise `UnknownKeyError` with what is wrong with it."""
+    if team := with_key(key):
+        return team
+    if ReplacedKey.objects.filter(pk=hash_token(team_keys.normalise(key))).exists():
+        raise UnknownKeyError("That team key has been replaced. Use the new one.")
+    raise UnknownKeyError(team_keys.why_unknown(key))
 
 
 def lock(team: Team) -> None:
@@ -58,6 +74,8 @@ def _create(competition: Competition, name: str, division: str, key: str, state:
         raise RefusedError(f"{competition} takes no more teams.")
     if competition.teams.exclude(state=TeamState.DECLINED).count() >= MOST_TEAMS:
         raise RefusedError(f"A competition can have {MOST_TEAMS:,} teams.")
+    if team_keys.holds_one(name):
+        raise RefusedError("That is a team's key, and a team's name is public. Choose a name.")
     try:
         name = clean_name(name)
         with transaction.atomic():

@@ -39,9 +39,9 @@ def _join(request: HttpRequest, competition: Competition) -> Team | Competition:
         case "sign_up":
             return _sign_up(request, competition)
         case "key":
-            holder = teams.with_key(posted(request, "key").strip())
-            if holder is None or holder.competition != competition:
-                raise RefusedError(f"No team of {competition} has that key.")
+            holder = teams.holder_of(posted(request, "key"))
+            if holder.competition != competition:
+                raise RefusedError(f"That key is for a team of {holder.competition}.")
             teams.join(holder, account(request))
             return holder
         case "accept" | "decline" as answer:

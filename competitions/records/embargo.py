@@ -10,7 +10,8 @@ from typing import Any
 
 from django.http import HttpRequest
 
-from agents.credentials import hash_token
+from agents import team_keys
+from competitions.actions import teams
 from competitions.models import Competition, Phase, Team
 from matches.models import Match, Seat, Visibility
 from matches.records import exports, transcripts
@@ -27,10 +28,15 @@ class Reader:
 
 
 def reader_of(request: HttpRequest, competition: Competition) -> Reader:
-    """A program shows that it is a team's by sending the team's key as a bearer token."""
-    key = request.headers.get("Authorization", "").partition(" ")[2].strip()
-    team = competition.teams.filter(key_hash=hash_token(key)).first() if key else None
-    return Reader(competition.is_run_by(request.user), team or competition.team_of(request.user))
+    """Return who is asking. A team's program sends the team's key as a bearer token.
+
+    A mistyped key raises `UnknownKeyError`, so that its sender is not taken for a visitor.
+    """
+    key = request.headers.get("Authorization", "").partition(" ")[2]
+    team = teams.holder_of(key) if team_keys.looks_like_one(key) else None
+    if team is None or team.competition_id != competition.pk:
+        team = competition.team_of(request.user)
+    return Reader(competition.is_run_by(request.user), team)
 
 
 @dataclass(frozen=True)

@@ -6,7 +6,7 @@ from urllib.parse import urlsplit
 from django.conf import settings
 from django.http.request import split_domain_port
 
-from agents import registration
+from agents import registration, team_keys
 from agents.models import Player
 from agents.names import name_key
 from arena_games import catalog
@@ -33,6 +33,8 @@ class QueueSocket(TicketSocket):
 
     def _identify(self) -> Player:
         player = registration.authenticate(self.parameter("model_token"))
+        if player is None and team_keys.holds_one(self.parameter("model_token")):
+            raise queue.QueueRefusedError("That is a team's key. Give it as email, not model_token")
         if player is None or player.key != name_key(" ".join(self.parameter("model_name").split())):
             raise queue.QueueRefusedError("No model has that model_name and model_token")
         queue.check_may_queue(player)
