@@ -56,6 +56,7 @@ def get_reply(who: str | Endpoint | Program, turn: Turn) -> Completion:
             turn.budget or turns.DailyBudget(),
             may_retry=lambda _: turn.still_wanted(),
             may_pause=final,
+            whole_only=turn.budget is None,
         )
 
     *longer, shortest = _prompts(who, turn)
@@ -66,7 +67,7 @@ def get_reply(who: str | Endpoint | Program, turn: Turn) -> Completion:
             if error.retryable:  # The clock has run out.
                 raise
         else:
-            if not (completion.refusal or _filled_the_context(who, completion)):
+            if not (completion.refusal or completion.filled_the_context(who.settings.token_limit)):
                 return completion
     return ask(shortest, final=True)
 
@@ -105,9 +106,3 @@ def _prompts(endpoint: Endpoint, turn: Turn) -> list[list[ChatMessage]]:
         for messages, text in zip(found, texts, strict=True)
         if text == texts[-1] or daily_budget.affords_speech(endpoint, text, texts[-1])
     ]
-
-
-def _filled_the_context(endpoint: Endpoint, completion: Completion) -> bool:
-    """It was cut off before its own token limit."""
-    used, limit = completion.completion_tokens, endpoint.settings.token_limit
-    return completion.cut_off and used is not None and limit is not None and used < limit

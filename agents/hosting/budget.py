@@ -1,5 +1,6 @@
 """A hosted model's daily budget. Each call reserves the most that it could cost, then settles."""
 
+import math
 from collections.abc import Collection
 from statistics import fmean
 
@@ -126,3 +127,8 @@ def affords(endpoint: Endpoint, matches: int) -> bool:
         return True
     left = endpoint.daily_budget - spent_today(endpoint.player)
     return matches * set_aside_for_a_match(endpoint) <= left
+
+
+def in_dollars(amount: float) -> str:
+    """Write an amount rounded up to a cent, so that a budget of the amount shown is enough."""
+    return f"${math.ceil(round(amount * 100, 6)) / 100:,.2f}"

@@ -2,9 +2,17 @@
 
 from agents.models import Call
 
+ADVICE = (
+    "Raise the server's context length (for Ollama, set OLLAMA_CONTEXT_LENGTH), "
+    "or choose shorter games."
+)
 _MOST_CHARACTERS_A_TOKEN = 8
 """Prose has about 4 and a board about 1.6, so more than this means that text went uncounted."""
+_FEWEST_CHARACTERS_A_TOKEN = 1.2
+"""A count with fewer is not a count of the prompt, so nothing is concluded from it."""
 _SMALLEST_CONTEXT = 1_000
+_SMALLEST_CUT = 250
+"""A lower count is no context's limit. Some servers count only what they had not cached."""
 _LEAST_SHARE_COUNTED = 0.8
 
 
@@ -14,14 +22,19 @@ def warning(call: Call) -> str:
     if not (tokens and length and _is_too_few(call, tokens, length)):
         return ""
     return (
-        f"The server seems to have dropped the start of the prompt: it counted {tokens:,} tokens "
-        f"for {length:,} characters. A truncated prompt has no rules. Raise the server's context "
-        "length (for Ollama, set OLLAMA_CONTEXT_LENGTH)."
+        f"The server seems to have truncated the prompt: it counted {tokens:,} tokens "
+        f"for {length:,} characters. A truncated prompt has no rules. {ADVICE}"
     )
 
 
+def is_far_too_few(tokens: int, length: int) -> bool:
+    """Return whether no tokeniser would make so few tokens of a prompt of this length."""
+    most = _MOST_CHARACTERS_A_TOKEN * max(tokens, _SMALLEST_CONTEXT)
+    return tokens >= _SMALLEST_CUT and length > most
+
+
 def _is_too_few(call: Call, tokens: int, length: int) -> bool:
-    if length > _MOST_CHARACTERS_A_TOKEN * max(tokens, _SMALLEST_CONTEXT):
+    if is_far_too_few(tokens, length):
         return True
     if call.match_id is None or tokens < _SMALLEST_CONTEXT:
         return False
@@ -32,8 +45,11 @@ def _is_too_few(call: Call, tokens: int, length: int) -> bool:
         prompt_length__lt=length,
         prompt_tokens__gte=tokens,
     )
-    return any(
-        tokens / length < _LEAST_SHARE_COUNTED * counted / sent
+    densities = [
+        counted / sent
         for counted, sent in earlier.values_list("prompt_tokens", "prompt_length")
         if counted and sent
-    )
+    ]
+    densest = max(densities, default=0)
+    is_credible = densest * _FEWEST_CHARACTERS_A_TOKEN <= 1
+    return is_credible and tokens / length < _LEAST_SHARE_COUNTED * densest

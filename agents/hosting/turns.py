@@ -40,7 +40,8 @@ class Budget(Protocol):
 class DailyBudget:
     """The ladder's budget. Its calls' rows are its ledger, so there is nothing more to settle."""
 
-    reserve = staticmethod(daily_budget.reserve)
+    def reserve(self, endpoint: Endpoint, prompt: str, call: Call) -> bool:
+        return daily_budget.reserve(endpoint, prompt, call)
 
     def settle(self, call: Call) -> None:
         pass
@@ -59,17 +60,20 @@ def ask(
     may_retry: Callable[[EndpointError], bool] = lambda _: True,
     *,
     may_pause: bool = True,
+    whole_only: bool = False,
 ) -> Completion:
     """Retries a retryable failure until the seconds are used up, and then raises the last one.
 
     The completion's cost includes the attempts that failed. Turn `may_pause` off if a failure that
-    cannot pass may be this prompt's doing, and another will be tried.
+    cannot pass may be this prompt's doing, and another will be tried. With `whole_only`, the
+    answer to a prompt that the server truncated is such a failure.
     """
     deadline, backoff, wasted = time.monotonic() + seconds, FIRST_PAUSE_SECONDS, 0.0
     while True:
         record = Call(match_id=match_id, move_number=move)
         try:
-            completion = call(endpoint, prompt, deadline - time.monotonic(), record, budget)
+            left = deadline - time.monotonic()
+            completion = call(endpoint, prompt, left, record, budget, whole_only=whole_only)
         except OverBudgetError:
             raise
         except EndpointError as error:
@@ -95,7 +99,13 @@ def ask(
 
 
 def call(
-    endpoint: Endpoint, prompt: Prompt, seconds: float, record: Call, budget: Budget = _DAILY
+    endpoint: Endpoint,
+    prompt: Prompt,
+    seconds: float,
+    record: Call,
+    budget: Budget = _DAILY,
+    *,
+    whole_only: bool = False,
 ) -> Completion:
     """One request, charged to the budget. It is stored unless the model itself is not yet."""
     text = "".join(message["content"] for message in as_messages(endpoint, prompt))
@@ -120,6 +130,9 @@ def call(
         record.truncated, record.notice = bool(warning), completion.provider_error or warning
         if warning and endpoint.player.kind == Kind.HOSTED:  # A run puts it in its report.
             logger.warning("%s: %s", endpoint.player, warning)
+        if warning and whole_only:
+            record.error, record.notice = warning, ""
+            raise EndpointError(warning, retryable=False)
         return replace(completion, cost=record.cost, warning=warning)
     finally:
         record.seconds = time.monotonic() - started

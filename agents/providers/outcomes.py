@@ -76,6 +76,11 @@ class Completion:
             return Invalid.CUT_OFF, "The reply was cut off at the token limit. Answer more briefly."
         return None
 
+    def filled_the_context(self, token_limit: int | None) -> bool:
+        """Return whether the reply was cut off before it reached its own token limit."""
+        used = self.completion_tokens
+        return self.cut_off and used is not None and token_limit is not None and used < token_limit
+
 
 class EndpointError(Exception):
     def __init__(

@@ -14,7 +14,7 @@ from django.views.decorators.http import require_POST
 
 from agents import ownership
 from agents.hosting import trial
-from agents.models import Call, Endpoint, Kind, Player
+from agents.models import Endpoint, Kind, Player
 from agents.pages import new_tokens
 from agents.pages.forms import DetailsForm, EndpointForm, NewModelForm
 from agents.providers import PROVIDERS
@@ -42,8 +42,9 @@ def new(request: HttpRequest) -> HttpResponse:
         form.add_error(None, f"An account may have {MODELS_AN_OWNER} active models. Retire one.")
     if not form.is_valid() or (hosted and not endpoint.is_valid()):
         return _form_page(request, form, endpoint)
-    check = _check(endpoint) if hosted else None
-    if endpoint.errors:
+    bill = trial.Bill()
+    endpoint.instance.player.games = form.instance.games
+    if hosted and not _passes_check(endpoint, bill):
         return _form_page(request, form, endpoint)
     form.instance.owner_id = request.user.pk
     form.instance.address = limits.hashed_address(request)
@@ -53,7 +54,7 @@ def new(request: HttpRequest) -> HttpResponse:
             if not hosted:
                 return new_tokens.issue_and_show(player)
             endpoint.save()
-            _charge(request, check, player)
+            bill.charge_to(player)
     except IntegrityError:  # The name was free before the check, which can take minutes.
         form.add_error("name", "Another player has that name.")
         return _form_page(request, form, endpoint)
@@ -81,9 +82,8 @@ def _save_hosted(request: HttpRequest, form: EndpointForm) -> Player | None:
     """Returns the version that plays on, or None if the endpoint failed its check."""
     endpoint, before = form.instance, form.instance.player
     was_failing = before.paused_by_failures
-    if endpoint.differs_from_stored():
-        check = _check(form)
-        if form.errors:
+    if endpoint.differs_from_stored() or trial.has_longer_games(endpoint):
+        if not _passes_check(form, bill := trial.Bill()):
             return None
         try:
             with transaction.atomic():
@@ -93,7 +93,7 @@ def _save_hosted(request: HttpRequest, form: EndpointForm) -> Player | None:
         except ValidationError as error:
             form.add_error(None, error)
             return None
-        _charge(request, check, saved)
+        bill.charge_to(saved)
     else:
         saved, voided = ownership.revise(endpoint), 0
         if was_failing:
@@ -112,24 +112,13 @@ def _save_hosted(request: HttpRequest, form: EndpointForm) -> Player | None:
     return saved
 
 
-def _check(form: EndpointForm) -> Call | None:
-    """Returns the check's call. A failure becomes one of the form's errors."""
+def _passes_check(form: EndpointForm, bill: trial.Bill) -> bool:
+    """Check the endpoint. A failure becomes one of the form's errors."""
     try:
-        return trial.check(form.instance)
+        trial.check(form.instance, bill)
     except EndpointError as error:
         form.add_error(None, f"The endpoint failed its check. {error}")
-        return None
-
-
-def _charge(request: HttpRequest, check: Call | None, player: Player) -> None:
-    """The check was made before this model, or this version of it, existed."""
-    if check is None:
-        messages.warning(
-            request, "The endpoint was not checked: its budget has no room for a call."
-        )
-    else:
-        check.player, check.lineage = player, player.lineage
-        check.save()
+    return not form.errors
 
 
 def _new_endpoint(request: HttpRequest) -> Endpoint:

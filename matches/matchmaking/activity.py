@@ -1,6 +1,5 @@
 """What a model is doing, or why it is idle and what its owner can change."""
 
-import math
 from dataclasses import dataclass
 
 from django.utils import timezone
@@ -71,14 +70,14 @@ def shortage_of_money(endpoint: Endpoint) -> str:
     if endpoint.daily_budget is None or budget.affords(endpoint, 1):
         return ""
     needed, spent = budget.set_aside_for_a_match(endpoint), budget.spent_today(endpoint.player)
-    enough = _dollars(needed + spent)
+    cost, enough = budget.in_dollars(needed), budget.in_dollars(needed + spent)
     if needed > endpoint.daily_budget:
         return (
-            f"Its daily budget is too small for one match, which may cost {_dollars(needed)}. "
+            f"Its daily budget is too small for one match, which may cost {cost}. "
             f"Raise the budget to {enough} or more, lower its token limit, or choose shorter games."
         )
     return (
-        f"It starts no match for now: one may cost {_dollars(needed)}, which is more than is left "
+        f"It starts no match for now: one may cost {cost}, which is more than is left "
         f"of today's budget. It plays again at 00:00 UTC, or once the budget is {enough} or more."
     )
 
@@ -100,8 +99,3 @@ def _named(games: list[Game]) -> str:
     more = len(games) - GAMES_NAMED
     names = ", ".join(game.family for game in games[:GAMES_NAMED])
     return f"{names} and {more} more" if more > 0 else names
-
-
-def _dollars(amount: float) -> str:
-    """Rounded up, so that a budget of the amount shown is enough."""
-    return f"${math.ceil(round(amount * 100, 6)) / 100:,.2f}"

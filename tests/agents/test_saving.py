@@ -63,9 +63,23 @@ def test_an_edit_that_sends_nothing_new_makes_no_call(client, hosted, endpoint):
 def test_the_check_is_paid_from_the_budget_and_never_passes_it(client, hosted, endpoint):
     priced = hosted | {"input_price": 0, "output_price": 10_000, "token_limit": 100}
     page = client.post("/models/new/", priced | {"daily_budget": 0.5}, follow=True)
-    assert ("was not checked" in page.text, endpoint.requests) == (True, [])
+    assert "was not checked. The call needs a budget of $1.00" in page.text
+    assert (endpoint.requests, Player.objects.count()) == ([], 0)
     client.post("/models/new/", priced | {"name": "Richer", "daily_budget": 50})
     assert budget.spent_today(Player.objects.get(name="Richer")) == 1
+
+
+def test_a_spent_budget_lets_no_key_in_unchecked_and_resumes_nothing(client, hosted, endpoint):
+    priced = hosted | {"input_price": 0, "output_price": 10_000, "token_limit": 100}
+    player = having_played(client, priced | {"daily_budget": 1.5})
+    wrong_key = priced | {"daily_budget": 1.5, "key": "sk-wrong"}
+    assert "a budget of $2.00" in client.post(f"{player.owners_page}edit/", wrong_key).text
+    assert credentials.unseal(Endpoint.objects.get().sealed_key) == KEY
+
+    Player.objects.update(paused_because=f"{KEPT_FAILING} HTTP 401")
+    page = client.post(player.owners_page, {"action": "resume"}, follow=True)
+    assert "It stays paused" in page.text
+    assert (Player.objects.active().count(), len(endpoint.requests)) == (0, 1)
 
 
 @pytest.mark.parametrize(

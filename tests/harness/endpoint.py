@@ -2,6 +2,7 @@
 
 import contextlib
 import json
+import re
 import threading
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
@@ -24,6 +25,18 @@ def stream(*events):
 def thoughtful(request):
     move = first_listed(request["messages"][-1]["content"])
     return completion(f"<think>Not [99].</think>I choose {move}")
+
+
+def with_context(tokens, *, counts=True):
+    """Answer as a server that keeps only the end of a prompt. A token is two characters."""
+
+    def answer(request):
+        seen = "".join(message["content"] for message in request["messages"])[-2 * tokens :]
+        code_word = re.search(r"code word is (\w+)", seen)
+        usage = {"prompt_tokens": len(seen) // 2, "completion_tokens": 4} if counts else None
+        return completion(code_word[1] if code_word else first_listed(seen), usage=usage)
+
+    return answer
 
 
 class Endpoint(ThreadingHTTPServer):

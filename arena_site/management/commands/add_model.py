@@ -6,7 +6,7 @@ from django.core.exceptions import ValidationError
 from django.core.management import BaseCommand, CommandError
 
 from agents import credentials, house, people
-from agents.hosting.trial import try_out
+from agents.hosting import trial
 from agents.models import Endpoint
 from agents.names import clean_name, name_key
 from agents.providers.outcomes import EndpointError
@@ -37,7 +37,9 @@ class Command(BaseCommand):
             "--daily-budget", type=float, metavar="USD", help="a model with one also queues"
         )
         parser.add_argument(
-            "--test", action="store_true", help="play one turn first, and save only if it answers"
+            "--test",
+            action="store_true",
+            help="save only if it answers a turn, and reads prompts as long as its games reach",
         )
         model_options.add_flags(parser)
 
@@ -48,10 +50,12 @@ class Command(BaseCommand):
             stored = endpoint.player.pk
             _take_settings(endpoint, options)
             _take_ladder_options(endpoint, options)
+            bill = trial.Bill()
             if options["test"]:
                 endpoint.full_clean(exclude=["player"])
-                self._test(endpoint)
+                self._test(endpoint, bill)
             player = house.save_model(endpoint)
+            bill.charge_to(player)
         except ValidationError as error:
             raise CommandError(_with_flags(error)) from None
         except catalog.UnknownGameError as error:
@@ -68,17 +72,15 @@ class Command(BaseCommand):
                 f"A million tokens cost ${prices.input:g} in and ${prices.output:g} out."
             )
 
-    def _test(self, endpoint: Endpoint) -> None:
+    def _test(self, endpoint: Endpoint, bill: trial.Bill) -> None:
         try:
-            trial = try_out(endpoint)
+            turn = trial.check(endpoint, bill)
         except EndpointError as error:
             raise CommandError(f"The test failed. {error}") from None
-        if fault := trial.completion.settings_fault:
-            raise CommandError(f"The test failed. {fault}")
-        verdict = trial.completion.verdict
-        why_invalid = verdict[1] if verdict else trial.step.why_invalid
-        played = f"an invalid move. {why_invalid}" if why_invalid else f"{trial.step.action}."
-        self.stdout.write(f"In {trial.call.seconds:.1f} s of tic-tac-toe, it played {played}")
+        verdict = turn.completion.verdict
+        why_invalid = verdict[1] if verdict else turn.step.why_invalid
+        played = f"an invalid move. {why_invalid}" if why_invalid else f"{turn.step.action}."
+        self.stdout.write(f"In {turn.call.seconds:.1f} s of tic-tac-toe, it played {played}")
 
 
 def _take_settings(endpoint: Endpoint, options: dict[str, Any]) -> None:

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from arena_games import bots, catalog
+from arena_games import catalog
 from arena_games.game import Game
 from arena_games.judging.rehearsal import any_verdict
 from arena_games.prompts.history import SeatHistory
@@ -33,7 +33,10 @@ def turns_of(
             continue
         yield seats[mover], so_far
         view = view_for(mover, steps[-1].views)
-        reply = bots.reply(game, "random", view, seed, len(steps)) if game.bots else next(script)
+        if game.bots:
+            reply = referees.bot_reply(game.id, "random", view, seed, len(steps))
+        else:
+            reply = next(script)
         steps.append(referees.play(so_far, reply))
 
 
