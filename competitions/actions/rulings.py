@@ -175,9 +175,7 @@ def reschedule(
                 raise RefusedError(f"It is match {match.pk}. Void that to have it played again.")
             _annul(match)
         if fixture.match and not fixture.phase.plan.mirrors(fixture.game):
-            fixture.seed = deals.with_the_same_roles(
-                fixture
-            ).seed  # Its teams can read the old one.
+            fixture.seed = deals.another_seed(fixture)  # Its teams can read the old one.
         fixture.match, fixture.missed, fixture.replays, fixture.cancelled = None, [], 0, ""
         fixture.due_at = due_at
         fixture.save()
