@@ -84,6 +84,16 @@ class Game:
     """The match ends after this many moves, whatever the game says."""
     rules_version: int = 1
     """Raised whenever the same seed and actions would no longer give the same match."""
+    scored_alike_since: int = 0
+    """The oldest rules version whose scores and balance are those of today's, if an earlier one.
+
+    Boards leave out the results of older versions.
+    """
+    par: float | None = None
+    """For a solo game that is played for a score: more than this wins, and exactly this draws.
+
+    A game without one is won by solving it, with a score of 1.
+    """
     bots: Mapping[str, str] = field(default_factory=dict)
     """`module:function` for each house bot policy that can play it."""
     advice: str = ""
@@ -142,6 +152,10 @@ class Game:
     @property
     def sizes(self) -> range:
         return range(self.min_players, self.max_players + 1, self.seat_step)
+
+    @property
+    def oldest_comparable_version(self) -> int:
+        return self.scored_alike_since or self.rules_version
 
     @property
     def judged(self) -> bool:

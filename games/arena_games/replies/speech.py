@@ -1,7 +1,6 @@
 """Making a seat's speech safe to show to the others."""
 
 import re
-from collections.abc import Collection
 
 from arena_games.replies.grammar import UNSEEN, Found, Grammar, NoActionError, Talk
 from arena_games.steps import Invalid
@@ -10,8 +9,14 @@ MAX_SPEECH_LENGTH = 4_000
 
 _ROUND_BRACKETS = str.maketrans("[]", "()")
 _LINE_BREAKS = re.compile(r"\r\n|[\r\v\f\x1c-\x1e\x85\u2028\u2029]")
-_SPEAKER_TAG = re.compile(r"(?im)^[^\w\[\n]*+\[[^\]\n]*+\]?|\[\s*+(?:game|player\s*+\d++)\s*+\]")
-_HARMLESS_TAG = re.compile(r"\W*+\d[\d\W]*+")
+_BRACKET = re.compile(r"(\[[0-9][0-9 ,.]*+\])|[\[\]]")
+_LOOK_ALIKE_BRACKETS = str.maketrans(
+    "\u2045\u2046\u2308\u2309\u230a\u230b\u23a1\u23a4\u23a3\u23a6\u2772\u2773\u27ec\u27ed"
+    "\u298b\u298c\u298d\u298e\u298f\u2990\u2997\u2998\u2e22\u2e23\u2e24\u2e25\u2e55\u2e56"
+    "\u2e57\u2e58\u3014\u3015\u3016\u3017\u3018\u3019\u301a\u301b\ufe47\ufe48\ufe5d\ufe5e",
+    "()" * 21,
+)
+"""Unicode's other square and tortoise-shell brackets. The reader turns wide ones into plain."""
 
 
 def clean(text: str, move: Found | None, grammar: Grammar) -> str:
@@ -21,26 +26,23 @@ def clean(text: str, move: Found | None, grammar: Grammar) -> str:
             f"Speech may be {MAX_SPEECH_LENGTH:,} characters long; this was {len(text):,}.",
         )
     if grammar.talk is Talk.ONLY:
-        return _without_speaker_tags(_plain(text), grammar.speakers).strip()
+        return _without_speaker_tags(_plain(text)).strip()
     # The game looks for moves in the speech, so only the chosen one keeps its brackets.
     if move is None:
         return _plain(text).translate(_ROUND_BRACKETS).strip()
     before, after = (
         _plain(part).translate(_ROUND_BRACKETS) for part in (text[: move.start], text[move.end :])
     )
-    return f"{before}{move.action}{after}".strip()
+    return f"{before}{move.action.translate(_LOOK_ALIKE_BRACKETS)}{after}".strip()
 
 
 def _plain(text: str) -> str:
-    return UNSEEN.sub("", _LINE_BREAKS.sub("\n", text))
+    return UNSEEN.sub("", _LINE_BREAKS.sub("\n", text)).translate(_LOOK_ALIKE_BRACKETS)
 
 
-def _without_speaker_tags(text: str, speakers: Collection[str]) -> str:
-    """A log opens each message with `[Speaker]` on a new line. Speech must not."""
-    for speaker in speakers:
-        text = text.replace(f"[{speaker}]", f"({speaker})")
-    return _SPEAKER_TAG.sub(_round_tag, text)
+def _without_speaker_tags(text: str) -> str:
+    """A log opens each message with `[Speaker]`, so speech keeps only brackets round numbers.
 
-
-def _round_tag(tag: re.Match[str]) -> str:
-    return tag[0] if _HARMLESS_TAG.fullmatch(tag[0]) else tag[0].translate(_ROUND_BRACKETS)
+    No list of speakers would do, since a name can be spelt with look-alike letters.
+    """
+    return _BRACKET.sub(lambda found: found[1] or found[0].translate(_ROUND_BRACKETS), text)

@@ -53,6 +53,7 @@ class Puzzle(Rules):
 
     def step(self, action: str) -> None:
         state = self.state
+        earns_credit = self.keeps_progress and state.turn > 0  # The deal alone is worth nothing.
         if reason := "No move was given." if action == NO_ACTION else self.objection(action):
             echo(state, action)
             state.set_invalid_move(reason)
@@ -60,7 +61,7 @@ class Puzzle(Rules):
         else:
             self.env.step(action)
         if state.game_info[0]["invalid_move"]:
-            state.rewards = {0: self._credit() if self.keeps_progress else 0.0}
+            state.rewards = {0: self._credit() if earns_credit else 0.0}
         elif self.limited and state.check_turn_limit():
             state.set_outcome(self._credit(), f"All {state.max_turns} moves have been used.")
 

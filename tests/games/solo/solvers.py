@@ -48,9 +48,48 @@ def blackjack(rules):
 
 
 def countdown(rules):
-    steps = [(100, 4, "*"), (75, 2, "*"), (6, 3, "*"), (400, 150, "+"), (550, 18, "-")]
-    for first, second, operator in steps:
-        yield f"[{rules.env.numbers.index(first)} {rules.env.numbers.index(second)} {operator}]"
+    """Every deal has a solution that takes in one number at a time."""
+    env = rules.env
+
+    def successors(position):
+        value, rest = position
+        for at, number in enumerate(rest):
+            results = {"+": value + number, "-": value - number, "*": value * number}
+            results["/"] = 0 if value % number else value // number
+            for operator, result in results.items():
+                if result > 0:
+                    yield (value, number, operator), (result, rest[:at] + rest[at + 1 :])
+
+    def first_numbers(position):
+        if position is not None:
+            return successors(position)
+        dealt = tuple(env.numbers)
+        return [(None, (each, dealt[:at] + dealt[at + 1 :])) for at, each in enumerate(dealt)]
+
+    _, *steps = search(None, first_numbers, lambda at: at and at[0] == env.target)
+    for value, number, operator in steps:
+        first = env.numbers.index(value)
+        second = next(at for at, each in enumerate(env.numbers) if each == number and at != first)
+        yield f"[{first} {second} {operator}]"
+
+
+def cryptarithm(rules):
+    """Give the letters digits one column at a time, from the right."""
+    env, found = rules.env, [{}]
+    words = [*env.addends, env.result]
+    for width in range(1, len(env.result) + 1):
+        ends = [word[-width:] for word in words]
+        for letter in sorted(set("".join(ends)) - found[0].keys()):
+            digits = range(letter in env.first_letters, 10)
+            found = [f | {letter: n} for f in found for n in digits if n not in f.values()]
+
+        def remainder(known, ends=ends):
+            first, second, total = (int("".join(str(known[c]) for c in end)) for end in ends)
+            return first + second - total
+
+        found = [known for known in found if remainder(known) % 10**width == 0]
+    solution = next(known for known in found if remainder(known) == 0)
+    return [f"[{letter} {digit}]" for letter, digit in solution.items()]
 
 
 def crosswords(rules):
@@ -101,7 +140,7 @@ def minesweeper(rules):
 
 def peg_jump(rules):
     return search(
-        frozenset(range(1, 16)) - {5},
+        frozenset(hole for hole, has_peg in enumerate(rules.data["board"]) if has_peg),
         lambda pegs: [
             (f"[{start} {end}]", pegs ^ {start, over, end})
             for start, over, end in rules.env.ALLOWED_MOVES
@@ -186,7 +225,7 @@ SOLVERS = {
     "Blackjack": blackjack,
     "Countdown": countdown,
     "Crosswords": crosswords,
-    "Cryptarithm": lambda _: map("[{} {}]".format, "SENDMORY", "95671082"),
+    "Cryptarithm": cryptarithm,
     "FifteenPuzzle": fifteen_puzzle,
     "FrozenLake": frozen_lake,
     "Game2048": game_2048,

@@ -46,7 +46,7 @@ def test_each_scenario_has_its_own_start(game, start):
 
 @pytest.mark.parametrize(("horizon", "turns"), [(None, 60), (1, 1), (10, 10), (1000, 1000)])
 def test_it_lasts_as_long_as_it_says_even_with_an_invalid_move_every_turn(horizon, turns):
-    table = RunningGame(Setup(GAME, 1, 1, 1, horizon))
+    table = RunningGame(Setup(GAME, catalog.find(GAME).rules_version, 1, 1, horizon))
     assert f"for {turns} turn" in said(table.opening())
     for _ in range(turns):
         assert table.play("Hmm.").to_move == 0

@@ -51,8 +51,8 @@ def test_harmless_spellings_are_read(game, reply, action):
         ("Bandit-v0", ["[pink]"]),
         ("Countdown-v0", ["[0 0 +]"]),
         ("Countdown-v0", ["[0 1 /]"]),
-        ("Cryptarithm-v0", ["[S 0]"]),
-        ("Cryptarithm-v0", ["[S 9]", "[E 9]"]),
+        ("Cryptarithm-v0", ["[F 0]"]),
+        ("Cryptarithm-v0", ["[F 9]", "[J 9]"]),
         ("Minesweeper-v0", ["[8 0]"]),
         ("Set-v0", ["[1, 1, 1]"]),
         ("Slitherlink-v0", ["[h 0 4]"]),
@@ -106,12 +106,13 @@ def test_a_drawn_hand_earns_nothing_by_giving_up():
 
 def test_a_near_miss_in_countdown_is_capped():
     table, _ = table_after("Countdown-v0")
-    table.rules.env.numbers = [530, 1]
+    table.rules.env.numbers = [table.rules.env.target - 2, 1]
     assert table.play("[0 1 +]").rewards == [0.99]
 
 
 def test_a_wrong_sum_earns_nothing():
-    replies = map("[{} {}]".format, "SENDMORY", "12345678")
+    letters = sorted(table_after("Cryptarithm-v0")[0].rules.env.letters)
+    replies = map("[{} {}]".format, letters, "123456789")
     assert table_after("Cryptarithm-v0", *replies)[1].rewards == [0]
 
 

@@ -28,6 +28,22 @@ def give_up(table):
     return table.play("").rewards[0]
 
 
+@pytest.mark.parametrize("game", [game.id for game in GAMES])
+def test_silence_earns_nothing(game):
+    assert give_up(table_after(game)[0]) <= 0
+
+
+def test_only_the_tower_of_hanoi_is_the_same_on_every_seed():
+    """The conformance checks prove that each game's `chance` is true of it."""
+    assert {game.family for game in GAMES if not game.chance} == {"TowerOfHanoi"}
+
+
+@pytest.mark.parametrize("game", ["Countdown-v0", "Cryptarithm-v0"])
+def test_each_seed_sets_another_puzzle(game):
+    openings = {str(table_after(game, seed=seed)[1].messages) for seed in range(20)}
+    assert len(openings) == 20
+
+
 @pytest.mark.parametrize("game", SOLVED_HERE)
 def test_solving_it_scores_1_and_giving_up_on_the_way_scores_less(game, capsys):
     for seed in range(3):
@@ -64,7 +80,7 @@ def test_giving_up_keeps_progress_that_could_not_be_lost(game):
 @pytest.mark.parametrize(
     ("game", "limit", "replies"),
     [
-        ("Cryptarithm-v0", 100, ["[S 1]", "[S 2]"]),
+        ("Cryptarithm-v0", 100, ["[F 1]", "[F 2]"]),
         ("FifteenPuzzle-v0", 200, None),
         ("LogicPuzzle-v0", 30, None),
         ("Slitherlink-v0", 200, ["[h 0 0]"]),

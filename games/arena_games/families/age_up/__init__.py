@@ -13,6 +13,9 @@ _MAIN = Game(
     max_players=1,
     # A tournament may ask for 1,000 turns, and each may follow one invalid move.
     turn_cap=2010,
+    rules_version=2,
+    scored_alike_since=1,
+    par=0.75,  # Only a town in the last age scores more.
     bots={"random": f"{__name__}.bots:any_orders", "reference": f"{__name__}.bots:build_order"},
     advice=ADVICE,
     prompting=Prompting(lists_some_moves=True),

@@ -36,7 +36,8 @@ class Env(ta.Env):
         state = self.state
         orders = re.findall(r"\[([^\[\]]+)\]", action)
         if not orders:
-            state.set_invalid_move("No order was given.", reward=self.town.score())
+            earned = self.town.score() if state.turn else 0.0
+            state.set_invalid_move("No order was given.", reward=earned)
             state.step()
             return
         self._play(orders)

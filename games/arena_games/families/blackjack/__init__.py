@@ -12,6 +12,7 @@ _MAIN = Game(
     max_players=1,
     hidden=True,
     turn_cap=400,
+    par=0.5,
     bots=LISTED_MOVES_BOT,
     length="short",
     differences=[

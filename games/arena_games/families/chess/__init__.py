@@ -11,6 +11,7 @@ _MAIN = Game(
     chance=False,
     turn_cap=502,
     rules_version=2,
+    scored_alike_since=1,
     bots=LISTED_MOVES_BOT | {"reference": f"{__name__}.bots:reference"},
     prompting=Prompting(facts={"FEN": "fen"}),
     drawing=f"{__name__}.drawing:DRAWING",

@@ -3,13 +3,41 @@ from typing import Any
 
 from arena_games import display as d
 from arena_games.rules.messages import echo
-from arena_games.rules.puzzle import BEST_UNSOLVED, GAP, Puzzle
+from arena_games.rules.puzzle import GAP, Puzzle
+from arena_games.textarena_compat import random
 from arena_games.textarena_compat.ta.envs.Countdown.env import CountdownEnv
 
 _PAIR = rf"(\d+){GAP}(\d+)"
+_LARGE, _SMALL = (25, 50, 75, 100), (*range(1, 11),) * 2
+_WORTHLESS_MISS = 100
+_TARGETS = range(max(_LARGE) + _WORTHLESS_MISS, 1000)
+"""None of the dealt numbers is near enough to one of these to score."""
+
+
+def _results(first: int, second: int) -> list[int]:
+    """Return the positive whole numbers that one operation makes of the two."""
+    differences = [first - second] if first > second else []
+    quotients = [] if first % second else [first // second]
+    return [first + second, first * second, *differences, *quotients]
+
+
+def _deal() -> tuple[list[int], int]:
+    """Return six numbers, and a target that they reach, but not by one operation."""
+    numbers = random.sample(_LARGE, 2) + random.sample(_SMALL, 4)
+    too_easy = {result for pair in permutations(numbers, 2) for result in _results(*pair)}
+    while True:
+        target, *others = random.sample(numbers, len(numbers))
+        for number in others:
+            target = random.choice(_results(target, number))
+        if target in _TARGETS and target not in too_easy:
+            return numbers, target
 
 
 class Env(CountdownEnv):
+    def reset(self, num_players: int, seed: int | None = None) -> None:
+        self.orig_numbers, self.target = _deal()
+        super().reset(num_players, seed)
+
     def step(self, action: str) -> Any:
         """The library's own step passes its arguments to the state in the wrong order."""
         echo(self.state, action)
@@ -24,8 +52,8 @@ class Env(CountdownEnv):
         return self.state.step()
 
     def _calculate_progress(self) -> float:
-        progress = float(super()._calculate_progress())
-        return progress if self.best_value == self.target else min(progress, BEST_UNSOLVED)
+        miss = abs(self.best_value - self.target)
+        return float(max(0, _WORTHLESS_MISS - miss) / _WORTHLESS_MISS)
 
 
 class Countdown(Puzzle):
@@ -35,6 +63,10 @@ class Countdown(Puzzle):
         rf"{_PAIR},? ?[*x\u00d7]": "[{} {} *]",
         rf"{_PAIR},? ?\u00f7": "[{} {} /]",
     }
+    addendum = (
+        "The target can be reached, which scores 1. Otherwise your nearest result scores 1 less "
+        "a hundredth of its distance from the target, and at least 0."
+    )
     keeps_progress = True
 
     def objection(self, action: str) -> str | None:

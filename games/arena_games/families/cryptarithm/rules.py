@@ -3,7 +3,19 @@ from typing import Any
 from arena_games import display as d
 from arena_games.rules.messages import echo
 from arena_games.rules.puzzle import Puzzle, parts
+from arena_games.textarena_compat import random
 from arena_games.textarena_compat.ta.envs.Cryptarithm.env import CryptarithmEnv
+
+_LETTERS = "BCDFGHJKLMNPQRSTVWXZ"
+"""There are no vowels, so that the sum spells no word."""
+_ADDENDS = range(10_000, 100_000)
+
+
+def _deal() -> str:
+    """Return a true sum, with a letter in place of each digit."""
+    first, second = random.choice(_ADDENDS), random.choice(_ADDENDS)
+    cipher = str.maketrans("0123456789", "".join(random.sample(_LETTERS, 10)))
+    return f"{first} + {second} = {first + second}".translate(cipher)
 
 
 def _assignment(action: str) -> tuple[str, int]:
@@ -12,6 +24,10 @@ def _assignment(action: str) -> tuple[str, int]:
 
 
 class Env(CryptarithmEnv):
+    def __init__(self, equation: str, max_turns: int) -> None:
+        """The library's `equation` is the same in every match, so it is not used."""
+        super().__init__(_deal(), max_turns)
+
     def step(self, action: str) -> Any:
         """The library's own step passes its arguments to the state in the wrong order."""
         echo(self.state, action)

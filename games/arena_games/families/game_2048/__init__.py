@@ -12,9 +12,14 @@ _MAIN = Game(
     min_players=1,
     max_players=1,
     turn_cap=3000,
+    rules_version=2,
+    scored_alike_since=1,
     bots=LISTED_MOVES_BOT,
     length="long",
-    differences=["Only the target tile scores 1. In the library a high score does too."],
+    differences=[
+        "Only the target tile scores 1. In the library a high score does too.",
+        "A match with no valid move scores 0. The library pays for the tiles that it dealt.",
+    ],
 )
 
 GAMES = _MAIN.with_variants(

@@ -1,5 +1,6 @@
 from arena_games import display as d
 from arena_games.rules.puzzle import GAP, Puzzle
+from arena_games.textarena_compat import random
 from arena_games.textarena_compat.ta.envs.PegJump.env import PegJumpEnv
 
 _HOLES = {
@@ -14,6 +15,15 @@ class Env(PegJumpEnv):
         for down, along in ((0, 1), (1, 0), (1, 1))
         if (row + 2 * down, place + 2 * along) in _HOLES
     ]
+
+    def reset(self, num_players: int, seed: int | None = None) -> None:
+        """The triangle can be solved whichever hole is empty."""
+        self.initial_empty = random.randint(1, len(_HOLES))
+        super().reset(num_players, seed)
+
+    def _get_percentage_completion(self) -> float:
+        jumps = len(_HOLES) - 1 - sum(self.state.game_state["board"])
+        return float(jumps / (len(_HOLES) - 2))
 
 
 class PegJump(Puzzle):

@@ -15,6 +15,7 @@ GAMES = [
         talk=True,
         hidden=True,
         rules_version=2,
+        scored_alike_since=1,
         bots=LISTED_MOVES_BOT | {"reference": f"{__name__}.bots:reference"},
         drawing=f"{__name__}.drawing:DRAWING",
         length="long",

@@ -12,6 +12,7 @@ GAMES = [
         min_players=1,
         max_players=1,
         turn_cap=60,
+        par=0.5,
         bots=LISTED_MOVES_BOT,
         differences=[
             "The reward is the share of turns that found a Set, not their count.",

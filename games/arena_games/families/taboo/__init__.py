@@ -16,6 +16,7 @@ _MAIN = Game(
     hidden=True,
     turn_cap=1100,
     rules_version=3,
+    scored_alike_since=1,
     bots={"random": f"{__name__}.bots:by_spelling"},
     length="long",
     differences=[

@@ -13,6 +13,7 @@ _MAIN = Game(
     chance=False,
     turn_cap=520,
     rules_version=2,
+    scored_alike_since=1,
     bots=LISTED_MOVES_BOT,
     length="short",
     differences=[

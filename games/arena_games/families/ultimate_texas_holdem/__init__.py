@@ -14,6 +14,7 @@ GAMES = [
         max_players=1,
         hidden=True,
         turn_cap=130,
+        par=0.5,  # The chips that it began with.
         bots=LISTED_MOVES_BOT | {"reference": f"{__name__}.bots:reference"},
         differences=[
             "The code and its text are our own. Hands are ranked by the pokerkit package.",

@@ -10,6 +10,7 @@ GAMES = [
         move_format="Give one word, as in [apple].",
         skills=weigh(memory=3, patterns=2, planning=1),
         rules_version=2,
+        scored_alike_since=1,
         bots={"random": f"{__name__}.bots:any_word"},
         differences=[
             "It uses Arena's dictionary, and starts from an everyday noun.",

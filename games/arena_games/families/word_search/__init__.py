@@ -12,6 +12,7 @@ _MAIN = Game(
     max_players=1,
     turn_cap=60,
     rules_version=2,
+    scored_alike_since=1,
     differences=[
         "A word counts wherever the grid spells it, not only where it was placed.",
         "A turn takes one guess, and a word that is already found is refused.",

@@ -13,6 +13,7 @@ _MAIN = Game(
     hidden=True,
     turn_cap=30,
     rules_version=2,
+    scored_alike_since=1,
     length="short",
     differences=[
         "A lost match is scored by its best guess, not its last.",
