@@ -41,7 +41,7 @@ class SnapshotAdmin(admin.ModelAdmin[Snapshot]):
     """Deleting one breaks every citation of it."""
 
     list_display = ["key", "board", "ladder", "until", "size"]
-    fields = ["key", "board", "ladder", "clean_only", "verified", "until", "size"]
+    fields = ["key", "board", "ladder", "clean_only", "verified", "filters", "until", "size"]
     ordering = ["-until"]
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Snapshot]:

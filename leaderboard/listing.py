@@ -10,7 +10,7 @@ from urllib.parse import urlencode
 from django.db.models import Case, Exists, F, OuterRef, Q, QuerySet, When
 from django.utils import timezone
 
-from agents.models import Kind
+from agents.models import Kind, Player
 from agents.names import name_key
 from arena_games import catalog
 from arena_games.game import Game
@@ -67,6 +67,10 @@ class Listing:
             "verified": "true" * self.verified,
         }
         return urlencode({key: value for key, value in asked.items() if value})
+
+    def query_with(self, filters: Mapping[str, str]) -> str:
+        """Return the query string for this board with these filters on its rows."""
+        return f"{self.query}&{urlencode(filters)}" if filters else self.query
 
     @property
     def match_filters(self) -> dict[str, str]:
@@ -147,17 +151,21 @@ def wanted(asked: Mapping[str, Any]) -> Q:
 
     `standard`, `small` and `inactive` take "only" or "hide".
     """
+    found = Q(player__in=Player.objects.filter(own)) if (own := wanted_players(asked)) else Q()
+    if asked.get("inactive"):
+        inactive = Q(played_at__lt=timezone.now() - INACTIVE_AFTER) | Q(player__retired=True)
+        found &= inactive if asked["inactive"] == "only" else ~inactive
+    return found
+
+
+def wanted_players(asked: Mapping[str, Any]) -> Q:
+    """Return the players that valid filters keep, but for `inactive`, which is for each board."""
     found = Q()
     if asked.get("name"):
-        found &= Q(player__key__contains=name_key(asked["name"]))
+        found &= Q(key__contains=name_key(asked["name"]))
     if asked.get("kind"):
-        found &= Q(player__kind__in=KINDS[asked["kind"]])
-    traits = {
-        "standard": Q(player__standard=True),
-        "small": Q(player__small=True),
-        "inactive": Q(played_at__lt=timezone.now() - INACTIVE_AFTER) | Q(player__retired=True),
-    }
-    for trait, has in traits.items():
+        found &= Q(kind__in=KINDS[asked["kind"]])
+    for trait in ("standard", "small"):
         if asked.get(trait):
-            found &= has if asked[trait] == "only" else ~has
+            found &= Q(**{trait: asked[trait] == "only"})
     return found

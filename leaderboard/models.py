@@ -53,6 +53,8 @@ class Ladder(models.Model):
     """It is a competition's phase. The competition pairs its players and shows its standings."""
     hides_ratings = models.BooleanField(default=False, db_default=False, editable=False)
     """Players are not told the live ratings when a match ends."""
+    is_archive = models.BooleanField(default=False, db_default=False, editable=False)
+    """It keeps results from before a change of rules or of judges."""
     created_at = models.DateTimeField(default=timezone.now, editable=False)
 
     objects = Ladders.as_manager()
@@ -312,7 +314,7 @@ class PlayerSummary(models.Model):
     ladder = on_a_ladder()
     player = models.ForeignKey(Player, models.CASCADE, db_index=False)
     game = models.CharField(max_length=100)
-    fingerprint = models.CharField(max_length=60, help_text="Of the rating that it was made for.")
+    fingerprint = models.CharField(max_length=60, help_text="Of the results that it was made from.")
     seats = models.JSONField(help_text="[seat, wins, draws, losses] for each.")
     roles = models.JSONField(help_text="[role, wins, draws, losses] for each.")
     rivals = models.JSONField(help_text="[player, ahead, level, behind] for the most frequent.")
@@ -356,6 +358,7 @@ class Snapshot(models.Model):
     board = models.CharField(max_length=100)
     clean_only = models.BooleanField()
     verified = models.BooleanField()
+    filters = models.JSONField(null=True, help_text="Those of the page that chose its rows.")
     until = models.DateTimeField()
     results = models.PositiveIntegerField(help_text="How many it is worked out from.")
     offered_at = models.DateTimeField(null=True, help_text="When workers were last asked for it.")

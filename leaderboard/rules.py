@@ -4,8 +4,13 @@ import math
 
 from leaderboard.maths.skill import Z_95
 
-METHOD = 2
-"""Raise it when the same results would give other standings. Those of 0.1.0 were method 1."""
+METHOD_CHANGES = {
+    2: "Method 2 fits all games together, measures from House Random Bot instead of the average "
+    "player, counts a result only as far as the opponent has been measured, and no longer scores "
+    "an unplayed game as nothing.",
+}
+"""What each method changed. Add one when the same results would give other standings."""
+METHOD = max(METHOD_CHANGES)
 
 PROVISIONAL_MATCHES = 10
 LEAST_SUPPORT = 5
@@ -16,6 +21,13 @@ SHARE_OF_GAMES = 1 / 3
 
 FIRST_PROVISIONAL, UNLINKED = 3, 6
 """Sections 0 to 2 hold three groups' ranked players, 3 to 5 their provisional ones, 6 the rest."""
+
+
+def how_the_method_differs(method: int) -> str:
+    """Say how today's ranking method differs from the one that a file was made with."""
+    if method > METHOD:
+        return f"This Arena has only method {METHOD}. Upgrade it to work method {method} out."
+    return " ".join(change for number, change in METHOD_CHANGES.items() if number > method)
 
 
 def mean_score(games: int, rewards: float, squared_rewards: float) -> tuple[float, float]:

@@ -1,8 +1,11 @@
+from dataclasses import replace
+
 from django.db import models
 from django.urls import reverse
 from django.utils import timezone
 
 from agents.models import Panel, Player
+from arena_games import catalog
 from arena_games.steps import JUDGE, Invalid, Setup
 from leaderboard.models import Outcome, on_a_ladder
 
@@ -107,6 +110,17 @@ class Match(models.Model):
     @property
     def setup(self) -> Setup:
         return Setup(self.game, self.rules_version, self.seed, len(self.turns), self.horizon)
+
+    @property
+    def has_other_rules(self) -> bool:
+        """Whether its game's rules have changed since it was played, or the game is gone."""
+        game = catalog.games().get(self.game)
+        return game is None or game.rules_version != self.rules_version
+
+    @property
+    def setup_today(self) -> Setup:
+        """Its setup under today's rules, in which its moves may give another match."""
+        return replace(self.setup, rules_version=catalog.games()[self.game].rules_version)
 
     @property
     def ended(self) -> bool:

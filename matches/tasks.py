@@ -19,7 +19,7 @@ from agents.queries import player_with_endpoint
 from arena_games.steps import JUDGE
 from arena_lib import leases, sql
 from arena_lib.threads import OUTAGES, discard_connection
-from matches.actions import ending, saving
+from matches.actions import ending, rules_changes, saving
 from matches.actions.moving import MoveRefusedError
 from matches.judging import verdicts
 from matches.models import Match
@@ -40,7 +40,7 @@ WORKER_THREADS = call_slots.MODEL_CALLS + 8
 @shared_task(name=saving.TAKE_TURN)
 def take_turn(match_id: int, move_count: int) -> None:
     try:
-        match = saving.load(match_id)
+        match = rules_changes.carry_over(saving.load(match_id))
         if match.awaits_worker and match.move_count == move_count:
             _play(match)
     except MoveRefusedError:

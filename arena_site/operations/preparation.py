@@ -11,6 +11,7 @@ from agents.house import sync_bots
 from agents.people import humanity
 from arena_games import catalog
 from arena_lib import locks
+from matches.actions.rules_changes import archive_outdated_results
 from matches.matchmaking.queue import sync_games
 
 logger = logging.getLogger(__name__)
@@ -35,6 +36,7 @@ def prepare_database() -> None:
             sync_bots()
             sync_games()
             humanity()
+            archive_outdated_results()
     except (OperationalError, psycopg.OperationalError) as error:
         raise CommandError(f"The database cannot be used: {error}") from None
     finally:

@@ -11,10 +11,10 @@ from pydantic import BaseModel, ConfigDict, Field, ValidationError, model_valida
 from arena_games import text_files
 from leaderboard.files import containers
 from leaderboard.files.saved_table import MAX_BYTES, BadFile
-from leaderboard.maths.ranking import HUMANITY, Entrant, Game, Ranking
+from leaderboard.maths.ranking import HUMANITY, Entrant, Game, Ranking, Row
 from leaderboard.maths.ranks import ranks_of
 from leaderboard.maths.seats import COLUMNS, Seats, View
-from leaderboard.rules import FIRST_PROVISIONAL, METHOD
+from leaderboard.rules import FIRST_PROVISIONAL
 
 Id = Annotated[int, Field(ge=HUMANITY, lt=2**63)]
 Count = Annotated[int, Field(ge=0, lt=2**31)]
@@ -80,6 +80,20 @@ class Results(BaseModel):
 _STORED = [name for name in Results.model_fields if name in COLUMNS]
 
 
+class CitedRow(BaseModel):
+    """A row of a stored table. These keys are in every method's, which may have more."""
+
+    model_config = ConfigDict(extra="allow")
+
+    name: str
+    rank: int | None
+    section: int
+    rating: float
+    low: float
+    high: float
+    games: int
+
+
 class BoardFile(BaseModel):
     format: Literal[1] = 1
     method: int
@@ -93,6 +107,12 @@ class BoardFile(BaseModel):
     """The weight of each of the board's games. A single game's board is named after the game."""
     players: list[Competitor]
     results: dict[str, Results]
+    filters: dict[str, str] = {}
+    """Those of the page that chose its rows."""
+    listed: list[Id] | None = None
+    """The players that the filters kept. With None, that is all of them."""
+    table: list[CitedRow] | None = None
+    """The board as it was cited, for a later method to show. Release 0.2.0 stored none."""
 
     @model_validator(mode="after")
     def _is_whole(self) -> Self:
@@ -107,13 +127,12 @@ class BoardFile(BaseModel):
         return gzip.compress(self.model_dump_json().encode(), 6, mtime=0)
 
     def standings(self) -> list[dict[str, Any]]:
-        """The board's rows in order, with the keys of `/api/v1/standings`."""
-        if self.method != METHOD:
-            raise BadFile(
-                f"it was made with method {self.method}, and this is method {METHOD}; "
-                f"use Arena {self.arena_version}"
-            )
-        players = {player.id: player for player in self.players}
+        """Return the board's rows by today's method, with the keys of `/api/v1/standings`."""
+        return self.as_table(self.ranked())
+
+    def ranked(self) -> list[Row]:
+        """Return every player's row by today's method, whatever the filters."""
+        banned = {player.id for player in self.players if player.banned}
         entrants = {
             p.id: Entrant(p.policy, p.house, p.vouched, p.kind == "human", p.active)
             for p in self.players
@@ -121,7 +140,12 @@ class BoardFile(BaseModel):
         view = View(self.clean, self.verified)
         games = {name: Game(each.seats(), entrants, view) for name, each in self.results.items()}
         ranking = Ranking(games, entrants, single=self.board in games)
-        rows = [row for row in ranking.board(self.weights) if not players[row.player].banned]
+        return [row for row in ranking.board(self.weights) if row.player not in banned]
+
+    def as_table(self, rows: list[Row]) -> list[dict[str, Any]]:
+        """Name and rank the rows, and keep those that are listed. No filter changes a rank."""
+        players = {player.id: player for player in self.players}
+        listed = players.keys() if self.listed is None else set(self.listed)
         ranks = ranks_of(
             [
                 (row.player, row.figures["section"], row.figures["low"], row.figures["high"])
@@ -136,6 +160,7 @@ class BoardFile(BaseModel):
             | row.sums
             | {"games_played": row.games_played, "coverage": row.coverage}
             for row in rows
+            if row.player in listed
         ]
 
 

@@ -4,7 +4,7 @@ import hashlib
 from datetime import UTC, date, datetime, time
 from importlib import metadata
 
-from django.db.models import Count, Max, Q, Sum
+from django.db.models import Count, Max, Q, QuerySet, Sum
 from django.utils import timezone
 
 from agents import people
@@ -12,8 +12,8 @@ from agents.models import Player
 from arena_lib.limits import Limit
 from leaderboard import boards
 from leaderboard.citing import board_file
-from leaderboard.listing import Listing
-from leaderboard.maths.ranking import HUMANITY
+from leaderboard.listing import INACTIVE_AFTER, Listing, wanted_players
+from leaderboard.maths.ranking import HUMANITY, Row
 from leaderboard.models import Result, Snapshot
 from leaderboard.rules import METHOD
 from leaderboard.standings import seats
@@ -27,8 +27,8 @@ class RefusedError(Exception):
     pass
 
 
-def request(shown: Listing, day: date, asker: str) -> Snapshot:
-    """The same board from the same results has the same address, whoever asks."""
+def request(shown: Listing, filters: dict[str, str], day: date, asker: str) -> Snapshot:
+    """The same rows from the same results have the same address, whoever asks."""
     now = timezone.now()
     if day > now.astimezone(UTC).date():
         raise RefusedError(f"{day} has not begun. Choose today or an earlier date, in UTC.")
@@ -37,7 +37,9 @@ def request(shown: Listing, day: date, asker: str) -> Snapshot:
     if not results.filter(game__in=_weights(shown)).exists():
         raise RefusedError(f"No rated match of this board had ended by {day}.")
     seen = results.filter(game__in=_fitted(shown)).aggregate(count=Count("id"), newest=Max("id"))
-    terms = shown.query, dict(_weights(shown)), seen, seats.terms(shown.ladder)
+    terms: list[object] = [shown.query, dict(_weights(shown)), seen, seats.terms(shown.ladder)]
+    if filters:
+        terms += (filters, sorted(_wanted_players(filters).values_list("pk", flat=True)))
     key = f"{day}-{hashlib.sha256(repr(terms).encode()).hexdigest()[:12]}"
     if made := Snapshot.objects.defer("data").filter(pk=key).first():
         return made
@@ -47,20 +49,25 @@ def request(shown: Listing, day: date, asker: str) -> Snapshot:
         raise RefusedError(refusal)
     view = {"board": shown.board, "clean_only": shown.clean, "verified": shown.verified}
     fields = view | {"ladder": shown.ladder, "until": until, "results": seen["count"]}
+    fields["filters"] = filters or None
     return Snapshot.objects.get_or_create(pk=key, defaults=fields)[0]
 
 
 def work_out(key: str) -> None:
-    """The rows come from the stored file, read as `arena board` reads it, so the two agree."""
+    """Store a snapshot's file, and its rows as `arena board` works them out from that file."""
     waiting = Snapshot.objects.filter(pk=key, rows__isnull=True)
     if (snapshot := waiting.first()) is None:
         return
     if (file := _file(snapshot)) is None:
         waiting.delete()  # Its matches have been voided since it was asked for.
         return
+    ranked = file.ranked()
+    if snapshot.filters:
+        file.filters, file.listed = snapshot.filters, _listed(snapshot, ranked)
+    rows = file.as_table(ranked)
+    file.table = [board_file.CitedRow(**row) for row in rows]
     data = file.packed()
     digest = hashlib.sha256(data).hexdigest()
-    rows = board_file.read(data).standings()
     waiting.update(data=data, size=len(data), sha256=digest, method=METHOD, rows=rows)
 
 
@@ -68,6 +75,24 @@ def listing_of(snapshot: Snapshot) -> Listing:
     return Listing(
         snapshot.board, snapshot.ladder, clean=snapshot.clean_only, verified=snapshot.verified
     )
+
+
+def _wanted_players(filters: dict[str, str]) -> QuerySet[Player]:
+    return Player.objects.filter(wanted_players(filters))
+
+
+def _listed(snapshot: Snapshot, rows: list[Row]) -> list[int]:
+    """Return the players whose rows the snapshot's filters keep, as of its date."""
+    filters, humanity = snapshot.filters or {}, people.humanity().pk
+    wanted = _wanted_players(filters).values_list("pk", "retired")
+    is_retired = {HUMANITY if pk == humanity else pk: retired for pk, retired in wanted}
+    active_since = (snapshot.until - INACTIVE_AFTER).timestamp()
+
+    def is_kept(row: Row) -> bool:
+        is_inactive = is_retired[row.player] or row.played_at < active_since
+        return filters.get("inactive") != ("hide" if is_inactive else "only")
+
+    return [row.player for row in rows if row.player in is_retired and is_kept(row)]
 
 
 def _weights(shown: Listing) -> dict[str, float]:

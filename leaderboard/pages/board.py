@@ -43,6 +43,7 @@ def leaderboard(request: HttpRequest) -> HttpResponse:
         "page": page,
         "leaders": ", ".join(row.name for row in page[:3]),
         "downloads": urlencode(shown.match_filters | filters.on_rows()),
+        "citation": shown.query_with(filters.on_rows()),
         "tables": tables(shown, list(page), shown.ranks, linked=True),
         "plot": _cost_plot(shown, rows),
     }

@@ -25,18 +25,19 @@ from leaderboard.pages.rows import tables
 
 @require_POST
 def cite(request: HttpRequest) -> HttpResponse:
-    shown = Filters(request.GET).listing()
+    filters = Filters(request.GET)
+    shown, on_rows = filters.listing(), filters.on_rows()
     try:
         if shown.live:
             raise snapshots.RefusedError("Live ratings cannot be cited. Choose the whole history.")
         day = forms.DateField(required=False).clean(request.POST.get("date"))
         asker = limits.address_of(request)
-        return redirect(snapshots.request(shown, day or timezone.now().date(), asker))
+        return redirect(snapshots.request(shown, on_rows, day or timezone.now().date(), asker))
     except forms.ValidationError:
         messages.error(request, "Give the date in the form 2026-01-31.")
     except snapshots.RefusedError as error:
         messages.error(request, str(error))
-    return redirect(f"/leaderboard/?{shown.query}")
+    return redirect(f"/leaderboard/?{shown.query_with(on_rows)}")
 
 
 def snapshot(request: HttpRequest, key: str) -> HttpResponse:
@@ -45,6 +46,8 @@ def snapshot(request: HttpRequest, key: str) -> HttpResponse:
     context = {
         "snapshot": found,
         "shown": shown,
+        "query": shown.query_with(found.filters or {}),
+        "filters": Filters(found.filters or {}).in_words(),
         "address": request.build_absolute_uri(request.path),
     }
     if found.rows is None:

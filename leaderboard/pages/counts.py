@@ -2,6 +2,7 @@
 
 from urllib.parse import urlencode
 
+from django.template.defaultfilters import floatformat
 from django.utils.html import format_html
 
 from agents.models import Player
@@ -40,3 +41,10 @@ def _three(url: str, kinds: tuple[tuple[str, str], ...], counts: tuple[int, int,
         for (query, meaning), count in zip(kinds, counts, strict=True)
     )
     return format_html("{} / {} / {}", *links)
+
+
+def result_in_words(outcome: str, reward: float | None, seats: int) -> str:
+    """Say how a seat did. In a solo game that is its score, as on the page where it played."""
+    if seats == 1 and reward is not None:
+        return f"Scored {floatformat(reward, -2)}"
+    return {"win": "Won", "draw": "Drew", "loss": "Lost"}[outcome]

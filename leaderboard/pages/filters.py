@@ -45,6 +45,15 @@ class Filters(forms.Form):
         names = ("kind", "name", "standard", "small", "inactive")
         return {name: value for name in names if (value := self.cleaned_data.get(name))}
 
+    def in_words(self) -> list[str]:
+        """Describe each valid filter on the rows, such as "Small models: only"."""
+        words = []
+        for name, value in self.on_rows().items():
+            choices = dict(getattr(self.fields[name], "choices", ()))
+            label = "Players" if name == "kind" else self[name].label
+            words.append(f"{label}: {choices[value].lower() if choices else value}")
+        return words
+
     def listing(self) -> Listing:
         self.is_valid()
         try:

@@ -23,7 +23,6 @@ from leaderboard.pages.board import window_asked
 MOST_COMPARED = 3
 RIVALS_SHOWN = 15
 RECENT_MATCHES = 20
-_OUTCOMES = {"win": "Won", "draw": "Drew", "loss": "Lost"}
 
 
 def player(request: HttpRequest, slug: str) -> HttpResponse:
@@ -192,13 +191,19 @@ def _recent(player: Player) -> list[dict[str, Any]]:
             "url": f"/matches/{result.match_id}/",
             "game": game_title(result.game),
             "company": _a_few(company[result.match_id]),
-            "outcome": _OUTCOMES[result.outcome] if result.counted else "Not counted",
+            "outcome": _in_words(result),
             "at_fault": result.at_fault,
             "change": f"{result.change:+.1f}",
             "ended": f"{result.ended_at:%-d %b %Y, %H:%M}",
         }
         for result in own
     ]
+
+
+def _in_words(result: Result) -> str:
+    if not result.counted:
+        return "Not counted"
+    return counts.result_in_words(result.outcome, result.reward, result.seats)
 
 
 def _a_few(names: Sequence[str]) -> str:

@@ -25,7 +25,7 @@ _LEAST_INTERVALS = 60
 def refresh(
     ladder: str, game: str, table: Seats, roles: Sequence[str], humanity: Player, everything: bool
 ) -> None:
-    """Store the summaries of the players whose ratings have moved, and Humanity's live rating."""
+    """Store the summaries of the players whose results have changed, and Humanity's live rating."""
     rated = Rating.objects.standings(game, ladder).exclude(player=humanity)
     ratings = {rating.player_id: rating for rating in rated}
     solo = any(rating.solo for rating in ratings.values())
@@ -35,7 +35,9 @@ def refresh(
 
     stored = PlayerSummary.objects.filter(ladder=ladder, game=game)
     made = dict(stored.values_list("player", "fingerprint"))
-    marks = {player: f"{rating.games} {rating.mu:.6f}" for player, rating in ratings.items()}
+    # A match may have ended since the table was read, so the ratings cannot say what it holds.
+    marks = _fingerprints(pooled(table, persons, humanity.pk)) | _fingerprints(table)
+    marks = {player: mark for player, mark in marks.items() if player in ratings}
     moved = [player for player in marks if everything or marks[player] != made.get(player)]
     fields = summarise(
         table, roles, [player for player in moved if player != humanity.pk], solo=solo
@@ -50,6 +52,16 @@ def refresh(
         ),
     )
     stored.filter(player__in=made.keys() - marks.keys()).delete()
+
+
+def _fingerprints(table: Seats) -> dict[int, str]:
+    """Return for each player a string that changes with its matches, its rating or its rivals."""
+    players, player = np.unique(table["player"], return_inverse=True)
+    _, match = np.unique(table["match_id"], return_inverse=True)
+    company = np.bincount(match, table["player"])[match]
+    sums = (np.bincount(player, each).tolist() for each in (table["counted"], table["mu"], company))
+    rows = zip(players.tolist(), *sums, strict=True)
+    return {who: f"{games:.0f} {mu:.6f} {met:.0f}" for who, games, mu, met in rows}
 
 
 def _summarise_people(

@@ -8,7 +8,6 @@ from django.utils import timezone
 
 from agents.house import stand_in_for
 from arena_games.referee.pool import GameBrokenError, referees
-from arena_games.steps import JUDGE
 from arena_lib import sql
 from leaderboard import rebuilding, recording
 from matches.actions import placings, saving
@@ -36,7 +35,7 @@ def leave(seat: Seat) -> None:
 
 def is_eliminated(seat: Seat) -> bool:
     match = saving.load(seat.match_id)
-    if match.status != Status.LIVE or (len(match.turns) <= 2 and match.to_move != JUDGE):
+    if match.status != Status.LIVE or len(match.turns) <= 2:
         return False
     try:
         return referees.is_eliminated(saving.history_of(match), seat.number)
@@ -108,6 +107,8 @@ def _place(end: Ending, seats: list[Seat]) -> placings.Placed:
         placings.withhold_unearned_wins(results, end.move.seat)
     if relieved := [seat.number for seat in seats if seat.stand_in_id and not seat.left]:
         placings.count_only_losses(results, relieved)
+    if match.rated and placings.excuse_partners_of_bots(match, seats, results):
+        match.reason += " A bot played on for a seat, so that seat's teammates are not rated."
     for seat, result in zip(seats, results, strict=True):
         seat.reward, seat.outcome = result.reward, result.outcome
         seat.game, seat.ended_at = match.game, match.ended_at

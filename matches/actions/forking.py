@@ -17,7 +17,6 @@ from matches.runtime import load
 _WHY_NOT = {
     "not ended": "it has not ended",
     "game missing": "its game is no longer installed",
-    "other rules version": "its game's rules have changed since it was played",
     "failed at reset": "it never began",
 }
 
@@ -34,16 +33,22 @@ def prelude_of(parent: Match, after: int) -> Prelude:
         raise ForkRefusedError(
             f"Match {parent.pk} has {parent.move_count} moves, so there is no move {after}."
         )
+    if parent.has_other_rules and verification.difference(parent, until=after):
+        raise ForkRefusedError(
+            f"Match {parent.pk} cannot be forked there: its game's rules have changed since it was "
+            "played, and its moves now give another position."
+        )
+    setup = parent.setup_today
     moves = list(parent.moves.filter(number__range=(1, after)).defer("reply"))
     actions, digest = [move.action for move in moves[:-1]], ""
     for action in actions:
         digest = next_digest(digest, action)
     try:
         if moves:
-            history, last = History(parent.setup, digest, lambda start: actions[start:]), moves[-1]
+            history, last = History(setup, digest, lambda start: actions[start:]), moves[-1]
             step = referees.replay(history, last.action, last.invalid, last.why_invalid)
         else:
-            step = referees.open(parent.setup)
+            step = referees.open(setup)
     except GameBrokenError:
         raise ForkRefusedError(f"Match {parent.pk} cannot be forked: its game failed.") from None
     if step.to_move is None:
@@ -53,7 +58,7 @@ def prelude_of(parent: Match, after: int) -> Prelude:
 
 def start_on_site(prelude: Prelude, players: Sequence[Player]) -> Match:
     """A public, unrated match for a person, house bots and hosted models, with the usual clock."""
-    setup = prelude.parent.setup
+    setup = prelude.parent.setup_today
     if setup.game not in queue.playable_games():
         raise ForkRefusedError(queue.why_closed(setup.game))
     if load.is_full():

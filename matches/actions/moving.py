@@ -18,7 +18,7 @@ from arena_games.referee.pool import (
 )
 from arena_games.replies import MAX_REPLY_LENGTH
 from arena_games.steps import JUDGE, Invalid, Step
-from matches.actions import allowances, ending, saving
+from matches.actions import allowances, ending, rules_changes, saving
 from matches.models import Left, Match, Move, Seat, Status
 from matches.runtime.hub import Update
 
@@ -76,6 +76,9 @@ def submit_move(
     while True:
         if turn < match.next_turn(seat.number):
             return
+        if match.has_other_rules and not match.ended:
+            match = rules_changes.carry_over(match)
+            continue
         _check_turn(match, seat, turn)
         try:
             step, stepped = stepped or _step(match, reply, verdict), None

@@ -6,13 +6,14 @@ from typing import NamedTuple
 from django.utils import timezone
 
 from agents.queries import costs_in_match
+from arena_games import catalog
 from arena_lib import sql
 from leaderboard.models import Outcome, Result
 from matches.models import Left, Match, Seat
 
 LEAVERS_REWARD = -1.0
 SOLVED = 1.0
-"""The reward with which a solo game counts as won."""
+"""The reward with which a solo game that has no par counts as won."""
 
 _MOVE_STATISTICS = """
     SELECT match_id, seat, count(*), count(*) FILTER (WHERE invalid <> ''),
@@ -40,7 +41,7 @@ def results(match: Match, seats: Sequence[Seat], rewards: Sequence[float] | None
         if seat.left:
             outcome = Outcome.LOSS
         elif len(seats) == 1:
-            outcome = Outcome.WIN if reward >= SOLVED else Outcome.LOSS
+            outcome = _solo_outcome(match.game, reward)
         elif rewards is None or len(set(rewards)) == 1:
             outcome = Outcome.DRAW
         else:
@@ -65,6 +66,15 @@ def results(match: Match, seats: Sequence[Seat], rewards: Sequence[float] | None
     return placed
 
 
+def _solo_outcome(game_id: str, reward: float) -> Outcome:
+    game = catalog.games().get(game_id)
+    if game is None or game.par is None:
+        return Outcome.WIN if reward >= SOLVED else Outcome.LOSS
+    if reward == game.par:
+        return Outcome.DRAW
+    return Outcome.WIN if reward > game.par else Outcome.LOSS
+
+
 def withhold_unearned_wins(results: Sequence[Result], at_fault: int | None) -> None:
     """Turn the others' wins into uncounted draws if one seat's invalid moves left them level.
 
@@ -84,6 +94,23 @@ def count_only_losses(results: Sequence[Result], relieved: Sequence[int]) -> Non
     """
     for result in results:
         result.counted &= result.seat not in relieved and result.outcome == Outcome.LOSS
+
+
+def excuse_partners_of_bots(match: Match, seats: Sequence[Seat], results: Sequence[Result]) -> bool:
+    """Leave unrated the teammates of a seat for which a bot has moved. Returns whether any were.
+
+    Their wins go as well as their losses, or a rating would rise with each partner that left.
+    """
+    if not any(seat.stand_in_id for seat in seats):
+        return False
+    played_for = set(match.moves.filter(by_stand_in=True).values_list("seat", flat=True))
+    teams = {seat.team for seat in seats if seat.stand_in_id and seat.number in played_for}
+    partners = [
+        seat for seat in seats if seat.team in teams and not (seat.left or seat.stand_in_id)
+    ]
+    for seat in partners:
+        results[seat.number].counted = False
+    return bool(partners)
 
 
 def add_statistics(match: Match, seats: Sequence[Seat], results: Sequence[Result]) -> None:

@@ -68,15 +68,12 @@ def _archive(panel: Panel) -> list[Ladder]:
                     f"{ladder.name} is being judged by the present panel. Wait for its end."
                 )
             continue
-        if not ladder.active and "-panel-" in ladder.slug:  # An earlier panel's.
+        if ladder.is_archive:
             continue
-        archive = Ladder.objects.create(
-            slug=f"{ladder.slug[:35]}-panel-{panel.pk}",
-            name=f"{ladder.name[:70]}, judged by panel {panel.pk}",
-            games=games,
-            active=False,
-        )
+        label = f"judged by panel {panel.pk}"
+        archive = transferring.archive_of(ladder, f"panel-{panel.pk}", label, games)
         Match.objects.ended().filter(ladder=ladder, game__in=games).update(ladder=archive)
-        transferring.move_games(games, ladder, archive)
+        results = Result.objects.filter(ladder=ladder, game__in=games)
+        transferring.move_results(results, ladder, archive)
         archives.append(archive)
     return archives

@@ -8,6 +8,7 @@ a forgotten tab must not start a rated match later.
 from collections.abc import Collection, Iterable, Iterator
 
 from agents.models import Kind, Player
+from arena_games.steps import JUDGE
 from matches.matchmaking import parties
 from matches.models import Match, Seat, Ticket
 
@@ -53,5 +54,7 @@ def keep_only_invitations(people: Collection[int]) -> None:
 def _open_seats(players: Collection[int]) -> Iterator[Seat]:
     seats = Seat.objects.filter(player__in=players, left="", match__ended_at=None)
     for seat in seats.select_related("match").order_by("match"):
-        if seat.number not in seat.match.worker_seats:
+        # A verdict may wait for the judges' budget, and the players have had their last turns.
+        awaits_verdict = seat.match.to_move == JUDGE and len(seat.match.turns) > 1
+        if not (awaits_verdict or seat.number in seat.match.worker_seats):
             yield seat

@@ -17,6 +17,7 @@ from agents.models import Kind, Player
 from arena_games import catalog
 from arena_games.catalog import game_title
 from leaderboard.models import OPEN, Outcome
+from leaderboard.pages.counts import result_in_words
 from matches.models import Match, Seat, Status
 from matches.records.latest import latest
 from matches.records.selection import FilterError, Selection, UnknownNameError
@@ -25,7 +26,6 @@ PAGE_SIZE = 25
 FORM_FILTERS = ("player", "opponent", "game", "outcome")
 LINK_FILTERS = ("placed", "seat", "role", "board", "ladder", "counted", "rating", "verified")
 """The form has no field for these. Counts on other pages link here with them."""
-OUTCOMES = {"win": "Won", "draw": "Drew", "loss": "Lost"}
 PLACINGS = {"ahead": "ahead of", "level": "level with", "behind": "behind"}
 
 
@@ -147,7 +147,7 @@ def _row(match: Match, seats: Sequence[Seat], player: Player | None) -> Row:
         game=game_title(match.game),
         players=format_html_join(", ", "{}", ([_name(seat)] for seat in seats)),
         outcome=outcome,
-        result=OUTCOMES.get(outcome, "\u2013"),
+        result=result_in_words(outcome, own[0].reward, len(seats)) if outcome else "\u2013",
         tags=_tags(match, seats),
         moves=str(match.move_count),
         ended=f"{match.ended_at:%-d %b %Y, %H:%M}",

@@ -15,27 +15,30 @@ def why_skipped(match: Match) -> str:
         return "not ended"
     if game is None:
         return "game missing"
-    if game.rules_version != match.rules_version:
-        return "other rules version"
     if match.status == Status.VOID and not match.move_count and not match.moves.exists():
         return "failed at reset"
     return ""
 
 
-def difference(match: Match) -> str:
-    """The first way in which a replay differs from the record, or nothing."""
-    moves = list(match.moves.defer("reply"))
-    if [move.number for move in moves] != list(range(match.move_count + 1)):
-        return f"the stored moves are not the opening and moves 1 to {match.move_count}"
+def difference(match: Match, *, until: int | None = None) -> str:
+    """Return the first way in which a replay under today's rules differs from the record, if any.
+
+    With `until`, only the moves up to that number are compared.
+    """
+    stored = match.moves.all() if until is None else match.moves.filter(number__lte=until)
+    moves, last = list(stored.defer("reply")), match.move_count if until is None else until
+    if [move.number for move in moves] != list(range(last + 1)):
+        return f"the stored moves are not the opening and moves 1 to {last}"
+    setup = match.setup_today
     actions: list[str] = []
     move = moves[0]
     try:
-        step = referees.open(match.setup)
+        step = referees.open(setup)
         for move in moves:
             if move.number:
                 if obstacle := _obstacle(move, step):
                     return f"move {move.number} {obstacle}"
-                history = History(match.setup, step.digest, lambda start: actions[start:])
+                history = History(setup, step.digest, lambda start: actions[start:])
                 step = referees.replay(history, move.action, move.invalid, move.why_invalid)
                 actions.append(move.action)
             move.views, step.views = without_displays(move.views), without_displays(step.views)
@@ -43,8 +46,12 @@ def difference(match: Match) -> str:
                 return f"move {move.number} differs in {', '.join(unlike)}"
     except GameBrokenError as error:
         return f"the game failed at move {move.number}: {str(error).strip().splitlines()[-1]}"
+    if until is not None:
+        return ""
     if step.digest != match.digest:
         return "the digest differs"
+    if not match.ended:
+        return "" if step.to_move == match.to_move else "another seat is on turn"
     return _difference_in_rewards(match, step.rewards)
 
 

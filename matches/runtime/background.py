@@ -16,6 +16,7 @@ from arena_lib import failures, sql
 from arena_lib.slices import SLICE, in_slices
 from arena_lib.threads import OUTAGES, upkeep
 from leaderboard.tasks import offer_refresh
+from matches.actions import rules_changes
 from matches.matchmaking import managed, matchmaker, queue, self_queueing
 from matches.reviews import tasks as reviews
 from matches.runtime import demo, nodes, sweeper, unstored_replies
@@ -69,6 +70,7 @@ async def _begin() -> None:
     await _attempt(partial(upkeep.run, nodes.beat))
     loops = [
         _keep_beating(),
+        _attempt(partial(upkeep.run, rules_changes.carry_over_all)),
         _lead(SWEEP_SECONDS, sweeper.sweep),
         _every(CHECK_SECONDS, _renew_tickets),
         _every(CHECK_SECONDS, _check_followed),

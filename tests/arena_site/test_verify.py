@@ -111,7 +111,7 @@ def test_tampering_is_reported(start, tamper, report):
 
 
 def test_what_cannot_be_replayed_is_skipped(start):
-    for change in ({"rules_version": 0}, {"game": "Gone-v0"}):
+    for change in ({"rules_version": 0, "digest": "other"}, {"game": "Gone-v0"}):
         Match.objects.filter(pk=play_out(start()).pk).update(**change)
     start("Stillborn-v0")
 

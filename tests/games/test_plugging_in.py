@@ -118,7 +118,11 @@ def test_a_new_rules_version_leaves_old_matches_alone(new_site, tmp_path, path):
     site.start()
 
     assert "rules version 2" in site.get("/games/Race-v0/").text
-    assert (site.match(model.match_id), site.get(f"/matches/{model.match_id}/").text) == shown
+    note = " The rules have changed since, and this is the match as it was played."
+    page = site.get(f"/matches/{model.match_id}/").text
+    assert note in page and page.replace(note, "") == shown[1]
+    assert site.match(model.match_id) == shown[0] | {"ladder": "open-10000-before-2"}
+    assert site.standings("Race-v0") == {}
 
 
 def test_an_author_checks_a_game_with_one_command(tmp_path, path):

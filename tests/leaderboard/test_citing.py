@@ -1,10 +1,14 @@
 import gzip
 import hashlib
+import html
+import io
 import json
+import re
 from datetime import timedelta
 
 import pytest
 import requests
+from django.core.management import call_command
 from django.utils import timezone
 
 from agents.models import Kind, Player
@@ -47,7 +51,10 @@ def data(client, address):
 
 @pytest.mark.parametrize(
     "query",
-    ["board=overall", "skill=planning&rating=clean", "game=Nim&verified=true", "game=Wordle"],
+    [
+        *("board=overall", "skill=planning&rating=clean", "game=Nim&verified=true", "game=Wordle"),
+        *("game=Nim&kind=bot", "board=overall&name=ACE&inactive=hide", "game=Nim&kind=human"),
+    ],
 )
 def test_the_file_gives_the_board_that_the_site_shows(client, cite, query):
     Player.objects.filter(name="person").update(banned=True)
@@ -74,6 +81,36 @@ def test_a_cited_board_outlives_new_results_voids_and_bans(client, cite, record)
 
     assert (client.get(address).text, data(client, address)) == (page, file)
     assert cite() != address
+
+
+def test_the_button_cites_the_rows_that_are_on_screen(client, cite):
+    Player.objects.filter(name="<b>ace</b>").update(small=True)
+    refresh()
+    page = client.get("/leaderboard/?game=Nim&small=only").text
+    query = html.unescape(re.search(r'action="/leaderboard/cite/\?([^"]*)"', page)[1])
+
+    address = cite(query)
+
+    assert [row["name"] for row in Snapshot.objects.get().rows] == ["<b>ace</b>"]
+    assert "Small models: only" in client.get(address).text
+    assert address != cite("game=Nim")
+
+
+def test_a_file_of_another_method_shows_its_stored_table_and_what_has_changed(
+    client, cite, tmp_path
+):
+    content = json.loads(gzip.decompress(data(client, cite("game=Nim")))) | {"method": 1}
+    content["table"][0]["rating"] = 77.77
+
+    def board(content):
+        (tmp_path / "board.json").write_text(json.dumps(content))
+        call_command("board", tmp_path / "board.json", stdout=(output := io.StringIO()))
+        return output.getvalue()
+
+    assert all(each in board(content) for each in ("77.77", "as it was cited", "Method 2 fits"))
+    assert "77.77" in board(content | {"method": 3})
+    without_a_table = board(content | {"table": None})
+    assert "holds no table" in without_a_table and "<b>ace</b>" in without_a_table
 
 
 def test_an_earlier_date_leaves_out_later_results(client, cite):
@@ -119,7 +156,6 @@ def test_the_file_reads_however_it_was_saved_and_damage_is_named(client, cite):
 
     nim = content["results"]["Nim-v0"]
     for change, why in [
-        ({"method": 1}, "made with method 1"),
         ({"format": 2}, "format: Input should be 1"),
         ({"players": content["players"][:2]}, "players lacks the id"),
         ({"results": {"Nim-v0": nim | {"rank": [0]}}}, "one length"),

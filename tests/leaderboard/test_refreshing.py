@@ -10,8 +10,9 @@ from django.utils import timezone
 from agents.models import Player
 from arena_lib import broker, child_process, leases
 from leaderboard import tasks
-from leaderboard.models import Refresh, Standing
-from leaderboard.standings import storing
+from leaderboard.models import PlayerSummary, Refresh, Standing
+from leaderboard.standings import seats, storing
+from leaderboard.standings.refreshing import refresh
 
 pytestmark = pytest.mark.django_db(transaction=True)
 
@@ -63,3 +64,20 @@ def test_a_board_that_is_stored_in_parts_replaces_all_of_the_old_one(monkeypatch
     stored = Standing.objects.filter(board="this").order_by("player")
     assert list(stored.values_list("player", "rating")) == [(p.pk, 2.0) for p in players[:after]]
     assert Standing.objects.filter(board="another").count() == len(players)
+
+
+def test_a_match_that_ends_during_a_refresh_is_in_the_next_summary(record, monkeypatch):
+    record("one", "other")
+    roster = seats.roster
+
+    def after_another_match(ladder):
+        monkeypatch.undo()
+        record("one", "other")
+        return roster(ladder)
+
+    monkeypatch.setattr(seats, "roster", after_another_match)
+    refresh()
+    refresh()
+
+    ((_, *met),) = PlayerSummary.objects.get(player__name="one").rivals
+    assert met == [2, 0, 0]

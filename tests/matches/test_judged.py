@@ -14,6 +14,7 @@ from matches.actions import ending
 from matches.actions.moving import MoveRefusedError, submit_move
 from matches.judging import panels
 from matches.matchmaking import queue
+from matches.matchmaking.one_match import open_match_of
 from matches.models import Match, Vote
 from matches.records import transcripts, verification
 from tests.harness.clients import seated
@@ -74,12 +75,24 @@ def test_with_no_judge_the_games_say_so_and_cannot_be_queued_for(client, new_pla
     assert "GuessWho-v0" in ticket.games and "Debate-v0" not in ticket.games
 
 
+def test_resigning_while_the_judges_decide_is_a_loss(appoint, planned):
+    appoint("one")
+    match = planned()
+
+    ending.leave(match.seats.first())
+    judge(match)
+
+    match.refresh_from_db()
+    assert match.reason == "Player 0 resigned."
+    assert [*Result.objects.order_by("seat").values_list("outcome", flat=True)] == ["loss", "win"]
+
+
 def test_a_verdict_is_a_move_that_replays_without_the_model(appoint, planned, client, endpoint):
     appoint("one", "two")
     match = planned()
     with pytest.raises(MoveRefusedError, match="not your turn"):
         submit_move(match.seats.last(), 2, "[verdict 1 1 1 1]")
-    ending.leave(match.seats.first())  # It has no turn left, so this is no forfeit.
+    assert open_match_of(match.seats.first().player) is None  # It need not wait for the verdict.
     assert (match.deadline, transcripts.for_public(match)["verdicts"]) == (None, [])
 
     judge(match)

@@ -162,7 +162,7 @@ def _start(fixture: Fixture, context: RunContext) -> Match:
         players.append(context.contestants[name].in_seat(seated[name]) if name else next(fillers))
     setup = Setup(game.id, game.rules_version, fixture.seed, len(players), context.profile.turns)
     if context.prelude:  # The fixture's own seed then only makes its bots choose anew.
-        setup = context.prelude.parent.setup
+        setup = context.prelude.parent.setup_today
     opening = starting.opening_of(setup)
     with context.journal.entry():
         fixture.match = starting.start_private_match(setup, opening, players, context.prelude)

@@ -7,7 +7,7 @@ from django.core.management import BaseCommand, CommandError
 from arena_lib.terminal import printable
 from leaderboard.citing import board_file
 from leaderboard.files.saved_table import MAX_BYTES, BadFile
-from leaderboard.rules import UNLINKED
+from leaderboard.rules import METHOD, UNLINKED, how_the_method_differs
 
 
 class Command(BaseCommand):
@@ -21,12 +21,35 @@ class Command(BaseCommand):
     def handle(self, *args: Any, file: str, **options: Any) -> None:
         try:
             with open(file, "rb") as opened:
-                rows = board_file.read(opened.read(MAX_BYTES + 1)).standings()
+                cited = board_file.read(opened.read(MAX_BYTES + 1))
         except OSError as error:
             raise CommandError(f"{printable(file)}: {error.strerror}") from None
         except BadFile as error:
             raise CommandError(printable(f"{file}: {error}")) from None
-        self.stdout.write(json.dumps({"items": rows}) if options["json"] else _table(rows))
+        stored = cited.table if cited.method != METHOD else None
+        rows = cited.standings() if stored is None else [row.model_dump() for row in stored]
+        note = _about_the_method(cited)
+        if options["json"]:
+            method = METHOD if stored is None else cited.method
+            about = {"filters": cited.filters, "method": method, "note": note or None}
+            self.stdout.write(json.dumps({"items": rows} | about))
+            return
+        filters = ", ".join(f"{name}={value}" for name, value in cited.filters.items())
+        notes = [filters and f"Only the rows that fit: {printable(filters)}", note]
+        self.stdout.write("\n\n".join(filter(None, [_table(rows), *notes])))
+
+
+def _about_the_method(cited: board_file.BoardFile) -> str:
+    if cited.method == METHOD:
+        return ""
+    shown = (
+        f"The file holds no table, so this one is worked out from its results by method {METHOD}, "
+        "and may not be the one that was cited."
+        if cited.table is None
+        else "This is its table as it was cited."
+    )
+    made = f"It was made by Arena {printable(cited.arena_version)}, with method {cited.method}."
+    return f"{made} {shown} {how_the_method_differs(cited.method)}"
 
 
 def _table(rows: list[dict[str, Any]]) -> str:

@@ -9,6 +9,7 @@ from arena_lib.terminal import printable
 from competitions.standings import data_files
 from competitions.standings.contest import Contest, Row, agree
 from leaderboard.files.saved_table import BadFile
+from leaderboard.rules import METHOD, how_the_method_differs
 
 
 class Command(BaseCommand):
@@ -21,10 +22,16 @@ class Command(BaseCommand):
 
     def handle(self, *args: Any, file: Path, **options: Any) -> None:
         try:
-            tables = [(contest, contest.standings()) for contest in data_files.read(file)]
+            tables = [(contest, _rows_of(contest)) for contest in data_files.read(file)]
         except BadFile as error:
             raise CommandError(printable(f"{file}: {error}")) from None
         differing = [_title(each) for each, rows in tables if not agree(rows, each.published)]
+        others = {fit.method for each, _ in tables for fit in each.fits} - {METHOD}
+        for method in sorted(others):
+            self.stderr.write(
+                f"Tables of method {method} are shown as they were published, and not fitted "
+                f"again. {how_the_method_differs(method)}"
+            )
         if options["json"]:
             listed = [
                 {"phase": each.phase, "track": each.track, "items": [vars(row) for row in rows]}
@@ -36,6 +43,12 @@ class Command(BaseCommand):
             self.stdout.write("\nThese are the published standings." * (not differing))
         if differing:
             raise CommandError(f"These differ from the published standings: {'; '.join(differing)}")
+
+
+def _rows_of(contest: Contest) -> list[Row]:
+    """Fit the table again, unless another method made it."""
+    is_todays = all(fit.method == METHOD for fit in contest.fits)
+    return contest.standings() if is_todays else contest.published
 
 
 def _title(contest: Contest) -> str:

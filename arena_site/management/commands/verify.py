@@ -42,11 +42,13 @@ class Command(BaseCommand):
         for match in chain.from_iterable(selection.batches(matches, MATCHES_A_BATCH)):
             if why := verification.why_skipped(match):
                 skipped[why] += 1
-            elif difference := verification.difference(match):
+            elif not (difference := verification.difference(match)):
+                same += 1
+            elif match.has_other_rules:
+                skipped["the rules changed"] += 1
+            else:
                 differing += 1
                 self.stdout.write(f"{match}: {difference}")
-            else:
-                same += 1
         causes = ", ".join(f"{why}: {count}" for why, count in sorted(skipped.items()))
         summary = f"{same} verified, {differing} differ, {skipped.total()} skipped"
         self.stdout.write(f"{summary} ({causes})." if causes else f"{summary}.")

@@ -63,10 +63,6 @@ class Contest(JudgedRules):
         reason = f"The judges' votes: {counted}." if answers else "No judge's vote was usable."
         self.finish(rewards_by_place(self.votes), reason)
 
-    def is_eliminated(self, seat: int) -> bool:
-        """Nobody has a turn left while the judges decide, so leaving then is no forfeit."""
-        return self.asked is not None
-
     def tally(self, columns: dict[str, list[object]]) -> d.Part | None:
         return d.scores(columns | ({"Votes": [*self.votes]} if self.votes else {}))
 

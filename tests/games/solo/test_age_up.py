@@ -151,7 +151,7 @@ def test_the_reference_bot_leaves_the_first_age_and_beats_the_random_one(game):
 
 
 def test_the_reference_bot_gives_no_order_that_fails_and_turns_stay_short():
-    table = RunningGame(Setup(GAME, 1, 1, 1, 150))
+    table = RunningGame(Setup(GAME, catalog.find(GAME).rules_version, 1, 1, 150))
     step = table.opening()
     while step.to_move is not None:
         step = table.play(bot_reply(table, step, "reference"))

@@ -89,7 +89,7 @@ def test_the_opening_gives_the_rules_that_the_library_omits(game, fact):
 def test_a_high_score_in_2048_is_not_a_win():
     table, _ = table_after("2048-v0")
     table.rules.data.update(score=20_000)
-    assert play(table, ["", ""]).rewards == [0.99]
+    assert play(table, [table.legal_moves()[0], "", ""]).rewards == [0.99]
 
 
 def test_a_worse_button_earns_nothing():
