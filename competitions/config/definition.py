@@ -1,13 +1,14 @@
 """A competition's definition. It is stored as JSON, and loads whatever the catalog now holds."""
 
 import re
-from datetime import UTC, date, datetime, time
+from datetime import datetime
 from typing import Annotated, Any, Literal
 
 from pydantic import AfterValidator, BeforeValidator, Field, ValidationInfo, field_validator
 
 from agents.providers.settings import Checked
 from arena_games import catalog
+from arena_lib import moments
 
 MOST_TRACKS = MOST_PHASES = MOST_DIVISIONS = 10
 MOST_GAMES = 50
@@ -35,19 +36,11 @@ def _word(value: object) -> object:
 
 
 def read_moment(text: str, is_an_end: bool = False) -> datetime:
-    """In UTC unless it says otherwise. What ends on a day ends at that day's last second."""
-    text = text.strip().removesuffix("UTC").strip()
-    text = re.sub(r"^(\d{4})[/.](\d\d)[/.]", r"\1-\2-", text)
-    try:
-        moment = datetime.fromisoformat(text)
-        if is_an_end and len(text) <= len("2027-01-31"):
-            moment = datetime.combine(date.fromisoformat(text), time(23, 59, 59))
-    except ValueError:
-        raise ValueError("write it like 2027-01-31 or 2027-01-31 18:00, in UTC.") from None
+    """Return a competition's date, to the second. What ends on a day ends at its last second."""
+    moment = moments.read(text, is_an_end=is_an_end)
     if moment.year not in YEARS:
         raise ValueError(f"the year must be from {YEARS[0]} to {YEARS[-1]}.")
-    moment = moment.replace(microsecond=0, tzinfo=moment.tzinfo or UTC)
-    return moment.astimezone(UTC)
+    return moment.replace(microsecond=0)
 
 
 Name = Annotated[str, Field(max_length=100), AfterValidator(_one_line)]
@@ -82,6 +75,13 @@ class PhasePlan(Checked):
     @property
     def is_final(self) -> bool:
         return self.format == "final"
+
+    @property
+    def dates_in_words(self) -> str:
+        """Say when it opens and closes, for an organiser to check, or nothing if it has no date."""
+        dates = {"opens": self.opens, "closes": self.closes}
+        told = [f"{verb} on {moments.in_words(at)}" for verb, at in dates.items() if at]
+        return f"{self.name} {', and '.join(told)}." if told else ""
 
     def mirrors(self, game_id: str) -> bool:
         """Return whether this game's deals are each played from every seat.
@@ -139,6 +139,10 @@ class Definition(Checked):
     @property
     def games(self) -> list[str]:
         return list(dict.fromkeys(game for track in self.tracks for game in track.games))
+
+    @property
+    def dates_in_words(self) -> list[str]:
+        return [plan.dates_in_words for plan in self.phases if plan.dates_in_words]
 
     @property
     def has_a_final(self) -> bool:

@@ -30,10 +30,11 @@ def new(request: HttpRequest) -> HttpResponse:
     form = _posted_form(request) or DefinitionForm.showing(start)
     if _asks_to_save(request):
         try:
-            return redirect(defining.create(_definition(request, form, None), user.username, user))
+            made = defining.create(_definition(request, form, None), user.username, user)
+            return _saved(request, made, [f"Created {made}."])
         except _REFUSALS as refusal:
             if created := _created_already(request, form):
-                return redirect(created)
+                return _saved(request, created, [f"Created {created}."])
             error = _explain(refusal, form)
     status = 400 if error or form.refused else 200
     return render(request, "competitions/new.html", _context(request, form, error), status=status)
@@ -53,14 +54,12 @@ def edit(request: HttpRequest, competition: str) -> HttpResponse:
             user, definition = account(request), _definition(request, form, found)
             reason = rulings.checked(request.POST.get("reason", ""))
             changes = defining.update(found, definition, user.username, reason, user, check_page)
-            messages.success(request, " ".join(changes) or "Nothing changed.")
-            return redirect(found)
+            return _saved(request, found, changes or ["Nothing changed."])
     except _REFUSALS as refusal:
         error, status = _explain(refusal, form), 400
     except stale_pages.StalePageError as change:
         if _asks_to_save(request) and _is_stored(request, form, found):
-            messages.success(request, "Those changes have been saved already.")
-            return redirect(found)
+            return _saved(request, found, ["Those changes have been saved already."])
         error, status, stored = str(change), 409, _stored_form(found)
         if _posted_form(request):
             form = form.merged_with(stored, request.POST)
@@ -70,6 +69,11 @@ def edit(request: HttpRequest, competition: str) -> HttpResponse:
     state = stale_pages.hidden_field(_stored_form(found).state())
     context = _context(request, form, error) | {"state": state}
     return frame.page(request, found, "edit", context, status)
+
+
+def _saved(request: HttpRequest, competition: Competition, news: list[str]) -> HttpResponse:
+    messages.success(request, " ".join([*news, *competition.definition.dates_in_words]))
+    return redirect(competition)
 
 
 def _asks_to_save(request: HttpRequest) -> bool:

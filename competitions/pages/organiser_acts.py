@@ -4,10 +4,11 @@ from collections.abc import Callable
 from datetime import datetime
 from typing import TypeVar
 
+from django.contrib import messages
 from django.db.models import Model, QuerySet
 from django.http import HttpRequest
 
-from arena_lib import stale_pages
+from arena_lib import moments, stale_pages
 from competitions.actions import phases, releasing, rulings, teams
 from competitions.actions.locking import Precondition, locked
 from competitions.config.definition import read_moment
@@ -64,7 +65,8 @@ def rule(request: HttpRequest, competition: Competition) -> None:
             fixtures = Fixture.objects.filter(phase__competition=competition)
             fixture = _chosen(request, "fixture", fixtures)
             same = as_shown(lambda: states.of_rulings(competition.current_phase()) | stage())
-            rulings.reschedule(fixture, _due(request), by, reason, same)
+            rulings.reschedule(fixture, due := _due(request), by, reason, same)
+            messages.success(request, f"The new deadline is {moments.in_words(due)}.")
         case "notice":
             same = as_shown(lambda: states.of_notices(competition))
             rulings.post_notice(competition, posted(request, "text"), by, same)

@@ -2,7 +2,6 @@
 
 from typing import Any
 
-from django import forms
 from django.contrib import messages
 from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse
@@ -12,7 +11,7 @@ from django.utils.http import content_disposition_header
 from django.views.decorators.http import require_POST
 
 from agents.models import Player
-from arena_lib import limits
+from arena_lib import limits, moments
 from leaderboard import tasks
 from leaderboard.citing import snapshots
 from leaderboard.citing.board_file import RANK_KEYS
@@ -30,10 +29,11 @@ def cite(request: HttpRequest) -> HttpResponse:
     try:
         if shown.live:
             raise snapshots.RefusedError("Live ratings cannot be cited. Choose the whole history.")
-        day = forms.DateField(required=False).clean(request.POST.get("date"))
+        typed = request.POST.get("date", "").strip()
+        day = moments.read_day(typed) if typed else timezone.now().date()
         asker = limits.address_of(request)
-        return redirect(snapshots.request(shown, on_rows, day or timezone.now().date(), asker))
-    except forms.ValidationError:
+        return redirect(snapshots.request(shown, on_rows, day, asker))
+    except moments.MomentError:
         messages.error(request, "Give the date in the form 2026-01-31.")
     except snapshots.RefusedError as error:
         messages.error(request, str(error))

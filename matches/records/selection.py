@@ -2,13 +2,14 @@
 
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass, replace
-from datetime import UTC, date, datetime, time
+from datetime import datetime
 
 from django.db.models import Exists, F, OuterRef, Q, QuerySet
 
 from agents.models import Kind, Player
 from agents.names import name_key
 from arena_games import catalog
+from arena_lib import moments
 from leaderboard import listing
 from leaderboard.listing import Listing
 from leaderboard.maths.seats import View
@@ -87,8 +88,8 @@ class Selection:
             find_game(game) if game else None,
             _find_player(player) if player else None,
             outcome or None,
-            _moment("since", since, time.min) if since else None,
-            _moment("until", until, time.max) if until else None,
+            _moment("since", since) if since else None,
+            _moment("until", until, is_an_end=True) if until else None,
             _find_ladder(ladder) if ladder else None,
             opponent=_find_player(opponent) if opponent else None,
             placed=placed or None,
@@ -207,14 +208,8 @@ def _find_player(name: str) -> Player:
     raise UnknownNameError(f"No player has the slug or name {name!r:.120}.")
 
 
-def _moment(label: str, text: str, time_of_a_bare_date: time) -> datetime:
+def _moment(label: str, text: str, *, is_an_end: bool = False) -> datetime:
     try:
-        try:
-            moment = datetime.combine(date.fromisoformat(text), time_of_a_bare_date)
-        except ValueError:
-            moment = datetime.fromisoformat(text)
-        return moment.astimezone(UTC) if moment.tzinfo else moment.replace(tzinfo=UTC)
-    except (ValueError, OverflowError):
-        raise FilterError(
-            f"{label} must look like 2026-01-31 or 2026-01-31T12:00:00Z, not {text!r:.60}."
-        ) from None
+        return moments.read(text, is_an_end=is_an_end)
+    except moments.MomentError as error:
+        raise FilterError(f"{label} cannot be {text!r:.60}: {error}") from None

@@ -1,10 +1,12 @@
 import html
+import io
 import re
 from datetime import UTC, datetime
 
 import pytest
 from django.contrib.auth.models import User
 from django.core.files.uploadedfile import SimpleUploadedFile
+from django.core.management import call_command
 
 from agents import house
 from arena_lib.yaml_file import FileMistakeError
@@ -56,7 +58,9 @@ def load(text, encoding="utf-8"):
         (SHORTEST + "name: Again", "line 9: name: also set on line 1"),
         (SHORTEST.replace("  - {name: b", "\t- {name: b"), "line 6: .*Use spaces"),
         (WITH_FINAL + "    opens: 31/01/2099", "line 11: .*write it like 2027-01-31"),
-        (WITH_FINAL + "    opens: 0001-01-01T00:00+05:00", "line 11: .*the year must be"),
+        (WITH_FINAL + "    closes: 2099-01-31-12:00", "line 11: .*closes: that is ambiguous"),
+        (WITH_FINAL + "    opens: 1999-01-01", "line 11: .*the year must be"),
+        (WITH_FINAL + "    opens: 0001-01-01T00:00+05:00", "line 11: .*no such date"),
         (WITH_FINAL + "    closes: 2020-01-01", "line 11: .*that time has passed"),
         (WITH_FINAL + "    opens: 2099-02-01\n    closes: 2099-01-01", "line 12: .*not be before"),
         ("", "expected `key: value` lines, with name, slug"),
@@ -80,6 +84,22 @@ def test_dates_are_utc_unless_they_say_and_a_closing_day_is_included():
     final = load(WITH_FINAL + "    opens: 2099-01-01 09:00+02:00\n    closes: 2099/01/01").phases[1]
     assert final.opens == datetime(2099, 1, 1, 7, tzinfo=UTC)
     assert final.closes == datetime(2099, 1, 1, 23, 59, 59, tzinfo=UTC)
+
+
+def test_the_page_and_the_command_say_each_date_back_in_words(client, tmp_path, monkeypatch):
+    text = WITH_FINAL + "    opens: 2099-01-31 09:00+02:00\n    closes: 2099-02-01"
+    words = (
+        "final opens on Saturday 31 January 2099 at 07:00 UTC, "
+        "and closes on Sunday 1 February 2099 at 23:59:59 UTC."
+    )
+    client.force_login(User.objects.create_user("ada"))
+    upload = {"file": SimpleUploadedFile("cup.yaml", text.encode())}
+    assert words in client.post("/competitions/new/", upload, follow=True).text
+
+    (tmp_path / "cup.yaml").write_text(text.replace("slug: cup", "slug: again"))
+    monkeypatch.setattr("arena_site.management.commands.competition.prepare_database", list)
+    call_command("competition", "create", tmp_path / "cup.yaml", stdout=(printed := io.StringIO()))
+    assert words in printed.getvalue()
 
 
 def form_data(values):

@@ -125,6 +125,7 @@ def test_an_earlier_date_leaves_out_later_results(client, cite):
         ("", "0001-01-01", "had ended by"),
         ("", "9999-12-31", "has not begun"),
         ("", "soon", "in the form 2026-01-31"),
+        ("", "01/02/2026", "in the form 2026-01-31"),
         ("game=Othello", "", "No rated match"),
         ("game=Nim&rating=live", "", "Live ratings cannot be cited"),
     ],

@@ -129,12 +129,14 @@ def _status(competition: Competition, last_act: int) -> tuple[dict[str, Any], li
     states = []
     for phase in competition.phases.all():
         ended, live = phase.matches().ended().count(), phase.matches().open().count()
-        states.append({"name": str(phase), "state": phase.state, "ended": ended, "live": live})
+        state = {"name": str(phase), "state": phase.state, "ended": ended, "live": live}
+        states.append(state | phase.plan.model_dump(mode="json", include={"opens", "closes"}))
         counts = f" Matches: {ended:,} ended, {live:,} in progress."
         begun = phase.state != PhaseState.PENDING
         lines.append(
             f"  {phase}: {phase.get_state_display()}.{counts * begun} {phase.obstacle}".rstrip()
         )
+    lines += competition.definition.dates_in_words
     if released := competition.released_at is not None:
         lines.append(f"Its data set is at /api/v1/competitions/{competition.slug}/dataset.zip")
     return {"slug": competition.slug, "phases": states, "released": released}, lines
