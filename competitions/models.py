@@ -229,6 +229,11 @@ class Entry(models.Model):
     games = models.JSONField(default=list, help_text="What it last queued for.")
     withdrawn_at = models.DateTimeField(null=True)
     disqualified = models.BooleanField(default=False)
+    plays_on = models.BooleanField(
+        db_default=False,
+        default=False,
+        help_text="Its owner lets a hosted entry play past a ladder's minimum.",
+    )
     key_spelling = models.CharField(
         max_length=64,
         blank=True,

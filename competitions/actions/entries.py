@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from django.contrib.auth.models import User
 from django.db import IntegrityError, transaction
 from django.utils import timezone
 
@@ -61,33 +62,51 @@ def _register_entry(team: Team, model: Player, token: str, spelling: str) -> str
     return token
 
 
-@transaction.atomic
-def enter_hosted(team: Team, player: Player, tracks: Sequence[Track]) -> None:
-    """From now on it queues for these tracks' games, and for nothing else."""
+def games_in(tracks: Sequence[Track]) -> list[str]:
     if not tracks:
         raise RefusedError("Choose a track.")
+    return list(dict.fromkeys(game for track in tracks for game in track.games))
+
+
+@transaction.atomic
+def enter_hosted(
+    team: Team, player: Player, tracks: Sequence[Track], *, plays_on: bool = False
+) -> None:
+    """Enter a hosted model, which from now on queues for these tracks' games and nothing else."""
     teams.lock(team)
-    player.games = list(dict.fromkeys(game for track in tracks for game in track.games))
+    player.games = games_in(tracks)
     player.save(update_fields=["games"])
-    _enter(team, player)
+    _enter(team, player, plays_on=plays_on)
 
 
-def _enter(team: Team, player: Player) -> None:
+def check_room(team: Team) -> None:
+    """Raise `RefusedError` unless the team may have one more entry."""
     competition = team.competition
     most = competition.definition.max_entries
     if team.state != TeamState.APPROVED:
         raise RefusedError(f"The team {team} is {team.get_state_display()}.")
     if not competition.takes_entries():
         raise RefusedError(f"{competition} takes no more entries.")
-    if not Player.objects.filter(pk=player.pk, entered=False).update(entered=True):
-        raise RefusedError(f"{player} is entered in a competition already.")
     if team.entries.filter(withdrawn_at=None).count() >= most:
         raise RefusedError(
             f"{competition} allows a team {most} {'entry' if most == 1 else 'entries'}. "
             "Withdraw one on the team's page first."
         )
-    team.entries.create(player=player, games=player.games)
+
+
+def _enter(team: Team, player: Player, *, plays_on: bool = False) -> None:
+    if not Player.objects.filter(pk=player.pk, entered=False).update(entered=True):
+        raise RefusedError(f"{player} is entered in a competition already.")
+    check_room(team)
+    team.entries.create(player=player, games=player.games, plays_on=plays_on)
     Ticket.objects.filter(player=player, match=None).delete()
+
+
+def let_play_on(entry: Entry, user: User, *, plays_on: bool) -> None:
+    """Set whether a hosted entry plays past a ladder's minimum. Any member may stop it."""
+    if plays_on and entry.player.owner_id != user.pk:
+        raise RefusedError(f"Only the owner of {entry}, who pays for it, may let it play on.")
+    Entry.objects.filter(pk=entry.pk).update(plays_on=plays_on)
 
 
 @transaction.atomic
@@ -95,7 +114,7 @@ def follow_version(old: Player, new: Player) -> None:
     """A hosted entry's new version takes its place, and starts with no results."""
     if entry := Entry.objects.running().filter(player=old).first():
         fate = {"withdrawn_at": entry.withdrawn_at, "disqualified": entry.disqualified}
-        entry.team.entries.create(player=new, games=new.games, **fate)
+        entry.team.entries.create(player=new, games=new.games, plays_on=entry.plays_on, **fate)
         Entry.objects.filter(pk=entry.pk, withdrawn_at=None).update(withdrawn_at=timezone.now())
 
 

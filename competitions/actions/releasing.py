@@ -1,8 +1,9 @@
 """Ending a competition, and publishing its matches."""
 
+from django.db.models import Q
 from django.utils import timezone
 
-from agents.models import Player
+from agents.models import KEPT_FAILING, Kind, Player, Players
 from competitions.actions import phases
 from competitions.actions.locking import Precondition, locked, unconditional
 from competitions.models import Competition, Entry, PhaseState, RefusedError
@@ -10,6 +11,7 @@ from matches.actions import ending
 from matches.models import Ticket
 
 RELEASED_ON_IT = "The competition ended while this match was in progress."
+PAUSED = "Its competition has ended. Resume it if you want it to play on the open ladder."
 
 
 def release(
@@ -20,7 +22,7 @@ def release(
     *,
     early: bool = False,
 ) -> None:
-    """Close the last phase, lift the embargo, and free the entries to play elsewhere."""
+    """Close the last phase, lift the embargo, and let the entries play elsewhere."""
     with locked(competition, precondition):
         _check_unreleased(competition)
         if not early and (coming := competition.next_phase()):
@@ -41,8 +43,18 @@ def release(
         phases.freeze(competition)
         players = Entry.objects.of(competition).values("player")
         Player.objects.filter(pk__in=players).update(entered=False)
+        _pause_hosted(Player.objects.filter(pk__in=players))
         Ticket.objects.filter(player__in=players, match=None).delete()
         competition.record(by, "Released the matches and the data set.", reason)
+
+
+def _pause_hosted(players: Players) -> None:
+    """Keep hosted entries from spending on the open ladder, which nobody entered them for.
+
+    A pause for failures is replaced too, because correcting the endpoint would end it.
+    """
+    would_play = Q(paused_because="") | Q(paused_because__startswith=KEPT_FAILING)
+    players.filter(would_play, kind=Kind.HOSTED, retired=False).update(paused_because=PAUSED)
 
 
 def _check_unreleased(competition: Competition) -> None:

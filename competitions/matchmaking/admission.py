@@ -6,10 +6,15 @@ from datetime import timedelta
 from django.utils import timezone
 
 from competitions.finals.disqualification import RULED_OUT
+from competitions.matchmaking import minimums
 from competitions.models import Competition, Entry, Phase
 
 EARLY = timedelta(minutes=10)
 """An entry may wait in the queue for a phase that opens this soon, and so play on into it."""
+HAS_ITS_MINIMUM = (
+    "This entry has the matches that it needs, so it spends no more in this phase. "
+    "Its owner can let it play on, on the team's page."
+)
 
 
 def refusals(phase: Phase, entries: Collection[Entry]) -> dict[Entry, str]:
@@ -25,6 +30,10 @@ def refusals(phase: Phase, entries: Collection[Entry]) -> dict[Entry, str]:
         for entry in entries:
             if entry.pk not in wanted and entry not in refused:
                 refused[entry] = _why_no_match(entry, phase)
+    else:
+        left = minimums.games_left(phase, entries)
+        done = [entry for entry in entries if left.get(entry.player_id) == set()]
+        return dict.fromkeys(done, HAS_ITS_MINIMUM) | refused
     return refused
 
 

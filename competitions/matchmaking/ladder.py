@@ -1,7 +1,7 @@
 """Pairing in a phase whose format is a ladder."""
 
 import random
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from datetime import timedelta
 
@@ -9,7 +9,7 @@ from django.utils import timezone
 
 from agents.models import Kind
 from arena_games import catalog
-from competitions.matchmaking import fillers, starting
+from competitions.matchmaking import fillers, minimums, starting
 from competitions.matchmaking.steering import Field, Waiting, steer
 from competitions.models import Entry, Phase
 from matches.actions.starting import new_setup
@@ -26,12 +26,13 @@ def pair(phase: Phase, tickets: Sequence[Ticket], entries: Mapping[int, Entry]) 
     """`entries` has each ticket's entry, by player."""
     definition, now = phase.competition.definition, timezone.now()
     games = queue.playable_games() & set(definition.games)
+    left = minimums.games_left(phase, entries.values())
     waiting = [
         Waiting(
             ticket=ticket.pk,
             player=ticket.player_id,
             team=entries[ticket.player_id].team_id,
-            games=games.intersection(ticket.games),
+            games=games.intersection(ticket.games, left.get(ticket.player_id, games)),
             waited=(now - ticket.created_at).total_seconds(),
             house_may_fill=ticket.house_at is not None and ticket.house_at <= now,
             just_met=dict(ticket.just_met),
@@ -48,7 +49,7 @@ def pair(phase: Phase, tickets: Sequence[Ticket], entries: Mapping[int, Entry]) 
     ladder = Field(
         seats={game: catalog.games()[game].seats for game in games},
         minimums=definition.minimums,
-        played=_played(phase, list(entries)),
+        played=minimums.played(phase, list(entries)),
         busy=_busy_teams(phase),
         fillers=lambda game: [player.pk for player in fillers.for_game(house, game)],
     )
@@ -58,14 +59,6 @@ def pair(phase: Phase, tickets: Sequence[Ticket], entries: Mapping[int, Entry]) 
         players = [*(t.player for t in held), *(each for each in house if each.pk in group.house)]
         _chance.shuffle(players)
         starting.start(phase, new_setup(catalog.games()[group.game], len(players)), players, held)
-
-
-def _played(phase: Phase, players: Sequence[int]) -> Counter[tuple[int, str]]:
-    ratings = phase.ratings().filter(player__in=players).values_list("player", "game", "games")
-    played = Counter({(player, game): count for player, game, count in ratings})
-    in_progress = Seat.objects.filter(match__in=phase.matches().open(), player__in=players)
-    played.update(in_progress.values_list("player", "match__game"))
-    return played
 
 
 def at_play(phase: Phase) -> set[int]:

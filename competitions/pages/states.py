@@ -39,6 +39,7 @@ def of_key(team: Team) -> State:
 
 def of_entry(entry: Entry) -> State:
     standing = "withdrawn" if entry.withdrawn_at else "in the competition"
+    standing += ", playing past the minimum" * (entry.plays_on and not entry.withdrawn_at)
     return {f"the entry {entry}": "disqualified" if entry.disqualified else standing}
 
 

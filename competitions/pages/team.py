@@ -10,7 +10,9 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
 from django.views.decorators.cache import never_cache
 
+from agents.hosting import trial
 from agents.models import Kind, Player, Players
+from agents.providers.outcomes import EndpointError
 from arena_lib import stale_pages
 from competitions.actions import entries, rulings, teams
 from competitions.config.definition import Track
@@ -19,6 +21,7 @@ from competitions.models import Entry, RefusedError, Team
 from competitions.pages import frame, lists, new_keys, states
 from competitions.pages.frame import account, posted, posted_id
 from competitions.records import progress
+from matches.matchmaking import activity
 from matches.models import Match, Seat
 
 MATCHES_SHOWN = 20
@@ -38,6 +41,8 @@ def team(request: HttpRequest, competition: str, team_id: int) -> HttpResponse:
     if request.method != "POST":
         return frame.page(request, found, "team", _context(request, team) | {"member": is_member})
     try:
+        if is_member and request.POST.get("action") == "enter":
+            _check_endpoint(request, team)
         with transaction.atomic():
             teams.lock(team)
             _act(request, team, is_member=is_member)
@@ -63,9 +68,11 @@ def _act(request: HttpRequest, team: Team, *, is_member: bool) -> None:
                 stale_pages.check(request.POST, states.of_member(member))
                 teams.remove(member)
         case "enter":
-            if (model := _hosted(request).filter(pk=posted_id(request, "model")).first()) is None:
-                raise RefusedError("Choose one of your hosted models.")
-            entries.enter_hosted(team, model, _tracks(request, team, "track"))
+            tracks, plays_on = _tracks(request, team, "track"), "plays_on" in request.POST
+            entries.enter_hosted(team, _model(request), tracks, plays_on=plays_on)
+        case "play_on" | "stop_at_minimum" as action:
+            entry = _entry_as_shown(request, team)
+            entries.let_play_on(entry, account(request), plays_on=action == "play_on")
         case "withdraw":
             entries.withdraw(_entry_as_shown(request, team))
         case _:
@@ -85,6 +92,24 @@ def _replace_key(request: HttpRequest, team: Team, *, is_member: bool) -> None:
     new_keys.remember(request, team, key)
 
 
+def _check_endpoint(request: HttpRequest, team: Team) -> None:
+    """Make sure that the model can read the tracks' prompts. This may call it, so hold no lock."""
+    model = _model(request)
+    model.games = entries.games_in(_tracks(request, team, "track"))
+    if not model.entered and trial.has_longer_games(model.endpoint):
+        entries.check_room(team)
+        try:
+            trial.check(model.endpoint)
+        except EndpointError as error:
+            raise RefusedError(f"The endpoint failed its check. {error}") from None
+
+
+def _model(request: HttpRequest) -> Player:
+    if (model := _hosted(request).filter(pk=posted_id(request, "model")).first()) is None:
+        raise RefusedError("Choose one of your hosted models.")
+    return model
+
+
 def _hosted(request: HttpRequest) -> Players:
     own = Player.objects.filter(owner=account(request), kind=Kind.HOSTED)
     return own.filter(retired=False, banned=False)
@@ -101,6 +126,10 @@ def _entry_as_shown(request: HttpRequest, team: Team) -> Entry:
     state = states.of_entry(entry) | states.of_nominees(team)
     stale_pages.check(request.POST, state | states.of_competition(team.competition))
     return entry
+
+
+def _shortage_of_money(player: Player) -> str:
+    return activity.shortage_of_money(player.endpoint) if player.kind == Kind.HOSTED else ""
 
 
 def _context(request: HttpRequest, team: Team) -> dict[str, Any]:
@@ -131,7 +160,7 @@ def _context(request: HttpRequest, team: Team) -> dict[str, Any]:
         "entries": [
             (
                 each,
-                each.why_out or refused.get(each.entry, ""),
+                each.why_out or refused.get(each.entry) or _shortage_of_money(each.entry.player),
                 stale_pages.hidden_field(shared_state | states.of_entry(each.entry)),
             )
             for each in progress.in_phase(phase, own)

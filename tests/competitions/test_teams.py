@@ -141,7 +141,7 @@ def test_a_hosted_entry_queues_only_here_and_cannot_be_challenged(client, cup):
 
 @pytest.fixture
 def edit(client, monkeypatch):
-    monkeypatch.setattr("agents.hosting.trial.check", lambda endpoint: None)
+    monkeypatch.setattr("agents.hosting.trial.check", lambda *_: None)
     monkeypatch.setattr("agents.ownership.has_played", lambda player: True)
 
     def post(player, **changes):

@@ -39,7 +39,7 @@ for each in {hosted}:
     where = dict(base_url={url!r}, model=str(each["skill"]), prompt="log", matches_at_once=1)
     Endpoint.objects.create(player=player, **where)
     tracks = [track for track in cup.definition.tracks if track.name == each["track"]]
-    entries.enter_hosted(cup.team_of(owner), player, tracks)
+    entries.enter_hosted(cup.team_of(owner), player, tracks, plays_on=True)
 print(json.dumps(keys))
 """
 _NOMINATE = """
