@@ -11,7 +11,7 @@ TWINS = (
     "test_a_visitor_opens_an_old_loss_from_the_leaderboard[production]",
     "test_an_outage_extends_clocks_and_voids_a_match_whose_seat_cannot_return[embedded-15]",
     "test_an_outage_extends_clocks_and_voids_a_match_whose_seat_cannot_return[production-9]",
-    "test_its_data_opens_and_its_live_match_goes_on[production-0.2.0]",
+    "test_its_data_opens_and_its_live_match_goes_on[restored-0.2.0]",
     "test_one_action_stops_an_accounts_models_in_mid_match[embedded]",
     "test_postgres_own_dump_restores_too",
     "test_the_server_and_the_client_install_and_play[git]",

@@ -10,8 +10,10 @@ from pathlib import Path
 
 import duckdb
 import pytest
+from django.core.management import call_command
 
 from tests.harness.clients import Model, on_turn
+from tests.harness.services import eventually
 from tests.harness.site import arena, environment
 from tests.releases.make import ENDPOINT_KEY, NAMES, SECRET_KEY
 
@@ -39,20 +41,28 @@ def holds(new, old):
     return new == old
 
 
+def upgraded(request, stored, database, folder):
+    """Start today's site on what a release stored, as an upgrade or a restore finds it."""
+    settings = {"ARENA_SECRET_KEY": SECRET_KEY, "ARENA_DATA_DIR": folder}
+    backup = unpacked(stored, folder)
+    if database == "sqlite":
+        backup.rename(folder / "arena.sqlite3")
+    else:
+        settings["DATABASE_URL"] = request.getfixturevalue("postgres").new_database()
+        fill = f"from tests.releases.onto_postgres import fill_from; fill_from({str(backup)!r})"
+        command = ("restore", backup) if database == "restored" else ("shell", "-c", fill)
+        arena(environment(folder, **settings), *command)
+    return request.getfixturevalue("new_site")(**settings)
+
+
 def test_a_release_is_stored():
     assert RELEASES
 
 
 @pytest.mark.parametrize("release", RELEASES, ids=lambda path: path.name)
-def test_its_data_opens_and_its_live_match_goes_on(request, new_site, release, backend, tmp_path):
-    settings = {"ARENA_SECRET_KEY": SECRET_KEY, "ARENA_DATA_DIR": tmp_path}
-    backup = unpacked(release / "backup.sqlite3.gz", tmp_path)
-    if backend == "production":
-        settings["DATABASE_URL"] = request.getfixturevalue("postgres").new_database()
-        arena(environment(tmp_path, **settings), "restore", backup)
-    else:  # As an upgrade finds it.
-        backup.rename(tmp_path / "arena.sqlite3")
-    site = new_site(**settings)
+@pytest.mark.parametrize("database", ["sqlite", "postgres", "restored"])
+def test_its_data_opens_and_its_live_match_goes_on(request, new_site, release, database, tmp_path):
+    site = upgraded(request, release / "backup.sqlite3.gz", database, tmp_path)
 
     for name, read in {
         "results.csv": lambda text: list(csv.DictReader(io.StringIO(text))),
@@ -79,6 +89,43 @@ def test_its_data_opens_and_its_live_match_goes_on(request, new_site, release, b
     on_turn(models).move("[0]")
     assert " 0 differ" in site.run("verify").stdout
     assert "that changed: 0." in site.run("rerate").stdout
+
+
+@pytest.mark.parametrize(("release", "database"), [("0.1.0", "sqlite"), ("0.2.0", "postgres")])
+def test_its_matches_of_games_that_have_changed(request, new_site, release, database, tmp_path):
+    stored = Path(__file__).parent / release / "changed-games.sqlite3.gz"
+    site = upgraded(request, stored, database, tmp_path)
+    chess, wordle, *others = site.get("/api/v1/matches").json()["items"]
+
+    models = [Model(site, name, name) for name in NAMES]
+    for model in models:
+        model.match_id = chess["id"]
+        model.sit()
+    on_turn(models).move("[d8h4]")
+    assert site.match(chess["id"])["status"] == "finished"
+    assert site.standings("Chess-v0")["first"]["games"] == 2
+
+    skipped = "1 skipped (the rules changed: 1)"
+    if release == "0.1.0":  # Its Wordle named no sender for a guess.
+        assert "changed the game's rules" in eventually(lambda: site.match(wordle["id"])["reason"])
+        skipped = "3 skipped (the rules changed: 3)"
+    assert f" 0 differ, {skipped}" in site.run("verify").stdout
+    assert all(site.get(f"/matches/{match['id']}/").ok for match in others)
+
+    assert site.standings("Countdown-v0") == {}
+    (before,) = site.standings("Countdown-v0&ladder=open-5100-before-2").values()
+    assert before["rating"] == pytest.approx(0.568)
+    assert site.standings("AgeUp-v0")["first"]["rating"] == 0
+    scores = [m["seats"][0]["reward"] for m in others if m["game"] == "Blackjack-v0"]
+    assert site.standings("Blackjack-v0")["first"]["wins"] == sum(score > 0.5 for score in scores)
+    assert "that changed: 0." in site.run("rerate").stdout
+
+
+def test_a_board_that_it_cited_gives_the_same_table():
+    folder = Path(__file__).parent / "0.2.0"
+    call_command("board", folder / "board.json.gz", "--json", stdout=(output := io.StringIO()))
+    then = json.loads((folder / "board-table.json").read_text())["items"]
+    assert json.loads(output.getvalue())["items"] == [pytest.approx(row) for row in then]
 
 
 def test_what_the_first_release_stored_keeps_the_log_prompt(lab):
