@@ -75,4 +75,6 @@ def save_model(endpoint: Endpoint) -> Player:
         return player
     player.paused_because, endpoint.failed_turns = "", 0
     player.save(update_fields=["name", "key", "paused_because"])
-    return ownership.revise(endpoint)
+    saved = ownership.revise(endpoint)
+    judges.apply_default_budget()  # It may be a judge that cost nothing until now.
+    return saved

@@ -5,11 +5,9 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 
 from django.db import transaction
-from django.db.models import Sum
-from django.utils import timezone
 
 from agents.hosting import budget, turns
-from agents.models import Call, Endpoint, Kind, Panel, Player
+from agents.models import DEFAULT_DAILY_BUDGET, Call, Endpoint, Kind, Panel, Player
 from agents.providers.outcomes import EndpointError
 from arena_games import judging
 from arena_games.game import Game
@@ -35,8 +33,8 @@ class Bench:
         """More than usual: every ballot at its full length, with a token for each character."""
         assert game.judging is not None
         text = " " * (_TASK_LENGTH + game.judging.characters)
-        costs = (budget.most_it_can_cost(judge.endpoint, text) or 0 for judge in self.judges)
-        return game.judging.ballots * sum(costs)
+        paid = (judge.endpoint for judge in self.judges if judge.endpoint.may_cost_money)
+        return game.judging.ballots * sum(budget.highest_charge(each, text) for each in paid)
 
 
 _recent: tuple[float, Bench | None] | None = None
@@ -63,6 +61,15 @@ def forget() -> None:
     _recent = None
 
 
+def apply_default_budget() -> None:
+    """Give the site's panel a budget if a judge may cost money, unless it is unlimited."""
+    bench = latest()
+    if bench and any(judge.endpoint.may_cost_money for judge in bench.judges):
+        lacking = Panel.objects.filter(pk=bench.panel.pk, daily_budget=None, unlimited=False)
+        lacking.update(daily_budget=DEFAULT_DAILY_BUDGET)
+        forget()
+
+
 def is_same_model(one: str, other: str) -> bool:
     """Whatever its provider, as in openai/gpt-4o and gpt-4o."""
     return one.casefold().rpartition("/")[2] == other.casefold().rpartition("/")[2]
@@ -75,9 +82,7 @@ def bars(player: Player, game: Game) -> bool:
 
 
 def spent_today(panel: Panel) -> float:
-    midnight = timezone.now().replace(hour=0, minute=0, second=0, microsecond=0)
-    today = Call.objects.filter(lineage=panel.lineage, started_at__gte=midnight)
-    return today.aggregate(total=Sum("cost"))["total"] or 0.0
+    return budget.total_charge(budget.calls_today(panel.lineage))
 
 
 @dataclass(frozen=True)
@@ -86,10 +91,13 @@ class PanelBudget:
 
     def reserve(self, endpoint: Endpoint, prompt: str, call: Call) -> bool:
         call.player, call.lineage = endpoint.player, self.panel.lineage
-        call.cost = budget.most_it_can_cost(endpoint, prompt)
+        if endpoint.may_cost_money:
+            charge = budget.hold_room(endpoint, prompt, call)
+        else:
+            charge, call.cost = 0, budget.most_it_can_cost(endpoint, prompt)
         with transaction.atomic():
             cap = Panel.objects.select_for_update().get(pk=self.panel.pk).daily_budget
-            if cap is not None and spent_today(self.panel) + (call.cost or 0) > cap:
+            if cap is not None and spent_today(self.panel) + charge > cap:
                 return False
             call.save()
         return True

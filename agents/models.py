@@ -20,6 +20,10 @@ from arena_lib import mistakes
 BANNED = "This player is banned."
 KEPT_FAILING = "Its endpoint kept failing."
 """How `paused_because` begins when the site, and not a person, paused a model."""
+DEFAULT_DAILY_BUDGET = 2.0
+"""USD, for a model that may cost money and was given no budget."""
+DEFAULT_TOKEN_LIMIT = 4096
+"""For a model that has a budget and was given no limit. A call's cost needs a ceiling."""
 
 
 class Kind(models.TextChoices):
@@ -244,7 +248,20 @@ class Endpoint(models.Model):
         null=True,
         blank=True,
         validators=_between(0, 10**6),
-        help_text="USD a UTC day. Empty is no cap.",
+        help_text="USD a UTC day. Empty gives the default, if it has a key or prices.",
+    )
+    default_budget = models.FloatField(
+        null=True,
+        editable=False,
+        help_text="What the site gave it. While its budget equals this, nobody has chosen one.",
+    )
+    unlimited = models.BooleanField(
+        "unlimited spending", default=False, db_default=False, help_text="It has no daily budget."
+    )
+    matches_before_budget = models.JSONField(
+        null=True,
+        editable=False,
+        help_text="Those in progress when an upgrade gave it a budget. They are played out.",
     )
     matches_at_once = models.PositiveSmallIntegerField(
         null=True, blank=True, validators=_between(1, 128)
@@ -280,8 +297,34 @@ class Endpoint(models.Model):
             raise ValidationError(
                 {self.COLUMNS[name]: fault[0].upper() + fault[1:] for name, fault in faults.items()}
             ) from None
-        if self.daily_budget is not None and not (chosen.prices and chosen.token_limit):
-            raise ValidationError("A budget can be kept only with both prices and a token limit.")
+        if self.has_chosen_budget and self.unlimited:
+            raise ValidationError("Give it a daily budget or unlimited spending, but not both.")
+        if self.has_chosen_budget and not chosen.prices:
+            raise ValidationError(
+                "A budget can be kept only with both prices and a token limit. "
+                "No prices are known for this model, so give them too."
+            )
+        self.apply_default_limits()
+        if self.daily_budget is not None and chosen.drops_token_limit:
+            raise ValidationError({"params": "Under a budget, they cannot drop the token limit."})
+
+    def apply_default_limits(self) -> None:
+        """Give a model that may cost money a budget and a token limit, unless it is unlimited."""
+        if not self.has_chosen_budget:
+            is_needed = self.may_cost_money and not self.unlimited
+            self.daily_budget = self.default_budget = DEFAULT_DAILY_BUDGET if is_needed else None
+        if self.daily_budget is not None and self.settings.token_limit is None:
+            self.token_limit = DEFAULT_TOKEN_LIMIT
+
+    @property
+    def may_cost_money(self) -> bool:
+        prices = self.settings.prices
+        return bool(self.sealed_key or (prices and not prices.free))
+
+    @property
+    def has_chosen_budget(self) -> bool:
+        """Whether somebody set its budget. Only then may the site spend it with nobody waiting."""
+        return self.daily_budget is not None and self.daily_budget != self.default_budget
 
     @property
     def settings(self) -> ModelSettings:
@@ -324,6 +367,9 @@ class Panel(models.Model):
 
     judges = models.ManyToManyField(Player, related_name="panels")
     daily_budget = models.FloatField(null=True, help_text="USD. Empty if the judges cost nothing.")
+    unlimited = models.BooleanField(
+        default=False, db_default=False, help_text="The operator asked for no budget."
+    )
     active = models.BooleanField(default=True, help_text="Off starts no judged match.")
     created_at = models.DateTimeField(default=timezone.now)
 
@@ -349,6 +395,9 @@ class Call(models.Model):
     prompt_tokens = models.PositiveIntegerField(null=True)
     completion_tokens = models.PositiveIntegerField(null=True)
     cost = models.FloatField(null=True)
+    assumed_cost = models.FloatField(
+        null=True, help_text="What a budget counts for it, if its cost is not known."
+    )
     finish_reason = models.CharField(max_length=40, blank=True)
     reasoning = models.TextField(blank=True)
     model_version = models.CharField(

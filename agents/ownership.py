@@ -6,7 +6,7 @@ from django.core.exceptions import ValidationError
 from django.db import transaction
 
 from agents import credentials, registration
-from agents.models import Endpoint, Player
+from agents.models import DEFAULT_TOKEN_LIMIT, Endpoint, Player
 from agents.names import MAX_NAME_LENGTH, name_key
 from arena_lib import sql
 
@@ -67,7 +67,7 @@ def revise(endpoint: Endpoint) -> Player:
     player.refresh_from_db(
         fields=["banned", "banned_with_account", "paused_because", "retired", "entered"]
     )
-    plays_differently = stored.settings.play != endpoint.settings.play
+    plays_differently = _plays_differently(stored, endpoint)
     endpoint.frozen = stored.frozen
     if plays_differently and stored.frozen:
         raise ValidationError(FROZEN)
@@ -81,6 +81,15 @@ def revise(endpoint: Endpoint) -> Player:
         player.save(update_fields=["description", "games"])
     endpoint.save()
     return player
+
+
+def _plays_differently(stored: Endpoint, new: Endpoint) -> bool:
+    """Compare how they play. The token limit that comes with a first budget is no change."""
+    before = copy.copy(stored)
+    gains_a_budget = stored.daily_budget is None and new.daily_budget is not None
+    if gains_a_budget and stored.token_limit is None and new.token_limit == DEFAULT_TOKEN_LIMIT:
+        before.token_limit = DEFAULT_TOKEN_LIMIT
+    return before.settings.play != new.settings.play
 
 
 def has_played(player: Player) -> bool:

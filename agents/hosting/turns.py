@@ -126,6 +126,8 @@ def call(
         record.finish_reason, record.reasoning = completion.finish_reason, completion.reasoning
         record.model_version = completion.model_version
         _charge(endpoint, record, completion.usage)
+        if record.assumed_cost is not None:
+            record.assumed_cost = daily_budget.assumed_cost(text, completion)
         warning = truncation.warning(record)
         record.truncated, record.notice = bool(warning), completion.provider_error or warning
         if warning and endpoint.player.kind == Kind.HOSTED:  # A run puts it in its report.

@@ -7,7 +7,7 @@ from django.conf import settings
 
 from agents import credentials, people
 from agents.hosting import transport
-from agents.models import Endpoint, Kind, Player
+from agents.models import DEFAULT_DAILY_BUDGET, Endpoint, Kind, Player
 from agents.names import MAX_NAME_LENGTH
 from agents.pages.registering import MAX_DESCRIPTION_LENGTH
 from arena_games import catalog
@@ -72,7 +72,7 @@ class EndpointForm(forms.ModelForm[Endpoint]):
             *("base_url", "api", "model", "key", "keyless"),
             *("system_prompt", "prompt", "legal_moves"),
             *("token_limit", "token_parameter", "temperature", "params", "stream"),
-            *("input_price", "output_price", "daily_budget", "matches_at_once"),
+            *("input_price", "output_price", "daily_budget", "unlimited", "matches_at_once"),
         ]
         widgets = {name: forms.Textarea({"rows": 3}) for name in ("system_prompt", "params")}
         labels = {"params": "Parameters", "stream": "Stream the reply"}
@@ -80,6 +80,9 @@ class EndpointForm(forms.ModelForm[Endpoint]):
             "system_prompt": "Like every prompt, it is public in the replays of ended matches.",
             "prompt": "compact: the rules, events and latest board. chat: alternating turns, "
             "which providers can cache. log: the game's raw messages.",
+            "daily_budget": f"USD a UTC day. Empty is ${DEFAULT_DAILY_BUDGET:g} for a model "
+            "with a key or prices.",
+            "unlimited": "It then plays day and night, whatever that costs.",
             "token_parameter": "For chat completions. OpenAI needs the second.",
             **dict.fromkeys(
                 ("input_price", "output_price"),
@@ -90,6 +93,8 @@ class EndpointForm(forms.ModelForm[Endpoint]):
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
         self.fields["matches_at_once"].required = True
+        if not self.instance.has_chosen_budget:
+            self.initial["daily_budget"] = None
         for name in ("api", "prompt"):  # A script written for an earlier form does not send them.
             self.fields[name].required = False
         key, self._typed_key = self.fields["key"], self._keep_key()
@@ -149,6 +154,7 @@ class EndpointForm(forms.ModelForm[Endpoint]):
 
     def clean(self) -> None:
         super().clean()
+        self.instance.default_budget = None  # A budget that is typed is a chosen one.
         moved = self.cleaned_data.get("base_url") != self.instance.base_url
         if self.cleaned_data.get("key") or self.cleaned_data.get("keyless"):
             self.instance.sealed_key = self.cleaned_data.get("key", "")

@@ -24,6 +24,10 @@ class Prices:
     listed: "PriceCalculation | None" = None
     """The table's entry, if both prices are its own. It knows cached and long prompts' rates."""
 
+    @property
+    def free(self) -> bool:
+        return not (self.input or self.output)
+
     def cost(self, usage: Usage) -> float:
         read, written = usage.prompt_tokens or 0, usage.completion_tokens or 0
         if self.listed is None:

@@ -106,6 +106,18 @@ class ModelSettings(Checked):
         return self.limit_in_params or self.max_tokens or required
 
     @property
+    def drops_token_limit(self) -> bool:
+        """Whether a null in `params` keeps the token limit from being sent."""
+        nested = self.params.get("generationConfig", {})
+        if self.api == "gemini":
+            is_dropped = not isinstance(nested, dict) or nested.get("maxOutputTokens", 1) is None
+        else:
+            names = {"responses": "max_output_tokens", "anthropic": "max_tokens"}
+            name = names.get(self.api, self.token_parameter or "max_tokens")
+            is_dropped = self.params.get(name, 1) is None
+        return is_dropped and self.limit_in_params is None
+
+    @property
     def prices(self) -> Prices | None:
         return prices.find(self.url, self.model, self.input_price, self.output_price)
 

@@ -1,9 +1,11 @@
 """The flags of `ModelSettings`, for the commands that take a model."""
 
 import json
+import math
 import re
-from argparse import ArgumentParser
+from argparse import ArgumentParser, ArgumentTypeError
 from collections.abc import Collection, Mapping
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -13,6 +15,8 @@ from pydantic import ValidationError
 from agents.providers.settings import ModelSettings
 from arena_lib import mistakes
 
+UNLIMITED = math.inf
+"""The value of `--daily-budget unlimited`."""
 _SWITCHES = ("stream", "legal_moves")
 _METAVARS = {"api_key_env": "VAR", "template": "FILE", "params": "JSON", "prompt": "FORMAT"}
 _BARE_WORD = re.compile(r"[\w.:/ -]+")
@@ -33,6 +37,21 @@ def add_flags(parser: ArgumentParser, only: Collection[str] = ModelSettings.mode
         group.add_argument(
             "--param", action="append", metavar="KEY=JSON", help="one of the params; null drops it"
         )
+
+
+def add_budget_flag(parser: ArgumentParser, meaning: str) -> None:
+    parser.add_argument(
+        "--daily-budget", type=_budget, metavar="USD", help=f"{meaning}; or the word unlimited"
+    )
+
+
+def _budget(text: str) -> float:
+    if text.strip().lower() == "unlimited":
+        return UNLIMITED
+    with suppress(ValueError):
+        if 0 <= (amount := float(text)) <= 10**6:
+            return amount
+    raise ArgumentTypeError("must be a number of USD from 0 up to 1,000,000, or the word unlimited")
 
 
 def flag(name: str) -> str:

@@ -14,7 +14,7 @@ from django.views.decorators.http import require_POST
 
 from agents import ownership
 from agents.hosting import trial
-from agents.models import Endpoint, Kind, Player
+from agents.models import DEFAULT_TOKEN_LIMIT, Endpoint, Kind, Player
 from agents.pages import new_tokens
 from agents.pages.forms import DetailsForm, EndpointForm, NewModelForm
 from agents.providers import PROVIDERS
@@ -26,7 +26,7 @@ from competitions.actions import entries
 from matches.actions import mending
 
 MODELS_AN_OWNER = 200
-_NEW_ENDPOINT = {"token_limit": 4096, "matches_at_once": 2}
+_NEW_ENDPOINT = {"token_limit": DEFAULT_TOKEN_LIMIT, "matches_at_once": 2}
 
 
 @login_required

@@ -5,7 +5,6 @@ from typing import Any
 from django.contrib import messages
 from django.contrib.auth.decorators import login_required
 from django.core.exceptions import ValidationError
-from django.db.models import Sum
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.cache import never_cache
@@ -88,7 +87,8 @@ def _hosted(player: Player) -> dict[str, Any]:
     versions = answers.order_by("-started_at").values_list("model_version", flat=True)
     return {
         "spent_today": budget.spent_today(player),
-        "spent": budget.calls_of(player).aggregate(total=Sum("cost"))["total"] or 0,
+        "spent": budget.total_charge(budget.calls_of(player)),
+        "assumed_prices": budget.ASSUMED_PRICES,
         "errors": player.calls.exclude(error="").order_by("-id")[:10],
         "notices": player.calls.exclude(notice="").order_by("-id")[:10],
         "reported_version": versions.first(),

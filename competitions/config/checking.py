@@ -155,7 +155,7 @@ def _unknown_names(definition: Definition) -> Iterator[Fault]:
             fix = did_you_mean(name, [each.name for each in house.values()])
             fix = fix or "Name a house bot or one of the operator's models."
             yield ("fillers", index), f"no house player is called {quoted(name)}. {fix}"
-        elif not (player.policy or player.endpoint.queues) and player.endpoint.daily_budget is None:
+        elif not (player.policy or player.endpoint.queues or player.endpoint.has_chosen_budget):
             # Any account can define a competition, and its matches may run day and night.
             yield ("fillers", index), f"the operator must first give {player} a budget, or --queue."
     for index, name in enumerate(definition.organisers):

@@ -5,11 +5,14 @@ from collections.abc import Sequence
 from django.db import transaction
 
 from agents.models import Kind, Player
+from agents.people import User
+from arena_games import catalog
+from arena_games.game import Game
 from arena_games.referee.pool import GameBrokenError, History, referees
 from arena_games.steps import next_digest
 from matches.actions import starting
 from matches.actions.starting import Prelude
-from matches.matchmaking import one_match, queue, self_queueing, shares
+from matches.matchmaking import one_match, queue, self_queueing, shares, visitor_shares
 from matches.models import Fork, Match, Matches, Visibility
 from matches.records import verification
 from matches.runtime import load
@@ -56,7 +59,9 @@ def prelude_of(parent: Match, after: int) -> Prelude:
     return Prelude(parent, moves, step)
 
 
-def start_on_site(prelude: Prelude, players: Sequence[Player]) -> Match:
+def start_on_site(
+    prelude: Prelude, players: Sequence[Player], asked_by: User | None = None
+) -> Match:
     """A public, unrated match for a person, house bots and hosted models, with the usual clock."""
     setup = prelude.parent.setup_today
     if setup.game not in queue.playable_games():
@@ -73,8 +78,18 @@ def start_on_site(prelude: Prelude, players: Sequence[Player]) -> Match:
             raise ForkRefusedError("You are still in a match. Finish or resign it first.")
         if hosted and not self_queueing.claim_room(hosted):
             raise ForkRefusedError("That model is busy, or has spent its budget for today.")
+        if why := _share_refusal(catalog.games()[setup.game], players, asked_by):
+            raise ForkRefusedError(why)
         one_match.keep_only_invitations(people)
         return starting.start_match(setup, opening, players, rated=False, prelude=prelude)
+
+
+def _share_refusal(game: Game, players: Sequence[Player], asked_by: User | None) -> str:
+    if getattr(asked_by, "is_staff", False):
+        return ""
+    account = asked_by.pk if asked_by else None
+    others = [each for each in players if each.owner_id is None or each.owner_id != account]
+    return visitor_shares.refusal(others, visitor_shares.visitors_of_fork(players), game)
 
 
 def hide_forks_of(matches: Matches) -> list[int]:

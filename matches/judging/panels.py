@@ -1,5 +1,6 @@
 """Naming the site's judges. A rating holds for one panel, so a new one starts the ratings anew."""
 
+import math
 from collections.abc import Sequence
 
 from django.db import transaction
@@ -19,7 +20,10 @@ class PanelRefusedError(Exception):
 
 @transaction.atomic
 def appoint(models: Sequence[Player], daily_budget: float | None) -> list[Ladder]:
-    """Returns the closed ladders to which the earlier panel's results were moved."""
+    """Returns the closed ladders to which the earlier panel's results were moved.
+
+    An infinite budget asks for unlimited spending.
+    """
     _check(models, daily_budget)
     earlier, archives = judges.latest(), []
     if earlier and set(earlier.judges) == set(models):
@@ -28,8 +32,10 @@ def appoint(models: Sequence[Player], daily_budget: float | None) -> list[Ladder
         archives = _archive(earlier.panel) if earlier else []
         panel = Panel.objects.create()
         panel.judges.set(models)
-    panel.daily_budget, panel.active = daily_budget, True
+    panel.unlimited, panel.active = daily_budget == math.inf, True
+    panel.daily_budget = None if panel.unlimited else daily_budget
     panel.save()
+    judges.apply_default_budget()
     judges.forget()
     return archives
 
@@ -44,16 +50,16 @@ def _check(models: Sequence[Player], daily_budget: float | None) -> None:
     if not 1 <= len(models) <= judges.MOST_JUDGES:
         raise PanelRefusedError(f"A panel has 1 to {judges.MOST_JUDGES} judges.")
     for model in models:
-        settings = model.endpoint.settings
-        is_free = not (settings.prices and (settings.prices.input or settings.prices.output))
-        if daily_budget is None and not is_free:
+        endpoint = model.endpoint
+        if daily_budget is None and endpoint.settings.prices and not endpoint.settings.prices.free:
             raise PanelRefusedError(
                 f"{model.name} costs money, so give the panel a --daily-budget."
             )
-        if daily_budget is not None and not (settings.prices and settings.token_limit):
+        has_no_ceiling = endpoint.may_cost_money and endpoint.settings.token_limit is None
+        if has_no_ceiling and daily_budget != math.inf:
             raise PanelRefusedError(
-                f"A budget needs prices and a token limit. Give {model.name} --input-price, "
-                "--output-price and --max-tokens with `arena add-model`."
+                f"A budget needs a token limit. Give {model.name} --max-tokens with "
+                "`arena add-model`."
             )
 
 

@@ -4,6 +4,7 @@ import math
 import random
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
+from functools import cache
 
 from django.utils import timezone
 
@@ -14,7 +15,8 @@ from leaderboard.maths.skill import Skill
 from leaderboard.models import OPEN, Fillers, Ladder
 from leaderboard.queries import skills_of
 from matches.actions import starting
-from matches.matchmaking import managed, one_match, queue, seating, self_queueing
+from matches.judging.availability import judged_games
+from matches.matchmaking import managed, one_match, queue, seating, self_queueing, visitor_shares
 from matches.matchmaking.pairing import Entry, Group, pair
 from matches.models import Ticket
 
@@ -74,6 +76,8 @@ def _entries(tickets: Sequence[Ticket]) -> list[Entry]:
     now, playable = timezone.now(), queue.playable_games()
     skills = skills_of([ticket.player_id for ticket in tickets])
     busy = one_match.busy(one_match.people_among(ticket.player for ticket in tickets))
+    players = {ticket.player_id: ticket.player for ticket in tickets}
+    unaffordable = _judged_games_refused(tickets, playable)
     new = Skill()
     return [
         Entry(
@@ -82,7 +86,7 @@ def _entries(tickets: Sequence[Ticket]) -> list[Entry]:
             skills={
                 g: skills.get((ticket.ladder_id, ticket.player_id, g), new)
                 for g in ticket.games
-                if g in playable
+                if g in playable and (ticket.player_id, g) not in unaffordable
             },
             # Players who chose each other need not wait for a closer opponent.
             waited=math.inf
@@ -93,10 +97,35 @@ def _entries(tickets: Sequence[Ticket]) -> list[Entry]:
             owner=ticket.player.owner_id,
             standard=ticket.player.standard,
             hosted=ticket.player.kind == Kind.HOSTED,
+            accepts=_within_share(ticket, players),
         )
         for ticket in tickets
         if not ticket.player.why_idle and ticket.player_id not in busy
     ]
+
+
+def _judged_games_refused(tickets: Sequence[Ticket], playable: set[str]) -> set[tuple[int, str]]:
+    """Return each player's id with the games for which it has used its share of the judges."""
+    judged = playable.intersection(judged_games())
+    asked = {(ticket.player, game) for ticket in tickets for game in judged & {*ticket.games}}
+    return {
+        (player.pk, game)
+        for player, game in asked
+        if visitor_shares.judges_refusal(catalog.games()[game], player)
+    }
+
+
+def _within_share(ticket: Ticket, players: dict[int, Player]) -> Callable[[int], bool] | None:
+    """Return a test of whom the ticket may meet, if a visitor's share of a budget limits that.
+
+    A researcher's model is in the queue to meet anybody, so only challenges to it are limited.
+    """
+    player = ticket.player
+    if ticket.opponent_id:
+        return cache(lambda other: not visitor_shares.model_refusal(players[other], player))
+    if player.kind == Kind.HOSTED and player.is_operators:
+        return cache(lambda other: not visitor_shares.model_refusal(player, players[other]))
+    return None
 
 
 class _House:
@@ -127,17 +156,24 @@ class _House:
         bots = [bot.pk for bot in able if bot.policy == FILLER_POLICY and bot.pk != wanted]
         if wanted in seated:
             return bots
+        visitors = [self._tickets[entry.ticket].player for entry in members]
         if wanted:
-            return [wanted, *bots] if any(player.pk == wanted for player in able) else []
+            is_able = any(player.pk == wanted for player in able)
+            return [wanted, *bots] if is_able and _serves(self.players[wanted], visitors) else []
         models = [player for player in able if player.kind == Kind.HOSTED and player.is_operators]
         if ticket.ladder_id in self._bots_only:
             models = []
         if all(entry.hosted for entry in members):
-            # Hosted models queue all day, so a paid model plays them only if it has a budget.
-            models = [model for model in models if model.endpoint.daily_budget is not None]
+            # Hosted models queue all day, so a paid model plays them only if given a budget.
+            models = [model for model in models if model.endpoint.has_chosen_budget]
             bots = [bot.pk for bot in able if bot.kind == Kind.BOT]
             _chance.shuffle(bots)
+        models = [model for model in models if _serves(model, visitors)]
         return [model.pk for model in _chance.sample(models, len(models))] + bots
+
+
+def _serves(model: Player, visitors: Sequence[Player]) -> bool:
+    return not any(visitor_shares.model_refusal(model, visitor) for visitor in visitors)
 
 
 def _deal(group: Group, tickets: Sequence[Ticket], house: Sequence[Player]) -> seating.Pairing:

@@ -52,6 +52,8 @@ class Entry:
     owner: int | None = None
     standard: bool = False
     hosted: bool = False
+    accepts: Callable[[int], bool] | None = None
+    """Whether it will play against the player with this id. None accepts everybody."""
 
 
 @dataclass(frozen=True)
@@ -174,7 +176,17 @@ def _best_group(entry: Entry, game: str, pool: "_Pool", size: int) -> list[Entry
 
     if size == 1:
         return [entry]
-    return [entry, *sorted(pool.near(entry, size + NEIGHBOURS), key=preference)[: size - 1]]
+    members = [entry]
+    for other in sorted(pool.near(entry, size + NEIGHBOURS), key=preference):
+        if all(_accepts(member, other) and _accepts(other, member) for member in members):
+            members.append(other)
+        if len(members) == size:
+            break
+    return members
+
+
+def _accepts(one: Entry, other: Entry) -> bool:
+    return one.accepts is None or one.accepts(other.player)
 
 
 def _by_game(entries: Sequence[Entry]) -> dict[str, list[Entry]]:

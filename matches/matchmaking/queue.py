@@ -17,7 +17,7 @@ from arena_lib import sql
 from leaderboard.models import Fillers, Ladder, open_ladder
 from leaderboard.queries import ladder_of
 from matches.judging import availability
-from matches.matchmaking import managed, one_match, shares
+from matches.matchmaking import managed, one_match, shares, visitor_shares
 from matches.matchmaking.pairing import LONG_STREAK
 from matches.models import GameSwitch, Left, Match, Seat, Status, Ticket
 from matches.runtime import load
@@ -144,6 +144,7 @@ def enqueue(
         raise QueueRefusedError(why_closed(games[0].id))
     if not (wanted := [game for game in wanted if not judges.bars(player, catalog.games()[game])]):
         raise QueueRefusedError("A model that is one of the judges plays no judged game.")
+    wanted = _within_share(player, wanted, opponent)
     now = timezone.now()
     wait = 0 if at_once or opponent else settings.ARENA_BOT_WAIT_SECONDS
     if player.kind == Kind.HUMAN:
@@ -166,6 +167,18 @@ def enqueue(
     )
     sql.insert(ticket)
     return ticket
+
+
+def _within_share(player: Player, games: list[str], opponent: int | None) -> list[str]:
+    """Return the games for which the player has not used its share of somebody's budget."""
+    if opponent:
+        for model in Player.objects.filter(pk=opponent, kind=Kind.HOSTED):
+            if why := visitor_shares.model_refusal(model, player):
+                raise QueueRefusedError(why)
+    refusals = [visitor_shares.judges_refusal(catalog.games()[game], player) for game in games]
+    if all(refusals):
+        raise QueueRefusedError(refusals[0])
+    return [game for game, why in zip(games, refusals, strict=True) if not why]
 
 
 def _just_met(player: Player, games: Sequence[str]) -> list[tuple[int, int]]:

@@ -7,9 +7,11 @@ from functools import partial
 from django.db import transaction
 
 from agents.models import Kind, Player
+from arena_games import catalog
+from arena_games.game import Game
 from arena_lib import sql
 from matches.actions import starting
-from matches.matchmaking import one_match, parties, self_queueing
+from matches.matchmaking import one_match, parties, self_queueing, visitor_shares
 from matches.models import Match, Ticket
 from matches.runtime.hub import Update, hub
 
@@ -34,9 +36,13 @@ class Pairing:
         return [p for p in self.draft.players if p.kind == Kind.HOSTED and p.pk not in queued]
 
     @property
+    def game(self) -> Game:
+        return catalog.games()[self.draft.setup.game]
+
+    @property
     def has_claims(self) -> bool:
         """Whether it takes something that no other match may then take."""
-        return bool(self.people or self.hosted or self.tickets[0].party)
+        return bool(self.people or self.hosted or self.tickets[0].party or self.game.judged)
 
 
 @transaction.atomic
@@ -48,6 +54,8 @@ def seat(pairing: Pairing) -> Match | None:
     if party and not parties.claim(party):
         return None
     if hosted and not self_queueing.claim_room(hosted):
+        return None
+    if visitor_shares.refusal(hosted, [ticket.player for ticket in pairing.tickets], pairing.game):
         return None
     if not seat_together([pairing]):
         return None

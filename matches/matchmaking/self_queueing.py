@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 
 from django.db import transaction
-from django.db.models import Count, Q
+from django.db.models import Count
 from django.utils import timezone
 
 from agents import judges
@@ -68,12 +68,16 @@ def claim_room(models: Sequence[Player]) -> bool:
 def keep_tickets() -> None:
     """Create, renew or delete each hosted model's ticket.
 
-    The operator's models queue only if told to or given a budget. Otherwise they only fill seats.
+    The operator's models queue only if told to or given a budget by name. Otherwise they only
+    fill seats.
     """
-    willing = Q(owner__isnull=False) | Q(endpoint__daily_budget__isnull=False)
-    willing |= Q(endpoint__queues=True)
-    hosted = Player.objects.active().filter(willing, kind=Kind.HOSTED, endpoint__isnull=False)
-    for player in _without_the_busy(list(hosted.select_related("endpoint"))):
+    hosted = Player.objects.active().filter(kind=Kind.HOSTED, endpoint__isnull=False)
+    willing = [
+        model
+        for model in hosted.select_related("endpoint")
+        if model.owner_id or model.endpoint.queues or model.endpoint.has_chosen_budget
+    ]
+    for player in _without_the_busy(willing):
         with transaction.atomic():
             if Endpoint.objects.select_for_update(skip_locked=True).filter(pk=player.pk).first():
                 _keep_ticket(player)

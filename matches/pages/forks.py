@@ -78,7 +78,8 @@ def fork(request: HttpRequest, match_id: int) -> HttpResponse:
         form = ForkForm(prelude, request.POST if request.method == "POST" else None)
         context |= {"form": form, "after": len(prelude.moves), "drawing": _drawing(prelude)}
         if form.is_valid():
-            return redirect(forking.start_on_site(prelude, _players(request, form.seated)))
+            players = _players(request, form.seated)
+            return redirect(forking.start_on_site(prelude, players, request.user))
     except ForkRefusedError as error:
         context["refusal"] = str(error)
     failed = "refusal" in context or request.method == "POST"
@@ -110,7 +111,7 @@ def _players(request: HttpRequest, seated: list[Player | None]) -> list[Player]:
 def _check_may_play_unattended(request: HttpRequest, player: Player) -> None:
     """One click would buy a whole match of it, so somebody must have set a limit on that."""
     is_own = request.user.is_staff or (player.owner_id and player.owner_id == request.user.pk)
-    if player.kind == Kind.HOSTED and player.endpoint.daily_budget is None and not is_own:
+    if player.kind == Kind.HOSTED and not player.endpoint.has_chosen_budget and not is_own:
         raise ForkRefusedError(
-            f"{player.name} has no daily budget, so it plays on only if you take a seat too."
+            f"{player.name} has no daily budget for that. It plays on if you take a seat too."
         )

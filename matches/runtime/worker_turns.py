@@ -9,6 +9,7 @@ from agents.replies import Turn, get_reply
 from arena_games import prompts
 from matches.actions import allowances, banning, ending, saving
 from matches.actions.moving import submit_move
+from matches.matchmaking import visitor_shares
 from matches.models import Left, Match, Seat
 from matches.records import sent_prompts
 from matches.runtime import unstored_replies
@@ -30,6 +31,9 @@ def play(match: Match, seat: Seat, player: Player, *, may_restart: bool = True) 
     is_bot = player.kind == Kind.BOT
     if not is_bot and player.is_stopped:
         banning.remove_from_match(seat)
+        return
+    if not is_bot and visitor_shares.is_overdrawn(player.endpoint, match):
+        _settle_failure(match, seat, player, OverBudgetError())
         return
     needs_replies = not is_bot and prompts.repeats_replies(player.endpoint.prompt)
     columns = (*_PLAYED, "reply") if needs_replies else _PLAYED

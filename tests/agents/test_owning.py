@@ -114,7 +114,7 @@ def test_an_admins_new_token_limit_starts_a_new_version_too(client, admin_client
     form = {f"endpoint-{name}": value for name, value in inline.items()}
     assert admin_client.post(f"/admin/agents/player/{first.pk}/change/", form).status_code == 302
     limits = Endpoint.objects.order_by("pk").values_list("token_limit", "player__retired")
-    assert list(limits) == [(None, True), (500, False)]
+    assert list(limits) == [(4096, True), (500, False)]
 
 
 def test_an_edit_that_does_not_name_the_prompt_keeps_it(client, hosted):
@@ -128,7 +128,7 @@ def test_an_edit_that_does_not_name_the_prompt_keeps_it(client, hosted):
 def test_a_new_prompt_starts_a_new_version_on_the_same_budget(client, hosted):
     client.post("/models/new/", hosted)
     first = Player.objects.get()
-    Call.objects.create(player=first, lineage=first.lineage, match_id=1, cost=2)
+    Call.objects.create(player=first, lineage=first.lineage, match_id=1, cost=1)
     client.post(f"{first.owners_page}edit/", hosted | {"key": "", "matches_at_once": 9})
     assert Player.objects.count() == 1
 
@@ -137,7 +137,7 @@ def test_a_new_prompt_starts_a_new_version_on_the_same_budget(client, hosted):
     assert (old.retired, old.endpoint.system_prompt) == (True, "Win.\nPlease.")
     assert (new.name, new.retired, new.endpoint.system_prompt) == ("Mine v2", False, "Lose.")
     assert credentials.unseal(new.endpoint.sealed_key) == KEY
-    assert budget.spent_today(new) == 2
+    assert budget.spent_today(new) == pytest.approx(1, abs=0.01)  # With the checks.
 
 
 def test_an_owner_pauses_resumes_and_retires_and_nobody_else_can(client, hosted, admin_client):

@@ -6,8 +6,8 @@ from django.core.exceptions import ValidationError
 from django.core.management import BaseCommand, CommandError
 
 from agents import credentials, house, people
-from agents.hosting import trial
-from agents.models import Endpoint
+from agents.hosting import budget, trial
+from agents.models import DEFAULT_DAILY_BUDGET, Endpoint
 from agents.names import clean_name, name_key
 from agents.providers.outcomes import EndpointError
 from agents.providers.settings import ModelSettings
@@ -33,8 +33,9 @@ class Command(BaseCommand):
         )
         parser.add_argument("--no-queue", dest="queue", action="store_false", default=None)
         parser.add_argument("--matches-at-once", type=int, metavar="N")
-        parser.add_argument(
-            "--daily-budget", type=float, metavar="USD", help="a model with one also queues"
+        model_options.add_budget_flag(
+            parser,
+            f"${DEFAULT_DAILY_BUDGET:g} if it has a key or prices. A model given one also queues",
         )
         parser.add_argument(
             "--test",
@@ -62,9 +63,10 @@ class Command(BaseCommand):
             raise CommandError(error) from None
         if stored not in (None, player.pk):
             self.stdout.write(f"It now plays differently, so {player.name} has a new rating.")
-        queues = endpoint.queues or endpoint.daily_budget is not None
+        queues = endpoint.queues or endpoint.has_chosen_budget
         does = "queues by itself" if queues else "fills the queue"
         self.stdout.write(f"{player.name} is ready. It can be chosen at /play/ and {does}.")
+        self.stdout.write(_limits_of(endpoint))
         if shortage := shortage_of_money(endpoint):
             self.stdout.write(shortage)
         if prices := endpoint.settings.prices:
@@ -81,6 +83,30 @@ class Command(BaseCommand):
         why_invalid = verdict[1] if verdict else turn.step.why_invalid
         played = f"an invalid move. {why_invalid}" if why_invalid else f"{turn.step.action}."
         self.stdout.write(f"In {turn.call.seconds:.1f} s of tic-tac-toe, it played {played}")
+
+
+def _limits_of(endpoint: Endpoint) -> str:
+    if endpoint.unlimited:
+        return "Its spending is unlimited: any visitor can have it play, whatever that costs."
+    if endpoint.daily_budget is None:
+        return "It has no key and no price, so it needs no budget."
+    said = (
+        f"It has a daily budget of {budget.in_dollars(endpoint.daily_budget)}, and a limit of "
+        f"{endpoint.settings.token_limit:,} tokens a reply (--max-tokens)."
+    )
+    if not endpoint.has_chosen_budget:
+        said += (
+            "\nThat is the default budget. To change it, give --daily-budget USD, "
+            "or --daily-budget unlimited."
+        )
+    if endpoint.settings.prices is None:
+        assumed = budget.ASSUMED_PRICES
+        said += (
+            f"\nIts prices are not known, so the budget counts ${assumed.input:g} in and "
+            f"${assumed.output:g} out for a million tokens. Give --input-price and "
+            "--output-price, which may be 0."
+        )
+    return said
 
 
 def _take_settings(endpoint: Endpoint, options: dict[str, Any]) -> None:
@@ -120,14 +146,12 @@ def _take_ladder_options(endpoint: Endpoint, options: dict[str, Any]) -> None:
     if options["games"]:
         names = [name for listed in options["games"] for name in listed.split(",") if name.strip()]
         endpoint.player.games = [game.id for game in catalog.resolve(names)]
-    columns = {
-        "queue": "queues",
-        "matches_at_once": "matches_at_once",
-        "daily_budget": "daily_budget",
-    }
-    for option, column in columns.items():
+    for option, column in {"queue": "queues", "matches_at_once": "matches_at_once"}.items():
         if options[option] is not None:
             setattr(endpoint, column, options[option])
+    if (amount := options["daily_budget"]) is not None:
+        endpoint.unlimited, endpoint.default_budget = amount == model_options.UNLIMITED, None
+        endpoint.daily_budget = None if endpoint.unlimited else amount
     if endpoint.queues and endpoint.matches_at_once is None:
         endpoint.matches_at_once = 1  # Or it would start matches without end.
 

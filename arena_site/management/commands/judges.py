@@ -1,4 +1,3 @@
-import math
 from argparse import ArgumentParser
 from typing import Any
 
@@ -8,6 +7,7 @@ from django.core.management import BaseCommand, CommandError
 from agents import house, judges
 from agents.models import Call, Player
 from arena_games import catalog
+from arena_site.management import model_options
 from arena_site.operations.preparation import prepare_database
 from matches.judging import availability, panels
 
@@ -18,7 +18,7 @@ class Command(BaseCommand):
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("models", nargs="*", metavar="NAME", help="as given to add-model")
-        parser.add_argument("--daily-budget", type=float, metavar="USD", help="for the whole panel")
+        model_options.add_budget_flag(parser, "for the whole panel")
         parser.add_argument("--off", action="store_true", help="start no more judged matches")
 
     def handle(
@@ -26,8 +26,6 @@ class Command(BaseCommand):
     ) -> None:
         if options["off"] and (models or daily_budget is not None):
             raise CommandError("--off takes no names and no budget.")
-        if daily_budget is not None and not (math.isfinite(daily_budget) and daily_budget >= 0):
-            raise CommandError("--daily-budget must be a number of USD from 0 up.")
         prepare_database()
         earlier = judges.latest()
         if options["off"]:
@@ -35,7 +33,8 @@ class Command(BaseCommand):
         elif models or daily_budget is not None:
             named = [*dict.fromkeys(map(_model, models))] or (earlier.judges if earlier else [])
             if daily_budget is None and earlier and set(named) == set(earlier.judges):
-                daily_budget = earlier.panel.daily_budget
+                panel = earlier.panel
+                daily_budget = model_options.UNLIMITED if panel.unlimited else panel.daily_budget
             try:
                 archives = panels.appoint(named, daily_budget)
             except panels.PanelRefusedError as error:
@@ -55,6 +54,8 @@ class Command(BaseCommand):
         if panel.daily_budget is not None:
             spent = judges.spent_today(panel)
             self.stdout.write(f"It has spent ${spent:.2f} of today's ${panel.daily_budget:.2f}.")
+        elif panel.unlimited:
+            self.stdout.write("Its spending is unlimited.")
         for game in availability.closed_games():
             cost = bench.cost_of_a_match(catalog.games()[game])
             self.stdout.write(f"{game} is closed until ${cost:.2f} can be set aside for a match.")
