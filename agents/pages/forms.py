@@ -29,6 +29,16 @@ class DetailsForm(forms.ModelForm[Player]):
         model = Player
         fields = ["description", "games"]
 
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        """List the variants that the model was entered for too, or saving would drop them."""
+        super().__init__(*args, **kwargs)
+        choices, known = dict(_game_choices()), catalog.games()
+        variants = [game for game in self.instance.games if game not in choices]
+        own = {game: known[game].title for game in variants if game in known}
+        field = self.fields["games"]
+        assert isinstance(field, forms.MultipleChoiceField)
+        field.choices = list((choices | own).items())
+
 
 class NewModelForm(DetailsForm):
     name = forms.CharField(max_length=MAX_NAME_LENGTH, help_text="As the leaderboard will show it.")

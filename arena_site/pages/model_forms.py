@@ -23,6 +23,8 @@ from arena_games import catalog
 from arena_lib import limits
 from arena_site.pages.owned_models import owned, resume
 from competitions.actions import entries
+from competitions.models import RefusedError
+from competitions.pages import hosted_entry_form
 from matches.actions import mending
 
 MODELS_AN_OWNER = 200
@@ -35,6 +37,8 @@ def new(request: HttpRequest) -> HttpResponse:
     initial = {"kind": Kind.REMOTE, "games": list(catalog.BALANCED_SUBSET)}
     form = NewModelForm(request.POST or None, initial=initial)
     hosted = request.POST.get("kind") == Kind.HOSTED
+    if team := hosted_entry_form.team_asked_for(request):
+        form, hosted = hosted_entry_form.HostedEntryForm(request.POST or None, team), form.is_bound
     endpoint = EndpointForm(
         request.POST if hosted else None, initial=_NEW_ENDPOINT, instance=_new_endpoint(request)
     )
@@ -57,8 +61,12 @@ def new(request: HttpRequest) -> HttpResponse:
             bill.charge_to(player)
     except IntegrityError:  # The name was free before the check, which can take minutes.
         form.add_error("name", "Another player has that name.")
-        return _form_page(request, form, endpoint)
-    return redirect(player.owners_page)
+    except RefusedError as refusal:  # So was the place in the team.
+        form.add_error(None, str(refusal))
+    else:
+        return redirect(team or player.owners_page)
+    form.instance.pk = None  # It was rolled back.
+    return _form_page(request, form, endpoint)
 
 
 @login_required
@@ -133,6 +141,7 @@ def _form_page(
         "endpoint": endpoint,
         "refused": [each for each in (form, endpoint) if each is not None and each.errors],
         "presets": PROVIDERS,
+        "open_teams": hosted_entry_form.open_teams(request),
         "model": form.instance if form.instance.pk else None,
     }
     return render(request, "agents/form.html", context, status=400 if request.POST else 200)

@@ -81,7 +81,7 @@ class PhasePlan(Checked):
         """Say when it opens and closes, for an organiser to check, or nothing if it has no date."""
         dates = {"opens": self.opens, "closes": self.closes}
         told = [f"{verb} on {moments.in_words(at)}" for verb, at in dates.items() if at]
-        return f"{self.name} {', and '.join(told)}." if told else ""
+        return f"The {self.name} phase {', and '.join(told)}." if told else ""
 
     def mirrors(self, game_id: str) -> bool:
         """Return whether this game's deals are each played from every seat.

@@ -89,7 +89,7 @@ def test_dates_are_utc_unless_they_say_and_a_closing_day_is_included():
 def test_the_page_and_the_command_say_each_date_back_in_words(client, tmp_path, monkeypatch):
     text = WITH_FINAL + "    opens: 2099-01-31 09:00+02:00\n    closes: 2099-02-01"
     words = (
-        "final opens on Saturday 31 January 2099 at 07:00 UTC, "
+        "The final phase opens on Saturday 31 January 2099 at 07:00 UTC, "
         "and closes on Sunday 1 February 2099 at 23:59:59 UTC."
     )
     client.force_login(User.objects.create_user("ada"))

@@ -1,5 +1,6 @@
 """A hosted entry spends only on what its owner entered it for."""
 
+import re
 from collections import Counter
 from importlib import import_module
 from types import SimpleNamespace
@@ -9,7 +10,7 @@ from django.apps import apps
 from django.contrib.auth.models import User
 from django.db import connection
 
-from agents.models import KEPT_FAILING, Player
+from agents.models import DEFAULT_DAILY_BUDGET, KEPT_FAILING, Player
 from competitions.actions import entries, teams
 from competitions.models import Entry
 from matches.matchmaking import self_queueing
@@ -34,6 +35,50 @@ def play(cup, rival, rounds, games=None):
 def tickets_of(player):
     self_queueing.keep_tickets()
     return list(Ticket.objects.filter(player=player, match=None).values_list("ladder", flat=True))
+
+
+@pytest.fixture
+def add_to_team(client, new_cup, endpoint, settings):
+    """Open the form that a team's page links to, in a competition with a variant of a game."""
+    settings.ARENA_ALLOW_PRIVATE_ENDPOINTS = True
+    cup = new_cup(["Nim-v0-large"], max_entries=1)
+    client.force_login(cup.member("A"))
+    link = re.search(r'href="(/models/new/.*?)"', client.get(cup.team("A").get_absolute_url()).text)
+    tab, typed = Tab(client, link[1]), {"base_url": endpoint.url, "model": "m", "key": "sk-1"}
+    return cup, lambda name: tab.press("Add the model", name=name, **typed)
+
+
+@pytest.mark.django_db(transaction=True)  # A call to an endpoint gives up its connection.
+def test_a_model_that_is_added_to_a_team_has_a_budget_and_never_queues_in_the_open(
+    client, add_to_team
+):
+    cup, add = add_to_team
+    assert "add a hosted model straight to A" in client.get("/models/new/").text
+    assert add("owl").url == cup.team("A").get_absolute_url()
+    hosted = cup.team("A").entries.get().player
+    assert (hosted.kind, hosted.endpoint.daily_budget) == ("hosted", DEFAULT_DAILY_BUDGET)
+    assert tickets_of(hosted) == ["cup-phase-1"]
+
+    form = client.get(f"{hosted.owners_page}edit/").text
+    assert re.search(r'value="Nim-v0-large"[^>]* checked', form)
+
+
+def test_a_model_that_its_team_cannot_take_is_not_added_at_all(client, add_to_team, endpoint):
+    cup, add = add_to_team
+    cup.entry("a1")
+    assert "allows a team 1 entry" in add("owl").page.text
+    assert not endpoint.requests
+    client.force_login(cup.member("B"))
+    assert add("owl").page.status_code == 404
+    assert not Player.objects.filter(name="owl").exists()
+
+
+def test_a_place_that_is_taken_during_the_check_leaves_no_model_behind(add_to_team, monkeypatch):
+    cup, add = add_to_team
+    monkeypatch.setattr("agents.hosting.trial.check", lambda *_: cup.entry("a1"))
+    page = add("owl").page.text
+    assert ("allows a team 1 entry" in page, "Add a hosted model to A" in page) == (True, True)
+    assert not Player.objects.filter(name="owl").exists()
 
 
 def test_it_stops_at_the_minimum_of_each_game_and_still_plays_the_final(new_cup):
