@@ -28,12 +28,12 @@ def transfer(giver: Player, taker: Player, pool: Pool) -> None:
     Refresh.objects.update(newest_result=-1)
 
 
-def archive_of(ladder: Ladder, suffix: str, label: str, games: list[str]) -> Ladder:
+def archive_of(ladder: Ladder, suffix: str, name: str, games: list[str]) -> Ladder:
     """Return a closed ladder for results of these games that no longer compare with new ones."""
     # Two long slugs may begin alike, so one that is cut gets a checksum.
     is_short = len(ladder.slug) + len(suffix) < LONGEST_SLUG
     start = ladder.slug if is_short else f"{ladder.slug[:16]}-{zlib.crc32(ladder.slug.encode()):x}"
-    fields = {"name": f"{ladder.name[:40]}, {label}"[:100], "games": games}
+    fields = {"name": name[:100], "games": games}
     closed = {"active": False, "is_archive": True}
     return Ladder.objects.get_or_create(slug=f"{start}-{suffix}", defaults=fields | closed)[0]
 

@@ -104,11 +104,25 @@ class MatchAdmin(ReadOnly, LongList, admin.ModelAdmin[Match]):
 @admin.register(GameSwitch)
 class GameSwitchAdmin(admin.ModelAdmin[GameSwitch]):
     list_display = ["game", "enabled"]
-    list_editable = ["enabled"]
+    # Not `list_editable`, which would save every row as an old tab had it.
+    actions = ["switch_on", "switch_off"]
     list_filter = ["enabled"]
     search_fields = ["game"]
     readonly_fields = ["game"]
     ordering = ["game"]
+
+    @admin.action(description="Switch the selected games on", permissions=["change"])
+    def switch_on(self, request: HttpRequest, games: QuerySet[GameSwitch]) -> None:
+        self._switch(request, games, enabled=True)
+
+    @admin.action(description="Switch the selected games off", permissions=["change"])
+    def switch_off(self, request: HttpRequest, games: QuerySet[GameSwitch]) -> None:
+        self._switch(request, games, enabled=False)
+
+    def _switch(self, request: HttpRequest, games: QuerySet[GameSwitch], *, enabled: bool) -> None:
+        done = f"switched {'on' if enabled else 'off'}"
+        log_each(request, games, f"{done.capitalize()}.")
+        self.message_user(request, f"{games.update(enabled=enabled)} {done}.")
 
     def has_add_permission(self, request: HttpRequest) -> bool:
         return False

@@ -54,9 +54,6 @@ def archive_outdated_results() -> None:
 
 def _archive_of(ladder: Ladder, game: Game) -> Ladder:
     version = game.oldest_comparable_version
-    return transferring.archive_of(
-        ladder,
-        f"{game.number}-before-{version}",
-        f"{game.title} before rules version {version}",
-        [game.id],
-    )
+    whose = "" if ladder.is_open else f", on {ladder.name}"
+    name = f"Old rules of {game.title} (before version {version}){whose}"
+    return transferring.archive_of(ladder, f"{game.number}-before-{version}", name, [game.id])

@@ -76,8 +76,8 @@ def _archive(panel: Panel) -> list[Ladder]:
             continue
         if ladder.is_archive:
             continue
-        label = f"judged by panel {panel.pk}"
-        archive = transferring.archive_of(ladder, f"panel-{panel.pk}", label, games)
+        name = f"{ladder.name[:70]}, judged by panel {panel.pk}"
+        archive = transferring.archive_of(ladder, f"panel-{panel.pk}", name, games)
         Match.objects.ended().filter(ladder=ladder, game__in=games).update(ladder=archive)
         results = Result.objects.filter(ladder=ladder, game__in=games)
         transferring.move_results(results, ladder, archive)

@@ -10,6 +10,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 
 from agents.models import Player
+from arena_lib import stale_pages
 from leaderboard import clusters
 from matches.actions import ending
 from matches.models import Match
@@ -42,8 +43,15 @@ def page(request: HttpRequest, matches: admin.ModelAdmin[Match]) -> HttpResponse
     feeders = chosen.cleaned_data["feeders"].exclude(pk=winner.pk)
     found = clusters.matches_between(winner.pk, [each.pk for each in feeders], MATCHES_AT_ONCE + 1)
     found, more = found[:MATCHES_AT_ONCE], len(found) > MATCHES_AT_ONCE
-    if "confirmed" not in request.POST:
+    state, is_confirmed = {"the matches between them": found}, "confirmed" in request.POST
+    try:
+        stale_pages.check(request.POST, state)
+    except stale_pages.StalePageError as error:
+        matches.message_user(request, str(error), "warning")
+        is_confirmed = False
+    if not is_confirmed:
         context |= {"winner": winner, "feeders": feeders, "count": len(found), "more": more}
+        context["shown_state"] = stale_pages.hidden_field(state)
         return render(request, "admin/matches/void_cluster.html", context)
     ending.annul(*found)
     for match in Match.objects.filter(pk__in=found):

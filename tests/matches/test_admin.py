@@ -101,11 +101,11 @@ def test_a_banned_player_is_neither_queued_nor_paired(admin_client, new_player):
         queue.enqueue(players[0], games)
 
 
-def test_a_game_that_is_switched_off_starts_no_match(client, new_player):
+def test_a_game_that_is_switched_off_starts_no_match(client, admin_client, new_player):
     queue.sync_games()
     for _ in range(2):
         queue.enqueue(new_player(), catalog.resolve(["Nim"]))
-    GameSwitch.objects.filter(game="Nim-v0").update(enabled=False)
+    act(admin_client, "matches/gameswitch", "switch_off", GameSwitch.objects.get(game="Nim-v0"))
 
     matchmaker.make_matches()
     assert not Match.objects.exists()

@@ -1,3 +1,5 @@
+import re
+
 import pytest
 from django.contrib.admin.models import LogEntry
 from django.contrib.auth.models import User
@@ -64,6 +66,19 @@ def test_an_admin_voids_a_cluster_after_being_asked(admin_client, new_player, be
     assert rebuilding.rerate("TicTacToe-v0") == 0
     refresh()
     assert [cluster.winner for cluster in clusters.find()] == [honest]
+
+
+def test_only_the_matches_that_the_admin_was_asked_about_are_voided(admin_client, new_player, beat):
+    mine, feeder = new_player(), new_player()
+    beat(mine, feeder)
+    form = {"winner": mine.pk, "feeders": [feeder.pk]}
+    shown = re.search(r'name="shown_state" value="(\w+)"', admin_client.post(PAGE, form).text)[1]
+    beat(mine, feeder)
+
+    page = admin_client.post(PAGE, form | {"confirmed": 1, "shown_state": shown}).text
+
+    assert "the page was out of date" in page and "Void 2 matches" in page
+    assert not Match.objects.filter(status=Status.VOID).exists()
 
 
 def test_staff_without_the_right_to_void_cannot(client, db):

@@ -73,7 +73,7 @@ def test_results_from_before_a_change_of_scoring_move_to_a_ladder_of_their_own(
     refresh()
 
     archive = Ladder.objects.get(is_archive=True)
-    assert archive.name == "Open ladder, Countdown before rules version 2"
+    assert archive.name == "Old rules of Countdown (before version 2)"
     now, before = Listing("Countdown-v0"), Listing("Countdown-v0", archive)
     assert [(row.player, row.games, row.rating) for row in now.rows()] == [(both, 1, 0)]
     assert {row.player: row.games for row in before.rows()} == {both: 2, only_before: 1}
