@@ -4,9 +4,10 @@ Replies are long and may be hostile, so each pattern runs in linear time, and a 
 patterns only ever see MAX_MOVE_LENGTH characters.
 """
 
-from arena_games.replies import answers, markers, speech
+from arena_games.replies import answers, markers, speech, structured, turn_ends
 from arena_games.replies.brackets import BRACKETED
 from arena_games.replies.grammar import (
+    END_OF_ANSWER,
     MAX_MOVE_LENGTH,
     Found,
     Grammar,
@@ -35,8 +36,11 @@ _WIDE_BRACKETS = str.maketrans("\uff3b\uff3d\u3010\u3011\u27e6\u27e7", "[][][]")
 
 def read(reply: str, grammar: Grammar) -> str:
     """The action in a reply: a move, speech, or speech round a move."""
-    parts = markers.split(_unwrap(reply.translate(_WIDE_BRACKETS).strip(), grammar), grammar)
-    text = parts.text if grammar.talk is Talk.NONE else answers.spoken_part(parts.text, grammar)
+    parts = _split(_unwrap(reply.translate(_WIDE_BRACKETS).strip(), grammar), grammar)
+    text = turn_ends.before_invented_turns(parts.text, grammar)
+    text = structured.as_explicit_answer(text, grammar)
+    if grammar.talk is not Talk.NONE:
+        text = answers.spoken_part(text, grammar)
     move = None if grammar.talk is Talk.ONLY else answers.find_move(text, grammar)
     if grammar.talk is not Talk.ONLY and _may_hide_the_move(parts, move, grammar):
         raise ambiguous()
@@ -54,10 +58,17 @@ def read(reply: str, grammar: Grammar) -> str:
 
 
 def without_reasoning(reply: str) -> str:
+    """Return what a chat keeps of a reply: its own turn, without the reasoning."""
     try:
-        return markers.split(reply, Grammar(lambda _: None)).text.replace(markers.END_OF_ANSWER, "")
+        text = _split(reply, Grammar(lambda _: None)).text
     except NoActionError:
         return ""
+    return turn_ends.before_role_label(text).replace(END_OF_ANSWER, "")
+
+
+def _split(reply: str, grammar: Grammar) -> markers.Parts:
+    own_turn = turn_ends.before_end_token(reply)
+    return markers.split(structured.without_tool_call_markers(own_turn), grammar)
 
 
 def _may_hide_the_move(parts: markers.Parts, move: Found | None, grammar: Grammar) -> bool:

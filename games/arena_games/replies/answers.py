@@ -6,8 +6,7 @@ from dataclasses import dataclass
 from enum import Enum, auto
 
 from arena_games.replies import brackets
-from arena_games.replies.grammar import Found, Grammar, Talk, ambiguous
-from arena_games.replies.markers import END_OF_ANSWER
+from arena_games.replies.grammar import END_OF_ANSWER, Found, Grammar, Talk, ambiguous
 
 _LONGEST_ANSWER = 5_000
 _FINAL = re.compile(
@@ -28,7 +27,13 @@ _LATEX = re.compile(
     r"|\\[,;! ]|\\[()]|[{}]"
 )
 _MATH_DELIMITER = re.compile(r"\A(?:\s|\$|\\[\])])*+")
-_COMMENTARY = re.compile(r" \(|[.,;!] | [-\u2013\u2014] | because | since |\",")
+_COMMENTARY = re.compile(r" \(|[.,;!] | [-\u2013\u2014] | because | since |\",|,\s*+\Z")
+_SECOND_THOUGHT = re.compile(
+    r"(?i)(?:[.!?\n]|\A)[\s*_(]{0,9}+(?:no[,.!]|wait\b|actually|oops|sorry|hmm|hold on|scratch that"
+    r"|on (?:second thought|reflection)|correct(?:ion|ed)|revis(?:ion|ed)|edit\b|update"
+    r"|i meant?\b|let me reconsider|but wait)"
+)
+_LABELLED_LINE = re.compile(r"(?m)[:\uff1a]([^:\n]{1,60}+)$")
 
 
 class _Kind(Enum):
@@ -46,6 +51,10 @@ class _Answer:
     content: str
     start: int
     end: int
+
+
+def has_final_answer(text: str) -> bool:
+    return bool(_FINAL.search(text) or _BOX.search(text))
 
 
 def spoken_part(text: str, grammar: Grammar) -> str:
@@ -140,6 +149,8 @@ def _against_later_moves(text: str, answer: _Answer, action: str, grammar: Gramm
     stated = next((move for move in own if move.action == action), None)
     stated = stated or Found(action, answer.start, answer.end)
     later = brackets.all_moves(text, grammar, stated.end)
+    if grammar.talk is Talk.NONE and _is_taken_back(text[stated.end :], action, grammar):
+        raise ambiguous()
     if not later or later[-1].action in action:
         return stated
     if brackets.is_chosen(text, later[-1]):
@@ -151,6 +162,19 @@ def _against_later_moves(text: str, answer: _Answer, action: str, grammar: Gramm
     if answer.kind is _Kind.FINAL or brackets.is_explanation(text, stated.end, later[-1]):
         return stated
     raise ambiguous()
+
+
+def _is_taken_back(after: str, action: str, grammar: Grammar) -> bool:
+    """Whether the text after an answer has second thoughts, and then ends on another move."""
+    if not (doubt := _SECOND_THOUGHT.search(after)):
+        return False
+    rest = after[doubt.start() :]
+    named = [move.action for move in brackets.all_moves(rest, grammar)]
+    if not (named or grammar.takes_any_word):
+        label, bare = _last(_LABELLED_LINE, rest), _bare_line(rest, grammar)
+        unbracketed = bare.action if bare else label and grammar.move_in(label[1])
+        named = [unbracketed] if unbracketed else []
+    return bool(named) and named[-1] not in action
 
 
 def _is_offered_beside(text: str, stated: Found, other: Found) -> bool:

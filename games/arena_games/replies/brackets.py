@@ -23,6 +23,9 @@ _CHOSEN = re.compile(
 _EXPLAINS = re.compile(r"(?i)\b(?:because|since|which|block|threat|prevent|stop|forc|avoid|deny)")
 _CONTRASTS = re.compile(r"(?i)\b(?:but|instead|however|better)\b")
 _SENTENCE_END = re.compile(r"[.!?]\s|\n")
+_OPENS_A_SENTENCE = re.compile(r"(?:\A|[.!?:,]|\bI|\bI(?:'ll| will))[\s*_`]*+\Z")
+_CLOSES_A_SENTENCE = re.compile(r"[*_`]*+(?:[.!]|[ \t\r]*+\n| ++[A-Z]| (?:your|the|that|it)\b)")
+_TAKES_BACK = re.compile(r"(?i)\b(?:instead\b|wait[,.!]|actually\b|second thought|correction\b)")
 _ALTERNATIVES = re.compile(r"(?i)(?:[ ,/*_`'\"]|or\b|and\b)*+")
 _OR = re.compile(r"(?i)[\s,*_`'\"]*+(?:or|/)[\s*_`'\"]*+")
 _BETWEEN_PARTS = re.compile(r"(?i)(?:[ \t,;&+*_`'\"-]|and|then|also|next|finally|\d{1,2}[.)])*+")
@@ -99,6 +102,8 @@ def _last_turn(text: str, moves: list[Found], grammar: Grammar) -> Found:
     turn = runs.pop()
     while runs and _continues_list(text, runs[-1], turn):
         turn = runs.pop() + turn
+    if runs and _is_said_apart(text, runs[-1], turn, grammar):
+        turn = runs.pop() + turn
     # A game with talk sees the other parts as speech, and objects by itself if they matter.
     if runs and grammar.talk is Talk.NONE and _may_be_more(text, runs[-1], turn):
         raise ambiguous()
@@ -126,9 +131,22 @@ def _continues_list(text: str, earlier: list[Found], turn: list[Found]) -> bool:
     sums_up = _stands_alone(text, _joined(turn)) and _repeats(turn, earlier) and above[0].strip()
     if sums_up or _FINAL_LABEL.search(own_label) or _OTHER_TURN_LABEL.search(label):
         return False
+    if _TAKES_BACK.search(own_label):
+        return False
     if _OPTION_LABEL.search(f"{label} {own_label}") or _OTHER_TURN_LABEL.search(own_label):
         raise ambiguous()
     return True
+
+
+def _is_said_apart(text: str, earlier: list[Found], turn: list[Found], grammar: Grammar) -> bool:
+    """As [Accept] is in "Deal. [Accept] Now one from me: [Offer: ...]", where it is a sentence."""
+    between = text[earlier[-1].end : turn[0].start]
+    return bool(
+        grammar.may_precede(earlier[-1].action, turn[0].action)
+        and _OPENS_A_SENTENCE.search(_line_before(text, earlier[0].start))
+        and _CLOSES_A_SENTENCE.match(between)
+        and not (_TAKES_BACK.search(between) or _OPTION_LABEL.search(between))
+    )
 
 
 def _may_be_more(text: str, earlier: list[Found], turn: list[Found]) -> bool:

@@ -9,6 +9,8 @@ from enum import Enum, auto
 from arena_games.steps import Invalid
 
 MAX_MOVE_LENGTH = 300
+END_OF_ANSWER = "\x1e"
+"""Stands where an answer's closing marker did. Python counts it as white space."""
 
 UNSEEN = re.compile(r"[\x00-\x08\x0e-\x1b\x7f\u200b\u202a-\u202e\u2060-\u2069\ufeff]")
 _TYPOGRAPHY = str.maketrans(
@@ -33,6 +35,8 @@ class Grammar:
     talk: Talk = Talk.NONE
     speakers: Collection[str] = ()
     """Other names that the game gives its seats."""
+    may_precede: Callable[[str, str], bool] = lambda earlier, later: False
+    """Whether two actions make one turn in that order, even with speech between them."""
 
     def move_in(self, text: str) -> str | None:
         """The action, if the whole text is one move. Spacing and emphasis do not matter."""

@@ -10,12 +10,10 @@ from dataclasses import dataclass
 from enum import Enum, auto
 from itertools import islice
 
-from arena_games.replies.grammar import Grammar, NoActionError, Talk
+from arena_games.replies.grammar import END_OF_ANSWER, Grammar, NoActionError, Talk
 from arena_games.steps import Invalid
 
 MAX_MARKERS = 1_000
-END_OF_ANSWER = "\x1e"
-"""Stands where an answer's closing marker did. Python counts it as white space."""
 
 _MARKER = re.compile(
     r"""(?=[<\[\u25c1aHt])(?:  # Looking at one character first makes the search much quicker.

@@ -60,7 +60,12 @@ class Rules:
         self.env.step(action)
 
     def grammar(self) -> Grammar:
-        return Grammar(self.spell, self.several, self.talk(), self.state.role_mapping.values())
+        speakers = self.state.role_mapping.values()
+        return Grammar(self.spell, self.several, self.talk(), speakers, self.may_precede)
+
+    def may_precede(self, earlier: str, later: str) -> bool:
+        """Whether two actions make one turn in that order, even with speech between them."""
+        return False
 
     def spell(self, text: str) -> str | None:
         for pattern, action in self.moves.items():

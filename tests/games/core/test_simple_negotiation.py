@@ -37,7 +37,6 @@ def test_an_offer_that_was_not_accepted_is_gone(between):
         "[Offer: 1.5 Ore -> 1 Wood]",
         "[Accept] [Deny]",
         f"{OFFER} {OFFER}",
-        f"[Accept] Thanks! Next: {OFFER}",
         f"[Deny] Too low. {OFFER} Just say [Accept].",
     ],
 )

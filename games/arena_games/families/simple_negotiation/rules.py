@@ -124,6 +124,10 @@ class SimpleNegotiation(Rules):
         # "Offer me something better" is talk.
         return _MALFORMED if offer[1] or "->" in text else None
 
+    def may_precede(self, earlier: str, later: str) -> bool:
+        is_an_answer = bool(self.data["current_offer"]) and earlier in (_ACCEPT, _DENY)
+        return is_an_answer and later not in (_ACCEPT, _DENY)
+
     def talk(self) -> Talk:
         return Talk.MOVE_OPTIONAL
 
