@@ -12,7 +12,7 @@ from django.utils import timezone
 from competitions.actions import phases
 from competitions.actions.locking import Precondition, locked, unconditional
 from competitions.config import checking
-from competitions.config.definition import Definition, PhasePlan, Track
+from competitions.config.definition import FINALS_KEYS, Definition, PhasePlan, Track
 from competitions.matchmaking.starting import lock_if_open
 from competitions.models import Competition, Phase, PhaseState, RefusedError, ladder_slug
 from leaderboard.models import Fillers, Ladder
@@ -120,7 +120,8 @@ def _changes_in_parts(
         yield _changed(key, [part.name for part in old], [part.name for part in new])
     for was, now in zip(old, new, strict=False):
         for name, value in now:
-            if value != getattr(was, name):
+            applies = name not in FINALS_KEYS or getattr(now, "is_final", False)
+            if applies and value != getattr(was, name):
                 yield _changed(f"{was.name}: {name}", getattr(was, name), value)
 
 

@@ -44,14 +44,11 @@ def check(data: dict[str, Any], existing: Competition | None = None) -> Definiti
     if faults := list(_game_faults(written)):
         raise DefinitionError(faults)
     definition = _with_game_ids(written)
+    faults = [*_repeats(definition), *_phase_faults(definition, existing)]
+    faults += _unknown_names(definition)
     if existing:
-        definition = _with_deals_as_drawn(definition, existing)
-    faults = [
-        *_repeats(definition),
-        *_phase_faults(definition, existing),
-        *_unknown_names(definition),
-        *(change_faults(definition, existing) if existing else _slug_faults(definition)),
-    ]
+        definition = _with_finals_as_drawn(definition, existing)
+    faults += change_faults(definition, existing) if existing else _slug_faults(definition)
     if faults:
         raise DefinitionError(faults)
     return definition
@@ -107,12 +104,16 @@ def _with_game_ids(written: Definition) -> Definition:
     return written.model_copy(update={"tracks": tracks})
 
 
-def _with_deals_as_drawn(written: Definition, competition: Competition) -> Definition:
-    """Let a final that has been drawn up keep its kind of deals, if the definition names none."""
+def _with_finals_as_drawn(written: Definition, competition: Competition) -> Definition:
+    """Let a phase that has begun keep the final's keys that the definition leaves out.
+
+    Their defaults may have changed since it was stored.
+    """
     plans = list(written.phases)
     for phase in competition.phases.exclude(state=PhaseState.PENDING).filter(index__lt=len(plans)):
-        if "deals" not in (plan := plans[phase.index]).model_fields_set:
-            plans[phase.index] = plan.model_copy(update={"deals": phase.plan.deals})
+        left_out = set(FINALS_KEYS) - plans[phase.index].model_fields_set
+        kept = phase.plan.model_dump(include=left_out)
+        plans[phase.index] = plans[phase.index].model_copy(update=kept)
     return written.model_copy(update={"phases": plans})
 
 

@@ -64,7 +64,8 @@ class PhasePlan(Checked):
     hide_standings: bool = False
     top: int = Field(8, ge=2, le=MOST_FINALISTS)
     matches: int = Field(12, ge=1, le=500)
-    window_minutes: float = Field(15, ge=0.01, le=7 * 24 * 60)
+    window_minutes: float = Field(30, ge=0.01, le=7 * 24 * 60)
+    """The default is the time that the stock client takes to notice a dropped queue socket."""
     deals: Annotated[Literal["auto", "mirrored", "fresh"], AnyCase] = "auto"
 
     @field_validator("opens", "closes", mode="before")

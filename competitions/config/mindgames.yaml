@@ -29,5 +29,4 @@ phases:
     # opens: 2027-10-20 09:00
     top: 8
     matches: 24
-    window_minutes: 30
     hide_standings: true

@@ -51,7 +51,7 @@ def test_an_upgrade_stops_mirroring_unless_the_final_is_drawn_up(new_cup, is_dra
     cup = new_cup(["KuhnPoker-v0"], phases=[LADDER, FINAL])
     defined = cup.stored.defined
     for plan in defined["phases"]:
-        plan["deals"] = "mirrored"
+        plan |= {"deals": "mirrored", "window_minutes": 15}
     Competition.objects.update(defined=defined)
     cup.beat(*cup.entries("a1 b1"))
     if is_drawn_up:

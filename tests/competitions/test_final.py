@@ -179,6 +179,11 @@ def test_nobody_misses_a_call_while_the_site_is_down(new_cup, monkeypatch, outag
     assert all(f.due_at > timezone.now() + wait and not f.missed for f in Fixture.objects.all())
 
 
+def test_the_default_window_outlasts_the_stock_clients_wait_on_a_dropped_socket(new_cup):
+    cup, _ = open_final(new_cup)
+    assert cup.phase.window >= timedelta(minutes=30)
+
+
 def test_every_call_falls_before_the_closing_time(new_cup):
     closes = timezone.now() + timedelta(minutes=10)
     cup, _ = open_final(new_cup, "a1 b1 c1", matches=8, closes=closes.isoformat())
