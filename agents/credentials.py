@@ -9,8 +9,9 @@ from django.core.exceptions import ValidationError
 from django.utils.crypto import salted_hmac
 
 
-def new_token() -> str:
-    return secrets.token_urlsafe(32)
+def new_token(entropy: bytes | None = None) -> str:
+    """Return a token made from these secret bytes, or else from random ones."""
+    return base64.urlsafe_b64encode(entropy or secrets.token_bytes(32)).decode().rstrip("=")
 
 
 def hash_token(token: str) -> str:

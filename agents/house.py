@@ -59,8 +59,7 @@ def endpoint_called(name: str) -> Endpoint:
         return Endpoint(player=Player(name=name, kind=Kind.HOSTED))
     if player.kind != Kind.HOSTED or player.owner_id is not None:
         raise ValidationError(f"Another player is called {player.name}. Choose a new name.")
-    later = Player.objects.filter(first_version=player.lineage).order_by("version").last()
-    return (later or player).endpoint
+    return ownership.latest_version(player).endpoint
 
 
 @transaction.atomic

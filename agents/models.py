@@ -6,6 +6,7 @@ from django.conf import settings
 from django.core.exceptions import ValidationError
 from django.core.validators import MaxValueValidator, MinValueValidator
 from django.db import models
+from django.db.models.functions import Coalesce
 from django.urls import reverse
 from django.utils import timezone
 from django.utils.text import slugify
@@ -20,6 +21,12 @@ from arena_lib import mistakes
 BANNED = "This player is banned."
 KEPT_FAILING = "Its endpoint kept failing."
 """How `paused_because` begins when the site, and not a person, paused a model."""
+UNCHECKED = "Its endpoint needs a check."
+"""How it begins when the site has no reason to think that the stored key works."""
+PAUSED_BY_OWNER = "You paused it."
+PAUSED_AT_RELEASE = (
+    "Its competition has ended. Resume it if you want it to play on the open ladder."
+)
 DEFAULT_DAILY_BUDGET = 2.0
 """USD, for a model that may cost money and was given no budget."""
 DEFAULT_TOKEN_LIMIT = 4096
@@ -45,6 +52,14 @@ class Players(models.QuerySet["Player"]):
 
     def versions_of(self, player: "Player") -> "Players":
         return self.filter(models.Q(pk=player.lineage) | models.Q(first_version=player.lineage))
+
+    def with_other_versions(self) -> "Players":
+        lineages = self.values(
+            first=Coalesce("first_version", "pk", output_field=models.BigIntegerField())
+        )
+        return Player.objects.filter(
+            models.Q(pk__in=lineages) | models.Q(first_version__in=lineages)
+        )
 
     def vouched_for(self) -> "Players":
         """An admin who vouches for a player vouches for its owner."""
@@ -154,7 +169,14 @@ class Player(models.Model):
 
     @property
     def paused_by_failures(self) -> bool:
-        return self.paused_because.startswith(KEPT_FAILING)
+        """Whether the site paused it, and a check of its endpoint can resume it."""
+        return self.paused_because.startswith((KEPT_FAILING, UNCHECKED))
+
+    @property
+    def paused_by_admin(self) -> bool:
+        """Whether the reason for its pause is in an admin's words. Only an admin can resume it."""
+        is_owners = self.paused_because in ("", PAUSED_BY_OWNER, PAUSED_AT_RELEASE)
+        return not (is_owners or self.paused_by_failures)
 
     @property
     def why_idle(self) -> str:

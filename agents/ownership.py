@@ -6,11 +6,11 @@ from django.core.exceptions import ValidationError
 from django.db import transaction
 
 from agents import credentials, registration
-from agents.models import DEFAULT_TOKEN_LIMIT, Endpoint, Player
+from agents.models import DEFAULT_TOKEN_LIMIT, PAUSED_BY_OWNER, Endpoint, Kind, Player
 from agents.names import MAX_NAME_LENGTH, name_key
 from arena_lib import sql
 
-PAUSED_BY_OWNER = "You paused it."
+BANNED_PERSON = "An admin has banned you, so you cannot add, claim or change a model."
 FROZEN = (
     "It is in a competition's final, so the settings that decide how it plays are frozen. "
     "You can still change its key, prices, budget and number of matches at once."
@@ -25,15 +25,24 @@ def players_of_address(address: str) -> list[int]:
     return [pk for (pk,) in sql.run("SELECT id FROM agents_player WHERE address = %s", address)]
 
 
-def issue_token(player: Player) -> str:
-    """The old token stops working. This is the only time that the new one can be read."""
-    token = credentials.new_token()
+def lock(player: Player) -> Player:
+    """Return the player as it is now. Nobody else can change it until the transaction ends."""
+    return Player.objects.select_for_update(no_key=True).get(pk=player.pk)
+
+
+def replace_token(player: Player, token: str) -> None:
+    """Store the token's hash. The old token stops working."""
     player.token_hash = credentials.hash_token(token)
     player.save(update_fields=["token_hash"])
-    return token
+
+
+def is_banned_person(owner_id: int | None) -> bool:
+    return Player.objects.filter(owner=owner_id or 0, kind=Kind.HUMAN, banned=True).exists()
 
 
 def claim(owner_id: int, token: str) -> Player:
+    if is_banned_person(owner_id):
+        raise ValidationError(BANNED_PERSON)
     player = registration.authenticate(token)
     if player is None:
         raise ValidationError("No model has that token.")
@@ -44,12 +53,13 @@ def claim(owner_id: int, token: str) -> Player:
 
 
 def pause(player: Player) -> None:
-    Player.objects.filter(pk=player.pk).update(paused_because=PAUSED_BY_OWNER)
+    """Pause a model. One that is paused already keeps its reason, and what Resume then needs."""
+    Player.objects.filter(pk=player.pk, paused_because="").update(paused_because=PAUSED_BY_OWNER)
 
 
 def resume(player: Player) -> None:
-    Endpoint.objects.filter(pk=player.pk).update(failed_turns=0)
     Player.objects.filter(pk=player.pk).update(paused_because="")
+    Endpoint.objects.filter(pk=player.pk).update(failed_turns=0)
     player.paused_because = ""
 
 
@@ -62,6 +72,7 @@ def retire(player: Player) -> None:
 def revise(endpoint: Endpoint) -> Player:
     """Save new settings. A model that would now play differently becomes a new version."""
     player = endpoint.player
+    lock(player)
     stored = Endpoint.objects.select_for_update().get(pk=endpoint.pk)
     # A check of the endpoint can take minutes, in which the player may be banned or retired.
     player.refresh_from_db(
@@ -90,6 +101,10 @@ def _plays_differently(stored: Endpoint, new: Endpoint) -> bool:
     if gains_a_budget and stored.token_limit is None and new.token_limit == DEFAULT_TOKEN_LIMIT:
         before.token_limit = DEFAULT_TOKEN_LIMIT
     return before.settings.play != new.settings.play
+
+
+def latest_version(player: Player) -> Player:
+    return Player.objects.versions_of(player).latest("version")
 
 
 def has_played(player: Player) -> bool:

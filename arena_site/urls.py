@@ -3,7 +3,7 @@ from django.urls import include, path
 
 from agents.pages import registering
 from arena_site import api
-from arena_site.pages import games, home, model_forms, owned_models
+from arena_site.pages import games, home, model_editing, model_forms, owned_models
 from arena_site.server import health
 from competitions.actions import entries
 from competitions.pages import withheld_matches
@@ -43,7 +43,7 @@ urlpatterns = [
     path("models/claim/", owned_models.claim, name="claim_model"),
     path("models/test/", model_forms.test, name="test_model"),
     path("models/<int:player_id>/", owned_models.model, name="model"),
-    path("models/<int:player_id>/edit/", model_forms.edit, name="edit_model"),
+    path("models/<int:player_id>/edit/", model_editing.edit, name="edit_model"),
     path("models/<int:player_id>/test/", model_forms.test, name="test_model"),
     path("", include("tournaments.urls")),
     path("competitions/", include("competitions.urls")),

@@ -3,11 +3,12 @@ from typing import Any
 from django.contrib import admin
 from django.http import HttpRequest
 
+from arena_lib.admin_stale_forms import RefusesStaleForms
 from competitions.models import Competition
 
 
 @admin.register(Competition)
-class CompetitionAdmin(admin.ModelAdmin[Competition]):
+class CompetitionAdmin(RefusesStaleForms, admin.ModelAdmin[Competition]):
     """Everything else is done on the competition's own pages, which keep its public record."""
 
     list_display = ["__str__", "slug", "listed", "created_at", "released_at"]

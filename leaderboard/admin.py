@@ -5,11 +5,12 @@ from django.db.models import QuerySet
 from django.http import HttpRequest
 
 from arena_lib.admin_lists import LongList, ReadOnly
+from arena_lib.admin_stale_forms import RefusesStaleForms
 from leaderboard.models import Ladder, Rating, Snapshot
 
 
 @admin.register(Ladder)
-class LadderAdmin(admin.ModelAdmin[Ladder]):
+class LadderAdmin(RefusesStaleForms, admin.ModelAdmin[Ladder]):
     list_display = ["name", "slug", "fillers", "active"]
     autocomplete_fields = ["members"]
 

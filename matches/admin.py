@@ -12,6 +12,7 @@ from agents.names import name_key
 from arena_games import catalog
 from arena_lib.admin_history import log_each
 from arena_lib.admin_lists import LongList, ReadOnly
+from arena_lib.admin_stale_forms import RefusesStaleForms
 from matches.actions import ending
 from matches.models import GameSwitch, Match, Report, Seat
 from matches.pages import admin_clusters
@@ -102,7 +103,7 @@ class MatchAdmin(ReadOnly, LongList, admin.ModelAdmin[Match]):
 
 
 @admin.register(GameSwitch)
-class GameSwitchAdmin(admin.ModelAdmin[GameSwitch]):
+class GameSwitchAdmin(RefusesStaleForms, admin.ModelAdmin[GameSwitch]):
     list_display = ["game", "enabled"]
     # Not `list_editable`, which would save every row as an old tab had it.
     actions = ["switch_on", "switch_off"]
@@ -133,7 +134,7 @@ class GameSwitchAdmin(admin.ModelAdmin[GameSwitch]):
 
 
 @admin.register(Report)
-class ReportAdmin(LongList, admin.ModelAdmin[Report]):
+class ReportAdmin(RefusesStaleForms, LongList, admin.ModelAdmin[Report]):
     list_display = ["summary", "match", "created_at", "handled"]
     list_filter = ["handled"]
     list_select_related = ["match"]

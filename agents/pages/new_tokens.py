@@ -9,16 +9,23 @@ from django.shortcuts import redirect
 
 from agents import credentials, ownership
 from agents.models import Player
+from arena_lib import double_clicks
 
 MINUTES_SHOWN = 10
 _COOKIE = "new_token"
 
 
-def issue_and_show(player: Player) -> HttpResponse:
+def for_form(request: HttpRequest, model_name: str) -> str:
+    """Return a new token, which is the same for both requests of a double click."""
+    return credentials.new_token(double_clicks.secret_for(request, model_name))
+
+
+def issue_and_show(player: Player, token: str) -> HttpResponse:
+    ownership.replace_token(player, token)
     response = redirect(f"{player.owners_page}?show=token")
     response.set_cookie(
         _COOKIE,
-        credentials.wrap(ownership.issue_token(player), _purpose(player)),
+        credentials.wrap(token, _purpose(player)),
         max_age=MINUTES_SHOWN * 60,
         path=player.owners_page,
         secure=settings.SESSION_COOKIE_SECURE,

@@ -8,13 +8,14 @@ from django.http import HttpRequest
 
 from agents.models import Player
 from arena_lib.admin_history import log_each
+from arena_lib.admin_stale_forms import RefusesStaleForms
 from matches.actions import banning
 
 admin.site.unregister(User)
 
 
 @admin.register(User)
-class AccountAdmin(auth_admin.UserAdmin[User]):
+class AccountAdmin(RefusesStaleForms, auth_admin.UserAdmin[User]):
     list_display = ["username", "email", "is_active", "is_staff", "date_joined"]
     actions = ["stop", "restore"]
 
@@ -22,7 +23,10 @@ class AccountAdmin(auth_admin.UserAdmin[User]):
         """Clearing "Active" stops the account just as the action does."""
         super().save_model(request, obj, form, change)
         if change and "is_active" in form.changed_data:
-            (_restore if obj.is_active else _stop)(request, obj)
+            if obj.is_active:
+                _restore(request, [obj])
+            else:
+                _stop(request, obj)
 
     def get_readonly_fields(self, request: HttpRequest, obj: User | None = None) -> list[str]:
         return ["is_active"] if obj == request.user else []
@@ -36,8 +40,7 @@ class AccountAdmin(auth_admin.UserAdmin[User]):
     @admin.action(description="Restore the selected accounts", permissions=["change"])
     def restore(self, request: HttpRequest, accounts: QuerySet[User]) -> None:
         stopped = list(accounts.filter(is_active=False))
-        for account in stopped:
-            _restore(request, account)
+        _restore(request, stopped)
         log_each(request, stopped, "Restored.")
         self.message_user(request, f"Accounts restored: {len(stopped)}.")
 
@@ -59,5 +62,6 @@ def _stop(request: HttpRequest, account: User) -> list[Player]:
     return players
 
 
-def _restore(request: HttpRequest, account: User) -> None:
-    log_each(request, banning.restore_account(account), f"Restored with the account {account}.")
+def _restore(request: HttpRequest, accounts: list[User]) -> None:
+    for account, players in banning.restore_accounts(accounts).items():
+        log_each(request, players, f"Restored with the account {account}.")

@@ -2,15 +2,21 @@ from typing import Any
 
 from django.contrib import admin
 from django.contrib.auth.models import User
+from django.db import transaction
 from django.db.models import Q, QuerySet
 from django.http import HttpRequest
 
 from agents import ownership
-from agents.models import Endpoint, Player
+from agents.models import UNCHECKED, Endpoint, Kind, Player
 from arena_lib.admin_history import log_each
 from arena_lib.admin_lists import LongList
+from arena_lib.admin_stale_forms import RefusesStaleForms
 from arena_site.admin.accounts import stop_accounts
-from matches.actions import banning
+from competitions.actions import entries
+from matches.actions import banning, retiring
+
+PAUSED = "An admin paused it."
+KEY_ERASED = f"{UNCHECKED} It was retired, which erases a key."
 
 
 class EndpointInline(admin.StackedInline[Endpoint, Player]):
@@ -22,13 +28,17 @@ class EndpointInline(admin.StackedInline[Endpoint, Player]):
         *("system_prompt", "prompt", "legal_moves", "template"),
     ]
 
+    def get_readonly_fields(self, request: HttpRequest, obj: Any = None) -> list[str]:
+        is_finalist = obj and Endpoint.objects.filter(pk=obj.pk, frozen=True).exists()
+        return [*self.readonly_fields, *(["token_limit"] if is_finalist else [])]
+
     def has_change_permission(self, request: HttpRequest, obj: Any = None) -> bool:
         """A retired model keeps the settings that earned its rating."""
         return not (obj and obj.retired) and super().has_change_permission(request, obj)
 
 
 @admin.register(Player)
-class PlayerAdmin(LongList, admin.ModelAdmin[Player]):
+class PlayerAdmin(RefusesStaleForms, LongList, admin.ModelAdmin[Player]):
     list_display = ["name", "kind", "owner", "standard", "banned", "retired", "paused_because"]
     list_filter = ["kind", "standard", "small", "vouched", "banned", "retired"]
     list_select_related = ["owner"]
@@ -54,15 +64,25 @@ class PlayerAdmin(LongList, admin.ModelAdmin[Player]):
         return [*self.readonly_fields, *(["banned"] if stopped else [])]
 
     def save_model(self, request: HttpRequest, obj: Player, form: Any, change: bool) -> None:
-        """Ticking "Banned" bans the player just as the action does."""
+        """Ticking "Banned" bans the player just as the action does, and so does clearing it."""
+        changed, this = form.changed_data, Player.objects.filter(pk=obj.pk)
+        if "paused_because" in changed and obj.paused_because and not obj.paused_by_admin:
+            obj.paused_because = f"{PAUSED} {obj.paused_because}"[:600]  # The site's words, edited.
+        if "retired" in changed and not obj.retired and obj.kind == Kind.HOSTED:
+            obj.paused_because = obj.paused_because or KEY_ERASED
         super().save_model(request, obj, form, change)
-        if obj.banned and "banned" in form.changed_data:
-            banning.ban(Player.objects.filter(pk=obj.pk))
+        if "banned" in changed:
+            (banning.ban if obj.banned else banning.lift_bans)(this)
+
+    def save_related(self, request: HttpRequest, form: Any, formsets: Any, change: bool) -> None:
+        super().save_related(request, form, formsets, change)
+        transaction.on_commit(retiring.erase_keys)
 
     def save_formset(self, request: HttpRequest, form: Any, formset: Any, change: bool) -> None:
         """A new token limit affects play, so it starts a new version, as it does for an owner."""
         for endpoint in formset.save(commit=False):
             if (saved := ownership.revise(endpoint)).pk != form.instance.pk:
+                entries.follow_version(form.instance, saved)
                 self.message_user(request, f"It is now {saved.name}, with a new rating.")
 
     @admin.action(description="Ban the selected players", permissions=["change"])

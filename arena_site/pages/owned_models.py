@@ -5,18 +5,21 @@ from typing import Any
 from django.contrib import messages
 from django.contrib.auth.decorators import login_required
 from django.core.exceptions import ValidationError
+from django.db import transaction
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST
 
-from agents import ownership
+from agents import ownership, registration
 from agents.account_mail import unconfirmed_address
 from agents.hosting import budget, trial
 from agents.models import Kind, Player, Players
 from agents.pages import new_tokens
 from agents.providers.outcomes import EndpointError
 from arena_games import catalog
+from arena_lib import double_clicks, stale_pages
+from matches.actions import retiring
 from matches.matchmaking.activity import activity_of
 from matches.matchmaking.self_queueing import matches_in_progress
 
@@ -39,6 +42,14 @@ def model(request: HttpRequest, player_id: int) -> HttpResponse:
     player = get_object_or_404(owned(request), pk=player_id)
     if request.method != "POST":
         return _model_page(request, player)
+    try:
+        return _act(request, player)
+    except stale_pages.StalePageError as change:
+        messages.error(request, str(change))
+        return redirect(player.owners_page)
+
+
+def _act(request: HttpRequest, player: Player) -> HttpResponse:
     response = redirect(player.owners_page)
     match request.POST.get("action"):
         case "token" if player.kind == Kind.REMOTE:
@@ -46,29 +57,67 @@ def model(request: HttpRequest, player_id: int) -> HttpResponse:
         case "hide_token":
             new_tokens.forget(response, player)
         case "pause":
-            ownership.pause(player)
+            with transaction.atomic():
+                _check_page(request, ownership.lock(player))
+                ownership.pause(player)
         case "resume":
+            _check_page(request, player)
             resume(request, player)
         case "retire":
-            ownership.retire(player)
+            with transaction.atomic():
+                _check_page(request, ownership.lock(player))
+                ownership.retire(player)
+            retiring.erase_keys()
     return response
 
 
+def _state_of(player: Player) -> stale_pages.State:
+    """Describe what the buttons on a model's page act on."""
+    status = "paused" if player.paused_because else "active"
+    return {
+        "its state": "retired" if player.retired else "banned" if player.banned else status,
+        "its pause": [player.paused_because],
+        "its token": [player.token_hash],
+        "its latest version": ownership.latest_version(player).name,
+    }
+
+
+def _check_page(request: HttpRequest, player: Player) -> None:
+    state = dict(_state_of(player))
+    if not stale_pages.was_shown(request.POST, "its state", state["its state"]):
+        del state["its pause"]  # The change of state says that already.
+    stale_pages.check(request.POST, state)
+
+
+@transaction.atomic
 def _replace_token(request: HttpRequest, player: Player) -> HttpResponse:
-    if "unless_playing" in request.POST and matches_in_progress(player):
-        return redirect(f"{player.owners_page}?show=warning")  # A match began after the page.
-    return new_tokens.issue_and_show(player)
+    player, token = ownership.lock(player), new_tokens.for_form(request, player.name)
+    if registration.authenticate(token) != player:  # Or else it is a double click's second half.
+        _check_page(request, player)
+        if "unless_playing" in request.POST and matches_in_progress(player):
+            return redirect(f"{player.owners_page}?show=warning")  # A match began after the page.
+    return new_tokens.issue_and_show(player, token)
 
 
 def resume(request: HttpRequest, player: Player) -> None:
-    """An endpoint that is still failing would only lose another rated match."""
+    """Check a failing endpoint first, since it would only lose another rated match."""
+    if player.paused_by_admin:
+        messages.error(request, "An admin paused it, so only an admin can resume it.")
+        return
     try:
-        if player.paused_by_failures and player.kind == Kind.HOSTED:
+        # Another pause, as at a competition's release, may have replaced the one for failures.
+        if player.kind == Kind.HOSTED and (
+            player.paused_by_failures or player.endpoint.failed_turns
+        ):
             trial.check(player.endpoint)
     except EndpointError as error:
         messages.error(request, f"It stays paused, because the check failed. {error}")
-    else:
-        ownership.resume(player)
+        return
+    with transaction.atomic():
+        if ownership.lock(player).paused_because in (player.paused_because, ""):
+            ownership.resume(player)
+        else:  # The check can take minutes.
+            messages.error(request, "It stays paused, because it was paused again meanwhile.")
 
 
 def _model_page(request: HttpRequest, player: Player) -> HttpResponse:
@@ -76,6 +125,8 @@ def _model_page(request: HttpRequest, player: Player) -> HttpResponse:
     context = {
         "model": player,
         "activity": activity_of(player),
+        "state": stale_pages.hidden_field(_state_of(player)),
+        "nonce": double_clicks.hidden_field(),
         "standings": standings.filter(board__in=catalog.games()).order_by("-games", "board"),
     }
     details = _hosted(player) if player.kind == Kind.HOSTED else _remote(request, player)

@@ -3,7 +3,7 @@
 from django.db.models import Q
 from django.utils import timezone
 
-from agents.models import KEPT_FAILING, Kind, Player, Players
+from agents.models import KEPT_FAILING, PAUSED_AT_RELEASE, UNCHECKED, Kind, Player, Players
 from competitions.actions import phases
 from competitions.actions.locking import Precondition, locked, unconditional
 from competitions.models import Competition, Entry, PhaseState, RefusedError
@@ -11,7 +11,6 @@ from matches.actions import ending
 from matches.models import Ticket
 
 RELEASED_ON_IT = "The competition ended while this match was in progress."
-PAUSED = "Its competition has ended. Resume it if you want it to play on the open ladder."
 
 
 def release(
@@ -54,7 +53,10 @@ def _pause_hosted(players: Players) -> None:
     A pause for failures is replaced too, because correcting the endpoint would end it.
     """
     would_play = Q(paused_because="") | Q(paused_because__startswith=KEPT_FAILING)
-    players.filter(would_play, kind=Kind.HOSTED, retired=False).update(paused_because=PAUSED)
+    would_play |= Q(paused_because__startswith=UNCHECKED)
+    players.filter(would_play, kind=Kind.HOSTED, retired=False).update(
+        paused_because=PAUSED_AT_RELEASE
+    )
 
 
 def _check_unreleased(competition: Competition) -> None:

@@ -4,6 +4,7 @@ from django.contrib.auth.decorators import login_required
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 
+from arena_lib import double_clicks
 from arena_lib.limits import Limit
 from competitions.actions import teams
 from competitions.actions.locking import locked
@@ -29,7 +30,7 @@ def join(request: HttpRequest, competition: str) -> HttpResponse:
     context = {
         "invitations": invitations.select_related("team"),
         "error": error,
-        "nonce": new_keys.hidden_field(),
+        "nonce": double_clicks.hidden_field(),
     }
     return frame.page(request, found, "join", context, 400 if error else 200)
 

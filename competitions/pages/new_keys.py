@@ -1,37 +1,19 @@
-"""Making a team's key for a form, and showing it on the page that follows, to this browser only.
-
-The site stores only a key's hash, and a browser drops the first answer to a double click. So the
-key is derived from a random value in the form. The second request then arrives at the same key,
-sees that the work is done, and shows it.
-"""
-
-import secrets
+"""Making a team's key for a form, and showing it on the page that follows, to this browser only."""
 
 from django.http import HttpRequest
-from django.utils.crypto import salted_hmac
-from django.utils.html import format_html
-from django.utils.safestring import SafeString
 
 from agents import credentials, team_keys
+from arena_lib import double_clicks
 from competitions.models import Team
 
 MINUTES_SHOWN = 10
-_FIELD = "nonce"
 _SESSION_KEY = "new_team_keys"
 _PURPOSE = "team key"
 
 
-def hidden_field() -> SafeString:
-    """Return the input that a form which makes a key must hold."""
-    return format_html('<input type="hidden" name="{}" value="{}">', _FIELD, secrets.token_hex())
-
-
 def for_form(request: HttpRequest, team_name: str) -> str:
     """Return a new key, which is the same each time that this user sends this copy of the form."""
-    if not (nonce := request.POST.get(_FIELD)):
-        return team_keys.new()
-    source = repr([request.user.pk, request.path, team_name, nonce])
-    return team_keys.new(salted_hmac(__name__, source, algorithm="sha256").digest())
+    return team_keys.new(double_clicks.secret_for(request, team_name))
 
 
 def remember(request: HttpRequest, team: Team, key: str) -> None:

@@ -12,11 +12,11 @@ from django.utils.safestring import SafeString
 from django.utils.text import Truncator
 from django.views.decorators.cache import never_cache
 
-from arena_lib import stale_pages
+from arena_lib import double_clicks, stale_pages
 from competitions.finals import disqualification
 from competitions.finals.deadlines import THE_SITE
 from competitions.models import Competition, Entry, Phase, RefusedError, TeamState
-from competitions.pages import frame, new_keys, organiser_acts, states
+from competitions.pages import frame, organiser_acts, states
 from competitions.records import progress
 
 PENDING_SHOWN = 50
@@ -85,7 +85,7 @@ def _context(request: HttpRequest, competition: Competition) -> dict[str, Any]:
         "excluded_teams": excluded,
         "allowed_entries": [entry for entry in entries if not entry.disqualified],
         "disqualified_entries": [entry for entry in entries if entry.disqualified],
-        "nonce": new_keys.hidden_field(),
+        "nonce": double_clicks.hidden_field(),
         "state": {
             "stage": _field([stage, states.of_rulings(phase)]),
             "notices": _field([states.of_notices(competition)]),

@@ -13,7 +13,7 @@ from django.views.decorators.cache import never_cache
 from agents.hosting import trial
 from agents.models import Kind, Player, Players
 from agents.providers.outcomes import EndpointError
-from arena_lib import stale_pages
+from arena_lib import double_clicks, stale_pages
 from competitions.actions import entries, rulings, teams
 from competitions.config.definition import Track
 from competitions.matchmaking import admission
@@ -155,7 +155,7 @@ def _context(request: HttpRequest, team: Team) -> dict[str, Any]:
             (member, stale_pages.hidden_field(states.of_member(member)))
             for member in team.members.select_related("user")
         ],
-        "nonce": new_keys.hidden_field(),
+        "nonce": double_clicks.hidden_field(),
         "key_state": stale_pages.hidden_field(states.of_key(team)),
         "entries": [
             (

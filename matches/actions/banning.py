@@ -6,22 +6,29 @@ from django.contrib.auth.models import User
 from django.db import transaction
 from django.db.models import QuerySet
 
+from agents import sign_ins
 from agents.models import Player
 from matches.actions import ending, saving
 from matches.models import Left, Match, Seat, Status, Ticket
 
 
 def ban(players: QuerySet[Player]) -> list[Player]:
-    """Returns those that were not banned before."""
-    chosen = list(players)
-    Player.objects.filter(pk__in=players).update(banned=True, banned_with_account=False)
+    """Ban the players in all their versions. Returns those that were not banned before."""
+    # A choice of players may depend on whether they are banned, so it is read only once.
+    named = Player.objects.filter(pk__in=[player.pk for player in players])
+    with transaction.atomic():
+        # This waits for a new version that is being saved, so that it is found below.
+        list(named.with_other_versions().select_for_update(no_key=True).order_by("pk"))
+        chosen = list(named.with_other_versions())
+        named.with_other_versions().update(banned=True, banned_with_account=False)
     remove_from_play(chosen)
     return [player for player in chosen if not player.banned]
 
 
 def lift_bans(players: QuerySet[Player]) -> list[Player]:
     """Returns those that may play again. A stopped account's players stay banned."""
-    lifted = list(players.filter(banned=True).exclude(owner__is_active=False))
+    versions = Player.objects.filter(pk__in=players).with_other_versions()
+    lifted = list(versions.filter(banned=True).exclude(owner__is_active=False))
     Player.objects.filter(pk__in=[player.pk for player in lifted]).update(
         banned=False, banned_with_account=False
     )
@@ -39,11 +46,19 @@ def stop_account(account: User) -> list[Player]:
     return players
 
 
-@transaction.atomic
-def restore_account(account: User) -> list[Player]:
-    """Undo `stop_account`. A player that was banned for itself stays banned."""
-    User.objects.filter(pk=account.pk).update(is_active=True)
-    return lift_bans(account.players.filter(banned_with_account=True))
+def restore_accounts(accounts: Sequence[User]) -> dict[User, list[Player]]:
+    """Undo `stop_account`, and return each account's players that may play again.
+
+    A player that was banned for itself stays banned. Whoever was signed in must sign in again,
+    since an account may have been stopped because somebody else had got into it.
+    """
+    sign_ins.end_all(accounts)
+    with transaction.atomic():
+        User.objects.filter(pk__in=[account.pk for account in accounts]).update(is_active=True)
+        return {
+            account: lift_bans(account.players.filter(banned_with_account=True))
+            for account in accounts
+        }
 
 
 def remove_from_match(seat: Seat, how: str = "banned") -> None:

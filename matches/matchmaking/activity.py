@@ -30,6 +30,8 @@ def activity_of(player: Player) -> Activity:
     if player.paused_by_failures:
         advice = "Correct its settings, or resume it once the endpoint works. Both check it first."
         return Activity("paused", f"{player.paused_because}\n{advice}")
+    if player.paused_by_admin:
+        return Activity("paused", f"{player.paused_because}\nOnly an admin can resume it.")
     if player.paused_because:
         return Activity("paused", player.paused_because)
     if playing := self_queueing.matches_in_progress(player):

@@ -58,6 +58,8 @@ def has_room(endpoint: Endpoint) -> bool:
 def claim_room(models: Sequence[Player]) -> bool:
     """Lock house models that are about to fill seats, and check that they still may."""
     list(Endpoint.objects.select_for_update().filter(player__in=models).order_by("pk"))
+    if Player.objects.active().filter(pk__in=[model.pk for model in models]).count() < len(models):
+        return False  # One was retired, paused or banned since it was loaded.
     if not all(has_room(model.endpoint) for model in models):
         return False
     # The match uses up the capacity that its ticket was holding.

@@ -16,7 +16,7 @@ from arena_lib import failures, sql
 from arena_lib.slices import SLICE, in_slices
 from arena_lib.threads import OUTAGES, upkeep
 from leaderboard.tasks import offer_refresh
-from matches.actions import rules_changes
+from matches.actions import retiring, rules_changes
 from matches.matchmaking import managed, matchmaker, queue, self_queueing
 from matches.reviews import tasks as reviews
 from matches.runtime import demo, nodes, sweeper, unstored_replies
@@ -33,6 +33,7 @@ SELF_QUEUE_SECONDS = 1.0
 STANDINGS_SECONDS = 0.5
 MANAGER_SECONDS = 1.0
 REVIEW_SECONDS = 1.0
+KEYS_SECONDS = 5.0
 DEMO_SECONDS = 0.5
 CHECK_SECONDS = 2.0
 SLICE_SECONDS = 0.3
@@ -76,6 +77,7 @@ async def _begin() -> None:
         _every(CHECK_SECONDS, _check_followed),
         _every(CHECK_SECONDS, connection_limits.close_revoked),
         _every(SELF_QUEUE_SECONDS, partial(_if_leader, self_queueing.keep_tickets)),
+        _lead(KEYS_SECONDS, retiring.erase_keys),
         _lead(STANDINGS_SECONDS, offer_refresh),
         _lead(MANAGER_SECONDS, managed.manager().keep_time),
         _lead(REVIEW_SECONDS, reviews.offer),

@@ -136,7 +136,7 @@ def test_a_new_prompt_starts_a_new_version_on_the_same_budget(client, hosted):
     old, new = Player.objects.order_by("id")
     assert (old.retired, old.endpoint.system_prompt) == (True, "Win.\nPlease.")
     assert (new.name, new.retired, new.endpoint.system_prompt) == ("Mine v2", False, "Lose.")
-    assert credentials.unseal(new.endpoint.sealed_key) == KEY
+    assert (old.endpoint.sealed_key, credentials.unseal(new.endpoint.sealed_key)) == ("", KEY)
     assert budget.spent_today(new) == pytest.approx(1, abs=0.01)  # With the checks.
 
 

@@ -68,7 +68,7 @@ def test_a_change_after_it_has_played_starts_a_new_version(add):
     old, new = Endpoint.objects.order_by("pk")
     assert (old.player.retired, old.temperature, new.temperature) == (True, None, 0)
     assert (new.queues, new.matches_at_once) == (True, 1)
-    assert (bool(old.sealed_key), new.sealed_key) == (True, "")  # A new URL drops the key.
+    assert (old.sealed_key, new.sealed_key) == ("", "")  # Retiring and a new URL each drop the key.
 
 
 def test_list_prices_are_filled_in(add):

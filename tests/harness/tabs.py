@@ -35,14 +35,25 @@ class Tab(HTMLParser):
             self.forms.append(Form())
         elif tag == "button":
             self.forms[-1].buttons.append(attrs | {"text": ""})
-        elif tag == "input" and attrs.get("type") != "file":
-            if attrs.get("type") != "checkbox" or "checked" in attrs:
-                self.forms[-1].values[attrs["name"]] = attrs.get("value", "")
+        elif tag == "input" and self.forms:
+            self._read_input(self.forms[-1], attrs)
         elif tag in ("select", "textarea"):
-            self._name = attrs["name"]
+            self._name, self._is_multiple = attrs["name"], "multiple" in attrs
+        elif tag == "option" and self._is_multiple:
+            if "selected" in attrs:
+                self.forms[-1].values.setdefault(self._name, []).append(attrs["value"])
         elif tag == "option" and ("selected" in attrs or self._name not in self.forms[-1].values):
             self.forms[-1].values[self._name] = attrs.get("value", "")
         self._inside = tag
+
+    def _read_input(self, form, attrs):
+        kind, name = attrs.get("type"), attrs.get("name")
+        if kind == "submit":
+            form.buttons.append(attrs | {"text": attrs["value"]})
+        elif kind == "checkbox" and "checked" in attrs:
+            form.values.setdefault(name, []).append(attrs.get("value", "on"))
+        elif name and (kind not in ("file", "checkbox", "radio") or "checked" in attrs):
+            form.values[name] = attrs.get("value", "")
 
     def handle_endtag(self, tag):
         self._inside = None

@@ -14,6 +14,7 @@ from agents.providers.settings import ModelSettings
 from arena_games import catalog
 from arena_site.management import model_options
 from arena_site.operations.preparation import prepare_database
+from matches.actions import retiring
 from matches.matchmaking.activity import shortage_of_money
 
 
@@ -48,6 +49,11 @@ class Command(BaseCommand):
         prepare_database()
         try:
             endpoint = house.endpoint_called(name)
+            if endpoint.player.retired:
+                raise CommandError(
+                    f"{endpoint.player.name} is retired. Choose a new name, or first clear "
+                    "Retired on its player in the admin."
+                )
             stored = endpoint.player.pk
             _take_settings(endpoint, options)
             _take_ladder_options(endpoint, options)
@@ -57,6 +63,7 @@ class Command(BaseCommand):
                 self._test(endpoint, bill)
             player = house.save_model(endpoint)
             bill.charge_to(player)
+            retiring.erase_keys()
         except ValidationError as error:
             raise CommandError(_with_flags(error)) from None
         except catalog.UnknownGameError as error:

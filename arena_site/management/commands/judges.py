@@ -9,6 +9,7 @@ from agents.models import Call, Player
 from arena_games import catalog
 from arena_site.management import model_options
 from arena_site.operations.preparation import prepare_database
+from matches.actions import retiring
 from matches.judging import availability, panels
 
 
@@ -32,6 +33,7 @@ class Command(BaseCommand):
             panels.dismiss()
         elif models or daily_budget is not None:
             named = [*dict.fromkeys(map(_model, models))] or (earlier.judges if earlier else [])
+            _refuse_erased(named, earlier)
             if daily_budget is None and earlier and set(named) == set(earlier.judges):
                 panel = earlier.panel
                 daily_budget = model_options.UNLIMITED if panel.unlimited else panel.daily_budget
@@ -43,6 +45,7 @@ class Command(BaseCommand):
                 self.stdout.write(
                     f"The earlier panel's ratings are now on the ladder {ladder.slug}."
                 )
+        retiring.erase_keys()
         self._show()
 
     def _show(self) -> None:
@@ -64,7 +67,18 @@ class Command(BaseCommand):
             if last and last.error:
                 self.stdout.write(f"The last call to {judge.name} failed. {last.error}")
             if judge.retired:
-                self.stdout.write(f"{judge.name} is retired, and judges with the settings it had.")
+                self.stdout.write(
+                    f"{judge.name} is retired, and judges with the settings it had. "
+                    "Its key is erased when it leaves the panel."
+                )
+
+
+def _refuse_erased(models: list[Player], earlier: judges.Bench | None) -> None:
+    """Refuse a retired model, unless it has kept its key by being a judge all along."""
+    sitting = earlier.judges if earlier and earlier.panel.active else []
+    for model in models:
+        if model.retired and model not in sitting:
+            raise CommandError(f"{model.name} is retired, so it has no key. Name the judges anew.")
 
 
 def _model(name: str) -> Player:
