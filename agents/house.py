@@ -1,10 +1,9 @@
 """The players that the site itself fields: its bots, and the operator's hosted models."""
 
-from django.core.exceptions import ValidationError
 from django.db import transaction
 
-from agents import credentials, judges, ownership
-from agents.models import Endpoint, Kind, Player
+from agents import credentials, judges, ownership, renaming
+from agents.models import NAME_FIELDS, Endpoint, Kind, Player
 from agents.names import clean_name, name_key
 from arena_games import catalog
 from arena_games.game import Game
@@ -52,13 +51,10 @@ def add_model(name: str, base_url: str, model: str, key: str) -> Player:
 
 
 def endpoint_called(name: str) -> Endpoint:
-    """That of the latest version of the operator's model, or an unsaved one if the name is free."""
-    name = clean_name(name)
-    player = Player.objects.filter(key=name_key(name)).first()
-    if player is None:
-        return Endpoint(player=Player(name=name, kind=Kind.HOSTED))
-    if player.kind != Kind.HOSTED or player.owner_id is not None:
-        raise ValidationError(f"Another player is called {player.name}. Choose a new name.")
+    """Return that of the latest version of the operator's model, or else a new, unsaved one."""
+    own = Player.objects.filter(kind=Kind.HOSTED, owner=None)
+    if (player := own.filter(key=name_key(" ".join(name.split()))).first()) is None:
+        return Endpoint(player=Player(name=clean_name(name), kind=Kind.HOSTED))
     return ownership.latest_version(player).endpoint
 
 
@@ -67,13 +63,14 @@ def save_model(endpoint: Endpoint) -> Player:
     """Store an operator's model and resume it. One that now plays differently is a new version."""
     player = endpoint.player
     endpoint.full_clean(exclude=["player"])
+    renaming.make_way_for(player)
     if player.pk is None:
         player.save()
         endpoint.player = player
         endpoint.save()
         return player
     player.paused_because, endpoint.failed_turns = "", 0
-    player.save(update_fields=["name", "key", "paused_because"])
+    player.save(update_fields=[*NAME_FIELDS, "paused_because"])
     saved = ownership.revise(endpoint)
     judges.apply_default_budget()  # It may be a judge that cost nothing until now.
     return saved

@@ -12,7 +12,7 @@ from django.utils import timezone
 from django.utils.text import slugify
 
 from agents import base_urls
-from agents.names import HUMANITY, MAX_NAME_LENGTH, name_key
+from agents.names import HUMANITY, MAX_NAME_LENGTH, is_reserved, name_key, skeletons
 from agents.providers.outcomes import Usage
 from agents.providers.settings import ModelSettings
 from arena_games.prompts import DEFAULT_SYSTEM_PROMPT, FORMATS
@@ -27,6 +27,8 @@ PAUSED_BY_OWNER = "You paused it."
 PAUSED_AT_RELEASE = (
     "Its competition has ended. Resume it if you want it to play on the open ladder."
 )
+NAME_FIELDS = ("name", "key", "skeleton", "lower_skeleton", "shares_skeleton")
+"""What must be saved together when a player is renamed."""
 DEFAULT_DAILY_BUDGET = 2.0
 """USD, for a model that may cost money and was given no budget."""
 DEFAULT_TOKEN_LIMIT = 4096
@@ -53,6 +55,11 @@ class Players(models.QuerySet["Player"]):
     def versions_of(self, player: "Player") -> "Players":
         return self.filter(models.Q(pk=player.lineage) | models.Q(first_version=player.lineage))
 
+    def named_like(self, name: str) -> "Players":
+        as_written, in_lower_case = skeletons(name).hashed()
+        alike = models.Q(skeleton=as_written) | models.Q(lower_skeleton=in_lower_case)
+        return self.filter(alike | models.Q(key=name_key(name)))
+
     def with_other_versions(self) -> "Players":
         lineages = self.values(
             first=Coalesce("first_version", "pk", output_field=models.BigIntegerField())
@@ -67,9 +74,37 @@ class Players(models.QuerySet["Player"]):
         return self.filter(models.Q(vouched=True) | models.Q(owner__in=owners))
 
 
+def _skeleton_field() -> "models.CharField[str, str]":
+    return models.CharField(max_length=32, default="", db_default="", editable=False)
+
+
+def _one_of_each(skeleton: str) -> models.UniqueConstraint:
+    condition = ~models.Q(**{skeleton: ""}) & models.Q(shares_skeleton=False)
+    return models.UniqueConstraint(
+        fields=[skeleton], condition=condition, name=f"one_player_a_{skeleton}"
+    )
+
+
 class Player(models.Model):
     name = models.CharField(max_length=MAX_NAME_LENGTH)
     key = models.TextField(unique=True, editable=False)
+    skeleton = _skeleton_field()
+    lower_skeleton = _skeleton_field()
+    """The name's two `Skeletons`, hashed. They are empty for the names that the site gives out."""
+    shares_skeleton = models.BooleanField(
+        default=False,
+        db_default=False,
+        editable=False,
+        help_text="Its name looks like another's, and is from before that was refused.",
+    )
+    former_name = models.CharField(
+        max_length=MAX_NAME_LENGTH,
+        default="",
+        db_default="",
+        editable=False,
+        help_text="What it was called until the operator took that name.",
+    )
+    rename_unseen = models.BooleanField(default=False, db_default=False, editable=False)
     slug = models.SlugField(max_length=80, unique=True, editable=False)
     kind = models.CharField(max_length=10, choices=Kind)
     description = models.TextField(blank=True)
@@ -129,13 +164,20 @@ class Player(models.Model):
             models.UniqueConstraint(
                 fields=["token_hash"], condition=~models.Q(token_hash=""), name="one_player_a_token"
             ),
+            _one_of_each("skeleton"),
+            _one_of_each("lower_skeleton"),
         ]
 
     def __str__(self) -> str:
         return self.name
 
     def save(self, *args: Any, **kwargs: Any) -> None:
-        self.key = name_key(self.name)
+        old_key, self.key = self.key, name_key(self.name)
+        hashes = ("", "") if is_reserved(self.name) else skeletons(self.name).hashed()
+        # A row that an earlier release wrote during an upgrade has no skeletons, and may collide.
+        if self._state.adding or self.skeleton or self.key != old_key:
+            self.shares_skeleton &= hashes == (self.skeleton, self.lower_skeleton)
+            self.skeleton, self.lower_skeleton = hashes
         if not self.slug:
             self.slug = slugify(self.name.replace("/", "-"))[:70] or "player"
             if Player.objects.filter(slug=self.slug).exists():
@@ -144,6 +186,24 @@ class Player(models.Model):
 
     def get_absolute_url(self) -> str:
         return f"/players/{self.slug}/"
+
+    def answers_to(self, name: str) -> bool:
+        """Return whether a program that gives this name with the player's token means it."""
+        given = name_key(" ".join(name.split()))
+        return bool(given) and given in (self.key, name_key(self.former_name))
+
+    @property
+    def rename_notice(self) -> str:
+        if not self.former_name:
+            return ""
+        still = {
+            Kind.REMOTE.value: " Its token works with either name.",
+            Kind.HUMAN.value: " You sign in as before.",
+        }
+        return (
+            f"{self.former_name} is now called {self.name}, because the site's operator needed "
+            f"that name for a model. Its matches and ratings stay.{still.get(self.kind, '')}"
+        )
 
     @property
     def owners_page(self) -> str:

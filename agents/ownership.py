@@ -7,7 +7,7 @@ from django.db import transaction
 
 from agents import credentials, registration
 from agents.models import DEFAULT_TOKEN_LIMIT, PAUSED_BY_OWNER, Endpoint, Kind, Player
-from agents.names import MAX_NAME_LENGTH, name_key
+from agents.names import MAX_NAME_LENGTH
 from arena_lib import sql
 
 BANNED_PERSON = "An admin has banned you, so you cannot add, claim or change a model."
@@ -116,9 +116,10 @@ def has_played(player: Player) -> bool:
 def _next_version(player: Player) -> Player:
     successor = copy.copy(player)
     successor.first_version_id, successor.slug = player.lineage, ""
+    successor.former_name, successor.rename_unseen = "", False
     successor.pk, successor._state.adding = None, True
     stem = Player.objects.get(pk=player.lineage).name[: MAX_NAME_LENGTH - 7]
-    while Player.objects.filter(key=name_key(successor.name)).exists():
+    while Player.objects.named_like(successor.name).exists():
         successor.version += 1
         successor.name = f"{stem} v{successor.version}"
     successor.save()

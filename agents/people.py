@@ -11,6 +11,7 @@ from django.core.exceptions import ValidationError
 from agents.models import Kind, Player, Players
 from agents.names import HUMANITY, clean_name, name_key
 
+NAME_TAKEN = "Another player has that name, or one that looks like it."
 _SESSION_KEY = "player"
 
 User = AbstractBaseUser | AnonymousUser
@@ -63,8 +64,8 @@ def humanity() -> Player:
 
 def free_name(name: str) -> str:
     name = clean_name(name)
-    if Player.objects.filter(key=name_key(name)).exists():
-        raise ValidationError("Another player has that name.")
+    if Player.objects.named_like(name).exists():
+        raise ValidationError(NAME_TAKEN)
     return name
 
 

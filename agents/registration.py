@@ -37,6 +37,8 @@ def register(
             )
     except IntegrityError:
         holder = Player.objects.filter(key=name_key(name)).first()
+        if holder is None and Player.objects.named_like(name).exists():
+            raise ClashError(f"The name {name} looks too like another player's.") from None
         if holder is None:
             raise ClashError("Another model has that token. Leave it out to get one.") from None
         # One answer for both, so that a stranger cannot test guesses at the email.

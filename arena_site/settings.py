@@ -91,6 +91,7 @@ TEMPLATES = [
                 "django.contrib.auth.context_processors.auth",
                 "django.contrib.messages.context_processors.messages",
                 "arena_site.pages.announcements.current",
+                "agents.renaming.announce",
                 "matches.pages.unseen_losses.announce",
             ],
             "builtins": ["matches.templatetags.wording"],

@@ -61,8 +61,10 @@ def register_model(
             return _refusal(403, known.why_idle)
         if not known and (why := limits.NEW_MODELS.refusal(limits.address_of(request))):
             return _refusal(429, why)
+        # A stored name stands, even if it has been changed or would not be accepted today.
+        returning = known if known and known.answers_to(form.model_name) else None
         token = register(
-            clean_name(form.model_name),
+            returning.name if returning else clean_name(form.model_name),
             form.description or "",
             form.email,
             form.model_token,
@@ -80,7 +82,8 @@ def register_model(
         return _refusal(403, str(error))
     except registration.ClashError as error:
         return _refusal(409, str(error))
-    return JsonResponse({"model_token": token})
+    notice = {"notice": returning.rename_notice} if returning and returning.former_name else {}
+    return JsonResponse({"model_token": token} | notice)
 
 
 def _refusal(status: int, detail: str) -> JsonResponse:

@@ -14,7 +14,7 @@ from django.utils.safestring import SafeString
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST
 
-from agents import ownership, registration
+from agents import ownership, people, registration
 from agents.hosting import trial
 from agents.models import DEFAULT_TOKEN_LIMIT, Endpoint, Kind, Player
 from agents.names import name_key
@@ -76,7 +76,7 @@ def new(request: HttpRequest) -> HttpResponse:
     except IntegrityError:  # The name was free before the check, which can take minutes.
         if again := _added_already(request, endpoint if hosted else None):
             return again
-        form.add_error("name", "Another player has that name.")
+        form.add_error("name", people.NAME_TAKEN)
     except RefusedError as refusal:  # So was the place in the team.
         form.add_error(None, str(refusal))
     else:

@@ -30,7 +30,9 @@ def register(
         # Not a clash, since clients take one to be about the email and would play on.
         raise registration.ClosedError(str(error)) from None
     except IntegrityError:
-        raise registration.ClashError("Another model has that name or that token.") from None
+        raise registration.ClashError(
+            "Another model has that token, that name, or a name that looks like it."
+        ) from None
 
 
 @transaction.atomic

@@ -7,7 +7,7 @@ from django.db import IntegrityError, transaction
 from agents import team_keys
 from agents.credentials import hash_token
 from agents.models import Kind, Player
-from agents.names import clean_name, name_key
+from agents.names import clean_name, look_alike, name_key
 from arena_lib.mistakes import quoted
 from competitions.models import Competition, Member, RefusedError, ReplacedKey, Team, TeamState
 
@@ -78,6 +78,9 @@ def _create(competition: Competition, name: str, division: str, key: str, state:
         raise RefusedError("That is a team's key, and a team's name is public. Choose a name.")
     try:
         name = clean_name(name)
+        for other in competition.teams.values_list("name", flat=True):
+            if look_alike(name, other):
+                raise RefusedError(f"Another team is called {other}.")
         with transaction.atomic():
             team = competition.teams.create(
                 name=name,

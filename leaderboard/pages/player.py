@@ -17,7 +17,7 @@ from arena_games.game import SKILLS
 from leaderboard import boards
 from leaderboard.listing import Listing, NotFoundError, find_ladder
 from leaderboard.models import OPEN, Ladder, PlayerSummary, Rating, Result, Standing
-from leaderboard.pages import charts, counts
+from leaderboard.pages import charts, counts, vouching
 from leaderboard.pages.board import window_asked
 
 MOST_COMPARED = 3
@@ -48,6 +48,7 @@ def player(request: HttpRequest, slug: str) -> HttpResponse:
     counted = counts.matches_url(player, urlencode({"ladder": ladder.pk, "counted": "true"}))
     context = {
         "player": player,
+        "mark": vouching.marks([player]).get(player.pk),
         "ratings": [
             (rating, standings.get(rating.game), _game_record(counted, rating))
             for rating in ratings

@@ -13,7 +13,7 @@ from agents.models import Kind
 from leaderboard.listing import Listing
 from leaderboard.maths.ranks import Ranks
 from leaderboard.models import Rating, Standing
-from leaderboard.pages import counts
+from leaderboard.pages import counts, vouching
 from leaderboard.pages.axes import Axis
 from leaderboard.pages.cost_plot import dollars
 from leaderboard.rules import FIRST_PROVISIONAL, UNLINKED
@@ -29,6 +29,8 @@ class Row:
     ranks: Ranks | None
     """None if it has no rank."""
     rank: str
+    mark: str
+    """Whether the site vouches for its player."""
     tags: str
     numbers: list[str]
     """The rating and the ends of its interval."""
@@ -57,10 +59,13 @@ def tables(
     compared = [standing for standing in standings if standing.section != UNLINKED]
     axis = Axis.over(end for standing in compared for end in (standing.low, standing.high))
     query = urlencode(shown.match_filters | {"counted": "true"}) if linked else ""
-    found = []
+    found, marks = [], vouching.marks(standing.player for standing in standings)
     for _, section in groupby(standings, lambda standing: standing.section):
         members = list(section)
-        rows = [_row(shown, each, ranks.get(each.player_id), axis, query) for each in members]
+        rows = [
+            _row(shown, each, ranks.get(each.player_id), marks.get(each.player_id, ""), axis, query)
+            for each in members
+        ]
         columns = [(heading, _classes(heading)) for heading in _cells(shown, members[0], "")]
         found.append(Table(*_caption(shown, members[0]), columns, rows))
     return found
@@ -94,7 +99,7 @@ def _caption(shown: Listing, first: Any) -> tuple[str, str]:
     return ", ".join(heading).capitalize(), " ".join(notes)
 
 
-def _row(shown: Listing, each: Any, ranks: Ranks | None, axis: Axis, query: str) -> Row:
+def _row(shown: Listing, each: Any, ranks: Ranks | None, mark: str, axis: Axis, query: str) -> Row:
     rank, estimate, bar = _NONE, _tags("not linked"), ""
     if ranks:
         extent = f"{ranks.best}{_NONE}{ranks.worst}" if ranks.best != ranks.worst else ""
@@ -112,7 +117,7 @@ def _row(shown: Listing, each: Any, ranks: Ranks | None, axis: Axis, query: str)
     )
     cells = _cells(shown, each, query)
     figures = format_html(_cells_template(*cells), *cells.values())
-    return Row(each, ranks, rank, tags, numbers, estimate, axis, bar, figures)
+    return Row(each, ranks, rank, mark, tags, numbers, estimate, axis, bar, figures)
 
 
 def figure(shown: Listing, rating: float) -> str:

@@ -8,7 +8,6 @@ from django.http.request import split_domain_port
 
 from agents import registration, team_keys
 from agents.models import Player
-from agents.names import name_key
 from arena_games import catalog
 from arena_lib.threads import queueing
 from matches.matchmaking import queue
@@ -35,7 +34,7 @@ class QueueSocket(TicketSocket):
         player = registration.authenticate(self.parameter("model_token"))
         if player is None and team_keys.holds_one(self.parameter("model_token")):
             raise queue.QueueRefusedError("That is a team's key. Give it as email, not model_token")
-        if player is None or player.key != name_key(" ".join(self.parameter("model_name").split())):
+        if player is None or not player.answers_to(self.parameter("model_name")):
             raise queue.QueueRefusedError("No model has that model_name and model_token")
         queue.check_may_queue(player)
         return player

@@ -5,10 +5,10 @@ from typing import Any
 from django.core.exceptions import ValidationError
 from django.core.management import BaseCommand, CommandError
 
-from agents import credentials, house, people
+from agents import credentials, house, renaming
 from agents.hosting import budget, trial
-from agents.models import DEFAULT_DAILY_BUDGET, Endpoint
-from agents.names import clean_name, name_key
+from agents.models import DEFAULT_DAILY_BUDGET, Endpoint, Player
+from agents.names import clean_name
 from agents.providers.outcomes import EndpointError
 from agents.providers.settings import ModelSettings
 from arena_games import catalog
@@ -57,7 +57,7 @@ class Command(BaseCommand):
             stored = endpoint.player.pk
             _take_settings(endpoint, options)
             _take_ladder_options(endpoint, options)
-            bill = trial.Bill()
+            rivals, bill = list(renaming.rivals_of(endpoint.player)), trial.Bill()
             if options["test"]:
                 endpoint.full_clean(exclude=["player"])
                 self._test(endpoint, bill)
@@ -68,6 +68,11 @@ class Command(BaseCommand):
             raise CommandError(_with_flags(error)) from None
         except catalog.UnknownGameError as error:
             raise CommandError(error) from None
+        for rival in Player.objects.filter(pk__in=[each.pk for each in rivals]):
+            self.stdout.write(
+                f"Another player was called {rival.former_name}. It is now {rival.name}, and its "
+                "owner is told."
+            )
         if stored not in (None, player.pk):
             self.stdout.write(f"It now plays differently, so {player.name} has a new rating.")
         queues = endpoint.queues or endpoint.has_chosen_budget
@@ -148,8 +153,7 @@ def _key(chosen: ModelSettings) -> str:
 
 def _take_ladder_options(endpoint: Endpoint, options: dict[str, Any]) -> None:
     if name := options["rename"]:
-        only_case_differs = name_key(name) == endpoint.player.key
-        endpoint.player.name = clean_name(name) if only_case_differs else people.free_name(name)
+        endpoint.player.name = clean_name(name)
     if options["games"]:
         names = [name for listed in options["games"] for name in listed.split(",") if name.strip()]
         endpoint.player.games = [game.id for game in catalog.resolve(names)]
