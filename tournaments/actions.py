@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager
-from dataclasses import dataclass, field
+from dataclasses import asdict, dataclass, field
 from importlib.metadata import version
 from typing import Any
 
@@ -40,8 +40,16 @@ class Plan:
     published: bool = False
 
 
-def with_budget(profile: dict[str, Any], cap: float | None) -> Profile:
-    return Profile.model_validate(profile if cap is None else profile | {"budget_usd": cap})
+@dataclass(frozen=True)
+class Overrides:
+    """What a command's flags change in a profile. None leaves a value as it is."""
+
+    budget_usd: float | None = None
+    seed: int | None = None
+
+    def applied_to(self, profile: dict[str, Any]) -> Profile:
+        given = {key: value for key, value in asdict(self).items() if value is not None}
+        return Profile.model_validate(profile | given)
 
 
 @contextmanager
@@ -75,12 +83,12 @@ def new_run(plan: Plan, confirm: Confirm) -> Iterator[Runner]:
 
 
 @contextmanager
-def resumed_run(kind: RunKind, run_id: int, cap: float | None = None) -> Iterator[Runner]:
+def resumed_run(kind: RunKind, run_id: int, overrides: Overrides) -> Iterator[Runner]:
     run = Run.objects.filter(pk=run_id, kind=kind).first()
     if run is None:
         raise RunRefusedError(f"This data folder has no {kind} run {run_id}.")
     with claim(run):
-        profile = with_budget(run.profile, cap)
+        profile = overrides.applied_to(run.profile)
         run.profile = profile.model_dump(mode="json")
         run.save(update_fields=["profile"])
         cast = contestants.register(run, profile)

@@ -1,8 +1,11 @@
+import json
+
 from django.contrib import admin
 from django.db.models import QuerySet
 from django.http import HttpRequest
 
 from arena_lib.admin_lists import ReadOnly
+from tournaments import deal_secrecy
 from tournaments.models import Run
 from tournaments.pages.publishing import set_published
 
@@ -14,6 +17,12 @@ class RunAdmin(ReadOnly, admin.ModelAdmin[Run]):
     list_filter = ["published", "kind", "status"]
     search_fields = ["label"]
     actions = ["publish", "unpublish"]
+    exclude = ["profile"]
+    readonly_fields = ["shown_profile"]
+
+    @admin.display(description="Profile")
+    def shown_profile(self, run: Run) -> str:
+        return json.dumps(deal_secrecy.shown_profile(run), ensure_ascii=False)
 
     @admin.action(description="Publish the selected runs, with their prompts and replays")
     def publish(self, request: HttpRequest, runs: QuerySet[Run]) -> None:

@@ -26,6 +26,7 @@ def plan(
     known: Sequence[ContestantSettings],
     *,
     private: bool,
+    seed: int | None = None,
 ) -> Plan:
     """A seat that is named twice is played by each in turn. `known` are a profile's variants."""
     parent = Match.objects.filter(pk=match_id).first()
@@ -58,12 +59,14 @@ def plan(
         "fillers": [*house.values()] * bool(named),
     }
     dumped = {key: [each.model_dump() for each in listed] for key, listed in players.items()}
+    chosen = {} if seed is None else {"seed": seed}
+    profile = Profile.model_validate({"games": [game.id], **dumped, **chosen})
     fixtures = [
         Fixture(
             unit=f"{number} {index}",
             round=number,
             game=game.id,
-            seed=schedules.seed_of(parent.seed, number, game.id),
+            seed=schedules.seed_of(profile.seed, number, game.id),
             lineup=list(lineup),
         )
         for number in range(1, times + 1)
@@ -72,7 +75,7 @@ def plan(
     return Plan(
         RunKind.FORK,
         f"Match {parent.pk} after move {after}",
-        Profile.model_validate({"games": [game.id], **dumped}),
+        profile,
         {"parent": parent.pk, "after": after, "digest": parent.digest, "hosted": roster.hosted},
         fixtures,
         published=parent.visibility == Visibility.PUBLIC and not private,

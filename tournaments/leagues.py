@@ -14,8 +14,8 @@ from arena_games import bots, catalog
 from matches.actions import ending
 from tournaments import actions
 from tournaments.actions import RunRefusedError
-from tournaments.config.profiles import MAX_CONTESTANTS, ContestantSettings, Profile
-from tournaments.models import Fixture, Run, RunKind
+from tournaments.config.profiles import MAX_CONTESTANTS, ContestantSettings, Profile, new_seed
+from tournaments.models import Fixture, Run, RunKind, RunStatus
 from tournaments.runner import contestants, judging, schedules
 from tournaments.runner.running import Runner
 
@@ -47,16 +47,15 @@ def league(name: str, changes: Changes, confirm: actions.Confirm) -> Iterator[Ru
         return
     with actions.claim(run):
         run.refresh_from_db()
-        before = run.profile, run.setting
+        before = {"profile": run.profile, "setting": run.setting, "status": run.status}
         profile, run.setting, wanted = _grown(run, changes, contestants.spent_by(run))
-        run.profile = profile.model_dump(mode="json")
-        added = _reschedule(run, wanted)
+        added = _reschedule(run, profile, wanted)
         with closing(Runner(run, profile, contestants.register(run, profile))) as runner:
             try:
                 actions.approve(runner, confirm)
             except BaseException:
                 run.fixtures.filter(pk__gte=added).delete()
-                Run.objects.filter(pk=run.pk).update(profile=before[0], setting=before[1])
+                Run.objects.filter(pk=run.pk).update(**before)
                 raise
             yield runner
 
@@ -91,7 +90,9 @@ def _grown(
         "profiles": [each.model_dump() for each in members.values()],
         "budget_usd": None if changes.budget is None else spent + changes.budget,
     }
-    profile = Profile.model_validate({"rounds": ROUNDS} | run.profile | changes.terms | grown)
+    # Its earlier deals are public by now, so the pairings that are added need a new seed.
+    terms = {"rounds": ROUNDS} | run.profile | {"seed": new_seed()} | changes.terms
+    profile = Profile.model_validate(terms | grown)
     setting = run.setting | {"hosted": stored | hosted, "takes_all": takes_all}
     profile, setting = judging.with_judges(profile, setting)
     conflicted = judging.also_judging(profile)
@@ -102,7 +103,8 @@ def _grown(
         away = absent | (conflicted if game.judged else set())
         return away.isdisjoint(fixture.lineup) and all(can_play(each, game) for each in models)
 
-    wanted = list(filter(can_be_played, schedules.fixtures(RunKind.LEAGUE, profile)))
+    scheduled = list(run.fixtures.all()) if run.pk else []
+    wanted = list(filter(can_be_played, schedules.fixtures(RunKind.LEAGUE, profile, scheduled)))
     return profile, setting, wanted
 
 
@@ -134,7 +136,7 @@ def _admit(model: Player, members: dict[str, ContestantSettings], hosted: dict[s
 
 
 @transaction.atomic
-def _reschedule(run: Run, wanted: list[Fixture]) -> int:
+def _reschedule(run: Run, profile: Profile, wanted: list[Fixture]) -> int:
     """Drop what can no longer be played, and add what is missing. Returns the first new id."""
 
     def key(fixture: Fixture) -> tuple[object, ...]:
@@ -147,6 +149,10 @@ def _reschedule(run: Run, wanted: list[Fixture]) -> int:
                 ending.annul(fixture.match.pk, reason="A player left the league.")
             Fixture.objects.filter(pk=fixture.pk).delete()
     had = set(map(key, stored))
-    run.schedule([fixture for fixture in wanted if key(fixture) not in had])
-    run.save(update_fields=["profile", "setting"])
+    if missing := [fixture for fixture in wanted if key(fixture) not in had]:
+        run.schedule(missing)
+        run.status = RunStatus.INCOMPLETE
+    seed = profile.seed if missing else run.profile["seed"]
+    run.profile = profile.model_dump(mode="json") | {"seed": seed}
+    run.save(update_fields=["profile", "setting", "status"])
     return max((fixture.pk for fixture in stored), default=0) + 1

@@ -10,6 +10,7 @@ from agents.models import Call
 from arena_games import catalog, text_files
 from arena_games.prompts import Style
 from matches.models import Match
+from tournaments import deal_secrecy
 from tournaments.actions import Plan, RunRefusedError
 from tournaments.config.profiles import Profile, Seed
 from tournaments.models import Fixture, Run, RunKind
@@ -51,6 +52,7 @@ class Manifest(BaseModel):
 
 
 def of_run(run: Run) -> dict[str, Any]:
+    """Return the run's manifest. Until the run has finished, it has no seed and no fixtures."""
     profile = Profile.model_validate(run.profile)
     calls = Call.objects.filter(player__in=players_of(run)).exclude(model_version="")
     reported = sorted(calls.values_list("player__name", "model_version").distinct())
@@ -71,8 +73,10 @@ def of_run(run: Run) -> dict[str, Any]:
         },
         rules_versions=dict(played),
         fixtures=[Scheduled(**row) for row in run.fixtures.values(*Scheduled.model_fields)],
-    )
-    return manifest.model_dump(mode="json")
+    ).model_dump(mode="json")
+    if deal_secrecy.is_over(run):
+        return manifest
+    return manifest | {"profile": manifest["profile"] | {"seed": None}, "fixtures": None}
 
 
 def read(path: Path) -> Manifest:
@@ -85,9 +89,13 @@ def read(path: Path) -> Manifest:
         if len(raw) > MAX_BYTES:
             raise ValueError("it is over 200 MB")
         found = json.loads(_from_log(path) if is_log else text_files.decode(raw))
-        return Manifest.model_validate(
-            found.get("manifest", found) if isinstance(found, dict) else found
-        )
+        found = found.get("manifest", found) if isinstance(found, dict) else found
+        if isinstance(found, dict) and found.get("fixtures", ()) is None:
+            raise RunRefusedError(
+                f"{path} is of a run that had not finished, so it does not show the deals. "
+                "Finish that run with --resume, and give the log that it then writes."
+            )
+        return Manifest.model_validate(found)
     except OSError as error:
         cause = str(error.strerror)
     except ValidationError as error:

@@ -20,7 +20,7 @@ from arena_lib import mistakes
 from arena_site.operations.preparation import prepare_database
 from matches.actions.forking import ForkRefusedError
 from tournaments import actions, manifests
-from tournaments.analysis import printing
+from tournaments.analysis import formats, printing
 from tournaments.config.profiles import ProfileError
 from tournaments.models import Fixture, Run, RunKind, RunStatus
 from tournaments.pages import publishing
@@ -41,6 +41,9 @@ class RunCommand(BaseCommand):
         parser.add_argument(
             "--budget-usd", type=float, help="a hard cap, in place of the profile's"
         )
+        parser.add_argument(
+            "--seed", type=int, help="play this seed's deals (default: a new, secret one)"
+        )
 
     def plan(self, options: dict[str, Any]) -> actions.Plan:
         raise NotImplementedError
@@ -50,6 +53,8 @@ class RunCommand(BaseCommand):
         return dict(run.report)
 
     def handle(self, *args: Any, **options: Any) -> None:
+        if options["resume"] and options["seed"] is not None:
+            raise CommandError("A run goes on with the deals that it has. Drop --seed.")
         try:
             with self.open(options) as runner:
                 self._run(runner, options)
@@ -70,17 +75,7 @@ class RunCommand(BaseCommand):
             signal.signal(interruption, lambda *_: stop.set())
         self._play(runner)
         log = logs.write_log(run, Path.cwd(), manifests.of_run(run))
-        self.show(
-            {
-                "run": run.pk,
-                "label": run.label,
-                "status": run.status,
-                "cost": run.cost,
-                "log": str(log),
-            }
-            | self.outcome(run),
-            options,
-        )
+        self.show(formats.about(run) | {"log": str(log)} | self.outcome(run), options)
         self.say(f"Spent: {printing.usd(run.cost)}. Log: {log}")
         self.say(f"Tables and figures: arena report {run.pk}")
         if run.status != RunStatus.FINISHED:
@@ -96,11 +91,12 @@ class RunCommand(BaseCommand):
         print(text, file=sys.stderr, flush=True)
 
     def open(self, options: dict[str, Any]) -> AbstractContextManager[Runner]:
+        overrides = actions.Overrides(options["budget_usd"], options["seed"])
         if options["resume"]:
             prepare()
-            return actions.resumed_run(self.kind, options["resume"], options["budget_usd"])
+            return actions.resumed_run(self.kind, options["resume"], overrides)
         plan = self.plan(options)
-        profile = actions.with_budget(plan.profile.model_dump(mode="json"), options["budget_usd"])
+        profile = overrides.applied_to(plan.profile.model_dump(mode="json"))
         prepare()
         return actions.new_run(
             replace(plan, profile=profile), partial(self.confirm, options["yes"])

@@ -35,7 +35,8 @@ class Lab:
 
     def profile(self, *variants, **options):
         variants = variants or [self.variant(n, prompt_variant=n) for n in ("bare", "strategy")]
-        content = {"turns": 3, "rounds": 2, "profiles": list(variants), **options}
+        content = {"turns": 3, "rounds": 2, "seed": 0, "profiles": list(variants), **options}
+        content = {key: value for key, value in content.items() if value is not None}
         (self.folder / "trial.yaml").write_text(yaml.safe_dump(content))
         return "trial.yaml"
 

@@ -3,6 +3,7 @@
 import json
 from typing import Any
 
+from tournaments import deal_secrecy
 from tournaments.analysis import documents, reports
 from tournaments.analysis.tables import Report
 from tournaments.models import Run
@@ -19,9 +20,15 @@ CONTENT_TYPES = {
 FIGURES = ("svg", "pdf", "png")
 
 
+def about(run: Run) -> dict[str, Any]:
+    """Return what every report begins with. The seed is None until the run has finished."""
+    facts = {"run": run.pk, "label": run.label, "status": run.status, "cost": run.cost}
+    return facts | {"seed": deal_secrecy.shown_seed(run)}
+
+
 def whole_report(run: Run) -> dict[str, Any]:
-    about = {"run": run.pk, "label": run.label, "status": run.status, "cost": run.cost}
-    return about | {"breakdown": []} | reports.brought_up_to_date(run)
+    report = reports.brought_up_to_date(run)  # First, since it may correct the status.
+    return about(run) | {"breakdown": []} | report
 
 
 def render(report: Report, form: str) -> bytes:

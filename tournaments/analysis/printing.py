@@ -59,6 +59,7 @@ def _sections(report: Report) -> Iterator[str]:
         if repeats := report["scores"][-1].get("repeated_pairs"):
             yield f"{repeats} pairs of matches repeated an earlier pair, and narrow no interval."
     yield from _faults(report)
+    yield tables.seed_line(report)
     yield tables.headline(report)
 
 

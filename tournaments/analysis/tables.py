@@ -38,6 +38,10 @@ def headline(report: Report) -> str:
     return f"Score: {score['value']:{form}} ({interval(score, form)}), {score['meaning']}."
 
 
+def seed_line(report: Report) -> str:
+    return "" if report.get("seed") is None else f"Seed: {report['seed']}."
+
+
 def crash_heading(crash: Mapping[str, Any]) -> str:
     first, *others = crash["matches"]
     more = f" and {len(others)} more" if others else ""

@@ -3,6 +3,7 @@
 import hashlib
 import json
 import re
+import secrets
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from pathlib import Path
@@ -49,6 +50,11 @@ _KEYS_OF = {
         {"agent", "python", "params", "prompt", "legal_moves", "template", "system_prompt"},
     ),
 }
+
+
+def new_seed() -> int:
+    """Draw a seed that is too large to search for, and still exact in JavaScript."""
+    return secrets.randbits(53)
 
 
 def _game_ids(value: object) -> list[str]:
@@ -129,8 +135,8 @@ class Profile(Checked):
     games: Games = (AGE_UP,)
     bootstrap_samples: int = Field(default=1000, ge=1, le=100_000)
     bootstrap_seed: Seed = 42
-    seed: Seed = 0
-    """Decides the deals."""
+    seed: Seed = Field(default_factory=new_seed)
+    """Decides the deals. It is not shown until the run has finished."""
     budget_usd: float | None = Field(default=None, ge=0)
     concurrency: int = Field(default=8, ge=1, le=256)
     turn_seconds: int = Field(default=180, ge=1, le=86_400)

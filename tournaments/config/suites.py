@@ -41,7 +41,8 @@ class Suite(Checked):
     lineup: Lineup = "team"
     precision: float | None = Field(default=None, ge=1, le=1000)
     prompt: prompts.Format = "compact"
-    seed: Seed = 1
+    seed: Seed | None = None
+    """Without one, each run draws its own."""
     turn_seconds: int = Field(default=180, ge=1, le=86_400)
 
     @property
@@ -57,9 +58,8 @@ class Suite(Checked):
                 "A precision needs a suite whose opponents are the bots' levels, in core games "
                 "and as whole teams. Only those have measured ratings."
             )
-        terms = self.model_dump(
-            include={"games", "judges", "lineup", "precision", "seed", "turn_seconds"}
-        )
+        shared = {"games", "judges", "lineup", "precision", "seed", "turn_seconds"}
+        terms = self.model_dump(include=shared, exclude_none=True)
         players = [contestant, *(each.model_dump() for each in self.opponents)]
         more = {"rounds": self.size, "concurrency": concurrency, "profiles": players}
         return Profile.model_validate(terms | more)

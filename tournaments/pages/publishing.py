@@ -1,5 +1,6 @@
 """Who may see a run, and how much of it."""
 
+from collections.abc import Sequence
 from typing import Any
 
 from django.conf import settings
@@ -8,6 +9,7 @@ from django.db.models import QuerySet
 
 from matches.actions import forking
 from matches.models import Match, Visibility
+from tournaments import deal_secrecy
 from tournaments.models import Run
 
 _DEFAULT_SITE = "http://127.0.0.1:8000"
@@ -42,22 +44,40 @@ def may_be_published(run: Run) -> bool:
 
 @transaction.atomic
 def set_published(run: Run, published: bool) -> None:
-    """A match still being played stays private, so call this again once more have ended."""
+    """A match stays private until its deal has been played out, so call this again after more."""
     run.published = published and may_be_published(run)
     Run.objects.filter(pk=run.pk).update(published=run.published)
     matches = Match.objects.filter(fixture__run=run)
     if run.published:
-        matches.exclude(ended_at=None).update(visibility=Visibility.PUBLIC)
+        deal_secrecy.showable_matches(run).update(visibility=Visibility.PUBLIC)
     else:
         hidden = forking.hide_forks_of(matches.public())
         Run.objects.filter(fixtures__match__in=hidden).update(published=False)
         matches.update(visibility=Visibility.PRIVATE)
 
 
-def public_payload(kind: str, payload: object) -> object:
+def public_report(run: Run, report: dict[str, Any]) -> dict[str, Any]:
+    shown: dict[str, Any] = without_private_keys(report)
+    return shown if deal_secrecy.is_over(run) else deal_secrecy.without_examples(shown)
+
+
+def public_payloads(run: Run, events: Sequence[tuple[str, dict[str, Any]]]) -> list[object]:
+    """Return what a visitor may see of these events, each given as its kind and payload."""
+    in_matches = (payload["match_id"] for _, payload in events if payload.get("match_id"))
+    withheld = deal_secrecy.withheld_among(run, in_matches)
+    return [
+        deal_secrecy.without_texts(payload)
+        if payload.get("match_id") in withheld
+        else _public_payload(run, kind, payload)
+        for kind, payload in events
+    ]
+
+
+def _public_payload(run: Run, kind: str, payload: dict[str, Any]) -> object:
+    if kind == "ratings":
+        return public_report(run, payload)
     if kind == "failure":
-        fields = payload if isinstance(payload, dict) else {}
-        payload = {key: value for key, value in fields.items() if key in _PUBLIC_OF_A_FAILURE}
+        payload = {key: value for key, value in payload.items() if key in _PUBLIC_OF_A_FAILURE}
     return without_private_keys(payload)
 
 

@@ -20,9 +20,9 @@ from tournaments.analysis import exporting, formats, reports, tables
 from tournaments.models import Fixture, Run
 from tournaments.pages.publishing import (
     may_be_published,
+    public_report,
     set_published,
     visible_runs,
-    without_private_keys,
 )
 
 LISTED_RUNS = 20
@@ -62,7 +62,9 @@ def runs(request: HttpRequest) -> HttpResponse:
 @never_cache
 def run(request: HttpRequest, run_id: int) -> HttpResponse:
     run = get_object_or_404(visible_runs(staff=request.user.is_staff), pk=run_id)
-    report = reports.brought_up_to_date(run)
+    report = formats.whole_report(run)
+    if not request.user.is_staff:
+        report = public_report(run, report)
     unreviewed = list(working.unreviewed(exporting.matches_of(run)).values_list("pk", flat=True))
     tasks.ask_for(unreviewed[: tasks.BATCH])
     by_key = {table.key: table for table in tables.of_report(report)}
@@ -98,7 +100,7 @@ def report_file(request: HttpRequest, run_id: int, form: str) -> HttpResponse:
     run = get_object_or_404(visible_runs(staff=request.user.is_staff), pk=run_id)
     if form not in FILE_NAMES:
         raise Http404
-    report = without_private_keys(formats.whole_report(run))
+    report = public_report(run, formats.whole_report(run))
     if form in formats.FIGURES and (why := limits.FIGURES.refusal(limits.address_of(request))):
         return render(request, "429.html", {"why": why}, status=429)
     name = f"run-{run.pk}.{form.replace('latex', 'tex')}"

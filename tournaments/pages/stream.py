@@ -20,7 +20,7 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_GET
 
 from matches.runtime.hub import Update, hub
-from tournaments.pages.publishing import public_payload, visible_runs
+from tournaments.pages.publishing import public_payloads, visible_runs
 from tournaments.runner.logs import payload_text, records
 
 BATCH_EVENTS = 500
@@ -104,11 +104,12 @@ def _fetch(run_id: int, seq: int, staff: bool) -> _Batch:
         if run is None:
             return _Batch([], seq, live=False)
         live = run.is_live  # Before the events, or a run that ends in between would lose its last.
-        frames = []
-        for record in records(run.events.filter(seq__gte=seq)[:BATCH_EVENTS]):
-            if not staff:
-                payload = public_payload(record["kind"], json.loads(record["payload_json"]))
+        frames, found = [], list(records(run.events.filter(seq__gte=seq)[:BATCH_EVENTS]))
+        if not staff:
+            whole = [(record["kind"], json.loads(record["payload_json"])) for record in found]
+            for record, payload in zip(found, public_payloads(run, whole), strict=True):
                 record["payload_json"] = payload_text(payload)
+        for record in found:
             frames.append(f"id: {record['seq']}\ndata: {json.dumps(record)}\n\n")
             seq = record["seq"] + 1
         return _Batch(frames, seq, live)

@@ -1,7 +1,7 @@
 """Which matches a run plays. Nothing here depends on the variants' names or order."""
 
 import hashlib
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import combinations
 
 from arena_games import catalog
@@ -12,10 +12,11 @@ from tournaments.models import Fixture, RunKind
 from tournaments.runner.lineups import Deal, Lineup
 
 
-def fixtures(kind: str, profile: Profile) -> list[Fixture]:
+def fixtures(kind: str, profile: Profile, stored: Sequence[Fixture] = ()) -> list[Fixture]:
     """Unsaved, round by round. Every variant gets the same deals.
 
-    An adaptive suite has none yet, since each of its rounds depends on those before.
+    An adaptive suite has none yet, since each of its rounds depends on those before. A unit that
+    is among the `stored` fixtures keeps its deal, whatever the profile's seed now is.
     """
     if kind == RunKind.EVALUATE:
         return [] if profile.precision else suite(profile)
@@ -27,13 +28,17 @@ def fixtures(kind: str, profile: Profile) -> list[Fixture]:
     racing = kind in (RunKind.RACE, RunKind.SMOKE)
     if not racing and len(names) < 2:
         raise ProfileError("Ranking needs two profiles or more. Add one, such as `bot: random`.")
+    dealt = {(each.round, each.game, _pair_of(each)): each.seed for each in stored}
     made = []
     for number in range(1, 2 if racing else profile.rounds + 1):
         for game in games_of(profile):
             deal = Deal(game, seed_of(profile.seed, number, game.id), profile)
             opening = opening_moves(game) if profile.openings and not racing else 0
-            lineups = _alone(deal, names) if racing else _compared(deal, names)
-            made += _fixtures(deal, number, lineups, opening)
+            for pair, rivals in [("", names)] if racing else _units(deal, names):
+                seed = dealt.get((number, game.id, pair), deal.seed)
+                own = deal if seed == deal.seed else Deal(game, seed, profile)
+                lineups = _alone(own, rivals) if racing else _compared(own, rivals)
+                made += _fixtures(own, number, pair, lineups, opening)
     return made
 
 
@@ -43,7 +48,7 @@ def against(profile: Profile, number: int, game: Game, opponent: str) -> list[Fi
         raise ProfileError(f"{game.id} is played alone, with no opponent. Use `arena rank`.")
     deal = Deal(game, seed_of(profile.seed, number, game.id), profile)
     lineups = deal.against(profile.profiles[0].name, opponent)
-    return _fixtures(deal, number, (("", lineup) for lineup in lineups), 0)
+    return _fixtures(deal, number, "", lineups, 0)
 
 
 def games_of(profile: Profile) -> list[Game]:
@@ -61,6 +66,7 @@ def opening_moves(game: Game) -> int:
 
 
 def seed_of(run_seed: int, number: int, game: str) -> int:
+    """Return one deal's seed. It is a hash, so it gives away neither the run's nor the next."""
     digest = hashlib.sha256(f"{run_seed} {number} {game}".encode()).digest()
     return int.from_bytes(digest[:8]) >> 64 - SEED_BITS
 
@@ -77,23 +83,35 @@ def suite(profile: Profile) -> list[Fixture]:
 
 
 def _fixtures(
-    deal: Deal, number: int, lineups: Iterable[tuple[str, Lineup]], opening: int
+    deal: Deal, number: int, pair: str, lineups: Iterable[Lineup], opening: int
 ) -> list[Fixture]:
     shared = {"round": number, "game": deal.game.id, "seed": deal.seed, "opening_moves": opening}
-    return [
-        Fixture(unit=f"{deal.game.id} {deal.seed}{pair}", lineup=lineup, **shared)
-        for pair, lineup in lineups
-    ]
+    unit = f"{deal.game.id} {deal.seed}{pair}"
+    return [Fixture(unit=unit, lineup=lineup, **shared) for lineup in lineups]
 
 
-def _alone(deal: Deal, names: list[str]) -> Iterator[tuple[str, Lineup]]:
-    for name in names:
-        yield "", deal.among_fillers(name)[0]
+def _pair_of(fixture: Fixture) -> str:
+    return fixture.unit.removeprefix(f"{fixture.game} {fixture.seed}")
 
 
-def _compared(deal: Deal, names: list[str]) -> Iterator[tuple[str, Lineup]]:
-    if deal.game.seats == 1 or deal.is_mixed:
-        yield from (("", lineup) for name in names for lineup in deal.among_fillers(name))
+def _units(deal: Deal, names: list[str]) -> Iterator[tuple[str, list[str]]]:
+    """Yield the end of each unit's name, and the variants that are compared in it."""
+    if _is_played_apart(deal):
+        yield "", names
         return
     for (i, one), (j, other) in combinations(enumerate(names), 2):
-        yield from ((f" {i}-{j}", lineup) for lineup in deal.paired(one, other))
+        yield f" {i}-{j}", [one, other]
+
+
+def _is_played_apart(deal: Deal) -> bool:
+    return deal.game.seats == 1 or deal.is_mixed
+
+
+def _alone(deal: Deal, names: list[str]) -> list[Lineup]:
+    return [deal.among_fillers(name)[0] for name in names]
+
+
+def _compared(deal: Deal, names: list[str]) -> list[Lineup]:
+    if _is_played_apart(deal):
+        return [lineup for name in names for lineup in deal.among_fillers(name)]
+    return deal.paired(*names)

@@ -40,7 +40,7 @@ class Command(RunCommand):
         known = profiles.load(options["profile"]).cast if options["profile"] else ()
         prepare()
         position = options["match"], options["after"], options["times"]
-        return forks.plan(*position, seats, known, private=options["private"])
+        return forks.plan(*position, seats, known, private=options["private"], seed=options["seed"])
 
     def outcome(self, run: Run) -> dict[str, Any]:
         ids = sorted(run.fixtures.exclude(match=None).values_list("match", flat=True))

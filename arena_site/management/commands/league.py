@@ -49,7 +49,8 @@ class Command(RunCommand):
             # Going on must not lift the cap that stopped it.
             if options["budget_usd"] is None and (cap := run.profile["budget_usd"]) is not None:
                 options["budget_usd"] = max(0, cap - spent_by(run))
-        terms = {key: options[key] for key in ("rounds", "concurrency") if options[key] is not None}
+        keys = ("rounds", "concurrency", "seed")
+        terms = {key: options[key] for key in keys if options[key] is not None}
         games = [game for listed in options["games"] for game in listed.split(",") if game.strip()]
         changes = leagues.Changes(options["add"], games, terms, options["budget_usd"])
         return leagues.league(name, changes, partial(self.confirm, options["yes"]))

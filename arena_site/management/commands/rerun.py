@@ -20,6 +20,8 @@ class Command(RunCommand):
     def handle(self, *args: Any, **options: Any) -> None:
         if options["resume"]:
             raise CommandError("Resume a run with its own command, such as arena rank --resume.")
+        if options["seed"] is not None:
+            raise CommandError("A run is played again with its own seed. Drop --seed.")
         super().handle(*args, **options)
 
     def plan(self, options: dict[str, Any]) -> Plan:

@@ -13,4 +13,5 @@ class Command(RunCommand):
     def plan(self, options: dict[str, Any]) -> Plan:
         mocks = [{"name": f"mock-{bot}", "bot": bot} for bot in ("random", "reference")]
         terms = {"turns": 10, "scenarios": ["balanced"], "profiles": mocks}
+        terms["seed"] = 0  # Nobody is measured, and a check should give the same table each time.
         return Plan(self.kind, "smoke", Profile.model_validate(terms))

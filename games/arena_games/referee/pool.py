@@ -26,7 +26,7 @@ BOT_REFEREES = 4
 STUCK_SECONDS = 0.1
 STEP_SECONDS = 3.0
 LOAD_SECONDS = 30.0
-"""How long a game may sleep. One that spins meets its CPU limit, and load counts towards neither."""
+"""How long a game may sleep. One that spins meets its CPU limit. Load counts towards neither."""
 OTHER_MOVES_TRIED = 4
 """After a crash on a listed move. Each try may take as long as a step that hangs."""
 
