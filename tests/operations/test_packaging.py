@@ -22,7 +22,7 @@ import agents, arena_play
 
 assert agents.Runner and not importlib.util.find_spec("django")
 (result,) = arena_play.play(
-    lambda prompt: re.findall(r"Available Moves: '(\\[\\d\\])", prompt)[-1],
+    lambda prompt: re.findall(r"Valid moves: (\\[\\d\\])", prompt)[-1],
     "TicTacToe-v0", 1, model_name=sys.argv[1], model_token=sys.argv[2], server=sys.argv[3],
 )
 print(result.outcome)
