@@ -56,7 +56,7 @@ def get_reply(who: str | Endpoint | Program, turn: Turn) -> Completion:
             turn.budget or turns.DailyBudget(),
             may_retry=lambda _: turn.still_wanted(),
             may_pause=final,
-            whole_only=turn.budget is None,
+            whole_only=True,
         )
 
     *longer, shortest = _prompts(who, turn)

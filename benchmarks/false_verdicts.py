@@ -16,7 +16,7 @@ from arena_games.steps import Setup, view_for
 os.environ["DJANGO_SETTINGS_MODULE"] = "tests.settings"
 django.setup()
 
-from matches.models import Match  # noqa: E402
+from matches.models import Match, Status  # noqa: E402
 from tournaments.analysis import verdicts  # noqa: E402
 from tournaments.analysis.units import Played, distinct  # noqa: E402
 from tournaments.analysis.units import duels as duels_of  # noqa: E402
@@ -42,7 +42,7 @@ def play(fixture: Fixture, run: int, *, deterministic: bool) -> Played:
             rng = random.Random(f"{run} {fixture.lineup[seat]} {step.digest} {view} {noise}")
             reply = rng.choice(view["legal"])
         step = running.act(reply)
-    fixture.match = Match(digest=step.digest)
+    fixture.match = Match(digest=step.digest, status=Status.FINISHED)
     return fixture, dict(zip(fixture.lineup, step.rewards or (), strict=True))
 
 

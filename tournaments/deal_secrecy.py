@@ -6,7 +6,7 @@ Several matches share each deal, so a match that has ended still gives away one 
 from collections.abc import Iterable
 from typing import Any
 
-from matches.models import Match, Matches, Status, Visibility
+from matches.models import Match, Matches, Visibility
 from tournaments.models import Run, RunStatus
 
 _OF_ANY_MATCH = {"match_id", "game", "round", "seat", "move", "seconds", "reward"}
@@ -31,7 +31,7 @@ def showable_matches(run: Run) -> Matches:
     ended = Match.objects.filter(fixture__run=run).exclude(ended_at=None)
     if is_over(run):
         return ended
-    to_come = run.fixtures.exclude(match__status=Status.FINISHED).values("seed")
+    to_come = run.unplayed().values("seed")
     return ended.exclude(fixture__seed__in=to_come)
 
 

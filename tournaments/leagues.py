@@ -11,12 +11,14 @@ from agents.house import can_play, house_players
 from agents.models import Kind, Player
 from agents.names import name_key
 from arena_games import bots, catalog
+from arena_games.steps import JUDGE
 from matches.actions import ending
+from matches.models import Left
 from tournaments import actions
 from tournaments.actions import RunRefusedError
 from tournaments.config.profiles import MAX_CONTESTANTS, ContestantSettings, Profile, new_seed
 from tournaments.models import Fixture, Run, RunKind, RunStatus
-from tournaments.runner import contestants, judging, schedules
+from tournaments.runner import contestants, judging, schedules, versions
 from tournaments.runner.running import Runner
 
 GAMES = ("TicTacToe-v0", "ConnectFour-v0", "Nim-v0", "KuhnPoker-v0")
@@ -49,8 +51,14 @@ def league(name: str, changes: Changes, confirm: actions.Confirm) -> Iterator[Ru
         run.refresh_from_db()
         before = {"profile": run.profile, "setting": run.setting, "status": run.status}
         profile, run.setting, wanted = _grown(run, changes, contestants.spent_by(run))
+        run.setting["token_limits"] = versions.token_limits(run, profile)
         added = _reschedule(run, profile, wanted)
         with closing(Runner(run, profile, contestants.register(run, profile))) as runner:
+            runner.notes += [
+                f"The rules of {game} have changed, so this league keeps its results there and "
+                "plays it no more. A new league would play it under today's rules."
+                for game in sorted(versions.games_with_new_rules(run))
+            ]
             try:
                 actions.approve(runner, confirm)
             except BaseException:
@@ -96,8 +104,11 @@ def _grown(
     setting = run.setting | {"hosted": stored | hosted, "takes_all": takes_all}
     profile, setting = judging.with_judges(profile, setting)
     conflicted = judging.also_judging(profile)
+    outdated = versions.games_with_new_rules(run) if run.pk else set()
 
     def can_be_played(fixture: Fixture) -> bool:
+        if fixture.game in outdated:
+            return False
         game = catalog.games()[fixture.game]
         models = (present[name] for name in fixture.lineup if name in present)
         away = absent | (conflicted if game.judged else set())
@@ -144,10 +155,8 @@ def _reschedule(run: Run, profile: Profile, wanted: list[Fixture]) -> int:
 
     stored, keys = list(run.fixtures.select_related("match")), set(map(key, wanted))
     for fixture in stored:
-        if key(fixture) not in keys and not (fixture.match and fixture.match.ended):
-            if fixture.match:
-                ending.annul(fixture.match.pk, reason="A player left the league.")
-            Fixture.objects.filter(pk=fixture.pk).delete()
+        if key(fixture) not in keys and not fixture.has_result:
+            _give_up(run, fixture)
     had = set(map(key, stored))
     if missing := [fixture for fixture in wanted if key(fixture) not in had]:
         run.schedule(missing)
@@ -156,3 +165,16 @@ def _reschedule(run: Run, profile: Profile, wanted: list[Fixture]) -> int:
     run.profile = profile.model_dump(mode="json") | {"seed": seed}
     run.save(update_fields=["profile", "setting", "status"])
     return max((fixture.pk for fixture in stored), default=0) + 1
+
+
+def _give_up(run: Run, fixture: Fixture) -> None:
+    """Drop a fixture that cannot be played. A member whose endpoint held its match up loses it."""
+    if (match := fixture.match) and match.to_move is not None and match.to_move != JUDGE:
+        on_turn = fixture.lineup[match.to_move]
+        failures = run.events.filter(kind="failure", agent_id=on_turn, payload__match_id=match.pk)
+        if (last := failures.last()) and last.payload.get("over_budget") is False:
+            ending.forfeit_turn(match.pk, match.move_count, Left.FAILED)
+            return
+    if match:
+        ending.annul(match.pk, reason="A player left the league.")
+    Fixture.objects.filter(pk=fixture.pk).delete()

@@ -3,7 +3,7 @@ from typing import Any
 from django.db import models
 from django.utils import timezone
 
-from matches.models import Match
+from matches.models import Match, Status
 
 
 class RunKind(models.TextChoices):
@@ -19,7 +19,7 @@ class RunStatus(models.TextChoices):
     RUNNING = "running"
     FINISHED = "finished"
     INCOMPLETE = "incomplete"
-    """Interrupted, out of budget or let down by a provider. It can be resumed."""
+    """Some match that it should have played has no result. It can be resumed."""
 
 
 class Run(models.Model):
@@ -48,6 +48,13 @@ class Run(models.Model):
         for fixture in fixtures:
             fixture.run = self
         Fixture.objects.bulk_create(fixtures, batch_size=500)
+
+    def played(self) -> "models.QuerySet[Fixture]":
+        """Return the fixtures that have a result. A void match gives none."""
+        return self.fixtures.filter(match__status=Status.FINISHED)
+
+    def unplayed(self) -> "models.QuerySet[Fixture]":
+        return self.fixtures.exclude(match__status=Status.FINISHED)
 
     @property
     def variants(self) -> list[dict[str, Any]]:
@@ -84,6 +91,10 @@ class Fixture(models.Model):
 
     def __str__(self) -> str:
         return f"{self.game}, round {self.round}"
+
+    @property
+    def has_result(self) -> bool:
+        return self.match is not None and self.match.status == Status.FINISHED
 
 
 class Event(models.Model):

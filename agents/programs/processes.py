@@ -1,4 +1,4 @@
-"""Our side: the processes of one agent. Each plays one match at a time, so a crash costs one."""
+"""Our side: the processes of one agent. Each holds one seat of one match at a time."""
 
 import json
 import os
@@ -10,10 +10,10 @@ import sys
 import tempfile
 import threading
 import time
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Hashable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import Any
+from typing import Any, Protocol
 
 from agents.providers import redaction
 from arena_games.replies import MAX_REPLY_LENGTH
@@ -21,6 +21,8 @@ from arena_games.replies import MAX_REPLY_LENGTH
 LOAD_SECONDS = 600
 """For importing the agent's module, which may load a model. No turn's clock runs meanwhile."""
 EXIT_SECONDS = 2
+MOST_IDLE = 8
+"""With this many processes idle, a pool ends one of them before it starts another."""
 LONGEST_TRACEBACK = 4_000
 _CHILD = Path(__file__).with_name("child.py")
 _SECRET_NAME = re.compile("KEY|TOKEN|SECRET|PASSWORD|DATABASE_URL|REDIS_URL", re.IGNORECASE)
@@ -35,11 +37,32 @@ class AgentFailedError(Exception):
         self.timed_out = timed_out
 
 
+class AgentLoadError(AgentFailedError):
+    """The agent could not be loaded, or is not the version that it must be."""
+
+
+class Meter(Protocol):
+    """Hears of an agent's spending as it happens. If it raises, the agent's process is killed."""
+
+    def reserve(self, usd: float) -> None: ...
+
+    def report(self, usd: float) -> None: ...
+
+
 class AgentProcess:
     """It starts when it is first asked something, and again if it has died."""
 
-    def __init__(self, name: str, python: str | None, params: Mapping[str, Any]) -> None:
+    def __init__(
+        self,
+        name: str,
+        python: str | None,
+        params: Mapping[str, Any],
+        check_version: Callable[[str], None] = lambda _: None,
+    ) -> None:
         self.version = ""
+        self.reserves = False
+        """Whether its code calls `reserve`. It is known once the process has started."""
+        self._check_version = check_version
         self._name, self._python, self._params = name, python or sys.executable, params
         self._child: subprocess.Popen[bytes] | None = None
         self._reported: list[float] = []
@@ -65,22 +88,26 @@ class AgentProcess:
                 )
         except OSError as error:
             self._close_files()
-            raise AgentFailedError(f"Cannot run {self._python}: {error.strerror}.") from None
+            raise AgentLoadError(f"Cannot run {self._python}: {error.strerror}.") from None
         wanted = {"name": self._name, "params": self._params, "longest_reply": MAX_REPLY_LENGTH}
         try:
-            self.version = self._ask("load", wanted, LOAD_SECONDS)
-        except AgentFailedError:
+            loaded = self._ask("load", wanted, LOAD_SECONDS)
+            self._check_version(loaded["version"])
+        except AgentFailedError as error:
             self.close()
-            raise
+            raise AgentLoadError(str(error)) from None
+        self.version, self.reserves = loaded["version"], loaded["reserves"]
 
-    def act(self, turn: Mapping[str, Any], seconds: float) -> str:
+    def act(self, turn: Mapping[str, Any], seconds: float, meter: Meter | None = None) -> str:
         self.start()
-        return _storable(self._ask("act", turn, seconds))
+        return _storable(self._ask("act", turn, seconds, meter))
 
-    def end(self, results: list[dict[str, Any]], seconds: float) -> None:
-        """Tell each seat's agent how it did, and forget them all."""
+    def end(
+        self, result: Mapping[str, Any] | None, seconds: float, meter: Meter | None = None
+    ) -> None:
+        """Tell the agent how its seat did, if there is a result, and forget its instance."""
         if self._child:
-            self._ask("end", {"results": results}, seconds)
+            self._ask("end", {"result": result}, seconds, meter)
 
     def take_cost(self) -> float | None:
         """What it has reported since this was last called, if anything."""
@@ -103,13 +130,17 @@ class AgentProcess:
         for each in (self._lines, self._socket, self._last_words):
             each.close()
 
-    def _ask(self, method: str, arguments: Mapping[str, Any], seconds: float) -> Any:
+    def _ask(
+        self, method: str, arguments: Mapping[str, Any], seconds: float, meter: Meter | None = None
+    ) -> Any:
         deadline = time.monotonic() + seconds
         try:
             self._socket.settimeout(seconds)
             self._socket.sendall(json.dumps([method, arguments]).encode() + b"\n")
-            while "cost" in (answer := json.loads(self._lines.readline())):
-                self._reported.append(answer["cost"])
+            while (answer := json.loads(self._lines.readline())).keys() & {"cost", "reserve"}:
+                paused_at = time.monotonic()
+                self._account_for(answer, meter)
+                deadline += time.monotonic() - paused_at  # Waiting for money is not thinking.
                 self._socket.settimeout(max(0.001, deadline - time.monotonic()))
         except TimeoutError:
             raise self._failure(f"It gave no answer in {seconds:g} s.", timed_out=True) from None
@@ -118,6 +149,20 @@ class AgentProcess:
         if "error" in answer:
             raise AgentFailedError(answer["error"])
         return answer["result"]
+
+    def _account_for(self, message: Mapping[str, Any], meter: Meter | None) -> None:
+        if "cost" in message:
+            self._reported.append(message["cost"])
+        try:
+            if meter and "cost" in message:
+                meter.report(message["cost"])
+            elif meter:
+                meter.reserve(message["reserve"])
+        except BaseException:
+            self.close()  # It is waiting for our answer, and ends when there is none.
+            raise
+        if message.get("waits"):
+            self._socket.sendall(b"\n")
 
     def _failure(self, what: str, *, timed_out: bool = False) -> AgentFailedError:
         if (child := self._child) is None:
@@ -136,32 +181,61 @@ class AgentProcess:
 
 
 class AgentPool:
-    """A process is kept for the next match, so that what the module loads is loaded once."""
+    """Lends processes to seats. They are used again, so that a module is seldom loaded.
 
-    def __init__(self, name: str, python: str | None, params: Mapping[str, Any]) -> None:
-        self._settings = name, python, params
+    A process may remember all that it sees, so it never meets one deal from two places.
+    """
+
+    def __init__(
+        self, name: str, python: str | None, params: Mapping[str, Any], version: str = ""
+    ) -> None:
+        """Every process must load `version`, or else the version that the first one loaded."""
+        self._settings, self._version = (name, python, params), version
         self._idle: list[AgentProcess] = []
-        self._all: list[AgentProcess] = []
+        self._places: dict[AgentProcess, dict[Hashable, Hashable]] = {}
+        """For each process, the place from which it has met each deal."""
         self._lock = threading.Lock()
 
     @contextmanager
-    def lend(self) -> Iterator[AgentProcess]:
-        with self._lock:
-            if not self._idle:
-                self._all.append(AgentProcess(*self._settings))
-                self._idle.append(self._all[-1])
-            process = self._idle.pop()
+    def lend(self, deal: Hashable = None, place: Hashable = None) -> Iterator[AgentProcess]:
+        """Lend a process that has not met this deal, or only from this same place."""
+        process = self._take(deal, place)
         try:
             yield process
         finally:
             with suppress(AgentFailedError):
-                process.end([], EXIT_SECONDS)  # In case its match was left unfinished.
+                process.end(None, EXIT_SECONDS)  # In case its match was left unfinished.
             with self._lock:
                 self._idle.append(process)
 
     def close(self) -> None:
-        for process in self._all:
+        for process in list(self._places):
             process.close()
+
+    def _take(self, deal: Hashable, place: Hashable) -> AgentProcess:
+        spare = None
+        with self._lock:
+            fit = (p for p in reversed(self._idle) if self._places[p].get(deal, place) == place)
+            if process := next(fit, None):
+                self._idle.remove(process)
+            else:
+                process = AgentProcess(*self._settings, self._check_version)
+                if len(self._idle) >= MOST_IDLE:
+                    del self._places[spare := self._idle.pop(0)]
+            self._places.setdefault(process, {})[deal] = place
+        if spare:
+            spare.close()
+        return process
+
+    def _check_version(self, loaded: str) -> None:
+        with self._lock:
+            # Runs of release 0.2.0 stored only the first part, which is the digest of the module.
+            if self._version not in ("", loaded, loaded.partition("+")[0]):
+                raise AgentLoadError(
+                    f"Its code has changed since the run began: it was {self._version}, and is "
+                    f"now {loaded}. Put the earlier code back, or start a new run."
+                )
+            self._version = loaded
 
 
 def _storable(text: str) -> str:

@@ -44,6 +44,9 @@ class RunCommand(BaseCommand):
         parser.add_argument(
             "--seed", type=int, help="play this seed's deals (default: a new, secret one)"
         )
+        parser.add_argument(
+            "--max-turn-usd", type=float, help="the most that a Python agent's turn costs"
+        )
 
     def plan(self, options: dict[str, Any]) -> actions.Plan:
         raise NotImplementedError
@@ -78,11 +81,7 @@ class RunCommand(BaseCommand):
         self.show(formats.about(run) | {"log": str(log)} | self.outcome(run), options)
         self.say(f"Spent: {printing.usd(run.cost)}. Log: {log}")
         self.say(f"Tables and figures: arena report {run.pk}")
-        if run.status != RunStatus.FINISHED:
-            raise CommandError(
-                f"The run is incomplete. To go on: arena {run.kind} --resume {run.pk}",
-                returncode=INTERRUPTED if stop.is_set() else 1,
-            )
+        fail_if_incomplete(run, INTERRUPTED if stop.is_set() else 1)
 
     def show(self, report: dict[str, Any], options: dict[str, Any]) -> None:
         self.stdout.write(json.dumps(report) if options["json"] else printing.report_text(report))
@@ -91,9 +90,12 @@ class RunCommand(BaseCommand):
         print(text, file=sys.stderr, flush=True)
 
     def open(self, options: dict[str, Any]) -> AbstractContextManager[Runner]:
-        overrides = actions.Overrides(options["budget_usd"], options["seed"])
+        overrides = actions.Overrides(
+            options["budget_usd"], options["seed"], options["max_turn_usd"]
+        )
         if options["resume"]:
             prepare()
+            self.say("It goes on with the settings and templates that it began with.")
             return actions.resumed_run(self.kind, options["resume"], overrides)
         plan = self.plan(options)
         profile = overrides.applied_to(plan.profile.model_dump(mode="json"))
@@ -115,8 +117,7 @@ class RunCommand(BaseCommand):
         return sys.stdin.readline().strip().lower() in ("y", "yes")
 
     def _play(self, runner: Runner) -> None:
-        fixtures = runner.run.fixtures
-        done, to_play = fixtures.filter(match__ended_at__isnull=False).count(), runner.to_play()
+        done, to_play = runner.run.played().count(), runner.to_play()
         quiet = not sys.stderr.isatty()
         to_revise = [
             each.player.pk for each in runner.context.contestants.values() if each.endpoint
@@ -137,6 +138,15 @@ class RunCommand(BaseCommand):
                     bar.write(revised, file=sys.stderr)
 
             runner.play(progress)
+
+
+def fail_if_incomplete(run: Run, returncode: int = 1) -> None:
+    """End a command that has shown a run's results with a failure, unless the run has finished."""
+    if run.status != RunStatus.FINISHED:
+        go_on = "It is still being played."
+        if not run.is_live:
+            go_on = f"To go on: arena {run.kind} --resume {run.pk}"
+        raise CommandError(f"Run {run.pk} is incomplete. {go_on}", returncode=returncode)
 
 
 def _estimate(runner: Runner, fixtures: list[Fixture]) -> str:

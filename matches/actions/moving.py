@@ -147,7 +147,10 @@ def _settle_failure(match: Match, seat: Seat, error: GameBrokenError, forgiving:
     """Void the match, unless the game failed on an invalid move.
 
     That forfeits the seat instead, or a losing player could escape by sending such a move.
+    A run's match is left as it is, for the run to try the turn again.
     """
+    if not match.turn_seconds:
+        raise error
     if not (isinstance(error, InvalidMoveCrashError) and _can_forfeit(match, seat)):
         ending.abandon(match.pk, match.move_count, ending.GAME_FAILED, str(error))
         raise MoveRefusedError(ending.GAME_FAILED) from None

@@ -8,6 +8,7 @@ from contextlib import closing
 
 import pytest
 
+from agents.programs import processes
 from agents.programs.processes import AgentFailedError, AgentPool, AgentProcess
 
 TURN = {"prompt": "Move.", "messages": [], "invalid": None, "seat": 0, "number": 1}
@@ -105,11 +106,44 @@ def test_a_process_is_used_again_but_an_instance_is_not(agent):
     """)
     replies = []
     with closing(AgentPool("mine:Counter", None, {})) as pool:
-        for seats in ([0, 0, 1], [0]):
-            with pool.lend() as process:
-                replies += [process.act(TURN | {"seat": seat}, 20).split() for seat in seats]
+        for deal, turns in enumerate([2, 1, 1]):
+            with pool.lend(deal, place=deal % 2) as process:
+                replies += [process.act(TURN, 20).split() for _ in range(turns)]
 
     ((pid,), turns) = {int(pid) for pid, _ in replies}, [turns for _, turns in replies]
     assert turns == ["1", "2", "1", "1"]
     with pytest.raises(ProcessLookupError):
         os.kill(pid, 0)
+
+
+@pytest.mark.parametrize(
+    ("source", "reserves"),
+    [
+        ("def play(prompt): prompt.reserve(1)", True),
+        ("def pay(p): p.reserve(1)\ndef play(prompt): return [pay(prompt) for _ in 'ab']", True),
+        ("import paying\ndef play(prompt): paying.Wallet().pay(prompt)", True),
+        ("from paying import Wallet\nclass play(Wallet):\n def act(self, turn): pass", True),
+        ("import functools, paying\nplay = functools.partial(paying.Wallet().pay)", True),
+        ("import paying\ndef other(p): p.reserve(1)\ndef play(prompt): pass  # reserve", False),
+    ],
+)
+def test_whether_an_agent_reserves_is_known_before_it_runs(agent, tmp_path, source, reserves):
+    (tmp_path / "paying.py").write_text("class Wallet:\n def pay(self, turn): turn.reserve(1)")
+    process = agent(source)
+    process.start()
+
+    assert process.reserves == reserves
+
+
+def test_a_pool_keeps_few_idle_processes_however_often_one_deal_is_played(agent, monkeypatch):
+    monkeypatch.setattr(processes, "MOST_IDLE", 1)
+    agent("import os\ndef play(prompt): return str(os.getpid())")
+    with closing(AgentPool("mine:play", None, {})) as pool:
+        pids = []
+        for place in range(2):
+            with pool.lend("one deal", place) as process:
+                pids.append(int(process.act(TURN, 20)))
+
+        os.kill(pids[1], 0)
+        with pytest.raises(ProcessLookupError):
+            os.kill(pids[0], 0)

@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import sqlite3
 import subprocess
 from contextlib import closing
@@ -17,6 +18,11 @@ USAGE = {"prompt_tokens": 0, "completion_tokens": 100}
 DOLLAR_A_CALL = {"input_price": 0, "output_price": 10_000, "max_tokens": 100}
 
 
+def is_trial(request):
+    """Whether this is one of the calls with which a run tries a model before play."""
+    return re.search("one word: ready|The code word is", request["messages"][-1]["content"])
+
+
 class Lab:
     def __init__(self, folder, endpoint):
         self.folder, self.endpoint = folder, endpoint
@@ -29,6 +35,10 @@ class Lab:
         """Given advice it trains villagers, and otherwise it idles."""
         advised = len(request["messages"][0]["content"]) > 300
         return completion("[train food]" if advised else "[wait]", usage=USAGE)
+
+    def turns(self):
+        """The requests that were made in matches."""
+        return [request for request in self.endpoint.requests if not is_trial(request)]
 
     def variant(self, name, **options):
         return {"name": name, "model": "m", "base_url": self.endpoint.url, **options}

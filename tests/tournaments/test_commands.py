@@ -11,7 +11,7 @@ import time
 import pytest
 
 from tests.harness.endpoint import completion, thoughtful
-from tests.harness.lab import DOLLAR_A_CALL, logged
+from tests.harness.lab import DOLLAR_A_CALL, is_trial, logged
 from tests.harness.services import eventually
 from tests.harness.site import ROOT
 
@@ -93,7 +93,7 @@ def test_identical_units_count_once_and_seeded_openings_vary_them(lab):
     report = lab.run("rank", lab.profile(*twins, **terms), "--json")
     assert report["comparisons"][0]["units"] >= 8
     assert "seeded openings" in report["verdict"]
-    assert sum(row["turns"] for row in report["table"]) == len(lab.endpoint.requests) - 2
+    assert sum(row["turns"] for row in report["table"]) == len(lab.turns())
     openings = lab.query(
         "SELECT count(DISTINCT action) FROM matches_move JOIN tournaments_fixture USING (match_id) "
         "WHERE by_stand_in GROUP BY unit, number"
@@ -144,15 +144,13 @@ def test_the_cap_holds_under_concurrency_and_a_raised_one_lets_the_run_finish(la
     assert "Estimated cost: a $24.0000, b $24.0000" in lab.said
     assert "budget" in report["problems"][0]
 
-    assert lab.run("rank", "--resume", "1", "--budget-usd", "50", "--json")["cost"] == 50
+    assert lab.run("rank", "--resume", "1", "--budget-usd", "56", "--json")["cost"] == 56
 
 
 def test_a_providers_failure_is_reported_and_never_scored(lab):
     def flaky(request):
         advised = len(request["messages"][0]["content"]) > 300
-        return (
-            (403, "No more") if advised and len(lab.endpoint.requests) > 2 else lab.answer(request)
-        )
+        return (403, "No more") if advised and not is_trial(request) else lab.answer(request)
 
     lab.endpoint.answer = flaky
     report = lab.run("rank", lab.profile(), "--json", code=1)
@@ -169,7 +167,7 @@ def test_nothing_is_played_after_a_failed_trial_call_or_a_no(lab):
     _, said = lab.start("race", lab.profile(), stdin=terminal).communicate()
     os.close(keyboard), os.close(terminal)
     assert "Go on?" in said
-    assert len(lab.endpoint.requests) == 2
+    assert (len(lab.endpoint.requests), lab.turns()) == (8, [])
 
     lab.endpoint.answer = lambda _: (404, "No such model")
     lab.run("race", "trial.yaml", code=1)

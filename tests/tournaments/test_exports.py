@@ -40,7 +40,7 @@ def lines(text):
 
 def test_a_private_run_gives_examples_as_they_were_sent_and_its_results(played, lab):
     examples = lines(lab.run("export", "sft", "--run", "1", "--moves", "any"))
-    sent = [json.dumps(request["messages"]) for request in lab.endpoint.requests[2:]]
+    sent = [json.dumps(request["messages"]) for request in lab.turns()]
     assert Counter(json.dumps(each["messages"][:-1]) for each in examples) == Counter(sent)
     assert {each["messages"][-1]["role"] for each in examples} == {"assistant"}
     assert all(each["messages"][-1]["content"].startswith("Voil\u00e0 [") for each in examples)
@@ -69,7 +69,7 @@ def test_a_data_set_has_typed_tables_and_a_card(played, lab):
         JOIN '{folder}/matches.parquet' USING (match_id)
         WHERE NOT stand_in AND status = 'finished' ORDER BY match_id, move"""
     ).fetchall()
-    assert (len(first), first[0][1:]) == (len(lab.endpoint.requests) - 2, ("system", "Hmm.", 5))
+    assert (len(first), first[0][1:]) == (len(lab.turns()), ("system", "Hmm.", 5))
     assert first[0][0] == -1
     card = (folder / "README.md").read_text()
     files = [config["data_files"] for config in yaml.safe_load(card.split("---\n")[1])["configs"]]
@@ -96,7 +96,7 @@ def test_the_real_datasets_and_pyarrow_read_both(played, lab, tmp_path):
     offline = {"HF_HUB_OFFLINE": "1", "HF_HOME": str(tmp_path / "cache"), "PYTHONPATH": ""}
     python = installed(tmp_path / "env", "datasets") / "python"
     counts = run(python, "-c", READERS, cwd=tmp_path, env=os.environ | offline).split()
-    assert counts == [str(len(lab.endpoint.requests) - 2)] * 3
+    assert counts == [str(len(lab.turns()))] * 3
 
 
 def test_chess_is_exported_as_pgn(lab):

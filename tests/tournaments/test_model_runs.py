@@ -4,8 +4,8 @@ import json
 import re
 import time
 
-from tests.harness.endpoint import completion, thoughtful
-from tests.harness.lab import logged
+from tests.harness.endpoint import completion, thoughtful, with_context
+from tests.harness.lab import is_trial, logged
 
 NO_ROOM = (400, '{"error": {"message": "The maximum context length is 4096 tokens."}}')
 
@@ -13,7 +13,7 @@ NO_ROOM = (400, '{"error": {"message": "The maximum context length is 4096 token
 def test_the_cap_holds_when_reasoning_is_reported_apart_and_the_estimate_is_revised(lab):
     def answer(request):
         time.sleep(0.05)
-        thinking = 3000 if len(lab.endpoint.requests) > 1 else 0  # The trial needs no thought.
+        thinking = 0 if is_trial(request) else 3000  # The trial needs no thought.
         usage = {"prompt_tokens": 300, "completion_tokens": 5, "total_tokens": 305 + thinking}
         return completion("[wait]", usage=usage)
 
@@ -22,7 +22,7 @@ def test_the_cap_holds_when_reasoning_is_reported_apart_and_the_estimate_is_revi
     profile = lab.profile(variant, turns=20, budget_usd=0.10)
     report = lab.run("race", profile, "--json", code=1)
 
-    paid = 0.00035 + (len(lab.endpoint.requests) - 1) * 0.03035
+    paid = 4 * 0.00035 + len(lab.turns()) * 0.03035
     assert 0.05 < round(report["cost"], 6) == round(paid, 6) <= 0.10
     first = float(re.search(r"Estimated cost: a \$([\d.]+)\.", lab.said)[1])
 
@@ -36,7 +36,7 @@ def test_a_reported_cost_and_model_version_need_no_prices(lab):
     body = json.loads(completion("[wait]", usage={"cost": 0.25})[1]) | {"model": "m-2026"}
     lab.endpoint.answer = lambda _: (200, json.dumps(body))
     report = lab.run("race", lab.profile(lab.variant("a"), scenarios="balanced"), "--json")
-    assert (report["cost"], report["table"][0]["model_versions"]) == (1, ["m-2026"])
+    assert (report["cost"], report["table"][0]["model_versions"]) == (0.25 * (4 + 3), ["m-2026"])
 
 
 def test_a_settings_error_stops_a_run_at_its_trial_call(lab):
@@ -51,27 +51,40 @@ def test_a_settings_error_stops_a_run_at_its_trial_call(lab):
 
 
 def test_a_model_that_passes_only_its_trial_is_stopped_early(lab):
-    lab.endpoint.answer = lambda _: NO_ROOM if lab.endpoint.requests[1:] else completion("ready")
+    lab.endpoint.answer = lambda asked: completion("ready") if is_trial(asked) else NO_ROOM
     out = lab.run("evaluate", "--model", "m", "--base-url", lab.endpoint.url, code=1)
     assert "None of its first 20 prompts got an answer. HTTP 400" in out
     assert len(lab.endpoint.requests) < 40
 
 
 def test_an_endpoint_that_stays_down_is_given_up_and_not_tried_for_every_match(lab):
-    lab.endpoint.answer = lambda _: (503, "Down") if lab.endpoint.requests[1:] else completion("Hi")
+    lab.endpoint.answer = lambda asked: completion("Hi") if is_trial(asked) else (503, "Down")
     variants = lab.variant("a"), {"name": "b", "bot": "random"}
     profile = lab.profile(*variants, rounds=10, turn_seconds=4, concurrency=1)
     assert lab.run("rank", profile, "--json", code=1)["problems"] == ["a: HTTP 503: Down"]
     assert lab.query("SELECT count(*) FROM tournaments_event WHERE kind = 'failure'") == [(2,)]
 
 
-def test_a_trial_waits_out_a_rate_limit_and_truncation_is_reported(lab):
-    answers = [(429, '{"error": {"message": "Slow down."}}')]
-    usage = {"prompt_tokens": 2050, "completion_tokens": 4}
-    lab.endpoint.answer = lambda _: answers.pop() if answers else completion("[wait]", usage=usage)
+def test_a_trial_waits_out_a_rate_limit_and_refuses_a_context_that_is_too_small(lab):
+    answers, small = [(429, '{"error": {"message": "Slow down."}}')], with_context(1024)
+    lab.endpoint.answer = lambda asked: answers.pop() if answers else small(asked)
+    profile = lab.profile(lab.variant("a"), games=["TicTacToe", "SecretMafia"])
+    lab.run("race", profile, code=1)
+    needed = re.search(r"needs a context of ([\d,]+) tokens: its prompts in SecretMafia", lab.said)
+    assert lab.query("SELECT count(*) FROM matches_match") == [(0,)]
+
+    lab.endpoint.answer = with_context(int(needed[1].replace(",", "")))
+    assert lab.run("race", profile, "--json")["problems"] == []
+
+
+def test_a_prompt_that_is_truncated_during_a_run_is_not_played(lab):
+    small, large = with_context(2050), with_context(10**6)
+    lab.endpoint.answer = lambda asked: (large if is_trial(asked) else small)(asked)
     variant = lab.variant("a", system_prompt="Long. " * 5000)
-    out = lab.run("race", lab.profile(variant, scenarios="balanced"))
-    assert "a: 3 of its prompts were truncated" in out
+    out = lab.run("race", lab.profile(variant, scenarios="balanced"), code=1)
+
+    assert "a: The server seems to have truncated the prompt" in out
+    assert lab.query("SELECT status, move_count FROM matches_match") == [("live", 0)]
 
 
 def test_evaluate_names_its_suite_and_sends_its_prompt_and_settings(lab):
@@ -96,7 +109,7 @@ def test_the_log_holds_every_prompt_exactly(lab):
     report = lab.run("rank", lab.profile(*variants, games="TicTacToe", rounds=1), "--json")
 
     stored = logged(report["log"], "SELECT agent_id, messages_json FROM prompts")
-    sent = [json.dumps(request["messages"]) for request in lab.endpoint.requests[2:]]
+    sent = [json.dumps(request["messages"]) for request in lab.turns()]
     assert sorted(json.dumps(json.loads(text)) for _, text in stored) == sorted(sent)
     assert {name for name, text in stored if "champion" in text} == {"b"}
 
@@ -108,9 +121,10 @@ def test_the_log_holds_every_prompt_exactly(lab):
 
 
 def test_a_match_begun_under_older_rules_is_played_again_on_resuming(lab):
-    lab.endpoint.answer = lambda r: (401, "No") if lab.endpoint.requests[2:] else thoughtful(r)
+    lab.endpoint.answer = lambda r: (401, "No") if lab.turns()[1:] else thoughtful(r)
     lab.run("race", lab.profile(lab.variant("a"), games="Chess"), code=1)
     lab.query("UPDATE matches_match SET rules_version = 1")
+    lab.query("UPDATE matches_move SET messages = '[]'")  # Those rules gave another match.
     lab.endpoint.answer = thoughtful
     assert lab.run("race", "--resume", "1", "--json")["problems"] == []
     assert lab.query("SELECT status FROM matches_match ORDER BY id") == [("void",), ("finished",)]

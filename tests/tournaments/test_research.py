@@ -18,6 +18,7 @@ import os, time
 class Last:
     def act(self, turn):
         print("thinking aloud")
+        turn.reserve(1)
         turn.report_cost(1)
         return turn.legal_moves[-1] if turn.legal_moves else "[zzz 1]"
 

@@ -12,7 +12,7 @@ from agents.models import Call
 from arena_games.bots.lineups import points
 from matches.models import Move, Seat, SeatReview
 from tournaments.analysis.scores import wilson
-from tournaments.analysis.units import Played, distinct
+from tournaments.analysis.units import LOST, Played, distinct
 from tournaments.models import Run
 from tournaments.runner.contestants import players_of
 
@@ -30,9 +30,10 @@ class _Taken:
     unit: str
     game: str
     role: str
-    match_id: int
+    fixture_id: int
     points: float
     totals: Mapping[str, float]
+    has_result: bool = True
 
 
 def rows(run: Run, units: dict[str, list[Played]]) -> list[dict[str, Any]]:
@@ -64,20 +65,29 @@ def _scopes(own: list[_Taken]) -> Iterator[tuple[str, str, list[_Taken]]]:
 
 
 def _row(seats: list[_Taken], trials: set[str]) -> dict[str, Any]:
-    """Each game weighs the same, and within it each match, however many seats were taken."""
-    by_game: dict[str, dict[int, list[float]]] = defaultdict(lambda: defaultdict(list))
+    """Sum up some seats. The interval covers any outcome of the matches that have no result."""
     totals: dict[str, float] = defaultdict(int)
     for seat in seats:
-        by_game[seat.game][seat.match_id].append(seat.points)
         for name, amount in seat.totals.items():
             totals[name] += amount
-    score = fmean(fmean(map(fmean, matches.values())) for matches in by_game.values())
-    low, high = wilson(score, max(1, len(trials)))
+    low, _ = wilson(_score(seats, unfinished=0), max(1, len(trials)))
+    _, high = wilson(_score(seats, unfinished=1), max(1, len(trials)))
     return (
-        {"matches": sum(map(len, by_game.values())), "score": score, "low": low, "high": high}
+        {"matches": len({seat.fixture_id for seat in seats})}
+        | {"unfinished": len({seat.fixture_id for seat in seats if not seat.has_result})}
+        | {"score": _score(seats), "low": low, "high": high}
         | {name: totals.get(name, 0) for name in _SUMS}
         | {name: totals.get(name) for name in _AMOUNTS}
     )
+
+
+def _score(seats: list[_Taken], unfinished: float | None = None) -> float:
+    """Each game weighs the same, and within it each match, however many seats were taken."""
+    by_game: dict[str, dict[int, list[float]]] = defaultdict(lambda: defaultdict(list))
+    for seat in seats:
+        won = seat.points if seat.has_result or unfinished is None else unfinished
+        by_game[seat.game][seat.fixture_id].append(won)
+    return fmean(fmean(map(fmean, matches.values())) for matches in by_game.values())
 
 
 def _seats_taken(run: Run, units: dict[str, list[Played]]) -> dict[str, list[_Taken]]:
@@ -88,12 +98,17 @@ def _seats_taken(run: Run, units: dict[str, list[Played]]) -> dict[str, list[_Ta
     for unit, played in units.items():
         for fixture, ranked in played:
             table = seats[fixture.match_id or 0]
-            for seat, name in zip(table, fixture.lineup, strict=True):
-                if name in ranked:
-                    role = seat.role or f"Seat {seat.number}" * (len(table) > 1)
-                    own = {**totals[seat.match_id, seat.number], "forfeits": int(bool(seat.left))}
-                    won = _points(seat, table)
-                    taken[name].append(_Taken(unit, fixture.game, role, seat.match_id, won, own))
+            for number, name in enumerate(fixture.lineup):
+                if name not in ranked:
+                    continue
+                role, own, won = "", {}, float(ranked[name] != LOST)
+                if table:  # A match that never began has no seats.
+                    seat = table[number]
+                    role = seat.role or f"Seat {number}" * (len(table) > 1)
+                    own = {**totals[seat.match_id, number], "forfeits": int(bool(seat.left))}
+                    won = _points(seat, table) if fixture.has_result else won
+                place = unit, fixture.game, role, fixture.pk
+                taken[name].append(_Taken(*place, won, own, fixture.has_result))
     return taken
 
 

@@ -29,31 +29,36 @@ def markdown(report: Report) -> str:
 
 
 def csv(report: Report) -> str:
-    """One row for each variant, game and role, unrounded."""
+    """One row for each variant, game and role, unrounded. Each ends with the run's status."""
     rated = {(row["name"], "all", "all"): row for row in report.get("ratings", ())}
     if (score := report.get("score")) and score["unit"] == "elo":
         for row in ({"game": "all"} | score, *report["game_ratings"]):
             rated[report["evaluated"], row["game"], "all"] = row | {"rating": row["value"]}
-    rows = []
+    rows, status = [], "incomplete" if tables.incompleteness(report) else "finished"
     for row in report["breakdown"]:
         rating = rated.get((row["name"], row["game"], row["role"]), {})
-        rows.append(
-            [*(row[name] for name in CSV_COLUMNS), *map(rating.get, _RATING_COLUMNS.values())]
-        )
-    return as_csv([[*CSV_COLUMNS, *_RATING_COLUMNS], *rows]).decode()
+        cells = [*(row[name] for name in CSV_COLUMNS), *map(rating.get, _RATING_COLUMNS.values())]
+        rows.append([*cells, row.get("unfinished", 0), status])
+    headings = [*CSV_COLUMNS, *_RATING_COLUMNS, "unfinished", "status"]
+    only_status = [*[None] * (len(headings) - 1), status]
+    return as_csv([headings, *(rows or [only_status])]).decode()
 
 
 def latex(report: Report) -> str:
     """Tables for the `booktabs` package. Models' own replies are left out of them."""
-    shown = (table for table in tables.of_report(report) if table.key != "invalid")
+    shown = [table for table in tables.of_report(report) if table.key != "invalid"]
     blocks = ["% These tables need \\usepackage{booktabs}."]
+    if not shown:
+        blocks.append(tables.incompleteness(report))
     return "\n\n".join([*blocks, *(_latex_table(table, report) for table in shown)]) + "\n"
 
 
 def _markdown_blocks(report: Report) -> Iterator[str]:
     yield f"# {_plain(report['label'])}"
-    finished = "" if report["status"] == "finished" else " It is not finished."
-    yield _plain(f"Run {report['run']}. Cost: {tables.usd(report['cost'])}.{finished}")
+    cost = tables.usd(report["cost"])
+    yield _plain(f"Run {report['run']}. Cost: {cost}. {tables.seed_line(report)}")
+    if incomplete := tables.incompleteness(report):
+        yield f"**{incomplete}**"
     yield _plain(tables.headline(report))
     for table in tables.of_report(report):
         sides = ["---" if n < table.labels else "---:" for n in range(len(table.headings))]
@@ -81,7 +86,8 @@ def _latex_table(table: Table, report: Report) -> str:
     def line(cells: list[str]) -> str:
         return f"    {' & '.join(map(text, cells))} \\\\"
 
-    caption = f"{table.title}. {tables.headline(report) * (table.key == 'overall')} {table.note}"
+    headline = tables.headline(report) if table.key == "overall" else ""
+    caption = f"{table.title}. {tables.incompleteness(report)} {headline} {table.note}"
     return "\n".join(
         [
             r"\begin{table}[t]",

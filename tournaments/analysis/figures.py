@@ -1,6 +1,7 @@
 """A report's figure, for print: its marks differ in shape as well as in colour."""
 
 import io
+import textwrap
 import threading
 import warnings
 from collections.abc import Sequence
@@ -22,6 +23,7 @@ WIDTH = 6.5
 MOST_VARIANTS = 8
 MOST_GAMES = 24
 _LONGEST_NAME = 32
+_LONGEST_LINE = 90
 _COLOURS = ("#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9", "#000000", "#777777")
 """Okabe and Ito's, which colour-blind readers can tell apart."""
 _STYLE: Any = {
@@ -68,7 +70,11 @@ def _figure(report: Report) -> Figure:
         heights["ratings"] = 0.8 + 0.2 * len(ratings)
     if len(priced) > 1 and any(row["cost"] for row in priced):
         heights["costs"] = 2.2
-    figure = Figure(figsize=(WIDTH, sum(heights.values()) + 0.4), layout="constrained")
+    notice = textwrap.wrap(tables.incompleteness(report), _LONGEST_LINE)
+    height = sum(heights.values()) + 0.4 + 0.15 * len(notice)
+    figure = Figure(figsize=(WIDTH, height), layout="constrained")
+    if notice:
+        figure.supxlabel("\n".join(notice), fontsize=8, fontweight="bold")
     axes = figure.subplot_mosaic([[key] for key in heights], height_ratios=[*heights.values()])
     marks = _draw_scores(axes["scores"], rows, groups, looks)
     if len(overall) > len(names) or len(games) > MOST_GAMES:

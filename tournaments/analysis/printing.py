@@ -60,6 +60,7 @@ def _sections(report: Report) -> Iterator[str]:
             yield f"{repeats} pairs of matches repeated an earlier pair, and narrow no interval."
     yield from _faults(report)
     yield tables.seed_line(report)
+    yield tables.incompleteness(report)
     yield tables.headline(report)
 
 

@@ -1,24 +1,37 @@
-"""What a run's finished matches say."""
+"""What a run's matches say."""
 
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from statistics import fmean
 from typing import Any
 
 from django.db.models import Count, F, Q, Sum
+from pydantic import ValidationError
 
 from agents.models import Call
 from agents.names import name_key
-from matches.models import Move
+from matches.models import Move, Status
 from tournaments.analysis import breakdown, faults, scores, verdicts
-from tournaments.analysis.units import Played, distinct, duels, whole_units
+from tournaments.analysis.units import (
+    Played,
+    count_unfinished,
+    counted_units,
+    distinct,
+    duels,
+    whole_units,
+)
 from tournaments.config.profiles import Profile
-from tournaments.models import Fixture, Run, RunKind
+from tournaments.models import Fixture, Run, RunKind, RunStatus
 from tournaments.runner.contestants import player_name, players_of
 
 
-def report(run: Run, profile: Profile, *, stopped_early: bool = False) -> dict[str, Any]:
-    units, names = whole_units(run), profile.names
+def report(
+    run: Run, profile: Profile, *, stopped_early: bool = False, live: bool = False
+) -> dict[str, Any]:
+    """Return the run's results. A `live` report leaves out the units that are being played."""
+    units, names = whole_units(run) if live else counted_units(run), profile.names
     found: dict[str, Any] = {"table": _table(run, profile, units)} | _details(run, units)
+    found["progress"] = _progress([run], count_unfinished(units))
     if run.kind in (RunKind.RANK, RunKind.LEAGUE):
         found |= verdicts.analyse(
             duels(distinct(units)),
@@ -48,11 +61,37 @@ def _details(run: Run, units: dict[str, list[Played]]) -> dict[str, Any]:
 
 
 def brought_up_to_date(run: Run) -> dict[str, Any]:
-    """The stored report, with the reviews that have been made since."""
-    if not run.is_live and run.report.get("reviewed") != _reviewed(run):
-        run.report = run.report | _details(run, whole_units(run))
-        Run.objects.filter(pk=run.pk, seen_at=run.seen_at).update(report=run.report)
+    """Return the stored report, with the reviews and the voids that have come since."""
+    if run.is_live:
+        return dict(run.report)
+    before = run.status, run.report
+    if run.status == RunStatus.FINISHED and run.fixtures.filter(match__status=Status.VOID).exists():
+        run.status = RunStatus.INCOMPLETE
+    if run.status != RunStatus.FINISHED and _is_stale(run):
+        with suppress(ValidationError):  # One of its games has been removed.
+            run.report = run.report | report(run, Profile.model_validate(run.profile))
+    if run.report.get("reviewed") != _reviewed(run):
+        run.report = run.report | _details(run, counted_units(run))
+    if (run.status, run.report) != before:
+        unchanged = Run.objects.filter(pk=run.pk, seen_at=run.seen_at, status=before[0])
+        unchanged.update(status=run.status, report=run.report)
     return dict(run.report)
+
+
+def _is_stale(run: Run) -> bool:
+    """Return whether its report leaves matches out, as a killed run's or an old one's does."""
+    return bool(
+        run.report.get("progress") != _progress([run], count_unfinished(counted_units(run)))
+    )
+
+
+def _progress(runs: Sequence[Run], unfinished: int) -> dict[str, int]:
+    """Count the matches. The `unfinished` ones have no result, and count in the scores as lost."""
+    return {
+        "scheduled": sum(run.fixtures.count() for run in runs),
+        "finished": sum(run.played().count() for run in runs),
+        "unfinished": unfinished,
+    }
 
 
 def _reviewed(run: Run) -> int:
@@ -69,17 +108,26 @@ def provider_troubles(run: Run, profile: Profile) -> list[str]:
             if first := noticed.filter(truncated=truncated).first():
                 count = noticed.filter(truncated=truncated).count()
                 found.append(f"{contestant.name}: {count} of its prompts {what}. {first.notice}")
+        answered = calls.exclude(model_version="").values_list("model_version", flat=True)
+        versions = sorted(set(answered))
+        # An agent's version may have gained a part for its other modules since release 0.2.0.
+        versions = [one for one in versions if not any(v.startswith(f"{one}+") for v in versions)]
+        if len(versions) > 1:
+            found.append(f"{contestant.name} played as several versions: {', '.join(versions)}.")
     return found
 
 
 def pooled(runs: Sequence[Run], profile: Profile) -> dict[str, Any]:
     """Runs that share a seed share their deals, and those fall into one unit."""
     names = profile.names
-    of_runs = [whole_units(run) for run in runs]
+    of_runs = [counted_units(run) for run in runs]
     numbered = {f"{n} {unit}": own[unit] for n, own in enumerate(of_runs) for unit in own}
     kept = distinct(numbered).values()
     everything = [duel for played in kept for duel in duels({played[0][0].unit: played})]
     found = verdicts.analyse(everything, names, profile.bootstrap_samples, profile.bootstrap_seed)
+    is_complete = all(run.status == RunStatus.FINISHED for run in runs)
+    found["status"] = RunStatus.FINISHED if is_complete else RunStatus.INCOMPLETE
+    found["progress"] = _progress(runs, count_unfinished(numbered))
     return found | _about_units(found["verdict"], of_runs, len(kept))
 
 
@@ -127,6 +175,7 @@ def _table(run: Run, profile: Profile, units: dict[str, list[Played]]) -> list[d
             {
                 "name": contestant.name,
                 "matches": len(own),
+                "unfinished": sum(not fixture.has_result for fixture, _ in own),
                 "score": fmean(reward for _, reward in own) if own else None,
                 "turns": sum(count for count, _ in made),
                 "invalid_moves": sum(bad for _, bad in made),
@@ -136,7 +185,7 @@ def _table(run: Run, profile: Profile, units: dict[str, list[Played]]) -> list[d
                     for name, version in reported
                     if name == player_name(run, contestant.name)
                 ],
-                "summary": _median_ending(own),
+                "summary": _median_ending([each for each in own if each[0].has_result]),
             }
         )
     return sorted(rows, key=lambda row: (row["score"] is None, -(row["score"] or 0), row["name"]))

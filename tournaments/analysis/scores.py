@@ -8,14 +8,27 @@ from typing import Any
 from arena_games.bots import ratings
 from leaderboard.maths.skill import Z_95
 from tournaments.analysis import levels
-from tournaments.analysis.units import Played, distinct, duels
+from tournaments.analysis.units import Played, Units, at_best, count_unfinished, distinct, duels
 from tournaments.config.profiles import Profile
-
-Units = dict[str, list[Played]]
 
 
 def of_suite(units: Units, profile: Profile, *, rated: bool) -> dict[str, Any]:
-    """`rated` says that its opponents are levels with known ratings."""
+    """Return a suite's scores. `rated` says that its opponents are levels with known ratings.
+
+    Matches with no result count as lost. Each interval then reaches as high as if they had been
+    won, and the score's `at_most` is the value that it would then have.
+    """
+    found = _scored(units, profile, rated=rated)
+    if count_unfinished(units):
+        best = _scored(at_best(units, profile.names[0]), profile, rated=rated)
+        found["score"] |= {"high": best["score"]["high"], "at_most": best["score"]["value"]}
+        for key in ("scores", "game_ratings"):
+            for row, at_most in zip(found.get(key, ()), best.get(key, ()), strict=True):
+                row["high"] = at_most["high"]
+    return found
+
+
+def _scored(units: Units, profile: Profile, *, rated: bool) -> dict[str, Any]:
     shares = _shares(units, profile.names[0])
     if not shares:
         return {"scores": [], "score": None}

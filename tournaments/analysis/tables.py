@@ -35,7 +35,27 @@ def headline(report: Report) -> str:
     if not (score := report.get("score")):
         return str(report.get("verdict", ""))
     form = ".0%" if score["unit"] == "share" else "z.0f"
-    return f"Score: {score['value']:{form}} ({interval(score, form)}), {score['meaning']}."
+    line = f"Score: {score['value']:{form}} ({interval(score, form)}), {score['meaning']}."
+    if "at_most" in score:
+        line += f" Had it won its unfinished matches, it would be {score['at_most']:{form}}."
+    return line
+
+
+def incompleteness(report: Report) -> str:
+    """Return what every format says of a run that has not finished, and otherwise nothing."""
+    if report.get("status", "finished") == "finished":
+        return ""
+    if not (progress := report.get("progress")):
+        return "This run is incomplete."
+    finished, scheduled = progress["finished"], progress["scheduled"]
+    text = f"This run is incomplete: {finished:,} of {scheduled:,} matches have a result."
+    if unfinished := progress["unfinished"]:
+        loser = "" if report.get("evaluated") else " by whoever held them up"
+        text += (
+            f" The unfinished matches of deals that were begun, {unfinished:,} in all, count as "
+            f"lost{loser}. The intervals allow for any outcome of them."
+        )
+    return text
 
 
 def seed_line(report: Report) -> str:
@@ -123,6 +143,8 @@ def _scores(
         "Matches": [f"{row['matches']:,}" for row in rows],
         "Invalid": [_rate(row["invalid_moves"], row["turns"]) for row in rows],
     }
+    if any(row.get("unfinished") for row in rows):
+        columns["Unfinished"] = [f"{row['unfinished']:,}" for row in rows]
     if any(row["reviewed_moves"] for row in rows):
         columns["Blunders"] = [_rate(row["blunders"], row["reviewed_moves"]) for row in rows]
     if any(row["forfeits"] for row in rows):

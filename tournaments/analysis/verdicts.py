@@ -36,6 +36,8 @@ class Duel:
     second: str
     score: float
     """The first's: 1, 0.5 or 0."""
+    decided: bool = True
+    """False if a match of it has no result. Its score then counts that match as a forfeit."""
 
     def __post_init__(self) -> None:
         if self.score not in (0, 0.5, 1):
@@ -53,27 +55,38 @@ def analyse(
     """`sequential` says that the run was allowed to stop early, and `stopped_early` that it did.
 
     Ratings are in natural-log units. A comparison's `first` is the one ahead in it, and its
-    `adjusted` allows for early stopping too, so it is always held against ALPHA.
+    `adjusted` allows for early stopping too, so it is always held against ALPHA. Intervals and
+    comparisons hold however the undecided duels would have ended.
     """
-    names = sorted(names)
-    wins = _tally(duels, names)
+    names, duels = sorted(names), list(duels)
+    wins, undecided = _tally(duels, names), _tally(duels, names, only_undecided=True)
     ratings = _ratings(wins, names, samples, seed)
+    _widen(ratings, wins.sum(axis=0), undecided.sum(axis=0), names)
     order = [names.index(row["name"]) for row in ratings]
     names, wins = [names[index] for index in order], wins[:, order][:, :, order]
+    undecided = undecided[:, order][:, :, order]
     share = SEQUENTIAL_SHARE if sequential or stopped_early else 1
-    comparisons = _compare(wins, names, stopped_early, share)
+    comparisons = _compare(wins, undecided, names, stopped_early, share)
+    verdict = _verdict(comparisons, names, stopped_early, share)
+    if undecided.any():
+        forfeited = _compare(wins, 0 * undecided, names, stopped_early, share)
+        if _shown(forfeited) - _shown(comparisons):
+            verdict += " If the unfinished matches are forfeited: "
+            verdict += _verdict(forfeited, names, stopped_early, share)
     return {
         "ratings": ratings,
         "names": names,
         "wins": wins.sum(axis=0).tolist(),
         "comparisons": comparisons,
-        "verdict": _verdict(comparisons, names, stopped_early, share),
+        "verdict": verdict,
     }
 
 
 def settled(duels: Iterable[Duel], names: Sequence[str]) -> bool:
     """Whether one variant has beaten every other. It may be asked after every round."""
-    comparisons = _compare(_tally(duels, names), names, True, SEQUENTIAL_SHARE)
+    duels = list(duels)
+    wins, undecided = _tally(duels, names), _tally(duels, names, only_undecided=True)
+    comparisons = _compare(wins, undecided, names, True, SEQUENTIAL_SHARE)
     return _champion(comparisons, names) is not None
 
 
@@ -112,15 +125,16 @@ def holm(ps: Sequence[float]) -> list[float]:
     return adjusted
 
 
-def _tally(duels: Iterable[Duel], names: Sequence[str]) -> Floats:
+def _tally(duels: Iterable[Duel], names: Sequence[str], *, only_undecided: bool = False) -> Floats:
     """What each variant scored against each other one, by unit, in the units' sorted order."""
     index, size = {name: place for place, name in enumerate(names)}, len(names)
     units: dict[str, Floats] = defaultdict(lambda: np.zeros((size, size)))
     for duel in duels:
         if duel.first != duel.second:
             first, second = index[duel.first], index[duel.second]
-            units[duel.unit][first, second] += duel.score
-            units[duel.unit][second, first] += 1 - duel.score
+            weight = not (only_undecided and duel.decided)
+            units[duel.unit][first, second] += weight * duel.score
+            units[duel.unit][second, first] += weight * (1 - duel.score)
     return np.array([units[unit] for unit in sorted(units)]).reshape(len(units), size, size)
 
 
@@ -152,6 +166,23 @@ def _ratings(wins: Floats, names: Sequence[str], samples: int, seed: int) -> lis
     ]
 
 
+def _widen(
+    ratings: list[dict[str, Any]], wins: Floats, undecided: Floats, names: Sequence[str]
+) -> None:
+    """Stretch each interval by as much as losing or winning its undecided duels would move it."""
+    for row in ratings:
+        own = names.index(row["name"])
+        if not (undecided[own].any() or undecided[:, own].any()):
+            continue
+        worst, best = wins.copy(), wins.copy()
+        worst[own] -= undecided[own]
+        worst[:, own] += undecided[own]
+        best[:, own] -= undecided[:, own]
+        best[own] += undecided[:, own]
+        for end, table in (("low", worst), ("high", best)):
+            row[end] = round(row[end] + float(_fit(table).rating[own]) - row["rating"], DECIMALS)
+
+
 def _bootstrap(wins: Floats, samples: int, seed: int) -> Floats:
     """The percentile method of Efron (1981), "Nonparametric standard errors and confidence
     intervals"."""
@@ -168,17 +199,23 @@ def _bootstrap(wins: Floats, samples: int, seed: int) -> Floats:
 
 
 def _compare(
-    wins: Floats, names: Sequence[str], anytime: bool, share: float
+    wins: Floats, undecided: Floats, names: Sequence[str], anytime: bool, share: float
 ) -> list[dict[str, Any]]:
+    """Test each pair, with all of its undecided duels given to the one that is behind."""
     rows: list[dict[str, Any]] = []
+    decided = wins - undecided
     for first, second in combinations(range(len(names)), 2):
-        if wins[:, first, second].sum() < wins[:, second, first].sum():
+        if decided[:, first, second].sum() < decided[:, second, first].sum():
             first, second = second, first
-        won, lost = wins[:, first, second], wins[:, second, first]
+        in_doubt = undecided[:, first, second] + undecided[:, second, first]
+        won, lost = decided[:, first, second], decided[:, second, first] + in_doubt
         met = won + lost > 0
         nets, played = (won - lost)[met], (won + lost)[met]
         p = betting(nets / played) if anytime else sign_flip(map(round, nets.tolist()))
-        if anytime and (nets / played).sum() < 0:
+        lead = (nets / played).sum() if anytime else nets.sum()
+        if lead < 0 and in_doubt.any():
+            p = 1.0
+        elif lead < 0:
             # The bets weigh units alike, so they can favour the side with fewer wins in all.
             first, second = second, first
         rows.append({"first": names[first], "second": names[second], "units": len(nets), "p": p})
@@ -186,6 +223,10 @@ def _compare(
         row["adjusted"] = min(1.0, adjusted / share)
         row["significant"] = row["adjusted"] <= ALPHA
     return rows
+
+
+def _shown(comparisons: list[dict[str, Any]]) -> set[tuple[str, str]]:
+    return {(row["first"], row["second"]) for row in comparisons if row["significant"]}
 
 
 def _champion(comparisons: list[dict[str, Any]], names: Sequence[str]) -> str | None:

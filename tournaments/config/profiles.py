@@ -43,11 +43,12 @@ Seed = Annotated[int, Field(ge=0, lt=2**63)]
 Fault = tuple[Place, str]
 T = TypeVar("T")
 _AGENT_NAME = re.compile(r"[^\W\d]\w*(\.[^\W\d]\w*)*:[^\W\d]\w*(\.[^\W\d]\w*)*")
+_AGENTS_ONLY = ("python", "max_turn_usd")
 _KEYS_OF = {
     "bot": ("a bot calls no model", {"bot"}),
     "agent": (
         "an agent calls its own models",
-        {"agent", "python", "params", "prompt", "legal_moves", "template", "system_prompt"},
+        {"agent", *_AGENTS_ONLY, "params", "prompt", "legal_moves", "template", "system_prompt"},
     ),
 }
 
@@ -88,6 +89,8 @@ class ContestantSettings(ModelSettings):
     agent: str | None = Field(default=None, max_length=200)
     python: str | None = Field(default=None, max_length=1000, pattern=r"^[^\x00]+$")
     """The interpreter that runs the agent, if not our own."""
+    max_turn_usd: float | None = Field(default=None, ge=0, le=10**6)
+    """The most that one of the agent's turns costs, unless it reserves more."""
 
     @property
     def fingerprint(self) -> str:
@@ -231,8 +234,8 @@ def _contestant_faults(data: dict[str, Any]) -> Iterator[Fault]:
             yield (), f"{why}. Remove {kind}, or {', '.join(others)}."
         elif kind == "bot" and str(data.get("prompt_variant", "bare")).casefold() != "bare":
             yield (), f"{why}. Remove bot, or prompt_variant."
-    elif "python" in given:
-        yield ("python",), "only an agent has one. Remove it, or add agent."
+    elif misplaced := [key for key in _AGENTS_ONLY if key in given]:
+        yield (misplaced[0],), "only an agent has one. Remove it, or add agent."
     elif not str(data.get("model") or "").strip():
         yield (), "needs a model, an agent (module:name), or a bot (random or reference)."
     elif not (data.get("base_url") or data.get("provider")):

@@ -17,7 +17,7 @@ from leaderboard.pages.axes import Axis
 from matches.models import Status, Visibility
 from matches.reviews import tasks, working
 from tournaments.analysis import exporting, formats, reports, tables
-from tournaments.models import Fixture, Run
+from tournaments.models import Fixture, Run, RunStatus
 from tournaments.pages.publishing import (
     may_be_published,
     public_report,
@@ -54,6 +54,9 @@ class Plot:
 @never_cache
 def runs(request: HttpRequest) -> HttpResponse:
     listed = visible_runs(staff=request.user.is_staff).defer("profile").order_by("-id")
+    with_voids = Run.objects.filter(status=RunStatus.FINISHED, fixtures__match__status=Status.VOID)
+    for each in with_voids.filter(pk__in=listed).distinct():
+        reports.brought_up_to_date(each)  # It is marked as incomplete, and so is found only once.
     page = Paginator(listed, LISTED_RUNS).get_page(request.GET.get("page"))
     context = {"page": page, "live": any(each.is_live for each in page)}
     return render(request, "tournaments/runs.html", context)
@@ -74,6 +77,7 @@ def run(request: HttpRequest, run_id: int) -> HttpResponse:
         "run": run,
         "report": report,
         "headline": tables.headline(report),
+        "incompleteness": tables.incompleteness(report),
         "overall": by_key.pop("overall", None),
         "tables": [table for key, table in by_key.items() if "ratings" not in key],
         "unreviewed": len(unreviewed),

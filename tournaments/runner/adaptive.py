@@ -13,7 +13,7 @@ def rounds(run: Run, profile: Profile) -> Iterator[list[Fixture]]:
     """Play each round before asking for the next."""
     for number in range(1, profile.rounds + 1):
         if not run.fixtures.filter(round=number).exists():
-            seen = scores.deals_by_game(units.whole_units(run), profile)
+            seen = scores.deals_by_game(units.counted_units(run), profile)
             if levels.is_precise(seen, profile.precision or 0):
                 return
             run.schedule(_next_round(profile, number, seen))

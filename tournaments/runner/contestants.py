@@ -76,12 +76,22 @@ def register(run: Run, profile: Profile) -> dict[str, Contestant]:
         player = _player(player_name(run, each.name), each)
         if each.model:
             key = _stored_key(run, each)
-            endpoint = _endpoint(each, player, profile, _key_of(each) if key is None else key)
+            usual = default_token_limit(profile.budget_usd)
+            limit = run.setting.get("token_limits", {}).get(each.name, usual)
+            endpoint = _endpoint(each, player, limit, _key_of(each) if key is None else key)
             contestants[each.name] = Contestant(each, player, endpoint)
-        else:
-            processes = AgentPool(each.agent, each.python, each.params) if each.agent else None
+        elif each.agent:
+            played_as = player.calls.exclude(model_version="").order_by("id").last()
+            version = played_as.model_version if played_as else ""
+            processes = AgentPool(each.agent, each.python, each.params, version)
             contestants[each.name] = Contestant(each, player, processes=processes)
+        else:
+            contestants[each.name] = Contestant(each, player)
     return contestants
+
+
+def default_token_limit(cap: float | None) -> int | None:
+    return None if cap is None else TOKEN_LIMIT_UNDER_A_BUDGET
 
 
 def settings_of(model: Player) -> ContestantSettings:
@@ -118,11 +128,11 @@ def _key_of(contestant: ContestantSettings) -> str:
 
 
 def _endpoint(
-    contestant: ContestantSettings, player: Player, profile: Profile, sealed_key: str
+    contestant: ContestantSettings, player: Player, default_limit: int | None, sealed_key: str
 ) -> Endpoint:
     endpoint = Endpoint(player=player, sealed_key=sealed_key)
     endpoint.take(contestant)
     endpoint.system_prompt = contestant.system_prompt or DEFAULT_SYSTEM_PROMPT
-    if profile.budget_usd is not None and contestant.token_limit is None:
-        endpoint.token_limit = TOKEN_LIMIT_UNDER_A_BUDGET
+    if default_limit is not None and contestant.token_limit is None:
+        endpoint.token_limit = default_limit
     return endpoint

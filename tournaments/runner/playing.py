@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 from functools import partial
 
 from agents.hosting.completions import Completion, EndpointError
-from agents.hosting.programs import Program
+from agents.hosting.programs import Program, tell_result
 from agents.house import FILLER_POLICY
 from agents.models import Kind, Player
 from agents.programs.processes import AgentFailedError
@@ -19,9 +19,9 @@ from arena_games.judging import NoJudgeError
 from arena_games.prompts import SeatHistory
 from arena_games.referee.pool import GameBrokenError
 from arena_games.steps import JUDGE, Setup
-from matches.actions import ending, saving, starting
+from matches.actions import ending, rules_changes, saving, starting
 from matches.actions.moving import MoveRefusedError, submit_move
-from matches.models import Left, Match, Seat
+from matches.models import Left, Match, Seat, Status
 from matches.records import sent_prompts
 from tournaments.config.profiles import Profile
 from tournaments.models import Fixture
@@ -47,29 +47,53 @@ class RunContext:
 
 
 class ProviderError(Exception):
-    """The match stays where it is, to be tried again. It is never scored."""
+    """A model or an agent could not take its turn. The match stays there, to be tried again."""
 
     def __init__(self, contestant: str, cause: EndpointError) -> None:
         super().__init__(f"{contestant}: {cause}")
         self.contestant, self.cause = contestant, cause
 
 
+class GameFailedError(Exception):
+    """The game or a bot failed. The match stays where it is, to be tried again.
+
+    Playing it from the start would give a second chance to whoever was losing it.
+    """
+
+
 def play(fixture: Fixture, context: RunContext) -> None:
     """Until the match ends or the run is told to stop."""
     match = _unfinished_match(fixture) or _start(fixture, context)
     with ExitStack() as lent:
-        programs = {}
-        for name in dict.fromkeys(filter(None, fixture.lineup)):
-            if pool := (contestant := context.contestants[name]).processes:
-                process, style = lent.enter_context(pool.lend()), contestant.style_for(match.game)
-                programs[name] = Program(contestant.player, process, style, context.budget)
-        _play_on(match, fixture, programs, context)
+        programs = _lend_programs(match, fixture, context, lent)
+        try:
+            _play_on(match, fixture, programs, context)
+        except GameBrokenError as error:
+            saving.report(match, ending.GAME_FAILED, str(error))
+            raise GameFailedError from None
+        except MoveRefusedError:
+            raise GameFailedError from None
         if programs and (match := saving.load(match.pk)).ended:
             _tell_results(match, fixture, programs, context)
 
 
+def _lend_programs(
+    match: Match, fixture: Fixture, context: RunContext, lent: ExitStack
+) -> dict[int, Program]:
+    """Give each of the agents' seats a process of its own, which knows nothing of the deal."""
+    game, programs = catalog.games()[match.game], {}
+    for seat, name in enumerate(fixture.lineup):
+        if name and (pool := (contestant := context.contestants[name]).processes):
+            # Even from the same seat, an earlier match may have shown the cards or the luck.
+            place = (seat, match.pk if game.chance or game.hidden else None)
+            process = lent.enter_context(pool.lend((game.id, match.seed), place))
+            style, most = contestant.style_for(game.id), contestant.settings.max_turn_usd
+            programs[seat] = Program(contestant.player, process, style, context.budget, most)
+    return programs
+
+
 def _play_on(
-    match: Match, fixture: Fixture, programs: Mapping[str, Program], context: RunContext
+    match: Match, fixture: Fixture, programs: Mapping[int, Program], context: RunContext
 ) -> None:
     seats, moves = list(match.seats.select_related("player")), list(match.moves.all())
     histories = [sent_prompts.history_of(match, seat.number, moves) for seat in seats]
@@ -96,11 +120,6 @@ def _play_on(
                 entry.add("failure", name or "", turn, match_id=match.pk, traceback=str(error))
                 move_events.note_result(entry, fixture, saving.load(match.pk))
             return
-        except (GameBrokenError, MoveRefusedError) as error:
-            ending.abandon(match.pk, match.move_count, ending.GAME_FAILED, str(error))
-            with context.journal.entry() as entry:
-                entry.add("failure", name or "", turn, match_id=match.pk, error=ending.GAME_FAILED)
-            return
         match = _catch_up(match, histories)
 
 
@@ -125,32 +144,26 @@ def _judge(match: Match, fixture: Fixture, context: RunContext) -> None:
 
 
 def _tell_results(
-    match: Match, fixture: Fixture, programs: Mapping[str, Program], context: RunContext
+    match: Match, fixture: Fixture, programs: Mapping[int, Program], context: RunContext
 ) -> None:
     """The match is over, so a failure here is reported and costs nothing."""
     shared = {"match_id": match.pk, "game": match.game, "reason": match.reason}
-    results = [
-        shared | {"seat": seat.number, "outcome": seat.outcome or "void", "reward": seat.reward}
-        for seat in match.seats.all()
-    ]
-    for name, program in programs.items():
+    for seat in match.seats.filter(number__in=programs):
+        own = {"seat": seat.number, "outcome": seat.outcome or "void", "reward": seat.reward}
         try:
-            program.process.end(results, context.profile.turn_seconds)
-        except AgentFailedError as error:
+            tell_result(programs[seat.number], shared | own, context.profile.turn_seconds)
+        except (AgentFailedError, EndpointError) as error:
             with context.journal.entry() as entry:
+                name = fixture.lineup[seat.number]
                 entry.add("failure", name, match_id=match.pk, traceback=str(error))
-        if (cost := program.process.take_cost()) is not None:
-            context.budget.add(program.player, match.pk, cost)
 
 
 def _unfinished_match(fixture: Fixture) -> Match | None:
-    """One that was begun under rules that an upgrade has since changed must start again."""
-    match = saving.load(fixture.match_id) if fixture.match_id else None
-    if match and match.rules_version != catalog.games()[match.game].rules_version:
-        with saving.locked(match.pk) as outdated:
-            ending.void(outdated, "The game's rules changed, so its run played it again.")
+    """Return the match to go on with. One that is void, as by new rules, must start again."""
+    if not fixture.match_id:
         return None
-    return match
+    match = rules_changes.carry_over(saving.load(fixture.match_id))
+    return None if match.status == Status.VOID else match
 
 
 def _start(fixture: Fixture, context: RunContext) -> Match:
@@ -183,7 +196,7 @@ def _reply(
     seat: Seat,
     name: str | None,
     history: SeatHistory,
-    programs: Mapping[str, Program],
+    programs: Mapping[int, Program],
     context: RunContext,
 ) -> Completion:
     turn = Turn(
@@ -199,7 +212,7 @@ def _reply(
     if seat.player.policy or name is None:
         return get_reply((seat.stand_in or seat.player).policy, turn)
     try:
-        who = programs.get(name) or context.contestants[name].endpoint_for(match.game)
+        who = programs.get(seat.number) or context.contestants[name].endpoint_for(match.game)
         completion = get_reply(who, turn)
         context.health.note(name, completion)
     except EndpointError as error:

@@ -12,6 +12,8 @@ from django.utils import timezone
 
 from agents.hosting.turns import OverBudgetError
 from agents.models import Call
+from arena_games.referee.children import RefereeUnavailableError
+from matches.actions import ending
 from matches.actions.starting import Prelude
 from matches.models import Status
 from tournaments.analysis import reports, units, verdicts
@@ -26,7 +28,7 @@ from tournaments.runner.spending import RunBudget
 logger = logging.getLogger(__name__)
 
 PASSES = 2
-"""A match that a provider let down is taken up again this often before it is reported."""
+"""A match that gets no result is tried this often before it is reported."""
 MOST_AT_ONCE = 256
 SEEN_SECONDS = 2
 GRACE_SECONDS = 3
@@ -46,6 +48,8 @@ class Runner:
         self.context = playing.RunContext(
             profile, contestants, Journal(run), budget, threading.Event(), prelude
         )
+        self.notes: list[str] = []
+        """For the report's problems, from whoever planned the run."""
         self._problems: dict[str, str] = {}
         self._given_up: set[str] = set()
         self._next_report = 0.0
@@ -60,17 +64,17 @@ class Runner:
         for fixtures in adaptive.rounds(run, profile) if profile.precision else self._batches():
             for _ in range(PASSES):
                 self._play_all(self._unfinished(fixtures), progress)
-            if self._unfinished(fixtures):
+            is_halted = self.context.stop.is_set() or self._given_up or "run" in self._problems
+            if self._unfinished(fixtures) and (is_halted or not profile.precision):
                 break
         self._finish(self._stopped_early)
 
     def to_play(self) -> list[Fixture]:
         """For an adaptive suite, the most that it may come to, whatever the opponents will be."""
-        profile = self.context.profile
+        run, profile = self.run, self.context.profile
         if not profile.precision:
-            return list(self.run.fixtures.filter(match__ended_at=None))
-        done = self.run.fixtures.filter(match__ended_at__isnull=False).count()
-        return schedules.suite(profile)[done:]
+            return list(run.unplayed())
+        return [*run.unplayed(), *schedules.suite(profile)[run.fixtures.count() :]]
 
     def close(self) -> None:
         for contestant in self.context.contestants.values():
@@ -89,10 +93,8 @@ class Runner:
                 return
 
     def _unfinished(self, fixtures: Sequence[Fixture]) -> list[Fixture]:
-        ended = set(
-            self.run.fixtures.filter(match__ended_at__isnull=False).values_list("pk", flat=True)
-        )
-        return [fixture for fixture in fixtures if fixture.pk not in ended]
+        played = set(self.run.played().values_list("pk", flat=True))
+        return [fixture for fixture in fixtures if fixture.pk not in played]
 
     def _settled(self, last_round: int) -> bool:
         """On the rounds up to this one, so that a resumed run stops where it would have."""
@@ -118,10 +120,7 @@ class Runner:
         leave_at, seen_at = None, 0.0
         while threads := [thread for thread in threads if thread.is_alive()]:
             threads[0].join(0.2)
-            progress(
-                self.run.fixtures.filter(match__ended_at__isnull=False).count(),
-                self.context.budget.spent,
-            )
+            progress(self.run.played().count(), self.context.budget.spent)
             if self.context.stop.is_set():
                 leave_at = leave_at or time.monotonic() + GRACE_SECONDS
                 if time.monotonic() > leave_at:
@@ -157,13 +156,24 @@ class Runner:
             failures = self.context.health.note_failure(error.contestant)
             if not error.cause.retryable or failures >= PASSES * self.context.profile.concurrency:
                 self._given_up.add(error.contestant)
-            with self.context.journal.entry() as entry:
-                entry.add("failure", error.contestant, match_id=fixture.match_id, error=problem)
+            self._note_failure(fixture, error.contestant, problem, over_budget=broke)
+        except playing.GameFailedError:
+            self._problems[f"game {fixture.game}"] = (
+                f"{fixture.game} or its bot failed, as in match {fixture.match_id}."
+            )
+            self._note_failure(fixture, "", ending.GAME_FAILED)
+        except RefereeUnavailableError as error:
+            self._problems["referees"] = str(error)
+            self._note_failure(fixture, "", str(error))
+
+    def _note_failure(self, fixture: Fixture, name: str, problem: str, **facts: bool) -> None:
+        with self.context.journal.entry() as entry:
+            entry.add("failure", name, match_id=fixture.match_id, error=problem, **facts)
 
     def _show_life(self) -> None:
         changes: dict[str, object] = {"seen_at": timezone.now(), "cost": self._cost()}
         if (started := time.monotonic()) > self._next_report:
-            changes["report"] = reports.report(self.run, self.context.profile)
+            changes["report"] = reports.report(self.run, self.context.profile, live=True)
             self._next_report = started + 30 * (time.monotonic() - started)
         Run.objects.filter(pk=self.run.pk).update(**changes)
 
@@ -179,10 +189,11 @@ class Runner:
         run = self.run
         with self.context.journal.entry(last=True) as entry:
             run.refresh_from_db(fields=["published"])
-            complete = stopped_early or not self._unfinished(list(run.fixtures.all()))
+            complete = stopped_early or not run.unplayed().exists()
             problems = [] if complete else sorted(self._problems.values())
             if void := run.fixtures.filter(match__status=Status.VOID).count():
                 problems.append(f"{void} matches are void, because their game failed.")
+            problems += self.notes
             problems += reports.provider_troubles(run, self.context.profile)
             found = reports.report(run, self.context.profile, stopped_early=stopped_early)
             run.report = found | {"stopped_early": stopped_early, "problems": problems}

@@ -6,11 +6,10 @@ from collections.abc import Callable, Mapping, Sequence
 from functools import lru_cache
 
 from django.db import connection
-from django.db.models import Count, Max, Sum
-from django.db.models.functions import Coalesce
+from django.db.models import Count, Sum
 
 from agents.hosting import budget
-from agents.models import Call, Endpoint, Player
+from agents.models import Call, Endpoint
 from arena_games import catalog, prompts
 from arena_games.prompts import samples
 from tournaments.config.profiles import Profile
@@ -32,31 +31,41 @@ class RunBudget:
     """
 
     def __init__(self, cap: float | None, spent: float) -> None:
-        self.spent = spent
+        self.cap, self.spent = cap, spent
+        self.overspent: dict[int, str] = {}
         self.answered: Counter[int] = Counter()
         """Each player's calls in matches."""
-        self._cap = cap
         self._held: dict[int, tuple[int, float]] = {}
+        self._wanting_more: set[int] = set()
         self._changed = threading.Condition()
 
     def reserve(self, endpoint: Endpoint, prompt: str, call: Call) -> bool:
         call.player, call.lineage = endpoint.player, endpoint.player.lineage
         return self._reserve(call, lambda: budget.most_it_can_cost(endpoint, prompt))
 
-    def reserve_for_program(self, call: Call) -> bool:
-        """An agent's turn is taken to cost as much as its dearest one so far."""
-        if self._cap is None:
-            return self._reserve(call, lambda: None)
-        answered = call.player.calls.exclude(seconds=None)
-        return self._reserve(
-            call, lambda: answered.aggregate(most=Max(Coalesce("cost", 0.0)))["most"]
-        )
+    def reserve_for_program(self, call: Call, most: float | None) -> bool:
+        """Admit an agent's turn, with the most that is stated for one, if any is."""
+        return self._reserve(call, lambda: most)
 
-    def add(self, player: Player, match_id: int, cost: float) -> None:
-        """What an agent spent outside its turns."""
-        player.calls.create(lineage=player.lineage, match_id=match_id, seconds=0, cost=cost)
+    def raise_reservation(self, call: Call, total: float) -> bool:
+        """Hold this much for an agent's call, once it fits. Return False if it never will."""
+        if self.cap is None:
+            return True
         with self._changed:
-            self.spent += cost
+            more = total - self._held.get(id(call), (0, 0))[1]
+            self._wanting_more.add(id(call))
+            # If every call in flight is waiting here too, none of them will free any money.
+            self._changed.wait_for(
+                lambda: self._fits(more) or self._held.keys() <= self._wanting_more
+            )
+            self._wanting_more.remove(id(call))
+            if not self._fits(more):
+                return False
+            self._held[id(call)] = call.player_id, total
+        call.cost = total
+        call.save()  # If we are killed now, a resumed run still counts it.
+        connection.close()
+        return True
 
     def _reserve(self, call: Call, most_it_can_cost: Callable[[], float | None]) -> bool:
         player = call.player
@@ -67,32 +76,33 @@ class RunBudget:
             with self._changed:
                 # Calls in flight usually cost less than they hold, so wait before giving up.
                 self._changed.wait_for(lambda: self._may_go(call) or not self._held)
-                if self._cap is not None and self.answered[player.pk] != known:
+                if self.cap is not None and self.answered[player.pk] != known:
                     continue  # An answer that came meanwhile may have raised what is possible.
-                if not self._fits(most or 0):
+                if not self._fits(most or 0) or player.pk in self.overspent:
                     return False
                 self._held[id(call)] = player.pk, most or 0
                 break
-        if self._cap is not None:
+        if self.cap is not None:
             call.save()  # If we are killed now, a resumed run still counts it.
         return True
 
     def settle(self, call: Call) -> None:
         with self._changed:
-            del self._held[id(call)]
+            self._held.pop(id(call), None)
             self.spent += call.cost or 0
             self.answered[call.player_id] += call.match_id is not None and not call.error
             self._changed.notify_all()
 
     def _may_go(self, call: Call) -> bool:
-        if self._cap is None or call.cost == 0:
+        # An agent has no prompt length. That it is free is only a claim, so it starts slowly too.
+        if self.cap is None or (call.cost == 0 and call.prompt_length is not None):
             return True
         in_flight = sum(player == call.player_id for player, _ in self._held.values())
         return in_flight <= self.answered[call.player_id] and self._fits(call.cost or 0)
 
     def _fits(self, cost: float) -> bool:
         held = sum(most for _, most in self._held.values())
-        return self._cap is None or self.spent + held + cost <= self._cap
+        return self.cap is None or self.spent + held + cost <= self.cap
 
 
 def estimate(

@@ -3,10 +3,14 @@
 import threading
 import time
 from collections import Counter
+from collections.abc import Sequence
 
-from agents.hosting import turns
-from agents.models import Endpoint
+from agents.hosting import context_check, turns
+from agents.hosting.completions import Prompt
 from agents.providers.outcomes import Completion, EndpointError
+from arena_games.game import Game
+from tournaments.config.profiles import Profile
+from tournaments.runner.contestants import Contestant
 
 TRIAL_PROMPT = "Reply with one word: ready."
 TRIAL_SECONDS = 60
@@ -14,17 +18,27 @@ TRIAL_SECONDS = 60
 UNANSWERED_ALLOWED = 20
 
 
-def try_out(endpoint: Endpoint, seconds: float, budget: turns.Budget) -> None:
-    """Raises `EndpointError` with the provider's message."""
-    give_up_at = time.monotonic() + TRIAL_SECONDS
+def try_out(
+    model: Contestant, games: Sequence[Game], profile: Profile, budget: turns.Budget
+) -> None:
+    """Raise `EndpointError` unless the model answers, and reads these games' longest prompts."""
+    assert model.endpoint is not None
+    # Advice lengthens the system prompt, and each game has its own.
+    advised = (model.endpoint_for(game.id) for game in games)
+    endpoint = max(advised, key=lambda each: len(each.system_prompt), default=model.endpoint)
 
-    def may_retry(error: EndpointError) -> bool:
-        # Anything but a provider's own error is most likely a wrong address.
-        return error.answered and time.monotonic() + error.retry_after < give_up_at
+    def ask(prompt: Prompt) -> Completion:
+        give_up_at = time.monotonic() + TRIAL_SECONDS
 
-    completion = turns.ask(endpoint, TRIAL_PROMPT, seconds, None, None, budget, may_retry)
-    if completion.settings_fault:
-        raise EndpointError(completion.settings_fault, retryable=False)
+        def may_retry(error: EndpointError) -> bool:
+            # Anything but a provider's own error is most likely a wrong address.
+            return error.answered and time.monotonic() + error.retry_after < give_up_at
+
+        return turns.ask(endpoint, prompt, profile.turn_seconds, None, None, budget, may_retry)
+
+    if fault := ask(TRIAL_PROMPT).settings_fault:
+        raise EndpointError(fault, retryable=False)
+    context_check.check(endpoint.settings, games, ask, profile.turns)
 
 
 class ModelHealth:

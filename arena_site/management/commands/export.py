@@ -10,13 +10,14 @@ from django.conf import settings
 from django.core.management import BaseCommand, CommandError
 from django.db import DatabaseError
 
+from arena_site.management.run_command import fail_if_incomplete
 from arena_site.operations.preparation import prepare_database
 from leaderboard.models import Outcome
 from matches.models import Match, Matches
 from matches.pages import game_files
 from matches.records import exports, sft
 from matches.records.selection import FilterError, Selection
-from tournaments.analysis import exporting
+from tournaments.analysis import exporting, reports
 
 FORMS = {
     "results": "CSV, a row for each seat",
@@ -66,6 +67,9 @@ class Command(BaseCommand):
             if not isinstance(error, BrokenPipeError):  # As after `| head`, which is no fault.
                 target = output or "standard output"
                 raise CommandError(f"Cannot write to {target}: {error.strerror}.") from None
+        if options["run"] is not None:
+            reports.brought_up_to_date(run := exporting.find_run(options["run"]))
+            fail_if_incomplete(run)
 
     def _write(self, what: str, output: str | None, options: dict[str, Any]) -> None:
         # An example is one seat's turn, so its outcome needs no player.

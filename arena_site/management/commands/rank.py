@@ -4,10 +4,12 @@ from typing import Any
 from django.core.management import CommandError
 
 from arena_site.management.commands import race
+from arena_site.management.run_command import fail_if_incomplete
 from arena_site.operations.preparation import prepare_database
 from tournaments.analysis import reports
 from tournaments.config.profiles import Profile
 from tournaments.models import Run, RunKind
+from tournaments.runner import versions
 
 
 class Command(race.Command):
@@ -35,7 +37,13 @@ class Command(race.Command):
         first, *others = (Profile.model_validate(runs[run].profile) for run in sorted(runs))
         if any(_terms(other) != _terms(first) for other in others):
             raise CommandError("Those runs differ in their games, turns or profiles.")
+        if changed := versions.differing(list(runs.values()), first):
+            raise CommandError(f"Those runs had different versions of {', '.join(changed)}.")
+        for run in runs.values():
+            reports.brought_up_to_date(run)
         self.show(reports.pooled(list(runs.values()), first), options)
+        for run in runs.values():
+            fail_if_incomplete(run)
 
 
 def _terms(profile: Profile) -> object:

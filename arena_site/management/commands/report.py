@@ -6,6 +6,7 @@ from typing import Any
 from django.core.management import BaseCommand, CommandError
 from tqdm import tqdm
 
+from arena_site.management.run_command import fail_if_incomplete
 from arena_site.operations.preparation import prepare_database
 from matches.records.selection import FilterError
 from matches.reviews import working
@@ -63,6 +64,7 @@ class Command(BaseCommand):
             raise CommandError(
                 f"Cannot write to {output or 'standard output'}: {error.strerror}."
             ) from None
+        fail_if_incomplete(run)
 
 
 def _review(run: Run) -> None:
