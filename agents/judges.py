@@ -111,13 +111,26 @@ def asking(
     place: tuple[int, int],
     seconds: float,
     pays: turns.Budget,
+    *,
+    whole_only: bool = False,
 ) -> dict[str, judging.Ask]:
-    """Each judge by its name, for a match and a move. They raise `OverBudgetError` too."""
+    """Each judge by its name, for a match and a move. They raise `OverBudgetError` too.
+
+    With `whole_only`, a judge whose server truncated the ballot gives no answer.
+    """
 
     def asker(endpoint: Endpoint) -> judging.Ask:
         def ask(messages: list[ChatMessage]) -> str:
             try:
-                completion = turns.ask(endpoint, messages, seconds, *place, pays, may_pause=False)
+                completion = turns.ask(
+                    endpoint,
+                    messages,
+                    seconds,
+                    *place,
+                    pays,
+                    may_pause=False,
+                    whole_only=whole_only,
+                )
             except turns.OverBudgetError:
                 raise
             except EndpointError as error:

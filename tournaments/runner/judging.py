@@ -72,6 +72,7 @@ def take_turn(
                 move_events.note_result(entry, fixture, match)
 
     endpoints = [(each.name, cast[each.name].endpoint_for(match.game)) for each in profile.judges]
-    panel = judges.asking(endpoints, (match.pk, match.move_count + 1), profile.turn_seconds, pays)
+    place = match.pk, match.move_count + 1
+    panel = judges.asking(endpoints, place, profile.turn_seconds, pays, whole_only=True)
     models = [cast[name].settings.model if name else "" for name in fixture.lineup]
     verdicts.give(match, panel, around_commit=with_events, models=models)
