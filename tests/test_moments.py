@@ -61,3 +61,7 @@ def test_a_bare_date_is_the_whole_day():
 def test_a_moment_is_said_in_words():
     assert moments.in_words(EVENING) == "Sunday 31 January 2027 at 18:00 UTC"
     assert moments.in_words(EVENING.replace(second=59)).endswith("at 18:00:59 UTC")
+    assert Selection.read(since="2027-01-31T20:00+02:00", until="2027-02-01").period_in_words() == (
+        "Only matches that ended on or after Sunday 31 January 2027 at 18:00 UTC, "
+        "and on or before Monday 1 February 2027 at 23:59:59 UTC."
+    )

@@ -109,6 +109,12 @@ class Selection:
         rows = replace(shown, clean=view.clean, verified=view.verified).rows().filter(wanted)
         return replace(self, among=Player.objects.filter(pk__in=rows.values("player")))
 
+    def period_in_words(self) -> str:
+        """Say how `since` and `until` were read, or nothing if neither was given."""
+        bounds = {"on or after": self.since, "on or before": self.until}
+        told = [f"{side} {moments.in_words(at)}" for side, at in bounds.items() if at]
+        return f"Only matches that ended {', and '.join(told)}." if told else ""
+
     def game_and_dates(self) -> Q:
         """The condition on game and dates, which applies to matches and to results alike."""
         wanted = {"ladder": self.ladder, "ended_at__gte": self.since, "ended_at__lte": self.until}

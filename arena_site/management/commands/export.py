@@ -74,6 +74,8 @@ class Command(BaseCommand):
     def _write(self, what: str, output: str | None, options: dict[str, Any]) -> None:
         # An example is one seat's turn, so its outcome needs no player.
         selection, among = _selected(options | {"outcome": None} if what == "sft" else options)
+        if period := selection.period_in_words():
+            self._say(period)
         if what == "dataset":
             from matches.records import parquet  # DuckDB is slow to import.
 

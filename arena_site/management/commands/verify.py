@@ -28,6 +28,8 @@ class Command(BaseCommand):
         prepare_database()
         try:
             selection = Selection.read(game=options["game"], since=options["since"])
+            if period := selection.period_in_words():
+                self.stderr.write(period, style_func=str)
             differing = self._verify(selection, _matches(ids))
         except FilterError as error:
             raise CommandError(error) from None
