@@ -42,7 +42,7 @@ def rendered(form, report=REPORT):
 
 
 def test_markdown_escapes_what_would_be_markup():
-    name = r"=\_a\|b \$x^2\$ \<i\>\&% \\input{模}"
+    name = r"=\_a\|b \$x^2\$ &lt;i&gt;&amp;% \\input{模}"
     row = rf"| {name} | 75% | 25% to 90% | 4 | 5.0% | 30.0% | \$0.5000 |"
     assert row in rendered("md").splitlines()
     assert "\n# hi" not in rendered("md")

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 
+from arena_lib.markdown import as_text
 from matches.records.exports import as_csv
 from tournaments.analysis import tables
 from tournaments.analysis.tables import Report, Table
@@ -54,28 +55,24 @@ def latex(report: Report) -> str:
 
 
 def _markdown_blocks(report: Report) -> Iterator[str]:
-    yield f"# {_plain(report['label'])}"
+    yield f"# {as_text(report['label'])}"
     cost = tables.usd(report["cost"])
-    yield _plain(f"Run {report['run']}. Cost: {cost}. {tables.seed_line(report)}")
+    yield as_text(f"Run {report['run']}. Cost: {cost}. {tables.seed_line(report)}")
     if incomplete := tables.incompleteness(report):
         yield f"**{incomplete}**"
-    yield _plain(tables.headline(report))
+    yield as_text(tables.headline(report))
     for table in tables.of_report(report):
         sides = ["---" if n < table.labels else "---:" for n in range(len(table.headings))]
-        lines = [table.headings, sides, *([*map(_plain, row)] for row in table.rows)]
+        lines = [table.headings, sides, *([*map(as_text, row)] for row in table.rows)]
         yield f"## {table.title}"
         yield "\n".join(f"| {' | '.join(line)} |" for line in lines)
-        yield table.note
+        yield as_text(table.note)
     if report.get("crashes") or report.get("problems"):
         yield "## Problems"
-    yield "\n".join(f"- {_plain(problem)}" for problem in report.get("problems", ()))
+    yield "\n".join(f"- {as_text(problem)}" for problem in report.get("problems", ()))
     for crash in report.get("crashes", ()):
-        yield _plain(tables.crash_heading(crash))
+        yield as_text(tables.crash_heading(crash))
         yield "\n".join(f"    {line}" for line in crash["traceback"].splitlines())
-
-
-def _plain(text: str) -> str:
-    return re.sub(r"[\\`*_\[\]<>|&~$#]", r"\\\g<0>", " ".join(text.split()))
 
 
 def _latex_table(table: Table, report: Report) -> str:
