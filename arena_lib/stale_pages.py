@@ -41,7 +41,7 @@ def check(posted: QueryDict, state: State) -> None:
     ]
     if changes:
         raise StalePageError(
-            f"Nothing was done, because the page was out of date: {'; '.join(changes)}."
+            f"Nothing was done, because the page was out of date: {'; '.join(changes).rstrip('.')}."
         )
 
 

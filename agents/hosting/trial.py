@@ -38,9 +38,7 @@ class Bill(turns.DailyBudget):
 
     def reserve(self, endpoint: Endpoint, prompt: str, call: Call) -> bool:
         if endpoint.player.pk is None:
-            spent = sum(
-                (each.assumed_cost if each.cost is None else each.cost) or 0 for each in self.calls
-            )
+            spent = sum(each.cost or each.assumed_cost or 0 for each in self.calls)
         else:
             spent = budget.spent_today(endpoint.player)
         self.budget_needed = spent + budget.highest_charge(endpoint, prompt)

@@ -130,7 +130,8 @@ def call(
             record.assumed_cost = daily_budget.assumed_cost(text, completion)
         warning = truncation.warning(record)
         record.truncated, record.notice = bool(warning), completion.provider_error or warning
-        if warning and endpoint.player.kind == Kind.HOSTED:  # A run puts it in its report.
+        # A run puts it in its report, and a check in its refusal.
+        if warning and record.match_id and endpoint.player.kind == Kind.HOSTED:
             logger.warning("%s: %s", endpoint.player, warning)
         if warning and whole_only:
             record.error, record.notice = warning, ""

@@ -2,7 +2,7 @@ from typing import Any
 
 from django.contrib import admin
 from django.contrib.auth import admin as auth_admin
-from django.contrib.auth.models import User
+from django.contrib.auth.models import Group, User
 from django.db.models import QuerySet
 from django.http import HttpRequest
 
@@ -11,7 +11,12 @@ from arena_lib.admin_history import log_each
 from arena_lib.admin_stale_forms import RefusesStaleForms
 from matches.actions import banning
 
-admin.site.unregister(User)
+admin.site.unregister([User, Group])
+
+
+@admin.register(Group)
+class GroupAdmin(RefusesStaleForms, auth_admin.GroupAdmin):
+    pass
 
 
 @admin.register(User)
