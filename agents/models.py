@@ -143,6 +143,12 @@ class Player(models.Model):
         editable=False,
         help_text="It is in a competition, and plays nowhere else until that is released.",
     )
+    prompt_is_public = models.BooleanField(
+        default=False,
+        db_default=False,
+        editable=False,
+        help_text="Anybody may read its system prompt and template in its ended matches.",
+    )
     retired = models.BooleanField(default=False)
     banned = models.BooleanField(default=False)
     banned_with_account = models.BooleanField(
@@ -213,6 +219,13 @@ class Player(models.Model):
     def lineage(self) -> int:
         """The same for every version of a model."""
         return self.first_version_id or self.pk
+
+    @property
+    def has_standard_prompt(self) -> bool | None:
+        """Whether it has our system prompt and no template, or None if it is not hosted."""
+        if self.kind != Kind.HOSTED:
+            return None
+        return self.endpoint.system_prompt == DEFAULT_SYSTEM_PROMPT and not self.endpoint.template
 
     @property
     def is_humanity(self) -> bool:

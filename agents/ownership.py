@@ -91,7 +91,14 @@ def revise(endpoint: Endpoint) -> Player:
     else:
         player.save(update_fields=["description", "games"])
     endpoint.save()
+    if (stored.system_prompt, stored.template) != (endpoint.system_prompt, endpoint.template):
+        set_prompt_public(player, public=False)  # Its owner published another text.
     return player
+
+
+def set_prompt_public(player: Player, *, public: bool) -> None:
+    player.prompt_is_public = public
+    player.save(update_fields=["prompt_is_public"])
 
 
 def _plays_differently(stored: Endpoint, new: Endpoint) -> bool:

@@ -123,7 +123,9 @@ def plan(manifest: Manifest) -> Plan:
     """It is refused where the same matches can no longer be played."""
     profile, setting = manifest.profile, manifest.setting.model_dump(exclude_none=True)
     for game, then in manifest.rules_versions.items():
-        if (now := getattr(catalog.games().get(game), "rules_version", "none")) != then:
+        today = catalog.games().get(game)
+        if not (today and today.oldest_comparable_version <= then <= today.rules_version):
+            now = today.rules_version if today else "none"
             raise RunRefusedError(
                 f"{game} was played under rules version {then}, and here it has {now}. "
                 f"Use Arena {manifest.arena_version}."

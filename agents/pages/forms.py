@@ -87,7 +87,7 @@ class EndpointForm(forms.ModelForm[Endpoint]):
         widgets = {name: forms.Textarea({"rows": 3}) for name in ("system_prompt", "params")}
         labels = {"params": "Parameters", "stream": "Stream the reply"}
         help_texts = {
-            "system_prompt": "Like every prompt, it is public in the replays of ended matches.",
+            "system_prompt": "Only you and the site's admins see it, until you publish it.",
             "prompt": "compact: the rules, events and latest board. chat: alternating turns, "
             "which providers can cache. log: the game's raw messages.",
             "daily_budget": f"USD a UTC day. Empty is ${DEFAULT_DAILY_BUDGET:g} for a model "

@@ -16,6 +16,7 @@ from competitions.models import Competition
 from competitions.records import dataset, embargo
 from competitions.standings import tables
 from competitions.standings.contest import Row
+from matches.records.private_prompts import Audience
 
 router = Router(tags=["Competitions"])
 
@@ -113,7 +114,10 @@ def own_matches(request: HttpRequest, competition: str) -> HttpResponseBase:
     if (team := embargo.reader_of(request, _find(competition)).team) is None:
         raise HttpError(403, "Send your team's key as a bearer token, or sign in as a member.")
     return streaming.response(
-        request, embargo.transcripts_of(team), JSON_LINES, name="matches.jsonl"
+        request,
+        embargo.transcripts_of(team, Audience.of(request.user)),
+        JSON_LINES,
+        name="matches.jsonl",
     )
 
 

@@ -6,6 +6,7 @@ from ninja import Query, Router
 from arena_lib import streaming
 from arena_site.api.parameters import ExportFilters
 from matches.records import exports
+from matches.records.private_prompts import Audience
 
 router = Router(tags=["Exports"])
 
@@ -23,5 +24,5 @@ def results_csv(request: HttpRequest, filters: Query[ExportFilters]) -> HttpResp
 @router.get("/export/transcripts.jsonl")
 def transcripts_jsonl(request: HttpRequest, filters: Query[ExportFilters]) -> HttpResponseBase:
     """A line of JSON for each ended match, with every turn's observation and reply."""
-    chunks = exports.transcripts_jsonl(filters.selection())
+    chunks = exports.transcripts_jsonl(filters.selection(), audience=Audience.of(request.user))
     return streaming.response(request, chunks, JSON_LINES, name="transcripts.jsonl")

@@ -34,6 +34,7 @@ class PlayerOut(Schema):
     version: int
     small: bool
     standard: bool
+    has_standard_prompt: bool | None
     retired: bool
     banned: bool
     created_at: datetime
@@ -55,7 +56,8 @@ class RatedPlayerOut(PlayerOut):
 @router.get("/players", response=PlayersOut)
 def players(request: HttpRequest, query: Query[PlayersIn]) -> Any:
     """Every player, oldest first."""
-    return query.page(Player.objects.listed().filter(query.wanted()), {"id": int})
+    listed = Player.objects.listed().select_related("endpoint")
+    return query.page(listed.filter(query.wanted()), {"id": int})
 
 
 @router.get("/players/{slug}", response=RatedPlayerOut)

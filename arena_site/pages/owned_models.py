@@ -14,7 +14,7 @@ from django.views.decorators.http import require_POST
 from agents import ownership, registration
 from agents.account_mail import unconfirmed_address
 from agents.hosting import budget, trial
-from agents.models import Kind, Player, Players
+from agents.models import Endpoint, Kind, Player, Players
 from agents.pages import new_tokens
 from agents.providers.outcomes import EndpointError
 from arena_games import catalog
@@ -60,6 +60,11 @@ def _act(request: HttpRequest, player: Player) -> HttpResponse:
             with transaction.atomic():
                 _check_page(request, ownership.lock(player))
                 ownership.pause(player)
+        case "publish_prompt" | "hide_prompt" as action if player.kind == Kind.HOSTED:
+            with transaction.atomic():
+                locked = ownership.lock(player)
+                stale_pages.check(request.POST, _prompt_of(locked))
+                ownership.set_prompt_public(locked, public=action == "publish_prompt")
         case "resume":
             _check_page(request, player)
             resume(request, player)
@@ -80,6 +85,11 @@ def _state_of(player: Player) -> stale_pages.State:
         "its token": [player.token_hash],
         "its latest version": ownership.latest_version(player).name,
     }
+
+
+def _prompt_of(player: Player) -> stale_pages.State:
+    endpoint = Endpoint.objects.get(pk=player.pk)
+    return {"its prompt": [endpoint.system_prompt, endpoint.template]}
 
 
 def _check_page(request: HttpRequest, player: Player) -> None:
@@ -142,6 +152,7 @@ def _hosted(player: Player) -> dict[str, Any]:
         "assumed_prices": budget.ASSUMED_PRICES,
         "errors": player.calls.exclude(error="").order_by("-id")[:10],
         "notices": player.calls.exclude(notice="").order_by("-id")[:10],
+        "prompt_state": stale_pages.hidden_field(_prompt_of(player)),
         "reported_version": versions.first(),
     }
 

@@ -16,6 +16,7 @@ from competitions.models import Competition, Phase, Team
 from matches.models import Match, Seat, Visibility
 from matches.records import exports, transcripts
 from matches.records.own_seats import OwnSeats
+from matches.records.private_prompts import Audience
 from matches.records.selection import Selection
 
 
@@ -74,7 +75,7 @@ def find(match_id: int) -> Withheld | None:
     return Withheld(match, Phase.objects.select_related("competition").get(ladder=match.ladder_id))
 
 
-def transcripts_of(team: Team) -> Iterator[bytes]:
+def transcripts_of(team: Team, audience: Audience) -> Iterator[bytes]:
     """The team's ended matches as JSON lines, each with the turns of the team's own seat."""
     slugs = set(team.entries.values_list("player__slug", flat=True))
     seats = Seat.objects.filter(player__in=team.entries.values("player"))
@@ -86,4 +87,4 @@ def transcripts_of(team: Team) -> Iterator[bytes]:
             return OwnSeats(numbers, not phase.hides_deals).summary(record) | {"turns": turns}
 
         played = phase.matches().filter(pk__in=seats.values("match"))
-        yield from exports.transcripts_jsonl(Selection(), played, own_part)
+        yield from exports.transcripts_jsonl(Selection(), played, own_part, audience)

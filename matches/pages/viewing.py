@@ -19,6 +19,7 @@ from matches.pages import drawings, evaluation, game_files, wording
 from matches.pages.scenes import Scene
 from matches.records import exports, sent_prompts, sizes, transcripts, verification
 from matches.records.own_seats import OwnSeats
+from matches.records.private_prompts import Audience
 
 LISTED_MATCHES = 12
 LISTED_LENGTH = 300
@@ -130,6 +131,8 @@ def _replay(request: HttpRequest, match: Match, only: OwnSeats | None) -> dict[s
     # Where a game has secrets, the worth of a move gives them away.
     if not only and (seen_by == EVERYTHING or not (game and game.hidden)):
         context |= evaluation.for_replay(match, number)
+    audience, so_far = Audience.of(request.user), moves[: number + 1]
+    sent = sent_prompts.of_move(match, so_far, audience) if mover in readable else None
     can_go_on = number < match.move_count or not match.is_clean
     return context | {
         "may_fork": can_go_on
@@ -141,7 +144,7 @@ def _replay(request: HttpRequest, match: Match, only: OwnSeats | None) -> dict[s
         "verdicts": [each.number for each in moves[1:] if each.seat is None],
         "mover": mover,
         "call": calls.filter(move_number=number).last(),
-        "sent": sent_prompts.of_move(match, moves[: number + 1]) if mover in readable else None,
+        "sent": sent,
         "scene": scene,
         "viewer": viewer,
         "drawing": drawing,

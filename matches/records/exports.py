@@ -13,6 +13,7 @@ from typing import Any
 from leaderboard.models import Result
 from matches.models import Match, Matches
 from matches.records import sizes, transcripts
+from matches.records.private_prompts import ANYBODY, Audience
 from matches.records.selection import Selection
 
 COLUMNS = (
@@ -40,9 +41,10 @@ def transcripts_jsonl(
     selection: Selection,
     among: Matches | None = None,
     edit: Callable[[dict[str, Any]], dict[str, Any]] = lambda record: record,
+    audience: Audience = ANYBODY,
 ) -> Iterator[bytes]:
     for matches in _in_groups(selection, among):
-        yield from _in_chunks(_json_lines(map(edit, transcripts.for_export(matches))))
+        yield from _in_chunks(_json_lines(map(edit, transcripts.for_export(matches, audience))))
 
 
 def one_match(match: Match) -> Iterator[bytes]:
@@ -50,10 +52,12 @@ def one_match(match: Match) -> Iterator[bytes]:
     yield from _in_chunks(_piece_by_piece(transcripts.for_public(match, lazily=True), "moves"))
 
 
-def transcripts_of(selection: Selection, among: Matches) -> Iterator[dict[str, Any]]:
+def transcripts_of(
+    selection: Selection, among: Matches, audience: Audience = ANYBODY
+) -> Iterator[dict[str, Any]]:
     """For the exports that are made from transcripts."""
     for matches in _in_groups(selection, among):
-        yield from transcripts.for_export(matches)
+        yield from transcripts.for_export(matches, audience)
 
 
 def json_lines(records: Iterable[dict[str, Any]]) -> Iterator[bytes]:

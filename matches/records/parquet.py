@@ -62,6 +62,7 @@ TABLES = {
             'STRUCT("role" VARCHAR, "content" VARCHAR)[]',
             "Exactly what a model was sent. Null where the site built no prompt",
         ),
+        "prompt_withheld": ("BOOLEAN", "`messages` lacks what the model's owner keeps private"),
         "reply": ("VARCHAR", "What the seat sent"),
         "reasoning": ("VARCHAR", "What an endpoint returned beside the reply, or null"),
         "action": ("VARCHAR", "What was read from the reply"),

@@ -5,14 +5,18 @@ The text itself is stored, so it stays exact whatever becomes of the builder or 
 
 import json
 import os
-from collections.abc import Iterable, Mapping, Sequence
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+from typing import NamedTuple
 
-from agents.models import Endpoint
+from agents.models import Kind
 from arena_games import catalog, prompts
 from arena_games.prompts import ChatMessage, SeatHistory
 from arena_games.steps import Line, as_prompt, lines_for
 from arena_lib import sql
-from matches.models import Match, Move, SentPrompt
+from matches.models import Match, Move, Seat, SentPrompt
+from matches.records.private_prompts import Audience, Withheld
 
 _EARLIER = "WHERE match_id = %s AND seat = %s AND move_number < %s ORDER BY move_number"
 _STORE = """
@@ -52,46 +56,61 @@ def store(match: Match, seat: int, messages: Sequence[ChatMessage]) -> None:
     sql.run(_STORE, match.pk, number, seat, shared, text[shared:])
 
 
+class Sent(NamedTuple):
+    """What a model was sent for one move, as far as the reader may see it."""
+
+    messages: list[ChatMessage] | None = None
+    """None for a move that no model of ours made, or if they are all withheld."""
+    is_withheld: bool = False
+    """Some or all of them are private."""
+
+
+@dataclass
 class Reader:
     """Gives each move's messages, when it is shown the moves of one match in order."""
 
-    def __init__(self, stored: Iterable[SentPrompt], system_prompts: Mapping[int, str]) -> None:
-        """`system_prompts` has an entry for each seat whose hosted model is sent the log."""
-        self._stored = {prompt.move_number: prompt for prompt in stored}
-        self._system_prompts = system_prompts
-        self._texts = LatestTexts()
-        self._lines: dict[int, list[Line]] = {seat: [] for seat in system_prompts}
+    stored: dict[int, SentPrompt] = field(default_factory=dict)
+    """By the move's number."""
+    withheld: dict[int, Withheld] = field(default_factory=dict)
+    """For each seat that a model of ours took."""
+    system_prompts: dict[int, str] = field(default_factory=dict)
+    """For each seat whose hosted model is sent the log."""
+    _texts: LatestTexts = field(default_factory=LatestTexts)
+    _lines: dict[int, list[Line]] = field(default_factory=lambda: defaultdict(list))
 
-    def next(self, move: Move) -> list[ChatMessage] | None:
-        """None for a move that no hosted model made."""
+    def next(self, move: Move) -> Sent:
         sent: list[ChatMessage] | None = None
-        if stored := self._stored.get(move.number):
+        if stored := self.stored.get(move.number):
             sent = json.loads(self._texts.add(stored))
-        elif move.seat in self._lines:
+        elif move.seat in self.system_prompts:
             # Release 0.1.0 stored no prompts. It sent the log, which the moves still hold.
-            system, log = self._system_prompts[move.seat], as_prompt(self._lines[move.seat])
+            system, log = self.system_prompts[move.seat], as_prompt(self._lines[move.seat])
             sent = prompts.with_system(system, log)
-        for seat, lines in self._lines.items():
-            lines += lines_for(seat, move.messages)
-        return None if move.by_stand_in else sent
+        for seat in self.system_prompts:
+            self._lines[seat] += lines_for(seat, move.messages)
+        if sent is None or move.seat is None or move.by_stand_in:
+            return Sent()
+        shown = self.withheld.get(move.seat, Withheld.EVERYTHING).applied_to(sent)
+        return Sent(shown, is_withheld=shown != sent)
 
 
-def readers(matches: Sequence[Match]) -> dict[int, Reader]:
-    stored: dict[int, list[SentPrompt]] = {match.pk: [] for match in matches}
-    system_prompts: dict[int, dict[int, str]] = {match.pk: {} for match in matches}
+def readers(matches: Sequence[Match], audience: Audience) -> dict[int, Reader]:
+    found = {match.pk: Reader() for match in matches}
     for prompt in SentPrompt.objects.filter(match__in=matches):
-        stored[prompt.match_id].append(prompt)
-    if with_workers := [match for match in matches if match.worker_seats]:
-        hosted = Endpoint.objects.filter(prompt="log", player__seats__match__in=with_workers)
-        columns = ("player__seats__match", "player__seats__number", "system_prompt")
-        for match_id, seat, system_prompt in hosted.values_list(*columns):
-            system_prompts[match_id][seat] = system_prompt
-    return {pk: Reader(stored[pk], system_prompts[pk]) for pk in stored}
+        found[prompt.match_id].stored[prompt.move_number] = prompt
+    prompted = [match for match in matches if match.worker_seats or found[match.pk].stored]
+    seats = Seat.objects.filter(match__in=prompted, player__kind__in=(Kind.HOSTED, Kind.VARIANT))
+    for seat in seats.select_related("player__endpoint"):
+        reader, player = found[seat.match_id], seat.player
+        reader.withheld[seat.number] = audience.withheld_of(player)
+        if player.kind == Kind.HOSTED and player.endpoint.prompt == "log":
+            reader.system_prompts[seat.number] = player.endpoint.system_prompt
+    return found
 
 
-def of_move(match: Match, moves: Sequence[Move]) -> list[ChatMessage] | None:
-    """For the last of these moves, which run from the opening."""
-    reader, sent = readers([match])[match.pk], None
+def of_move(match: Match, moves: Sequence[Move], audience: Audience) -> Sent:
+    """Return what was sent for the last of these moves, which run from the opening."""
+    reader, sent = readers([match], audience)[match.pk], Sent()
     for move in moves:
         sent = reader.next(move)
     return sent

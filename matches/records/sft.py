@@ -17,7 +17,7 @@ class Examples:
     outcome: str | None = None
     validity: Validity = "valid"
     counts: Counter[str] = field(default_factory=Counter)
-    """The turns that were `written`, and those that were left out as `unprompted`."""
+    """The turns that were `written`, and those that were left out as `unprompted` or `private`."""
 
     def of(self, transcripts: Iterable[dict[str, Any]]) -> Iterator[dict[str, Any]]:
         """No value is ever null, since a reader guesses each column's type from the first lines."""
@@ -26,8 +26,10 @@ class Examples:
                 seat = match["seats"][turn["seat"]]
                 if turn["stand_in"] or not self._wants(seat, turn):
                     continue
-                self.counts["written" if turn["messages"] else "unprompted"] += 1
-                if turn["messages"]:
+                if turn["prompt_withheld"] or not turn["messages"]:
+                    self.counts["private" if turn["prompt_withheld"] else "unprompted"] += 1
+                else:
+                    self.counts["written"] += 1
                     yield _example(match, seat, turn)
 
     def _wants(self, seat: dict[str, Any], turn: dict[str, Any]) -> bool:

@@ -14,6 +14,7 @@ from matches.judging import record
 from matches.models import Fork, Match, Move, Seat
 from matches.records import sent_prompts, sizes
 from matches.records.own_seats import OwnSeats
+from matches.records.private_prompts import Audience
 
 FORMAT_VERSION = 1
 """The format of exported transcripts. Raise it when a key is removed or changes its meaning."""
@@ -94,12 +95,12 @@ def _action(move: Move) -> dict[str, Any]:
     return dict.fromkeys(_move(Move(), {})) | {"seat": move.seat, "action": move.action}
 
 
-def for_export(ended: Sequence[Match]) -> Iterator[dict[str, Any]]:
+def for_export(ended: Sequence[Match], audience: Audience) -> Iterator[dict[str, Any]]:
     """Ended matches in full, each turn with what its seat had just been told.
 
     `turns` is an iterator, since a long match's prompts are together far larger than the match.
     """
-    readers, verdicts = sent_prompts.readers(ended), _verdicts(ended)
+    readers, verdicts = sent_prompts.readers(ended, audience), _verdicts(ended)
     is_large = len(ended) == 1 and sizes.is_large(ended[0])
     read = {ended[0].pk: _in_stretches(ended[0])} if is_large else _at_once(ended)
     for summary in summaries(ended):
@@ -125,7 +126,8 @@ def _turns(
                 "move": move.number,
                 "observation": observation,
                 "reward": reward,
-                "messages": sent,
+                "messages": sent.messages,
+                "prompt_withheld": sent.is_withheld,
             }
         for seat, lines in enumerate(unsent):
             lines += lines_for(seat, move.messages)

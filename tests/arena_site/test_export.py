@@ -113,6 +113,7 @@ def test_what_a_model_was_sent_is_in_the_export_and_the_replay(
     endpoint.answer = lambda _: completion(replies.pop(0))
     models = [house.add_model(name, endpoint.url, "m", "") for name in "ab"]
     Endpoint.objects.update(prompt=prompt, system_prompt="Be <bold>.")
+    Player.objects.update(prompt_is_public=True)
     match = request.getfixturevalue("new_match")(players=models)
     for number in range(5):
         tasks.take_turn(match.pk, number)

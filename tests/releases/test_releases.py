@@ -112,6 +112,9 @@ def test_its_matches_of_games_that_have_changed(request, new_site, release, data
     assert f" 0 differ, {skipped}" in site.run("verify").stdout
     assert all(site.get(f"/matches/{match['id']}/").ok for match in others)
 
+    assert "own advice" not in site.get("/api/v1/export/transcripts.jsonl").text
+    assert "own advice" in site.run("export", "transcripts", "--private-prompts").stdout
+
     assert site.standings("Countdown-v0") == {}
     (before,) = site.standings("Countdown-v0&ladder=open-5100-before-2").values()
     assert before["rating"] == pytest.approx(0.568)

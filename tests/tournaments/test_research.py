@@ -187,7 +187,7 @@ def test_a_league_plays_only_what_a_new_model_lacks_and_stays_under_its_budget(l
 
     def add(name):
         flags = ["--base-url", lab.endpoint.url, "--model", name, "--api-key-env", "KEY"]
-        lab.run("add-model", name, *flags, *prices)
+        lab.run("add-model", name, *flags, *prices, "--system-prompt", f"Advice for {name}.")
 
     add("one")
     first = lab.run("league", "--add", "random", "--games", "TicTacToe", "--rounds", "1", "--json")
@@ -203,6 +203,8 @@ def test_a_league_plays_only_what_a_new_model_lacks_and_stays_under_its_budget(l
     assert (len(lab.endpoint.requests), unchanged["wins"]) == (calls, whole["wins"])
     assert lab.query("SELECT count(*), min(visibility) FROM matches_match") == [(6, "public")]
     assert lab.endpoint.requests[-1]["headers"]["authorization"] == "Bearer sk-for-the-league"
+    assert "Advice for" in lab.run("export", "transcripts", "--run", str(first["run"]))
+    assert "Advice for" not in lab.run("export", "transcripts")
 
 
 def test_forks_vary_link_to_their_parent_and_are_as_hidden_as_it_is(lab):

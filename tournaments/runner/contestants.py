@@ -14,7 +14,7 @@ from agents.programs.processes import AgentPool
 from arena_games import catalog
 from arena_games.prompts import DEFAULT_SYSTEM_PROMPT, Style
 from tournaments.config.profiles import ContestantSettings, Profile, ProfileError
-from tournaments.models import Run
+from tournaments.models import Run, RunKind
 
 TOKEN_LIMIT_UNDER_A_BUDGET = 4096
 """A cap can be kept only if a call's cost has a ceiling."""
@@ -48,7 +48,9 @@ class Contestant:
         if nth == 1:
             return self.player
         name = f"{self.player.name} #{nth}"
-        while (twin := _player(name, self.settings, self.player)).lineage != self.player.pk:
+        while (
+            twin := _player(name, self.settings, self.player.prompt_is_public, self.player)
+        ).lineage != self.player.pk:
             name += "+"  # Another variant has that name.
         return twin
 
@@ -73,7 +75,7 @@ def spent_by(run: Run) -> float:
 def register(run: Run, profile: Profile) -> dict[str, Contestant]:
     contestants = {}
     for each in profile.cast:
-        player = _player(player_name(run, each.name), each)
+        player = _player(player_name(run, each.name), each, _shows_prompt(run, each))
         if each.model:
             key = _stored_key(run, each)
             usual = default_token_limit(profile.budget_usd)
@@ -100,9 +102,23 @@ def settings_of(model: Player) -> ContestantSettings:
     return ContestantSettings.model_validate(stored | {"name": model.name[:80]})
 
 
-def _player(name: str, settings: ContestantSettings, original: Player | None = None) -> Player:
+def _shows_prompt(run: Run, contestant: ContestantSettings) -> bool:
+    """Return whether those who may see the run's matches may read this contestant's prompts.
+
+    Leagues and forks are public without anybody's say, and a hosted model's prompt is its owner's.
+    """
+    is_asked = run.kind not in (RunKind.LEAGUE, RunKind.FORK)
+    is_standard = (
+        contestant.system_prompt in (None, DEFAULT_SYSTEM_PROMPT) and not contestant.template
+    )
+    return is_standard or (is_asked and contestant.name not in run.setting.get("hosted", {}))
+
+
+def _player(
+    name: str, settings: ContestantSettings, shows_prompt: bool, original: Player | None = None
+) -> Player:
     details = {"kind": Kind.VARIANT, "policy": settings.bot or "", "first_version": original}
-    defaults = details | {"name": name, "retired": True}
+    defaults = details | {"name": name, "retired": True, "prompt_is_public": shows_prompt}
     return Player.objects.get_or_create(key=name_key(name), defaults=defaults)[0]
 
 

@@ -1,11 +1,11 @@
 import os
-from argparse import ArgumentParser
+from argparse import ArgumentParser, BooleanOptionalAction
 from typing import Any
 
 from django.core.exceptions import ValidationError
 from django.core.management import BaseCommand, CommandError
 
-from agents import credentials, house, renaming
+from agents import credentials, house, ownership, renaming
 from agents.hosting import budget, trial
 from agents.models import DEFAULT_DAILY_BUDGET, Endpoint, Player
 from agents.names import clean_name
@@ -43,6 +43,11 @@ class Command(BaseCommand):
             action="store_true",
             help="save only if it answers a turn, and reads prompts as long as its games reach",
         )
+        parser.add_argument(
+            "--publish-prompt",
+            action=BooleanOptionalAction,
+            help="show anybody its system prompt and template, which are otherwise private",
+        )
         model_options.add_flags(parser)
 
     def handle(self, *args: Any, name: str, **options: Any) -> None:
@@ -63,6 +68,8 @@ class Command(BaseCommand):
                 self._test(endpoint, bill)
             player = house.save_model(endpoint)
             bill.charge_to(player)
+            if options["publish_prompt"] is not None:
+                ownership.set_prompt_public(player, public=options["publish_prompt"])
             retiring.erase_keys()
         except ValidationError as error:
             raise CommandError(_with_flags(error)) from None

@@ -16,6 +16,7 @@ from leaderboard.models import Outcome
 from matches.models import Match, Matches
 from matches.pages import game_files
 from matches.records import exports, sft
+from matches.records.private_prompts import Audience
 from matches.records.selection import FilterError, Selection
 from tournaments.analysis import exporting, reports
 
@@ -47,6 +48,11 @@ class Command(BaseCommand):
         parser.add_argument(
             "--moves", choices=get_args(sft.Validity), help="for sft: which to keep. Default: valid"
         )
+        parser.add_argument(
+            "--private-prompts",
+            action="store_true",
+            help="include the system prompts and templates that owners have not published",
+        )
 
     def handle(self, *args: Any, what: str, output: str | None, **options: Any) -> None:
         if what == "dataset" and not output:
@@ -76,40 +82,56 @@ class Command(BaseCommand):
         selection, among = _selected(options | {"outcome": None} if what == "sft" else options)
         if period := selection.period_in_words():
             self._say(period)
+        audience = _audience(what, options)
         if what == "dataset":
             from matches.records import parquet  # DuckDB is slow to import.
 
-            folder, transcripts = Path(str(output)), exports.transcripts_of(selection, among)
+            folder = Path(str(output))
+            transcripts = exports.transcripts_of(selection, among, audience)
             rows = parquet.write(transcripts, folder, _source(options))
             self._say(f"Wrote {rows['matches']:,} matches and {rows['turns']:,} turns to {folder}.")
             return
         with open(output, "wb") if output else nullcontext(sys.stdout.buffer) as file:
-            file.writelines(self._chunks(what, selection, among, options))
+            file.writelines(self._chunks(what, selection, among, audience, options))
             file.flush()
 
     def _chunks(
-        self, what: str, selection: Selection, among: Matches, options: dict[str, Any]
+        self,
+        what: str,
+        selection: Selection,
+        among: Matches,
+        audience: Audience,
+        options: dict[str, Any],
     ) -> Iterator[bytes]:
         if what == "results":
             write = exports.results_csv if options["run"] is None else exporting.results_csv
             yield from write(selection, among)
         elif what == "transcripts":
-            yield from exports.transcripts_jsonl(selection, among)
+            yield from exports.transcripts_jsonl(selection, among, audience=audience)
         elif what == "pgn":
             yield from game_files.export(selection, among, what, settings.ARENA_PUBLIC_URL)
         else:
             slugs = exporting.slugs_of(selection.player) if selection.player else ()
             examples = sft.Examples(slugs, options["outcome"], options["moves"] or "valid")
-            yield from exports.json_lines(examples.of(exports.transcripts_of(selection, among)))
+            transcripts = exports.transcripts_of(selection, among, audience)
+            yield from exports.json_lines(examples.of(transcripts))
             self._say(f"Wrote {examples.counts['written']:,} examples.")
             if left_out := examples.counts["unprompted"]:
                 self._say(
                     f"Left out {left_out:,} turns of bots, people and remote models, for which no "
                     "prompt is stored. `arena export dataset` has what they observed."
                 )
+            if left_out := examples.counts["private"]:
+                self._say(f"Left out {left_out:,} turns whose prompts their owners keep private.")
 
     def _say(self, text: str) -> None:
         print(text, file=sys.stderr)
+
+
+def _audience(what: str, options: dict[str, Any]) -> Audience:
+    """Training examples and a run's matches are for the operator. The rest is made to be shared."""
+    is_for_operator = what == "sft" or options["run"] is not None
+    return Audience(is_admin=options["private_prompts"], owns_the_house=is_for_operator)
 
 
 def _selected(options: dict[str, Any]) -> tuple[Selection, Matches]:
