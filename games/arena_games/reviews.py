@@ -33,6 +33,7 @@ class Reviewer:
     method: str
     """For a replay's reader: how moves are judged, and what a blunder is."""
     worth: Callable[[View, str], Worth]
+    """It is given an action and its seat's view, with all valid `earlier_actions` added."""
     blunder: float
     """A move that gives up at least this much worth is one."""
     is_installed: Callable[[], bool] = lambda: True
@@ -51,11 +52,12 @@ def from_all(worths: Mapping[str, float], action: str) -> Worth:
 
 
 def review(game: Game, positions: Iterable[tuple[View, str]]) -> list[dict[str, Any]]:
-    """Each position is a seat's view on its turn, and the valid action that it took."""
-    reviewer, found = reviewer_of(game), []
+    """Judge a match's valid actions in order, each with the view that its seat had."""
+    reviewer, found, earlier = reviewer_of(game), [], list[str]()
     assert reviewer is not None
     for view, action in positions:
-        played, best, best_move = reviewer.worth(view, action)
+        played, best, best_move = reviewer.worth(view | {"earlier_actions": tuple(earlier)}, action)
+        earlier.append(action)
         found.append(
             {
                 "worth": round(played, 3),

@@ -99,14 +99,27 @@ def test_the_reference_bot_never_blunders_where_the_random_one_does(game):
     assert blunders("reference") == 0 < blunders("random")
 
 
-def test_stockfish_sees_the_fools_mate_coming():
+def by_stockfish(moves):
     need(reviews.reviewer_of(catalog.find("Chess")).is_installed(), "stockfish")
-    request = ["Chess-v0", list(positions("Chess-v0", "[f2f3]", "[e7e5]", "[g2g4]", "[d8h4]"))]
+    request = ["Chess-v0", list(positions("Chess-v0", *(f"[{move}]" for move in moves.split())))]
     command = [sys.executable, "-P", "-m", reviews.__name__]
     answer = subprocess.run(
         command, input=json.dumps(request), capture_output=True, text=True, timeout=60
     )
-    found = json.loads(answer.stdout)["moves"]
+    return json.loads(answer.stdout)["moves"]
+
+
+def test_stockfish_sees_that_a_third_repetition_throws_a_win_away():
+    black_loses_the_queen = "e2e4 e7e5 g1f3 d8h4 f3h4 "
+    found = by_stockfish(black_loses_the_queen + "b8c6 b1c3 c6b8 c3b1 " * 2)
+    first_time, third_time = found[8], found[12]
+
+    assert first_time["worth"] > 0.7 and not first_time["blunder"]
+    assert abs(third_time["worth"]) < 0.05 and third_time["blunder"]
+
+
+def test_stockfish_sees_the_fools_mate_coming():
+    found = by_stockfish("f2f3 e7e5 g2g4 d8h4")
 
     assert [each["blunder"] for each in found] == [False, False, True, False]
     assert found[2]["worth"] < -0.95 and found[3]["worth"] > 0.95

@@ -32,7 +32,9 @@ def _engine() -> "SimpleEngine":
 def _worth(view: View, action: str) -> Worth:
     import chess.engine
 
-    board, move = chess.Board(view["fen"]), chess.Move.from_uci(action[1:-1])
+    board, move = chess.Board(), chess.Move.from_uci(action[1:-1])
+    for earlier in view["earlier_actions"]:  # From a position alone it would miss repetitions.
+        board.push_uci(earlier[1:-1])
 
     def search(only: list[chess.Move] | None) -> tuple[float, chess.Move]:
         limit = chess.engine.Limit(nodes=_NODES)
