@@ -1,5 +1,6 @@
 """How often one address or account may do something. Counts are shared through the cache."""
 
+import ipaddress
 import time
 from dataclasses import dataclass
 
@@ -48,14 +49,18 @@ STALL_SECONDS = 300
 
 
 def address(peer: str, forwarded_for: str) -> str:
-    """The client's address.
+    """Return the client's address, or for IPv6 its /64 network, all of which one client may use.
 
     Behind our proxy, only the last forwarded one can be trusted: the proxy adds it, and a client
     can forge the rest.
     """
     if settings.ARENA_PUBLIC_URL and forwarded_for:
-        return forwarded_for.rpartition(",")[2].strip()[:50]
-    return peer
+        peer = forwarded_for.rpartition(",")[2].strip()[:50]
+    try:
+        ip = ipaddress.IPv6Address(peer)
+    except ValueError:
+        return peer
+    return str(ip.ipv4_mapped or ipaddress.IPv6Network((int(ip), 64), strict=False))
 
 
 def address_of(request: HttpRequest) -> str:

@@ -66,6 +66,11 @@ services:
     command: redis-server --save ""
     restart: unless-stopped
 
+networks:
+  default:
+    # Without it Docker relays IPv6 visitors from its own address, so they share one rate limit.
+    enable_ipv6: ${ARENA_IPV6:-true}
+
 volumes:
   certificates:
   database:

@@ -60,6 +60,22 @@ def test_an_address_behind_the_proxy_is_limited_whatever_it_forges(
     assert (refused.status_code, "The limit is 2 of these" in refused.text) == (429, True)
 
 
+@pytest.mark.parametrize(
+    ("one", "other", "are_one_client"),
+    [
+        ("2001:db8:1:2::1", "2001:DB8:1:2:ffff:ffff:ffff:ffff", True),
+        ("2001:db8:1:2::1", "2001:db8:1:3::1", False),
+        ("::ffff:198.51.100.1", "198.51.100.1", True),
+        ("::ffff:198.51.100.1", "::ffff:198.51.100.2", False),
+        ("fe80::1%eth0", "fe80::2", True),
+        ("unknown", "", False),
+    ],
+)
+def test_an_ipv6_network_is_one_address(settings, one, other, are_one_client):
+    settings.ARENA_PUBLIC_URL = "https://arena.example"
+    assert (limits.address("10.0.0.2", one) == limits.address(other, "")) is are_one_client
+
+
 def test_a_player_holds_only_so_many_places_in_the_queue(db, monkeypatch):
     monkeypatch.setattr(queue, "TICKETS_A_PLAYER", 1)
     player = Player.objects.create(name="eager", kind=Kind.REMOTE)

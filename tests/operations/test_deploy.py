@@ -17,6 +17,7 @@ import requests
 import yaml
 
 import arena_play
+from arena_lib import limits
 from tests.conftest import need
 from tests.harness.clients import Model, Socket, stock_client
 from tests.harness.policies import first_listed
@@ -39,6 +40,36 @@ def test_the_compose_file_fits_the_compose_specification():
     check = [sys.executable, "-m", "check_jsonschema", "--builtin-schema", "vendor.compose-spec"]
     done = subprocess.run([*check, DEPLOY / "compose.yaml"], capture_output=True, text=True)
     assert done.returncode == 0, done.stdout + done.stderr
+
+
+def test_the_proxys_network_has_ipv6_by_default():
+    networks = yaml.safe_load((DEPLOY / "compose.yaml").read_text())["networks"]
+    assert "networks" not in SERVICES["proxy"]
+    assert networks["default"]["enable_ipv6"].endswith(":-true}")
+
+
+def test_caddy_passes_on_an_ipv6_visitors_own_address(endpoint, tmp_path, settings):
+    need(shutil.which("caddy"), "caddy")
+    settings.ARENA_PUBLIC_URL = url = f"http://[::1]:{free_port()}"
+    env = environment(
+        tmp_path,
+        ARENA_PUBLIC_URL=url,
+        ARENA_BIND="[::1]",
+        ARENA_UPSTREAM=f"127.0.0.1:{endpoint.server_port}",
+        XDG_DATA_HOME=tmp_path,
+        XDG_CONFIG_HOME=tmp_path,
+    )
+    endpoint.answer = lambda _: (200, "")
+    proxy = Process(["caddy", "run", "--config", DEPLOY / "Caddyfile"], env, "serving initial")
+    try:
+        proxy.wait_until_ready()
+        with requests.Session() as visitor:
+            visitor.trust_env = False
+            visitor.post(url, json={}, headers={"X-Forwarded-For": "2001:db8::1"})
+    finally:
+        proxy.stop()
+    forwarded = endpoint.requests[0]["headers"]["x-forwarded-for"]
+    assert (forwarded, limits.address("127.0.0.1", forwarded)) == ("::1", "::/64")
 
 
 @pytest.fixture
