@@ -11,8 +11,8 @@ from arena_play.registration import Identity
 from arena_play.server import ArenaError, DroppedError, Line
 
 GAME = -1
-MAX_SENT_LENGTH = 300_000
-"""A reply this long is refused with a reason. A much longer one would close the socket instead."""
+MAX_REPLY_LENGTH = 100_000
+"""The site refuses a longer reply. Of its hosted models' replies it reads this much of the end."""
 
 Message = tuple[int, str, int]
 """Sender, text and type."""
@@ -115,7 +115,7 @@ class Match:
         while self.result is None:
             with suppress(DroppedError):
                 if reply is not None:  # The turn number makes it safe to send again.
-                    self._line.send("action", action=reply[:MAX_SENT_LENGTH], turn=self._turn)
+                    self._line.send("action", action=reply[-MAX_REPLY_LENGTH:], turn=self._turn)
                 self._wait()
                 return
 

@@ -189,6 +189,18 @@ def test_it_resumes_after_a_restart_with_each_message_once(new_site, monkeypatch
     assert capfd.readouterr() == ("", "")
 
 
+def test_the_end_of_a_very_long_reply_is_played_as_a_hosted_models_is(site):
+    prompts = []
+
+    def agent(prompt):
+        prompts.append(prompt)
+        assert "characters long" not in prompt
+        return f"<think>{'Hmm. ' * 25_000 * (len(prompts) == 1)}</think>{first_listed(prompt)}"
+
+    (result,) = arena_play.play(agent, "TicTacToe-v0", 1, model_name="wordy", progress=False)
+    assert not any(move["invalid"] for move in site.match(result.match_id)["moves"])
+
+
 def test_a_match_that_ends_before_the_first_turn_ends_the_loop(site):
     Model(site).queue("Stillborn")
     prompts = []
