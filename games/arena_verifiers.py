@@ -4,13 +4,16 @@ import itertools
 from collections.abc import Iterator
 from typing import Any
 
+import openai
 import verifiers.v1 as vf
+from verifiers.v1.dialects.chat import message_to_wire
+from verifiers.v1.harnesses.utils.compaction import is_context_overflow
 
 import arena_games
-from arena_games import catalog
+from arena_games import Reply, catalog
 from arena_games.environment import Environment
 
-__all__ = ["ArenaEnv", "ArenaTaskset"]
+__all__ = ["ArenaEnv", "ArenaHarness", "ArenaTaskset"]
 
 
 class ArenaConfig(vf.TasksetConfig):
@@ -25,7 +28,14 @@ class Deal(vf.TaskData):
     seat: int
 
 
-class ArenaTask(vf.Task[Deal, vf.State, vf.TaskConfig]):
+class ArenaState(vf.State):
+    """How the latest call ended, where the trace does not say."""
+
+    refused: bool = False
+    too_long: bool = False
+
+
+class ArenaTask(vf.Task[Deal, ArenaState, vf.TaskConfig]):
     pass
 
 
@@ -51,30 +61,90 @@ class ArenaTaskset(vf.Taskset[ArenaTask, ArenaConfig]):
             yield ArenaTask(data, self.config.task)
 
 
+class ArenaHarness(vf.Harness[vf.HarnessConfig]):
+    """Makes one call a turn, with exactly the messages that it is given.
+
+    The stock harnesses send earlier replies back with their reasoning, and answer tool calls.
+    """
+
+    APPENDS_SYSTEM_PROMPT = SUPPORTS_RESUME = True
+    EXECUTES_CODE = NEEDS_CONTAINER = False
+
+    async def launch(
+        self, ctx: Any, trace: Any, runtime: Any, endpoint: str, secret: str, urls: Any, data: Deal
+    ) -> Any:
+        first = [vf.SystemMessage(content=data.system_prompt), vf.UserMessage(content=data.prompt)]
+        return await self.resume(ctx, trace, runtime, endpoint, secret, urls, data, first)
+
+    async def resume(
+        self,
+        ctx: Any,
+        trace: Any,
+        runtime: Any,
+        endpoint: str,
+        secret: str,
+        urls: Any,
+        data: Deal,
+        messages: list[Any],
+        tool_interception_url: str | None = None,
+    ) -> Any:
+        async with openai.AsyncOpenAI(base_url=endpoint, api_key=secret, timeout=None) as client:
+            try:
+                answer = await client.chat.completions.create(
+                    model=ctx.model, messages=list(map(message_to_wire, messages))
+                )
+            except openai.APIStatusError as error:
+                if not is_context_overflow(error):
+                    raise
+                trace.state.too_long = True
+            else:
+                choice = answer.choices[0]
+                filtered = choice.finish_reason == "content_filter"
+                trace.state.refused = filtered or bool(choice.message.refusal)
+        return vf.ProgramResult(exit_code=0, stdout="", stderr="")
+
+
 class ArenaEnvConfig(vf.EnvConfig):
     # The model only talks, so it needs no tools and no sandbox.
-    player: vf.AgentConfig = vf.AgentConfig(harness={"id": "null"}, runtime=vf.SubprocessConfig())
+    player: vf.AgentConfig = vf.AgentConfig(
+        harness={"id": "arena-verifiers"}, runtime=vf.SubprocessConfig()
+    )
 
 
 class ArenaEnv(vf.Env[ArenaEnvConfig]):
     """One episode is one conversation, so it uses the `chat` prompt."""
 
     async def run(self, task: ArenaTask, agents: Any) -> None:
+        if not isinstance(agents.player.harness, ArenaHarness):
+            raise ValueError("Only the harness arena-verifiers sends the site's prompts.")
         deal = task.data
         env, invalid = _dealt(deal.game, deal.opponent, deal.seed, deal.seat), 0
         async with agents.player.interaction(task) as interaction:
             turn = await interaction.turn()
             while not turn.terminated:
-                done, info = env.step(turn.last_reply or "")
+                done, info = env.step(_reply_in(turn.messages[-1], interaction.trace))
                 invalid += bool(info["invalid"])
                 if done:
                     break
-                turn = await interaction.turn(env.get_observation()[1])
+                turn = await interaction.turn(env.get_messages())
+            # A chat only grows, so every later prompt would be too long as well.
+            while interaction.trace.state.too_long and not env.done:
+                env.step(Reply.rejected())
+                invalid += 1
         rewards, _ = env.close()
         # As on the site, a match that the model does not finish is a loss. If its provider failed,
         # verifiers marks the trace with the error, by which a trainer can leave it out.
         interaction.trace.record_reward("reward", rewards[deal.seat] if rewards else -1.0, 1.0)
         interaction.trace.record_metric("invalid_moves", invalid)
+
+
+def _reply_in(message: Any, trace: Any) -> Reply:
+    return Reply(
+        message.content,
+        cut_off=trace.calls[-1].finish_reason == "length",
+        refused=trace.state.refused,
+        tool_calls=[(call.name, call.arguments) for call in message.tool_calls or ()],
+    )
 
 
 def _dealt(game: str, opponent: str | None, seed: int, seat: int) -> Environment:

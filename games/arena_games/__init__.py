@@ -2,10 +2,12 @@
 
 from typing import TYPE_CHECKING, Any
 
+from arena_games.model_reply import Reply
+
 if TYPE_CHECKING:
     from arena_games.environment import Environment
 
-__all__ = ["make", "register"]
+__all__ = ["Reply", "make", "register"]
 
 
 def make(game: str, **options: Any) -> "Environment":

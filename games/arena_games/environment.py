@@ -6,6 +6,7 @@ from collections.abc import Callable, Mapping, Sequence
 from typing import Any, Self
 
 from arena_games import bots, catalog, judging, prompts
+from arena_games.model_reply import verdict_on
 from arena_games.prompts import ChatMessage, Format, SeatHistory
 from arena_games.replies import MAX_REPLY_LENGTH
 from arena_games.running_game import RunningGame
@@ -114,7 +115,10 @@ class Environment:
         return self._match().view(self.seat if seat is None else seat)
 
     def step(self, action: str) -> tuple[bool, dict[str, Any]]:
-        """Play a whole reply, reasoning and all. Returns whether the match is over, and info."""
+        """Play a whole reply, reasoning and all. Returns whether the match is over, and info.
+
+        A `Reply` that was cut off or refused is an invalid move, whatever its text.
+        """
         if not isinstance(action, str):
             raise TypeError(f"A reply must be text, not {type(action).__name__}.")
         if not self.done and self._last.to_move == JUDGE:
@@ -197,7 +201,11 @@ class Environment:
 
     def _verdict(self) -> str:
         def asking(judge: Judge) -> judging.Ask:
-            return lambda messages: judge(prompts.as_one_text(messages))
+            def ask(messages: list[ChatMessage]) -> str:
+                answer = judge(prompts.as_one_text(messages))
+                return "" if verdict_on(answer) else answer
+
+            return ask
 
         panel = {f"judge {number}": asking(each) for number, each in enumerate(self._judges, 1)}
         votes = judging.poll(self._last.views["question"], panel)
@@ -205,15 +213,15 @@ class Environment:
         return judging.action_of(vote.answer for vote in votes)
 
     def _play(self, reply: str) -> Step:
-        seat, reply = self._last.to_move, reply[-MAX_REPLY_LENGTH:]
+        seat, verdict, reply = self._last.to_move, verdict_on(reply), reply[-MAX_REPLY_LENGTH:]
         try:
-            step = self._match().play(reply)
+            step = self._match().refuse(*verdict) if verdict else self._match().play(reply)
         except Exception:
             # As on the site, a game that fails on a reply is rebuilt, and the reply is invalid.
             self._running = self._deal()
             for action in self._actions:
                 self._running.apply(action)
-            if self._running.lists_as_legal(reply):
+            if verdict or self._running.lists_as_legal(reply):
                 raise
             step = self._running.refuse(Invalid.ILLEGAL, CRASHED)
         self._actions.append(step.action)

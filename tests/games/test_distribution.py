@@ -1,5 +1,6 @@
 """`arena-games` installed by itself, and each adapter against the real package."""
 
+import json
 import os
 import re
 import shutil
@@ -10,12 +11,15 @@ from pathlib import Path
 
 import pytest
 
-from tests.harness.endpoint import completion, stream
+import arena_games
+from tests.harness.awkward_replies import AWKWARD, TOOL_CALL, as_the_site_plays
+from tests.harness.endpoint import completion
 from tests.harness.site import ROOT
 from tests.operations.test_packaging import installed, run
 
 pytestmark = [pytest.mark.packaging, pytest.mark.timeout(600)]
 
+OPENINGS = AWKWARD | {"calls": TOOL_CALL}
 PETTINGZOO = """
 from pettingzoo.test import api_test, seed_test
 from arena_games.adapters.pettingzoo import env
@@ -28,28 +32,68 @@ match.reset(seed=0)
 for agent in match.agent_iter():
     _, totals[agent], over, _, info = match.last()
     match.step(None if over else info["legal_moves"][0])
+from arena_games import Reply
+chat = env("TicTacToe-v0", prompt="chat", opponent="random")
+chat.reset(seed=0)
+chat.step(Reply("<think>Hmm.</think>[4]", cut_off=True))
+prompt, *_, info = chat.last()
+assert (info["invalid"], prompt.messages[2]["content"]) == ("cut_off", "[4]")
 print(totals)
 """
 INSPECT = """
-import inspect_ai
+import sys, inspect_ai
 from arena_games.adapters.inspect import arena
 task = arena("Nim", opponent="reference", matches=4)
 (log,) = inspect_ai.eval(task, "openai-api/local/m", display="none")
 assert log.status == "success", log.error
 print([each.scores["reward"].value for each in log.samples])
+task = arena("TicTacToe", matches=1, prompt="chat")
+for model in sys.argv[1:]:
+    (log,) = inspect_ai.eval(task, f"openai-api/local/{model}", display="none")
+    assert log.status == "success", log.error
+"""
+
+
+VERIFIERS = """
+import asyncio, sys
+import verifiers.v1 as vf
+async def main(url, *models):
+    env = vf.load_environment(vf.resolve_env_config({"taskset": {"id": "arena-verifiers"}}))
+    client = vf.EvalClientConfig(base_url=url, api_key_var="MODEL_API_KEY")
+    (task,) = env.taskset.take(1)
+    async with env.serving():
+        for model in models:
+            (trace,) = (await env.run_episode(task, vf.ModelContext(model, client))).traces
+            print(model, trace.reward, int(trace.metrics["invalid_moves"]), *trace.errors)
+asyncio.run(main(*sys.argv[1:]))
 """
 
 
 def first_valid(request):
-    prompt = request["messages"][-1]["content"]
-    move = re.search(r"Valid moves: (\[.*?\])", prompt)[1]
-    if request.get("stream"):
-        choice = {"index": 0, "delta": {"role": "assistant", "content": move}}
-        chunk = {"id": "1", "object": "chat.completion.chunk", "created": 1, "model": "m"}
-        return stream(chunk | {"choices": [choice | {"finish_reason": "stop"}]}, "[DONE]")
-    status, body = completion(move, role="assistant")
-    head = '{"id": "1", "object": "chat.completion", "created": 1, "model": "m", '
-    return status, head + body[1:].replace('{"message"', '{"index": 0, "message"')
+    """Answer with a listed move, except that a model named for an awkward reply opens with it."""
+    if request["model"] in OPENINGS and len(request["messages"]) == 2:
+        status, body = OPENINGS[request["model"]]
+    else:
+        move = re.search(r"Valid moves: (\[.*?\])", request["messages"][-1]["content"])[1]
+        status, body = completion(move)
+    answer = json.loads(body)
+    for choice in answer.get("choices", ()):
+        choice["index"], choice["message"]["role"] = 0, "assistant"
+        answer |= {"id": "1", "object": "chat.completion", "created": 1, "model": "m"}
+        answer["usage"] = {"prompt_tokens": 9, "completion_tokens": 1, "total_tokens": 10}
+    return status, json.dumps(answer)
+
+
+def assert_the_second_prompts_are_the_sites(endpoint, models):
+    for model in models:
+        env = arena_games.make("TicTacToe-v0", opponent="random", prompt="chat")
+        env.reset(seed=0)
+        env.step(as_the_site_plays(*AWKWARD[model]))
+        sent = [request["messages"] for request in endpoint.requests if request["model"] == model]
+        assert sent[1] == env.get_messages(), model
+    _, second, *_ = (each["messages"] for each in endpoint.requests if each["model"] == "calls")
+    assert [each["role"] for each in second] == ["system", "user", "assistant", "user"]
+    assert "[4]" not in second[-1]["content"].rpartition("Valid moves")[2].partition("\n")[0]
 
 
 def clean(**more):
@@ -97,13 +141,18 @@ def test_pettingzoo_passes_its_own_tests(with_extra):
     assert shown.endswith("{'player_0': 1.0, 'player_1': -1.0}\n")
 
 
-def test_inspect_scores_a_model(with_extra, endpoint):
-    assert with_extra("inspect")("-c", INSPECT).strip() == "[-1.0, -1.0, -1.0, -1.0]"
-    assert {len(request["messages"]) for request in endpoint.requests} == {2}
+def test_inspect_scores_a_model_and_treats_its_replies_as_the_site_does(with_extra, endpoint):
+    shown = with_extra("inspect")("-c", INSPECT, *OPENINGS)
+    assert shown.strip() == "[-1.0, -1.0, -1.0, -1.0]"
+    assert {len(each["messages"]) for each in endpoint.requests if each["model"] == "m"} == {2}
+    assert_the_second_prompts_are_the_sites(endpoint, AWKWARD)
 
 
-def test_verifiers_rolls_a_model_out(with_extra, endpoint):
-    shown = with_extra("verifiers")(ROOT / "games/examples/with_verifiers.py", endpoint.url, "m")
+def test_verifiers_rolls_a_model_out_and_treats_its_replies_as_the_site_does(with_extra, endpoint):
+    python = with_extra("verifiers")
+    shown = python(ROOT / "games/examples/with_verifiers.py", endpoint.url, "m")
     assert len(re.findall(r"reward -?[01]\.0 \{'invalid_moves': 0(?:\.0)?\}\n", shown)) == 2, shown
-    roles = [message["role"] for message in endpoint.requests[-1]["messages"]]
-    assert roles[:4] == ["system", "user", "assistant", "user"]
+
+    shown = python("-c", VERIFIERS, endpoint.url, *OPENINGS)
+    assert_the_second_prompts_are_the_sites(endpoint, AWKWARD.keys() - {"too-long"})
+    assert "too-long -1.0 2\n" in shown

@@ -4,12 +4,12 @@ from typing import Any
 
 from inspect_ai import Task, task
 from inspect_ai.dataset import Sample
-from inspect_ai.model import ChatMessageAssistant, ChatMessageSystem, ChatMessageUser
+from inspect_ai.model import ChatMessageAssistant, ChatMessageSystem, ChatMessageUser, ModelOutput
 from inspect_ai.scorer import Score, Scorer, Target, mean, scorer, stderr
 from inspect_ai.solver import Generate, Solver, TaskState, solver
 
 import arena_games
-from arena_games import catalog
+from arena_games import Reply, catalog
 
 _ROLES = {"system": ChatMessageSystem, "user": ChatMessageUser, "assistant": ChatMessageAssistant}
 
@@ -39,13 +39,27 @@ def play(game: str, **options: Any) -> Solver:
             state.messages = [
                 _ROLES[each["role"]](content=each["content"]) for each in env.get_messages()
             ]
-            state = await generate(state)
-            env.step(state.output.completion)
+            state = await generate(state, tool_calls="none")
+            env.step(_reply_in(state.output))
         rewards, facts = env.close()
         state.metadata |= {"reward": rewards and rewards[seat], "ending": facts[seat]}
         return state
 
     return solve
+
+
+def _reply_in(output: ModelOutput) -> Reply:
+    stop, message = output.stop_reason, output.message
+    if stop in ("model_length", "content_filter") and output.usage is None:
+        return Reply.rejected()  # Inspect gives a provider's error as the model's text.
+    if any(getattr(part, "refusal", False) for part in message.content_list):
+        return Reply("", refused=True)
+    return Reply(
+        output.completion,
+        cut_off=stop in ("max_tokens", "model_length"),
+        refused=stop == "content_filter",
+        tool_calls=[(call.function, call.arguments) for call in message.tool_calls or ()],
+    )
 
 
 @scorer(metrics=[mean(), stderr()])

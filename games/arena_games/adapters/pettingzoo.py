@@ -10,12 +10,16 @@ from gymnasium.spaces import Space
 from pettingzoo import AECEnv
 
 import arena_games
+from arena_games.prompts import ChatMessage
 
 
 class Prompt(str):
-    """PettingZoo expects an observation to have its space's `dtype`."""
+    """The newest message to a seat."""
 
     dtype = numpy.dtype(str)
+    """PettingZoo expects an observation to have its space's."""
+    messages: list[ChatMessage]
+    """All that the site would send, in which earlier replies have no reasoning."""
 
 
 class AnyText(Space[str]):
@@ -71,7 +75,10 @@ class ArenaEnv(AECEnv[str, str, str]):
         self._follow_the_match()
 
     def observe(self, agent: str) -> str:
-        return Prompt(self.match.get_messages(_seat(agent))[-1]["content"])
+        messages = self.match.get_messages(_seat(agent))
+        prompt = Prompt(messages[-1]["content"])
+        prompt.messages = messages
+        return prompt
 
     def step(self, action: str | None) -> None:
         agent = self.agent_selection

@@ -1,0 +1,36 @@
+"""An endpoint's answers to the first turn of tic-tac-toe, whose text must not simply be played."""
+
+import json
+
+import httpx2
+
+from agents.providers.answers import interpret
+from agents.providers.apis import chat_completions
+from arena_games import Reply
+from tests.harness.endpoint import completion
+
+
+def _error(code):
+    return 400, json.dumps({"error": {"code": code, "message": f"{code} in messages[1]"}})
+
+
+AWKWARD = {
+    "cut-off": completion("I could play [4]", "length"),
+    "thinks": completion("<think>Not [0].</think>I play [4]"),
+    "thinks-apart": completion("[4]", reasoning_content="Not [0]."),
+    "only-thinks": completion("<think>Perhaps [0]"),
+    "runs-on": completion("[4]<|im_end|>\n<|im_start|>assistant\n[8]"),
+    "filtered": completion("[4]", "content_filter"),
+    "refuses": completion(None, refusal="I will not play [4]"),
+    "too-long": _error("context_length_exceeded"),
+}
+_CALL = {"id": "1", "type": "function", "function": {"name": "play", "arguments": '{"move": 4}'}}
+TOOL_CALL = completion(None, "tool_calls", tool_calls=[_CALL])
+
+
+def as_the_site_plays(status, body):
+    """Return the text and the verdict that the site takes from an answer."""
+    taken = interpret(chat_completions, httpx2.Response(status, text=body), "")
+    reply = Reply(taken.reply)
+    reply.verdict = taken.verdict
+    return reply
