@@ -1,8 +1,10 @@
-"""Tokens are stored as hashes, and endpoint keys encrypted under the site's secret key."""
+"""Tokens are stored as hashes, and endpoints' keys and headers encrypted under the secret key."""
 
 import base64
 import hashlib
+import json
 import secrets
+from collections.abc import Mapping
 
 from cryptography.fernet import Fernet, InvalidToken
 from django.core.exceptions import ValidationError
@@ -30,6 +32,14 @@ def seal(key: str) -> str:
 
 def unseal(sealed: str) -> str:
     return _fernet().decrypt(sealed).decode() if sealed else ""
+
+
+def seal_headers(headers: Mapping[str, str]) -> str:
+    return seal(json.dumps(dict(headers))) if headers else ""
+
+
+def unseal_headers(sealed: str) -> dict[str, str]:
+    return dict(json.loads(unseal(sealed) or "{}"))
 
 
 def wrap(secret: str, purpose: str) -> str:

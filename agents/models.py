@@ -283,6 +283,12 @@ class Api(models.TextChoices):
     GEMINI = "gemini", "Gemini"
 
 
+class AnswerFormat(models.TextChoices):
+    TEXT = "text", "Text"
+    TOOL = "tool", "A tool call"
+    JSON = "json", "JSON, by a schema"
+
+
 def _between(least: float, most: float) -> list[Any]:
     return [MinValueValidator(least), MaxValueValidator(most)]
 
@@ -293,7 +299,8 @@ class Endpoint(models.Model):
     COLUMNS = {
         name: "token_limit" if name == "max_tokens" else name
         for name in ModelSettings.model_fields
-        if name not in ("provider", "api_key_env")  # These only say where to find a URL and a key.
+        # These only say where to find a URL and the secrets.
+        if name not in ("provider", "api_key_env", "headers_env")
     }
     """The column of each setting."""
 
@@ -301,6 +308,7 @@ class Endpoint(models.Model):
     base_url = models.CharField("base URL", max_length=500, validators=[validate_base_url])
     model = models.CharField(max_length=200, help_text="What the endpoint calls it.")
     sealed_key = models.TextField(blank=True, editable=False)
+    sealed_headers = models.TextField(blank=True, editable=False, default="", db_default="")
     api = models.CharField(
         "API", max_length=20, choices=Api, default=Api.OPENAI, db_default="openai"
     )
@@ -321,6 +329,9 @@ class Endpoint(models.Model):
     """Models that 0.1.0 stored get the database's default, and keep the prompt that they had."""
     legal_moves = models.BooleanField(default=True, db_default=True)
     template = models.TextField(blank=True, default="", db_default="")
+    answer_format = models.CharField(
+        max_length=20, choices=AnswerFormat, default=AnswerFormat.TEXT, db_default="text"
+    )
     temperature = models.FloatField(
         null=True, blank=True, validators=_between(0, 2), help_text="Empty sends none."
     )
@@ -414,7 +425,7 @@ class Endpoint(models.Model):
     @property
     def may_cost_money(self) -> bool:
         prices = self.settings.prices
-        return bool(self.sealed_key or (prices and not prices.free))
+        return bool(self.sealed_key or self.sealed_headers or (prices and not prices.free))
 
     @property
     def has_chosen_budget(self) -> bool:
@@ -432,7 +443,8 @@ class Endpoint(models.Model):
         return stored is not None and stored._what_is_sent() != self._what_is_sent()
 
     def _what_is_sent(self) -> list[object]:
-        return [*self.settings.play, self.token_parameter, self.stream, self.sealed_key]
+        sealed = [self.sealed_key, self.sealed_headers]
+        return [*self.settings.play, self.token_parameter, self.stream, *sealed]
 
     def take(self, chosen: ModelSettings) -> None:
         worked_out = {

@@ -8,7 +8,9 @@ from agents.hosting import budget as daily_budget
 from agents.hosting import programs, turns
 from agents.hosting.programs import Program
 from agents.models import Endpoint
+from agents.providers import requests
 from agents.providers.outcomes import Completion, EndpointError
+from agents.providers.requests import Request
 from arena_games import prompts
 from arena_games.prompts import ChatMessage, SeatHistory
 from arena_games.referee.pool import referees
@@ -45,11 +47,11 @@ def get_reply(who: str | Endpoint | Program, turn: Turn) -> Completion:
         return Completion(referees.bot_reply(game, who, view, turn.seed, turn.move_count))
     deadline = time.monotonic() + turn.seconds
 
-    def ask(messages: list[ChatMessage], *, final: bool) -> Completion:
-        turn.store_prompt(messages)
+    def ask(request: Request, *, final: bool) -> Completion:
+        turn.store_prompt(list(request.messages))
         return turns.ask(
             who,
-            messages,
+            request,
             max(1, deadline - time.monotonic()),
             turn.match_id,
             turn.move_count + 1,
@@ -60,9 +62,9 @@ def get_reply(who: str | Endpoint | Program, turn: Turn) -> Completion:
         )
 
     *longer, shortest = _prompts(who, turn)
-    for messages in longer:
+    for request in longer:
         try:
-            completion = ask(messages, final=False)
+            completion = ask(request, final=False)
         except EndpointError as error:
             if error.retryable:  # The clock has run out.
                 raise
@@ -90,19 +92,19 @@ def _ask_program(program: Program, turn: Turn) -> Completion:
     return programs.ask(program, facts, turn.move_count + 1, turn.seconds)
 
 
-def _prompts(endpoint: Endpoint, turn: Turn) -> list[list[ChatMessage]]:
+def _prompts(endpoint: Endpoint, turn: Turn) -> list[Request]:
     """The whole prompt and then shorter ones, without those that the budget has no room for.
 
     On a ladder, what an opponent says must not be able to end a model's match.
     """
-    style, history = endpoint.settings.style, turn.history
-    found = [prompts.build(history, style)]
+    settings, history = endpoint.settings, turn.history
+    found = [requests.for_turn(history, settings)]
     for most in SHORTENED_SPEECH if history.game.talk and turn.budget is None else ():
-        if (shorter := prompts.build(history.with_speech_cut(most), style)) not in found:
+        if (shorter := requests.for_turn(history.with_speech_cut(most), settings)) not in found:
             found.append(shorter)
-    texts = ["".join(message["content"] for message in each) for each in found]
+    least = found[-1].text
     return [
-        messages
-        for messages, text in zip(found, texts, strict=True)
-        if text == texts[-1] or daily_budget.affords_speech(endpoint, text, texts[-1])
+        request
+        for request in found
+        if request.text == least or daily_budget.affords_speech(endpoint, request.text, least)
     ]

@@ -48,7 +48,9 @@ def _compared_fields(each: Iterable[forms.BaseForm]) -> Iterator[forms.BoundFiel
     for form in each:
         for field in form.visible_fields():
             is_compound = isinstance(field.field, forms.MultiValueField)
-            if not (field.field.disabled or is_compound or field.widget_type == "password"):
+            widget = field.field.widget
+            is_secret = field.widget_type == "password" or getattr(widget, "is_secret", False)
+            if not (field.field.disabled or is_compound or is_secret):
                 yield field
 
 

@@ -16,6 +16,7 @@ from django.db import connection
 
 from arena_games.referee.children import RefereeUnavailableError
 from arena_lib import failures
+from arena_lib.resources import ShortageError
 
 P = ParamSpec("P")
 T = TypeVar("T")
@@ -27,6 +28,7 @@ OUTAGES = (
     db.ProgrammingError,
     db.NotSupportedError,
     RefereeUnavailableError,
+    ShortageError,
 )
 """Failures on the server's side, which are worth retrying.
 

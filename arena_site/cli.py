@@ -9,6 +9,8 @@ import sys
 from django.core.exceptions import ImproperlyConfigured
 from django.core.management import execute_from_command_line, load_command_class
 
+from arena_lib import resources
+
 USAGE = """\
 usage: arena COMMAND [options]
 
@@ -43,6 +45,7 @@ YOUNG_OBJECTS = 10_000
 def main() -> None:
     gc.set_threshold(YOUNG_OBJECTS)
     atexit.register(gc.freeze)  # Otherwise Python collects every module on its way out.
+    resources.allow_many_files()  # Each socket, and each call to a model, takes one.
     os.environ["DJANGO_SETTINGS_MODULE"] = "arena_site.settings"
     if isinstance(sys.stdout, io.TextIOWrapper):  # A terminal may lack a prompt's characters.
         sys.stdout.reconfigure(errors="backslashreplace")

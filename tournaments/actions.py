@@ -13,6 +13,7 @@ from agents.programs.processes import AgentFailedError
 from agents.providers.outcomes import EndpointError
 from arena_games import catalog
 from arena_lib import locks
+from arena_lib.resources import ShortageError
 from matches.actions import forking
 from matches.actions.starting import Prelude
 from matches.models import Match
@@ -168,6 +169,6 @@ def _try_models(runner: Runner) -> bool:
             trials.try_out(model, games, context.profile, context.budget)
         except OverBudgetError:
             raise RunRefusedError(f"The budget cannot cover the trial calls to {name}.") from None
-        except EndpointError as error:
+        except (EndpointError, ShortageError) as error:
             raise RunRefusedError(f"The trial call to {name} failed. {error}") from None
     return bool(models)

@@ -51,7 +51,7 @@ def highest_charge(endpoint: Endpoint, prompt: str) -> float:
     """
     limit = endpoint.settings.token_limit or DEFAULT_TOKEN_LIMIT
     size = len(prompt.encode(errors="replace")) + _FRAMING_TOKENS
-    return _prices(endpoint).cost(Usage(size, limit)) + _room_for_overrun(endpoint, limit)
+    return _prices(endpoint).highest_cost(size, limit) + _room_for_overrun(endpoint, limit)
 
 
 def hold_room(endpoint: Endpoint, prompt: str, call: Call) -> float:

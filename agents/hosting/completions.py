@@ -1,82 +1,122 @@
 """One call to a hosted model's endpoint."""
 
-import asyncio
 from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import Any
 
 import httpx2
 from cryptography.fernet import InvalidToken
 from django.conf import settings
 
 from agents import credentials
-from agents.hosting import transport
+from agents.hosting import event_loop, transport
 from agents.models import Endpoint
 from agents.providers import answers, apis
 from agents.providers.answers import storable
 from agents.providers.outcomes import Completion, EndpointError
+from agents.providers.redaction import Secrets
+from agents.providers.requests import Request
+from agents.providers.settings import ModelSettings
 from arena_games.prompts import ChatMessage, with_system
+from arena_lib import resources
 
-__all__ = ["Completion", "EndpointError", "Prompt", "as_messages", "complete", "storable"]
+__all__ = ["Completion", "EndpointError", "Prompt", "as_request", "complete", "storable"]
 
-Prompt = str | Sequence[ChatMessage]
-"""All the messages, or one user's message to follow the endpoint's system prompt."""
+Prompt = str | Sequence[ChatMessage] | Request
+"""A request, all its messages, or one user's message to follow the endpoint's system prompt."""
 
 
-def as_messages(endpoint: Endpoint, prompt: Prompt) -> Sequence[ChatMessage]:
-    return with_system(endpoint.system_prompt, prompt) if isinstance(prompt, str) else prompt
+def as_request(endpoint: Endpoint, prompt: Prompt) -> Request:
+    if isinstance(prompt, str):
+        return Request(with_system(endpoint.system_prompt, prompt))
+    return prompt if isinstance(prompt, Request) else Request(prompt)
 
 
 def complete(endpoint: Endpoint, prompt: Prompt, seconds: float) -> Completion:
+    """Make one request. It raises `EndpointError`, or `ShortageError` if the fault is ours."""
     try:
         key = credentials.unseal(endpoint.sealed_key)
+        extra = credentials.unseal_headers(endpoint.sealed_headers)
     except InvalidToken:
         raise EndpointError(
             "The key was stored under another secret key.", retryable=False
         ) from None
-    api = apis.load(endpoint.api)
+    model, secrets = endpoint.settings, Secrets(key, extra.values())
+    try:
+        api = apis.load(endpoint.api)
+    except (OSError, MemoryError) as error:
+        if shortage := resources.shortage_behind(error):
+            raise resources.ShortageError(shortage) from None
+        raise
+    anywhere = endpoint.player.is_operators or settings.ARENA_ALLOW_PRIVATE_ENDPOINTS
+    headers = api.headers(key) | extra
+    exchange = _Exchange(api, model, as_request(endpoint, prompt), headers, anywhere)
     # An SDK's timeout is for each read, which keep-alive bytes can stretch without end.
     try:
-        response = asyncio.run(asyncio.wait_for(_exchange(api, endpoint, key, prompt), seconds))
-        return answers.interpret(api, response, key)
+        completion = answers.interpret(api, event_loop.run(exchange.make, seconds), secrets)
     except EndpointError:
         raise
     except TimeoutError:
         raise EndpointError(f"No answer in {seconds:.0f} seconds.", billable=True) from None
     except Exception as error:
+        if shortage := resources.shortage_behind(error):
+            raise resources.ShortageError(shortage, was_sent=exchange.was_sent) from None
         # Each SDK has errors of its own. Any that escaped would count as our fault and void the
         # match, which an endpoint's owner could bring about whenever it was behind.
-        raise _named(error, key) from None
+        raise _named(error, secrets, exchange.was_sent) from None
+    # Where a server gives no finish reason, only the count shows that the limit was reached.
+    limit, used = model.token_limit, completion.completion_tokens
+    if not completion.finish_reason and limit and used and used >= limit:
+        return replace(completion, cut_off=True)
+    return completion
 
 
-async def _exchange(api: apis.Api, endpoint: Endpoint, key: str, prompt: Prompt) -> httpx2.Response:
-    model = endpoint.settings
-    body = apis.merged(api.body(model, as_messages(endpoint, prompt)), model.params)
-    anywhere = endpoint.player.is_operators or settings.ARENA_ALLOW_PRIVATE_ENDPOINTS
-    received: list[httpx2.Response] = []
+@dataclass
+class _Exchange:
+    """One request and its answer."""
 
-    async def keep(response: httpx2.Response) -> None:
-        await response.aread()
-        received.append(response)
+    api: apis.Api
+    model: ModelSettings
+    request: Request
+    headers: dict[str, str]
+    anywhere: bool
+    was_sent: bool = False
 
-    async with transport.client(
-        key, anywhere=anywhere, headers=api.headers(key), url=model.url
-    ) as http:
-        http.event_hooks["response"].append(keep)
-        try:
-            await api.send(model, body, http)
-        except Exception:
-            if not received:  # Otherwise the SDK only dislikes an answer that we sort ourselves.
-                raise
-    return received[0]
+    async def make(self) -> httpx2.Response:
+        body = apis.merged(self.api.body(self.model, self.request), self.model.params)
+        received: list[httpx2.Response] = []
+
+        async def keep(response: httpx2.Response) -> None:
+            await response.aread()
+            received.append(response)
+
+        async with transport.client(self.model.url, self.headers, anywhere=self.anywhere) as http:
+            http.event_hooks["request"].append(self._follow)
+            http.event_hooks["response"].append(keep)
+            try:
+                await self.api.send(self.model, body, http)
+            except Exception:
+                if not self.was_sent:
+                    resources.check_for_a_free_file()
+                if not received:  # Otherwise the SDK only dislikes an answer that we sort.
+                    raise
+        return received[0]
+
+    async def _follow(self, request: httpx2.Request) -> None:
+        async def note(event: str, details: Any) -> None:
+            self.was_sent |= event.endswith("send_request_body.started")
+
+        request.extensions["trace"] = note
 
 
-def _named(error: BaseException, key: str) -> EndpointError:
+def _named(error: BaseException, secrets: Secrets, was_sent: bool) -> EndpointError:
     while error.__cause__ and not isinstance(error, httpx2.HTTPError | transport.RefusedError):
         error = error.__cause__
-    cause = answers.excerpt(str(error) or type(error).__name__, key)
+    cause = answers.excerpt(str(error) or type(error).__name__, secrets)
     if isinstance(error, transport.RefusedError | httpx2.InvalidURL | ValueError):
         return EndpointError(
             cause, retryable=False, billable=isinstance(error, transport.UnreadError)
         )
     if isinstance(error, httpx2.ConnectError | httpx2.ProxyError):
         return EndpointError(f"No connection: {cause}")
-    return EndpointError(f"The connection broke: {cause}", billable=True)
+    return EndpointError(f"The connection broke: {cause}", billable=was_sent)

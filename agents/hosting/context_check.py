@@ -13,6 +13,7 @@ from functools import lru_cache
 
 from agents.hosting import truncation
 from agents.providers.outcomes import Completion, EndpointError
+from agents.providers.requests import Request
 from agents.providers.settings import ModelSettings
 from arena_games import catalog, prompts
 from arena_games.game import Game
@@ -116,12 +117,13 @@ def _play_sample(game: Game, seed: int, horizon: int | None) -> tuple[list[SeatH
 
 
 def _probe(style: Style, passage: str, times: int) -> list[ChatMessage]:
-    """Build a prompt that begins unlike the others, so that no server answers from its cache."""
-    return prompts.with_system(
+    """Build a prompt that no server has cached, since some count only what they had not."""
+    messages = prompts.with_system(
         style.system_prompt[:_SYSTEM_PROMPT_KEPT],
-        f"{times}. The code word is {CODE_WORD}.\n\n{passage * times}"
+        f"The code word is {CODE_WORD}.\n\n{passage * times}"
         "This is a test of length, so make no move. Reply with the code word alone.",
     )
+    return list(Request(messages).uncached().messages)
 
 
 def _expected_tokens(once: Completion, twice: Completion, repeats: int) -> int | None:

@@ -11,6 +11,8 @@ from urllib.parse import urlsplit
 
 import httpx2
 
+from arena_lib import resources
+
 MAX_BODY_BYTES = 4 * 2**20
 MAX_STREAM_BYTES = 48 * 2**20
 """A stream wraps each token in some 300 bytes."""
@@ -40,15 +42,11 @@ class UnreadError(RefusedError):
     """The request was made, so the provider may charge for it."""
 
 
-def client(
-    key: str, *, anywhere: bool, headers: Mapping[str, str] | None = None, url: str = ""
-) -> httpx2.AsyncClient:
-    """It follows no redirect. Unless it may go anywhere, it ignores the operator's proxies too.
+def client(url: str, headers: Mapping[str, str], *, anywhere: bool) -> httpx2.AsyncClient:
+    """Return a client for this URL that sends these headers and follows no redirect.
 
-    `headers` carry the key where it is not a bearer token. A `url` on this machine needs no proxy.
+    It uses the operator's proxies only if it may go anywhere, and the URL is not this machine's.
     """
-    if headers is None:
-        headers = {"authorization": f"Bearer {key}"} if key else {}
 
     async def only_our_headers(request: httpx2.Request) -> None:
         """An SDK adds the operator's own key, organisation and headers to any request."""
@@ -95,7 +93,9 @@ class PublicOnly(httpx2.AsyncBaseTransport):
         host = request.url.raw_host.decode()
         try:
             addresses = await self._resolve(host)
-        except (OSError, UnicodeError):
+        except (OSError, UnicodeError) as error:
+            if resources.shortage_behind(error):
+                raise
             addresses = []
         if not all(map(is_public, addresses)):
             raise RefusedError(PRIVATE_ADDRESS)

@@ -5,15 +5,17 @@ from dataclasses import dataclass
 from django.conf import settings
 
 from agents.hosting import budget, context_check, turns
-from agents.hosting.completions import Completion
+from agents.hosting.completions import Completion, Prompt
 from agents.models import Call, Endpoint, Player
+from agents.providers import requests
 from agents.providers.outcomes import EndpointError
 from arena_games import catalog, prompts
 from arena_games.game import Game
-from arena_games.prompts import ChatMessage, samples
+from arena_games.prompts import samples
 from arena_games.referee.pool import referees
 from arena_games.steps import Step
 from arena_lib import limits
+from arena_lib.resources import ShortageError
 
 GAME = "TicTacToe-v0"
 SECONDS = 90
@@ -58,10 +60,10 @@ class Bill(turns.DailyBudget):
 def try_out(endpoint: Endpoint, seconds: float = SECONDS, bill: Bill | None = None) -> Trial:
     """Play one turn, or raise `EndpointError`. A saved model pays for it from its budget."""
     history, match = next(samples.turns_of(catalog.games()[GAME]))
-    prompt, call = prompts.build(history, endpoint.settings.style), Call()
-    completion = _call(endpoint, prompt, seconds, call, bill or Bill())
+    request, call = requests.for_turn(history, endpoint.settings), Call()
+    completion = _call(endpoint, request, seconds, call, bill or Bill())
     step = referees.play(match, completion.reply)
-    return Trial(prompts.as_text(prompt), completion, step, call)
+    return Trial(prompts.as_text(request.messages), completion, step, call)
 
 
 def check(endpoint: Endpoint, bill: Bill | None = None) -> Trial:
@@ -105,11 +107,11 @@ def _games_of(player: Player) -> list[Game]:
     return [game for game in catalog.families() if game.length == "long"]
 
 
-def _call(
-    endpoint: Endpoint, prompt: list[ChatMessage], seconds: float, call: Call, bill: Bill
-) -> Completion:
+def _call(endpoint: Endpoint, prompt: Prompt, seconds: float, call: Call, bill: Bill) -> Completion:
     try:
         return turns.call(endpoint, prompt, seconds, call, bill)
+    except ShortageError as error:
+        raise EndpointError(str(error)) from None
     except turns.OverBudgetError:
         raise EndpointError(
             "The daily budget has no room for a call, so the endpoint was not checked. The call "

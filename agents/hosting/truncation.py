@@ -1,6 +1,9 @@
 """Noticing a server that drops the start of a long prompt and answers as if it had not."""
 
-from agents.models import Call
+import copy
+
+from agents.models import Call, Endpoint
+from agents.providers.outcomes import Completion
 
 ADVICE = (
     "Raise the server's context length (for Ollama, set OLLAMA_CONTEXT_LENGTH), "
@@ -14,10 +17,16 @@ _SMALLEST_CONTEXT = 1_000
 _SMALLEST_CUT = 250
 """A lower count is no context's limit. Some servers count only what they had not cached."""
 _LEAST_SHARE_COUNTED = 0.8
+_LEAST_GAIN_WITHOUT_CACHE = 1.1
+_TOKENS_FOR_A_RECOUNT = 16
+"""The lowest limit that the Responses API takes."""
 
 
 def warning(call: Call) -> str:
-    """Nothing, unless the server counted too few tokens for what this call sent."""
+    """Return a warning if the server counted too few tokens for what this call sent.
+
+    That proves a truncation only if the server cannot have had the prompt's start in its cache.
+    """
     tokens, length = call.prompt_tokens, call.prompt_length
     if not (tokens and length and _is_too_few(call, tokens, length)):
         return ""
@@ -25,6 +34,20 @@ def warning(call: Call) -> str:
         f"The server seems to have truncated the prompt: it counted {tokens:,} tokens "
         f"for {length:,} characters. A truncated prompt has no rules. {ADVICE}"
     )
+
+
+def for_a_recount(endpoint: Endpoint) -> Endpoint:
+    """Return the endpoint with a tiny token limit, for a call whose answer does not matter."""
+    brief = copy.copy(endpoint)
+    if "thinking" not in endpoint.params:  # Anthropic refuses a limit under a thinking budget.
+        brief.token_limit = _TOKENS_FOR_A_RECOUNT
+    return brief
+
+
+def was_cached(first: Completion, recount: Completion) -> bool:
+    """Return whether a prompt's low count was due to a cache, given its count without one."""
+    least = _LEAST_GAIN_WITHOUT_CACHE * (first.prompt_tokens or 0)
+    return not recount.warning and (recount.prompt_tokens or 0) > least
 
 
 def is_far_too_few(tokens: int, length: int) -> bool:

@@ -4,24 +4,31 @@ import logging
 import random
 import time
 from collections.abc import Callable
-from dataclasses import replace
+from dataclasses import dataclass, field, replace
 from typing import Protocol
 
 from django.db import connection
 from django.db.models import F
 
 from agents.hosting import budget as daily_budget
-from agents.hosting import truncation
-from agents.hosting.completions import Prompt, as_messages, complete
+from agents.hosting import follow_ups, truncation
+from agents.hosting.completions import Prompt, as_request, complete
 from agents.models import KEPT_FAILING, Call, Endpoint, Kind, Player
+from agents.providers import requests
 from agents.providers.outcomes import Completion, EndpointError, Usage
+from agents.providers.requests import Request
 from arena_lib import sql
+from arena_lib.resources import ShortageError
 
 logger = logging.getLogger(__name__)
 
 FIRST_PAUSE_SECONDS = 0.5
 LONGEST_PAUSE_SECONDS = 10
 """Unless the provider asks for longer."""
+SHORTAGE_SECONDS = 10
+"""How long a turn waits, off its clock, for this process to have a file or memory to spare."""
+RECOUNT_SECONDS = 60
+"""The least time that a prompt gets to be counted again, however late its answer came."""
 FAILED_TURNS_ALLOWED = 2
 """One more in a row pauses the model. A failure that cannot pass, such as a 401, does at once."""
 
@@ -64,51 +71,142 @@ def ask(
 ) -> Completion:
     """Retries a retryable failure until the seconds are used up, and then raises the last one.
 
-    The completion's cost includes the attempts that failed. Turn `may_pause` off if a failure that
-    cannot pass may be this prompt's doing, and another will be tried. With `whole_only`, the
+    The completion's cost is that of all the calls that it took. Turn `may_pause` off if a failure
+    that cannot pass may be this prompt's doing, and another will be tried. With `whole_only`, the
     answer to a prompt that the server truncated is such a failure.
     """
-    deadline, backoff, wasted = time.monotonic() + seconds, FIRST_PAUSE_SECONDS, 0.0
-    while True:
-        record = Call(match_id=match_id, move_number=move)
-        try:
-            left = deadline - time.monotonic()
-            completion = call(endpoint, prompt, left, record, budget, whole_only=whole_only)
-        except OverBudgetError:
-            raise
-        except EndpointError as error:
-            wasted, left = wasted + (record.cost or 0), deadline - time.monotonic()
-            # Near the end the pauses shrink, so that the last of the clock is used too.
-            usual = min(backoff * random.uniform(0.75, 1.25), left / 2)
-            pause = max(usual, error.retry_after, FIRST_PAUSE_SECONDS / 2)
-            if not error.retryable or pause + FIRST_PAUSE_SECONDS >= left:
-                if may_pause or error.retryable:
-                    _count_failure(endpoint, error)
-                raise
-            if not may_retry(error):
-                raise
+    asking = _Asking(endpoint, time.monotonic() + seconds, match_id, move, budget, may_retry)
+    try:
+        completion = asking.answer(as_request(endpoint, prompt), whole_only=whole_only)
+    except OverBudgetError:
+        raise
+    except EndpointError as error:
+        if (may_pause or error.retryable) and not asking.was_called_off:
+            _count_failure(endpoint, error)
+        raise
+    if endpoint.failed_turns:
+        Endpoint.objects.filter(pk=endpoint.pk).update(failed_turns=0)
+    return replace(completion, cost=sum(asking.costs) if any(asking.costs) else completion.cost)
+
+
+@dataclass
+class _Asking:
+    """The calls that it takes to get one answer."""
+
+    endpoint: Endpoint
+    deadline: float
+    match_id: int | None
+    move: int | None
+    budget: Budget
+    may_retry: Callable[[EndpointError], bool]
+    costs: list[float] = field(default_factory=list)
+    was_called_off: bool = False
+    _latest: Call = field(default_factory=Call)
+    """The latest call that sent the move's own prompt."""
+
+    def answer(self, request: Request, *, whole_only: bool) -> Completion:
+        records: list[Call] = []
+
+        def send(part: Request) -> Completion:
+            completion, record = self._retried(part, self.move)
+            records.append(record)
+            if (
+                completion.warning
+                and not part.continuation
+                and self._is_truncated(part, completion)
+            ):
+                self._note_truncation(record, completion.warning, is_fatal=whole_only)
+                return completion
+            return replace(completion, warning="")
+
+        whole = follow_ups.whole_answer(send, request, self.endpoint.settings.token_limit)
+        if len(records) > 1:  # Replays and exports show the reasoning of a move's last call.
+            Call.objects.filter(pk=records[-1].pk).update(reasoning=whole.reasoning)
+        return whole
+
+    def _retried(self, request: Request, move: int | None) -> tuple[Completion, Call]:
+        backoff, check = FIRST_PAUSE_SECONDS, follow_ups.RefusalCheck(self._harmless_prompt_works)
+        while True:
+            try:
+                return self._once(request, move)
+            except EndpointError as error:
+                # Outside a match the prompt is a harmless one already.
+                if move and (refusal := check.refusal_in(error)):
+                    return refusal, self._note_refusal(error)
+                left = self.deadline - time.monotonic()
+                # Near the end the pauses shrink, so that the last of the clock is used too.
+                usual = min(backoff * random.uniform(0.75, 1.25), left / 2)
+                pause = max(usual, error.retry_after, FIRST_PAUSE_SECONDS / 2)
+                if not error.retryable or pause + FIRST_PAUSE_SECONDS >= left:
+                    raise
+                if not self.may_retry(error):
+                    self.was_called_off = True
+                    raise
             connection.close()
             time.sleep(pause)
             backoff = min(2 * backoff, LONGEST_PAUSE_SECONDS)
-        else:
-            if endpoint.failed_turns:
-                Endpoint.objects.filter(pk=endpoint.pk).update(failed_turns=0)
-            return (
-                replace(completion, cost=(completion.cost or 0) + wasted) if wasted else completion
-            )
+
+    def _once(self, request: Request, move: int | None) -> tuple[Completion, Call]:
+        """Make a call. One that fails by our own fault is made again, off the clock."""
+        seconds = self.deadline - time.monotonic()
+        give_up_at = time.monotonic() + SHORTAGE_SECONDS
+        while True:
+            record = Call(match_id=self.match_id, move_number=move)
+            if move:
+                self._latest = record
+            try:
+                return call(self.endpoint, request, seconds, record, self.budget), record
+            except ShortageError:
+                if time.monotonic() > give_up_at:
+                    raise
+            finally:
+                self.costs.append(record.cost or 0)
+            connection.close()
+            time.sleep(FIRST_PAUSE_SECONDS * random.uniform(0.5, 1.5))
+            self.deadline = time.monotonic() + seconds
+
+    def _harmless_prompt_works(self) -> bool:
+        try:
+            return not self._once(requests.harmless(self.endpoint.settings), None)[0].refusal
+        except OverBudgetError:
+            raise
+        except EndpointError:
+            return False
+
+    def _is_truncated(self, request: Request, answered: Completion) -> bool:
+        """Check a low count of tokens, since some servers count only what they had not cached."""
+        if self.match_id is None:  # The check before play sends nothing that is cached.
+            return True
+        brief = replace(self, endpoint=truncation.for_a_recount(self.endpoint))
+        brief.deadline = max(self.deadline, time.monotonic() + RECOUNT_SECONDS)
+        recount, _ = brief._retried(request.uncached(), None)
+        return not truncation.was_cached(answered, recount)
+
+    def _note_refusal(self, error: EndpointError) -> Call:
+        record = self._latest
+        record.error, record.notice, record.finish_reason = "", str(error), "refused"
+        _store(self.endpoint, record)
+        return record
+
+    def _note_truncation(self, record: Call, warning: str, *, is_fatal: bool) -> None:
+        record.truncated = True
+        record.error, record.notice = (warning, "") if is_fatal else ("", record.notice or warning)
+        _store(self.endpoint, record)
+        # A run puts it in its report, and a check in its refusal.
+        if record.match_id and self.endpoint.player.kind == Kind.HOSTED:
+            logger.warning("%s: %s", self.endpoint.player, warning)
+        if is_fatal:
+            raise EndpointError(warning, retryable=False)
 
 
 def call(
-    endpoint: Endpoint,
-    prompt: Prompt,
-    seconds: float,
-    record: Call,
-    budget: Budget = _DAILY,
-    *,
-    whole_only: bool = False,
+    endpoint: Endpoint, prompt: Prompt, seconds: float, record: Call, budget: Budget = _DAILY
 ) -> Completion:
-    """One request, charged to the budget. It is stored unless the model itself is not yet."""
-    text = "".join(message["content"] for message in as_messages(endpoint, prompt))
+    """One request, charged to the budget. It is stored unless the model itself is not yet.
+
+    The completion has a warning if the server counted too few tokens for the prompt.
+    """
+    text = as_request(endpoint, prompt).text
     record.prompt_length = len(text)
     if not budget.reserve(endpoint, text, record):
         record.cost, record.error = 0, str(OverBudgetError())
@@ -118,25 +216,22 @@ def call(
     started = time.monotonic()
     try:
         completion = complete(endpoint, prompt, seconds)
+    except ShortageError as error:
+        _note_failure(record, error, is_billable=error.was_sent)
+        raise
     except EndpointError as error:
-        record.error, record.cost = str(error), record.cost if error.billable else 0
+        _note_failure(record, error, is_billable=error.billable)
         _charge(endpoint, record, error.usage)
         raise
     else:
-        record.finish_reason, record.reasoning = completion.finish_reason, completion.reasoning
+        record.finish_reason = completion.finish_reason
         record.model_version = completion.model_version
+        if record.move_number or not record.match_id:  # Otherwise it only tests the endpoint.
+            record.reasoning, record.notice = completion.reasoning, completion.provider_error
         _charge(endpoint, record, completion.usage)
         if record.assumed_cost is not None:
             record.assumed_cost = daily_budget.assumed_cost(text, completion)
-        warning = truncation.warning(record)
-        record.truncated, record.notice = bool(warning), completion.provider_error or warning
-        # A run puts it in its report, and a check in its refusal.
-        if warning and record.match_id and endpoint.player.kind == Kind.HOSTED:
-            logger.warning("%s: %s", endpoint.player, warning)
-        if warning and whole_only:
-            record.error, record.notice = warning, ""
-            raise EndpointError(warning, retryable=False)
-        return replace(completion, cost=record.cost, warning=warning)
+        return replace(completion, cost=record.cost, warning=truncation.warning(record))
     finally:
         record.seconds = time.monotonic() - started
         try:
@@ -144,6 +239,12 @@ def call(
             _store(endpoint, record)
         finally:
             budget.settle(record)
+
+
+def _note_failure(record: Call, error: Exception, *, is_billable: bool) -> None:
+    record.error = str(error)
+    if not is_billable:
+        record.cost = 0
 
 
 def _store(endpoint: Endpoint, record: Call) -> None:

@@ -1,15 +1,18 @@
 import contextlib
+from collections.abc import Callable
 from typing import Any
 from urllib.parse import urlsplit
 
 from django import forms
 from django.conf import settings
+from django.utils.text import capfirst
 
 from agents import credentials, people
 from agents.hosting import transport
 from agents.models import DEFAULT_DAILY_BUDGET, Endpoint, Kind, Player
 from agents.names import MAX_NAME_LENGTH
 from agents.pages.registering import MAX_DESCRIPTION_LENGTH
+from agents.providers import extra_headers
 from arena_games import catalog
 
 KEY_KEPT_SECONDS = 3600
@@ -59,9 +62,17 @@ class NewModelForm(DetailsForm):
         return people.free_name(self.cleaned_data["name"])
 
 
+class SecretLines(forms.Textarea):
+    """A text area that never shows a value, not even in a form that was refused."""
+
+    is_secret = True
+
+    def format_value(self, value: Any) -> None:
+        return None
+
+
 class EndpointForm(forms.ModelForm[Endpoint]):
     use_required_attribute = False  # A remote model leaves these fields hidden and empty.
-    _key_expired = False
 
     key = forms.CharField(
         required=False,
@@ -72,6 +83,14 @@ class EndpointForm(forms.ModelForm[Endpoint]):
     kept_key = forms.CharField(required=False, widget=forms.HiddenInput)
     """A refused form carries the key that was typed, encrypted, so that it need not be again."""
     keyless = forms.BooleanField(required=False, label="This endpoint needs no key")
+    headers = forms.CharField(
+        label="Extra headers",
+        required=False,
+        widget=SecretLines({"rows": 2, "autocomplete": "off", "spellcheck": "false"}),
+        help_text="One to a line, as Name: value. Stored encrypted, and never shown again.",
+    )
+    kept_headers = forms.CharField(required=False, widget=forms.HiddenInput)
+    no_headers = forms.BooleanField(required=False, label="Send no extra headers")
     legal_moves = forms.NullBooleanField(
         widget=forms.Select(choices=[(True, "Listed"), (False, "Left out")])
     )
@@ -79,8 +98,8 @@ class EndpointForm(forms.ModelForm[Endpoint]):
     class Meta:
         model = Endpoint
         fields = [
-            *("base_url", "api", "model", "key", "keyless"),
-            *("system_prompt", "prompt", "legal_moves"),
+            *("base_url", "api", "model", "key", "keyless", "headers", "no_headers"),
+            *("system_prompt", "prompt", "legal_moves", "answer_format"),
             *("token_limit", "token_parameter", "temperature", "params", "stream"),
             *("input_price", "output_price", "daily_budget", "unlimited", "matches_at_once"),
         ]
@@ -90,6 +109,8 @@ class EndpointForm(forms.ModelForm[Endpoint]):
             "system_prompt": "Only you and the site's admins see it, until you publish it.",
             "prompt": "compact: the rules, events and latest board. chat: alternating turns, "
             "which providers can cache. log: the game's raw messages.",
+            "answer_format": "A tool call or a schema holds the model to the legal moves, where "
+            "the prompt lists them all.",
             "daily_budget": f"USD a UTC day. Empty is ${DEFAULT_DAILY_BUDGET:g} for a model "
             "with a key or prices.",
             "unlimited": "It then plays day and night, whatever that costs.",
@@ -105,9 +126,11 @@ class EndpointForm(forms.ModelForm[Endpoint]):
         self.fields["matches_at_once"].required = True
         if not self.instance.has_chosen_budget:
             self.initial["daily_budget"] = None
-        for name in ("api", "prompt"):  # A script written for an earlier form does not send them.
+        # A script written for an earlier form does not send these.
+        for name in ("api", "prompt", "answer_format"):
             self.fields[name].required = False
-        key, self._typed_key = self.fields["key"], self._keep_key()
+        self._expired: set[str] = set()
+        key, self._typed_key = self.fields["key"], self._keep("key", "keyless", credentials.seal)
         if self._typed_key:
             key.widget.attrs["placeholder"] = "Kept"
             key.help_text = "The key that you entered is kept. Leave this empty to use it."
@@ -115,22 +138,36 @@ class EndpointForm(forms.ModelForm[Endpoint]):
             key.help_text = "Empty keeps the stored key, if the base URL is the same."
         else:
             del self.fields["keyless"]
+        headers = self.fields["headers"]
+        self._typed_headers = self._keep("headers", "no_headers", _seal_headers)
+        if self._typed_headers:
+            headers.widget.attrs["placeholder"] = "Kept"
+            headers.help_text = "The headers that you entered are kept. Empty uses them."
+        elif self.instance.sealed_headers:
+            headers.help_text = (
+                "Empty keeps the stored headers, if the base URL is the same. Any that you enter, "
+                "one to a line as Name: value, replace them all."
+            )
+        else:
+            del self.fields["no_headers"]
 
-    def _keep_key(self) -> str:
-        """The key that was typed now, or into this form before it was refused."""
+    def _keep(self, name: str, opt_out: str, seal: Callable[[str], str]) -> str:
+        """Return the secret that was typed now, or into this form before it was refused."""
         if not self.is_bound:
             return ""
-        purpose = f"key typed by user {self.instance.player.owner_id}"
-        kept = credentials.unwrap(self.data.get("kept_key", ""), purpose, KEY_KEPT_SECONDS)
-        if self.data.get("keyless"):
-            kept = ""
-        else:
-            self._key_expired = bool(self.data.get("kept_key")) and not kept
-        key = self.data.get("key", "").strip() or kept
-        if not credentials.fits_a_header(key):
-            key = ""  # `clean_key` says why.
-        self.data = {**dict(self.data.items()), "kept_key": key and credentials.wrap(key, purpose)}
-        return key
+        purpose = f"{name} typed by user {self.instance.player.owner_id}"
+        wrapped = "" if self.data.get(opt_out) else self.data.get(f"kept_{name}", "")
+        kept = credentials.unwrap(wrapped, purpose, KEY_KEPT_SECONDS)
+        if wrapped and not kept:
+            self._expired.add(name)
+        secret = self.data.get(name, "").strip() or kept
+        try:
+            seal(secret)
+        except forms.ValidationError:
+            secret = ""  # The field's own check says why.
+        wrapped = secret and credentials.wrap(secret, purpose)
+        self.data = {**dict(self.data.items()), f"kept_{name}": wrapped}
+        return secret
 
     def clean_system_prompt(self) -> str:
         """Browsers send CRLF. That must not count as a change of prompt."""
@@ -141,6 +178,9 @@ class EndpointForm(forms.ModelForm[Endpoint]):
 
     def clean_prompt(self) -> str:
         return str(self.cleaned_data["prompt"] or self.instance.prompt)
+
+    def clean_answer_format(self) -> str:
+        return str(self.cleaned_data["answer_format"] or self.instance.answer_format)
 
     def clean_legal_moves(self) -> bool:
         chosen: bool | None = self.cleaned_data["legal_moves"]
@@ -158,9 +198,15 @@ class EndpointForm(forms.ModelForm[Endpoint]):
 
     def clean_key(self) -> str:
         key = self.cleaned_data["key"] or self._typed_key
-        if self._key_expired and not key:
+        if "key" in self._expired and not key:
             raise forms.ValidationError("A key is kept for only an hour, so enter it again.")
         return credentials.seal(key)
+
+    def clean_headers(self) -> str:
+        text = self.cleaned_data["headers"] or self._typed_headers
+        if "headers" in self._expired and not text:
+            raise forms.ValidationError("Headers are kept for only an hour, so enter them again.")
+        return _seal_headers(text)
 
     def clean(self) -> None:
         super().clean()
@@ -171,3 +217,14 @@ class EndpointForm(forms.ModelForm[Endpoint]):
         elif moved and self.instance.sealed_key:
             # Or whoever got hold of the owner's session could have the key sent to them.
             self.add_error("key", "The base URL changed, so enter the key again.")
+        if self.cleaned_data.get("headers") or self.cleaned_data.get("no_headers"):
+            self.instance.sealed_headers = self.cleaned_data.get("headers", "")
+        elif moved and self.instance.sealed_headers and "headers" not in self.errors:
+            self.add_error("headers", "The base URL changed, so enter the headers again.")
+
+
+def _seal_headers(text: str) -> str:
+    try:
+        return credentials.seal_headers(extra_headers.parse(text))
+    except ValueError as error:
+        raise forms.ValidationError(capfirst(str(error))) from None

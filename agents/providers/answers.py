@@ -7,9 +7,10 @@ from collections.abc import Iterator
 
 import httpx2
 
-from agents.providers import failures, redaction
-from agents.providers.apis import MISSHAPEN, Api, Json
-from agents.providers.outcomes import Completion, EndpointError, Outcome, Usage
+from agents.providers import failures, tool_calls
+from agents.providers.apis import DONE, MISSHAPEN, Answer, Api, Json
+from agents.providers.outcomes import PROMPT_REFUSED, Completion, EndpointError, Outcome, Usage
+from agents.providers.redaction import Secrets
 
 MAX_REASONING_LENGTH = 200_000
 _STREAM = re.compile(rb"\s*+(?:data|event|id|retry|):")
@@ -18,41 +19,48 @@ _HEADING = re.compile(r"<(?:title|h1)[^<>]*+>([^<]++)", re.IGNORECASE)
 _EXCERPT_LENGTH = 400
 _SEARCHED_FOR_KEY = 50_000
 """Of an error's start. It is longer than an excerpt and any escaped key together."""
+_MALFORMED = "No single move could be read from the tool call or the JSON."
+_NO_TEXT = "The model used tokens, but its answer has no text."
+_ONLY_REASONING = (
+    "The answer has no text: the server sent all that the model wrote as reasoning (as in "
+    "reasoning_content), which is never played. Its reasoning parser probably does not fit the "
+    "model, so change that or switch it off."
+)
 
 
-def interpret(api: Api, response: httpx2.Response, key: str) -> Completion:
+def interpret(api: Api, response: httpx2.Response, secrets: Secrets) -> Completion:
     """Raises `EndpointError` unless the turn is over."""
     text, status = response.content.decode(errors="replace"), response.status_code
-    said = _describe_page(text, key) if _WEB_PAGE.match(text) else excerpt(text, key)
+    said = _describe_page(text, secrets) if _WEB_PAGE.match(text) else excerpt(text, secrets)
     if response.is_redirect:
         raise EndpointError(f"HTTP {status}: redirects are not followed", retryable=False)
     try:
         body = _body(api, response)
         if error := _error_in(body):
             if status == 200:
-                said = excerpt(json.dumps(error, ensure_ascii=False), key)
+                said = excerpt(json.dumps(error, ensure_ascii=False), secrets)
             return _failure(response, error, said, api.usage(body))
         if status == 200:
-            return _completion(api, body, key)
+            return _completion(api, body, secrets)
     except MISSHAPEN:
         if status == 200:
             raise EndpointError(f"The answer is not {api.NAME}: {said}") from None
         body = {}
     # Some servers put an error's fields at the top, and a proxy sends a page.
-    return _failure(response, {"message": excerpt(text, key)} | body, said, Usage())
+    return _failure(response, {"message": excerpt(text, secrets)} | body, said, Usage())
 
 
-def excerpt(text: str, key: str) -> str:
+def excerpt(text: str, secrets: Secrets) -> str:
     """The start of an error, fit to store and to print."""
-    hidden = redaction.from_error(text.strip()[:_SEARCHED_FOR_KEY], key)[:_EXCERPT_LENGTH]
+    hidden = secrets.out_of_error(text.strip()[:_SEARCHED_FOR_KEY])[:_EXCERPT_LENGTH]
     shown = "".join(filter(str.isprintable, " ".join(hidden.split())))
     return shown or "an empty body"
 
 
-def _describe_page(page: str, key: str) -> str:
+def _describe_page(page: str, secrets: Secrets) -> str:
     """A wrong URL or a proxy gives a web page, whose markup tells its reader nothing."""
     heading = _HEADING.search(page[:_SEARCHED_FOR_KEY])
-    title = f' titled "{excerpt(html.unescape(heading[1]), key)}"' if heading else ""
+    title = f' titled "{excerpt(html.unescape(heading[1]), secrets)}"' if heading else ""
     return f"a web page{title}. Check the base URL, and that the server is up."
 
 
@@ -72,12 +80,13 @@ def _events(content: bytes) -> Iterator[Json]:
     labelled = httpx2.Response(
         200,
         headers={"content-type": "text/event-stream"},
-        content=content,
+        # An event counts only once a blank line follows it, which servers forget after the last.
+        content=content + b"\n\n" * content.rstrip().endswith(DONE.encode()),
         request=httpx2.Request("POST", "/"),
     )
     for event in httpx2.EventSource(labelled, max_event_size=None):
-        if event.data.strip() not in ("", "[DONE]"):
-            yield json.loads(event.data)
+        if data := event.data.strip():
+            yield {"type": DONE} if data == DONE else json.loads(data)
 
 
 def _error_in(body: Json) -> Json:
@@ -91,14 +100,15 @@ def _error_in(body: Json) -> Json:
 def _failure(response: httpx2.Response, error: Json, said: str, usage: Usage) -> Completion:
     status = response.status_code
     message = f"HTTP {status}: {said}"
-    outcome = failures.of_error(status, error)
+    wait = failures.retry_after(response.headers, error)
+    outcome = failures.of_error(status, error, wait)
     if outcome is Outcome.CUT_OFF:
         return Completion("", "length", usage=usage, cut_off=True, provider_error=message)
     if outcome is Outcome.REFUSED:
-        refusal = "The provider refused the prompt."
         charged = Usage(0, 0) if usage == Usage() else usage
-        return Completion("", "refused", refusal, usage=charged, provider_error=message)
-    wait = failures.retry_after(response.headers, error)
+        return Completion("", "refused", PROMPT_REFUSED, usage=charged, provider_error=message)
+    if outcome is Outcome.MALFORMED:
+        return Completion("", "malformed", _MALFORMED, usage=usage, provider_error=message)
     raise EndpointError(
         message,
         retryable=outcome is Outcome.TRY_AGAIN or (status == 402 and wait > 0),
@@ -106,28 +116,56 @@ def _failure(response: httpx2.Response, error: Json, said: str, usage: Usage) ->
         billable=usage.prompt_tokens is not None,
         usage=usage,
         answered=True,
+        may_be_the_prompt=failures.may_be_the_prompt(status, error),
     )
 
 
-def _completion(api: Api, body: Json, key: str) -> Completion:
+def _completion(api: Api, body: Json, secrets: Secrets) -> Completion:
     answer, usage = api.read(body), api.usage(body)
 
     def clean(text: str) -> str:
-        return redaction.from_reply(storable(text), key)
+        return secrets.out_of_reply(storable(text))
 
-    outcome, finish = failures.of_finish(answer.finish_reason), clean(answer.finish_reason)[:40]
+    outcome = failures.of_finish(answer.finish_reason)
+    finish = clean(answer.finish_reason)[:40]
+    ended = excerpt(finish, secrets)
     if outcome is Outcome.TRY_AGAIN:
-        message = f"The answer is not {api.NAME} that ended normally: {excerpt(finish, key)}."
+        message = f"The answer is not {api.NAME} that ended normally: {ended}."
         raise EndpointError(message, billable=True, usage=usage, answered=True)
+    if outcome is Outcome.BROKEN:
+        message = f"The provider has limited or disabled the account: {ended}."
+        raise EndpointError(message, retryable=False, usage=usage, answered=True)
+    text, reasoning, problem = answer.text, answer.reasoning, ""
+    has_calls = answer.tool_calls or failures.announces_a_tool_call(finish)
+    if outcome is Outcome.REPLY and has_calls:
+        if reply := tool_calls.as_reply(answer.tool_calls):
+            # What a model writes beside its call is neither a move nor speech.
+            text, reasoning = reply, "\n\n".join(filter(None, (reasoning, text.strip())))
+        else:
+            outcome = Outcome.MALFORMED
+            text = "\n".join([text, *map(str, answer.tool_calls)]).strip()
+    elif outcome is Outcome.REPLY and not text.strip():
+        problem = _why_no_text(answer, usage)
+    refusals = {Outcome.REFUSED: "The model refused the prompt.", Outcome.MALFORMED: _MALFORMED}
     version = body.get("model") or body.get("modelVersion")
-    refused = outcome is Outcome.REFUSED
     return Completion(
-        text=clean(answer.text),
+        text=clean(text),
         finish_reason=finish,
-        refusal="The model refused the prompt." if refused else "",
-        reasoning=clean(answer.reasoning)[:MAX_REASONING_LENGTH],
+        refusal=refusals.get(outcome, ""),
+        reasoning=clean(reasoning)[:MAX_REASONING_LENGTH],
         usage=usage,
         cut_off=outcome is Outcome.CUT_OFF,
         model_version=clean(version)[:200] if isinstance(version, str) else "",
-        provider_error=f"The reply ended with {excerpt(finish, key)}." if refused else "",
+        provider_error=f"The reply ended with {ended}." if outcome in refusals else problem,
+        continuation=answer.continuation,
     )
+
+
+def _why_no_text(answer: Answer, usage: Usage) -> str:
+    """Explain an answer that has no text, or raise `EndpointError` if the model never ran."""
+    if answer.reasoning.strip():
+        return _ONLY_REASONING
+    if usage.completion_tokens:
+        return _NO_TEXT
+    message = "The answer is empty and took no tokens, as when a server is still starting."
+    raise EndpointError(message, usage=usage, answered=True, may_be_the_prompt=True)

@@ -12,9 +12,14 @@ class Outcome(Enum):
     CUT_OFF = auto()
     REFUSED = auto()
     """This prompt was refused or too long. Another one may be answered."""
+    MALFORMED = auto()
+    """The model made a tool call, or wrote JSON, from which no answer can be taken."""
     TRY_AGAIN = auto()
     BROKEN = auto()
     """No call will work until somebody changes a setting, or pays."""
+
+
+PROMPT_REFUSED = "The provider refused the prompt."
 
 
 @dataclass(frozen=True)
@@ -27,6 +32,10 @@ class Usage:
     cache_write_tokens: int = 0
     cost: float | None = None
     """USD, where the provider says what it charged."""
+    hour_cache_write_tokens: int = 0
+    """Those of the cache writes that are kept for an hour, which costs more."""
+    service_tier: str = ""
+    speed: str = ""
 
 
 @dataclass(frozen=True)
@@ -43,8 +52,10 @@ class Completion:
     cut_off: bool = False
     model_version: str = ""
     provider_error: str = ""
-    """What the provider said when it refused. It is for the model's owner alone."""
+    """Why there is no answer, as a rule in the provider's words. It is for the owner alone."""
     warning: str = ""
+    continuation: str = ""
+    """A token with which the rest of an unfinished answer can be asked for."""
 
     @property
     def prompt_tokens(self) -> int | None:
@@ -65,7 +76,7 @@ class Completion:
             return self.provider_error
         if self.cut_off and not without_reasoning(self.text):
             return f"It reached its token limit before it answered. {self.provider_error}".strip()
-        return ""
+        return "" if self.text.strip() else self.provider_error
 
     @property
     def verdict(self) -> tuple[Invalid, str] | None:
@@ -92,6 +103,7 @@ class EndpointError(Exception):
         billable: bool = False,
         usage: Usage | None = None,
         answered: bool = False,
+        may_be_the_prompt: bool = False,
     ) -> None:
         super().__init__(message)
         self.retryable = retryable
@@ -102,3 +114,5 @@ class EndpointError(Exception):
         self.usage = usage or Usage()
         self.answered = answered
         """The endpoint answered as a provider does, so its address at least is right."""
+        self.may_be_the_prompt = may_be_the_prompt
+        """Only another prompt can show whether this one was refused or the endpoint is failing."""

@@ -1,12 +1,37 @@
-"""Taking a key out of whatever an endpoint sends back."""
+"""Taking a key and the values of extra headers out of whatever an endpoint sends back."""
 
 import re
+from collections.abc import Iterable
 from html.entities import codepoint2name
 
 HIDDEN = "[key]"
 _LONG_KEY = 8
 """A shorter one can be part of an ordinary word, so it is looked for only as a whole word."""
 _SHORTEST_IN_A_REPLY = 3
+_ORDINARY_VALUE = re.compile(r".{0,7}|[A-Za-z ]{0,15}")
+"""A header's value such as "true" or "production", which a model may well write by itself."""
+
+
+class Secrets:
+    """The secrets that one request carried."""
+
+    def __init__(self, key: str = "", header_values: Iterable[str] = ()) -> None:
+        values = set(header_values)
+        values |= {value.partition(" ")[2] for value in values}  # The token of "Bearer token".
+        self._key = key
+        # The longest goes first, since one may hold another.
+        self._all = sorted(values | {key}, key=len, reverse=True)
+
+    def out_of_error(self, text: str) -> str:
+        for secret in self._all:
+            text = from_error(text, secret)
+        return text
+
+    def out_of_reply(self, text: str) -> str:
+        for secret in self._all:
+            if secret == self._key or not _ORDINARY_VALUE.fullmatch(secret):
+                text = from_reply(text, secret)
+        return text
 
 
 def from_error(text: str, key: str) -> str:

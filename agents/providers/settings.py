@@ -9,13 +9,14 @@ from urllib.parse import urlsplit
 from pydantic import BaseModel, ConfigDict, Field, JsonValue, ValidationInfo, field_validator
 
 from agents import base_urls
-from agents.providers import PROVIDERS, Provider, prices
+from agents.providers import PROVIDERS, Provider, extra_headers, prices
 from agents.providers.prices import Prices
 from arena_games import prompts
 from arena_games.prompts import templates
 from arena_lib.mistakes import choice, looks_secret
 
 Api = Literal["openai", "responses", "anthropic", "gemini"]
+AnswerFormat = Literal["text", "tool", "json"]
 TokenParameter = Literal["max_tokens", "max_completion_tokens"]
 Price = Annotated[float, Field(ge=0, le=10**6)]
 
@@ -30,6 +31,7 @@ _OUR_PARAMS = {
     **dict.fromkeys(("api_key", "apiKey", "key"), "the key's own setting"),
     "system_instruction": "system_prompt",
     "generation_config": "generationConfig",  # Gemini's SDK would let it replace our settings.
+    **dict.fromkeys(("headers", "extra_headers"), "the setting for extra headers"),
     "model": "model",
     "stream": "stream",
 }
@@ -41,6 +43,7 @@ _CHOICES = {
     "provider": tuple(PROVIDERS),
     "api": get_args(Api),
     "prompt": prompts.FORMATS,
+    "answer_format": get_args(AnswerFormat),
     "token_parameter": get_args(TokenParameter),
 }
 
@@ -60,6 +63,9 @@ class ModelSettings(Checked):
         default=None, description=f"for its usual URL and key variable: {', '.join(PROVIDERS)}"
     )
     api_key_env: str | None = Field(default=None, description="the variable that holds the key")
+    headers_env: dict[str, str] = Field(
+        default={}, description="an extra header, and the variable that holds its value"
+    )
     api: Api = Field(default="openai", description=", ".join(get_args(Api)))
     temperature: float | None = Field(default=None, ge=0, le=2, description="from 0 to 2")
     max_tokens: int | None = Field(
@@ -78,6 +84,9 @@ class ModelSettings(Checked):
     prompt: prompts.Format = Field(default="compact", description=", ".join(prompts.FORMATS))
     legal_moves: bool = Field(default=True, description="false leaves them out of the prompt")
     template: str | None = Field(default=None, description="a file with a prompt of your own")
+    answer_format: AnswerFormat = Field(
+        default="text", description="text, tool (a tool call) or json (a JSON schema)"
+    )
     input_price: Price | None = Field(default=None, description="USD a million tokens")
     output_price: Price | None = Field(default=None, description="USD a million tokens")
 
@@ -119,7 +128,7 @@ class ModelSettings(Checked):
 
     @property
     def prices(self) -> Prices | None:
-        return prices.find(self.url, self.model, self.input_price, self.output_price)
+        return prices.find(self.url, self.model, self.input_price, self.output_price, self.params)
 
     @property
     def style(self) -> prompts.Style:
@@ -130,7 +139,9 @@ class ModelSettings(Checked):
     def play(self) -> list[object]:
         """All that decides how the model plays. A rating holds for one value of this."""
         called = [self.url, self.model, self.api, self.temperature, self.max_tokens, self.params]
-        return [*called, self.system_prompt, self.prompt, self.legal_moves, self.template]
+        prompted = [self.system_prompt, self.prompt, self.legal_moves, self.template]
+        # Runs order their contestants by a hash of this, which the default must leave as it was.
+        return [*called, *prompted, *([] if self.answer_format == "text" else [self.answer_format])]
 
     @property
     def _defaults(self) -> Provider:
@@ -162,14 +173,23 @@ class ModelSettings(Checked):
     @field_validator("api_key_env")
     @classmethod
     def _names_a_variable(cls, name: str | None) -> str | None:
-        if name is not None and (
-            not re.fullmatch(r"[A-Za-z_][A-Za-z0-9_]{0,99}", name) or looks_secret(name)
-        ):
+        if name is not None and not _is_a_variable(name):
             raise ValueError(
                 "must be the name of an environment variable, such as MY_API_KEY, "
                 "with no $. The key itself never goes here."
             )
         return name
+
+    @field_validator("headers_env")
+    @classmethod
+    def _headers_and_variables(cls, variables: dict[str, str]) -> dict[str, str]:
+        extra_headers.check_names(variables)
+        if not all(map(_is_a_variable, variables.values())):
+            raise ValueError(
+                "must give each header the name of an environment variable, such as MY_WORKSPACE, "
+                "with no $. The value itself never goes here."
+            )
+        return variables
 
     @field_validator("base_url")
     @classmethod
@@ -211,3 +231,7 @@ class ModelSettings(Checked):
         if folder := (info.context or {}).get("folder"):
             return templates.read(folder / Path(value).expanduser())
         return templates.check(value)
+
+
+def _is_a_variable(name: str) -> bool:
+    return bool(re.fullmatch(r"[A-Za-z_][A-Za-z0-9_]{0,99}", name)) and not looks_secret(name)

@@ -16,7 +16,7 @@ from competitions.actions import entries
 from matches.actions import banning, retiring
 
 PAUSED = "An admin paused it."
-KEY_ERASED = f"{UNCHECKED} It was retired, which erases a key."
+KEY_ERASED = f"{UNCHECKED} It was retired, which erases a key and extra headers."
 
 
 class EndpointInline(admin.StackedInline[Endpoint, Player]):
@@ -25,7 +25,7 @@ class EndpointInline(admin.StackedInline[Endpoint, Player]):
     can_delete = False
     readonly_fields = [
         *("base_url", "model", "api", "params", "temperature"),
-        *("system_prompt", "prompt", "legal_moves", "template"),
+        *("system_prompt", "prompt", "legal_moves", "template", "answer_format"),
     ]
 
     def get_readonly_fields(self, request: HttpRequest, obj: Any = None) -> list[str]:

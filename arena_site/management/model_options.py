@@ -18,7 +18,13 @@ from arena_lib import mistakes
 UNLIMITED = math.inf
 """The value of `--daily-budget unlimited`."""
 _SWITCHES = ("stream", "legal_moves")
-_METAVARS = {"api_key_env": "VAR", "template": "FILE", "params": "JSON", "prompt": "FORMAT"}
+_METAVARS = {
+    "api_key_env": "VAR",
+    "template": "FILE",
+    "params": "JSON",
+    "prompt": "FORMAT",
+    "answer_format": "FORMAT",
+}
 _BARE_WORD = re.compile(r"[\w.:/ -]+")
 
 
@@ -31,6 +37,8 @@ def add_flags(parser: ArgumentParser, only: Collection[str] = ModelSettings.mode
             group.add_argument(
                 flag(f"no_{name}"), dest=name, action="store_const", const="false", help="as false"
             )
+        elif name == "headers_env":
+            group.add_argument(flag(name), action="append", metavar="NAME=VAR", help=described)
         else:
             group.add_argument(flag(name), metavar=_METAVARS.get(name), help=described)
     if "params" in only:
@@ -64,6 +72,8 @@ def chosen(options: Mapping[str, Any], stored_params: Mapping[str, Any] = {}) ->
     given = {name: options[name] for name in names if options.get(name) is not None}
     if "params" in given:
         given["params"] = _json("--params", given["params"])
+    if "headers_env" in given:
+        given["headers_env"] = _header_variables(given["headers_env"])
     if options.get("param") and isinstance(params := given.get("params", stored_params), Mapping):
         given["params"] = {**params, **dict(map(_param, options["param"]))}
     return checked(given, folder=Path()).model_dump(include=set(given))
@@ -75,6 +85,17 @@ def checked(values: Mapping[str, Any], folder: Path | None = None) -> ModelSetti
     except ValidationError as invalid:
         faults = (f"{flag(str(e['loc'][0]))}: {mistakes.describe(e)}" for e in invalid.errors())
         raise CommandError("\n".join(faults)) from None
+
+
+def _header_variables(pairs: list[str]) -> dict[str, str]:
+    """Read each `--headers-env NAME=VAR`. An empty one stands for no headers."""
+    parts = [pair.partition("=") for pair in pairs if pair]
+    if not all(equals for _, equals, _ in parts):
+        raise CommandError(
+            "--headers-env takes a header's name and the variable that holds its value, as in "
+            "--headers-env anthropic-workspace-id=MY_WORKSPACE."
+        )
+    return {name.strip(): variable.strip() for name, _, variable in parts}
 
 
 def _param(pair: str) -> tuple[str, Any]:

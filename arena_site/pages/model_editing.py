@@ -38,6 +38,7 @@ class _Forms:
         }
         if self.endpoint and not self.player.retired:
             facts["its key"] = [self.player.endpoint.sealed_key]
+            facts["its extra headers"] = [self.player.endpoint.sealed_headers]
         return facts | stale_forms.state_of(self.both)
 
 

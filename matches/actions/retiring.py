@@ -1,4 +1,4 @@
-"""Erasing the provider's key of a model that is retired, as soon as no match needs it."""
+"""Erasing the key and extra headers of a retired model, as soon as no match needs them."""
 
 from django.db import transaction
 
@@ -7,10 +7,12 @@ from agents.models import Endpoint
 from matches.judging.availability import judged_games
 from matches.models import Match, Seat, Ticket
 
+_NO_SECRETS = {"sealed_key": "", "sealed_headers": ""}
+
 
 def erase_keys() -> None:
     """Erase the keys of all retired models, except those that still play a match or judge."""
-    holding = Endpoint.objects.filter(player__retired=True).exclude(sealed_key="")
+    holding = Endpoint.objects.filter(player__retired=True).exclude(**_NO_SECRETS)
     if not (models := set(holding.values_list("pk", flat=True))):
         return
     for model in models - _judges_at_work():
@@ -19,7 +21,7 @@ def erase_keys() -> None:
             list(Endpoint.objects.select_for_update().filter(pk=model))
             Ticket.objects.filter(player=model, match=None).delete()
             if not Seat.objects.filter(player=model, ended_at=None, match__ended_at=None).exists():
-                holding.filter(pk=model).update(sealed_key="")
+                holding.filter(pk=model).update(**_NO_SECRETS)
 
 
 def _judges_at_work() -> set[int]:

@@ -10,6 +10,7 @@ import pytest
 
 from agents.providers import answers, apis, prices
 from agents.providers.outcomes import EndpointError, Usage
+from agents.providers.redaction import Secrets
 
 CASES = {
     case["id"]: case
@@ -21,7 +22,7 @@ def interpret(status, body, headers=None, key=""):
     text = body if isinstance(body, str) else json.dumps(body)
     response = httpx2.Response(status, headers=headers, text=text)
     try:
-        return answers.interpret(apis.load("openai"), response, key)
+        return answers.interpret(apis.load("openai"), response, Secrets(key))
     except EndpointError as error:
         return error
 

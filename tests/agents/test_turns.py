@@ -89,7 +89,8 @@ def test_a_server_that_drops_the_start_of_a_prompt_is_noticed(endpoint, model, c
         usage = {"prompt_tokens": tokens, "completion_tokens": 4}
         endpoint.answer = lambda _, usage=usage: completion("[4]", usage=usage)
         turns.ask(model, "x" * length, 30, match_id=1, move=1)
-    assert list(Call.objects.order_by("id").values_list("truncated", flat=True)) == noticed
+    moves = Call.objects.filter(move_number=1).order_by("id")
+    assert list(moves.values_list("truncated", flat=True)) == noticed
 
 
 def test_three_failed_turns_in_a_row_pause_a_model(endpoint, model):
@@ -103,7 +104,7 @@ def test_three_failed_turns_in_a_row_pause_a_model(endpoint, model):
 
 
 def test_a_wrong_key_is_not_retried_and_pauses_at_once(endpoint, model):
-    endpoint.answer = lambda _: (401, "Who?")
+    endpoint.answer = lambda _: (401, '{"error": {"code": "invalid_api_key"}}')
     with pytest.raises(EndpointError):
         ask(model)
     assert len(endpoint.requests) == 1

@@ -42,6 +42,8 @@ def _instead_of(
         )
     if re.fullmatch(r"(api.?)?(key|token)", key, re.IGNORECASE):
         return "Put the key in an environment variable, and name that in a variant's api_key_env."
+    if re.fullmatch(r"((extra|default|http).?)?headers?", key, re.IGNORECASE):
+        return "Put each value in an environment variable: `headers_env: {Header-Name: VARIABLE}`."
     if _PROVIDERS_OWN.fullmatch(key):
         return f"A provider's own settings go in a variant's params: `params: {{{key}: ...}}`."
     return did_you_mean(key, here) or f"The keys are {', '.join(here)}."

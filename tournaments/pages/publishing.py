@@ -13,7 +13,7 @@ from tournaments import deal_secrecy
 from tournaments.models import Run
 
 _DEFAULT_SITE = "http://127.0.0.1:8000"
-_PRIVATE_KEYS = {"base_url", "api_key_env", "problems", "crashes"}
+_PRIVATE_KEYS = {"base_url", "api_key_env", "headers_env", "problems", "crashes"}
 _PUBLIC_OF_A_FAILURE = {"match", "match_id", "fixture", "game", "round", "seat"}
 """Anything else may quote a provider, and so name an address or a key."""
 

@@ -11,6 +11,7 @@ from agents import credentials
 from agents.models import Call, Endpoint, Kind, Player
 from agents.names import name_key
 from agents.programs.processes import AgentPool
+from agents.providers import extra_headers
 from arena_games import catalog
 from arena_games.prompts import DEFAULT_SYSTEM_PROMPT, Style
 from tournaments.config.profiles import ContestantSettings, Profile, ProfileError
@@ -36,12 +37,13 @@ class Contestant:
     def endpoint_for(self, game: str) -> Endpoint:
         assert self.endpoint is not None
         advised = copy.copy(self.endpoint)
-        advised.system_prompt += self._advice(game)
+        advised.system_prompt = self.style_for(game).system_prompt
         return advised
 
     def style_for(self, game: str) -> Style:
         style = self.settings.style
-        return replace(style, system_prompt=style.system_prompt + self._advice(game))
+        parts = filter(None, (style.system_prompt, self._advice(game)))
+        return replace(style, system_prompt="\n\n".join(parts))
 
     def in_seat(self, nth: int) -> Player:
         """A player takes one seat of a match, so a team's others go to numbered copies of it."""
@@ -57,7 +59,7 @@ class Contestant:
     def _advice(self, game: str) -> str:
         if self.settings.prompt_variant != "strategy":
             return ""
-        return "\n\n" + (catalog.games()[game].advice or GENERAL_ADVICE)
+        return catalog.games()[game].advice or GENERAL_ADVICE
 
 
 def player_name(run: Run, contestant: str) -> str:
@@ -77,10 +79,9 @@ def register(run: Run, profile: Profile) -> dict[str, Contestant]:
     for each in profile.cast:
         player = _player(player_name(run, each.name), each, _shows_prompt(run, each))
         if each.model:
-            key = _stored_key(run, each)
             usual = default_token_limit(profile.budget_usd)
             limit = run.setting.get("token_limits", {}).get(each.name, usual)
-            endpoint = _endpoint(each, player, limit, _key_of(each) if key is None else key)
+            endpoint = _endpoint(each, player, limit, _stored_secrets(run, each) or _secrets(each))
             contestants[each.name] = Contestant(each, player, endpoint)
         elif each.agent:
             played_as = player.calls.exclude(model_version="").order_by("id").last()
@@ -98,7 +99,7 @@ def default_token_limit(cap: float | None) -> int | None:
 
 def settings_of(model: Player) -> ContestantSettings:
     """A hosted model as a contestant. Name it under `hosted` in the run's setting, for its key."""
-    stored = {k: v for k, v in model.endpoint.settings.model_dump().items() if v not in (None, "")}
+    stored = {k: v for k, v in model.endpoint.settings.model_dump().items() if v is not None}
     return ContestantSettings.model_validate(stored | {"name": model.name[:80]})
 
 
@@ -109,7 +110,7 @@ def _shows_prompt(run: Run, contestant: ContestantSettings) -> bool:
     """
     is_asked = run.kind not in (RunKind.LEAGUE, RunKind.FORK)
     is_standard = (
-        contestant.system_prompt in (None, DEFAULT_SYSTEM_PROMPT) and not contestant.template
+        contestant.system_prompt in (None, "", DEFAULT_SYSTEM_PROMPT) and not contestant.template
     )
     return is_standard or (is_asked and contestant.name not in run.setting.get("hosted", {}))
 
@@ -122,33 +123,38 @@ def _player(
     return Player.objects.get_or_create(key=name_key(name), defaults=defaults)[0]
 
 
-def _stored_key(run: Run, contestant: ContestantSettings) -> str | None:
-    """Sealed. A hosted model's key goes only to the address that it is stored with."""
+def _stored_secrets(run: Run, contestant: ContestantSettings) -> tuple[str, str] | None:
+    """Return a hosted model's encrypted key and headers, which go only to its stored address."""
     if (model := run.setting.get("hosted", {}).get(contestant.name)) is None:
         return None
     stored = Endpoint.objects.filter(pk=model, base_url=contestant.url).first()
-    return stored.sealed_key if stored else credentials.seal("")
+    return (stored.sealed_key, stored.sealed_headers) if stored else ("", "")
 
 
-def _key_of(contestant: ContestantSettings) -> str:
-    """Sealed."""
+def _secrets(contestant: ContestantSettings) -> tuple[str, str]:
+    """Return the contestant's key and extra headers from the environment, encrypted."""
     key = os.environ.get(contestant.key_variable or "", "").strip()
     if contestant.key_variable and not key:
         raise ProfileError(
             f"{contestant.name} needs its key in {contestant.key_variable}, which is not set."
         )
     try:
-        return credentials.seal(key)
+        headers = extra_headers.from_environment(contestant.headers_env)
+        return credentials.seal(key), credentials.seal_headers(headers)
     except ValidationError as error:
         raise ProfileError(f"{contestant.key_variable}: {error.message}") from None
+    except ValueError as error:
+        raise ProfileError(f"{contestant.name}, headers_env: {error}") from None
 
 
 def _endpoint(
-    contestant: ContestantSettings, player: Player, default_limit: int | None, sealed_key: str
+    contestant: ContestantSettings,
+    player: Player,
+    default_limit: int | None,
+    secrets: tuple[str, str],
 ) -> Endpoint:
-    endpoint = Endpoint(player=player, sealed_key=sealed_key)
+    endpoint = Endpoint(player=player, sealed_key=secrets[0], sealed_headers=secrets[1])
     endpoint.take(contestant)
-    endpoint.system_prompt = contestant.system_prompt or DEFAULT_SYSTEM_PROMPT
     if default_limit is not None and contestant.token_limit is None:
         endpoint.token_limit = default_limit
     return endpoint

@@ -13,6 +13,7 @@ from django.utils import timezone
 from agents.hosting.turns import OverBudgetError
 from agents.models import Call
 from arena_games.referee.children import RefereeUnavailableError
+from arena_lib.resources import ShortageError
 from matches.actions import ending
 from matches.actions.starting import Prelude
 from matches.models import Status
@@ -164,6 +165,9 @@ class Runner:
             self._note_failure(fixture, "", ending.GAME_FAILED)
         except RefereeUnavailableError as error:
             self._problems["referees"] = str(error)
+            self._note_failure(fixture, "", str(error))
+        except ShortageError as error:
+            self._problems["machine"] = str(error)
             self._note_failure(fixture, "", str(error))
 
     def _note_failure(self, fixture: Fixture, name: str, problem: str, **facts: bool) -> None:

@@ -7,12 +7,12 @@ from collections.abc import Sequence
 
 from agents.hosting import context_check, turns
 from agents.hosting.completions import Prompt
+from agents.providers import requests
 from agents.providers.outcomes import Completion, EndpointError
 from arena_games.game import Game
 from tournaments.config.profiles import Profile
 from tournaments.runner.contestants import Contestant
 
-TRIAL_PROMPT = "Reply with one word: ready."
 TRIAL_SECONDS = 60
 """The most that a trial waits out a provider's temporary errors."""
 UNANSWERED_ALLOWED = 20
@@ -36,7 +36,7 @@ def try_out(
 
         return turns.ask(endpoint, prompt, profile.turn_seconds, None, None, budget, may_retry)
 
-    if fault := ask(TRIAL_PROMPT).settings_fault:
+    if fault := ask(requests.harmless(endpoint.settings)).settings_fault:
         raise EndpointError(fault, retryable=False)
     context_check.check(endpoint.settings, games, ask, profile.turns)
 

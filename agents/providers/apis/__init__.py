@@ -12,12 +12,16 @@ from typing import Any, Protocol, cast
 import httpx2
 
 from agents.providers.outcomes import Usage
+from agents.providers.requests import Request
 from agents.providers.settings import ModelSettings
+from agents.providers.tool_calls import ToolCall
 from arena_games.prompts import ChatMessage
 
 MISSHAPEN = (ValueError, LookupError, TypeError, AttributeError, RecursionError)
 UNFINISHED = "stream ended early"
-"""The finish reason of a stream that gave none."""
+"""The finish reason of a stream that gave none, and did not say that it was over."""
+DONE = "[DONE]"
+"""The line that ends some streams. It is passed on as an event of this type."""
 
 _MODULES = {
     "openai": "chat_completions",
@@ -34,6 +38,8 @@ class Answer:
     text: str
     reasoning: str
     finish_reason: str
+    tool_calls: Sequence[ToolCall] = ()
+    continuation: str = ""
 
 
 class Api(Protocol):
@@ -42,7 +48,7 @@ class Api(Protocol):
 
     def headers(self, key: str) -> dict[str, str]: ...
 
-    def body(self, settings: ModelSettings, messages: Sequence[ChatMessage]) -> Json: ...
+    def body(self, settings: ModelSettings, request: Request) -> Json: ...
 
     async def send(self, settings: ModelSettings, body: Json, http: httpx2.AsyncClient) -> None: ...
 
@@ -82,6 +88,12 @@ def count(counts: object, *path: str) -> int | None:
     for name in path:
         counts = counts.get(name) if isinstance(counts, dict) else None
     return counts if type(counts) is int and 0 <= counts < 2**29 else None
+
+
+def label(fields: object, name: str) -> str:
+    """Return a field that names something, such as a service tier, or nothing if it is missing."""
+    value = fields.get(name) if isinstance(fields, dict) else None
+    return value[:40].lower() if isinstance(value, str) else ""
 
 
 def reported_cost(usage: object) -> float | None:

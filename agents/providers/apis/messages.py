@@ -1,14 +1,23 @@
 """Anthropic's Messages API."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 
 import anthropic
 import httpx2
 
-from agents.providers.apis import UNFINISHED, Answer, Json, count, reported_cost, system_apart
+from agents.providers.apis import (
+    UNFINISHED,
+    Answer,
+    Json,
+    count,
+    label,
+    reported_cost,
+    system_apart,
+)
 from agents.providers.outcomes import Usage
+from agents.providers.requests import TOOL_DESCRIPTION, TOOL_NAME, Request
 from agents.providers.settings import ModelSettings
-from arena_games.prompts import ChatMessage
+from agents.providers.tool_calls import ToolCall
 
 NAME = "a message of Anthropic's API"
 
@@ -17,8 +26,8 @@ def headers(key: str) -> dict[str, str]:
     return {"anthropic-version": "2023-06-01"} | ({"x-api-key": key} if key else {})
 
 
-def body(settings: ModelSettings, messages: Sequence[ChatMessage]) -> Json:
-    system, turns = system_apart(messages)
+def body(settings: ModelSettings, request: Request) -> Json:
+    system, turns = system_apart(request.messages)
     return {
         "model": settings.model,
         "system": system,
@@ -26,7 +35,19 @@ def body(settings: ModelSettings, messages: Sequence[ChatMessage]) -> Json:
         "temperature": settings.temperature,
         "max_tokens": settings.token_limit,
         "stream": settings.stream or None,
+        **_answer_format(settings, request),
     }
+
+
+def _answer_format(settings: ModelSettings, request: Request) -> Json:
+    if request.schema is None:
+        return {}
+    if settings.answer_format == "json":
+        return {"output_config": {"format": {"type": "json_schema", "schema": request.schema}}}
+    tool = {"name": TOOL_NAME, "description": TOOL_DESCRIPTION, "input_schema": request.schema}
+    # A model that thinks cannot be forced to call a tool, so the prompt alone asks for that.
+    choice = {"type": "auto", "disable_parallel_tool_use": True}
+    return {"tools": [tool | {"strict": True}], "tool_choice": choice}
 
 
 async def send(settings: ModelSettings, body: Json, http: httpx2.AsyncClient) -> None:
@@ -41,6 +62,7 @@ def assemble(events: Iterable[Json]) -> Json:
     whole: Json = {"stop_reason": UNFINISHED}
     blocks: list[Json] = []
     counts: Json = {}
+    started, arguments = dict[object, Json](), dict[object, list[str]]()
     for event in events:
         match event.get("type"):
             case "message_start":
@@ -49,13 +71,20 @@ def assemble(events: Iterable[Json]) -> Json:
                 counts = (event["message"].get("usage") or {}) | {"output_tokens": None}
             case "content_block_start":
                 blocks.append(event["content_block"])
+                started[event.get("index")] = event["content_block"]
+            case "content_block_delta" if "partial_json" in event["delta"]:
+                arguments.setdefault(event.get("index"), []).append(event["delta"]["partial_json"])
             case "content_block_delta":
                 blocks.append(event["delta"])
             case "message_delta":
                 whole["stop_reason"] = event["delta"].get("stop_reason") or UNFINISHED
                 counts |= {k: v for k, v in (event.get("usage") or {}).items() if v is not None}
+            case "message_stop" if whole["stop_reason"] == UNFINISHED:
+                whole["stop_reason"] = ""
             case "error":
                 whole["error"] = event["error"]
+    for index, pieces in arguments.items():
+        started[index]["input"] = "".join(pieces) or started[index].get("input")
     return whole | {"content": blocks, "usage": counts}
 
 
@@ -65,7 +94,16 @@ def usage(answer: Json) -> Usage:
     cached = count(counts, "cache_read_input_tokens") or 0
     stored = count(counts, "cache_creation_input_tokens") or 0
     read = None if uncached is None else uncached + cached + stored
-    return Usage(read, count(counts, "output_tokens"), cached, stored, reported_cost(counts))
+    return Usage(
+        read,
+        count(counts, "output_tokens"),
+        cached,
+        stored,
+        reported_cost(counts),
+        count(counts, "cache_creation", "ephemeral_1h_input_tokens") or 0,
+        label(counts, "service_tier"),
+        label(counts, "speed"),
+    )
 
 
 def read(answer: Json) -> Answer:
@@ -73,4 +111,9 @@ def read(answer: Json) -> Answer:
         "".join(block.get("text", "") for block in answer["content"]),
         "".join(block.get("thinking", "") for block in answer["content"]),
         answer["stop_reason"] or "",
+        [
+            ToolCall(str(block.get("name")), block.get("input"))
+            for block in answer["content"]
+            if block.get("type") == "tool_use"
+        ],
     )

@@ -1,28 +1,48 @@
 """OpenAI's Responses API."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 
 import httpx2
 
-from agents.providers.apis import UNFINISHED, Answer, Json, chat_completions, count, reported_cost
+from agents.providers.apis import (
+    UNFINISHED,
+    Answer,
+    Json,
+    chat_completions,
+    count,
+    label,
+    reported_cost,
+)
 from agents.providers.outcomes import Usage
+from agents.providers.requests import TOOL_DESCRIPTION, TOOL_NAME, Request
 from agents.providers.settings import ModelSettings
-from arena_games.prompts import ChatMessage
+from agents.providers.tool_calls import ToolCall
 
 NAME = "a response of the Responses API"
 
 headers = chat_completions.headers
 
 
-def body(settings: ModelSettings, messages: Sequence[ChatMessage]) -> Json:
+def body(settings: ModelSettings, request: Request) -> Json:
     return {
         "model": settings.model,
-        "input": list(messages),
+        "input": list(request.messages),
         "temperature": settings.temperature,
         "max_output_tokens": settings.max_tokens,
         "store": False,
         "stream": settings.stream or None,
+        **_answer_format(settings, request),
     }
+
+
+def _answer_format(settings: ModelSettings, request: Request) -> Json:
+    if request.schema is None:
+        return {}
+    named = {"name": TOOL_NAME, "strict": True}
+    if settings.answer_format == "json":
+        return {"text": {"format": named | {"type": "json_schema", "schema": request.schema}}}
+    tool = {"type": "function", "description": TOOL_DESCRIPTION, "parameters": request.schema}
+    return {"tools": [named | tool], "tool_choice": "required"}
 
 
 async def send(settings: ModelSettings, body: Json, http: httpx2.AsyncClient) -> None:
@@ -45,15 +65,19 @@ def usage(answer: Json) -> Usage:
         count(counts, "input_tokens"),
         count(counts, "output_tokens"),
         count(counts, "input_tokens_details", "cached_tokens") or 0,
-        cost=reported_cost(counts),
+        count(counts, "input_tokens_details", "cache_write_tokens") or 0,
+        reported_cost(counts),
+        service_tier=label(answer, "service_tier"),
     )
 
 
 def read(answer: Json) -> Answer:
-    said, thoughts = list[Json](), list[Json]()
+    said, thoughts, calls = list[Json](), list[Json](), list[ToolCall]()
     for item in answer["output"]:
         if item["type"] == "reasoning":
             thoughts += item.get("content") or item.get("summary") or []
+        elif item["type"] == "function_call":
+            calls.append(ToolCall(str(item.get("name")), item.get("arguments")))
         elif item["type"] == "message":
             # Commentary is what a model says while it works, before its final answer.
             (thoughts if item.get("phase") == "commentary" else said).extend(item["content"])
@@ -62,4 +86,5 @@ def read(answer: Json) -> Answer:
         "".join(part.get("text", "") for part in said),
         "\n\n".join(part.get("text", "") for part in thoughts),
         "refusal" if any(part["type"] == "refusal" for part in said) else finish,
+        calls,
     )

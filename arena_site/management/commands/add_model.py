@@ -9,6 +9,7 @@ from agents import credentials, house, ownership, renaming
 from agents.hosting import budget, trial
 from agents.models import DEFAULT_DAILY_BUDGET, Endpoint, Player
 from agents.names import clean_name
+from agents.providers import extra_headers
 from agents.providers.outcomes import EndpointError
 from agents.providers.settings import ModelSettings
 from arena_games import catalog
@@ -145,6 +146,16 @@ def _take_settings(endpoint: Endpoint, options: dict[str, Any]) -> None:
     # A stored key is never sent to a new address.
     if chosen.key_variable or drops_key or chosen.url != endpoint.base_url:
         endpoint.sealed_key = credentials.seal(_key(chosen))
+    if "headers_env" in given or chosen.url != endpoint.base_url:
+        try:
+            headers = extra_headers.from_environment(chosen.headers_env)
+        except ValueError as error:
+            raise CommandError(f"--headers-env: {error}") from None
+        if endpoint.sealed_headers and "headers_env" not in given:
+            raise CommandError(
+                "The base URL changed, so give --headers-env again, or --headers-env '' for none."
+            )
+        endpoint.sealed_headers = credentials.seal_headers(headers)
     endpoint.take(chosen)
 
 

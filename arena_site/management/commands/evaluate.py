@@ -42,6 +42,7 @@ class Command(RunCommand):
         changes |= {
             f"{chosen.prompt} prompt": chosen.prompt != suite.prompt,
             "no legal moves": not chosen.legal_moves,
+            f"{chosen.answer_format} answers": chosen.answer_format != "text",
             "own template": bool(chosen.template),
         }
         changed = ", ".join(change for change, made in changes.items() if made)

@@ -4,6 +4,7 @@ from typing import Any
 
 from django.core.management import BaseCommand, CommandError
 
+from agents.providers import requests
 from arena_games import catalog, prompts
 from arena_games.prompts import samples
 from arena_site.management import model_options
@@ -19,10 +20,11 @@ class Command(BaseCommand):
         parser.add_argument("--seat", type=int, help="default: the first to reach that turn")
         parser.add_argument("--seed", type=int, default=0)
         parser.add_argument("--json", action="store_true", help="print the messages as JSON")
-        model_options.add_flags(parser, ("prompt", "legal_moves", "template", "system_prompt"))
+        shown = ("prompt", "legal_moves", "template", "system_prompt", "answer_format")
+        model_options.add_flags(parser, shown)
 
     def handle(self, *args: Any, turn: int, seat: int | None, seed: int, **options: Any) -> None:
-        style = model_options.checked(model_options.chosen(options)).style
+        settings = model_options.checked(model_options.chosen(options))
         try:
             game = catalog.find(options["game"])
         except catalog.UnknownGameError as error:
@@ -36,13 +38,16 @@ class Command(BaseCommand):
             if seat in (None, history.seat):
                 reached = max(reached, len(history.turns))
             if reached == turn:
-                messages = prompts.build(history, style)
-                shown = (
-                    json.dumps({"messages": messages})
-                    if options["json"]
-                    else prompts.as_text(messages)
-                )
-                self.stdout.write(shown)
+                self._print(requests.for_turn(history, settings), as_json=options["json"])
                 return
         hint = "Try another --seed." if game.bots else "This game has no bot to play it well."
         raise CommandError(f"This match ends after the seat's turn {reached}. {hint}")
+
+    def _print(self, request: requests.Request, *, as_json: bool) -> None:
+        schema = {"schema": request.schema} if request.schema else {}
+        if as_json:
+            self.stdout.write(json.dumps({"messages": request.messages} | schema))
+            return
+        self.stdout.write(prompts.as_text(request.messages))
+        if schema:
+            self.stdout.write(f"\n--- schema ---\n{json.dumps(request.schema)}")

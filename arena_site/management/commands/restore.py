@@ -33,8 +33,8 @@ class Command(BaseCommand):
             f"Restored {Match.objects.count():,} matches and {Player.objects.count():,} players."
         )
         try:
-            for sealed in Endpoint.objects.values_list("sealed_key", flat=True):
-                credentials.unseal(sealed)
+            for sealed in Endpoint.objects.values_list("sealed_key", "sealed_headers"):
+                credentials.unseal(sealed[0] or sealed[1])
         except InvalidToken:
             self.stderr.write(
                 "Hosted models' keys were encrypted under another secret key. Before serving, set "

@@ -1,6 +1,4 @@
-import contextlib
 import os
-import resource
 import signal
 import socket
 import ssl
@@ -59,7 +57,6 @@ class Command(BaseCommand):
         if not settings.ARENA_PUBLIC_URL and host not in ("127.0.0.1", "::1"):
             settings.ALLOWED_HOSTS = ["*"]  # We cannot know what the network calls this machine.
         settings.ARENA_DEMO = options["demo"]
-        _allow_many_sockets()
         if options["behind"] is not None:
             _serve_behind_front(options["behind"], options["tls_port"])
         if options["processes"] > 1 and not settings.REDIS_URL:
@@ -141,9 +138,3 @@ def _run_daphne(ports: Sequence[Any], on_ready: Callable[[], None]) -> NoReturn:
     referees.close()
     sys.stdout.flush()
     os._exit(0)  # Python would wait for threads whose models are still thinking.
-
-
-def _allow_many_sockets() -> None:
-    _, most = resource.getrlimit(resource.RLIMIT_NOFILE)
-    with contextlib.suppress(ValueError, OSError):
-        resource.setrlimit(resource.RLIMIT_NOFILE, (most, most))

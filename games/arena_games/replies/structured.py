@@ -21,6 +21,11 @@ def without_tool_call_markers(reply: str) -> str:
     return _TOOL_CALL_MARKER.sub(" ", reply)
 
 
+def is_answer(fields: object) -> bool:
+    """Return whether decoded JSON holds a move or a speech, whatever the game."""
+    return _answer_in(fields, Grammar(lambda _: None, talk=Talk.MOVE_OPTIONAL)) is not None
+
+
 def as_explicit_answer(text: str, grammar: Grammar) -> str:
     """Rewrite the text's last JSON answer as "Final answer: ...".
 

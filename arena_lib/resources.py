@@ -1,0 +1,53 @@
+"""This process's limit on open files, and errors that mean that it has run out of something."""
+
+import contextlib
+import errno
+import os
+import resource
+
+_SHORTAGES = {errno.EMFILE, errno.ENFILE, errno.ENOMEM, errno.ENOBUFS}
+_MOST_FILES_ON_MACOS = 10_240
+"""Its hard limit is infinite, which it does not accept as the soft one."""
+
+
+class ShortageError(Exception):
+    """This process ran out of files, memory or threads. That is our fault, and nobody else's."""
+
+    def __init__(self, shortage: str, *, was_sent: bool = False) -> None:
+        super().__init__(
+            f"Arena's own machine could not make the call: {shortage}. The endpoint is not at "
+            "fault. Raise that limit, or make fewer calls at once."
+        )
+        self.was_sent = was_sent
+        """The request had gone out, so the provider may charge for it."""
+
+
+def allow_many_files() -> None:
+    """Raise the limit on open files, which is often 1,024, as far as the system allows."""
+    soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+    wanted = max(soft, _MOST_FILES_ON_MACOS) if hard == resource.RLIM_INFINITY else hard
+    with contextlib.suppress(ValueError, OSError):
+        resource.setrlimit(resource.RLIMIT_NOFILE, (wanted, hard))
+
+
+def shortage_behind(error: BaseException) -> str:
+    """Name the lack of files, memory or threads that caused an error, or return nothing."""
+    causes, seen = [error], set[int]()
+    while causes:
+        cause = causes.pop()
+        if isinstance(cause, OSError) and cause.errno in _SHORTAGES:
+            return os.strerror(cause.errno)
+        if isinstance(cause, MemoryError):
+            return os.strerror(errno.ENOMEM)
+        if type(cause) is RuntimeError and cause.args == ("can't start new thread",):
+            return "Too many threads"
+        seen.add(id(cause))
+        grouped = cause.exceptions if isinstance(cause, BaseExceptionGroup) else ()
+        inner = (cause.__cause__, cause.__context__, *grouped)
+        causes += [each for each in inner if each is not None and id(each) not in seen]
+    return ""
+
+
+def check_for_a_free_file() -> None:
+    """Raise `OSError` if no file can be opened. A name lookup may then just say "unknown"."""
+    os.close(os.open(os.devnull, os.O_RDONLY))
