@@ -191,6 +191,13 @@ def test_a_stream_that_stops_early_or_fails_is_tried_again(call, api):
             "unreadable",
         ),
         ("responses", response("failed", error={"code": "invalid_prompt"}), "unreadable"),
+        (
+            "responses",
+            response("incomplete", incomplete_details={"reason": "reasoning_deadline_exceeded"}),
+            "cut_off",
+        ),
+        ("anthropic", message("schema_enforcement_failed"), "unreadable"),
+        ("gemini", generated("MALFORMED_FUNCTION_CALL"), "unreadable"),
         ("anthropic", message("max_tokens"), "cut_off"),
         ("anthropic", message("refusal"), "unreadable"),
         ("gemini", generated("MAX_TOKENS"), "cut_off"),
@@ -200,6 +207,23 @@ def test_a_stream_that_stops_early_or_fails_is_tried_again(call, api):
 )
 def test_each_apis_abnormal_ends_are_invalid_moves(call, api, answer, kind):
     assert call(api, answer).verdict[0] == kind
+
+
+def test_an_account_that_google_has_disabled_is_broken(call):
+    with pytest.raises(EndpointError, match="disabled the account") as caught:
+        call("gemini", generated("PUP_LIMITED_DISABLED"))
+    assert not caught.value.retryable
+
+
+def test_a_stream_that_says_it_is_over_needs_no_finish_reason(call):
+    events = [*EVENTS["openai"][:2], *EVENTS["openai"][3:]]
+    status, chunks, headers = stream(*events)
+    for answer in (stream(*events), (status, [b"".join(chunks).rstrip()], headers)):
+        read = call("openai", answer, stream=True)
+        assert (read.text, read.verdict) == ("[4]", None)
+    assert call("openai", stream(*events), stream=True, max_tokens=12).cut_off
+    stopped = stream(*EVENTS["anthropic"][:3], {"type": "message_stop"})
+    assert call("anthropic", stopped, stream=True).text == "[4]"
 
 
 @every_api

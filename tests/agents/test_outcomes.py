@@ -95,6 +95,13 @@ DAILY = [{"violations": [{"quotaId": "GenerateRequestsPerDayPerProjectPerModel"}
         (429, {"status": "RESOURCE_EXHAUSTED", "details": DAILY}, "broken"),
         (200, {"code": 401, "message": "No such user."}, "broken"),
         (200, {"code": "server_error", "error_type": "authentication"}, "broken"),
+        (429, {"message": "Rate limit exceeded: free-models-per-day."}, "broken"),
+        (200, {"code": 429, "message": "Rate limit exceeded: free-models-per-day"}, "broken"),
+        (429, {"message": "Limit on tokens per day (TPD). Try again in 7m12.5s."}, "broken"),
+        (429, {"message": "Limit on tokens per day (TPD). Try again in 2.5s."}, "try again"),
+        (429, {"message": "Rate limit exceeded: free-models-per-min."}, "try again"),
+        (429, {"message": "You may send 20 per minute and 1000 per day."}, "try again"),
+        (400, {"code": "tool_use_failed"}, "refused"),
         (408, {}, "try again"),
         (429, {"type": "rate_limit_error", "message": "Reduce the length."}, "try again"),
         (498, {"message": "Flex tier capacity exceeded"}, "try again"),
@@ -107,6 +114,28 @@ DAILY = [{"violations": [{"quotaId": "GenerateRequestsPerDayPerProjectPerModel"}
 )
 def test_documented_errors_go_by_code_then_status_then_wording(status, error, expected):
     assert outcome(interpret(status, {"error": error})) == expected
+
+
+@pytest.mark.parametrize(
+    ("headers", "message", "seconds"),
+    [
+        ({"retry-after-ms": "1500", "retry-after": "2"}, "", 1.5),
+        ({"retry-after-ms": "soon", "retry-after": "2"}, "", 2),
+        ({}, "Please try again in 250ms.", 0.25),
+        ({}, "Please try again in 1m 2.5s.", 62.5),
+        ({}, "Please retry after 6 seconds.", 6),
+        ({"retry-after": "nan"}, "", 0),
+    ],
+)
+def test_the_wait_that_is_asked_for_is_read(headers, message, seconds):
+    assert interpret(429, {"error": {"message": message}}, headers).retry_after == seconds
+
+
+@pytest.mark.parametrize(("cached", "total"), [(5000, 1210), (800, 2010)])
+def test_cached_tokens_that_are_counted_apart_are_added_to_the_prompts(cached, total):
+    usage = {"prompt_tokens": 1200, "completion_tokens": 10, "total_tokens": total}
+    usage["prompt_tokens_details"] = {"cached_tokens": cached}
+    assert apis.load("openai").usage({"usage": usage}) == Usage(1200 + cached, 10, cached)
 
 
 def test_an_error_may_have_its_fields_at_the_top_or_be_a_page():

@@ -128,3 +128,20 @@ def test_a_match_begun_under_older_rules_is_played_again_on_resuming(lab):
     lab.endpoint.answer = thoughtful
     assert lab.run("race", "--resume", "1", "--json")["problems"] == []
     assert lab.query("SELECT status FROM matches_match ORDER BY id") == [("void",), ("finished",)]
+
+
+def test_a_profile_sets_no_system_prompt_an_answer_format_and_secret_headers(lab):
+    lab.env["GATEWAY"] = "gate-4711-secret"
+    lab.endpoint.answer = lambda _: completion('{"reasoning": "gate-4711-secret", "move": "wait"}')
+    settings = {"system_prompt": "", "answer_format": "json", "headers_env": {"X-Gate": "GATEWAY"}}
+    profile = lab.profile(lab.variant("a", **settings), scenarios="balanced")
+    report = lab.run("race", profile, "--json")
+
+    for request in (lab.endpoint.requests[0], *lab.turns()):
+        assert [message["role"] for message in request["messages"]] == ["user"]
+        assert request["headers"]["x-gate"] == "gate-4711-secret"
+        assert request["response_format"]["type"] == "json_schema"
+    tables = [name for (name,) in logged(report["log"], "SHOW TABLES")]
+    log = str([logged(report["log"], f"FROM {name}") for name in tables])
+    assert "GATEWAY" in log
+    assert "4711-secret" not in f"{report} {lab.said} {log}"

@@ -12,7 +12,7 @@ profiles:
   # To add a model, uncomment its four lines. This one reads its key from OPENROUTER_API_KEY.
   # - name: hosted
   #   provider: openrouter
-  #   model: openai/gpt-4o-mini
+  #   model: openai/gpt-6-luna
   #   prompt_variant: strategy
 
   # Any OpenAI-compatible server. If it wants a key, name the variable in api_key_env.
