@@ -181,5 +181,5 @@ def read(data: bytes) -> BoardFile:
         raise BadFile(
             f"this is not a cited board's data ({where}{': ' * bool(where)}{first['msg']})"
         ) from None
-    except (containers.UnreadableError, text_files.NotTextError) as error:
+    except text_files.NotTextError as error:
         raise BadFile(str(error)) from None

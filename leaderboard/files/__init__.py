@@ -1,1 +1,1 @@
-"""Reading the files of results that `arena rate` takes."""
+"""Reading tables that people saved, and rating the files of results that `arena rate` takes."""

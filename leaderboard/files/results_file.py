@@ -1,300 +1,122 @@
-"""Rate a file with a row for each duel, or with one for each seat of a match."""
+"""Rating a file of results, in whichever way its columns can be read."""
 
-import math
-import re
 import unicodedata
-from array import array
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import suppress
-from dataclasses import dataclass
-from functools import cache, lru_cache
-from itertools import chain
-from typing import Any, BinaryIO
+from typing import BinaryIO
 
 import numpy as np
 
-from leaderboard.files.containers import UnreadableError
-from leaderboard.files.layouts import DUELS, SEATS, Layout, layouts
-from leaderboard.files.row_blocks import Block, Blocks, Rows
-from leaderboard.files.saved_table import MAX_BYTES, BadFile, Columns, read_blocks
-from leaderboard.maths.bradley_terry import Fit, NoFiniteRating, fit_pairs, fit_seats
-from leaderboard.maths.comparisons import Ints
+from leaderboard.files import duels, seats
+from leaderboard.files.cells import WrongColumn
+from leaderboard.files.formats import open_table
+from leaderboard.files.json_tables import JsonTable
+from leaderboard.files.layouts import Finder, Layout
+from leaderboard.files.nested_players import Unnester
+from leaderboard.files.rated import Options, Rated
+from leaderboard.files.saved_table import MAX_BYTES, BadFile, Table, heading_key, quote
 
-__all__ = ["DUELS", "MAX_BYTES", "SEATS", "TOO_LARGE", "Rated", "rate_file"]
-
-# The fit inverts a matrix with a row for each player and side, and holds every pair of seats.
-MAX_PLAYERS = 3000
-MAX_SIDES = 1000
-MAX_PAIRS = 20_000_000
 TOO_LARGE = f"the file is over {MAX_BYTES // 10**6} MB; drop the columns that are not needed"
-
-SCORES = {"modela": 1.0, "modelb": 0.0, "tie": 0.5, "tiebothbad": 0.5, "bothbad": 0.5}
-TRUTHS = {"true": 1, "t": 1, "yes": 1, "1": 1, "false": 0, "f": 0, "no": 0, "0": 0}
-# The first player's score, from a duel's cells and their headings.
-Scorer = Callable[[Columns, Columns], float]
+MOST_LAYOUTS = 8
+"""Each way to read a file takes a pass over it, so only the most likely are compared."""
 
 
-@dataclass(frozen=True)
-class Rated:
-    names: list[str]
-    matches: Ints
-    fit: Fit
-    notes: list[str]
-
-
-class Numbering(dict[str, int]):
-    """Numbers each text as it first appears."""
-
-    def __init__(self, what: str, limit: float = math.inf) -> None:
-        self.what, self.limit = what, limit
-
-    def __missing__(self, text: str) -> int:
-        if len(self) >= self.limit:
-            raise ValueError(f"more than {self.limit} {self.what}")
-        self[text] = len(self)
-        return self[text]
-
-
-class Memo(dict[Any, int]):
-    """A cache of a function's results, with lookups nearly twice as fast as `functools.cache`."""
-
-    def __init__(self, function: Callable[[Any], int]) -> None:
-        self.function = function
-
-    def __missing__(self, key: Any) -> int:
-        self[key] = answer = self.function(key)
-        return answer
-
-    def of_each(self, keys: Iterable[Any]) -> Ints:
-        return np.fromiter(map(self.__getitem__, keys), np.int64)
-
-
-def rate_file(
-    file: BinaryIO, prior: float, game: str | None = None, columns: Mapping[str, str] = {}
-) -> Rated:
-    """`columns` gives the heading of each role that the user has named."""
-    data, known = file.read(MAX_BYTES + 1), layouts(columns)
+def rate_file(file: BinaryIO, options: Options) -> Rated:
+    data, finder = file.read(MAX_BYTES + 1), Finder(options.columns)
     if len(data) > MAX_BYTES:
         raise BadFile(TOO_LARGE)
-    players = Numbering("players", MAX_PLAYERS)
-    try:
-        form, blocks = read_blocks(data, known, MAX_BYTES)
-        rows = chain.from_iterable(map(Block.rows, blocks))
-        layout = known[form]
-        if game is not None and layout.kind != "export" and "game" not in layout.roles:
-            raise BadFile("--game is for a file with a row for each seat and a game column")
-        if layout.kind == "export":
-            rated = _rate_seats(rows, players, prior, game)
-        elif layout.kind == "ranks":
-            rated = _rate_seats(_as_seats(rows, layout), players, prior, game, plain=True)
-        else:
-            rated = _rate_duels(blocks, players, prior, form, layout)
-    except UnreadableError as error:
-        raise BadFile(str(error)) from None
-    except NoFiniteRating as error:
-        names = list(players)
-        some = ", ".join(map(_quote, sorted(names[player] for player in error.players)[:5]))
-        raise BadFile(
-            f"no finite rating for {some}, who never lost to the rest or never beat them; "
-            "use a --prior above 0"
-        ) from None
-    spellings = Counter(map(_normalised, players))
-    if alike := sorted(name for name in players if spellings[_normalised(name)] > 1):
-        rated.notes.append(f"rated apart, though alike: {', '.join(map(_quote, alike[:6]))}")
+    table = open_table(data, finder.fit, MAX_BYTES)
+    del data
+    if isinstance(table, JsonTable) and finder.fit(table.headings) < 1:
+        table = _inside(table, finder)
+    if not (layouts := finder.layouts(table.headings)):
+        lacking = finder.lacking(table.headings)
+        fault = "the header lacks" if len(lacking) < 3 else "found no header with columns such as"
+        advice = "--help says how to name other columns"
+        raise BadFile(f"line {table.line}: {fault} {', '.join(lacking)}; {advice}")
+    if options.game is not None and not (layouts := [e for e in layouts if "game" in e.roles]):
+        raise BadFile("--game is for a file with a game column")
+    rated = _by_the_best(table, layouts[:MOST_LAYOUTS], options)
+    spellings = Counter(map(_normalised, rated.names))
+    if alike := sorted(name for name in rated.names if spellings[_normalised(name)] > 1):
+        rated.notes.append(f"rated apart, though alike: {', '.join(map(quote, alike[:6]))}")
     return rated
 
 
+def _inside(outer: JsonTable, finder: Finder) -> JsonTable:
+    """Find results that are nested: in an array under one key, or in a list for each match."""
+    unnest = Unnester(finder.keys("player"), finder.keys("rank", "score")).table
+    inner = outer.inner_tables()
+    for tables in (inner, {key: unnest(table) for key, table in inner.items()}):
+        found = [key for key, table in tables.items() if finder.fit(table.headings) == 1]
+        if len(found) > 1:
+            raise BadFile(f"{' and '.join(map(quote, found[:2]))} both hold results; keep one")
+        if found:
+            return tables[found[0]]
+    return max(outer, unnest(outer), *inner.values(), key=lambda each: finder.fit(each.headings))
+
+
+def _by_the_best(table: Table, layouts: list[Layout], options: Options) -> Rated:
+    """Rate by the first layout that works, and say if another gives different ratings."""
+    faults = []
+    for at, layout in enumerate(layouts):
+        try:
+            rated = _rate(table, layout, options)
+        except WrongColumn as fault:
+            faults.append(fault)
+            continue
+        for other in layouts[at + 1 :]:
+            if (rival := _rate_if_possible(table, other, options)) and _differ(rated, rival):
+                rated.notes.append(_settle(layout, rated, other, rival))
+                return rated
+        if not (layout.is_certain or options.columns.get("rank")) and "rank" in layout.roles:
+            rated.notes.append(
+                f"{layout.roles['rank']} was read as the finishing place; if it is the seat, name "
+                "the column of results with --rank-column or --score-column"
+            )
+        return rated
+    raise faults[0]
+
+
+def _rate(table: Table, layout: Layout, options: Options) -> Rated:
+    return (seats if layout.kind in ("seats", "export") else duels).rate(table, layout, options)
+
+
+def _rate_if_possible(table: Table, layout: Layout, options: Options) -> Rated | None:
+    if any(heading_key(layout.roles.get(side, "")).endswith("id") for side in ("first", "second")):
+        return None  # Ids beside names are the same players.
+    with suppress(BadFile, ArithmeticError):
+        return _rate(table, layout, options)
+    return None
+
+
+def _differ(one: Rated, other: Rated) -> bool:
+    ours, theirs = (dict(zip(e.names, e.fit.rating, strict=True)) for e in (one, other))
+    if ours.keys() != theirs.keys():
+        return True
+    return not np.allclose(list(ours.values()), [theirs[name] for name in ours], atol=1e-6)
+
+
+def _settle(layout: Layout, rated: Rated, other: Layout, rival: Rated) -> str:
+    """Return a note on the reading that was taken, or refuse the file if neither is the surer."""
+    ours, theirs = layout.describe(but_for=other), other.describe(but_for=layout)
+    same_sides = layout.sides == other.sides or not (layout.sides and other.sides)
+    if (layout.is_certain and same_sides) or _only_ties_differ(rated, rival):
+        return f"this is rated as with {ours}; other ratings come with {theirs}"
+    raise BadFile(
+        f"the file can be read in two ways that rate differently; give {ours} or {theirs}"
+    )
+
+
+def _only_ties_differ(one: Rated, other: Rated) -> bool:
+    """Return whether no two players of a match are in one order here and the reverse there."""
+    if not (one.ranks and other.ranks and np.array_equal(one.ranks[0], other.ranks[0])):
+        return False
+    match, ours, theirs = *one.ranks, other.ranks[1]
+    order = np.lexsort((theirs, ours, match))
+    return not ((np.diff(match[order]) == 0) & (np.diff(theirs[order]) < 0)).any()
+
+
 def _normalised(name: str) -> str:
-    """A key shared by names that differ only in case, full-width letters or a trailing dot."""
+    """Return a key shared by names that differ only in case, full-width letters or a last dot."""
     return unicodedata.normalize("NFKC", name).casefold().rstrip(". ")
-
-
-def _rate_duels(
-    blocks: Blocks, players: Numbering, prior: float, form: Columns, layout: Layout
-) -> Rated:
-    duels = list(_duel_numbers(blocks, players, form, _SCORERS[layout.kind]))
-    if not duels:
-        raise BadFile("the file has no results")
-    distinct, weight = np.unique(np.concatenate(duels), return_counts=True)
-    first, second, half_points = np.unravel_index(distinct, (MAX_PLAYERS, MAX_PLAYERS, 3))
-    mirrored = weight[first == second].sum()
-    weight[first == second] = 0
-    size = len(players)
-    matches = np.bincount(first, weight, size) + np.bincount(second, weight, size)
-    fit = fit_pairs(first, second, half_points / 2, weight, size, prior)
-    notes = [f"results of a player against itself, left out: {mirrored}"] if mirrored else []
-    return Rated(list(players), matches.astype(np.int64), fit, notes)
-
-
-def _duel_numbers(
-    blocks: Blocks, players: Numbering, form: Columns, scorer: Scorer
-) -> Iterator[Ints]:
-    """One number for each duel, made of its two players and the first one's half points."""
-    player = Memo(lambda cell: players[_text(cell, "a player")])
-    by_word = Memo(lambda cell: int(2 * SCORES[_word(cell)]))
-    by_row = Memo(lambda cells: int(2 * scorer(cells, form)))
-
-    def half_points(block: Block) -> Ints:
-        if form == DUELS:
-            with suppress(KeyError):  # The winner may be a player's name.
-                return by_word.of_each(block.columns[2])
-        return by_row.of_each(zip(*block.columns, strict=True))
-
-    for block in blocks:
-        names = [""] * (2 * len(block.lines))  # In the order of the file, as players are numbered.
-        names[::2], names[1::2] = block.columns[:2]
-        try:
-            both, points = player.of_each(names), half_points(block)
-        except ValueError:
-            _raise_at_first_bad_duel(block, players, form, scorer)
-            raise
-        yield (both[::2] * MAX_PLAYERS + both[1::2]) * 3 + points
-
-
-def _raise_at_first_bad_duel(
-    block: Block, players: Numbering, form: Columns, scorer: Scorer
-) -> None:
-    for line, cells in block.rows():
-        try:
-            for side in (0, 1):
-                players[_text(cells[side], form[side])]
-            scorer(cells, form)
-        except ValueError as error:
-            raise BadFile(f"line {line}: {error}") from None
-
-
-def _rate_seats(
-    rows: Rows, players: Numbering, prior: float, only: str | None, *, plain: bool = False
-) -> Rated:
-    """Players are numbered last, so that those seen only in solo matches are not rated.
-
-    A `plain` file has no seats, so none gets an advantage, and a player's number stands for one.
-    """
-    everyone = Numbering("players", MAX_PLAYERS)
-    line, match, seat, player, team, side, rank, counted = _seat_columns(rows, everyone, only)
-    if plain:
-        seat, side = player, np.full_like(side, -1)
-    order = np.lexsort((line, seat, match))
-    again = (np.diff(match[order]) == 0) & (np.diff(seat[order]) == 0)
-    if again.any():
-        what = "player" if plain else "seat"
-        raise BadFile(f"line {line[order][1:][again].min()}: this {what} of this match is repeated")
-    sizes = np.bincount(match)
-    if (sizes * (sizes - 1) // 2).sum() > MAX_PAIRS:
-        raise BadFile(f"more than {MAX_PAIRS:,} pairs of seats; choose one game with --game")
-    shared = sizes[match] > 1
-    if not shared.any():
-        raise BadFile("the file has only solo matches, which compare nobody")
-    match, player, team, side, rank, counted = (
-        column[shared] for column in (match, player, team, side, rank, counted)
-    )
-    present, player = np.unique(player, return_inverse=True)
-    names = list(everyone)
-    players.update({names[old]: new for new, old in enumerate(present)})
-    size = len(players)
-    fit = fit_seats(match, player, team, rank, side, counted, size, prior)
-    matches = np.bincount(np.unique(match * size + player) % size, minlength=size)
-    notes = [] if shared.all() else [f"solo matches, left out: {(~shared).sum()}"]
-    return Rated(list(players), matches, fit, notes)
-
-
-def _as_seats(rows: Rows, layout: Layout) -> Rows:
-    """Rows of a plain file of ranks, in the columns of our export."""
-    teams = Numbering("teams")
-    for line, cells in rows:
-        row = dict(zip(layout.roles, cells, strict=True))
-        team = row.get("team", "").strip().casefold() or f"alone {row['player']}"
-        match, game = unicodedata.normalize("NFKC", row["match"]), row.get("game", "any")
-        yield line, (match, game, "0", row["player"], str(teams[team]), "", row["rank"], "1")
-
-
-def _seat_columns(rows: Rows, players: Numbering, only: str | None) -> Ints:
-    matches, sides = Numbering("matches"), Numbering("seats and roles", MAX_SIDES)
-    text, whole, truth = cache(_exported), cache(_whole), cache(_truth)
-    table, games = array("q"), set()
-    for line, (match, game, seat, player, team, role, rank, counted) in rows:
-        try:
-            game = text(game, "game")
-            games.add(game)
-            if only is not None and game.casefold() != only.strip().casefold():
-                continue
-            place = whole(seat, "seat")
-            side = f"role {text(role, 'role').casefold()}" if role.strip() else place
-            table.extend((line, matches[f"{game.casefold()}\n{_text(match, 'match_id')}"], place))
-            table.extend((players[text(player, "player")], whole(team, "team")))
-            table.extend((sides[f"{game.casefold()}\n{side}"], whole(rank, "rank"), truth(counted)))
-        except ValueError as error:
-            raise BadFile(f"line {line}: {error}") from None
-    if not games:
-        raise BadFile("the file has no results")
-    if not table:
-        known = ", ".join(map(_quote, sorted(games)[:10]))
-        raise BadFile(f"no results for {_quote(only or '')}; its games include {known}")
-    return np.array(table, np.int64).reshape(-1, 8).T
-
-
-def _text(cell: str, column: str) -> str:
-    if text := unicodedata.normalize("NFC", cell.replace("\xa0", " ").rstrip("\0").strip()):
-        return text
-    raise ValueError(f"{column} is empty")
-
-
-def _exported(cell: str, column: str) -> str:
-    """The text without the apostrophe that keeps a spreadsheet from running it as a formula."""
-    return re.sub(r"^'(?=[=+\-@'])", "", _text(cell, column))
-
-
-def _whole(cell: str, column: str) -> int:
-    if number := re.fullmatch(r"'?([+-]?\d{1,9})([.,]0{1,2})?", cell.strip()):
-        return int(number[1])
-    raise ValueError(f"{column} is {_quote(cell)}, not a whole number")
-
-
-def _truth(cell: str, column: str = "counted") -> int:
-    if (truth := TRUTHS.get(cell.strip().casefold().removesuffix(".0"))) is None:
-        raise ValueError(f"{column} is {_quote(cell)}, not true or false")
-    return truth
-
-
-def _named_winner(cells: Columns, form: Columns) -> float:
-    """The winner is a side's heading, a player's name, a or b, or a word for a tie."""
-    word = _word(cells[2])
-    if form == DUELS and word in SCORES:
-        return SCORES[word]
-    winner, names = _text(cells[2], form[2]), [_text(cells[at], form[at]) for at in (0, 1)]
-    if winner not in names:
-        winner, names = winner.casefold(), [name.casefold() for name in names]
-    readings = {score for score, name in zip((1.0, 0.0), names, strict=True) if name == winner}
-    words = SCORES | {"draw": 0.5, _word(form[0]): 1.0, _word(form[1]): 0.0}
-    words |= {} if readings else {"a": 1.0, "b": 0.0}
-    readings |= {words[word]} if word in words else set()
-    if len(readings) == 1 or (readings and names[0] == names[1]):
-        return readings.pop()
-    why = (
-        "which could mean either side" if readings else f"not {form[0]}, {form[1]}, a player or tie"
-    )
-    raise ValueError(f"{form[2]} is {_quote(cells[2])}, {why}")
-
-
-def _flagged_winner(cells: Columns, form: Columns) -> float:
-    flags = [_truth(cell, column) for cell, column in zip(cells[2:], form[2:], strict=True)]
-    if sum(flags) != 1:
-        raise ValueError(f"exactly one of {', '.join(form[2:])} must be 1")
-    return (1.0, 0.0, 0.5)[flags.index(1)]
-
-
-_SCORERS: dict[str, Scorer] = {
-    "duels": _named_winner,
-    "one-hot": _flagged_winner,
-    "winner-loser": lambda *_: 1.0,
-}
-
-
-@lru_cache(4096)
-def _word(cell: str) -> str:
-    return re.sub(r"[\s_()-]", "", cell.casefold())
-
-
-def _quote(text: str) -> str:
-    return repr(text if len(text) <= 60 else text[:60] + "...")

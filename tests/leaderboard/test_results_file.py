@@ -10,11 +10,12 @@ import openpyxl
 import pytest
 from django.core.management import CommandError, call_command
 
-from leaderboard.files import results_file
+from leaderboard.files import duckdb_tables, results_file
 
 HEADER = "model_a,model_b,winner\n"
 DUELS = HEADER + "Zoë,007,model_a\n007,1.10,tie\n1.10,NA,model_b\nNA,Zoë,tie (bothbad)\n"
-RECORDS = [dict(zip(results_file.DUELS, x.split(","), strict=True)) for x in DUELS.split("\n")[1:5]]
+COLUMNS = HEADER.strip().split(",")
+RECORDS = [dict(zip(COLUMNS, x.split(","), strict=True)) for x in DUELS.split("\n")[1:5]]
 JSONL = "".join(json.dumps(record) + "\n" for record in RECORDS)
 SEATS = """match_id,game,seat,player,team,role,rank,counted
 1,Nim,0,'=a,0,,0,true
@@ -68,6 +69,12 @@ def test_no_prior_gives_the_plain_estimate(rate):
         f"```json\n// Week 3\n{JSONL}# The end\n```\n",
         JSONL.replace('"1.10"', "1.10").replace("winner", " Winner"),
         json.dumps(RECORDS, indent=2),
+        JSONL.replace('"1.10"', "1.10"),
+        json.dumps({"week": 3, "battles": RECORDS}, indent=2),
+        json.dumps({key: dict(enumerate(each[key] for each in RECORDS)) for key in COLUMNS}),
+        DUELS.replace("Zoë", '   "Zoë"  ').replace("\n", ", ,\n"),
+        "| " + DUELS.replace(",", " | ").replace("\n", " |\n| ").replace("r |", "r |\n|---|---|"),
+        "Title,,\n,,\n" + DUELS + "\ufeff" + HEADER,
     ],
 )
 def test_a_file_reads_the_same_however_it_was_saved(rate, saved):
@@ -82,11 +89,22 @@ def test_a_file_reads_the_same_however_it_was_saved(rate, saved):
         ("model_a,winner\n", "line 1: the header lacks model_b"),
         (DUELS + "a,b,c\n", "line 6: winner is 'c'"),
         (DUELS + "a,,tie\n", "line 6: model_b is empty"),
-        (DUELS + "a,b\n", "line 6: 2 cells"),
+        (DUELS + "a,b\n", "line 6: winner is empty"),
+        (DUELS + '\n\n"a\n\nb",c,tie\n\na,b,tie,c\n', "line 12: there are more cells"),
+        (DUELS + '\n\n"a\n\nb",c,tie\n\na,b,c\n', "line 12: winner is 'c'"),
+        ("Title\n\n" + DUELS + "\n\n\na,b,c\n", "line 11: winner is 'c'"),
+        (DUELS + "model_b,model_a,winner\n", "line 6: a second header"),
+        (DUELS + 'a,b,"tie', "line 6: a quoted cell"),
+        (DUELS + '"a,b,tie\na,b,tie\n', "line 6: a quoted cell"),
+        (DUELS + 'a,"b,tie\na,"b",tie\n', "line 6: a quoted cell"),
+        ("model_a,model_b,winner,Winner\n", "line 1: there are two Winner columns"),
+        (JSONL + '\n{"model_a": "a", "model_b": "b", "winner": "c"}', "line 6: winner is 'c'"),
+        (JSONL + '{"model_a": "a", "model_b": "b", "winner": "c"}', "line 5: winner is 'c'"),
+        (JSONL + '{"model_a": ["a"], "model_b": "b", "winner": "b"}', "line 5: model_a must be"),
         (DUELS + 'a,"b,tie\na,b,tie\n', "line 6: a quoted cell"),
         (DUELS.encode() + b"\x81,b,tie\n", "line 6: the text is damaged"),
         (JSONL + '{"model_a": "a"', "line 5: not valid JSON"),
-        (JSONL + '{"model_a": "a", "model_b": "b"}', "line 5: missing winner"),
+        (JSONL + '{"model_a": "a", "model_b": "b"}', "line 5: winner is empty"),
         pytest.param(JSONL * 500 + "\n7\n" + JSONL * 500, "line 2002: expected a JSON", id="late"),
         (json.dumps(RECORDS)[:-1], "not closed"),
         (SEATS + "1,Nim,0,d,0,,0,true\n", "line 7: this seat of this match is repeated"),
@@ -124,7 +142,7 @@ def test_parquet_gzip_and_workbooks_read_like_csv(rate, tmp_path):
         (parquet[:-9], "Parquet file is damaged"),
         (workbook[:-99], "no .xlsx workbook"),
         (gzip.compress(DUELS.encode())[:-9], "cut short"),
-        (as_workbook(DUELS, DUELS), "2 sheets hold results"),
+        (as_workbook(DUELS, DUELS), "2 sheets have the columns"),
         (as_parquet(tmp_path, DUELS + "a,,tie\n"), "line 5: model_b is empty"),
     ]:
         with pytest.raises(CommandError, match=message):
@@ -178,7 +196,7 @@ def test_winners_and_losers_and_teams_are_read(rate):
     ("content", "message"),
     [
         ("left,right,winner\nx,left,left", "could mean either side"),
-        ("left,right,winner\nx,y,1", "winner is '1', not left, right"),
+        ("left,right,winner\nx,y,3", "winner is '3', not left, right"),
         ("left,right,winner_a,winner_b\nx,y,1,1", "exactly one of"),
         ("match,player,rank\n1,x,1\n1,x,2", "line 3: this player of this match is repeated"),
         ("match,rank\n1,1", "the header lacks player;"),
@@ -216,6 +234,27 @@ def test_outsiders_are_flagged_and_names_cannot_drive_the_terminal(rate):
     table = rate(DUELS + "\x1b[2Jx,y,model_a\n")
     assert table.count("not connected") == 2
     assert "\x1b" not in table
+
+
+def test_no_name_of_a_file_or_folder_is_a_pattern(tmp_path, monkeypatch):
+    for name, text in (("t*[1]?", DUELS), ("tt1x", HEADER + "p,q,tie\n")):
+        (tmp_path / name).mkdir()
+        (tmp_path / name / "*.csv").write_text(text)
+    (tmp_path / "t*[1]?" / "other.csv").write_text(HEADER + "p,q,tie\n")
+    monkeypatch.setattr("tempfile.tempdir", str(tmp_path / "t*[1]?"))
+    call_command(
+        "rate", str(tmp_path / "t*[1]?" / "*.csv"), "--json", stdout=(out := io.StringIO())
+    )
+    assert len(json.loads(out.getvalue())["ratings"]) == 4
+
+
+def test_duckdb_reads_no_other_file_and_installs_nothing(tmp_path):
+    (tmp_path / "other.csv").write_text(DUELS)
+    with duckdb_tables.JsonLinesTable(JSONL, COLUMNS)._opened() as (database, _):
+        for name in ("autoinstall_known_extensions", "autoload_known_extensions"):
+            assert database.sql(f"SELECT current_setting('{name}')").fetchall() == [(False,)]
+        with pytest.raises(duckdb.PermissionException):
+            database.read_csv(str(tmp_path / "other.csv"))
 
 
 @pytest.mark.server

@@ -8,17 +8,37 @@ import numpy as np
 from django.core.management import BaseCommand, CommandError
 
 from arena_lib.terminal import printable
-from leaderboard.files.results_file import MAX_BYTES, TOO_LARGE, Rated, rate_file
-from leaderboard.files.saved_table import BadFile
+from leaderboard.files.rated import Options, Rated
+from leaderboard.files.results_file import TOO_LARGE, rate_file
+from leaderboard.files.saved_table import MAX_BYTES, BadFile
+from leaderboard.files.winners import WAYS
 from leaderboard.maths.bradley_terry import PRIOR, rank_ranges
 
 COLUMNS = {
     "first": "a duel's first player",
     "second": "its second player",
-    "winner": "its winner",
+    "winner": "its winner, or a result such as 1-0",
+    "first_score": "the first player's score",
+    "second_score": "the second player's score",
     "match": "the match, in a file with a row for each player of each",
     "player": "that row's player",
     "rank": "its place, where lower is better",
+    "score": "its points",
+}
+READINGS = {
+    "winner_is": (
+        list(WAYS),
+        "what the winner's column holds. " + "; ".join(f"{k}: {v}" for k, v in WAYS.items()),
+    ),
+    "scores": (
+        ["higher", "lower", "wins"],
+        "the higher score wins (default), the lower does, or each is a number of games won",
+    ),
+    "empty": (
+        ["tie", "loss", "skip"],
+        "an empty winner is a tie, an empty score is a loss, or such matches are left out",
+    ),
+    "decimal": (["point", "comma"], "the decimal mark, where 1.234 could be either"),
 }
 PRIORS = (0.001, 1_000_000)
 
@@ -29,7 +49,7 @@ class Command(BaseCommand):
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument(
-            "file", help="CSV, JSON, Parquet or xlsx, perhaps gzipped; - is standard input"
+            "file", help="CSV, JSON, PGN, Parquet or xlsx, perhaps gzipped; - is standard input"
         )
         parser.add_argument(
             "--prior",
@@ -37,35 +57,39 @@ class Command(BaseCommand):
             default=PRIOR,
             help="each player's phantom wins and losses (default %(default)s; 0 for none)",
         )
-        parser.add_argument("--game", help="rate only this game of a results export")
+        parser.add_argument("--game", help="rate only this game, in a file with a game column")
         parser.add_argument("--json", action="store_true", help="print JSON, not a table")
         named = parser.add_argument_group("columns, where their headings do not say what they are")
         for role, holds in COLUMNS.items():
-            named.add_argument(f"--{role}-column", metavar="HEADING", help=holds)
+            named.add_argument(f"--{role.replace('_', '-')}-column", metavar="HEADING", help=holds)
+        settled = parser.add_argument_group("cells that can be read in two ways")
+        for name, (choices, says) in READINGS.items():
+            settled.add_argument(f"--{name.replace('_', '-')}", choices=choices, help=says)
 
     def handle(self, *args: Any, file: str, prior: float, **options: Any) -> None:
         if prior != 0 and not PRIORS[0] <= prior <= PRIORS[1]:
             raise CommandError(f"--prior must be 0, or from {PRIORS[0]} to {PRIORS[1]}.")
         columns = {role: name for role in COLUMNS if (name := options[f"{role}_column"])}
+        readings = {name: options[name] for name in READINGS}
         try:
-            rated = _rate(file, prior, options["game"], columns)
+            rated = _rate(file, Options(prior, options["game"], columns, **readings))
         except OSError as error:
             raise CommandError(f"{printable(file)}: {error.strerror}") from None
         except (BadFile, ArithmeticError) as error:
-            raise CommandError(f"{printable(file)}: {error}") from None
+            raise CommandError(f"{printable(file)}: {printable(str(error))}") from None
         for note in rated.notes:
-            self.stderr.write(f"Note: {note}")
+            self.stderr.write(f"Note: {printable(note)}")
         rows = _rows(rated)
         self.stdout.write(json.dumps({"ratings": rows}) if options["json"] else _table(rows))
 
 
-def _rate(path: str, prior: float, game: str | None, columns: dict[str, str]) -> Rated:
+def _rate(path: str, options: Options) -> Rated:
     if path == "-":
-        return rate_file(sys.stdin.buffer, prior, game, columns)
+        return rate_file(sys.stdin.buffer, options)
     if os.path.getsize(path) > MAX_BYTES:
         raise BadFile(TOO_LARGE)
     with open(path, "rb") as file:
-        return rate_file(file, prior, game, columns)
+        return rate_file(file, options)
 
 
 def _rows(rated: Rated) -> list[dict[str, Any]]:
