@@ -1,6 +1,6 @@
 from django.urls import path
 
-from competitions.pages import defining, joining, organising, public, team
+from competitions.pages import defining, joining, listed_teams, organising, public, team
 
 urlpatterns = [
     path("", public.competitions, name="competitions"),
@@ -11,6 +11,15 @@ urlpatterns = [
     path("<slug:competition>/schedule/", public.schedule, name="competition_schedule"),
     path("<slug:competition>/edit/", defining.edit, name="edit_competition"),
     path("<slug:competition>/organise/", organising.organise, name="organise"),
+    *(
+        path(
+            f"<slug:competition>/organise/keys.{form}",
+            listed_teams.download,
+            {"form": form},
+            name=f"team_keys_{form}",
+        )
+        for form in ("csv", "xlsx")
+    ),
     path("<slug:competition>/join/", joining.join, name="join_competition"),
     path("<slug:competition>/teams/<int:team_id>/", team.team, name="team"),
 ]

@@ -1,5 +1,7 @@
 """Teams, their members and their keys."""
 
+from collections.abc import Callable, Sequence
+
 from django.contrib.auth.models import User
 from django.core.exceptions import ValidationError
 from django.db import IntegrityError, transaction
@@ -7,13 +9,16 @@ from django.db import IntegrityError, transaction
 from agents import team_keys
 from agents.credentials import hash_token
 from agents.models import Kind, Player
-from agents.names import clean_name, look_alike, name_key
+from agents.names import clean_name, name_key, skeletons
 from arena_lib.mistakes import quoted
+from competitions.actions.locking import locked
+from competitions.config.team_list import Listed
 from competitions.models import Competition, Member, RefusedError, ReplacedKey, Team, TeamState
 
 MOST_TEAMS = 2000
 MOST_MEMBERS = 50
 """With those who are only invited."""
+MISTAKES_SHOWN = 20
 
 
 class UnknownKeyError(RefusedError):
@@ -69,31 +74,99 @@ def add(competition: Competition, name: str, division: str, key: str, by: str) -
     return team
 
 
-def _create(competition: Competition, name: str, division: str, key: str, state: TeamState) -> Team:
-    if not competition.takes_entries():
-        raise RefusedError(f"{competition} takes no more teams.")
-    if competition.teams.exclude(state=TeamState.DECLINED).count() >= MOST_TEAMS:
+def add_all(
+    competition: Competition, listed: Sequence[Listed], key_for: Callable[[str], str], by: str
+) -> list[tuple[Team, str]]:
+    """Make an approved team of each row, or else none, and return them with their keys.
+
+    `key_for` makes a key from a name. A team that has its key already was added by an earlier
+    sending of the same form, and is returned as it is.
+    """
+    if len(listed) > MOST_TEAMS:
         raise RefusedError(f"A competition can have {MOST_TEAMS:,} teams.")
+    with locked(competition):
+        existing = {team.key_hash: team for team in competition.teams.all()}
+        taken, keys, mistakes = _TakenNames(competition), [], []
+        for line, name, division in listed:
+            try:
+                name, division = _checked_name(name), division_called(competition, division)
+                key = key_for(name)
+                team = existing.pop(hash_token(key), None)
+                if team is None or team.division != division:
+                    taken.take(name, line)
+                    team = _unsaved(competition, name, division, key, TeamState.APPROVED)
+                keys.append((team, key))
+            except RefusedError as error:
+                mistakes.append(f"line {line}: {error}")
+        if mistakes:
+            more = [f"and {len(mistakes) - MISTAKES_SHOWN:,} more"] * (
+                len(mistakes) > MISTAKES_SHOWN
+            )
+            raise RefusedError("\n".join(["No team was added.", *mistakes[:MISTAKES_SHOWN], *more]))
+        if new := [team for team, _ in keys if team.pk is None]:
+            _store(competition, new)
+            names = (f"{team} (in {team.division})" if team.division else str(team) for team in new)
+            competition.record(by, f"Added teams from a list: {', '.join(names)}.")
+    return keys
+
+
+def _create(competition: Competition, name: str, division: str, key: str, state: TeamState) -> Team:
+    name = _checked_name(name)
+    _TakenNames(competition).take(name)
+    team = _unsaved(competition, name, division_called(competition, division), key, state)
+    _store(competition, [team])
+    return team
+
+
+class _TakenNames:
+    """The names of a competition's teams, by how they look."""
+
+    def __init__(self, competition: Competition) -> None:
+        self._holders: dict[tuple[int, str], str] = {}
+        for name in competition.teams.values_list("name", flat=True):
+            self._holders |= dict.fromkeys(enumerate(skeletons(name)), name)
+
+    def take(self, name: str, line: int | None = None) -> None:
+        looks = list(enumerate(skeletons(name)))
+        for look in looks:
+            if look in self._holders:
+                raise RefusedError(f"Another team is called {self._holders[look]}.")
+        self._holders |= dict.fromkeys(looks, f"{name}, on line {line}")
+
+
+def _checked_name(name: str) -> str:
     if team_keys.holds_one(name):
         raise RefusedError("That is a team's key, and a team's name is public. Choose a name.")
     try:
-        name = clean_name(name)
-        for other in competition.teams.values_list("name", flat=True):
-            if look_alike(name, other):
-                raise RefusedError(f"Another team is called {other}.")
-        with transaction.atomic():
-            team = competition.teams.create(
-                name=name,
-                name_key=name_key(name),
-                division=division_called(competition, division),
-                state=state,
-                key_hash=hash_token(key),
-            )
+        return clean_name(name)
     except ValidationError as error:
         raise RefusedError(error.message) from None
-    except IntegrityError:
-        raise RefusedError(f"Another team is called {name}.") from None
-    return team
+
+
+def _unsaved(
+    competition: Competition, name: str, division: str, key: str, state: TeamState
+) -> Team:
+    return Team(
+        competition=competition,
+        name=name,
+        name_key=name_key(name),
+        division=division,
+        state=state,
+        key_hash=hash_token(key),
+    )
+
+
+def _store(competition: Competition, new: list[Team]) -> None:
+    if not competition.takes_entries():
+        raise RefusedError(f"{competition} takes no more teams.")
+    if competition.teams.exclude(state=TeamState.DECLINED).count() + len(new) > MOST_TEAMS:
+        raise RefusedError(f"A competition can have {MOST_TEAMS:,} teams.")
+    try:
+        with transaction.atomic():
+            Team.objects.bulk_create(new)
+    except IntegrityError:  # Somebody signed up at the same moment.
+        called = new[0].name if len(new) == 1 else "by one of these names"
+        raise RefusedError(f"Another team is called {called}.") from None
 
 
 def invite(team: Team, username: str) -> None:

@@ -16,7 +16,7 @@ from arena_lib import double_clicks, stale_pages
 from competitions.finals import disqualification
 from competitions.finals.deadlines import THE_SITE
 from competitions.models import Competition, Entry, Phase, RefusedError, TeamState
-from competitions.pages import frame, organiser_acts, states
+from competitions.pages import frame, listed_teams, organiser_acts, states
 from competitions.records import progress
 
 PENDING_SHOWN = 50
@@ -44,6 +44,9 @@ def organise(request: HttpRequest, competition: str) -> HttpResponse:
 def _act(request: HttpRequest, competition: Competition) -> HttpResponse:
     if request.POST.get("action") == "add_team":
         return redirect(organiser_acts.add_team(request, competition))
+    if request.POST.get("action") == "add_teams":
+        listed_teams.add(request, competition)
+        return redirect("organise", competition.slug)
     last = competition.acts.values_list("pk", flat=True).first() or 0
     organiser_acts.rule(request, competition)
     news = " ".join(act.what for act in competition.acts.filter(pk__gt=last).order_by("pk"))
@@ -85,6 +88,8 @@ def _context(request: HttpRequest, competition: Competition) -> dict[str, Any]:
         "excluded_teams": excluded,
         "allowed_entries": [entry for entry in entries if not entry.disqualified],
         "disqualified_entries": [entry for entry in entries if entry.disqualified],
+        "new_keys": len(listed_teams.keys(request, competition)),
+        "minutes_kept": listed_teams.MINUTES_KEPT,
         "nonce": double_clicks.hidden_field(),
         "state": {
             "stage": _field([stage, states.of_rulings(phase)]),

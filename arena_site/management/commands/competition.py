@@ -1,4 +1,5 @@
 import json
+import os
 from argparse import ArgumentParser
 from functools import partial
 from pathlib import Path
@@ -12,10 +13,10 @@ from arena_lib.terminal import printable
 from arena_lib.yaml_file import FileMistakeError
 from arena_site.operations.preparation import prepare_database
 from competitions.actions import defining, phases, releasing, rulings, teams
-from competitions.actions.locking import unconditional
-from competitions.config import definition_file
+from competitions.actions.locking import locked, unconditional
+from competitions.config import definition_file, team_list
 from competitions.models import Competition, PhaseState, RefusedError
-from competitions.records import dataset
+from competitions.records import dataset, keys_file
 
 BY = "The site's operator"
 NO_REASON = "Done from the command line."
@@ -42,6 +43,11 @@ class Command(BaseCommand):
         team = add("add-team", "add an approved team, and print its key")
         team.add_argument("name")
         team.add_argument("--division", default="", help="default: the first")
+        listed = add("add-teams", "add all the teams of a list, and write their keys to a file")
+        listed.add_argument("file", type=Path, help="CSV or xlsx, with name and perhaps division")
+        listed.add_argument(
+            "--output", metavar="KEYS", type=Path, required=True, help="a new CSV or .xlsx file"
+        )
         add("status", "say how far it is")
         advance = add("advance", "close the phase that is open, and open the next", reason=True)
         advance.add_argument("--early", action="store_true", help="even a final yet to be played")
@@ -81,6 +87,8 @@ def _run(command: str, options: dict[str, Any]) -> tuple[dict[str, Any], list[st
         advice = "Send it to the team. It cannot be shown again."
         answer = {"name": team.name, "division": team.division, "key": key}
         return answer, [f"Added {team}. Its key is:", key, advice]
+    if command == "add-teams":
+        return _add_teams(competition, options["file"], options["output"])
     if document:
         defining.update(
             competition, definition_file.definition_in(document, competition), BY, reason
@@ -93,6 +101,42 @@ def _run(command: str, options: dict[str, Any]) -> tuple[dict[str, Any], list[st
     if output := options.get("output"):
         _write(competition, output)
     return _status(competition, seen)
+
+
+def _add_teams(
+    competition: Competition, source: Path, output: Path
+) -> tuple[dict[str, Any], list[str]]:
+    """Commit the teams only once their keys are on disk, since no key can be shown again."""
+    try:
+        with source.open("rb") as file:
+            listed = team_list.read(file)
+    except OSError as error:
+        raise RefusedError(f"Cannot read {source}: {error.strerror}.") from None
+    with locked(competition):
+        keys = teams.add_all(competition, listed, lambda _: team_keys.new(), BY)
+        is_workbook = output.suffix.lower() == ".xlsx"
+        _write_keys(output, (keys_file.workbook_of if is_workbook else keys_file.csv_of)(keys))
+    added = [{"name": team.name, "division": team.division} for team, _ in keys]
+    return {"teams": added, "output": str(output)}, [
+        f"Added {len(keys):,} team{'s' * (len(keys) != 1)}. Their keys are in {output}.",
+        "Send each team its own. They cannot be shown again.",
+    ]
+
+
+def _write_keys(output: Path, data: bytes) -> None:
+    """Write a new file that only its owner can read. An old one may hold other teams' keys."""
+    try:
+        descriptor = os.open(output, os.O_WRONLY | os.O_CREAT | os.O_EXCL, 0o600)
+        try:
+            with open(descriptor, "wb") as file:
+                file.write(data)
+                file.flush()
+                os.fsync(descriptor)
+        except BaseException:
+            output.unlink()
+            raise
+    except OSError as error:
+        raise RefusedError(f"No team was added. Cannot write {output}: {error.strerror}.") from None
 
 
 def _check_played(competition: Competition) -> None:
