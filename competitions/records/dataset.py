@@ -1,6 +1,7 @@
 """A competition's data set: one zip file, made piece by piece as it is sent."""
 
 import gzip
+import hashlib
 import io
 import zipfile
 from collections.abc import Iterable, Iterator
@@ -14,7 +15,7 @@ from django.utils import timezone
 from competitions.models import Competition, Entry, Phase, PhaseState
 from competitions.standings import refreshing
 from competitions.standings.data_files import FOLDER
-from matches.records import exports
+from matches.records import card_metadata, exports
 from matches.records.selection import Selection
 
 File = tuple[str, Iterable[bytes]]
@@ -56,7 +57,31 @@ def as_zip(competition: Competition) -> Iterator[bytes]:
 
 def _files(competition: Competition) -> Iterator[File]:
     phases = list(competition.phases.exclude(state=PhaseState.PENDING))
-    yield "README.md", [_card(competition, phases).encode()]
+    for phase in phases:
+        refreshing.refresh(phase)
+    tables: list[card_metadata.Table] = []
+    for name, chunks in _data_files(competition, phases):
+        # `datasets` reads all the tables of one card in one format.
+        yield name, _noted(name, chunks, tables) if name.endswith(".csv") else chunks
+    # It comes last, since it holds the other files' checksums.
+    yield "README.md", [_card(competition, phases, tables).encode()]
+
+
+def _noted(
+    file: str, chunks: Iterable[bytes], tables: list[card_metadata.Table]
+) -> Iterator[bytes]:
+    """Pass a table's bytes on, and then add it to `tables` if it had any rows."""
+    digest, rows = hashlib.sha256(), -1  # The first line is the heading.
+    for chunk in chunks:
+        digest.update(chunk)
+        rows += chunk.count(b"\n")
+        yield chunk
+    if rows > 0:
+        name = file.rpartition(".")[0].replace("/", "-")
+        tables.append(card_metadata.Table(name, file, digest.hexdigest()))
+
+
+def _data_files(competition: Competition, phases: list[Phase]) -> Iterator[File]:
     yield "competition.json", [competition.definition.model_dump_json(indent=1).encode()]
     columns = {
         "player": "player__name",
@@ -80,14 +105,14 @@ def _files(competition: Competition) -> Iterator[File]:
         yield f"{folder}/matches.jsonl", exports.transcripts_jsonl(Selection(), phase.matches())
 
 
-def _card(competition: Competition, phases: list[Phase]) -> str:
-    for phase in phases:
-        refreshing.refresh(phase)
+def _card(competition: Competition, phases: list[Phase], tables: list[card_metadata.Table]) -> str:
     counts = [
         (phase, phase.matches().ended().values_list("game").annotate(Count("id")).order_by("game"))
         for phase in phases
     ]
     context = {
+        "front_matter": card_metadata.front_matter(competition.slug, tables),
+        "tables": tables,
         "competition": competition,
         "definition": competition.definition,
         "phases": counts,

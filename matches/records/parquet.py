@@ -1,6 +1,7 @@
 """Matches as a data set: three Parquet files with declared types, and a card."""
 
 import glob
+import hashlib
 import json
 import tempfile
 from collections import Counter
@@ -13,6 +14,8 @@ from typing import Any
 
 import duckdb
 from django.template.loader import render_to_string
+
+from matches.records import card_metadata
 
 TABLES = {
     "matches": {
@@ -103,7 +106,10 @@ def write(transcripts: Iterable[dict[str, Any]], folder: Path, source: str) -> C
                     rows[table] += 1
         for table in TABLES:
             _convert(scratch / table, longest).replace(folder / f"{table}.parquet")
+    loadable = [_described(folder, table) for table in reversed(TABLES) if rows[table]]
     context = {
+        "front_matter": card_metadata.front_matter("Arena matches", loadable),
+        "example": "turns" if rows["turns"] else "seats",
         "source": source,
         "tables": [(table, rows[table], columns) for table, columns in TABLES.items()],
         "games": sorted(games.items()),
@@ -111,6 +117,12 @@ def write(transcripts: Iterable[dict[str, Any]], folder: Path, source: str) -> C
     }
     (folder / "README.md").write_text(render_to_string("matches/card.md", context), "utf-8")
     return rows
+
+
+def _described(folder: Path, table: str) -> card_metadata.Table:
+    name = f"{table}.parquet"
+    with (folder / name).open("rb") as file:
+        return card_metadata.Table(table, name, hashlib.file_digest(file, "sha256").hexdigest())
 
 
 def _rows(match: dict[str, Any]) -> Iterator[tuple[str, dict[str, Any]]]:

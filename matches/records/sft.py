@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from typing import Any, Literal
 
 Validity = Literal["valid", "invalid", "any"]
+Layout = Literal["both", "prompt-completion", "messages"]
 
 
 @dataclass
@@ -16,21 +17,40 @@ class Examples:
     """Slugs. Empty means anybody."""
     outcome: str | None = None
     validity: Validity = "valid"
+    layout: Layout = "both"
     counts: Counter[str] = field(default_factory=Counter)
-    """The turns that were `written`, and those that were left out as `unprompted` or `private`."""
+    """The turns that were `written`, or left out as `unprompted`, `private` or `after_invalid`."""
 
     def of(self, transcripts: Iterable[dict[str, Any]]) -> Iterator[dict[str, Any]]:
         """No value is ever null, since a reader guesses each column's type from the first lines."""
         for match in transcripts:
+            have_erred = set[int]()
             for turn in match["turns"]:
-                seat = match["seats"][turn["seat"]]
+                seat, has_erred = match["seats"][turn["seat"]], turn["seat"] in have_erred
+                if turn["invalid"]:
+                    have_erred.add(turn["seat"])
                 if turn["stand_in"] or not self._wants(seat, turn):
                     continue
                 if turn["prompt_withheld"] or not turn["messages"]:
                     self.counts["private" if turn["prompt_withheld"] else "unprompted"] += 1
+                elif has_erred and self._would_teach_earlier_errors(turn):
+                    self.counts["after_invalid"] += 1
                 else:
                     self.counts["written"] += 1
-                    yield _example(match, seat, turn)
+                    yield self._conversation(turn) | _facts(match, seat, turn)
+
+    def _would_teach_earlier_errors(self, turn: dict[str, Any]) -> bool:
+        """A chat repeats the seat's earlier replies, and trainers learn all those in `messages`."""
+        is_chat = any(message["role"] == "assistant" for message in turn["messages"])
+        return is_chat and self.validity == "valid" and self.layout != "prompt-completion"
+
+    def _conversation(self, turn: dict[str, Any]) -> dict[str, Any]:
+        prompt, completion = turn["messages"], [{"role": "assistant", "content": turn["reply"]}]
+        whole, apart = (
+            {"messages": prompt + completion},
+            {"prompt": prompt, "completion": completion},
+        )
+        return {"both": whole | apart, "messages": whole, "prompt-completion": apart}[self.layout]
 
     def _wants(self, seat: dict[str, Any], turn: dict[str, Any]) -> bool:
         return (
@@ -41,9 +61,8 @@ class Examples:
         )
 
 
-def _example(match: dict[str, Any], seat: dict[str, Any], turn: dict[str, Any]) -> dict[str, Any]:
+def _facts(match: dict[str, Any], seat: dict[str, Any], turn: dict[str, Any]) -> dict[str, Any]:
     return {
-        "messages": [*turn["messages"], {"role": "assistant", "content": turn["reply"]}],
         "reasoning": turn["reasoning"] or "",
         "action": turn["action"],
         "invalid": turn["invalid"] or "",

@@ -1,11 +1,13 @@
-"""What users wrote stays text in a data set's README."""
+"""What users wrote stays text in a data set's README, and `datasets` is told what to load."""
 
+import hashlib
 import html
 import io
 import re
 import zipfile
 
 import pytest
+import yaml
 from markdown_it import MarkdownIt
 
 from arena_lib import markdown
@@ -47,3 +49,22 @@ def test_a_competitions_card_shows_each_name_as_text(new_cup):
 def test_an_exports_card_shows_a_players_name_as_text(tmp_path):
     parquet.write([], tmp_path, f"The public matches of an Arena site (player {HOSTILE})")
     assert times_shown_as_text((tmp_path / "README.md").read_text()) == 1
+
+
+def offered(card):
+    configs = yaml.safe_load(card.split("---\n")[1])["configs"]
+    return {each["data_files"]: each["description"].removeprefix("SHA-256 ") for each in configs}
+
+
+def test_a_competitions_card_offers_each_table_that_has_rows_with_its_checksum(new_cup):
+    def tables():
+        with zipfile.ZipFile(io.BytesIO(b"".join(dataset.as_zip(cup.stored)))) as files:
+            listed = offered(files.read("README.md").decode())
+            assert listed == {name: hashlib.sha256(files.read(name)).hexdigest() for name in listed}
+            return listed
+
+    cup = new_cup(phases=[LADDER])
+    entries = cup.entries("a1 b1")
+    assert "entries.csv" in tables() and "phase-1/results.csv" not in tables()
+    cup.beat(*entries)
+    assert "phase-1/results.csv" in tables()

@@ -3,6 +3,7 @@ import sys
 from argparse import ArgumentParser
 from collections.abc import Iterator
 from contextlib import nullcontext
+from itertools import chain
 from pathlib import Path
 from typing import Any, get_args
 
@@ -49,6 +50,11 @@ class Command(BaseCommand):
             "--moves", choices=get_args(sft.Validity), help="for sft: which to keep. Default: valid"
         )
         parser.add_argument(
+            "--layout",
+            choices=get_args(sft.Layout),
+            help="for sft: prompt and completion, one list of messages, or both. Default: both",
+        )
+        parser.add_argument(
             "--private-prompts",
             action="store_true",
             help="include the system prompts and templates that owners have not published",
@@ -57,8 +63,9 @@ class Command(BaseCommand):
     def handle(self, *args: Any, what: str, output: str | None, **options: Any) -> None:
         if what == "dataset" and not output:
             raise CommandError("A data set is a folder. Name it with --output.")
-        if options["moves"] and what != "sft":
-            raise CommandError("--moves is only for sft. The other exports hold whole matches.")
+        for name in ("moves", "layout"):
+            if options[name] and what != "sft":
+                raise CommandError(f"--{name} is only for sft. Other exports hold whole matches.")
         prepare_database()
         try:
             self._write(what, output, options)
@@ -88,7 +95,10 @@ class Command(BaseCommand):
 
             folder = Path(str(output))
             transcripts = exports.transcripts_of(selection, among, audience)
-            rows = parquet.write(transcripts, folder, _source(options))
+            if (first := next(transcripts, None)) is None:
+                hint = "" if options["run"] is not None else " For a run's matches, add --run."
+                raise CommandError(f"No ended match was selected, so there is no data set.{hint}")
+            rows = parquet.write(chain([first], transcripts), folder, _source(options))
             self._say(f"Wrote {rows['matches']:,} matches and {rows['turns']:,} turns to {folder}.")
             return
         with open(output, "wb") if output else nullcontext(sys.stdout.buffer) as file:
@@ -112,7 +122,9 @@ class Command(BaseCommand):
             yield from game_files.export(selection, among, what, settings.ARENA_PUBLIC_URL)
         else:
             slugs = exporting.slugs_of(selection.player) if selection.player else ()
-            examples = sft.Examples(slugs, options["outcome"], options["moves"] or "valid")
+            examples = sft.Examples(
+                slugs, options["outcome"], options["moves"] or "valid", options["layout"] or "both"
+            )
             transcripts = exports.transcripts_of(selection, among, audience)
             yield from exports.json_lines(examples.of(transcripts))
             self._say(f"Wrote {examples.counts['written']:,} examples.")
@@ -123,6 +135,11 @@ class Command(BaseCommand):
                 )
             if left_out := examples.counts["private"]:
                 self._say(f"Left out {left_out:,} turns whose prompts their owners keep private.")
+            if left_out := examples.counts["after_invalid"]:
+                self._say(
+                    f"Left out {left_out:,} turns whose chat holds an earlier invalid reply, which "
+                    "a trainer would learn from `messages`. --layout prompt-completion keeps them."
+                )
 
     def _say(self, text: str) -> None:
         print(text, file=sys.stderr)
