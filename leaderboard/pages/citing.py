@@ -13,7 +13,7 @@ from django.views.decorators.http import require_POST
 from agents.models import Player
 from arena_lib import limits, moments
 from leaderboard import tasks
-from leaderboard.citing import snapshots
+from leaderboard.citing import bibtex, snapshots
 from leaderboard.citing.board_file import RANK_KEYS
 from leaderboard.maths.ranks import Ranks
 from leaderboard.models import Snapshot, Standing
@@ -48,7 +48,7 @@ def snapshot(request: HttpRequest, key: str) -> HttpResponse:
         "shown": shown,
         "query": shown.query_with(found.filters or {}),
         "filters": Filters(found.filters or {}).in_words(),
-        "address": request.build_absolute_uri(request.path),
+        "bibtex": bibtex.entry(found, request.build_absolute_uri(request.path)),
     }
     if found.rows is None:
         tasks.offer_snapshot(found)

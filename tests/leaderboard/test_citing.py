@@ -14,12 +14,13 @@ from django.utils import timezone
 from agents.models import Kind, Player
 from arena_lib import broker
 from leaderboard import rebuilding
-from leaderboard.citing import board_file, snapshots
+from leaderboard.citing import bibtex, board_file, snapshots
 from leaderboard.files.saved_table import BadFile
-from leaderboard.models import Result, Snapshot
+from leaderboard.models import Ladder, Result, Snapshot
 from leaderboard.standings.refreshing import refresh
 from tests.harness.clients import seated
 from tests.harness.services import eventually
+from tests.harness.tex import NAMES, compiled
 from tests.leaderboard.history import split
 
 LAST_WEEK = timezone.now() - timedelta(days=7)
@@ -43,6 +44,20 @@ def cite(client, record, monkeypatch):
         return address
 
     return cite
+
+
+def test_the_bibtex_on_the_page_compiles_whatever_the_ladder_is_called(client, cite, tmp_path):
+    address = cite("game=Nim&rating=clean")
+    on_page = html.unescape(re.search(r"@misc.*?(?=</pre>)", client.get(address).text, re.S)[0])
+    odd = Snapshot.objects.get()
+    odd.pk, odd.ladder = "odd", Ladder(slug="odd", name=" ".join(NAMES))
+    entries = f"{on_page}\n{bibtex.entry(odd, 'https://arena.example/a_b/')}"
+    body = r"\nocite{*}\bibliographystyle{plain}\bibliography{cited}"
+    text = compiled(tmp_path, body, "url,CJKutf8", bibliography=entries)
+
+    assert "Arenaattestserver.Arenaleaderboard:Nim-v0,clean,asof" in text
+    assert f"http://testserver{address}" in text and "https://arena.example/a_b/" in text
+    assert all(each in text for each in [*NAMES[:3], "R&D", "50%#1{a\\b"])
 
 
 def data(client, address):

@@ -2,13 +2,20 @@
 
 import csv
 import io
+import shutil
+import subprocess
+import warnings
 from xml.etree import ElementTree
 
 import pytest
 
+from arena_lib import latex
+from tests.conftest import need
+from tests.harness.tex import NAMES, compiled
 from tournaments.analysis import formats, printing
 
 NAME = "=_a|b $x^2$ <i>&% \\input{模}"
+GAMES = ("all", "Nim-v0")
 ROW = {"matches": 4, "score": 0.75, "low": 0.25, "high": 0.9, "turns": 20, "invalid_moves": 1}
 ROW |= {"reviewed_moves": 10, "blunders": 3, "forfeits": 0, "cost": 0.5}
 ROW |= {"prompt_tokens": 7, "completion_tokens": None}
@@ -51,7 +58,41 @@ def test_markdown_escapes_what_would_be_markup():
 def test_latex_escapes_commands_and_sets_signs_as_maths():
     text = rendered("latex")
     assert r"=\_a\textbar{}b \$x\textasciicircum{}2\$" in text
-    assert r"\&\% \textbackslash{}input\{模\} & $-$0.50 & $-$1.00 to $+$0.50 \\" in text
+    assert r"\&\% \textbackslash{}input\textbraceleft{}" in text
+    assert r"\textbraceright{} & $-$0.50 & $-$1.00 to $+$0.50 \\" in text
+
+
+def report_of(names):
+    rows = [{"name": name, "game": game, "role": "all", **ROW} for name in names for game in GAMES]
+    return REPORT | {"breakdown": rows, "verdict": f"{names[0]} is better."}
+
+
+@pytest.mark.parametrize(
+    ("packages", "shown"),
+    [("booktabs,CJKutf8", NAMES[:3]), ("booktabs", ["(U+6DF1)(U+5EA6)", "sakura(U+685C)"])],
+)
+def test_the_tables_compile_with_names_in_any_script(tmp_path, packages, shown):
+    alphabets = latex.as_text(" ".join(map(chr, [*range(0x250), *range(0x2010, 0x2030)])))
+    tables = rendered("latex", report_of(NAMES))
+    text = compiled(tmp_path, f"\\listoftables\n{tables}\n{alphabets}", packages)
+    assert [each for each in [*shown, "Petr", "(U+1F600)", "50%#1{a\\b"] if each not in text] == []
+
+
+def test_a_printed_figure_draws_chinese_japanese_and_korean_names(tmp_path):
+    names = [*NAMES[:3], "한국", "深" * 100]
+    with warnings.catch_warnings():
+        warnings.filterwarnings("error", "Glyph .* missing")
+        assert formats.render(report_of(names), "png")
+        (tmp_path / "figure.pdf").write_bytes(formats.render(report_of(names), "pdf"))
+    command = [need(shutil.which("pdftotext"), "poppler-utils"), tmp_path / "figure.pdf", "-"]
+    read = subprocess.run(command, capture_output=True, text=True)
+    assert not read.stderr and "深" * 16 not in read.stdout
+    assert all(name[:15] in read.stdout for name in names)
+
+
+def test_a_figure_with_latin_names_has_no_type_3_font_which_publishers_refuse():
+    plain = report_of(["Renée", "b"]) | {"ratings": []}
+    assert b"/Type3" not in formats.render(plain, "pdf")
 
 
 def test_a_spreadsheet_reads_no_name_as_a_formula():

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 
+from arena_lib import latex as latex_text
 from arena_lib.markdown import as_text
 from matches.records.exports import as_csv
 from tournaments.analysis import tables
@@ -13,16 +14,10 @@ CSV_COLUMNS = (
     *("reviewed_moves", "blunders", "forfeits", "cost", "prompt_tokens", "completion_tokens"),
 )
 _RATING_COLUMNS = {"rating": "rating", "rating_low": "low", "rating_high": "high"}
-_LATEX = {character: f"\\{character}" for character in "&%$#_{}"} | {
-    "\\": r"\textbackslash{}",
-    "~": r"\textasciitilde{}",
-    "^": r"\textasciicircum{}",
-    "<": r"\textless{}",
-    ">": r"\textgreater{}",
-    "|": r"\textbar{}",
-    "[": "{[}",  # After a row's end, these two would be read as its options.
-    "*": "{*}",
-}
+_NEEDS_CJK = (
+    "% Chinese and Japanese names need \\usepackage{CJKutf8} with pdfLaTeX, or\n"
+    "% xeCJK or luatexja with a font that has them. Otherwise they are spelled in ASCII."
+)
 
 
 def markdown(report: Report) -> str:
@@ -48,10 +43,10 @@ def csv(report: Report) -> str:
 def latex(report: Report) -> str:
     """Tables for the `booktabs` package. Models' own replies are left out of them."""
     shown = [table for table in tables.of_report(report) if table.key != "invalid"]
-    blocks = ["% These tables need \\usepackage{booktabs}."]
-    if not shown:
-        blocks.append(tables.incompleteness(report))
-    return "\n\n".join([*blocks, *(_latex_table(table, report) for table in shown)]) + "\n"
+    body = "\n\n".join(_latex_table(table, report) for table in shown)
+    body = body or latex_text.as_text(tables.incompleteness(report))
+    head = ["% These tables need \\usepackage{booktabs}.", _NEEDS_CJK * latex_text.has_cjk(body)]
+    return "\n".join(filter(None, [*head, latex_text.definitions(body)])) + f"\n\n{body}\n"
 
 
 def _markdown_blocks(report: Report) -> Iterator[str]:
@@ -77,8 +72,7 @@ def _markdown_blocks(report: Report) -> Iterator[str]:
 
 def _latex_table(table: Table, report: Report) -> str:
     def text(cell: str) -> str:
-        escaped = " ".join(cell.split()).translate(str.maketrans(_LATEX))
-        return re.sub(r"(?<![^ (])[-+](?=\d)", r"$\g<0>$", escaped)
+        return re.sub(r"(?<![^ (])[-+](?=\d)", r"$\g<0>$", latex_text.as_text(cell))
 
     def line(cells: list[str]) -> str:
         return f"    {' & '.join(map(text, cells))} \\\\"
@@ -89,7 +83,8 @@ def _latex_table(table: Table, report: Report) -> str:
         [
             r"\begin{table}[t]",
             r"  \centering\small",
-            rf"  \caption{{{text(caption)}}}",
+            # The short one is for a list of tables, which is set before our definitions.
+            rf"  \caption[{text(table.title)}]{{{text(caption)}}}",
             rf"  \label{{tab:run{report['run']}-{table.key.replace('_', '-')}}}",
             rf"  \begin{{tabular}}{{{('l' * table.labels).ljust(len(table.headings), 'r')}}}",
             *(r"    \toprule", line(table.headings), r"    \midrule"),

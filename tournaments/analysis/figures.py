@@ -3,15 +3,19 @@
 import io
 import textwrap
 import threading
+import unicodedata
 import warnings
 from collections.abc import Sequence
-from itertools import cycle
+from itertools import accumulate, cycle
 from typing import Any
 
 import matplotlib as mpl
+from matplotlib import font_manager
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
+from matplotlib.text import Text
 from matplotlib.ticker import PercentFormatter
+from noto_cjk_sans_jp_regular import FONT_PATH
 
 from arena_games.catalog import game_title
 from tournaments.analysis import tables
@@ -27,6 +31,7 @@ _LONGEST_LINE = 90
 _COLOURS = ("#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9", "#000000", "#777777")
 """Okabe and Ito's, which colour-blind readers can tell apart."""
 _STYLE: Any = {
+    "font.family": ["sans-serif", "Noto Sans CJK JP"],  # It has Chinese and Korean too.
     "font.size": 8,
     "axes.titlesize": 9,
     "axes.titlelocation": "left",
@@ -42,6 +47,8 @@ _NO_DATE = {"svg": {"Date": None}, "pdf": {"CreationDate": None}}
 _drawing = threading.Lock()
 """Matplotlib's settings are global."""
 
+font_manager.fontManager.addfont(str(FONT_PATH))
+
 
 def draw(report: Report, form: str) -> bytes:
     """As `svg`, `pdf` or `png`."""
@@ -49,8 +56,17 @@ def draw(report: Report, form: str) -> bytes:
     with _drawing, mpl.rc_context(_STYLE), warnings.catch_warnings():
         if form == "svg":  # Its text stays text, which the viewer's own fonts draw.
             warnings.filterwarnings("ignore", "Glyph .* missing")
-        _figure(report).savefig(file, format=form, dpi=300, metadata=_NO_DATE.get(form))
+        figure = _figure(report)
+        if _needs_the_second_font(figure):
+            mpl.rcParams["pdf.fonttype"] = 3  # As Type 42, its OpenType outlines are malformed.
+        figure.savefig(file, format=form, dpi=300, metadata=_NO_DATE.get(form))
     return file.getvalue()
+
+
+def _needs_the_second_font(figure: Figure) -> bool:
+    first = font_manager.get_font(font_manager.findfont(font_manager.FontProperties()))
+    written = "".join(text.get_text() for text in figure.findobj(Text)).replace("\n", "")
+    return not all(first.get_char_index(ord(character)) for character in written)
 
 
 def _figure(report: Report) -> Figure:
@@ -149,4 +165,8 @@ def _label_rows(axes: Axes, labels: Sequence[str]) -> None:
 
 
 def _short(name: str) -> str:
-    return name if len(name) <= _LONGEST_NAME else f"{name[: _LONGEST_NAME - 1]}…"
+    """Shorten a name to fit a label. A Chinese or Japanese character is as wide as two letters."""
+    ends = list(accumulate(1 + (unicodedata.east_asian_width(each) in "WF") for each in name))
+    if max(ends, default=0) <= _LONGEST_NAME:
+        return name
+    return f"{name[: sum(end < _LONGEST_NAME for end in ends)]}…"
