@@ -47,6 +47,8 @@ SQLITE_ONLY = (
     "tests/games/test_catalog.py::test_each_game_has_a_page",
     "tests/arena_site/test_access.py::test_no_route_shows",
     "tests/competitions/test_embargo.py::test_no_route_shows",
+    # It installs a large library, to read files.
+    "tests/tournaments/test_exports.py::test_the_real_datasets",
 )
 ALSO_ON_POSTGRES = ("[stranger]", "[other organiser]")
 """One walk of each kind, so that every route's queries meet Postgres."""

@@ -4,8 +4,9 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from agents.providers.answers import MAX_REASONING_LENGTH
-from agents.providers.outcomes import PROMPT_REFUSED, Completion, EndpointError
+from agents.providers.outcomes import Completion, EndpointError
 from agents.providers.requests import Request
+from arena_games.model_reply import PROMPT_REFUSED
 
 MOST_CONTINUATIONS = 16
 _PLAIN_RETRIES = 2

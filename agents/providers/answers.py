@@ -7,10 +7,12 @@ from collections.abc import Iterator
 
 import httpx2
 
-from agents.providers import failures, tool_calls
+from agents.providers import failures
 from agents.providers.apis import DONE, MISSHAPEN, Answer, Api, Json
-from agents.providers.outcomes import PROMPT_REFUSED, Completion, EndpointError, Outcome, Usage
+from agents.providers.outcomes import Completion, EndpointError, Outcome, Usage
 from agents.providers.redaction import Secrets
+from arena_games.model_reply import MALFORMED, MODEL_REFUSED, PROMPT_REFUSED
+from arena_games.replies import tool_calls
 
 MAX_REASONING_LENGTH = 200_000
 _STREAM = re.compile(rb"\s*+(?:data|event|id|retry|):")
@@ -19,7 +21,6 @@ _HEADING = re.compile(r"<(?:title|h1)[^<>]*+>([^<]++)", re.IGNORECASE)
 _EXCERPT_LENGTH = 400
 _SEARCHED_FOR_KEY = 50_000
 """Of an error's start. It is longer than an excerpt and any escaped key together."""
-_MALFORMED = "No single move could be read from the tool call or the JSON."
 _NO_TEXT = "The model used tokens, but its answer has no text."
 _ONLY_REASONING = (
     "The answer has no text: the server sent all that the model wrote as reasoning (as in "
@@ -108,7 +109,7 @@ def _failure(response: httpx2.Response, error: Json, said: str, usage: Usage) ->
         charged = Usage(0, 0) if usage == Usage() else usage
         return Completion("", "refused", PROMPT_REFUSED, usage=charged, provider_error=message)
     if outcome is Outcome.MALFORMED:
-        return Completion("", "malformed", _MALFORMED, usage=usage, provider_error=message)
+        return Completion("", "malformed", MALFORMED, usage=usage, provider_error=message)
     raise EndpointError(
         message,
         retryable=outcome is Outcome.TRY_AGAIN or (status == 402 and wait > 0),
@@ -143,10 +144,10 @@ def _completion(api: Api, body: Json, secrets: Secrets) -> Completion:
             text, reasoning = reply, "\n\n".join(filter(None, (reasoning, text.strip())))
         else:
             outcome = Outcome.MALFORMED
-            text = "\n".join([text, *map(str, answer.tool_calls)]).strip()
+            text = tool_calls.written_out(text, answer.tool_calls)
     elif outcome is Outcome.REPLY and not text.strip():
         problem = _why_no_text(answer, usage)
-    refusals = {Outcome.REFUSED: "The model refused the prompt.", Outcome.MALFORMED: _MALFORMED}
+    refusals = {Outcome.REFUSED: MODEL_REFUSED, Outcome.MALFORMED: MALFORMED}
     version = body.get("model") or body.get("modelVersion")
     return Completion(
         text=clean(text),

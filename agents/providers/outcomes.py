@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from enum import Enum, auto
 
+from arena_games.model_reply import TOKEN_LIMIT_REACHED
 from arena_games.replies import MAX_REPLY_LENGTH, without_reasoning
 from arena_games.steps import Invalid
 
@@ -17,9 +18,6 @@ class Outcome(Enum):
     TRY_AGAIN = auto()
     BROKEN = auto()
     """No call will work until somebody changes a setting, or pays."""
-
-
-PROMPT_REFUSED = "The provider refused the prompt."
 
 
 @dataclass(frozen=True)
@@ -84,7 +82,7 @@ class Completion:
         if self.refusal:
             return Invalid.UNREADABLE, self.refusal
         if self.cut_off:
-            return Invalid.CUT_OFF, "The reply was cut off at the token limit. Answer more briefly."
+            return Invalid.CUT_OFF, TOKEN_LIMIT_REACHED
         return None
 
     def filled_the_context(self, token_limit: int | None) -> bool:

@@ -1,17 +1,15 @@
 """A model's reply, with what its API said about how it ended."""
 
-import json
-from collections.abc import Iterable, Mapping
-from typing import Any, Self
+from collections.abc import Iterable
+from typing import Self
 
+from arena_games.replies.tool_calls import ToolCall, as_reply, written_out
 from arena_games.steps import Invalid
 
-CUT_OFF = "The reply was cut off at the token limit. Answer more briefly."
-REFUSED = "The model refused the prompt."
-REJECTED = "The provider refused the prompt."
-
-ToolCall = tuple[str, str | Mapping[str, Any]]
-"""A tool's name, and the arguments as JSON text or parsed."""
+TOKEN_LIMIT_REACHED = "The reply was cut off at the token limit. Answer more briefly."
+MODEL_REFUSED = "The model refused the prompt."
+PROMPT_REFUSED = "The provider refused the prompt."
+MALFORMED = "No single move could be read from the tool call or the JSON."
 
 
 class Reply(str):
@@ -29,34 +27,31 @@ class Reply(str):
         *,
         cut_off: bool = False,
         refused: bool = False,
-        tool_calls: Iterable[ToolCall] = (),
+        tool_calls: Iterable[tuple[str, object]] = (),
     ) -> Self:
+        """A tool call is the tool's name, and its arguments as JSON text or decoded."""
         if not isinstance(text, str | None):
             raise TypeError(f"A reply must be text, not {type(text).__name__}.")
-        reply = super().__new__(cls, with_tool_calls(text or "", tool_calls))
-        reply.verdict = None
+        text, calls, verdict = text or "", [ToolCall(*each) for each in tool_calls], None
         if refused:
-            reply.verdict = Invalid.UNREADABLE, REFUSED
+            verdict = Invalid.UNREADABLE, MODEL_REFUSED
         elif cut_off:
-            reply.verdict = Invalid.CUT_OFF, CUT_OFF
+            verdict = Invalid.CUT_OFF, TOKEN_LIMIT_REACHED
+        elif answer := as_reply(calls):
+            text = answer
+        elif calls:
+            text, verdict = written_out(text, calls), (Invalid.UNREADABLE, MALFORMED)
+        reply = super().__new__(cls, text)
+        reply.verdict = verdict
         return reply
 
     @classmethod
     def rejected(cls) -> Self:
         """Return what stands for a provider's error about this prompt, such as its length."""
         reply = cls("")
-        reply.verdict = Invalid.UNREADABLE, REJECTED
+        reply.verdict = Invalid.UNREADABLE, PROMPT_REFUSED
         return reply
 
 
 def verdict_on(reply: str) -> tuple[Invalid, str] | None:
     return reply.verdict if isinstance(reply, Reply) else None
-
-
-def with_tool_calls(text: str, calls: Iterable[ToolCall]) -> str:
-    """Return the text followed by each call as JSON, which is how the reader takes a call."""
-    written = (
-        json.dumps({"name": name, "arguments": arguments}, ensure_ascii=False)
-        for name, arguments in calls
-    )
-    return "\n".join(filter(None, [text, *written]))

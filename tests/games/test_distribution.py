@@ -12,14 +12,13 @@ from pathlib import Path
 import pytest
 
 import arena_games
-from tests.harness.awkward_replies import AWKWARD, TOOL_CALL, as_the_site_plays
+from tests.harness.awkward_replies import AWKWARD, as_the_site_plays
 from tests.harness.endpoint import completion
 from tests.harness.site import ROOT
 from tests.operations.test_packaging import installed, run
 
 pytestmark = [pytest.mark.packaging, pytest.mark.timeout(600)]
 
-OPENINGS = AWKWARD | {"calls": TOOL_CALL}
 PETTINGZOO = """
 from pettingzoo.test import api_test, seed_test
 from arena_games.adapters.pettingzoo import env
@@ -71,8 +70,8 @@ asyncio.run(main(*sys.argv[1:]))
 
 def first_valid(request):
     """Answer with a listed move, except that a model named for an awkward reply opens with it."""
-    if request["model"] in OPENINGS and len(request["messages"]) == 2:
-        status, body = OPENINGS[request["model"]]
+    if request["model"] in AWKWARD and len(request["messages"]) == 2:
+        status, body = AWKWARD[request["model"]]
     else:
         move = re.search(r"Valid moves: (\[.*?\])", request["messages"][-1]["content"])[1]
         status, body = completion(move)
@@ -91,9 +90,6 @@ def assert_the_second_prompts_are_the_sites(endpoint, models):
         env.step(as_the_site_plays(*AWKWARD[model]))
         sent = [request["messages"] for request in endpoint.requests if request["model"] == model]
         assert sent[1] == env.get_messages(), model
-    _, second, *_ = (each["messages"] for each in endpoint.requests if each["model"] == "calls")
-    assert [each["role"] for each in second] == ["system", "user", "assistant", "user"]
-    assert "[4]" not in second[-1]["content"].rpartition("Valid moves")[2].partition("\n")[0]
 
 
 def clean(**more):
@@ -142,7 +138,7 @@ def test_pettingzoo_passes_its_own_tests(with_extra):
 
 
 def test_inspect_scores_a_model_and_treats_its_replies_as_the_site_does(with_extra, endpoint):
-    shown = with_extra("inspect")("-c", INSPECT, *OPENINGS)
+    shown = with_extra("inspect")("-c", INSPECT, *AWKWARD)
     assert shown.strip() == "[-1.0, -1.0, -1.0, -1.0]"
     assert {len(each["messages"]) for each in endpoint.requests if each["model"] == "m"} == {2}
     assert_the_second_prompts_are_the_sites(endpoint, AWKWARD)
@@ -153,6 +149,6 @@ def test_verifiers_rolls_a_model_out_and_treats_its_replies_as_the_site_does(wit
     shown = python(ROOT / "games/examples/with_verifiers.py", endpoint.url, "m")
     assert len(re.findall(r"reward -?[01]\.0 \{'invalid_moves': 0(?:\.0)?\}\n", shown)) == 2, shown
 
-    shown = python("-c", VERIFIERS, endpoint.url, *OPENINGS)
+    shown = python("-c", VERIFIERS, endpoint.url, *AWKWARD)
     assert_the_second_prompts_are_the_sites(endpoint, AWKWARD.keys() - {"too-long"})
     assert "too-long -1.0 2\n" in shown

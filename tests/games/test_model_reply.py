@@ -24,6 +24,12 @@ def dealt(**options):
         ("refuses", Reply(None, refused=True), "unreadable"),
         ("too-long", Reply.rejected(), "unreadable"),
         ("thinks", Reply("<think>Not [0].</think>I play [4]"), None),
+        ("calls", Reply("Not [0].", tool_calls=[("play", {"cell": 4})]), None),
+        (
+            "calls-twice",
+            Reply("", tool_calls=[("play", {"move": n}) for n in (4, 0)]),
+            "unreadable",
+        ),
     ],
 )
 def test_a_reply_ends_its_turn_as_on_the_site(name, reply, invalid):
@@ -33,12 +39,6 @@ def test_a_reply_ends_its_turn_as_on_the_site(name, reply, invalid):
     assert (info["invalid"], ours.seat) == (invalid, 0 if invalid else 1)
     assert info == sites.step(as_the_site_plays(*AWKWARD[name]))[1]
     assert ours.get_messages(0) == sites.get_messages(0)
-
-
-@pytest.mark.parametrize("arguments", ['{"move": "[4]"}', {"move": 4, "reasoning": "Not [0]."}])
-def test_a_tool_call_is_played(arguments):
-    reply = Reply("I thought of [8].", tool_calls=[("play", arguments)])
-    assert dealt().step(reply)[1]["action"] == "[4]"
 
 
 def test_an_opponent_that_is_always_cut_off_forfeits():

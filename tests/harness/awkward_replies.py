@@ -6,12 +6,19 @@ import httpx2
 
 from agents.providers.answers import interpret
 from agents.providers.apis import chat_completions
+from agents.providers.redaction import Secrets
 from arena_games import Reply
 from tests.harness.endpoint import completion
 
 
 def _error(code):
     return 400, json.dumps({"error": {"code": code, "message": f"{code} in messages[1]"}})
+
+
+def _calls(text, *arguments):
+    functions = enumerate({"name": "play", "arguments": each} for each in arguments)
+    calls = [{"id": str(n), "type": "function", "function": each} for n, each in functions]
+    return completion(text, "tool_calls", tool_calls=calls)
 
 
 AWKWARD = {
@@ -23,14 +30,14 @@ AWKWARD = {
     "filtered": completion("[4]", "content_filter"),
     "refuses": completion(None, refusal="I will not play [4]"),
     "too-long": _error("context_length_exceeded"),
+    "calls": _calls("Not [0].", '{"cell": 4}'),
+    "calls-twice": _calls(None, '{"move": 4}', '{"move": 0}'),
 }
-_CALL = {"id": "1", "type": "function", "function": {"name": "play", "arguments": '{"move": 4}'}}
-TOOL_CALL = completion(None, "tool_calls", tool_calls=[_CALL])
 
 
 def as_the_site_plays(status, body):
     """Return the text and the verdict that the site takes from an answer."""
-    taken = interpret(chat_completions, httpx2.Response(status, text=body), "")
+    taken = interpret(chat_completions, httpx2.Response(status, text=body), Secrets())
     reply = Reply(taken.reply)
     reply.verdict = taken.verdict
     return reply

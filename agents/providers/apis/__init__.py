@@ -14,8 +14,8 @@ import httpx2
 from agents.providers.outcomes import Usage
 from agents.providers.requests import Request
 from agents.providers.settings import ModelSettings
-from agents.providers.tool_calls import ToolCall
 from arena_games.prompts import ChatMessage
+from arena_games.replies.tool_calls import ToolCall
 
 MISSHAPEN = (ValueError, LookupError, TypeError, AttributeError, RecursionError)
 UNFINISHED = "stream ended early"

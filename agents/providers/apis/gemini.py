@@ -11,7 +11,7 @@ from agents.providers.apis import DONE, UNFINISHED, Answer, Json, count, label, 
 from agents.providers.outcomes import Usage
 from agents.providers.requests import TOOL_DESCRIPTION, TOOL_NAME, Request
 from agents.providers.settings import ModelSettings
-from agents.providers.tool_calls import ToolCall
+from arena_games.replies.tool_calls import ToolCall
 
 NAME = "an answer of Gemini's API"
 

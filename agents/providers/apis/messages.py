@@ -17,7 +17,7 @@ from agents.providers.apis import (
 from agents.providers.outcomes import Usage
 from agents.providers.requests import TOOL_DESCRIPTION, TOOL_NAME, Request
 from agents.providers.settings import ModelSettings
-from agents.providers.tool_calls import ToolCall
+from arena_games.replies.tool_calls import ToolCall
 
 NAME = "a message of Anthropic's API"
 

@@ -27,6 +27,11 @@ def as_reply(calls: Sequence[ToolCall]) -> str | None:
     return answers.pop() if len(answers) == 1 else None
 
 
+def written_out(text: str, calls: Sequence[ToolCall]) -> str:
+    """Return what is kept of a reply whose calls give no answer."""
+    return "\n".join([text, *map(str, calls)]).strip()
+
+
 def _answer_in(call: ToolCall) -> str | None:
     try:
         given = call.arguments
