@@ -19,7 +19,7 @@ _DIVISION = "division"
 class Listed(NamedTuple):
     line: int
     name: str
-    division: str
+    division: str = ""
 
 
 def read(file: IO[bytes]) -> list[Listed]:
@@ -29,15 +29,15 @@ def read(file: IO[bytes]) -> list[Listed]:
         table = open_spreadsheet(data, _fit, MAX_UNPACKED_BYTES)
         if not (columns := _columns(table.headings)):
             raise BadFile("line 1: found no header; put a row above the teams that says: name")
-        rows = [(line, *map(_text, row), "") for line, row in table.rows(columns)]
+        rows = [Listed(line, *map(_text, row)) for line, row in table.rows(columns)]
     except BadFile as error:
         raise RefusedError(f"No team was added.\n{error}.") from None
     # What was taken for the header may be a title, such as Teams.
-    if rows and len(table.headings) == 1 and heading_key(rows[0][1]) in _NAMES:
+    if rows and len(table.headings) == 1 and heading_key(rows[0].name) in _NAMES:
         del rows[0]
     if not rows:
         raise RefusedError("The list has no teams under its header.")
-    return [Listed(row[0], row[1], row[2]) for row in rows]
+    return rows
 
 
 def _text(cell: str) -> str:

@@ -23,6 +23,7 @@ from competitions.pages import frame
 from competitions.records import keys_file
 
 MINUTES_KEPT = 60
+MOST_LISTS = 50
 _PURPOSE = "keys of a list of teams"
 _WORKBOOK = "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"
 
@@ -31,9 +32,12 @@ def add(request: HttpRequest, competition: Competition) -> None:
     if not (upload := request.FILES.get("file")):
         raise RefusedError("Choose the file that lists the teams.")
     listed, secret = team_list.read(upload), double_clicks.secret_for(request, _PURPOSE).hex()
+    kept = {_unwrap(each): each for each in request.session.get(_slot(competition), [])}
+    in_use = {each for _, each in _with_secrets(request, competition)} - {secret}
+    if len(in_use) >= MOST_LISTS:
+        raise RefusedError(f"You can add {MOST_LISTS} lists in {MINUTES_KEPT} minutes.")
     # The secret is stored first, so that no team exists whose key cannot be had.
-    kept = request.session.get(_slot(competition), [])
-    others = [each for each in kept if _unwrap(each) not in ("", secret)]
+    others = [kept[each] for each in in_use]
     request.session[_slot(competition)] = [*others, credentials.wrap(secret, _PURPOSE)]
     request.session.save()
     by = frame.account(request).username
@@ -43,13 +47,7 @@ def add(request: HttpRequest, competition: Competition) -> None:
 
 def keys(request: HttpRequest, competition: Competition) -> list[tuple[Team, str]]:
     """Return the teams of this browser's recent lists, with the keys that they still have."""
-    secrets = _secrets(request, competition)
-    return [
-        (team, key)
-        for team in (competition.teams.order_by("pk") if secrets else ())
-        for secret in secrets
-        if credentials.hash_token(key := _key(secret, team.name)) == team.key_hash
-    ]
+    return [(team, _key(secret, team.name)) for team, secret in _with_secrets(request, competition)]
 
 
 @login_required
@@ -77,8 +75,14 @@ def _key(secret: str, name: str) -> str:
     return team_keys.new(hmac.digest(secret.encode(), name.encode(), "sha256"))
 
 
-def _secrets(request: HttpRequest, competition: Competition) -> list[str]:
-    return list(filter(None, map(_unwrap, request.session.get(_slot(competition), []))))
+def _with_secrets(request: HttpRequest, competition: Competition) -> list[tuple[Team, str]]:
+    secrets = list(filter(None, map(_unwrap, request.session.get(_slot(competition), []))))
+    return [
+        (team, secret)
+        for team in (competition.teams.order_by("pk") if secrets else ())
+        for secret in secrets
+        if credentials.hash_token(_key(secret, team.name)) == team.key_hash
+    ]
 
 
 def _slot(competition: Competition) -> str:

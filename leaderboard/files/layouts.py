@@ -109,6 +109,9 @@ class Finder:
         have, named = _Headings(headings), self.named
         sides = [named.get("first", "model_a"), named.get("second", "model_b")]
         duel = [] if any(self._players(have)) else [s for s in sides if not have.first(s)]
+        alone = [heading for key, heading in have.by_key.items() if _A_PLAYER.fullmatch(key)]
+        if len(duel) == 2 and len(alone) == 1 and "first" not in named:
+            duel = [f"the opponent of {alone[0]}"]
         scores = [named[role] for role in ("first_score", "second_score") if role in named]
         duel += [s for s in scores if not have.first(s)] if scores else self._lacks(have, "winner")
         seat = self._lacks(have, "match") + self._lacks(have, "player")

@@ -58,7 +58,7 @@ class Unnester:
                 is_better = not seats or (
                     self._has_outcomes(found) and not self._has_outcomes(seats)
                 )
-                if all(found.values()) and is_better:
+                if any(found.values()) and is_better:
                     seats = found
             elif any(isinstance(item, list | dict) for item in items.values()):
                 continue

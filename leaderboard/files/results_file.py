@@ -79,7 +79,8 @@ def _by_the_best(table: Table, layouts: list[Layout], options: Options) -> Rated
 
 
 def _rate(table: Table, layout: Layout, options: Options) -> Rated:
-    return (seats if layout.kind in ("seats", "export") else duels).rate(table, layout, options)
+    rate = seats.rate if layout.kind in ("seats", "export") else duels.rate
+    return rate(table, layout, options)
 
 
 def _rate_if_possible(table: Table, layout: Layout, options: Options) -> Rated | None:

@@ -79,8 +79,8 @@ class _Seats:
                 if not self.options.wants(game):
                     continue
                 game = game.casefold()
-                match = cells.text(row["match_id" if is_export else "match"], "the match")
-                match = matches[f"{game}\n{unicodedata.normalize('NFKC', match)}"]
+                label = cells.text(row["match_id" if is_export else "match"], "the match")
+                match = matches[f"{game}\n{unicodedata.normalize('NFKC', label)}"]
                 player = self.players[text(row["player"], "player")]
                 outcome = self.outcomes[row["rank" if self.is_ranked else "score"]]
                 if is_export:

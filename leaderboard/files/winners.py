@@ -97,7 +97,7 @@ class WinnerColumn:
         any_read: bool,
     ) -> dict[Case, float]:
         """Read a column in which some rows name a player and others a side."""
-        ways = [way for way in ("name", "side") if way in readings]
+        ways: list[str] = [way for way in ("name", "side") if way in readings]
         scores = {case: score for way in ways for case, score in readings[way].items()}
         furthest = max(scores, *readings.values(), key=len)
         for case in rest:

@@ -101,3 +101,32 @@ def test_double_clicks_and_the_enter_key_destroy_nothing(shared_site, browser):
     expect(organiser.get_by_role("alert")).to_contain_text("is now Final (open)")
     expect(organiser.locator(".activity")).to_contain_text("Final is open.")
     assert_accessible(organiser)
+
+
+def test_an_organiser_uploads_a_list_and_downloads_keys_that_work(shared_site, browser, tmp_path):
+    site, slug = shared_site(ARENA_BOT_WAIT_SECONDS=0), uuid.uuid4().hex[:8]
+    organiser = signed_up(browser, site, "/competitions/new/")
+    organiser.locator("[name=name]").fill("Winter Cup")
+    organiser.get_by_label("Short name").fill(slug)
+    organiser.get_by_label("Games", exact=True).fill("Nim")
+    organiser.keyboard.press("Enter")
+    organiser.get_by_role("link", name="Organise").click()
+    organiser.get_by_text("Add a list of teams").click()
+
+    def upload(text):
+        (tmp_path / "teams.csv").write_text(text)
+        organiser.get_by_label("A CSV or xlsx file").set_input_files(tmp_path / "teams.csv")
+        organiser.get_by_role("button", name="Add them all").dblclick(delay=20)
+
+    upload("name\nOwls\nowls\n")
+    expect(organiser.get_by_role("alert")).to_contain_text("line 3: Another team is called Owls")
+    upload("name\nOwls\nFoxes\n")
+    with organiser.expect_download() as download:
+        organiser.get_by_role("link", name="Download as CSV").click()
+    assert_accessible(organiser)
+    key = download.value.path().read_text().split(",")[-1].strip()
+    form = {"model_name": f"fox {slug}", "email": key}
+    assert requests.post(f"{site.url}/register_model", json=form).ok
+    organiser.goto(f"{site.url}/competitions/{slug}/organise/")
+    expect(organiser.get_by_role("region", name="Entries")).to_contain_text("Foxes")
+    assert key not in site.logs()

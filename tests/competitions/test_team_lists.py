@@ -176,11 +176,13 @@ def test_a_double_click_adds_the_teams_once_and_gives_their_keys(cup, tab, clien
     assert holders(in_workbook(client.get(f"{cup.url}organise/keys.xlsx").content)) == TEAMS
 
 
-def test_later_lists_keep_the_keys_of_the_first(cup, tab, client):
+def test_later_lists_keep_the_keys_of_the_first(cup, tab, client, monkeypatch):
+    monkeypatch.setattr("competitions.pages.listed_teams.MOST_LISTS", 2)
     fresh = upload(tab, LIST)
     refused = upload(fresh, LIST)
     assert (refused.page.status_code, "line 2: Another team" in refused.page.text) == (400, True)
-    upload(refused, "team\nBats")
+    third = upload(upload(refused, "team\nBats"), "team\nCats")
+    assert "You can add 2 lists" in third.page.text
     rows = in_csv(client.get(f"{cup.url}organise/keys.csv").content)
     assert holders(rows) == [*TEAMS, ("Bats", "Open")]
 

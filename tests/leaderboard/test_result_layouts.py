@@ -249,6 +249,8 @@ def test_the_reading_that_was_taken_is_noted():
         ({"n": 1, "games": [{"white": "a", "black": "b", "result": "c"}]}, "line 4: result is 'c'"),
         ([{"players": ["a", "b"], "winner": n} for n in (0, 1)], "same for all players"),
         ([{"ann": 1, "bob": 0, "turns": 12}], "found no header"),
+        ("Round,Black,Result\n1,ann,1-0", "line 1: the header lacks the opponent of Black"),
+        ([{"players": [{"score": 1}, {"name": "b", "score": 0}]}], "line 2: player is empty"),
         ([{"us": "ann", "them": "bob", "w": 1, "l": 0}], "found no header"),
         ([{"ann": 1, "bob": 0}, {"ann": 1, "bob": 0, "turns": 9}], "line 6: the keys are players"),
     ],
