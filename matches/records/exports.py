@@ -10,6 +10,7 @@ from collections.abc import Callable, Iterable, Iterator
 from datetime import datetime
 from typing import Any
 
+from arena_games import catalog
 from leaderboard.models import Result
 from matches.models import Match, Matches
 from matches.records import sizes, transcripts
@@ -19,6 +20,7 @@ from matches.records.selection import Selection
 COLUMNS = (
     *("match_id", "game", "ended_at", "seat", "player", "kind", "team", "role", "rank", "reward"),
     *("outcome", "counted", "at_fault", "witnessed", "moves", "invalid_moves", "seconds", "cost"),
+    "outdated",
 )
 MATCHES_A_BATCH = 200
 BYTES_A_CHUNK = 2**20
@@ -31,10 +33,20 @@ _FORMULA_STARTS = ("=", "+", "-", "@", "'")
 def results_csv(selection: Selection, among: Matches | None = None) -> Iterator[bytes]:
     """`among` defaults to the public matches."""
     yield as_csv([COLUMNS])
-    for batch in selection.batches(_ended(among).only("id"), MATCHES_A_BATCH):
-        results = Result.objects.filter(match_id__in=[match.pk for match in batch])
-        lookups = [_LOOKUPS.get(column, column) for column in COLUMNS]
-        yield as_csv(results.order_by("match_id", "seat").values_list(*lookups))
+    matches = _ended(among).select_related("ladder")
+    matches = matches.only("id", "game", "rules_version", "ladder__is_archive")
+    for batch in selection.batches(matches, MATCHES_A_BATCH):
+        outdated = {match.pk: is_outdated(match) for match in batch}
+        results = Result.objects.filter(match_id__in=outdated).order_by("match_id", "seat")
+        lookups = [_LOOKUPS.get(column, column) for column in COLUMNS[:-1]]
+        yield as_csv((*row, outdated[row[0]]) for row in results.values_list(*lookups))
+
+
+def is_outdated(match: Match) -> bool:
+    """Return whether a match was scored by rules or judges that do not compare with today's."""
+    game = catalog.games().get(match.game)
+    has_old_rules = game is not None and match.rules_version < game.oldest_comparable_version
+    return has_old_rules or match.ladder.is_archive
 
 
 def transcripts_jsonl(

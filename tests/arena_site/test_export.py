@@ -28,7 +28,7 @@ from tests.matches.conftest import new_match, new_player  # noqa: F401
 
 HEADER = (
     "match_id,game,ended_at,seat,player,kind,team,role,rank,reward,outcome,counted,at_fault,"
-    "witnessed,moves,invalid_moves,seconds,cost\n"
+    "witnessed,moves,invalid_moves,seconds,cost,outdated\n"
 )
 
 

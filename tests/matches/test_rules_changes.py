@@ -1,13 +1,20 @@
 """Matches and results of an earlier version of a game's rules."""
 
+import io
+
 import pytest
 
+from arena_games.game import Game
+from leaderboard.files.rated import Options
+from leaderboard.files.results_file import rate_file
 from leaderboard.listing import Listing
 from leaderboard.models import Ladder, Rating
 from leaderboard.standings.refreshing import refresh
 from matches.actions import forking, rules_changes
 from matches.actions.moving import MoveRefusedError
 from matches.models import Match, Report
+from matches.records import exports
+from matches.records.selection import Selection
 from tests.arena_site.test_verify import ONE_CLEAN, move, play_out, start, verify  # noqa: F401
 
 
@@ -78,3 +85,22 @@ def test_results_from_before_a_change_of_scoring_move_to_a_ladder_of_their_own(
     assert [(row.player, row.games, row.rating) for row in now.rows()] == [(both, 1, 0)]
     assert {row.player: row.games for row in before.rows()} == {both: 2, only_before: 1}
     assert Rating.objects.standings("Chess-v0").count() == 2
+
+
+def test_rating_an_export_does_not_pool_old_rules_with_new(new_match, new_player, monkeypatch):
+    old, new = [new_player(), new_player()], [new_player(), new_player()]
+    from_version_1(play_out(new_match("TicTacToe-v0", old)))
+    today = play_out(new_match("TicTacToe-v0", new))
+    Match.objects.filter(pk=today.pk).update(rules_version=2)
+    changed = property(lambda game: 2 if game.id == "TicTacToe-v0" else 1)
+    monkeypatch.setattr(Game, "oldest_comparable_version", changed)
+
+    def rated():
+        export = io.BytesIO(b"".join(exports.results_csv(Selection())))
+        return set(rate_file(export, Options()).names)
+
+    # A competition's results stay on its own ladder, as these do until they are archived.
+    assert rated() == {player.name for player in new}
+    rules_changes.archive_outdated_results()
+    monkeypatch.undo()
+    assert rated() == {player.name for player in new}
