@@ -100,7 +100,7 @@ class EndpointForm(forms.ModelForm[Endpoint]):
         fields = [
             *("base_url", "api", "model", "key", "keyless", "headers", "no_headers"),
             *("system_prompt", "prompt", "legal_moves", "answer_format"),
-            *("token_limit", "token_parameter", "temperature", "params", "stream"),
+            *("temperature", "token_limit", "token_parameter", "params", "stream"),
             *("input_price", "output_price", "daily_budget", "unlimited", "matches_at_once"),
         ]
         widgets = {name: forms.Textarea({"rows": 3}) for name in ("system_prompt", "params")}
@@ -142,7 +142,9 @@ class EndpointForm(forms.ModelForm[Endpoint]):
         self._typed_headers = self._keep("headers", "no_headers", _seal_headers)
         if self._typed_headers:
             headers.widget.attrs["placeholder"] = "Kept"
-            headers.help_text = "The headers that you entered are kept. Empty uses them."
+            headers.help_text = (
+                "The headers that you entered are kept. Leave this empty to use them."
+            )
         elif self.instance.sealed_headers:
             headers.help_text = (
                 "Empty keeps the stored headers, if the base URL is the same. Any that you enter, "
