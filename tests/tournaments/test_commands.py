@@ -11,7 +11,7 @@ import time
 import pytest
 
 from tests.harness.endpoint import completion, thoughtful
-from tests.harness.lab import DOLLAR_A_CALL, is_trial, logged
+from tests.harness.lab import DOLLAR_A_CALL, logged
 from tests.harness.services import eventually
 from tests.harness.site import ROOT
 
@@ -150,7 +150,8 @@ def test_the_cap_holds_under_concurrency_and_a_raised_one_lets_the_run_finish(la
 def test_a_providers_failure_is_reported_and_never_scored(lab):
     def flaky(request):
         advised = len(request["messages"][0]["content"]) > 300
-        return (403, "No more") if advised and not is_trial(request) else lab.answer(request)
+        has_begun = lab.query("SELECT id FROM matches_match")
+        return (403, "No more") if advised and has_begun else lab.answer(request)
 
     lab.endpoint.answer = flaky
     report = lab.run("rank", lab.profile(), "--json", code=1)
