@@ -90,7 +90,7 @@ class Reader:
             self._lines[seat] += lines_for(seat, move.messages)
         if sent is None or move.seat is None or move.by_stand_in:
             return Sent()
-        shown = self.withheld.get(move.seat, Withheld.EVERYTHING).applied_to(sent)
+        shown = self.withheld.get(move.seat, Withheld.NOTHING).applied_to(sent)
         return Sent(shown, is_withheld=shown != sent)
 
 

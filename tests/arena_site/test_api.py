@@ -2,7 +2,7 @@ import base64
 
 import pytest
 
-from agents.models import Call, Kind
+from agents.models import Call, Endpoint, Kind
 from leaderboard.models import Standing
 from leaderboard.rules import UNLINKED
 from matches.actions import ending
@@ -111,6 +111,9 @@ def test_players_and_ratings_show_nothing_private(start, get, walk):
     player.email, player.token_hash, player.paused_because = "secret@x.org", "secret", "secret"
     player.kind = Kind.HOSTED
     player.save()
+    Endpoint.objects.create(
+        player=player, base_url="https://secret.example", system_prompt="secret"
+    )
 
     shown = get(f"players/{player.slug}")
     assert "secret" not in str([shown, get("players")])

@@ -15,6 +15,7 @@ from competitions.records import dataset, embargo
 from matches.actions import ending
 from matches.actions.moving import submit_move
 from matches.records import exports, sent_prompts
+from matches.records.private_prompts import ANYBODY
 from matches.records.selection import Selection
 from tests.harness.cups import FINAL, LADDER
 from tests.harness.routes import routes, stored, text_of
@@ -106,7 +107,7 @@ def test_a_team_replays_its_own_seat_and_an_organiser_everything(client, new_cup
     client.force_login(stage.cup.member("A"))
     assert "a-thought" in client.get(first).text
     assert str(stage.matches[0].seed) in client.get(first).text
-    lines = b"".join(embargo.transcripts_of(stage.cup.team("A"))).splitlines()
+    lines = b"".join(embargo.transcripts_of(stage.cup.team("A"), ANYBODY)).splitlines()
     assert [len(json.loads(line)["turns"]) for line in lines] == [2, 2]
     client.force_login(stage.cup.organiser)
     for path in (second, f"{second}game.json", f"/api/v1{second[:-1]}"):

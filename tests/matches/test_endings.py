@@ -102,7 +102,8 @@ def test_with_many_seats_a_bot_takes_the_leavers_and_the_leaver_ranks_last(site)
     (seat,) = [seat for seat in match["seats"] if seat["name"] == leaver.name]
     assert (seat["outcome"], seat["reward"], seat["left"]) == ("loss", -1, "resigned")
     standings = site.standings("SecretMafia-v0")
-    assert standings[leaver.name]["mu"] < min(25, *(standings[each.name]["mu"] for each in stayers))
+    rivals = {each["name"] for each in match["seats"] if each["team"] != seat["team"]}
+    assert standings[leaver.name]["mu"] < min(25, *(standings[name]["mu"] for name in rivals))
     assert leaver.sit().game.expect("game_over")["final"]
 
 
