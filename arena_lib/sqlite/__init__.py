@@ -1,1 +1,1 @@
-"""Django's SQLite backend, with a queue for this process's writers."""
+"""Django's SQLite backend, with a queue for this process's writers and reused connections."""

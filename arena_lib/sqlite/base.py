@@ -4,13 +4,17 @@ SQLite has a waiting writer sleep and try again, for up to 100 ms at a time, so 
 could wait for over a second. That still settles the order between processes.
 """
 
+import sqlite3
 import threading
 from collections import defaultdict
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Hashable, Iterator
 from contextlib import contextmanager
 from typing import Any
+from weakref import WeakSet
 
 from django.db.backends.sqlite3 import base
+
+from arena_lib.sqlite import idle
 
 LONGEST_WAIT_SECONDS = 5
 """A writer that has waited this long leaves the rest of the wait, and its limit, to SQLite."""
@@ -24,7 +28,26 @@ class DatabaseWrapper(base.DatabaseWrapper):
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
         self._held: threading.Lock | None = None
+        self._cursors: WeakSet[sqlite3.Cursor] = WeakSet()
+        self._opened_with: Hashable = None
         self.execute_wrappers.append(self._execute_in_turn)
+
+    def get_new_connection(self, conn_params: dict[str, Any]) -> Any:
+        self._opened_with = str(conn_params), self.settings_dict["OPTIONS"].get("init_command")
+        return idle.take(self._opened_with) or super().get_new_connection(conn_params)
+
+    def create_cursor(self, name: str | None = None) -> Any:
+        self._cursors.add(cursor := super().create_cursor(name))
+        return cursor
+
+    def _close(self) -> None:
+        with self.wrap_database_errors:
+            while self._cursors:  # One that is half read would keep an old view of the data.
+                self._cursors.pop().close()
+            if self.errors_occurred:
+                self.connection.close()
+            else:
+                idle.keep(self._opened_with, self.connection)
 
     @contextmanager
     def turn_for(self, statement: str) -> Iterator[None]:
