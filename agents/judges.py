@@ -4,10 +4,9 @@ import time
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from django.db import transaction
-
-from agents.hosting import budget, turns
-from agents.models import DEFAULT_DAILY_BUDGET, Call, Endpoint, Kind, Panel, Player
+from agents.hosting import budget, charges, turns
+from agents.hosting.reservations import Budget, OverBudgetError, total_charge
+from agents.models import DEFAULT_DAILY_BUDGET, Endpoint, Kind, Panel, Player
 from agents.providers.outcomes import EndpointError
 from arena_games import judging
 from arena_games.game import Game
@@ -34,7 +33,7 @@ class Bench:
         assert game.judging is not None
         text = " " * (_TASK_LENGTH + game.judging.characters)
         paid = (judge.endpoint for judge in self.judges if judge.endpoint.may_cost_money)
-        return game.judging.ballots * sum(budget.highest_charge(each, text) for each in paid)
+        return game.judging.ballots * sum(charges.highest_charge(each, text) for each in paid)
 
 
 _recent: tuple[float, Bench | None] | None = None
@@ -82,41 +81,23 @@ def bars(player: Player, game: Game) -> bool:
 
 
 def spent_today(panel: Panel) -> float:
-    return budget.total_charge(budget.calls_today(panel.lineage))
+    return total_charge(budget_of(panel).calls)
 
 
-@dataclass(frozen=True)
-class PanelBudget:
-    panel: Panel
-
-    def reserve(self, endpoint: Endpoint, prompt: str, call: Call) -> bool:
-        call.player, call.lineage = endpoint.player, self.panel.lineage
-        if endpoint.may_cost_money:
-            charge = budget.hold_room(endpoint, prompt, call)
-        else:
-            charge, call.cost = 0, budget.most_it_can_cost(endpoint, prompt)
-        with transaction.atomic():
-            cap = Panel.objects.select_for_update().get(pk=self.panel.pk).daily_budget
-            if cap is not None and spent_today(self.panel) + charge > cap:
-                return False
-            call.save()
-        return True
-
-    def settle(self, call: Call) -> None:
-        pass
+def budget_of(panel: Panel) -> Budget:
+    own = Panel.objects.filter(pk=panel.pk)
+    return Budget(panel.lineage, panel.daily_budget, own, budget.start_of_today())
 
 
 def asking(
     endpoints: Iterable[tuple[str, Endpoint]],
     place: tuple[int, int],
     seconds: float,
-    pays: turns.Budget,
-    *,
-    whole_only: bool = False,
+    pays: Budget,
 ) -> dict[str, judging.Ask]:
-    """Each judge by its name, for a match and a move. They raise `OverBudgetError` too.
+    """Return a function that asks each judge, by its name, for a match and a move.
 
-    With `whole_only`, a judge whose server truncated the ballot gives no answer.
+    They raise `OverBudgetError` too. A judge whose server truncated the ballot gives no answer.
     """
 
     def asker(endpoint: Endpoint) -> judging.Ask:
@@ -127,11 +108,11 @@ def asking(
                     messages,
                     seconds,
                     *place,
-                    pays,
+                    pays.reserve,
                     may_pause=False,
-                    whole_only=whole_only,
+                    whole_only=True,
                 )
-            except turns.OverBudgetError:
+            except OverBudgetError:
                 raise
             except EndpointError as error:
                 raise judging.NoAnswerError from error

@@ -18,7 +18,9 @@ FROZEN = (
 
 
 def players_of_owner(owner_id: int) -> list[int]:
-    return [pk for (pk,) in sql.run("SELECT id FROM agents_player WHERE owner_id = %s", owner_id)]
+    """Return the ids of an account's players, without the contestants of its runs."""
+    own = f"SELECT id FROM agents_player WHERE owner_id = %s AND kind <> '{Kind.VARIANT}'"
+    return [pk for (pk,) in sql.run(own, owner_id)]
 
 
 def players_of_address(address: str) -> list[int]:

@@ -1,4 +1,4 @@
-"""`get_reply`: how the ladder and the tournament runner get a reply from any player of ours."""
+"""`get_reply`: how a worker gets a reply from a bot, a hosted model or a Python agent."""
 
 import time
 from collections.abc import Callable
@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from agents.hosting import budget as daily_budget
 from agents.hosting import programs, turns
 from agents.hosting.programs import Program
+from agents.hosting.reservations import Budget
 from agents.models import Endpoint
 from agents.providers import requests
 from agents.providers.outcomes import Completion, EndpointError
@@ -31,7 +32,7 @@ class Turn:
     """Called before a prompt is sent."""
     still_wanted: Callable[[], bool]
     """Asked before a failed call is retried."""
-    budget: turns.Budget | None = None
+    budget: Budget | None = None
     """A run's. Without one the daily budget pays, and speeches may be shortened to fit it."""
 
 
@@ -55,7 +56,7 @@ def get_reply(who: str | Endpoint | Program, turn: Turn) -> Completion:
             max(1, deadline - time.monotonic()),
             turn.match_id,
             turn.move_count + 1,
-            turn.budget or turns.DailyBudget(),
+            turn.budget.reserve if turn.budget else daily_budget.reserve,
             may_retry=lambda _: turn.still_wanted(),
             may_pause=final,
             whole_only=True,

@@ -1,5 +1,7 @@
-"""The Celery app, and the worker that runs either inside `arena serve` or as `arena worker`."""
+"""The Celery app, and its worker, which `arena serve` and the commands of runs can embed."""
 
+import threading
+from functools import partial
 from typing import Any
 
 from celery import Celery
@@ -11,10 +13,16 @@ app = Celery(
 app.config_from_object("django.conf:settings", namespace="CELERY")
 
 
-def worker() -> Any:
-    """A worker that sets no signal handlers. It uses threads, since a turn is mostly waiting."""
-    from matches.tasks import WORKER_THREADS  # Slow to import, and only workers need it.
+def worker(*, is_shared: bool = False) -> Any:
+    """Make a worker that sets no signal handlers. It uses threads, as a turn is mostly waiting.
 
+    `is_shared` is for `arena worker`, to which commands hand their runs.
+    """
+    from matches.tasks import WORKER_THREADS  # Slow to import, and only workers need them.
+    from tournaments.tasks import keep_offering
+
+    offering = partial(keep_offering, is_shared=is_shared)
+    threading.Thread(target=offering, name="runs", daemon=True).start()
     return app.WorkController(
         pool="threads",
         concurrency=WORKER_THREADS,

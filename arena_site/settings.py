@@ -78,6 +78,7 @@ MIDDLEWARE = [
     "arena_site.pages.content_security.content_security_policy",
 ]
 ARENA_LADDER_MANAGER = "competitions.matchmaking.manager"
+ARENA_RUN_PAIRING = "tournaments.playing.remote_seats"
 ROOT_URLCONF = "arena_site.urls"
 ASGI_APPLICATION = "arena_site.asgi.application"
 TEMPLATES = [
@@ -155,11 +156,12 @@ CHANNEL_LAYERS = {
 }
 
 # Turns are leased in the database, so a task may be lost, and we never wait for the broker.
-CELERY_BROKER_URL = REDIS_URL or "memory://localhost/"
+ARENA_OWN_BROKER, ARENA_OWN_BROKER_OPTIONS = "memory://localhost/", {"polling_interval": 0.01}
+CELERY_BROKER_URL = REDIS_URL or ARENA_OWN_BROKER
 CELERY_BROKER_TRANSPORT_OPTIONS = (
     {"max_retries": 0, "socket_connect_timeout": 1, "socket_timeout": 5}
     if REDIS_URL
-    else {"polling_interval": 0.01}
+    else ARENA_OWN_BROKER_OPTIONS
 )
 if REDIS_URL.startswith("rediss:"):  # Or Celery would check no certificate.
     CELERY_BROKER_USE_SSL = {"ssl_cert_reqs": ssl.CERT_REQUIRED, "ssl_check_hostname": True}

@@ -22,7 +22,7 @@ from tournaments.analysis.units import Played, distinct  # noqa: E402
 from tournaments.analysis.units import duels as duels_of  # noqa: E402
 from tournaments.config.profiles import Profile  # noqa: E402
 from tournaments.models import Fixture, RunKind  # noqa: E402
-from tournaments.runner import schedules  # noqa: E402
+from tournaments.scheduling import schedules  # noqa: E402
 
 RUNS = 300
 ROUNDS = 10

@@ -1,4 +1,5 @@
 from dataclasses import replace
+from typing import Any
 
 from django.db import models
 from django.urls import reverse
@@ -40,11 +41,18 @@ class Matches(models.QuerySet["Match"]):
         return self.filter(visibility=Visibility.PUBLIC)
 
     def from_the_queue(self) -> "Matches":
-        """All but a run's private matches, which have no clock and use none of the site's room."""
-        return self.exclude(visibility=Visibility.PRIVATE)
+        """Leave out the matches of runs, which have room of their own."""
+        return self.filter(run_id=None)
 
-    def visible_to(self, user: object) -> "Matches":
-        return self.all() if getattr(user, "is_staff", False) else self.public()
+    def visible_to(self, user: Any) -> "Matches":
+        """Return the public matches, and those of runs in which the user's players took part."""
+        if user.is_staff:
+            return self.all()
+        if user.pk is None:
+            return self.public()
+        seated = Seat.objects.filter(match=models.OuterRef("pk"), player__owner=user.pk)
+        own = models.Q(models.Exists(seated), run_id__isnull=False)
+        return self.filter(models.Q(visibility=Visibility.PUBLIC) | own)
 
     def open(self) -> "Matches":
         return self.filter(ended_at=None)
@@ -66,7 +74,8 @@ class Match(models.Model):
     rated = models.BooleanField()
     is_clean = models.BooleanField(default=True, help_text="No seat left or ran out of time.")
     reason = models.TextField(blank=True)
-    turn_seconds = models.FloatField(help_text="0 is no clock.")
+    turn_seconds = models.FloatField()
+    run_id = models.BigIntegerField(null=True, help_text="The run whose workers take its turns.")
     created_at = models.DateTimeField(default=timezone.now)
     ended_at = models.DateTimeField(null=True)
 
@@ -129,6 +138,16 @@ class Match(models.Model):
     @property
     def awaits_worker(self) -> bool:
         return self.status == Status.LIVE and self.to_move in (JUDGE, *self.worker_seats)
+
+    @property
+    def can_be_parked(self) -> bool:
+        """Whether it is a run's, and can wait for as long as it must since nobody is connected."""
+        return self.run_id is not None and len(self.worker_seats) == len(self.turns)
+
+    @property
+    def is_parked(self) -> bool:
+        """Whether it waits for its run to go on with it. Until then no worker takes its turn."""
+        return self.awaits_worker and self.task_due is None
 
     def seat_on_turn(self) -> "Seat":
         assert self.to_move is not None

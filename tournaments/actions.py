@@ -1,174 +1,128 @@
-"""Making a run and resuming one. Each gives a `Runner`, and holds the run's lock meanwhile."""
+"""Making, starting, stopping and capping a run. The forms, the API and the commands call these."""
 
-from collections.abc import Callable, Iterator
-from contextlib import closing, contextmanager
-from dataclasses import dataclass, field
+from functools import partial
 from importlib.metadata import version
-from typing import Any
 
+from django.contrib.auth.models import User
 from django.db import transaction
+from django.utils import timezone
 
-from agents.hosting.turns import OverBudgetError
-from agents.programs.processes import AgentFailedError
-from agents.providers.outcomes import EndpointError
-from arena_games import catalog
-from arena_lib import locks
-from arena_lib.resources import ShortageError
-from matches.actions import forking
-from matches.actions.starting import Prelude
-from matches.models import Match
-from tournaments.config.profiles import Profile
-from tournaments.models import Fixture, Run, RunKind
-from tournaments.runner import contestants, judging, schedules, trials, versions
-from tournaments.runner.contestants import Contestant
-from tournaments.runner.running import Runner
-
-_FIRST_RUN_LOCK = 0x52554E << 32
-
-Confirm = Callable[[Runner], bool]
+from agents.models import Player
+from tournaments.config.profiles import Profile, ProfileError, lacks_prices
+from tournaments.definitions import Definition, RunRefusedError
+from tournaments.models import Contestant, Fixture, Run, RunStatus
+from tournaments.playing import advancing, contestants, hosts, judging, versions
+from tournaments.records import events
+from tournaments.scheduling import schedules
 
 
-class RunRefusedError(Exception):
-    """Nothing was played."""
+def fixtures_of(definition: Definition) -> list[Fixture]:
+    """Return the fixtures that the run would begin with, unsaved. It may ask a referee."""
+    if definition.fixtures is not None:
+        return definition.fixtures
+    return schedules.fixtures(definition.kind, definition.profile)
 
 
-@dataclass(frozen=True)
-class Plan:
-    kind: RunKind
-    label: str
-    profile: Profile
-    setting: dict[str, Any] = field(default_factory=dict)
-    fixtures: list[Fixture] | None = None
-    """Unsaved. Without them, the profile is scheduled."""
-    published: bool = False
-
-
-@dataclass(frozen=True)
-class Overrides:
-    """What a command's flags change in a profile. None leaves a value as it is."""
-
-    budget_usd: float | None = None
-    seed: int | None = None
-    max_turn_usd: float | None = None
-    """For each of its Python agents."""
-
-    def applied_to(self, profile: dict[str, Any]) -> Profile:
-        values = {"budget_usd": self.budget_usd, "seed": self.seed}
-        given: dict[str, Any] = {key: value for key, value in values.items() if value is not None}
-        if self.max_turn_usd is not None:
-            most = {"max_turn_usd": self.max_turn_usd}
-            for key in ("profiles", "fillers"):
-                listed = profile.get(key, ())
-                given[key] = [each | most if each.get("agent") else each for each in listed]
-        return Profile.model_validate(profile | given)
-
-
-@contextmanager
-def new_run(plan: Plan, confirm: Confirm) -> Iterator[Runner]:
-    """Each model and agent is tried, and then `confirm` is asked. If either fails, no run is kept.
-
-    A run of bots alone costs nothing, so it needs no confirmation.
-    """
-    profile, setting = judging.with_judges(plan.profile, plan.setting)
-    fixtures = schedules.fixtures(plan.kind, profile) if plan.fixtures is None else plan.fixtures
+def create(definition: Definition, owner: User | None = None) -> Run:
+    """Store a run, which is at rest until it is started."""
+    profile, judges = judging.with_judges(definition.profile)
+    fixtures, models = fixtures_of(definition), {**definition.models, **judges}
     judging.check_impartial(profile, fixtures)
+    _check_remote_seats(
+        profile, schedules.suite(profile) if profile.precision else fixtures, models
+    )
     with transaction.atomic():
         run = Run.objects.create(
-            kind=plan.kind,
-            label=plan.label[:100],
+            kind=definition.kind,
+            label=definition.label[:100],
             profile=profile.model_dump(mode="json"),
-            setting=setting | {"arena_version": version("arena-server")},
+            setting=definition.setting | {"arena_version": version("arena-server")},
+            status=RunStatus.INCOMPLETE,
+            suite=definition.suite,
+            owner=owner,
+            published=definition.published,
         )
         run.schedule(fixtures)
-        cast = contestants.register(run, profile)
-    with claim(run), closing(Runner(run, profile, cast, _prelude(run))) as runner:
-        try:
-            approve(runner, confirm)
-        except BaseException:
-            contestants.players_of(run).delete()
-            run.delete()
-            raise
-        run.published = plan.published
-        run.save(update_fields=["published"])
-        yield runner
+        contestants.register(run, models)
+        _check_prices(run)
+    return run
 
 
-@contextmanager
-def resumed_run(kind: RunKind, run_id: int, overrides: Overrides) -> Iterator[Runner]:
-    run = Run.objects.filter(pk=run_id, kind=kind).first()
-    if run is None:
-        raise RunRefusedError(f"This data folder has no {kind} run {run_id}.")
-    with claim(run):
-        profile = overrides.applied_to(run.profile)
-        run.setting["token_limits"] = versions.token_limits(run, profile)
-        cast = contestants.register(run, profile)
-        with closing(Runner(run, profile, cast, _prelude(run))) as runner:
-            versions.check_rules(run, {fixture.game for fixture in runner.to_play()})
-            _try_agents(runner)
-            run.profile = profile.model_dump(mode="json")
-            run.save(update_fields=["profile", "setting"])
-            yield runner
+def discard(run: Run) -> None:
+    """Delete a run that has played no match."""
+    with transaction.atomic():
+        players = list(contestants.players_of(run).values_list("pk", flat=True))
+        run.delete()
+        Player.objects.filter(pk__in=players).delete()
 
 
-@contextmanager
-def claim(run: Run) -> Iterator[None]:
-    try:
-        with locks.exclusive(f"runs/{run.pk}", _FIRST_RUN_LOCK + run.pk, wait=False):
-            yield
-    except locks.LockTakenError:
-        raise RunRefusedError(f"Run {run.pk} is being played by another process.") from None
-
-
-def approve(runner: Runner, confirm: Confirm) -> None:
-    if (_try_agents(runner) | _try_models(runner)) and not confirm(runner):
-        raise RunRefusedError("Nothing was played.")
-
-
-def _prelude(run: Run) -> Prelude | None:
-    if run.kind != RunKind.FORK:
-        return None
-    return forking.prelude_of(Match.objects.get(pk=run.setting["parent"]), run.setting["after"])
-
-
-def _due(runner: Runner) -> dict[str, Contestant]:
-    """Return the contestants that have matches to play or to judge."""
-    profile, fixtures = runner.context.profile, runner.to_play()
-    due = {name for each in fixtures for name in profile.needed_by(each.game, each.lineup)}
-    everybody = runner.context.contestants.items()
-    return {name: each for name, each in everybody if name in due or (profile.precision and due)}
-
-
-def _try_agents(runner: Runner) -> bool:
-    """Load each agent that has matches to play, and return whether there are any."""
-    pools = {name: each.processes for name, each in _due(runner).items() if each.processes}
-    for name, pool in pools.items():
-        try:
-            with pool.lend() as process:
-                process.start()
-        except AgentFailedError as error:
-            raise RunRefusedError(f"The agent of {name} could not be loaded.\n{error}") from None
-        most = runner.context.contestants[name].settings.max_turn_usd
-        if runner.context.budget.cap is not None and most is None and not process.reserves:
+def start(run: Run, host: str = hosts.SITE) -> None:
+    """Have workers play whatever the run lacks. Whatever had failed gets another chance."""
+    with events.journal(run) as added:
+        if run.is_live and run.host == hosts.SITE:
+            return
+        if host == hosts.SITE and hosts.needs_a_command(run):
             raise RunRefusedError(
-                f"A cap cannot be kept, because nothing bounds what {name} spends. Have it call "
-                "turn.reserve(usd) before each cost, or give the most that one turn costs as "
-                "max_turn_usd or --max-turn-usd (0 if it is free)."
+                "It has a Python agent, or a key that is not stored, so only its command can play "
+                f"it: arena {run.kind} --resume {run.pk}"
             )
-    return bool(pools)
+        if run.host not in (hosts.SITE, hosts.own()) and not run.is_abandoned:
+            raise hosts.RunTakenError(run)
+        versions.check_rules(run)
+        contestants.register(run, {})  # A run of an earlier release may lack the house's filler.
+        _claim_remote_models(run)
+        run.fixtures.exclude(failures=0, replays=0).update(failures=0, replays=0)
+        run.contestants.update(given_up=False, failed_turns=0, unanswered=0)
+        run.status, run.host, run.problems = RunStatus.RUNNING, host, {}
+        run.due_at = run.seen_at = timezone.now()
+        run.report_due = None
+        run.save()
+        added.add("start", matches=run.fixtures.count(), variants=run.terms.names)
+        transaction.on_commit(partial(hosts.ask_to_advance, run.pk))
 
 
-def _try_models(runner: Runner) -> bool:
-    """Those that have matches to play. Returns whether there are any."""
-    context = runner.context
-    models = {name: each for name, each in _due(runner).items() if each.endpoint}
-    fixtures = runner.to_play()
-    for name, model in models.items():
-        seated_in = sorted({fixture.game for fixture in fixtures if name in fixture.lineup})
-        games = [catalog.games()[game] for game in seated_in]
-        try:
-            trials.try_out(model, games, context.profile, context.budget)
-        except OverBudgetError:
-            raise RunRefusedError(f"The budget cannot cover the trial calls to {name}.") from None
-        except (EndpointError, ShortageError) as error:
-            raise RunRefusedError(f"The trial call to {name} failed. {error}") from None
-    return bool(models)
+def stop(run: Run, why: str = "") -> None:
+    """Stop a run, which can be resumed. `why` is for its report."""
+    advancing.halt(run, why)
+    transaction.on_commit(partial(hosts.ask_to_advance, run.pk))
+
+
+@transaction.atomic
+def set_profile(run: Run, profile: Profile) -> None:
+    """Store a profile that differs in its limits. It holds from each match's next turn."""
+    run.lock()
+    run.profile = profile.model_dump(mode="json")
+    run.save(update_fields=["profile"])
+    _check_prices(run)
+    versions.settle_token_limits(run)
+
+
+def _check_prices(run: Run) -> None:
+    """A stored model needs no prices, since its daily budget's assumed ones serve a cap too."""
+    for each in run.contestants.filter(model=None) if run.terms.budget_usd is not None else ():
+        if why := lacks_prices(each.settings):
+            raise ProfileError(f"budget_usd: {why}")
+
+
+def _check_remote_seats(
+    profile: Profile, fixtures: list[Fixture], models: dict[str, Player]
+) -> None:
+    for name in (each.name for each in profile.cast if each.remote):
+        if name not in models:
+            raise RunRefusedError(f"{name} is a remote model of another site.")
+        if team := next((each.game for each in fixtures if each.lineup.count(name) > 1), None):
+            raise RunRefusedError(
+                f"{name} would have to take several seats in {team}, and a remote model takes one. "
+                "Choose games without teams."
+            )
+
+
+def _claim_remote_models(run: Run) -> None:
+    """A remote model's tickets go to its run, so it can be in only one at a time."""
+    remote = [each.model_id for each in run.contestants.all() if each.player_id == each.model_id]
+    list(Player.objects.filter(pk__in=remote).select_for_update(no_key=True).order_by("pk"))
+    others = Contestant.objects.filter(player__in=remote, run__status=RunStatus.RUNNING)
+    if busy := others.exclude(run=run).first():
+        raise RunRefusedError(
+            f"{busy} is in run {busy.run_id}. Stop that one, or wait until it has finished."
+        )

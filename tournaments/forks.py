@@ -6,19 +6,21 @@ from itertools import product
 from math import prod
 
 from agents.house import house_players
+from agents.models import Player
 from agents.names import name_key
 from arena_games import bots, catalog
 from matches.actions import forking
 from matches.models import Match, Visibility
-from tournaments.actions import Plan, RunRefusedError
 from tournaments.config.profiles import ContestantSettings, Profile
+from tournaments.definitions import Definition, RunRefusedError
 from tournaments.models import Fixture, Run, RunKind
-from tournaments.runner import contestants, schedules
+from tournaments.playing import contestants
+from tournaments.scheduling import schedules
 
 MOST_FORKS = 10_000
 
 
-def plan(
+def definition(
     match_id: int,
     after: int,
     times: int,
@@ -27,7 +29,7 @@ def plan(
     *,
     private: bool,
     seed: int | None = None,
-) -> Plan:
+) -> Definition:
     """A seat that is named twice is played by each in turn. `known` are a profile's variants."""
     parent = Match.objects.filter(pk=match_id).first()
     if parent is None:
@@ -72,23 +74,25 @@ def plan(
         for number in range(1, times + 1)
         for index, lineup in enumerate(product(*candidates))
     ]
-    return Plan(
+    return Definition(
         RunKind.FORK,
         f"Match {parent.pk} after move {after}",
         profile,
-        {"parent": parent.pk, "after": after, "digest": parent.digest, "hosted": roster.hosted},
+        {"parent": parent.pk, "after": after, "digest": parent.digest},
         fixtures,
+        roster.models,
         published=parent.visibility == Visibility.PUBLIC and not private,
     )
 
 
 class _Roster:
-    """Whom a name means."""
+    """Resolves a `--seat` name to a bot, a model or an agent."""
 
     def __init__(self, parent: Match, known: Sequence[ContestantSettings]) -> None:
-        self.hosted: dict[str, int] = {}
+        self.models: dict[str, Player] = {}
         self._run = Run.objects.filter(fixtures__match=parent).first()
-        self._earlier = Profile.model_validate(self._run.profile).cast if self._run else ()
+        self._earlier = self._run.terms.cast if self._run else ()
+        self._stored = contestants.stored_models(self._run) if self._run else {}
         self._known = known
 
     def judges(self) -> list[ContestantSettings]:
@@ -104,8 +108,12 @@ class _Roster:
         if given := next((each for each in self._known if name_key(each.name) == key), None):
             return given
         if earlier := next((each for each in self._earlier if name_key(each.name) == key), None):
-            if self._run and (model := self._run.setting.get("hosted", {}).get(earlier.name)):
-                self.hosted[earlier.name] = model
+            if model := self._stored.get(earlier.name):
+                if not model.is_operators:
+                    raise RunRefusedError(
+                        f"{earlier.name} is a researcher's, and plays in no fork."
+                    )
+                self.models[earlier.name] = model
             return earlier
         if key in bots.POLICIES:
             return ContestantSettings(name=key, bot=key)
@@ -114,7 +122,7 @@ class _Roster:
             if player.policy:
                 return ContestantSettings(name=player.policy, bot=player.policy)
             settings = contestants.settings_of(player)
-            self.hosted[settings.name] = player.pk
+            self.models[settings.name] = player
             return settings
         if ":" in who:
             return ContestantSettings(name=who[-80:], agent=who)

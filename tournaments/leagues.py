@@ -1,7 +1,7 @@
 """A league: one standing, published run, which each time plays only the pairings that it lacks."""
 
 from collections.abc import Iterator, Sequence
-from contextlib import closing, contextmanager
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -15,11 +15,11 @@ from arena_games.steps import JUDGE
 from matches.actions import ending
 from matches.models import Left
 from tournaments import actions
-from tournaments.actions import RunRefusedError
 from tournaments.config.profiles import MAX_CONTESTANTS, ContestantSettings, Profile, new_seed
+from tournaments.definitions import Definition, RunRefusedError
 from tournaments.models import Fixture, Run, RunKind, RunStatus
-from tournaments.runner import contestants, judging, schedules, versions
-from tournaments.runner.running import Runner
+from tournaments.playing import contestants, judging, spending, trials, versions
+from tournaments.scheduling import schedules
 
 GAMES = ("TicTacToe-v0", "ConnectFour-v0", "Nim-v0", "KuhnPoker-v0")
 ROUNDS = 5
@@ -38,43 +38,53 @@ class Changes:
     """For what is played now."""
 
 
+def find(name: str) -> Run | None:
+    return Run.objects.filter(kind=RunKind.LEAGUE, label__iexact=name).order_by("id").first()
+
+
+def money_left(run: Run) -> float | None:
+    """Return what the league's last cap still allows, or None if it had none."""
+    cap = run.profile["budget_usd"]
+    return None if cap is None else max(0, cap - spending.spent_by(run))
+
+
+def definition(name: str, changes: Changes) -> Definition:
+    """Return a new league."""
+    profile, setting, models, wanted = _grown(Run(profile={}, setting={}), changes, 0)
+    return Definition(RunKind.LEAGUE, name, profile, setting, wanted, models, published=True)
+
+
 @contextmanager
-def league(name: str, changes: Changes, confirm: actions.Confirm) -> Iterator[Runner]:
-    run = Run.objects.filter(kind=RunKind.LEAGUE, label__iexact=name).order_by("id").first()
-    if run is None:
-        profile, setting, wanted = _grown(Run(profile={}, setting={}), changes, 0)
-        plan = actions.Plan(RunKind.LEAGUE, name, profile, setting, wanted, published=True)
-        with actions.new_run(plan, confirm) as runner:
-            yield runner
-        return
-    with actions.claim(run):
-        run.refresh_from_db()
-        before = {"profile": run.profile, "setting": run.setting, "status": run.status}
-        profile, run.setting, wanted = _grown(run, changes, contestants.spent_by(run))
-        run.setting["token_limits"] = versions.token_limits(run, profile)
-        added = _reschedule(run, profile, wanted)
-        with closing(Runner(run, profile, contestants.register(run, profile))) as runner:
-            runner.notes += [
-                f"The rules of {game} have changed, so this league keeps its results there and "
-                "plays it no more. A new league would play it under today's rules."
-                for game in sorted(versions.games_with_new_rules(run))
-            ]
-            try:
-                actions.approve(runner, confirm)
-            except BaseException:
-                run.fixtures.filter(pk__gte=added).delete()
-                Run.objects.filter(pk=run.pk).update(**before)
-                raise
-            yield runner
+def growing(run: Run, changes: Changes) -> Iterator[None]:
+    """Add to a league that is not being played. That is undone if the block fails."""
+    if run.is_live:
+        raise RunRefusedError(f"{run.label} is being played. Add to it once it has ended.")
+    before: dict[str, Any] = {"profile": run.profile, "setting": run.setting, "status": run.status}
+    members = list(run.contestants.values_list("pk", flat=True))
+    profile, setting, models, wanted = _grown(run, changes, spending.spent_by(run))
+    with transaction.atomic():
+        actions.set_profile(run, profile)
+        run.setting = setting
+        added = _reschedule(run, wanted, before["profile"]["seed"])
+        contestants.register(run, models)
+        trials.request(run)
+    try:
+        yield
+    except BaseException:
+        with transaction.atomic():
+            run.fixtures.filter(pk__gte=added).delete()
+            run.contestants.exclude(pk__in=members).delete()
+            Run.objects.filter(pk=run.pk).update(**before)
+        raise
 
 
 def _grown(
     run: Run, changes: Changes, spent: float
-) -> tuple[Profile, dict[str, Any], list[Fixture]]:
-    """Its new profile and setting, and every fixture between the members that can play today."""
+) -> tuple[Profile, dict[str, Any], dict[str, Player], list[Fixture]]:
+    """Return its new profile, setting and stored models, and each fixture that can be played."""
     members = {each["name"]: ContestantSettings(**each) for each in run.profile.get("profiles", ())}
-    stored: dict[str, int] = run.setting.get("hosted", {})
-    hosted = {name: model for name, model in stored.items() if name in members}
+    stored = contestants.stored_models(run) if run.pk else {}
+    hosted = {name: model.pk for name, model in stored.items() if name in members}
     policies = [name.casefold() for name in changes.members if name.casefold() in bots.POLICIES]
     named = [name for name in changes.members if name.casefold() not in policies]
     takes_all = run.setting.get("takes_all", not named)
@@ -84,7 +94,7 @@ def _grown(
         _admit(model, members, hosted): model for model in _models(named, hosted, every=takes_all)
     }
     absent = hosted.keys() - present.keys()
-    for name in absent:  # It will not be called, so a cap must not ask for its prices.
+    for name in absent:  # It will not be called, so a cap must not ask for its token limit.
         members[name] = members[name].model_copy(update={"input_price": 0, "output_price": 0})
     if len(members) - len(absent) < 2:
         raise RunRefusedError(
@@ -101,8 +111,7 @@ def _grown(
     # Its earlier deals are public by now, so the pairings that are added need a new seed.
     terms = {"rounds": ROUNDS} | run.profile | {"seed": new_seed()} | changes.terms
     profile = Profile.model_validate(terms | grown)
-    setting = run.setting | {"hosted": stored | hosted, "takes_all": takes_all}
-    profile, setting = judging.with_judges(profile, setting)
+    profile, judges = judging.with_judges(profile)
     conflicted = judging.also_judging(profile)
     outdated = versions.games_with_new_rules(run) if run.pk else set()
 
@@ -116,7 +125,7 @@ def _grown(
 
     scheduled = list(run.fixtures.all()) if run.pk else []
     wanted = list(filter(can_be_played, schedules.fixtures(RunKind.LEAGUE, profile, scheduled)))
-    return profile, setting, wanted
+    return profile, run.setting | {"takes_all": takes_all}, present | judges, wanted
 
 
 def _models(named: Sequence[str], hosted: dict[str, int], *, every: bool) -> list[Player]:
@@ -146,8 +155,7 @@ def _admit(model: Player, members: dict[str, ContestantSettings], hosted: dict[s
     return name
 
 
-@transaction.atomic
-def _reschedule(run: Run, profile: Profile, wanted: list[Fixture]) -> int:
+def _reschedule(run: Run, wanted: list[Fixture], last_seed: int) -> int:
     """Drop what can no longer be played, and add what is missing. Returns the first new id."""
 
     def key(fixture: Fixture) -> tuple[object, ...]:
@@ -161,8 +169,8 @@ def _reschedule(run: Run, profile: Profile, wanted: list[Fixture]) -> int:
     if missing := [fixture for fixture in wanted if key(fixture) not in had]:
         run.schedule(missing)
         run.status = RunStatus.INCOMPLETE
-    seed = profile.seed if missing else run.profile["seed"]
-    run.profile = profile.model_dump(mode="json") | {"seed": seed}
+    else:
+        run.profile |= {"seed": last_seed}
     run.save(update_fields=["profile", "setting", "status"])
     return max((fixture.pk for fixture in stored), default=0) + 1
 

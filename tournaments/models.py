@@ -1,9 +1,19 @@
+import json
+from datetime import timedelta
+from functools import lru_cache
 from typing import Any
 
+from django.conf import settings
 from django.db import models
 from django.utils import timezone
 
+from agents.models import Call, Player
 from matches.models import Match, Status
+from tournaments.config.profiles import ContestantSettings, Profile
+
+COMMAND_IS_GONE = timedelta(seconds=6)
+"""A command that has not been seen for this long has been killed."""
+_FIRST_LINEAGE = -(10**12)
 
 
 class RunKind(models.TextChoices):
@@ -35,8 +45,42 @@ class Run(models.Model):
         help_text="What its profile does not say, such as a fork's parent.",
     )
     cost = models.FloatField(null=True, help_text="USD. Empty where prices are unknown.")
+    owner = models.ForeignKey(
+        settings.AUTH_USER_MODEL,
+        models.PROTECT,
+        null=True,
+        related_name="runs",
+        help_text="Empty for a run that a command made.",
+    )
+    suite = models.CharField(
+        max_length=50,
+        default="",
+        db_default="",
+        help_text="The standard suite, if it plays all of that on deals that nobody knew.",
+    )
     created_at = models.DateTimeField(default=timezone.now)
-    seen_at = models.DateTimeField(default=timezone.now, help_text="Every 2 s while it runs.")
+    host = models.CharField(
+        max_length=32,
+        default="",
+        db_default="",
+        help_text="The command whose own worker plays it. Empty if the site's workers do.",
+    )
+    seen_at = models.DateTimeField(default=timezone.now, help_text="When that command last was.")
+    due_at = models.DateTimeField(
+        null=True, help_text="When to advance it. Empty if it is at rest."
+    )
+    leased_until = models.DateTimeField(null=True, help_text="Set while a worker advances it.")
+    report_due = models.DateTimeField(null=True, help_text="When to work its report out again.")
+    problems = models.JSONField(
+        default=dict, db_default={}, help_text="What has gone wrong since it was last started."
+    )
+
+    class Meta:
+        indexes = [
+            models.Index(
+                fields=["due_at"], condition=models.Q(due_at__isnull=False), name="runs_due"
+            )
+        ]
 
     def __str__(self) -> str:
         return f"Run {self.pk}: {self.label}"
@@ -56,18 +100,91 @@ class Run(models.Model):
     def unplayed(self) -> "models.QuerySet[Fixture]":
         return self.fixtures.exclude(match__status=Status.FINISHED)
 
+    def under_way(self) -> "models.QuerySet[Fixture]":
+        """Return the fixtures whose matches have begun, and whose results have no event yet."""
+        return self.fixtures.filter(logged_moves__isnull=False).select_related("match")
+
     @property
     def variants(self) -> list[dict[str, Any]]:
         """As stored, so that a run can be read even if one of its games has been removed."""
         return list(self.profile.get("profiles", ()))
 
     @property
+    def terms(self) -> Profile:
+        """Its profile, checked. It raises `ValidationError` if one of its games was removed."""
+        return _checked(json.dumps(self.profile))
+
+    @property
+    def lineage(self) -> int:
+        """What its calls are recorded under, so that they come out of its budget alone."""
+        return _FIRST_LINEAGE - self.pk
+
+    @property
+    def calls(self) -> models.QuerySet[Call]:
+        return Call.objects.filter(lineage=self.lineage)
+
+    @property
+    def is_abandoned(self) -> bool:
+        """Whether the command that held it was killed."""
+        return bool(self.host) and timezone.now() - self.seen_at > COMMAND_IS_GONE
+
+    @property
     def is_live(self) -> bool:
-        """A run that was killed still says that it is running, but is no longer seen."""
-        return (
-            self.status == RunStatus.RUNNING
-            and (timezone.now() - self.seen_at).total_seconds() < 15
-        )
+        return self.status == RunStatus.RUNNING and not self.is_abandoned
+
+    @property
+    def is_at_rest(self) -> bool:
+        """Whether nothing more will happen in it. A stopped run first waits for its last calls."""
+        return not self.is_live and (self.due_at is None or self.is_abandoned)
+
+    def lock(self) -> None:
+        """Reload the run, which nobody else can then change until the transaction ends."""
+        self.refresh_from_db(from_queryset=Run.objects.select_for_update(no_key=True))
+
+
+@lru_cache(maxsize=256)
+def _checked(profile: str) -> Profile:
+    return Profile.model_validate(json.loads(profile))
+
+
+class Contestant(models.Model):
+    """One of those who take part in a run, as a player, a filler or a judge."""
+
+    run = models.ForeignKey(Run, models.CASCADE, related_name="contestants")
+    name = models.CharField(max_length=100, help_text="As in the run's profile.")
+    player = models.ForeignKey(
+        Player,
+        models.PROTECT,
+        related_name="+",
+        help_text="Who takes its seats: a remote model itself, or else a player of this run alone.",
+    )
+    model = models.ForeignKey(
+        Player,
+        models.PROTECT,
+        null=True,
+        related_name="contestants",
+        help_text="The stored model that it is, and whose key it uses.",
+    )
+    token_limit = models.PositiveIntegerField(null=True, help_text="Where its settings give none.")
+    needs_trial = models.BooleanField(default=False)
+    failed_turns = models.PositiveIntegerField(default=0, help_text="In a row.")
+    unanswered = models.PositiveIntegerField(
+        null=True, default=0, help_text="Its prompts so far. Empty once one has had an answer."
+    )
+    given_up = models.BooleanField(default=False, help_text="It plays no more until a resumption.")
+
+    class Meta:
+        ordering = ["id"]
+        constraints = [
+            models.UniqueConstraint(fields=["run", "name"], name="one_contestant_a_name")
+        ]
+
+    def __str__(self) -> str:
+        return self.name
+
+    @property
+    def settings(self) -> ContestantSettings:
+        return self.run.terms.named(self.name)
 
 
 class Fixture(models.Model):
@@ -85,12 +202,31 @@ class Fixture(models.Model):
         default=0, db_default=0, help_text="The random bot makes these first, from the seed."
     )
     match = models.OneToOneField(Match, models.PROTECT, null=True, related_name="fixture")
+    logged_moves = models.PositiveIntegerField(
+        null=True, help_text="Those that have their events. Empty unless its match is under way."
+    )
+    failures = models.PositiveSmallIntegerField(
+        default=0, db_default=0, help_text="How often its match was parked because a turn failed."
+    )
+    replays = models.PositiveSmallIntegerField(
+        default=0, db_default=0, help_text="How often its match was void."
+    )
 
     class Meta:
         ordering = ["id"]
+        indexes = [
+            models.Index(
+                fields=["run"], condition=models.Q(logged_moves__isnull=False), name="under_way"
+            )
+        ]
 
     def __str__(self) -> str:
         return f"{self.game}, round {self.round}"
+
+    @property
+    def begun_match(self) -> Match:
+        assert self.match is not None
+        return self.match
 
     @property
     def has_result(self) -> bool:
@@ -112,3 +248,14 @@ class Event(models.Model):
 
     def __str__(self) -> str:
         return f"{self.seq} {self.kind}"
+
+
+class Worker(models.Model):
+    """An `arena worker` process. Runs are given room in proportion to how many there are."""
+
+    id = models.UUIDField(primary_key=True)
+    machine = models.CharField(max_length=255, help_text="Its host name.")
+    seen_at = models.DateTimeField()
+
+    def __str__(self) -> str:
+        return f"A worker on {self.machine}"

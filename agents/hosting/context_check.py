@@ -52,19 +52,24 @@ class LongestPrompt:
 
 
 def check(
-    settings: ModelSettings, games: Iterable[Game], ask: Ask, horizon: int | None = None
+    settings: ModelSettings,
+    games: Iterable[Game],
+    ask: Ask,
+    horizon: int | None = None,
+    map_calls: Callable[..., Iterable[Completion]] = map,
 ) -> None:
     """Raise `EndpointError`, with the context size that is needed, unless the prompts fit.
 
     `ask` makes one call and pays for it. It is called three times, or not at all if the games'
     prompts are short. Only the last call is long, and each asks for a reply of one word.
+    `map_calls` may make them at the same time.
     """
     longest = longest_prompt(settings.style, games, horizon)
     if longest is None or longest.length <= ALWAYS_FITS:
         return
     repeats = math.ceil(longest.length / len(longest.passage))
     probes = [_probe(settings.style, longest.passage, times) for times in (1, 2, repeats)]
-    once, twice, whole = map(ask, probes)
+    once, twice, whole = map_calls(ask, probes)
     expected = _expected_tokens(once, twice, repeats)
     if whole.refusal or whole.filled_the_context(settings.token_limit):
         found = f"The server did not take such a prompt. {whole.provider_error}".strip()

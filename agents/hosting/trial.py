@@ -4,8 +4,9 @@ from dataclasses import dataclass
 
 from django.conf import settings
 
-from agents.hosting import budget, context_check, turns
+from agents.hosting import budget, charges, context_check, turns
 from agents.hosting.completions import Completion, Prompt
+from agents.hosting.reservations import OverBudgetError
 from agents.models import Call, Endpoint, Player
 from agents.providers import requests
 from agents.providers.outcomes import EndpointError
@@ -30,7 +31,7 @@ class Trial:
     """It is stored only if the model is."""
 
 
-class Bill(turns.DailyBudget):
+class Bill:
     """Collects the calls of one check, which a model that is not saved yet pays for later."""
 
     def __init__(self) -> None:
@@ -43,9 +44,9 @@ class Bill(turns.DailyBudget):
             spent = sum(each.cost or each.assumed_cost or 0 for each in self.calls)
         else:
             spent = budget.spent_today(endpoint.player)
-        self.budget_needed = spent + budget.highest_charge(endpoint, prompt)
+        self.budget_needed = spent + charges.highest_charge(endpoint, prompt)
         self.calls.append(call)
-        if not super().reserve(endpoint, prompt, call):
+        if not budget.reserve(endpoint, prompt, call):
             return False
         cap = endpoint.daily_budget
         return endpoint.player.pk is not None or cap is None or self.budget_needed <= cap
@@ -109,10 +110,10 @@ def _games_of(player: Player) -> list[Game]:
 
 def _call(endpoint: Endpoint, prompt: Prompt, seconds: float, call: Call, bill: Bill) -> Completion:
     try:
-        return turns.call(endpoint, prompt, seconds, call, bill)
+        return turns.call(endpoint, prompt, seconds, call, bill.reserve)
     except ShortageError as error:
         raise EndpointError(str(error)) from None
-    except turns.OverBudgetError:
+    except OverBudgetError:
         raise EndpointError(
             "The daily budget has no room for a call, so the endpoint was not checked. The call "
             f"needs a budget of {budget.in_dollars(bill.budget_needed)} or more today."

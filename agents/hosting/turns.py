@@ -3,21 +3,21 @@
 import logging
 import random
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
-from typing import Protocol
 
-from django.db import connection
 from django.db.models import F
 
 from agents.hosting import budget as daily_budget
-from agents.hosting import follow_ups, truncation
+from agents.hosting import charges, follow_ups, truncation
 from agents.hosting.completions import Prompt, as_request, complete
+from agents.hosting.reservations import OverBudgetError, Payer
 from agents.models import KEPT_FAILING, Call, Endpoint, Kind, Player
 from agents.providers import requests
 from agents.providers.outcomes import Completion, EndpointError, Usage
 from agents.providers.requests import Request
-from arena_lib import sql
+from arena_lib import priority, sql
 from arena_lib.resources import ShortageError
 
 logger = logging.getLogger(__name__)
@@ -33,37 +33,13 @@ FAILED_TURNS_ALLOWED = 2
 """One more in a row pauses the model. A failure that cannot pass, such as a 401, does at once."""
 
 
-class OverBudgetError(EndpointError):
-    def __init__(self) -> None:
-        super().__init__("This call could take the spending past the budget.", retryable=False)
-
-
-class Budget(Protocol):
-    def reserve(self, endpoint: Endpoint, prompt: str, call: Call) -> bool: ...
-
-    def settle(self, call: Call) -> None: ...
-
-
-class DailyBudget:
-    """The ladder's budget. Its calls' rows are its ledger, so there is nothing more to settle."""
-
-    def reserve(self, endpoint: Endpoint, prompt: str, call: Call) -> bool:
-        return daily_budget.reserve(endpoint, prompt, call)
-
-    def settle(self, call: Call) -> None:
-        pass
-
-
-_DAILY = DailyBudget()
-
-
 def ask(
     endpoint: Endpoint,
     prompt: Prompt,
     seconds: float,
     match_id: int | None,
     move: int | None,
-    budget: Budget = _DAILY,
+    pay: Payer = daily_budget.reserve,
     may_retry: Callable[[EndpointError], bool] = lambda _: True,
     *,
     may_pause: bool = True,
@@ -75,7 +51,7 @@ def ask(
     that cannot pass may be this prompt's doing, and another will be tried. With `whole_only`, the
     answer to a prompt that the server truncated is such a failure.
     """
-    asking = _Asking(endpoint, time.monotonic() + seconds, match_id, move, budget, may_retry)
+    asking = _Asking(endpoint, time.monotonic() + seconds, match_id, move, pay, may_retry)
     try:
         completion = asking.answer(as_request(endpoint, prompt), whole_only=whole_only)
     except OverBudgetError:
@@ -97,7 +73,7 @@ class _Asking:
     deadline: float
     match_id: int | None
     move: int | None
-    budget: Budget
+    pay: Payer
     may_retry: Callable[[EndpointError], bool]
     costs: list[float] = field(default_factory=list)
     was_called_off: bool = False
@@ -142,8 +118,8 @@ class _Asking:
                 if not self.may_retry(error):
                     self.was_called_off = True
                     raise
-            connection.close()
-            time.sleep(pause)
+            with priority.waiting():
+                time.sleep(pause)
             backoff = min(2 * backoff, LONGEST_PAUSE_SECONDS)
 
     def _once(self, request: Request, move: int | None) -> tuple[Completion, Call]:
@@ -155,14 +131,14 @@ class _Asking:
             if move:
                 self._latest = record
             try:
-                return call(self.endpoint, request, seconds, record, self.budget), record
+                return call(self.endpoint, request, seconds, record, self.pay), record
             except ShortageError:
                 if time.monotonic() > give_up_at:
                     raise
             finally:
                 self.costs.append(record.cost or 0)
-            connection.close()
-            time.sleep(FIRST_PAUSE_SECONDS * random.uniform(0.5, 1.5))
+            with priority.waiting():
+                time.sleep(FIRST_PAUSE_SECONDS * random.uniform(0.5, 1.5))
             self.deadline = time.monotonic() + seconds
 
     def _harmless_prompt_works(self) -> bool:
@@ -200,7 +176,11 @@ class _Asking:
 
 
 def call(
-    endpoint: Endpoint, prompt: Prompt, seconds: float, record: Call, budget: Budget = _DAILY
+    endpoint: Endpoint,
+    prompt: Prompt,
+    seconds: float,
+    record: Call,
+    pay: Payer = daily_budget.reserve,
 ) -> Completion:
     """One request, charged to the budget. It is stored unless the model itself is not yet.
 
@@ -208,14 +188,13 @@ def call(
     """
     text = as_request(endpoint, prompt).text
     record.prompt_length = len(text)
-    if not budget.reserve(endpoint, text, record):
+    if not pay(endpoint, text, record):
         record.cost, record.error = 0, str(OverBudgetError())
         _store(endpoint, record)
         raise OverBudgetError
-    connection.close()  # No connection is held while a model thinks.
-    started = time.monotonic()
     try:
-        completion = complete(endpoint, prompt, seconds)
+        with thinking(record):
+            completion = complete(endpoint, prompt, seconds)
     except ShortageError as error:
         _note_failure(record, error, is_billable=error.was_sent)
         raise
@@ -230,15 +209,21 @@ def call(
             record.reasoning, record.notice = completion.reasoning, completion.provider_error
         _charge(endpoint, record, completion.usage)
         if record.assumed_cost is not None:
-            record.assumed_cost = daily_budget.assumed_cost(text, completion)
+            record.assumed_cost = charges.assumed_cost(text, completion)
         return replace(completion, cost=record.cost, warning=truncation.warning(record))
     finally:
-        record.seconds = time.monotonic() - started
+        _store(endpoint, record)
+
+
+@contextmanager
+def thinking(record: Call) -> Iterator[None]:
+    """Time a call, during which this thread holds no database connection."""
+    with priority.waiting():
+        started = time.monotonic()
         try:
-            # First, so that the calls that wait on the budget learn from this one.
-            _store(endpoint, record)
+            yield
         finally:
-            budget.settle(record)
+            record.seconds = time.monotonic() - started
 
 
 def _note_failure(record: Call, error: Exception, *, is_billable: bool) -> None:
@@ -262,6 +247,8 @@ def _charge(endpoint: Endpoint, record: Call, usage: Usage) -> None:
 
 
 def _count_failure(endpoint: Endpoint, error: EndpointError) -> None:
+    if endpoint.player.kind != Kind.HOSTED:  # A run counts its contestants' failures itself.
+        return
     if endpoint.differs_from_stored():  # Its owner has corrected it since this turn began.
         return
     stored = Endpoint.objects.filter(pk=endpoint.pk)

@@ -1,31 +1,36 @@
 """What the commands that play a run share: checks, the question, progress and output."""
 
 import json
-import signal
+import os
 import sys
 from argparse import ArgumentParser
-from contextlib import AbstractContextManager
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import replace
-from functools import cache, partial
+from functools import cache
 from pathlib import Path
 from typing import Any
 
 from django.conf import settings
 from django.core.management import BaseCommand, CommandError
+from django.db import connection
 from pydantic import ValidationError
-from tqdm import tqdm
 
 from arena_games.referee.pool import referees
 from arena_lib import mistakes
+from arena_lib.sqlite import idle
+from arena_site.management import run_following
 from arena_site.operations.preparation import prepare_database
 from matches.actions.forking import ForkRefusedError
-from tournaments import actions, manifests
-from tournaments.analysis import formats, printing
+from tournaments import actions
+from tournaments.analysis import formats, printing, reports
 from tournaments.config.profiles import ProfileError
-from tournaments.models import Fixture, Run, RunKind, RunStatus
+from tournaments.definitions import Definition, Overrides, RunRefusedError
+from tournaments.models import Run, RunKind, RunStatus
 from tournaments.pages import publishing
-from tournaments.runner import logs, spending
-from tournaments.runner.running import Runner
+from tournaments.playing import agent_processes, contestants, hosts, trials
+from tournaments.records import logs, manifests
+from tournaments.scheduling import stopping
 
 INTERRUPTED = 130
 
@@ -48,20 +53,36 @@ class RunCommand(BaseCommand):
             "--max-turn-usd", type=float, help="the most that a Python agent's turn costs"
         )
 
-    def plan(self, options: dict[str, Any]) -> actions.Plan:
+    def definition(self, options: dict[str, Any]) -> Definition:
         raise NotImplementedError
 
     def outcome(self, run: Run) -> dict[str, Any]:
-        """What is printed once it has been played."""
+        """Return what is printed once the run has been played."""
         return dict(run.report)
+
+    def run_from_argv(self, argv: list[str]) -> None:
+        status = 0
+        try:
+            super().run_from_argv(argv)
+        except SystemExit as ending:
+            if not isinstance(ending.code, int):
+                raise
+            status = ending.code
+        sys.stdout.flush()
+        referees.close()
+        connection.close()
+        idle.close_all()
+        os._exit(status)  # Python would wait for the worker's threads, and so for models' answers.
 
     def handle(self, *args: Any, **options: Any) -> None:
         if options["resume"] and options["seed"] is not None:
             raise CommandError("A run goes on with the deals that it has. Drop --seed.")
         try:
-            with self.open(options) as runner:
-                self._run(runner, options)
-        except (ProfileError, actions.RunRefusedError, ForkRefusedError) as error:
+            with self.open(options) as run:
+                self.say(f"Run {run.pk}. If it stops early: arena {run.kind} --resume {run.pk}")
+                self.say(publishing.where_to_see(run))
+                was_interrupted = run_following.play(run)
+        except (ProfileError, RunRefusedError, ForkRefusedError) as error:
             raise CommandError(error) from None
         except ValidationError as error:
             faults = (
@@ -69,19 +90,15 @@ class RunCommand(BaseCommand):
                 for each in error.errors()
             )
             raise CommandError("\n".join(faults)) from None
-
-    def _run(self, runner: Runner, options: dict[str, Any]) -> None:
-        run, stop = runner.run, runner.context.stop
-        self.say(f"Run {run.pk}. If it stops early: arena {run.kind} --resume {run.pk}")
-        self.say(publishing.where_to_see(run))
-        for interruption in (signal.SIGINT, signal.SIGTERM):
-            signal.signal(interruption, lambda *_: stop.set())
-        self._play(runner)
+        finally:
+            agent_processes.close()
+        if not run.is_at_rest:  # The workers are still waiting for its last calls.
+            reports.brought_up_to_date(run)
         log = logs.write_log(run, Path.cwd(), manifests.of_run(run))
         self.show(formats.about(run) | {"log": str(log)} | self.outcome(run), options)
         self.say(f"Spent: {printing.usd(run.cost)}. Log: {log}")
         self.say(f"Tables and figures: arena report {run.pk}")
-        fail_if_incomplete(run, INTERRUPTED if stop.is_set() else 1)
+        fail_if_incomplete(run, INTERRUPTED if was_interrupted else 1)
 
     def show(self, report: dict[str, Any], options: dict[str, Any]) -> None:
         self.stdout.write(json.dumps(report) if options["json"] else printing.report_text(report))
@@ -89,26 +106,59 @@ class RunCommand(BaseCommand):
     def say(self, text: str) -> None:
         print(text, file=sys.stderr, flush=True)
 
-    def open(self, options: dict[str, Any]) -> AbstractContextManager[Runner]:
-        overrides = actions.Overrides(
-            options["budget_usd"], options["seed"], options["max_turn_usd"]
-        )
-        if options["resume"]:
-            prepare()
-            self.say("It goes on with the settings and templates that it began with.")
-            return actions.resumed_run(self.kind, options["resume"], overrides)
-        plan = self.plan(options)
-        profile = overrides.applied_to(plan.profile.model_dump(mode="json"))
+    @contextmanager
+    def open(self, options: dict[str, Any]) -> Iterator[Run]:
+        """Yield the run, which no other command can take meanwhile, once it is ready to start."""
+        overrides = Overrides(options["budget_usd"], options["seed"], options["max_turn_usd"])
+        if not options["resume"]:
+            with self.new_run(overridden(self.definition(options), overrides), options) as run:
+                yield run
+            return
         prepare()
-        return actions.new_run(
-            replace(plan, profile=profile), partial(self.confirm, options["yes"])
-        )
+        run = self.find(options["resume"])
+        self.say("It goes on with the settings and templates that it began with.")
+        with hosts.holding(run):
+            before = run.terms
+            actions.set_profile(run, overrides.applied_to(run.profile))
+            try:
+                _check_environment(run)
+            except BaseException:
+                actions.set_profile(run, before)
+                raise
+            yield run
 
-    def confirm(self, already_agreed: bool, runner: Runner) -> bool:
-        fixtures = runner.to_play()
-        most = "At most " if runner.context.profile.precision else ""
-        self.say(f"{most}{len(fixtures)} matches. Estimated cost: {_estimate(runner, fixtures)}")
-        return self.agrees(already_agreed)
+    @contextmanager
+    def new_run(self, definition: Definition, options: dict[str, Any]) -> Iterator[Run]:
+        """If a model or an agent fails its trial, or the answer is no, no run is kept."""
+        prepare()
+        run = actions.create(definition)
+        with hosts.holding(run):
+            try:
+                self.approve(run, options)
+            except BaseException:
+                actions.discard(run)
+                raise
+            yield run
+
+    def find(self, run_id: int) -> Run:
+        if (run := Run.objects.filter(pk=run_id, kind=self.kind).first()) is None:
+            raise RunRefusedError(f"This data folder has no {self.kind} run {run_id}.")
+        return run
+
+    def approve(self, run: Run, options: dict[str, Any]) -> None:
+        """Try the models and agents, and ask before spending. A run of bots alone needs neither."""
+        _check_environment(run)
+        trials.try_models(run)
+        fixtures = stopping.still_to_play(run)
+        playing = (run.terms.named(name) for name in trials.needed_for(run, fixtures) if name)
+        if any(each.model or each.agent for each in playing):
+            most, cost = (
+                "At most " if run.terms.precision else "",
+                run_following.estimate(run, fixtures),
+            )
+            self.say(f"{most}{len(fixtures)} matches. Estimated cost: {cost}")
+            if not self.agrees(options["yes"]):
+                raise RunRefusedError("Nothing was played.")
 
     def agrees(self, already_agreed: bool) -> bool:
         if already_agreed or not sys.stdin.isatty():
@@ -116,28 +166,17 @@ class RunCommand(BaseCommand):
         self.say("Go on? [y/N]")
         return sys.stdin.readline().strip().lower() in ("y", "yes")
 
-    def _play(self, runner: Runner) -> None:
-        done, to_play = runner.run.played().count(), runner.to_play()
-        quiet = not sys.stderr.isatty()
-        to_revise = [
-            each.player.pk for each in runner.context.contestants.values() if each.endpoint
-        ]
-        with tqdm(
-            total=done + len(to_play), initial=done, unit="match", mininterval=10 if quiet else 0.2
-        ) as bar:
 
-            def progress(finished: int, spent: float) -> None:
-                bar.set_postfix_str(printing.usd(spent), refresh=False)
-                bar.update(finished - bar.n)
-                answered = [runner.context.budget.answered[player] for player in to_revise]
-                if answered and min(answered) >= spending.CALLS_TO_REVISE:
-                    to_revise.clear()
-                    revised = (
-                        f"Revised estimate, from the first calls: {_estimate(runner, to_play)}"
-                    )
-                    bar.write(revised, file=sys.stderr)
+def overridden(definition: Definition, overrides: Overrides) -> Definition:
+    """Return the definition with the flags applied. Chosen deals keep it off its suite's board."""
+    profile = overrides.applied_to(definition.profile.model_dump(mode="json"))
+    return replace(definition, profile=profile, suite=definition.suite * (overrides.seed is None))
 
-            runner.play(progress)
+
+def _check_environment(run: Run) -> None:
+    for each in run.terms.cast:
+        contestants.secrets_in_environment(each)
+    agent_processes.load(run)
 
 
 def fail_if_incomplete(run: Run, returncode: int = 1) -> None:
@@ -149,17 +188,14 @@ def fail_if_incomplete(run: Run, returncode: int = 1) -> None:
         raise CommandError(f"Run {run.pk} is incomplete. {go_on}", returncode=returncode)
 
 
-def _estimate(runner: Runner, fixtures: list[Fixture]) -> str:
-    profile = runner.context.profile
-    costs = spending.estimate(fixtures, runner.context.contestants, profile)
-    each = ", ".join(f"{name} {printing.usd(cost)}" for name, cost in sorted(costs.items()))
-    cap = "none" if profile.budget_usd is None else printing.usd(profile.budget_usd)
-    return f"{each or 'nothing'}. Cap: {cap}."
-
-
 @cache
 def prepare() -> None:
     referees.warm_up_in_background()
+    hosts.become_a_command()
+    # Its own worker takes none of the site's tasks, since it may be ended at any moment.
+    settings.CELERY_BROKER_URL = settings.ARENA_OWN_BROKER
+    settings.CELERY_BROKER_TRANSPORT_OPTIONS = settings.ARENA_OWN_BROKER_OPTIONS
+    settings.CELERY_BROKER_USE_SSL = False
     database = settings.DATABASES["default"]["OPTIONS"]
     if "init_command" in database:  # Still safe against a crash. Only a power cut can lose a turn.
         database["init_command"] += "; PRAGMA synchronous=NORMAL"

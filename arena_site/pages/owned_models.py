@@ -13,7 +13,8 @@ from django.views.decorators.http import require_POST
 
 from agents import ownership, registration
 from agents.account_mail import unconfirmed_address
-from agents.hosting import budget, trial
+from agents.hosting import budget, charges, trial
+from agents.hosting.reservations import total_charge
 from agents.models import Endpoint, Kind, Player, Players
 from agents.pages import new_tokens
 from agents.providers.outcomes import EndpointError
@@ -25,7 +26,7 @@ from matches.matchmaking.self_queueing import matches_in_progress
 
 
 def owned(request: HttpRequest) -> Players:
-    return Player.objects.filter(owner=request.user.pk).exclude(kind=Kind.HUMAN)
+    return Player.objects.listed().filter(owner=request.user.pk).exclude(kind=Kind.HUMAN)
 
 
 @login_required
@@ -148,8 +149,8 @@ def _hosted(player: Player) -> dict[str, Any]:
     versions = answers.order_by("-started_at").values_list("model_version", flat=True)
     return {
         "spent_today": budget.spent_today(player),
-        "spent": budget.total_charge(budget.calls_of(player)),
-        "assumed_prices": budget.ASSUMED_PRICES,
+        "spent": total_charge(budget.calls_of(player)),
+        "assumed_prices": charges.ASSUMED_PRICES,
         "errors": player.calls.exclude(error="").order_by("-id")[:10],
         "notices": player.calls.exclude(notice="").order_by("-id")[:10],
         "prompt_state": stale_pages.hidden_field(_prompt_of(player)),

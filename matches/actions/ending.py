@@ -51,8 +51,7 @@ def forfeit(match: Match, seat: int, why: Left, reason: str = "") -> None:
     if match.ended or not sql.run(_LEAVE, str(why), match.pk, seat):
         return
     if match.status == Status.LIVE:
-        # A run's match has no clock, and no worker that could play on for the seat.
-        settle_leavers(match, reason, may_play_on=bool(match.turn_seconds))
+        settle_leavers(match, reason)
 
 
 def settle_leavers(match: Match, reason: str = "", *, may_play_on: bool = True) -> None:
@@ -60,7 +59,8 @@ def settle_leavers(match: Match, reason: str = "", *, may_play_on: bool = True) 
     match.is_clean = False
     if len(seats) <= 2:
         finish(match, [-1.0 if seat.left else 1.0 for seat in seats], reason or _who_left(seats))
-    elif may_play_on and (bot := stand_in_for(match.game)):
+    # A run measures its contestants alone, so no bot plays on for one.
+    elif may_play_on and not match.run_id and (bot := stand_in_for(match.game)):
         newly_left = match.seats.filter(stand_in=None).exclude(left="")
         leavers = set(newly_left.values_list("number", flat=True))
         newly_left.update(stand_in=bot)

@@ -1,8 +1,8 @@
 """`submit_move`: the one way in which a reply from any transport becomes a move."""
 
 import copy
-from collections.abc import Callable, Sequence
-from contextlib import AbstractContextManager, nullcontext, suppress
+from collections.abc import Sequence
+from contextlib import nullcontext
 from functools import partial
 from typing import NamedTuple
 
@@ -19,19 +19,12 @@ from arena_games.referee.pool import (
 from arena_games.replies import MAX_REPLY_LENGTH
 from arena_games.steps import JUDGE, Invalid, Step
 from matches.actions import allowances, ending, rules_changes, saving
-from matches.models import Left, Match, Move, Seat, Status
+from matches.models import Left, Match, Move, Seat, Status, Vote
 from matches.runtime.hub import Update
 
 
 class MoveRefusedError(Exception):
     """Nothing was stored, and the match goes on as it was."""
-
-
-class _MatchChangedError(Exception):
-    """Somebody else changed the match first.
-
-    The referee's cached game then no longer matches the stored digest, so it replays the match.
-    """
 
 
 class Made(NamedTuple):
@@ -40,9 +33,6 @@ class Made(NamedTuple):
     match: Match
     move: Move
     step: Step
-
-
-AroundCommit = Callable[[Match, Move], AbstractContextManager[object]]
 
 
 def submit_move(
@@ -55,7 +45,6 @@ def submit_move(
     reasoning: str = "",
     last_seen: Match | None = None,
     stepped: Step | None = None,
-    around_commit: AroundCommit = lambda *_: nullcontext(),
 ) -> None:
     """Commit the seat's reply for this turn of its own.
 
@@ -67,8 +56,6 @@ def submit_move(
     `reasoning` is what is stored with a model's call. It counts towards the seat's total.
     `last_seen` saves reading the match. If it is stale, the commit fails and the row is read.
     `stepped` saves asking the referee. It is its answer to this reply in `last_seen`.
-    `around_commit` lets the caller store more in the move's transaction. It is entered after the
-    referee has answered, so no lock of the caller's waits on a slow game.
     """
     reply = storable(reply)
     awaited = last_seen and last_seen.awaits(seat.number) and last_seen.next_turn(seat.number)
@@ -94,19 +81,19 @@ def submit_move(
         if _should_play_on_without(match, seat, step):
             ending.forfeit_turn(match.pk, match.move_count, Left.INVALID)
             return
-        if _commit_alone(advance(match, seat, reply, step, reasoning), around_commit):
+        if commit([advance(match, seat, reply, step, reasoning)], wait=True):
             return
         match = saving.load(seat.match_id)
 
 
-def submit_verdict(
-    match_id: int, move_count: int, action: str, around_commit: AroundCommit
-) -> None:
+def submit_verdict(match_id: int, move_count: int, action: str, votes: Sequence[Vote]) -> None:
     """Commit the judges' answers, unless the match has ended or got past this move meanwhile."""
     while (match := saving.load(match_id)).awaits(JUDGE) and match.move_count == move_count:
         step = referees.replay(saving.history_of(match), action, "", "")
-        if _commit_alone(advance(match, None, action, step), around_commit):
-            return
+        with transaction.atomic():
+            if commit([advance(match, None, action, step)], wait=True):
+                Vote.objects.bulk_create(votes)
+                return
 
 
 def storable(reply: str) -> str:
@@ -137,7 +124,7 @@ def _step(match: Match, reply: str, verdict: tuple[Invalid, str] | None) -> Step
     try:
         return referees.refuse(history, *verdict) if verdict else referees.play(history, reply)
     except AvoidableCrashError as error:
-        if not match.turn_seconds:  # A run must not score a game's fault against a model.
+        if match.can_be_parked:  # A run must not score a game's fault against a model.
             raise
         # The seat must choose another move, or it could void the match whenever it was behind.
         return referees.refuse_for_crash(history, str(error))
@@ -149,7 +136,7 @@ def _settle_failure(match: Match, seat: Seat, error: GameBrokenError, forgiving:
     That forfeits the seat instead, or a losing player could escape by sending such a move.
     A run's match is left as it is, for the run to try the turn again.
     """
-    if not match.turn_seconds:
+    if match.can_be_parked:
         raise error
     if not (isinstance(error, InvalidMoveCrashError) and _can_forfeit(match, seat)):
         ending.abandon(match.pk, match.move_count, ending.GAME_FAILED, str(error))
@@ -161,8 +148,7 @@ def _settle_failure(match: Match, seat: Seat, error: GameBrokenError, forgiving:
 
 
 def _can_forfeit(match: Match, seat: Seat) -> bool:
-    """False for a stand-in, and in a run, whose matches have no clock and no worker."""
-    return bool(match.turn_seconds) and seat.stand_in_id is None
+    return not match.can_be_parked and seat.stand_in_id is None
 
 
 def _should_play_on_without(match: Match, seat: Seat, step: Step) -> bool:
@@ -217,11 +203,3 @@ def commit(made: Sequence[Made], *, wait: bool) -> set[int]:
         if endings:
             ending.finish_together(endings)
     return won
-
-
-def _commit_alone(made: Made, around_commit: AroundCommit) -> bool:
-    with suppress(_MatchChangedError), around_commit(made.match, made.move):
-        if not commit([made], wait=True):
-            raise _MatchChangedError  # It undoes what the caller stored.
-        return True
-    return False

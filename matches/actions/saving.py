@@ -22,6 +22,7 @@ from matches.runtime.hub import Update, hub
 logger = logging.getLogger(__name__)
 
 TAKE_TURN = "matches.take_turn"
+TAKE_RUN_TURN, ADVANCE_RUN = "tournaments.take_turn", "tournaments.advance"
 OFFER_AGAIN = timedelta(seconds=3)
 """A turn that no worker has taken by then is offered again: its task may have been lost."""
 PACE = timedelta(seconds=0.5)
@@ -113,9 +114,10 @@ def save_changes(changes: Sequence[Update]) -> None:
 def start_turn(match: Match, *, keep_clock: bool = False) -> None:
     now = timezone.now()
     match.turn_started_at = now
-    if match.to_move == JUDGE:  # Nobody's clock runs, so that no delay can void the match.
+    # No delay may void a match that waits for its judges, or for a run that was stopped.
+    if match.to_move == JUDGE or (match.run_id and match.awaits_worker):
         match.deadline = None
-    elif match.turn_seconds and not keep_clock:
+    elif not keep_clock:
         match.deadline = now + timedelta(seconds=match.turn_seconds)
     match.lease = ""
     match.task_due = now + (PACE if match.paced else OFFER_AGAIN) if match.awaits_worker else None
@@ -132,11 +134,27 @@ def announce(change: Update) -> None:
     match = change.match
     hub.publish(("match", match.pk), match.version, change, match.followers or ())
     if match.awaits_worker and not match.paced:
-        offer_turn(match.pk, match.move_count)
+        offer_turn(match)
+    elif match.run_id and match.ended:
+        broker.send(ADVANCE_RUN, match.run_id)
 
 
-def offer_turn(match_id: int, move_count: int) -> None:
-    broker.send(TAKE_TURN, match_id, move_count)
+def offer_turn(match: Match) -> None:
+    broker.send(TAKE_RUN_TURN if match.run_id else TAKE_TURN, match.pk, match.move_count)
+
+
+def offer_again(match: Match) -> bool:
+    """Offer a turn that is overdue or parked, unless the match has changed since it was loaded."""
+    unchanged = Match.objects.open().filter(pk=match.pk, task_due=match.task_due)
+    same_turn = unchanged.filter(move_count=match.move_count)
+    if is_offered := bool(same_turn.update(task_due=timezone.now() + OFFER_AGAIN, lease="")):
+        transaction.on_commit(partial(offer_turn, match))
+    return is_offered
+
+
+def park(match: Match) -> None:
+    """Leave a run's match at this turn, until the run offers it again."""
+    Match.objects.filter(pk=match.pk, move_count=match.move_count).update(task_due=None, lease="")
 
 
 def report(match: Match, summary: str, detail: str) -> None:

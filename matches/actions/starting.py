@@ -24,8 +24,6 @@ SEED_BITS = 53
 JOIN_SECONDS = (10, 30)
 """A seat has one turn's time to connect, within these bounds. The stock client takes 3."""
 
-join, hang_up = joining.join, joining.hang_up  # Release 0.1.0 had them here.
-
 
 @dataclass(frozen=True)
 class Prelude:
@@ -113,9 +111,7 @@ def record_no_shows(
     visibility: Visibility,
 ) -> Match:
     """Store a scheduled match that the players with these ids forfeited by never coming."""
-    match = Match(
-        ladder_id=ladder, visibility=visibility, rated=True, turn_seconds=0, worker_seats=[]
-    )
+    match = queue_match(players, rated=True, ladder=ladder, visibility=visibility)
     begin_together([Draft(match, setup, opening, players)], go_live=False)
     if not match.ended:
         match.seats.filter(player__in=absent).update(left=Left.NO_SHOW)
@@ -123,15 +119,10 @@ def record_no_shows(
     return match
 
 
-def start_private_match(
-    setup: Setup,
-    opening: Step | GameBrokenError,
-    players: Sequence[Player],
-    prelude: Prelude | None = None,
-) -> Match:
-    """Unrated, and with no clock and no worker: the caller takes every turn, whenever it likes."""
-    match = Match(rated=False, visibility=Visibility.PRIVATE, turn_seconds=0, worker_seats=[])
-    begin_together([Draft(match, setup, opening, players, prelude)])
+def run_match(players: Sequence[Player], run_id: int, turn_seconds: float) -> Match:
+    """Return an unsaved match of a run, for a `Draft`. It is private and unrated."""
+    match = queue_match(players, rated=False, visibility=Visibility.PRIVATE)
+    match.run_id, match.turn_seconds = run_id, turn_seconds
     return match
 
 

@@ -1,6 +1,6 @@
-"""Players that are entered in a competition. It admits and pairs them, in place of the site.
+"""Players whom a competition or a run pairs, in place of the site.
 
-Competitions sit above this app, so the setting `ARENA_LADDER_MANAGER` names the module for it.
+Both sit above this app, so `ARENA_LADDER_MANAGER` and `ARENA_RUN_PAIRING` name their modules.
 """
 
 from collections.abc import Sequence
@@ -30,3 +30,8 @@ class Manager(Protocol):
 
 def manager() -> Manager:
     return cast(Manager, import_module(settings.ARENA_LADDER_MANAGER))
+
+
+def pair_for_runs(tickets: Sequence[Ticket]) -> list[Ticket]:
+    """Start the matches of runs that wait for these tickets' players. Return the other tickets."""
+    return cast(list[Ticket], import_module(settings.ARENA_RUN_PAIRING).pair(tickets))

@@ -28,7 +28,7 @@ _chance = random.SystemRandom()
 
 def make_matches(wait_for_backlog: Callable[[], None] = lambda: None) -> None:
     wait_for_backlog()
-    waiting = queue.waiting_tickets()
+    waiting = managed.pair_for_runs(queue.waiting_tickets())
     if tickets := {ticket.pk: ticket for ticket in waiting if not ticket.player.entered}:
         _pair(tickets, wait_for_backlog)
     if entered := [ticket for ticket in waiting if ticket.player.entered]:

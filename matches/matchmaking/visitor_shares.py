@@ -10,7 +10,8 @@ from django.conf import settings
 from django.db.models import Max, Q, QuerySet, Sum
 
 from agents import judges
-from agents.hosting import budget
+from agents.hosting import budget, charges
+from agents.hosting.reservations import total_charge
 from agents.models import Call, Endpoint, Kind, Player
 from arena_games.game import Game
 from matches.judging.availability import judged_games
@@ -37,7 +38,7 @@ def model_refusal(model: Player, visitor: Visitor) -> str:
         return ""
     if _is_exempt(visitor, model.owner_id):
         return ""
-    used = budget.total_charge(_calls_for(visitor, model.lineage))
+    used = total_charge(_calls_for(visitor, model.lineage))
     together = _open_matches(visitor).filter(seats__player__in=Player.objects.versions_of(model))
     if playing := together.count():
         used += playing * budget.set_aside_for_a_match(model.endpoint)
@@ -48,7 +49,7 @@ def judges_refusal(game: Game, visitor: Visitor) -> str:
     bench = judges.sitting() if game.judged else None
     if bench is None or bench.panel.daily_budget is None or _is_exempt(visitor, None):
         return ""
-    used = budget.total_charge(_calls_for(visitor, bench.panel.lineage))
+    used = total_charge(_calls_for(visitor, bench.panel.lineage))
     if playing := _open_matches(visitor).filter(game__in=judged_games()).count():
         used += playing * bench.cost_of_a_match(game)
     return _refusal("the judges'", visitor, used, bench.panel.daily_budget)
@@ -66,10 +67,10 @@ def is_overdrawn(endpoint: Endpoint, match: Match) -> bool:
     is_fork = Fork.objects.filter(match=match).exists()
     for visitor in visitors_of_fork(players) if is_fork else players:
         if not _is_exempt(visitor, None):
-            charges = _calls_for(visitor, model.lineage).aggregate(
-                total=Sum(budget.CHARGE), dearest=Max(budget.CHARGE)
+            used = _calls_for(visitor, model.lineage).aggregate(
+                total=Sum(charges.CHARGE), dearest=Max(charges.CHARGE)
             )
-            if (charges["total"] or 0) + (charges["dearest"] or 0) > MOST * cap:
+            if (used["total"] or 0) + (used["dearest"] or 0) > MOST * cap:
                 return True
     return False
 

@@ -11,7 +11,7 @@ from arena_lib import sql
 from matches.models import Ticket
 
 WAITING = "match_id IS NULL AND expires_at > %s"
-OPEN = "FROM matches_match m WHERE ended_at IS NULL AND visibility <> 'private'"
+OPEN = "FROM matches_match m WHERE ended_at IS NULL AND run_id IS NULL"
 REUSE_SECONDS = 1.0
 ROWS_A_SECOND = 2_000
 """Each time a count grows by this many rows, it is reused for one second longer."""

@@ -4,8 +4,6 @@ import time
 from collections.abc import Iterable
 from datetime import datetime, timedelta
 
-from django.utils import timezone
-
 from agents.models import Kind
 from arena_lib import sql
 from matches.actions import ending, saving
@@ -29,8 +27,8 @@ def seconds_since_sweep() -> float:
 def sweep() -> None:
     up_until, clocks_until = _times()
     for match in sql.load(Match, _DUE, clocks_until, up_until):
-        if match.task_due and match.task_due < up_until:
-            _offer_again(match)
+        if match.task_due and match.task_due < up_until and not match.run_id:
+            saving.offer_again(match)
         if match.deadline and match.deadline < clocks_until and not match.lease:
             _enforce_deadline(match.pk, clocks_until)
     long_ago = up_until - WORKER_GRACE
@@ -52,12 +50,6 @@ def _times() -> tuple[datetime, datetime]:
     """Until when the site, and then its proxy too, is known to have been up."""
     up_until = nodes.last_seen(nodes.THIS_NODE)
     return up_until, min(up_until, nodes.reached_until() or up_until)
-
-
-def _offer_again(match: Match) -> None:
-    unchanged = Match.objects.filter(pk=match.pk, task_due=match.task_due)
-    if unchanged.update(task_due=timezone.now() + saving.OFFER_AGAIN, lease=""):
-        saving.offer_turn(match.pk, match.move_count)
 
 
 def _enforce_deadline(match_id: int, now: datetime) -> None:

@@ -6,7 +6,7 @@ from contextlib import suppress
 
 from django.db import Error
 
-from arena_lib import failures, threads
+from arena_lib import failures, priority, threads
 from matches.actions import saving
 from matches.models import Match
 from matches.runtime.hub import hub
@@ -38,4 +38,5 @@ def store_in_a_worker(match: Match, store: Callable[[], None]) -> None:
         threads.discard_connection()
         if not match.lease:
             return None
-        time.sleep(RETRY_SECONDS)
+        with priority.waiting():
+            time.sleep(RETRY_SECONDS)

@@ -1,41 +1,86 @@
-"""A house bot's or a hosted model's turn on a ladder, and what follows if the model fails."""
+"""How a worker takes a turn: the same on a ladder and in a run, for a bot, a model or an agent."""
 
+import uuid
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from datetime import datetime, timedelta
 from functools import partial
 
-from agents.hosting.turns import OverBudgetError
-from agents.models import Call, Kind, Player
-from agents.providers.outcomes import EndpointError
+from django.utils import timezone
+
+from agents.hosting.programs import Program
+from agents.hosting.reservations import Budget
+from agents.models import Call, Endpoint
+from agents.providers.outcomes import Completion
 from agents.replies import Turn, get_reply
 from arena_games import prompts
-from matches.actions import allowances, banning, ending, saving
+from arena_lib import leases, sql
+from matches.actions import allowances, saving
 from matches.actions.moving import submit_move
-from matches.matchmaking import visitor_shares
-from matches.models import Left, Match, Seat
+from matches.models import Match, Seat
 from matches.records import sent_prompts
 from matches.runtime import unstored_replies
 
 _PLAYED = (
-    "seat",
-    "action",
-    "invalid",
-    "why_invalid",
-    "fatal",
-    "attempts_left",
-    "messages",
-    "views",
+    *("seat", "action", "invalid", "why_invalid", "fatal"),
+    *("attempts_left", "messages", "views"),
 )
+_RESTART = """
+    UPDATE matches_match
+    SET turn_started_at = %s, deadline = %s, lease = %s, task_due = coalesce(%s, task_due)
+    WHERE id = %s AND move_count = %s AND ended_at IS NULL AND lease = '' AND task_due IS NOT NULL
+    RETURNING id
+"""
+_RENEW = """
+    UPDATE matches_match SET task_due = %s WHERE id IN (
+        SELECT id FROM matches_match WHERE id = ANY(%s) AND lease = ANY(%s)
+        FOR NO KEY UPDATE SKIP LOCKED
+    )
+"""
 
 
-def play(match: Match, seat: Seat, player: Player, *, may_restart: bool = True) -> None:
-    """If a model's settings are corrected while it is failing, its turn starts again, once."""
-    is_bot = player.kind == Kind.BOT
-    if not is_bot and player.is_stopped:
-        banning.remove_from_match(seat)
+def _renew(until: datetime, held: list[tuple[int, str]]) -> None:
+    sql.run(_RENEW, until, [match for match, _ in held], [token for _, token in held])
+
+
+_leases = leases.Leases(_renew)
+
+
+@contextmanager
+def leased(match: Match, *, has_room: bool = True) -> Iterator[bool]:
+    """Yield whether this thread holds the turn. The lease has a turn paid for only once.
+
+    The turn's clock starts again either way, so waiting for room is nobody's thinking time.
+    """
+    now, token = timezone.now(), uuid.uuid4().hex
+    deadline = match.deadline and now + timedelta(seconds=match.turn_seconds)
+    lease = (token, now + leases.LEASE) if has_room else ("", None)
+    if not (sql.run(_RESTART, now, deadline, *lease, match.pk, match.move_count) and has_room):
+        yield False
         return
-    if not is_bot and visitor_shares.is_overdrawn(player.endpoint, match):
-        _settle_failure(match, seat, player, OverBudgetError())
-        return
-    needs_replies = not is_bot and prompts.repeats_replies(player.endpoint.prompt)
+    match.lease = token
+    with _leases.holding((match.pk, token)):
+        yield True
+
+
+def ask(
+    match: Match,
+    seat: Seat,
+    who: str | Endpoint | Program,
+    *,
+    still_wanted: Callable[[], bool] = lambda: True,
+    budget: Budget | None = None,
+    seed: int | None = None,
+) -> Completion:
+    """Return the reply of a bot's policy, a model or an agent, or raise as `get_reply` does.
+
+    `seed` decides a bot's choices, in place of the match's.
+    """
+    is_bot = isinstance(who, str)
+    style = (
+        None if isinstance(who, str) else (who if isinstance(who, Program) else who.settings).style
+    )
+    needs_replies = style is not None and prompts.repeats_replies(style.format)
     columns = (*_PLAYED, "reply") if needs_replies else _PLAYED
     moves = saving.moves_of(match, match.move_count - 1 if is_bot else -1, columns)
     if not needs_replies:  # Django would otherwise fetch each reply when it is read.
@@ -43,48 +88,29 @@ def play(match: Match, seat: Seat, player: Player, *, may_restart: bool = True) 
             move.reply = ""
     turn = Turn(
         match_id=match.pk,
-        seed=match.seed,
+        seed=match.seed if seed is None else seed,
         move_count=match.move_count,
         history=sent_prompts.history_of(match, seat.number, moves),
         seconds=match.turn_seconds,
         store_prompt=partial(sent_prompts.store, match, seat.number),
-        still_wanted=lambda: _is_still_at(match) and not _was_corrected(player),
+        still_wanted=lambda: is_still_at(match) and still_wanted(),
+        budget=budget,
     )
-    try:
-        completion = get_reply(player.policy if is_bot else player.endpoint, turn)
-    except EndpointError as error:
-        if may_restart and _was_corrected(player) and _is_still_at(match):
-            play(match, seat, Player.objects.get(pk=player.pk), may_restart=False)
-        else:
-            _settle_failure(match, seat, player, error)
-        return
+    return get_reply(who, turn)
+
+
+def submit(match: Match, seat: Seat, completion: Completion) -> None:
+    """Make the reply the seat's move. One that was paid for is kept until it can be stored."""
     reasoning = completion.reasoning
     if reasoning and not allowances.keeps_whole_replies(match, seat.number):
         calls = Call.objects.filter(match_id=match.pk, move_number=match.move_count + 1)
         calls.update(reasoning=(reasoning := ""))
     number = match.next_turn(seat.number)
-    submit = partial(
+    store = partial(
         submit_move, seat, number, completion.reply, verdict=completion.verdict, reasoning=reasoning
     )
-    unstored_replies.store_in_a_worker(match, submit)
+    unstored_replies.store_in_a_worker(match, store)
 
 
-def _is_still_at(match: Match) -> bool:
+def is_still_at(match: Match) -> bool:
     return Match.objects.open().filter(pk=match.pk, move_count=match.move_count).exists()
-
-
-def _was_corrected(player: Player) -> bool:
-    return player.kind != Kind.BOT and player.endpoint.differs_from_stored()
-
-
-def _settle_failure(match: Match, seat: Seat, player: Player, error: EndpointError) -> None:
-    turn, detail = (match.pk, match.move_count), f"{player}: {error}"
-    over_budget = isinstance(error, OverBudgetError)
-    if player.is_operators and over_budget:
-        ending.relieve(*turn, "A hosted model's budget ran out.", detail)
-    elif player.is_operators:
-        ending.abandon(*turn, "A hosted model's endpoint kept failing.", detail)
-    elif over_budget:
-        ending.forfeit_turn(*turn, Left.RESIGNED, f"{seat} resigned: its daily budget ran out.")
-    else:
-        ending.forfeit_turn(*turn, Left.FAILED)

@@ -10,6 +10,7 @@ from django.db import connection
 
 from agents import credentials, house, judges
 from agents.hosting import budget, turns
+from agents.hosting.reservations import OverBudgetError
 from agents.models import Call, Endpoint, Kind, Panel, Player
 from arena_games import catalog
 from matches.actions import starting
@@ -105,7 +106,7 @@ def test_the_form_gives_the_same_defaults(client, hosted, endpoint):
 def test_a_key_without_prices_is_held_to_the_budget_too(endpoint, answer, calls):
     endpoint.answer = lambda _: answer
     model = house.add_model("keyed", endpoint.url, "m", "sk-secret").endpoint
-    with pytest.raises(turns.OverBudgetError):
+    with pytest.raises(OverBudgetError):
         for _ in range(30):
             turns.ask(model, "Go.", 30, match_id=1, move=1)
     assert len(endpoint.requests) == calls

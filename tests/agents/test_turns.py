@@ -6,6 +6,7 @@ from django.db import connection
 from agents import house
 from agents.hosting import budget, turns
 from agents.hosting.completions import EndpointError
+from agents.hosting.reservations import OverBudgetError
 from agents.models import Call, Player
 from tests.harness.clients import together
 from tests.harness.endpoint import completion
@@ -70,7 +71,7 @@ def test_the_budget_learns_that_reasoning_overruns_the_token_limit(endpoint, mod
     model.daily_budget, model.token_limit = 10, 10
     usage = {"prompt_tokens": 0, "completion_tokens": 5, "total_tokens": 3000}  # $3 a call.
     endpoint.answer = lambda _: completion("[4]", usage=usage)
-    with pytest.raises(turns.OverBudgetError):
+    with pytest.raises(OverBudgetError):
         for _ in range(10):
             ask(model)
     assert budget.spent_today(model.player) == 6
@@ -119,7 +120,7 @@ def test_the_budget_holds_under_concurrent_calls(endpoint, model, usage):
     def attempt():
         try:
             return ask(model)
-        except turns.OverBudgetError:
+        except OverBudgetError:
             return None
         finally:
             connection.close()

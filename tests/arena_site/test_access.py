@@ -12,7 +12,7 @@ from agents import credentials, people
 from agents.models import Call, Endpoint, Kind, Player
 from arena_games import catalog
 from leaderboard.models import Snapshot
-from matches.actions import ending, starting
+from matches.actions import ending, joining, starting
 from matches.actions.moving import submit_move
 from matches.matchmaking.play_requests import PlayRequest
 from matches.models import Review
@@ -77,10 +77,12 @@ def theirs(transactional_db):
     live, ended = (
         starting.start_match(*starting.deal(chess, 2), players, rated=True) for _ in "ab"
     )
-    private = starting.start_private_match(*starting.deal(chess, 2), players)
+    private = starting.start_match(
+        *starting.deal(chess, 2), players, rated=False, visibility="private"
+    )
     for match in (live, ended, private):
         for seat in match.seats.all():
-            starting.join(seat, "socket")
+            joining.join(seat, "socket")
         submit_move(match.seats.first(), 1, "[e2e4]" if match is ended else "secret plan [e2e4]")
         if match is not live:
             ending.leave(match.seats.first())

@@ -9,7 +9,7 @@ from django.utils import timezone
 
 from competitions.finals import deadlines, deals, schedule
 from competitions.models import Entry, Fixture, Phase
-from matches.actions import ending, saving, starting
+from matches.actions import ending, joining, saving, starting
 from matches.matchmaking import queue
 from matches.models import Match, Ticket
 from matches.runtime import sweeper
@@ -146,7 +146,7 @@ def test_never_connecting_to_a_match_is_a_missed_call_too(new_cup):
     cup, (absent, present) = open_final(new_cup)
     for _ in range(2):
         (match,) = cup.pair(absent, present, join=False)
-        starting.join(match.seats.get(player=present), "socket")
+        joining.join(match.seats.get(player=present), "socket")
         Ticket.objects.update(node=None)
         sweeper._enforce_deadline(match.pk, timezone.now() + timedelta(hours=1))
         cup.tick()

@@ -9,7 +9,7 @@ from competitions.actions import defining, entries, phases, teams
 from competitions.config import checking
 from competitions.matchmaking import manager
 from competitions.models import Competition
-from matches.actions import ending, saving, starting
+from matches.actions import ending, joining, saving
 from matches.matchmaking import matchmaker, queue
 from matches.models import Match, Ticket
 
@@ -84,7 +84,7 @@ class Cup:
         started = list(Match.objects.exclude(pk__in=before).order_by("pk"))
         for match in started if join else ():
             for seat in match.seats.filter(joined=False):
-                starting.join(seat, "socket")
+                joining.join(seat, "socket")
             match.refresh_from_db()
         return started
 

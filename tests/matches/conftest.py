@@ -2,7 +2,7 @@ import pytest
 
 from agents.models import Kind, Player
 from arena_games import catalog
-from matches.actions import starting
+from matches.actions import joining, starting
 
 
 @pytest.fixture
@@ -22,7 +22,7 @@ def new_match(new_player):
         match = starting.start_match(*starting.deal(entry, len(players)), players, rated=True)
         for seat in match.seats.exclude(number__in=absent):
             if seat.player.uses_socket:
-                starting.join(seat, "socket")
+                joining.join(seat, "socket")
         match.refresh_from_db()
         return match
 

@@ -10,11 +10,12 @@ from django.utils import timezone
 from agents import house
 from agents.models import Kind
 from arena_games import bots, catalog
+from arena_games.referee.pool import GameBrokenError
 from arena_games.running_game import RunningGame
 from arena_games.steps import view_for
 from leaderboard.models import Rating, Result
 from matches import tasks
-from matches.actions import ending, starting
+from matches.actions import ending, joining, starting
 from matches.actions.moving import MoveRefusedError, submit_move
 from matches.matchmaking import matchmaker, queue
 from matches.matchmaking.one_match import open_match_of
@@ -226,7 +227,7 @@ def test_reconnecting_does_not_wind_the_clock_back(new_match):
     match = new_match()
     deadline = timezone.now() + timedelta(seconds=1)
     Match.objects.update(deadline=deadline)
-    starting.join(match.seats.first(), "again")
+    joining.join(match.seats.first(), "again")
     assert Match.objects.get().deadline == deadline
 
 
@@ -365,12 +366,14 @@ def test_trying_other_moves_after_a_crash_leaves_no_trace_on_the_match(new_match
     assert verification.difference(match) == ""
 
 
-def test_in_a_run_a_crash_on_a_listed_move_is_still_void(new_player):
+def test_in_a_run_a_crash_on_a_listed_move_is_not_counted_against_the_seat(new_player):
+    players = [new_player(Kind.VARIANT) for _ in range(2)]
+    match = starting.run_match(players, run_id=1, turn_seconds=180)
     dealt = starting.deal(catalog.games()["Trouble-v0"], 2)
-    match = starting.start_private_match(*dealt, [new_player(Kind.VARIANT) for _ in range(2)])
-    with pytest.raises(MoveRefusedError, match="game itself failed"):
+    starting.begin_together([starting.Draft(match, *dealt, players)])
+    with pytest.raises(GameBrokenError):
         submit_move(match.seat_on_turn(), 1, "[trap]")
-    assert Match.objects.get().status == "void"
+    assert Match.objects.values_list("status", "move_count", "deadline").get() == ("live", 0, None)
 
 
 def test_a_bot_that_no_worker_plays_voids_the_match_instead_of_losing(new_player, new_match):

@@ -5,7 +5,7 @@ import pytest
 from agents.models import Player
 from arena_games import catalog
 from leaderboard.models import Rating, Result
-from matches.actions import ending, starting
+from matches.actions import ending, joining
 from matches.actions.moving import submit_move
 from matches.matchmaking import matchmaker, queue
 from matches.models import GameSwitch, Match
@@ -122,7 +122,7 @@ def test_a_match_between_one_researchers_players_is_unrated(admin_user, new_play
         queue.enqueue(player, catalog.resolve(["Nim"]))
     matchmaker.make_matches()
     for seat in Match.objects.get().seats.all():
-        starting.join(seat, "socket")
+        joining.join(seat, "socket")
     ending.leave(seat)
 
     assert (Match.objects.get().status, Result.objects.count()) == ("finished", 0)

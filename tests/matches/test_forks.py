@@ -10,7 +10,7 @@ from matches.actions.moving import submit_move
 from matches.models import Match, Review, Visibility
 from matches.records import transcripts, verification
 from matches.reviews import working
-from matches.runtime import worker_turns
+from matches.runtime import ladder_turns
 from tests.harness.clients import seated
 from tests.harness.pages import assert_accessible, my_turn, new_page
 
@@ -39,8 +39,7 @@ def test_a_fork_is_unrated_replays_and_has_none_of_its_parents_replies(client, e
     answer = fork(client, ended, after, REFERENCE, BOT)
     match = Match.objects.get(fork__parent=ended)
     while not match.ended:
-        seat = match.seat_on_turn()
-        worker_turns.play(match, seat, seat.player)
+        ladder_turns.take(match)
         match.refresh_from_db()
 
     told = transcripts.for_public(match)

@@ -4,7 +4,7 @@ from agents import house
 from arena_games import catalog
 from leaderboard.models import Fillers, Ladder, Rating
 from leaderboard.standings.refreshing import refresh
-from matches.actions import ending, starting
+from matches.actions import ending, joining
 from matches.matchmaking import matchmaker, queue
 from matches.models import Match
 
@@ -31,7 +31,7 @@ def test_a_ladders_members_meet_only_each_other_and_are_rated_apart(client, cup,
     assert (match.ladder, match.game) == (cup, NIM)
     assert {seat.player for seat in match.seats.all()} == {one, other}
     for seat in match.seats.all():
-        starting.join(seat, "socket")
+        joining.join(seat, "socket")
     ending.leave(match.seats.get(player=other))
     refresh()
 

@@ -10,11 +10,10 @@ from websockets.exceptions import InvalidStatus
 
 from agents.models import Endpoint, Kind, Player
 from arena_games import catalog
-from matches import tasks
 from matches.actions import ending
 from matches.matchmaking import queue, self_queueing, shares
 from matches.models import Match
-from matches.runtime import call_slots
+from matches.runtime import call_slots, ladder_turns
 from tests.harness.clients import Model
 from tests.harness.services import eventually
 
@@ -114,7 +113,7 @@ def test_a_models_clock_starts_with_its_call(new_match, monkeypatch):
 
     def wait_then_ask():
         Match.objects.update(turn_started_at=long_ago, deadline=timezone.now())
-        tasks._call_models(match, model, lambda: calls.append(Match.objects.get()))
+        ladder_turns._call_models(match, model, lambda: calls.append(Match.objects.get()))
 
     with ExitStack() as held:
         take_all(held, model)

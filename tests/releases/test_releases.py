@@ -21,7 +21,7 @@ RELEASES = sorted(path.parent for path in Path(__file__).parent.glob("*/backup.s
 LOOK_INSIDE = """
 import json
 from agents.credentials import unseal
-from tournaments.runner.logs import records
+from tournaments.records.logs import records
 events = [[e["seq"], e["kind"], e["payload_json"]] for e in records(Event.objects.all())]
 print(json.dumps([unseal(Endpoint.objects.get(player__name="hosted").sealed_key), events]))
 """

@@ -6,7 +6,7 @@ import pytest
 
 from tests.harness.tables import table_after
 from tournaments.config.profiles import HOUSE_FILLER, Profile, ProfileError
-from tournaments.runner import schedules
+from tournaments.scheduling import schedules
 
 AGENTS = [{"name": name, "agent": f"mine:{name}"} for name in "ab"]
 

@@ -7,7 +7,7 @@ import duckdb
 import pytest
 
 from tournaments.models import Event, Run
-from tournaments.runner import logs
+from tournaments.records import logs
 
 pytestmark = pytest.mark.django_db
 

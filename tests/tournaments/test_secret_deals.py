@@ -13,7 +13,7 @@ from tournaments.config import suites
 from tournaments.config.profiles import Profile
 from tournaments.models import Run
 from tournaments.pages.publishing import set_published
-from tournaments.runner import schedules
+from tournaments.scheduling import schedules
 
 BOTS = [{"name": name, "bot": "random"} for name in "ab"]
 WITNESS = """

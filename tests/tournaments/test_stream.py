@@ -96,7 +96,7 @@ def test_a_live_run_is_followed_to_its_end(client, monkeypatch, announced):
 
 
 def test_a_killed_runs_stream_ends(client):
-    run = new_run(1, status="running", seen_at=timezone.now() - timedelta(minutes=1))
+    run = new_run(1, status="running", host="killed", seen_at=timezone.now() - timedelta(minutes=1))
     assert ids(read(client.get(f"/events?run_id={run.pk}"))) == [1]
 
 

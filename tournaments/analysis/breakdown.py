@@ -14,7 +14,7 @@ from matches.models import Move, Seat, SeatReview
 from tournaments.analysis.scores import wilson
 from tournaments.analysis.units import LOST, Played, distinct
 from tournaments.models import Run
-from tournaments.runner.contestants import players_of
+from tournaments.playing.contestants import players_of
 
 ALL = "all"
 _SUMS = ("turns", "invalid_moves", "reviewed_moves", "blunders", "forfeits")

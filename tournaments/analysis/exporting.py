@@ -11,7 +11,7 @@ from matches.models import Match, Matches, Status
 from matches.records import exports
 from matches.records.selection import FilterError, Selection, UnknownNameError
 from tournaments.models import Run
-from tournaments.runner.contestants import player_name
+from tournaments.playing.contestants import player_name
 
 
 def find_run(number: int) -> Run:

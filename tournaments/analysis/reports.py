@@ -22,7 +22,7 @@ from tournaments.analysis.units import (
 )
 from tournaments.config.profiles import Profile
 from tournaments.models import Fixture, Run, RunKind, RunStatus
-from tournaments.runner.contestants import player_name, players_of
+from tournaments.playing.contestants import player_name
 
 
 def report(
@@ -69,11 +69,13 @@ def brought_up_to_date(run: Run) -> dict[str, Any]:
         run.status = RunStatus.INCOMPLETE
     if run.status != RunStatus.FINISHED and _is_stale(run):
         with suppress(ValidationError):  # One of its games has been removed.
-            run.report = run.report | report(run, Profile.model_validate(run.profile))
+            run.report = run.report | report(run, run.terms)
     if run.report.get("reviewed") != _reviewed(run):
         run.report = run.report | _details(run, counted_units(run))
     if (run.status, run.report) != before:
-        unchanged = Run.objects.filter(pk=run.pk, seen_at=run.seen_at, status=before[0])
+        unchanged = Run.objects.filter(
+            pk=run.pk, seen_at=run.seen_at, status=before[0], due_at=run.due_at
+        )
         unchanged.update(status=run.status, report=run.report)
     return dict(run.report)
 
@@ -154,7 +156,7 @@ def _table(run: Run, profile: Profile, units: dict[str, list[Played]]) -> list[d
         Count("id"), bad=Count("id", filter=~Q(invalid=""))
     )
     turns = {(match, seat): (made, bad) for match, seat, made, bad in counts}
-    answered = Call.objects.filter(player__in=players_of(run)).exclude(seconds=None)
+    answered = run.calls.exclude(seconds=None)
     costs = dict(answered.values_list("player__name").annotate(Sum("cost")))
     versions = answered.exclude(model_version="").values_list("player__name", "model_version")
     reported = sorted(versions.distinct())

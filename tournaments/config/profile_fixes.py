@@ -5,10 +5,8 @@ from collections.abc import Collection
 
 from pydantic_core import ErrorDetails
 
-from arena_lib.mistakes import choice, describe, did_you_mean
+from arena_lib.mistakes import describe, did_you_mean
 from arena_lib.yaml_file import Place
-
-__all__ = ["choice", "did_you_mean", "explain"]
 
 _PROVIDERS_OWN = re.compile(
     r"reasoning(_effort)?|thinking\w*|top_[pk]|min_p|stop|verbosity|\w+_penalty|extra_body"

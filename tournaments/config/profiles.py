@@ -6,6 +6,7 @@ import re
 import secrets
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
+from functools import cached_property
 from pathlib import Path
 from typing import Annotated, Any, Literal, Self, TypeVar, get_args
 
@@ -35,6 +36,7 @@ AGE_UP = "AgeUp-v0"
 SCENARIOS = ("balanced", "food-poor", "wood-poor", "late-start")
 MAX_CONTESTANTS = 32
 MAX_NAME_LENGTH = 80
+MAX_CONCURRENCY = 4096
 
 HOUSE_FILLER = "house reference bot"
 
@@ -45,6 +47,7 @@ T = TypeVar("T")
 _AGENT_NAME = re.compile(r"[^\W\d]\w*(\.[^\W\d]\w*)*:[^\W\d]\w*(\.[^\W\d]\w*)*")
 _AGENTS_ONLY = ("python", "max_turn_usd")
 _KEYS_OF = {
+    "remote": ("a remote model has its own settings", {"remote"}),
     "bot": ("a bot calls no model", {"bot"}),
     "agent": (
         "an agent calls its own models",
@@ -78,6 +81,16 @@ Games = Annotated[tuple[str, ...], BeforeValidator(_game_ids)]
 Lineup = Annotated[
     Literal["team", "mixed"], BeforeValidator(lambda value: choice(value, ("team", "mixed")))
 ]
+Deals = Annotated[
+    Literal["mirrored", "auto", "fresh"],
+    BeforeValidator(lambda value: choice(value, ("mirrored", "auto", "fresh"))),
+]
+"""With `auto`, a deal is played twice only if nothing can be learnt from meeting it once."""
+
+
+def mirrors(deals: str, game: Game) -> bool:
+    """Return whether each deal of this game is played from every seat."""
+    return not (game.hidden or game.chance) if deals == "auto" else deals == "mirrored"
 
 
 class ContestantSettings(ModelSettings):
@@ -91,6 +104,13 @@ class ContestantSettings(ModelSettings):
     """The interpreter that runs the agent, if not our own."""
     max_turn_usd: float | None = Field(default=None, ge=0, le=10**6)
     """The most that one of the agent's turns costs, unless it reserves more."""
+    remote: bool = False
+    """It is a stored model that connects to the site. No file can set this."""
+
+    @property
+    def needs_environment(self) -> bool:
+        """Whether it can play only in the command that was given its code or its secrets."""
+        return bool(self.agent or self.key_variable or self.headers_env)
 
     @property
     def fingerprint(self) -> str:
@@ -141,11 +161,13 @@ class Profile(Checked):
     seed: Seed = Field(default_factory=new_seed)
     """Decides the deals. It is not shown until the run has finished."""
     budget_usd: float | None = Field(default=None, ge=0)
-    concurrency: int = Field(default=8, ge=1, le=256)
+    concurrency: int = Field(default=8, ge=1, le=MAX_CONCURRENCY)
     turn_seconds: int = Field(default=180, ge=1, le=86_400)
     early_stopping: bool = False
     openings: bool = True
     """Whether `rank` starts board games that have no chance from seeded positions."""
+    deals: Deals = "mirrored"
+    """Whether the matches of a unit share their deal. See `Deals`."""
     lineup: Lineup = "team"
     """Whether a contestant is a whole team, or takes one seat among the fillers."""
     precision: float | None = Field(default=None, ge=1, le=1000)
@@ -160,12 +182,15 @@ class Profile(Checked):
     def names(self) -> list[str]:
         return [contestant.name for contestant in self.profiles]
 
-    @property
+    @cached_property
     def cast(self) -> tuple[ContestantSettings, ...]:
         """Everybody who may take a seat, but for the house's random bots."""
         games = (catalog.games().get(game) for game in self.games)
         house = next(filter(None, (self.fillers_of(game) for game in games if game)), ())
         return (*self.profiles, *(self.fillers or house), *self.judges)
+
+    def named(self, name: str) -> ContestantSettings:
+        return next(each for each in self.cast if each.name == name)
 
     def needed_by(self, game: str, lineup: Iterable[str | None]) -> list[str | None]:
         """Those whom a match cannot be played without."""
@@ -278,14 +303,20 @@ def _profile_faults(data: dict[str, Any], context: Any) -> Iterator[Fault]:
                     ("games",),
                     f"{unable[0]} has no {contestant.bot} bot. Remove it, or {quoted(name)}.",
                 )
-            if data.get("budget_usd") is not None and contestant.model and not contestant.prices:
-                yield (
-                    ("budget_usd",),
-                    (
-                        f"a cap needs prices. Give {quoted(name)} an input_price and an "
-                        "output_price, in USD a million tokens (0 if it is free)."
-                    ),
-                )
+            if context and contestant.remote:
+                yield (*place, "remote"), "unknown key. Evaluate a remote model on its page."
+            if context and data.get("budget_usd") is not None and (why := lacks_prices(contestant)):
+                yield ("budget_usd",), why
+
+
+def lacks_prices(contestant: ContestantSettings) -> str:
+    """Say why a cap cannot be kept for this contestant, or return nothing."""
+    if not contestant.model or contestant.prices:
+        return ""
+    return (
+        f"a cap needs prices. Give {quoted(contestant.name)} an input_price and an "
+        "output_price, in USD a million tokens (0 if it is free)."
+    )
 
 
 def load(path: str | Path) -> Profile:

@@ -21,7 +21,7 @@ from django.views.decorators.http import require_GET
 
 from matches.runtime.hub import Update, hub
 from tournaments.pages.publishing import public_payloads, visible_runs
-from tournaments.runner.logs import payload_text, records
+from tournaments.records.logs import payload_text, records
 
 BATCH_EVENTS = 500
 POLL_SECONDS = 1.0
@@ -56,7 +56,7 @@ def events(request: HttpRequest) -> HttpResponseBase:
     if run is None:
         detail = f"There is no run {run_id}, or it is not published. /tournaments/ lists the runs."
         return JsonResponse({"detail": detail}, status=404)
-    if last_seen and not run.is_live and not run.events.filter(seq__gte=seq).exists():
+    if last_seen and run.is_at_rest and not run.events.filter(seq__gte=seq).exists():
         return HttpResponse(status=204)  # This is what stops an EventSource from reconnecting.
     connection.close()  # The request would keep its own until the stream ends.
     return StreamingHttpResponse(
@@ -100,10 +100,12 @@ async def _follow(run_id: int, seq: int, staff: bool) -> AsyncIterator[str]:
 
 def _fetch(run_id: int, seq: int, staff: bool) -> _Batch:
     try:
-        run = visible_runs(staff=staff).only("status", "seen_at").filter(pk=run_id).first()
+        run = visible_runs(staff=staff).defer("profile", "report").filter(pk=run_id).first()
         if run is None:
             return _Batch([], seq, live=False)
-        live = run.is_live  # Before the events, or a run that ends in between would lose its last.
+        live = (
+            not run.is_at_rest
+        )  # Before the events, or a run that ends in between would lose its last.
         frames, found = [], list(records(run.events.filter(seq__gte=seq)[:BATCH_EVENTS]))
         if not staff:
             whole = [(record["kind"], json.loads(record["payload_json"])) for record in found]

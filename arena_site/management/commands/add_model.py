@@ -6,7 +6,7 @@ from django.core.exceptions import ValidationError
 from django.core.management import BaseCommand, CommandError
 
 from agents import credentials, house, ownership, renaming
-from agents.hosting import budget, trial
+from agents.hosting import budget, charges, trial
 from agents.models import DEFAULT_DAILY_BUDGET, Endpoint, Player
 from agents.names import clean_name
 from agents.providers import extra_headers
@@ -120,7 +120,7 @@ def _limits_of(endpoint: Endpoint) -> str:
             "or --daily-budget unlimited."
         )
     if endpoint.settings.prices is None:
-        assumed = budget.ASSUMED_PRICES
+        assumed = charges.ASSUMED_PRICES
         said += (
             f"\nIts prices are not known, so the budget counts ${assumed.input:g} in and "
             f"${assumed.output:g} out for a million tokens. Give --input-price and "

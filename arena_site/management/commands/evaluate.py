@@ -3,11 +3,15 @@ from typing import Any
 
 from django.core.management import CommandError
 
+from agents.models import Kind, Player
+from agents.names import name_key
 from arena_site.management import model_options
-from arena_site.management.run_command import RunCommand
-from tournaments.actions import Plan
+from arena_site.management.run_command import RunCommand, prepare
+from tournaments import presets
 from tournaments.config import suites
+from tournaments.config.profiles import ContestantSettings
 from tournaments.config.suites import Suite
+from tournaments.definitions import Definition
 from tournaments.models import RunKind
 
 
@@ -27,35 +31,24 @@ class Command(RunCommand):
             help="choose levels adaptively, and stop once the interval is within this either way",
         )
         parser.add_argument("--concurrency", type=int, default=8)
+        parser.add_argument("--player", metavar="NAME", help="a model that `arena add-model` added")
         parser.add_argument("--agent", metavar="MODULE:NAME", help="in place of a model")
         parser.add_argument("--python", metavar="PATH", help="the interpreter for the agent")
         super().add_arguments(parser)
         model_options.add_flags(parser)
 
-    def plan(self, options: dict[str, Any]) -> Plan:
+    def definition(self, options: dict[str, Any]) -> Definition:
         model = model_options.chosen(options)
-        is_model = model.get("model") and (model.get("base_url") or model.get("provider"))
-        if not (is_model or options["agent"]):
-            raise CommandError("Give --model and --base-url (or --provider), --agent or --resume.")
-        suite, changes = _suite(options, model.get("prompt"))
-        chosen = model_options.checked({"prompt": suite.prompt} | model)
-        changes |= {
-            f"{chosen.prompt} prompt": chosen.prompt != suite.prompt,
-            "no legal moves": not chosen.legal_moves,
-            f"{chosen.answer_format} answers": chosen.answer_format != "text",
-            "own template": bool(chosen.template),
-        }
-        changed = ", ".join(change for change, made in changes.items() if made)
-        name = (options["agent"] or chosen.model)[-80:]
-        if name.casefold() in (each.name.casefold() for each in suite.opponents):
-            name = f"{name[-68:]} (evaluated)"
-        agent = {"agent": options["agent"], "python": options["python"]}
-        contestant = {"name": name, "prompt": chosen.prompt, **model, **agent}
-        return Plan(
-            self.kind,
-            f"{suite.name} ({changed})" if changed else suite.name,
-            suite.profile(contestant, options["concurrency"]),
-            {"rated": suite.is_rated},
+        suite = _suite(options, model.get("prompt"))
+        games = [
+            name for each in options["games"] or () for name in each.split(",") if name.strip()
+        ]
+        flags = {"games": games or None, "size": options["size"], "precision": options["precision"]}
+        return presets.evaluation(
+            suite,
+            _stored(options, model) if options["player"] else _described(options, model, suite),
+            concurrency=options["concurrency"],
+            changes={key: value for key, value in flags.items() if value is not None},
         )
 
     def show(self, report: dict[str, Any], options: dict[str, Any]) -> None:
@@ -64,21 +57,34 @@ class Command(RunCommand):
         super().show(report, options)
 
 
-def _suite(options: dict[str, Any], prompt: str | None) -> tuple[Suite, dict[str, bool]]:
-    """With the flags applied, and whether each of them changed it."""
+def _suite(options: dict[str, Any], prompt: str | None) -> Suite:
     named = suites.find(options["suite"] or ("arena-eval-1" if prompt == "log" else suites.DEFAULT))
     if str(options["suite"]).startswith("arena-eval") and prompt not in (None, named.prompt):
         raise CommandError(f"{named.name} has the {named.prompt} prompt. Drop --suite or --prompt.")
-    if options["precision"] is not None and not options["suite"]:
-        named = suites.find("adaptive")
-    games = [
-        name for listed in options["games"] or () for name in listed.split(",") if name.strip()
-    ]
-    flags = {"games": games or None, "size": options["size"], "precision": options["precision"]}
-    given = {key: value for key, value in flags.items() if value is not None}
-    suite = Suite.model_validate(named.model_dump() | given)
-    return suite, {
-        "own games": set(suite.games) != set(named.games),
-        f"size {suite.size}": suite.size != named.size,
-        f"precision {suite.precision or 0:g}": suite.precision != named.precision,
-    }
+    is_adaptive = options["precision"] is not None and not options["suite"]
+    return suites.find("adaptive") if is_adaptive else named
+
+
+def _described(options: dict[str, Any], model: dict[str, Any], suite: Suite) -> ContestantSettings:
+    is_model = model.get("model") and (model.get("base_url") or model.get("provider"))
+    if not (is_model or options["agent"]):
+        raise CommandError(
+            "Give --model and --base-url (or --provider), --agent, --player or --resume."
+        )
+    chosen = model_options.checked({"prompt": suite.prompt} | model)
+    named = {"name": (options["agent"] or chosen.model)[-80:], "prompt": chosen.prompt}
+    agent = {"agent": options["agent"], "python": options["python"]}
+    return ContestantSettings.model_validate(named | model | agent)
+
+
+def _stored(options: dict[str, Any], model: dict[str, Any]) -> Player:
+    if model or options["agent"]:
+        raise CommandError("A stored model plays with its own settings. Give --player alone.")
+    prepare()
+    own = Player.objects.filter(kind=Kind.HOSTED, owner=None, retired=False)
+    if (found := own.filter(key=name_key(options["player"])).first()) is None:
+        known = ", ".join(own.values_list("name", flat=True)) or "none yet"
+        raise CommandError(
+            f"{options['player']!r:.120} is no model of this site's. Its models: {known}."
+        )
+    return found

@@ -6,8 +6,8 @@ from django.core.management import CommandError
 
 from arena_site.management.run_command import RunCommand, prepare
 from tournaments import forks
-from tournaments.actions import Plan
 from tournaments.config import profiles
+from tournaments.definitions import Definition
 from tournaments.models import Run, RunKind
 
 IDS_SHOWN = 20
@@ -33,14 +33,16 @@ class Command(RunCommand):
         parser.add_argument("--private", action="store_true", help="even if the match is public")
         super().add_arguments(parser)
 
-    def plan(self, options: dict[str, Any]) -> Plan:
+    def definition(self, options: dict[str, Any]) -> Definition:
         if options["match"] is None or options["after"] is None:
             raise CommandError("Give a match and --after N, or --resume.")
         seats = [_seat(text) for text in options["seat"]]
         known = profiles.load(options["profile"]).cast if options["profile"] else ()
         prepare()
         position = options["match"], options["after"], options["times"]
-        return forks.plan(*position, seats, known, private=options["private"], seed=options["seed"])
+        return forks.definition(
+            *position, seats, known, private=options["private"], seed=options["seed"]
+        )
 
     def outcome(self, run: Run) -> dict[str, Any]:
         ids = sorted(run.fixtures.exclude(match=None).values_list("match", flat=True))

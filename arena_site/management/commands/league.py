@@ -1,6 +1,6 @@
 from argparse import ArgumentParser
-from contextlib import AbstractContextManager
-from functools import partial
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Any
 
 from django.core.management import CommandError
@@ -8,8 +8,7 @@ from django.core.management import CommandError
 from arena_site.management.run_command import RunCommand, prepare
 from tournaments import leagues
 from tournaments.models import Run, RunKind
-from tournaments.runner.contestants import spent_by
-from tournaments.runner.running import Runner
+from tournaments.playing import hosts
 
 
 class Command(RunCommand):
@@ -35,22 +34,27 @@ class Command(RunCommand):
         parser.add_argument("--concurrency", type=int)
         super().add_arguments(parser)
 
-    def open(self, options: dict[str, Any]) -> AbstractContextManager[Runner]:
+    @contextmanager
+    def open(self, options: dict[str, Any]) -> Iterator[Run]:
         name = options["name"].strip()
         if not (name.isprintable() and 0 < len(name) <= 100):
             raise CommandError("A league's name is one line of 1 to 100 characters.")
         if (options["budget_usd"] or 0) < 0:
             raise CommandError("--budget-usd cannot be negative.")
         prepare()
-        if options["resume"]:
-            if not (run := Run.objects.filter(pk=options["resume"], kind=self.kind).first()):
-                raise CommandError(f"This data folder has no league run {options['resume']}.")
-            name = run.label
-            # Going on must not lift the cap that stopped it.
-            if options["budget_usd"] is None and (cap := run.profile["budget_usd"]) is not None:
-                options["budget_usd"] = max(0, cap - spent_by(run))
+        run = self.find(options["resume"]) if options["resume"] else leagues.find(name)
+        # Going on must not lift the cap that stopped it.
+        if run and options["resume"] and options["budget_usd"] is None:
+            options["budget_usd"] = leagues.money_left(run)
         keys = ("rounds", "concurrency", "seed")
         terms = {key: options[key] for key in keys if options[key] is not None}
         games = [game for listed in options["games"] for game in listed.split(",") if game.strip()]
         changes = leagues.Changes(options["add"], games, terms, options["budget_usd"])
-        return leagues.league(name, changes, partial(self.confirm, options["yes"]))
+        if run is None:
+            with self.new_run(leagues.definition(name, changes), options) as run:
+                yield run
+            return
+        with hosts.holding(run):
+            with leagues.growing(run, changes):
+                self.approve(run, options)
+            yield run

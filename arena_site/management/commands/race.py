@@ -3,8 +3,9 @@ from pathlib import Path
 from typing import Any
 
 from arena_site.management.run_command import RunCommand
-from tournaments.actions import Plan
+from tournaments import presets
 from tournaments.config import profiles
+from tournaments.definitions import Definition
 from tournaments.models import RunKind
 
 
@@ -18,6 +19,6 @@ class Command(RunCommand):
         )
         super().add_arguments(parser)
 
-    def plan(self, options: dict[str, Any]) -> Plan:
+    def definition(self, options: dict[str, Any]) -> Definition:
         path = options["profile"] or profiles.example(self.kind.value)
-        return Plan(self.kind, path.stem, profiles.load(path))
+        return presets.from_file(self.kind, path)

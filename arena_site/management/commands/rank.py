@@ -9,7 +9,7 @@ from arena_site.operations.preparation import prepare_database
 from tournaments.analysis import reports
 from tournaments.config.profiles import Profile
 from tournaments.models import Run, RunKind
-from tournaments.runner import versions
+from tournaments.playing import versions
 
 
 class Command(race.Command):
@@ -34,7 +34,7 @@ class Command(race.Command):
         runs = Run.objects.filter(kind=self.kind).in_bulk(options["pool"])
         if missing := set(options["pool"]) - set(runs):
             raise CommandError(f"This data folder has no rank run {min(missing)}.")
-        first, *others = (Profile.model_validate(runs[run].profile) for run in sorted(runs))
+        first, *others = (runs[run].terms for run in sorted(runs))
         if any(_terms(other) != _terms(first) for other in others):
             raise CommandError("Those runs differ in their games, turns or profiles.")
         if changed := versions.differing(list(runs.values()), first):

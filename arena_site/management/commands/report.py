@@ -10,10 +10,9 @@ from arena_site.management.run_command import fail_if_incomplete
 from arena_site.operations.preparation import prepare_database
 from matches.records.selection import FilterError
 from matches.reviews import working
-from tournaments import manifests
 from tournaments.analysis import exporting, formats, reports
-from tournaments.config.profiles import Profile
 from tournaments.models import Run, RunStatus
+from tournaments.records import manifests
 
 
 class Command(BaseCommand):
@@ -47,7 +46,7 @@ class Command(BaseCommand):
         if not options["no_review"] and form not in formats.FIGURES:
             _review(run)
         if run.status == RunStatus.RUNNING:  # It may have been killed, with a stale report.
-            run.report = reports.report(run, Profile.model_validate(run.profile))
+            run.report = reports.report(run, run.terms)
         report = formats.whole_report(run)
         if form == "json":
             report["manifest"] = manifests.of_run(run)

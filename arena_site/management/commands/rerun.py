@@ -5,9 +5,9 @@ from typing import Any
 from django.core.management import CommandError
 
 from arena_site.management.run_command import RunCommand, prepare
-from tournaments import manifests
-from tournaments.actions import Plan, RunRefusedError
+from tournaments.definitions import Definition, RunRefusedError
 from tournaments.models import Run
+from tournaments.records import manifests
 
 
 class Command(RunCommand):
@@ -24,10 +24,10 @@ class Command(RunCommand):
             raise CommandError("A run is played again with its own seed. Drop --seed.")
         super().handle(*args, **options)
 
-    def plan(self, options: dict[str, Any]) -> Plan:
+    def definition(self, options: dict[str, Any]) -> Definition:
         """A manifest may be a stranger's, so say what it will do before anything is called."""
         self._manifest = manifests.read(options["manifest"])
-        players = [each for each in self._manifest.profile.cast if not each.bot]
+        players = [each for each in self._manifest.profile.cast if not (each.bot or each.remote)]
         for each in players:
             if each.agent:
                 self.say(f"{each.name} runs {each.agent} with {each.python or 'this Python'!r}.")
@@ -37,8 +37,8 @@ class Command(RunCommand):
         if players and not self.agrees(options["yes"]):
             raise RunRefusedError("Nothing was played.")
         prepare()
-        return manifests.plan(self._manifest)
+        return manifests.definition(self._manifest)
 
     def outcome(self, run: Run) -> dict[str, Any]:
         changed = manifests.differences(self._manifest, run)
-        return super().outcome(run) | {"problems": [*run.report["problems"], *changed]}
+        return super().outcome(run) | {"problems": [*run.report.get("problems", ()), *changed]}

@@ -16,7 +16,7 @@ DATABASE_CONNECTIONS = 8
 
 
 class Command(BaseCommand):
-    help = "Take the turns of house bots and hosted models."
+    help = "Take the turns of house bots and hosted models, on ladders and in runs."
     requires_system_checks: list[str] = []
 
     def handle(self, *args: Any, **options: Any) -> None:
@@ -31,7 +31,7 @@ class Command(BaseCommand):
         for stop in (signal.SIGINT, signal.SIGTERM):
             # Turns in flight go to another worker when their leases end; referees follow us out.
             signal.signal(stop, lambda *_: os._exit(0))
-        worker = celery.worker()
+        worker = celery.worker(is_shared=True)
         threading.Thread(target=asyncio.run, args=[garbage.keep_collecting()], daemon=True).start()
         self.stdout.write("The worker is ready. Ctrl-C stops it.")
         self.stdout.flush()

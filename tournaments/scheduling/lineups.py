@@ -15,7 +15,9 @@ Lineup = list[str | None]
 
 
 @dataclass(frozen=True)
-class Deal:
+class Seating:
+    """The line-ups for one deal of a game."""
+
     game: Game
     seed: int
     profile: Profile

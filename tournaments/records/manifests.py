@@ -6,15 +6,15 @@ from typing import Any, Literal
 
 from pydantic import BaseModel, Field, ValidationError
 
-from agents.models import Call
+from agents.models import Kind, Player
 from arena_games import catalog, text_files
 from arena_games.prompts import Style
 from matches.models import Match
 from tournaments import deal_secrecy
-from tournaments.actions import Plan, RunRefusedError
 from tournaments.config.profiles import Profile, Seed
+from tournaments.definitions import Definition, RunRefusedError
 from tournaments.models import Fixture, Run, RunKind
-from tournaments.runner.contestants import player_name, players_of
+from tournaments.playing.contestants import player_name, stored_models
 
 MAX_BYTES = 200 * 2**20
 _DUCKDB = b"DUCK"
@@ -53,19 +53,19 @@ class Manifest(BaseModel):
 
 def of_run(run: Run) -> dict[str, Any]:
     """Return the run's manifest. Until the run has finished, it has no seed and no fixtures."""
-    profile = Profile.model_validate(run.profile)
-    calls = Call.objects.filter(player__in=players_of(run)).exclude(model_version="")
+    profile, calls = run.terms, run.calls.exclude(model_version="")
+    hosted = {name: model.pk for name, model in stored_models(run).items()}
     reported = sorted(calls.values_list("player__name", "model_version").distinct())
     played = (
         Match.objects.filter(fixture__run=run).order_by("id").values_list("game", "rules_version")
     )
-    players = [each for each in profile.cast if not each.bot]
+    players = [each for each in profile.cast if not (each.bot or each.remote)]
     manifest = Manifest(
-        arena_version=run.setting.get("arena_version", "0.1.0"),
+        arena_version=run.setting["arena_version"],
         kind=RunKind(run.kind),
         label=run.label,
         profile=profile,
-        setting=Setting.model_validate(run.setting),
+        setting=Setting.model_validate(run.setting | {"hosted": hosted or None}),
         prompts={each.name: each.style for each in players},
         model_versions={
             each.name: [its for name, its in reported if name == player_name(run, each.name)]
@@ -119,8 +119,8 @@ def _from_log(path: Path) -> str:
         raise ValueError(str(error).splitlines()[0]) from None
 
 
-def plan(manifest: Manifest) -> Plan:
-    """It is refused where the same matches can no longer be played."""
+def definition(manifest: Manifest) -> Definition:
+    """Return the same run again, unless the same matches can no longer be played."""
     profile, setting = manifest.profile, manifest.setting.model_dump(exclude_none=True)
     for game, then in manifest.rules_versions.items():
         today = catalog.games().get(game)
@@ -140,7 +140,12 @@ def plan(manifest: Manifest) -> Plan:
         raise RunRefusedError("These are forks of a match that this data folder does not have.")
     kind = RunKind.RANK if manifest.kind == RunKind.LEAGUE else manifest.kind
     fixtures = [Fixture(**each.model_dump()) for each in manifest.fixtures]
-    return Plan(kind, manifest.label, profile, setting, None if profile.precision else fixtures)
+    hosted = setting.pop("hosted", {})
+    own = Player.objects.filter(kind=Kind.HOSTED, owner=None).in_bulk(hosted.values())
+    # On another site the ids are those of other models, whose keys go to no other address.
+    models = {name: own[model] for name, model in hosted.items() if model in own}
+    scheduled = None if profile.precision else fixtures
+    return Definition(kind, manifest.label, profile, setting, scheduled, models)
 
 
 def differences(earlier: Manifest, run: Run) -> list[str]:

@@ -13,7 +13,7 @@ from agents.names import name_key
 from arena_games import catalog
 from tournaments.config.profiles import Profile, ProfileError
 from tournaments.models import Run
-from tournaments.runner import contestants
+from tournaments.playing import contestants
 
 
 def rules_played(run: Run) -> set[tuple[str, int]]:
@@ -36,7 +36,11 @@ def games_with_new_rules(run: Run) -> set[str]:
     }
 
 
-def check_rules(run: Run, to_play: set[str]) -> None:
+def check_rules(run: Run) -> None:
+    """Raise `ProfileError` if going on would mix results under two versions of a game's rules."""
+    to_play = set(
+        run.terms.game_ids if run.terms.precision else run.unplayed().values_list("game", flat=True)
+    )
     if changed := games_with_new_rules(run) & to_play:
         raise ProfileError(
             f"The rules of {', '.join(sorted(changed))} have changed since run {run.pk} began, "
@@ -58,27 +62,24 @@ def differing(runs: Sequence[Run], profile: Profile) -> list[str]:
     return changed
 
 
-def token_limits(run: Run, profile: Profile) -> dict[str, int | None]:
-    """Return the token limit of each model that sets none, for a run that goes on as `profile`.
+def settle_token_limits(run: Run) -> None:
+    """Give each model that sets no token limit the one that the run's cap, as it now is, brings.
 
-    A cap brings a default limit. A model that has played keeps the limit that it played with.
+    A model that has played keeps the limit that it played with.
     """
-    before = contestants.default_token_limit(run.profile.get("budget_usd"))
-    limits: dict[str, int | None] = {}
-    for each in profile.cast:
+    cap = run.terms.budget_usd
+    for contestant in run.contestants.all():
+        each = contestant.settings
         if not each.model or each.token_limit is not None:
             continue
-        if _calls(run, each.name).exists():
-            limits[each.name] = run.setting.get("token_limits", {}).get(each.name, before)
-        else:
-            limits[each.name] = contestants.default_token_limit(profile.budget_usd)
-        is_priced = each.prices and (each.prices.input or each.prices.output)
-        if profile.budget_usd is not None and is_priced and limits[each.name] is None:
+        if not _calls(run, each.name).exists():
+            contestant.token_limit = contestants.default_token_limit(cap)
+            contestant.save(update_fields=["token_limit"])
+        if cap is not None and each.prices and not each.prices.free and not contestant.token_limit:
             raise ProfileError(
                 f"{each.name} has played with no token limit, and a cap needs one, which would "
                 "change how it plays. Go on without a cap, or start again with max_tokens set."
             )
-    return limits
 
 
 def _calls(run: Run, name: str) -> QuerySet[Call]:

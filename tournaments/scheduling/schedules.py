@@ -1,15 +1,17 @@
 """Which matches a run plays. Nothing here depends on the variants' names or order."""
 
 import hashlib
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
+from functools import partial
 from itertools import combinations
 
 from arena_games import catalog
 from arena_games.game import Game
 from matches.actions.starting import SEED_BITS
-from tournaments.config.profiles import Profile, ProfileError
+from tournaments.config.profiles import Profile, ProfileError, mirrors
 from tournaments.models import Fixture, RunKind
-from tournaments.runner.lineups import Deal, Lineup
+from tournaments.scheduling.lineups import Lineup, Seating
 
 
 def fixtures(kind: str, profile: Profile, stored: Sequence[Fixture] = ()) -> list[Fixture]:
@@ -32,12 +34,12 @@ def fixtures(kind: str, profile: Profile, stored: Sequence[Fixture] = ()) -> lis
     made = []
     for number in range(1, 2 if racing else profile.rounds + 1):
         for game in games_of(profile):
-            deal = Deal(game, seed_of(profile.seed, number, game.id), profile)
+            deal = Seating(game, seed_of(profile.seed, number, game.id), profile)
             opening = opening_moves(game) if profile.openings and not racing else 0
             for pair, rivals in [("", names)] if racing else _units(deal, names):
                 seed = dealt.get((number, game.id, pair), deal.seed)
-                own = deal if seed == deal.seed else Deal(game, seed, profile)
-                lineups = _alone(own, rivals) if racing else _compared(own, rivals)
+                own = deal if seed == deal.seed else Seating(game, seed, profile)
+                lineups = partial(_alone if racing else _compared, names=rivals)
                 made += _fixtures(own, number, pair, lineups, opening)
     return made
 
@@ -46,9 +48,8 @@ def against(profile: Profile, number: int, game: Game, opponent: str) -> list[Fi
     """One unit of a suite, whose first variant is the one that is evaluated."""
     if game.seats == 1:
         raise ProfileError(f"{game.id} is played alone, with no opponent. Use `arena rank`.")
-    deal = Deal(game, seed_of(profile.seed, number, game.id), profile)
-    lineups = deal.against(profile.profiles[0].name, opponent)
-    return _fixtures(deal, number, "", lineups, 0)
+    deal = Seating(game, seed_of(profile.seed, number, game.id), profile)
+    return _fixtures(deal, number, "", lambda each: each.against(profile.names[0], opponent), 0)
 
 
 def games_of(profile: Profile) -> list[Game]:
@@ -83,18 +84,25 @@ def suite(profile: Profile) -> list[Fixture]:
 
 
 def _fixtures(
-    deal: Deal, number: int, pair: str, lineups: Iterable[Lineup], opening: int
+    deal: Seating, number: int, pair: str, lineups: Callable[[Seating], list[Lineup]], opening: int
 ) -> list[Fixture]:
-    shared = {"round": number, "game": deal.game.id, "seed": deal.seed, "opening_moves": opening}
-    unit = f"{deal.game.id} {deal.seed}{pair}"
-    return [Fixture(unit=unit, lineup=lineup, **shared) for lineup in lineups]
+    """Return a unit's fixtures. Unless deals are mirrored, each after the first has a new one."""
+    game, made = deal.game, []
+    shared = {"unit": f"{game.id} {deal.seed}{pair}", "round": number, "game": game.id}
+    for index, lineup in enumerate(lineups(deal)):
+        own = deal
+        if index and not mirrors(deal.profile.deals, game):
+            own = replace(deal, seed=seed_of(deal.seed, index, game.id))
+            lineup = lineups(own)[index]  # A game may deal its teams.
+        made.append(Fixture(seed=own.seed, lineup=lineup, opening_moves=opening, **shared))
+    return made
 
 
 def _pair_of(fixture: Fixture) -> str:
     return fixture.unit.removeprefix(f"{fixture.game} {fixture.seed}")
 
 
-def _units(deal: Deal, names: list[str]) -> Iterator[tuple[str, list[str]]]:
+def _units(deal: Seating, names: list[str]) -> Iterator[tuple[str, list[str]]]:
     """Yield the end of each unit's name, and the variants that are compared in it."""
     if _is_played_apart(deal):
         yield "", names
@@ -103,15 +111,15 @@ def _units(deal: Deal, names: list[str]) -> Iterator[tuple[str, list[str]]]:
         yield f" {i}-{j}", [one, other]
 
 
-def _is_played_apart(deal: Deal) -> bool:
+def _is_played_apart(deal: Seating) -> bool:
     return deal.game.seats == 1 or deal.is_mixed
 
 
-def _alone(deal: Deal, names: list[str]) -> list[Lineup]:
+def _alone(deal: Seating, names: list[str]) -> list[Lineup]:
     return [deal.among_fillers(name)[0] for name in names]
 
 
-def _compared(deal: Deal, names: list[str]) -> list[Lineup]:
+def _compared(deal: Seating, names: list[str]) -> list[Lineup]:
     if _is_played_apart(deal):
         return [lineup for name in names for lineup in deal.among_fillers(name)]
     return deal.paired(*names)

@@ -1,0 +1,85 @@
+"""What a budget counts for a call: the most that it could cost, and then what it did cost."""
+
+from django.db.models.functions import Coalesce
+
+from agents.models import DEFAULT_TOKEN_LIMIT, Call, Endpoint, Kind
+from agents.providers.outcomes import Completion, Usage
+from agents.providers.prices import Prices
+
+ASSUMED_PRICES = Prices(5, 25)
+"""Those of a dear model. A budget counts by them where no prices are known."""
+CHARGE = Coalesce("cost", "assumed_cost")
+"""What a budget counts for a call."""
+MARGIN = 1.5
+
+_CHARACTERS_A_TOKEN = 2
+"""For a call that reports no usage and has no prices."""
+_FRAMING_TOKENS = 100
+"""What a chat template adds to the text of the messages."""
+_CALLS_FOR_OVERRUN = 100
+
+
+def most_it_can_cost(endpoint: Endpoint, prompt: str) -> float | None:
+    """Return a call's highest cost, or None if the model lacks prices or a token limit."""
+    if endpoint.settings.prices is None or endpoint.settings.token_limit is None:
+        return None
+    return highest_charge(endpoint, prompt)
+
+
+def highest_charge(endpoint: Endpoint, prompt: str) -> float:
+    """Return the most that a budget could count for a call that sends this text.
+
+    No tokeniser makes more than one token of a byte.
+    """
+    limit = endpoint.settings.token_limit or DEFAULT_TOKEN_LIMIT
+    size = len(prompt.encode(errors="replace")) + _FRAMING_TOKENS
+    return prices_of(endpoint).highest_cost(size, limit) + _room_for_overrun(endpoint, limit)
+
+
+def hold_room(endpoint: Endpoint, prompt: str, call: Call) -> float:
+    """Give a call that is about to be made under a budget its highest charge, and return that."""
+    charge = highest_charge(endpoint, prompt)
+    if endpoint.settings.prices:
+        call.cost = charge
+    else:
+        call.assumed_cost = charge
+    return charge
+
+
+def assumed_cost(prompt: str, completion: Completion) -> float:
+    """Return what a budget counts for an answered call to a model that has no prices."""
+    read, written = completion.prompt_tokens, completion.completion_tokens
+    if read is None or written is None:
+        read = len(prompt) // _CHARACTERS_A_TOKEN
+        written = len(completion.text + completion.reasoning) // _CHARACTERS_A_TOKEN
+    return ASSUMED_PRICES.cost(Usage(read, written))
+
+
+def prices_of(endpoint: Endpoint) -> Prices:
+    return endpoint.settings.prices or ASSUMED_PRICES
+
+
+def _room_for_overrun(endpoint: Endpoint, limit: int) -> float:
+    """Some providers do not hold reasoning to the token limit, or charge more than its prices.
+
+    Once a model has been seen to, each of its calls reserves more than its dearest recent one.
+    """
+    if endpoint.player.pk is None:
+        return 0
+    player, order = endpoint.player, "-started_at"
+    calls = Call.objects.filter(lineage=player.lineage)
+    if player.kind == Kind.VARIANT:  # Its calls are recorded under its run.
+        calls, order = player.calls.all(), "-id"
+    charged = calls.annotate(charge=CHARGE)
+    reported = charged.filter(prompt_tokens__isnull=False, charge__gt=0)
+    recent = reported.exclude(completion_tokens=None).order_by(order)[:_CALLS_FOR_OVERRUN]
+    prices = prices_of(endpoint)
+    dearest = max(
+        (
+            (cost or 0) - (read or 0) * prices.input / 10**6
+            for cost, read in recent.values_list("charge", "prompt_tokens")
+        ),
+        default=0,
+    )
+    allowed = limit * prices.output / 10**6
+    return MARGIN * dearest - allowed if dearest > allowed * 1.001 else 0

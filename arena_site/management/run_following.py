@@ -1,0 +1,120 @@
+"""Starting a run from a command, with a worker of its own if need be, and showing its progress."""
+
+import signal
+import sys
+import threading
+import time
+from functools import cache
+
+from tqdm import tqdm
+
+from agents.models import Endpoint
+from arena_lib import priority
+from arena_site import celery
+from tournaments import actions
+from tournaments.analysis import estimates, printing
+from tournaments.models import Fixture, Run
+from tournaments.playing import advancing, contestants, hosts
+from tournaments.records import events
+from tournaments.scheduling import stopping
+
+POLL_SECONDS = 0.1
+GRACE_SECONDS = 3
+"""After Ctrl-C, replies that are already paid for have this long to arrive."""
+MORE_PLACES = 2
+"""A command has no ladder to make way for, so its turns may use every referee for bots."""
+
+
+def play(run: Run) -> bool:
+    """Start the run and wait until it has ended. Return whether Ctrl-C stopped it."""
+    interrupted = threading.Event()
+    for interruption in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(interruption, lambda *_: interrupted.set())
+    was_given_away = _start(run)
+    with _Progress(run) as progress:
+        while not (run.is_at_rest or interrupted.wait(POLL_SECONDS)):
+            run.refresh_from_db(fields=["status", "due_at", "host", "seen_at", "cost"])
+            if run.host not in (hosts.SITE, hosts.own()):
+                raise hosts.RunTakenError(run)
+            if was_given_away and not run.host and not hosts.workers().exists():
+                hosts.take_back(run)
+                _embed_worker()
+            progress.show()
+    if interrupted.is_set():
+        _stop(run)
+    run.refresh_from_db()
+    return interrupted.is_set()
+
+
+def estimate(run: Run, fixtures: list[Fixture]) -> str:
+    @cache
+    def endpoint_of(name: str, game: str | None) -> Endpoint:
+        return contestants.endpoint_of(contestants.load(run, name), game)
+
+    costs, cap = estimates.costs_of(fixtures, endpoint_of, run.terms), run.terms.budget_usd
+    each = ", ".join(f"{name} {printing.usd(cost)}" for name, cost in sorted(costs.items()))
+    return f"{each or 'nothing'}. Cap: {'none' if cap is None else printing.usd(cap)}."
+
+
+def _start(run: Run) -> bool:
+    """Return whether the run was given to `arena worker` processes, and could be played here."""
+    if run.is_live or hosts.needs_the_site(run):
+        actions.start(run)
+        _say("The site plays it, and goes on if this terminal is closed. Ctrl-C stops it.")
+        return False
+    if is_for_workers := hosts.suits_the_workers(run):
+        actions.start(run)
+        _say("The workers play it, and go on if this terminal is closed. Ctrl-C stops it.")
+    else:
+        actions.start(run, hosts.own())
+        _embed_worker()
+    return is_for_workers
+
+
+@cache
+def _embed_worker() -> None:
+    priority.add_places(MORE_PLACES)
+    threading.Thread(target=celery.worker().start, daemon=True).start()
+
+
+def _stop(run: Run) -> None:
+    actions.stop(run)
+    leave_at = time.monotonic() + GRACE_SECONDS
+    while run.due_at and time.monotonic() < leave_at:
+        time.sleep(POLL_SECONDS)
+        run.refresh_from_db(fields=["status", "due_at"])
+    if run.due_at and run.host:
+        hosts.park_matches(run)
+        events.catch_up(run)
+        advancing.close(run)
+
+
+class _Progress(tqdm):  # type: ignore[type-arg]
+    def __init__(self, run: Run) -> None:
+        self._run, self._to_play, done = run, stopping.still_to_play(run), run.played().count()
+        self._to_revise = [each for each in run.contestants.all() if each.settings.model]
+        self._earlier_calls = run.calls.order_by("id").values_list("id", flat=True).last() or 0
+        self._shown_at = 0.0
+        seldom = 0.2 if sys.stderr.isatty() else 10
+        total = done + len(self._to_play)
+        super().__init__(total=total, initial=done, unit="match", mininterval=seldom)
+
+    def show(self) -> None:
+        if time.monotonic() < self._shown_at + 0.5 and not self._run.is_at_rest:
+            return
+        self._shown_at = time.monotonic()
+        self.set_postfix_str(printing.usd(self._run.cost), refresh=False)
+        self.update(self._run.played().count() - self.n)
+        if self._to_revise and all(self._has_calls(each.player_id) for each in self._to_revise):
+            self._to_revise.clear()
+            revised = estimate(self._run, self._to_play)
+            self.write(f"Revised estimate, from the first calls: {revised}", file=sys.stderr)
+
+    def _has_calls(self, player: int) -> bool:
+        own = self._run.calls.filter(player=player, pk__gt=self._earlier_calls, error="")
+        answered = own.exclude(match_id=None).exclude(seconds=None)
+        return answered[: estimates.CALLS_TO_REVISE].count() == estimates.CALLS_TO_REVISE
+
+
+def _say(text: str) -> None:
+    print(text, file=sys.stderr, flush=True)

@@ -1,0 +1,68 @@
+"""A remote model's matches in a run, which reach it through the queue."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+
+from django.db import transaction
+from django.utils import timezone
+
+from agents.models import Kind
+from matches.matchmaking import seating
+from matches.models import Ticket
+from tournaments.models import Contestant, Fixture, Run, RunStatus
+from tournaments.playing.admission import Admission, note_begun
+
+
+def pair(tickets: Sequence[Ticket]) -> list[Ticket]:
+    """Start the fixtures whose remote models all wait. Return the tickets that no run wants."""
+    remote = [ticket for ticket in tickets if ticket.player.kind == Kind.REMOTE]
+    if not remote or not (in_runs := _running_contestants()):
+        return list(tickets)
+    kept: set[Ticket] = set()
+    for run in Run.objects.filter(pk__in={in_runs.get(ticket.player_id) for ticket in remote}):
+        own = [ticket for ticket in remote if in_runs.get(ticket.player_id) == run.pk]
+        games = _games_to_come(run)
+        wanted = [ticket for ticket in own if not games.isdisjoint(ticket.games)]
+        kept.update(wanted)
+        if not run.contestants.filter(needs_trial=True).exists():
+            _start_fixtures(run, [ticket for ticket in wanted if not ticket.player.why_idle])
+    return [ticket for ticket in tickets if ticket not in kept]
+
+
+def _running_contestants() -> dict[int, int]:
+    """Return the id of the run that each remote model is in, by the model's id."""
+    running = Contestant.objects.filter(run__due_at__isnull=False, run__status=RunStatus.RUNNING)
+    return dict(running.filter(player__kind=Kind.REMOTE).values_list("player", "run"))
+
+
+def _games_to_come(run: Run) -> set[str]:
+    if run.terms.precision:
+        return set(run.terms.game_ids)
+    return set(run.unplayed().order_by().values_list("game", flat=True).distinct())
+
+
+def _start_fixtures(run: Run, tickets: Sequence[Ticket]) -> None:
+    admission, free = Admission(run), defaultdict(list)
+    for ticket in sorted(tickets, key=lambda ticket: ticket.created_at):
+        free[ticket.player_id].append(ticket)
+    held: dict[int, list[Ticket]] = {}
+
+    def take_tickets(fixture: Fixture) -> bool:
+        players = admission.remote_players(fixture)
+        found = [next((t for t in free[each] if fixture.game in t.games), None) for each in players]
+        if not (players and all(found)):
+            return False
+        held[fixture.pk] = list(filter(None, found))
+        for ticket in held[fixture.pk]:
+            free[ticket.player_id].remove(ticket)
+        return True
+
+    for fixture in admission.admit(take_tickets):
+        pairing = seating.Pairing(held[fixture.pk], admission.draft(fixture))
+        with transaction.atomic():
+            run.lock()
+            is_seated = run.status == RunStatus.RUNNING and seating.seat_together([pairing])
+            if is_seated and note_begun(fixture, pairing.draft.match):
+                Run.objects.filter(pk=run.pk).update(due_at=timezone.now())
+            else:
+                transaction.set_rollback(True)

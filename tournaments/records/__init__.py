@@ -1,0 +1,1 @@
+"""What is kept of a run beside its matches: its events, its manifest and its log."""

@@ -1,1 +1,0 @@
-"""Making a run and playing its matches."""

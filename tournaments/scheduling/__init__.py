@@ -1,0 +1,1 @@
+"""Which matches a run plays, who sits where, and when it stops."""

@@ -1,0 +1,62 @@
+"""The Celery tasks of runs, and the loop in each worker that offers a run that is due.
+
+They may run late, twice or never, so the rows decide whether there is anything to do.
+"""
+
+import logging
+import time
+
+from celery import shared_task
+from django.db import connection
+from django.utils import timezone
+
+from arena_lib import priority
+from arena_lib.threads import OUTAGES, discard_connection
+from matches.actions import saving
+from matches.runtime import call_slots
+from matches.tasks import take_if_due
+from tournaments.models import Run
+from tournaments.playing import advancing, hosts, turns
+
+logger = logging.getLogger(__name__)
+
+OFFER_SECONDS = 1.0
+
+
+@shared_task(name=saving.TAKE_RUN_TURN)
+def take_turn(match_id: int, move_count: int) -> None:
+    with call_slots.taken_by_a_run((match_id, move_count)) as has_room:
+        if has_room:
+            with priority.low():
+                take_if_due(match_id, move_count, turns.take)
+
+
+@shared_task(name=saving.ADVANCE_RUN)
+def advance(run_id: int) -> None:
+    try:
+        advancing.advance(run_id)
+    except OUTAGES as error:
+        discard_connection()
+        logger.warning("Run %s will be advanced again: %r", run_id, error)
+    except Exception as error:
+        logger.exception("Run %s could not be advanced.", run_id)
+        advancing.abandon(run_id, f"Arena failed: {error!r}")
+    finally:
+        connection.close()
+
+
+def keep_offering(*, is_shared: bool) -> None:
+    """Ask for each run that is due to be advanced, for ever. A shared worker is also counted."""
+    while True:
+        try:
+            if is_shared:
+                hosts.note_worker()
+            due = Run.objects.filter(host=hosts.own(), due_at__lte=timezone.now())
+            for run_id in due.values_list("pk", flat=True):
+                hosts.ask_to_advance(run_id)
+        except OUTAGES:
+            discard_connection()
+        except Exception:
+            logger.exception("Runs were not offered, and will be tried again.")
+        connection.close()
+        time.sleep(OFFER_SECONDS)
