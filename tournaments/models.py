@@ -13,6 +13,8 @@ from tournaments.config.profiles import ContestantSettings, Profile
 
 COMMAND_IS_GONE = timedelta(seconds=6)
 """A command that has not been seen for this long has been killed."""
+MOST_REPLAYS = 5
+"""How often a fixture whose match was void is played again."""
 _FIRST_LINEAGE = -(10**12)
 
 
@@ -23,6 +25,7 @@ class RunKind(models.TextChoices):
     EVALUATE = "evaluate"
     LEAGUE = "league"
     FORK = "fork"
+    FINAL = "final"
 
 
 class RunStatus(models.TextChoices):
@@ -30,6 +33,16 @@ class RunStatus(models.TextChoices):
     FINISHED = "finished"
     INCOMPLETE = "incomplete"
     """Some match that it should have played has no result. It can be resumed."""
+
+
+class RunsWithoutFinals(models.Manager["Run"]):
+    """Leaves out finals, which only their competitions may show or change.
+
+    A final's seeds and matches may be under an embargo. It is reached as `phase.run`.
+    """
+
+    def get_queryset(self) -> "models.QuerySet[Run]":
+        return super().get_queryset().exclude(kind=RunKind.FINAL)
 
 
 class Run(models.Model):
@@ -74,6 +87,8 @@ class Run(models.Model):
     problems = models.JSONField(
         default=dict, db_default={}, help_text="What has gone wrong since it was last started."
     )
+
+    objects = RunsWithoutFinals()
 
     class Meta:
         indexes = [
@@ -196,7 +211,7 @@ class Fixture(models.Model):
     game = models.CharField(max_length=100)
     seed = models.BigIntegerField()
     lineup = models.JSONField(
-        help_text="Each seat's variant or filler by name, or null for a house bot."
+        help_text="Each seat's contestant by name, or null for a house bot. A final has player ids."
     )
     opening_moves = models.PositiveSmallIntegerField(
         default=0, db_default=0, help_text="The random bot makes these first, from the seed."
@@ -236,8 +251,8 @@ class Fixture(models.Model):
 class Event(models.Model):
     run = models.ForeignKey(Run, models.CASCADE, related_name="events", db_index=False)
     seq = models.PositiveIntegerField(help_text="From 1, with no gaps, committed in order.")
-    agent_id = models.CharField(max_length=100, blank=True, help_text="The variant's name.")
-    t = models.PositiveIntegerField(default=0, help_text="The variant's turn in its match.")
+    agent_id = models.CharField(max_length=100, blank=True, help_text="The contestant's name.")
+    t = models.PositiveIntegerField(default=0, help_text="The contestant's turn in its match.")
     kind = models.CharField(max_length=20)
     payload = models.JSONField()
     ts = models.DateTimeField(default=timezone.now)

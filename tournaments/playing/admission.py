@@ -14,13 +14,12 @@ from matches.actions import forking, starting
 from matches.matchmaking.shares import OWNERS_SHARE
 from matches.models import Match
 from matches.runtime.call_slots import RUN_TURNS
-from tournaments.models import Contestant, Fixture, Run, RunKind, RunStatus
+from tournaments.models import MOST_REPLAYS, Contestant, Fixture, Run, RunKind, RunStatus
 from tournaments.playing import agent_processes, contestants, hosts
 from tournaments.scheduling import stopping
 
 MOST_FAILURES = 2
 """A match whose turn has failed this often stays unfinished."""
-MOST_REPLAYS = 5
 
 
 def matches_at_once(run: Run) -> int:
