@@ -43,6 +43,21 @@ def withheld_among(run: Run, match_ids: Iterable[int]) -> set[int]:
     return set(hidden.values_list("pk", flat=True))
 
 
+def secret_among(run: Run, match_ids: Iterable[int]) -> set[int]:
+    """Return those of these matches whose deals are being played, or are still to be."""
+    asked = set(match_ids)
+    return asked - set(showable_matches(run).filter(pk__in=asked).values_list("pk", flat=True))
+
+
+def without_secret_examples(run: Run, report: dict[str, Any]) -> dict[str, Any]:
+    """Return a report that quotes no invalid move from a deal that is still to be played."""
+    if not (kinds := report.get("invalid_kinds")):
+        return report
+    secret = secret_among(run, (each["example"]["match_id"] for each in kinds))
+    shown = [each for each in kinds if each["example"]["match_id"] not in secret]
+    return report | {"invalid_kinds": shown}
+
+
 def without_texts(payload: dict[str, Any]) -> dict[str, Any]:
     """Return an event's payload without the prompts, replies and moves that show its deal."""
     return {key: value for key, value in payload.items() if key in _OF_ANY_MATCH | _OF_A_COST}

@@ -4,6 +4,7 @@ import json
 from collections import defaultdict
 
 import pytest
+from django.contrib.auth.models import User
 from django.utils import timezone
 
 from matches.models import Match
@@ -117,3 +118,30 @@ def test_no_process_holds_two_seats_of_a_match_or_meets_a_deal_twice(lab):
         places[process, deals[match]].add((match, seat))
     assert {len(each) for each in places.values()} == {1}
     assert len({process for process, _ in places}) <= 8 < len(places)  # They are used again.
+
+
+@pytest.mark.django_db(transaction=True)
+def test_an_owner_sees_its_private_run_but_no_deal_that_is_still_to_be_played(client):
+    ada, eve = (User.objects.create_user(name) for name in ("ada", "eve"))
+    profile = {"seed": 4242424242, "profiles": []}
+    run = Run.objects.create(
+        kind="rank", label="P", profile=profile, owner=ada, status="incomplete"
+    )
+    unclocked = {"rules_version": 1, "rated": False, "turn_seconds": 0, "worker_seats": []}
+    for seq, (seed, is_over) in enumerate([(1, True), (2, True), (2, False)], 1):
+        setup = {"game": "KuhnPoker-v0", "seed": seed}
+        ended = {"status": "finished", "ended_at": timezone.now()} if is_over else {}
+        match = Match.objects.create(**setup, **ended, **unclocked, turns=[0, 0])
+        run.fixtures.create(**setup, unit=seed, round=seed, lineup=["a", "b"], match=match)
+        run.events.create(seq=seq, kind="prompt", payload={"match_id": match.pk, "text": "King"})
+    addresses = [run.get_absolute_url(), f"/events?run_id={run.pk}"]
+
+    client.force_login(eve)
+    assert [client.get(each).status_code for each in addresses] == [404, 404]
+    assert client.post(f"{addresses[0]}publish/", {"published": 1}).status_code == 404
+    client.force_login(ada)
+    assert "4242424242" not in client.get(addresses[0]).text
+    events = data(read(client.get(addresses[1])))
+    assert ["King" in event["payload_json"] for event in events] == [True, False, False]
+    Run.objects.update(kind="final", published=True)
+    assert [client.get(each).status_code for each in addresses] == [404, 404]

@@ -1,16 +1,17 @@
 """Who may see a run, and how much of it."""
 
 from collections.abc import Sequence
+from enum import Enum, auto
 from typing import Any
 
 from django.conf import settings
 from django.db import transaction
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
 
 from matches.actions import forking
 from matches.models import Match, Visibility
 from tournaments import deal_secrecy
-from tournaments.models import Run
+from tournaments.models import Run, RunKind
 
 _DEFAULT_SITE = "http://127.0.0.1:8000"
 _PRIVATE_KEYS = {"base_url", "api_key_env", "headers_env", "problems", "crashes"}
@@ -18,8 +19,33 @@ _PUBLIC_OF_A_FAILURE = {"match", "match_id", "fixture", "game", "round", "seat"}
 """Anything else may quote a provider, and so name an address or a key."""
 
 
-def visible_runs(*, staff: bool) -> QuerySet[Run]:
-    return Run.objects.all() if staff else Run.objects.filter(published=True)
+class Role(Enum):
+    """What somebody is to a run."""
+
+    VISITOR = auto()
+    OWNER = auto()
+    """It may stop, resume and publish the run. It learns no deal that is still to be played."""
+    ADMIN = auto()
+
+
+def visible_runs(user: Any) -> QuerySet[Run]:
+    """Return the runs that this user may see. A final is shown by its competition alone."""
+    runs = Run.objects.exclude(kind=RunKind.FINAL)
+    if user.is_staff:
+        return runs
+    return runs.filter(Q(published=True) | Q(owner=user.pk or 0))
+
+
+def managed_runs(user: Any) -> QuerySet[Run]:
+    """Return the runs that this user may stop, resume, publish and unpublish."""
+    runs = visible_runs(user)
+    return runs if user.is_staff else runs.filter(owner=user.pk or 0)
+
+
+def role_in(run: Run, user: Any) -> Role:
+    if user.is_staff:
+        return Role.ADMIN
+    return Role.OWNER if user.pk is not None and run.owner_id == user.pk else Role.VISITOR
 
 
 def where_to_see(run: Run) -> str:
@@ -56,26 +82,39 @@ def set_published(run: Run, published: bool) -> None:
         matches.update(visibility=Visibility.PRIVATE)
 
 
-def public_report(run: Run, report: dict[str, Any]) -> dict[str, Any]:
+def shown_report(run: Run, report: dict[str, Any], role: Role) -> dict[str, Any]:
+    """Return as much of a report as somebody in this role may read."""
+    if role == Role.ADMIN:
+        return report
+    if role == Role.OWNER:
+        return deal_secrecy.without_secret_examples(run, report)
     shown: dict[str, Any] = without_private_keys(report)
     return shown if deal_secrecy.is_over(run) else deal_secrecy.without_examples(shown)
 
 
-def public_payloads(run: Run, events: Sequence[tuple[str, dict[str, Any]]]) -> list[object]:
-    """Return what a visitor may see of these events, each given as its kind and payload."""
-    in_matches = (payload["match_id"] for _, payload in events if payload.get("match_id"))
-    withheld = deal_secrecy.withheld_among(run, in_matches)
+def shown_payloads(
+    run: Run, events: Sequence[tuple[str, dict[str, Any]]], role: Role
+) -> list[object]:
+    """Return what somebody in this role may see of these events, each a kind and a payload."""
+    in_matches = {payload["match_id"] for _, payload in events if payload.get("match_id")}
+    withheld: set[int] = set()
+    if role == Role.VISITOR:
+        withheld = deal_secrecy.withheld_among(run, in_matches)
+    elif role == Role.OWNER:
+        withheld = deal_secrecy.secret_among(run, in_matches)
     return [
         deal_secrecy.without_texts(payload)
         if payload.get("match_id") in withheld
-        else _public_payload(run, kind, payload)
+        else _shown_payload(run, kind, payload, role)
         for kind, payload in events
     ]
 
 
-def _public_payload(run: Run, kind: str, payload: dict[str, Any]) -> object:
+def _shown_payload(run: Run, kind: str, payload: dict[str, Any], role: Role) -> object:
     if kind == "ratings":
-        return public_report(run, payload)
+        return shown_report(run, payload, role)
+    if role != Role.VISITOR:
+        return payload
     if kind == "failure":
         payload = {key: value for key, value in payload.items() if key in _PUBLIC_OF_A_FAILURE}
     return without_private_keys(payload)

@@ -19,9 +19,12 @@ from matches.reviews import tasks, working
 from tournaments.analysis import exporting, formats, reports, tables
 from tournaments.models import Fixture, Run, RunStatus
 from tournaments.pages.publishing import (
+    Role,
+    managed_runs,
     may_be_published,
-    public_report,
+    role_in,
     set_published,
+    shown_report,
     visible_runs,
 )
 
@@ -53,7 +56,7 @@ class Plot:
 
 @never_cache
 def runs(request: HttpRequest) -> HttpResponse:
-    listed = visible_runs(staff=request.user.is_staff).defer("profile").order_by("-id")
+    listed = visible_runs(request.user).defer("profile").order_by("-id")
     with_voids = Run.objects.filter(status=RunStatus.FINISHED, fixtures__match__status=Status.VOID)
     for each in with_voids.filter(pk__in=listed).distinct():
         reports.brought_up_to_date(each)  # It is marked as incomplete, and so is found only once.
@@ -64,10 +67,8 @@ def runs(request: HttpRequest) -> HttpResponse:
 
 @never_cache
 def run(request: HttpRequest, run_id: int) -> HttpResponse:
-    run = get_object_or_404(visible_runs(staff=request.user.is_staff), pk=run_id)
-    report = formats.whole_report(run)
-    if not request.user.is_staff:
-        report = public_report(run, report)
+    run = get_object_or_404(visible_runs(request.user), pk=run_id)
+    report = shown_report(run, formats.whole_report(run), role_in(run, request.user))
     unreviewed = list(working.unreviewed(exporting.matches_of(run)).values_list("pk", flat=True))
     tasks.ask_for(unreviewed[: tasks.BATCH])
     by_key = {table.key: table for table in tables.of_report(report)}
@@ -101,10 +102,10 @@ def run(request: HttpRequest, run_id: int) -> HttpResponse:
 @never_cache
 def report_file(request: HttpRequest, run_id: int, form: str) -> HttpResponse:
     """The same for every reader, so it has nothing that is for admins only."""
-    run = get_object_or_404(visible_runs(staff=request.user.is_staff), pk=run_id)
+    run = get_object_or_404(visible_runs(request.user), pk=run_id)
     if form not in FILE_NAMES:
         raise Http404
-    report = public_report(run, formats.whole_report(run))
+    report = shown_report(run, formats.whole_report(run), Role.VISITOR)
     if form in formats.FIGURES and (why := limits.FIGURES.refusal(limits.address_of(request))):
         return render(request, "429.html", {"why": why}, status=429)
     name = f"run-{run.pk}.{form.replace('latex', 'tex')}"
@@ -114,9 +115,7 @@ def report_file(request: HttpRequest, run_id: int, form: str) -> HttpResponse:
 
 @require_POST
 def publish(request: HttpRequest, run_id: int) -> HttpResponse:
-    if not request.user.is_staff:
-        raise Http404
-    run = get_object_or_404(Run, pk=run_id)
+    run = get_object_or_404(managed_runs(request.user), pk=run_id)
     if (wanted := request.POST.get("published")) not in ("0", "1"):
         return HttpResponseBadRequest("published must be 1 or 0.")
     set_published(run, wanted == "1")

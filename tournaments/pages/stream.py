@@ -7,6 +7,7 @@ from collections.abc import AsyncIterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from dataclasses import dataclass
+from typing import Any
 
 from django.db import connection
 from django.http import (
@@ -20,7 +21,7 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_GET
 
 from matches.runtime.hub import Update, hub
-from tournaments.pages.publishing import public_payloads, visible_runs
+from tournaments.pages.publishing import Role, role_in, shown_payloads, visible_runs
 from tournaments.records.logs import payload_text, records
 
 BATCH_EVENTS = 500
@@ -51,8 +52,7 @@ def events(request: HttpRequest) -> HttpResponseBase:
             seq = _whole_number("Last-Event-ID", last_seen) + 1
     except ValueError as error:
         return JsonResponse({"detail": str(error)}, status=400)
-    staff = request.user.is_staff
-    run = visible_runs(staff=staff).filter(pk=run_id).first()
+    run = visible_runs(request.user).filter(pk=run_id).first()
     if run is None:
         detail = f"There is no run {run_id}, or it is not published. /tournaments/ lists the runs."
         return JsonResponse({"detail": detail}, status=404)
@@ -60,7 +60,7 @@ def events(request: HttpRequest) -> HttpResponseBase:
         return HttpResponse(status=204)  # This is what stops an EventSource from reconnecting.
     connection.close()  # The request would keep its own until the stream ends.
     return StreamingHttpResponse(
-        _follow(run_id, seq, staff),
+        _follow(run_id, seq, request.user),
         content_type="text/event-stream; charset=utf-8",
         headers={"X-Accel-Buffering": "no"},
     )
@@ -72,7 +72,7 @@ def _whole_number(name: str, text: str) -> int:
     return int(text)
 
 
-async def _follow(run_id: int, seq: int, staff: bool) -> AsyncIterator[str]:
+async def _follow(run_id: int, seq: int, user: Any) -> AsyncIterator[str]:
     loop, news = asyncio.get_running_loop(), asyncio.Event()
 
     def wake(version: int, update: Update | None) -> None:
@@ -83,7 +83,7 @@ async def _follow(run_id: int, seq: int, staff: bool) -> AsyncIterator[str]:
         keep_alive_at = 0.0  # At once, because the headers go out only with the first bytes.
         while True:
             news.clear()
-            batch = await loop.run_in_executor(_fetcher, _fetch, run_id, seq, staff)
+            batch = await loop.run_in_executor(_fetcher, _fetch, run_id, seq, user)
             seq = batch.next_seq
             if batch.frames or (batch.live and time.monotonic() >= keep_alive_at):
                 yield "".join(batch.frames) or ": keep-alive\n\n"
@@ -98,18 +98,17 @@ async def _follow(run_id: int, seq: int, staff: bool) -> AsyncIterator[str]:
         hub.forget(("run", run_id), wake)
 
 
-def _fetch(run_id: int, seq: int, staff: bool) -> _Batch:
+def _fetch(run_id: int, seq: int, user: Any) -> _Batch:
     try:
-        run = visible_runs(staff=staff).defer("profile", "report").filter(pk=run_id).first()
+        run = visible_runs(user).defer("profile", "report").filter(pk=run_id).first()
         if run is None:
             return _Batch([], seq, live=False)
-        live = (
-            not run.is_at_rest
-        )  # Before the events, or a run that ends in between would lose its last.
+        # Before the events, or a run that ends in between would lose its last.
+        live = not run.is_at_rest
         frames, found = [], list(records(run.events.filter(seq__gte=seq)[:BATCH_EVENTS]))
-        if not staff:
+        if (role := role_in(run, user)) != Role.ADMIN:
             whole = [(record["kind"], json.loads(record["payload_json"])) for record in found]
-            for record, payload in zip(found, public_payloads(run, whole), strict=True):
+            for record, payload in zip(found, shown_payloads(run, whole, role), strict=True):
                 record["payload_json"] = payload_text(payload)
         for record in found:
             frames.append(f"id: {record['seq']}\ndata: {json.dumps(record)}\n\n")
