@@ -17,13 +17,13 @@ from django.db import connection
 from pydantic import ValidationError
 
 from arena_games.referee.pool import referees
-from arena_lib import mistakes
 from arena_lib.sqlite import idle
 from arena_site.management import run_following
 from arena_site.operations.preparation import prepare_database
 from matches.actions.forking import ForkRefusedError
 from tournaments import actions
 from tournaments.analysis import formats, printing, reports
+from tournaments.config import profile_fixes
 from tournaments.config.profiles import ProfileError
 from tournaments.definitions import Definition, Overrides, RunRefusedError
 from tournaments.models import Run, RunKind, RunStatus
@@ -82,14 +82,8 @@ class RunCommand(BaseCommand):
                 self.say(f"Run {run.pk}. If it stops early: arena {run.kind} --resume {run.pk}")
                 self.say(publishing.where_to_see(run))
                 was_interrupted = run_following.play(run)
-        except (ProfileError, RunRefusedError, ForkRefusedError) as error:
-            raise CommandError(error) from None
-        except ValidationError as error:
-            faults = (
-                f"{'.'.join(map(str, each['loc']))}: {mistakes.describe(each)}"
-                for each in error.errors()
-            )
-            raise CommandError("\n".join(faults)) from None
+        except (ProfileError, RunRefusedError, ForkRefusedError, ValidationError) as error:
+            raise CommandError("\n".join(profile_fixes.sentences(error))) from None
         finally:
             agent_processes.close()
         if not run.is_at_rest:  # The workers are still waiting for its last calls.

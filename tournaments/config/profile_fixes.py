@@ -3,15 +3,51 @@
 import re
 from collections.abc import Collection
 
+from pydantic import ValidationError
 from pydantic_core import ErrorDetails
 
 from arena_lib.mistakes import describe, did_you_mean
 from arena_lib.yaml_file import Place
 
+_NAMES_SHOWN = 6
 _PROVIDERS_OWN = re.compile(
     r"reasoning(_effort)?|thinking\w*|top_[pk]|min_p|stop|verbosity|\w+_penalty|extra_body"
     r"|max_(completion|output)_tokens|chat_template_kwargs"
 )
+
+
+def sentences(refusal: Exception) -> list[str]:
+    """Say why a run was refused, with one entry for each cause.
+
+    The commands, the forms and the API all show these words. `refusal` is pydantic's
+    `ValidationError`, or any error whose text is meant for the user.
+    """
+    if not isinstance(refusal, ValidationError):
+        return [str(refusal)]
+    places: dict[str, list[str]] = {}
+    for error in causes(refusal):
+        # A form or a request has no list of profiles, so only the setting's own name means much.
+        key = next((part for part in reversed(error["loc"]) if isinstance(part, str)), "")
+        places.setdefault(describe(error), []).append(key)
+    return [
+        f"{keys}: {problem}" if (keys := ", ".join(filter(None, dict.fromkeys(at)))) else problem
+        for problem, at in places.items()
+    ]
+
+
+def causes(invalid: ValidationError) -> list[ErrorDetails]:
+    """Return the errors, but not that a list is too short once its faulty items are left out."""
+    errors = invalid.errors()
+    parents = {error["loc"][:end] for error in errors for end in range(len(error["loc"]))}
+    return [each for each in errors if each["type"] != "too_short" or each["loc"] not in parents]
+
+
+def in_words(names: Collection[str], last_joint: str = "and") -> str:
+    """Return a list as part of a sentence, cut short if it is long."""
+    *first, last = names
+    if len(first) > _NAMES_SHOWN:
+        first, last = first[:_NAMES_SHOWN], f"{len(names) - _NAMES_SHOWN} more"
+    return f"{', '.join(first)} {last_joint} {last}" if first else last
 
 
 def explain(

@@ -4,7 +4,7 @@ import hashlib
 import json
 import re
 import secrets
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from functools import cached_property
 from pathlib import Path
@@ -28,7 +28,7 @@ from arena_lib import yaml_file
 from arena_lib.mistakes import choice, did_you_mean, quoted
 from arena_lib.yaml_file import FileMistakeError as ProfileError
 from arena_lib.yaml_file import Place
-from tournaments.config.profile_fixes import explain
+from tournaments.config.profile_fixes import causes, explain, in_words
 
 __all__ = ["SCENARIOS", "ContestantSettings", "Profile", "ProfileError", "example", "load"]
 
@@ -275,6 +275,7 @@ def _profile_faults(data: dict[str, Any], context: Any) -> Iterator[Fault]:
     if data.get("scenarios") and games and AGE_UP not in [game.id for game in games]:
         yield ("scenarios",), f"only {AGE_UP} has them. Remove them, or add it to games."
     names: dict[str, str] = {}
+    policies: list[str] = []
     everybody = [
         ((key, number), written)
         for key in ("profiles", "fillers", "judges")
@@ -295,18 +296,28 @@ def _profile_faults(data: dict[str, Any], context: Any) -> Iterator[Fault]:
         names[name_key(name)] = name
         with suppress(ValidationError):
             contestant = ContestantSettings.model_validate(written, context=context)
-            bot = contestant.bot
             if place[0] == "judges" and not contestant.model:
                 yield place, "a judge must be a model."
-            if unable := [game.id for game in games if bot and bot not in bots.policies(game)]:
-                yield (
-                    ("games",),
-                    f"{unable[0]} has no {contestant.bot} bot. Remove it, or {quoted(name)}.",
-                )
+            if contestant.bot:
+                policies.append(contestant.bot)
             if context and contestant.remote:
                 yield (*place, "remote"), "unknown key. Evaluate a remote model on its page."
             if context and data.get("budget_usd") is not None and (why := lacks_prices(contestant)):
                 yield ("budget_usd",), why
+    if lacking := lacking_bots(games, policies):
+        missing = dict.fromkeys(policy for each in lacking.values() for policy in each)
+        has, them = ("has", "it") if len(lacking) == 1 else ("have", "them")
+        yield (
+            ("games",),
+            f"{in_words(lacking)} {has} no {in_words(missing, 'or')} bot. "
+            f"Remove {them}, or choose another bot.",
+        )
+
+
+def lacking_bots(games: Iterable[Game], policies: Sequence[str]) -> dict[str, list[str]]:
+    """Return the ids of the games that lack any of these bots, each with the bots that it lacks."""
+    lacked = {game.id: [p for p in policies if p not in bots.policies(game)] for game in games}
+    return {game: missing for game, missing in lacked.items() if missing}
 
 
 def lacks_prices(contestant: ContestantSettings) -> str:
@@ -325,7 +336,7 @@ def load(path: str | Path) -> Profile:
     try:
         profile = Profile.model_validate(document.data, context={"folder": Path(path).parent})
     except ValidationError as invalid:
-        for error in invalid.errors():
+        for error in causes(invalid):
             problem = explain(error, Profile.model_fields, ContestantSettings.model_fields)
             document.faults.append(document.error(error["loc"], problem))
     document.raise_faults()

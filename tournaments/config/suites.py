@@ -9,11 +9,11 @@ from typing import Any
 from pydantic import Field, ValidationError
 
 from agents.providers.settings import Checked
-from arena_games import prompts
+from arena_games import catalog, prompts
 from arena_games.bots import ratings
 from arena_lib import yaml_file
 from arena_lib.mistakes import did_you_mean, quoted
-from tournaments.config.profile_fixes import explain
+from tournaments.config.profile_fixes import causes, explain, in_words
 from tournaments.config.profiles import (
     MAX_CONTESTANTS,
     ContestantSettings,
@@ -22,6 +22,7 @@ from tournaments.config.profiles import (
     Profile,
     ProfileError,
     Seed,
+    lacking_bots,
 )
 
 DEFAULT = "arena-eval-2"
@@ -53,6 +54,7 @@ class Suite(Checked):
         return measured and len(policies) > 1 and self.lineup == "team"
 
     def profile(self, contestant: dict[str, Any], concurrency: int) -> Profile:
+        self._check_games()
         if self.precision and not self.is_rated:
             raise ProfileError(
                 "A precision needs a suite whose opponents are the bots' levels, in core games "
@@ -63,6 +65,21 @@ class Suite(Checked):
         players = [contestant, *(each.model_dump() for each in self.opponents)]
         more = {"rounds": self.size, "concurrency": concurrency, "profiles": players}
         return Profile.model_validate(terms | more)
+
+    def _check_games(self) -> None:
+        """Refuse in terms of the games, since whoever chose them never named the opponents."""
+        games = catalog.resolve(self.games)
+        if solo := [game.id for game in games if game.seats == 1]:
+            raise ProfileError(
+                f"{in_words(solo)} {'is' if len(solo) == 1 else 'are'} played alone, and a suite "
+                "needs an opponent, so rank models there in place of evaluating one."
+            )
+        policies = [each.bot for each in self.opponents if each.bot]
+        if lacking := lacking_bots(games, policies):
+            raise ProfileError(
+                f"{in_words(lacking)} {'lacks' if len(lacking) == 1 else 'lack'} the bots that "
+                f"the suite {self.name} plays against, so choose other games."
+            )
 
 
 _CLASSIC = (
@@ -105,7 +122,7 @@ def find(name: str) -> Suite:
     try:
         suite = Suite.model_validate(document.data, context={"folder": path.parent})
     except ValidationError as invalid:
-        for error in invalid.errors():
+        for error in causes(invalid):
             problem = explain(
                 error, Suite.model_fields, ContestantSettings.model_fields, "opponents"
             )

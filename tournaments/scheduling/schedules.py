@@ -46,8 +46,6 @@ def fixtures(kind: str, profile: Profile, stored: Sequence[Fixture] = ()) -> lis
 
 def against(profile: Profile, number: int, game: Game, opponent: str) -> list[Fixture]:
     """One unit of a suite, whose first variant is the one that is evaluated."""
-    if game.seats == 1:
-        raise ProfileError(f"{game.id} is played alone, with no opponent. Use `arena rank`.")
     deal = Seating(game, seed_of(profile.seed, number, game.id), profile)
     return _fixtures(deal, number, "", lambda each: each.against(profile.names[0], opponent), 0)
 
