@@ -24,6 +24,7 @@ usage: arena COMMAND [options]
   evaluate         score one model or agent against frozen opponents
   league           keep an all-play-all among this site's models up to date
   fork             play on from a move of an ended match
+  compare          say whether two evaluations differ
   report           write a run's tables or figure
   rerun            play a run again from its log
   competition      create a competition, add teams, advance it and release it
@@ -35,6 +36,7 @@ usage: arena COMMAND [options]
   board            work a cited board out again from its data
   backup, restore  write all data to a file, or fill a new site from one
   createsuperuser  make an admin
+  api-key          make an account's key for the API
 
 `arena COMMAND --help` describes one. `arena help` lists Django's commands too."""
 

@@ -3,7 +3,7 @@ from django.urls import include, path
 
 from agents.pages import registering
 from arena_site import api
-from arena_site.pages import games, home, model_editing, model_forms, owned_models
+from arena_site.pages import account, games, home, model_editing, model_forms, owned_models
 from arena_site.server import health
 from competitions.actions import entries
 from competitions.pages import withheld_matches
@@ -37,6 +37,7 @@ urlpatterns = [
     path("players/<slug:slug>/", player.player, name="player"),
     path("register_model", registering.register_model, {"register": entries.register}),
     path("register_mgc_model", registering.register_model, {"register": entries.register}),
+    path("account/", account.account, name="account"),
     path("accounts/", include("allauth.urls")),
     path("models/", owned_models.models, name="models"),
     path("models/new/", model_forms.new, name="new_model"),

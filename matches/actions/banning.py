@@ -6,8 +6,8 @@ from django.contrib.auth.models import User
 from django.db import transaction
 from django.db.models import QuerySet
 
-from agents import sign_ins
-from agents.models import Player
+from agents import api_keys, sign_ins
+from agents.models import ApiKey, Player
 from matches.actions import ending, saving
 from matches.models import Left, Match, Seat, Status, Ticket
 
@@ -36,9 +36,13 @@ def lift_bans(players: QuerySet[Player]) -> list[Player]:
 
 
 def stop_account(account: User) -> list[Player]:
-    """Sign the account out and ban its players. Returns those that were not banned before."""
+    """Sign the account out, revoke its keys and ban its players.
+
+    Returns those that were not banned before.
+    """
     with transaction.atomic():
         User.objects.filter(pk=account.pk).update(is_active=False)
+        api_keys.revoke(account.api_keys.all())
         allowed = account.players.filter(banned=False)
         players = list(allowed)
         allowed.update(banned=True, banned_with_account=True)
@@ -50,9 +54,11 @@ def restore_accounts(accounts: Sequence[User]) -> dict[User, list[Player]]:
     """Undo `stop_account`, and return each account's players that may play again.
 
     A player that was banned for itself stays banned. Whoever was signed in must sign in again,
-    since an account may have been stopped because somebody else had got into it.
+    and make new API keys, since an account may have been stopped because somebody else had got
+    into it.
     """
     sign_ins.end_all(accounts)
+    api_keys.revoke(ApiKey.objects.filter(owner__in=accounts))
     with transaction.atomic():
         User.objects.filter(pk__in=[account.pk for account in accounts]).update(is_active=True)
         return {

@@ -42,7 +42,7 @@ IF_THE_MATCH_IS_PUBLIC = (
     "/matches/<match_id>/fork/"
 )
 ANY_ACCOUNT = """
-    /models/ /models/new/ /models/claim/ /models/test/ /competitions/new/
+    /account/ /models/ /models/new/ /models/claim/ /models/test/ /competitions/new/
     /competitions/<competition>/join/
 """
 NOT_THEIRS = """
