@@ -8,8 +8,9 @@ from arena_games.prompts import DEFAULT_SYSTEM_PROMPT
 
 
 def mark_public_prompts(apps: Any, schema_editor: Any) -> None:
-    contestants = apps.get_model("agents", "Player").objects.filter(kind="variant")
-    for run in apps.get_model("tournaments", "Run").objects.iterator():
+    alias = schema_editor.connection.alias
+    contestants = apps.get_model("agents", "Player").objects.using(alias).filter(kind="variant")
+    for run in apps.get_model("tournaments", "Run").objects.using(alias).iterator():
         was_asked = run.kind not in ("league", "fork")
         names = [
             f"Run #{run.pk} {each['name']}"

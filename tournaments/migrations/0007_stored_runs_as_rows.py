@@ -11,9 +11,10 @@ LISTS = ("profiles", "fillers", "judges")
 
 
 def convert_runs(apps: Any, schema_editor: Any) -> None:
-    for run in apps.get_model("tournaments", "Run").objects.iterator():
-        _add_contestants(apps, run, run.setting.pop("hosted", {}))
-        _hand_matches_to_workers(apps, run)
+    alias = schema_editor.connection.alias  # A backup or a restore migrates a file, not the site.
+    for run in apps.get_model("tournaments", "Run").objects.using(alias).iterator():
+        _add_contestants(apps, alias, run, run.setting.pop("hosted", {}))
+        _hand_matches_to_workers(apps, alias, run)
         run.setting.setdefault("arena_version", "0.1.0")
         for each in (each for key in LISTS for each in run.profile.get(key, ())):
             if each.get("model") and each.get("system_prompt") == "":  # That meant the usual one.
@@ -23,8 +24,8 @@ def convert_runs(apps: Any, schema_editor: Any) -> None:
         run.save(update_fields=["profile", "setting", "status"])
 
 
-def _add_contestants(apps: Any, run: Any, hosted: dict[str, int]) -> None:
-    players, prefix = apps.get_model("agents", "Player").objects, f"Run #{run.pk} "
+def _add_contestants(apps: Any, alias: str, run: Any, hosted: dict[str, int]) -> None:
+    players, prefix = apps.get_model("agents", "Player").objects.using(alias), f"Run #{run.pk} "
     own = players.filter(kind="variant", name__startswith=prefix)
     models = players.filter(kind="hosted").in_bulk(hosted.values())
     for player in own.filter(first_version=None).order_by("pk"):
@@ -39,13 +40,13 @@ def _add_contestants(apps: Any, run: Any, hosted: dict[str, int]) -> None:
                 if run.profile.get("budget_usd") is None
                 else TOKEN_LIMIT_UNDER_A_CAP,
             )
-    calls = apps.get_model("agents", "Call").objects.filter(player__in=own)
+    calls = apps.get_model("agents", "Call").objects.using(alias).filter(player__in=own)
     calls.update(lineage=FIRST_LINEAGE - run.pk)
     calls.filter(seconds=None, error="").update(error="Its command stopped before the answer came.")
 
 
-def _hand_matches_to_workers(apps: Any, run: Any) -> None:
-    matches = apps.get_model("matches", "Match").objects.filter(fixture__run=run)
+def _hand_matches_to_workers(apps: Any, alias: str, run: Any) -> None:
+    matches = apps.get_model("matches", "Match").objects.using(alias).filter(fixture__run=run)
     matches.update(run_id=run.pk, turn_seconds=run.profile.get("turn_seconds", 180))
     for match in matches.filter(ended_at=None):
         matches.filter(pk=match.pk).update(
