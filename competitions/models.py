@@ -10,6 +10,7 @@ from agents.models import Player
 from competitions.config.definition import Definition, PhasePlan
 from leaderboard.models import Ladder, Rating, Ratings
 from matches.models import Match, Matches, Status, Visibility
+from tournaments.models import Fixture
 
 
 class RefusedError(Exception):
@@ -266,35 +267,36 @@ class Entry(models.Model):
         return "This entry was withdrawn." if self.withdrawn_at else ""
 
 
-class Fixtures(models.QuerySet["Fixture"]):
-    def unplayed(self) -> "Fixtures":
-        return self.filter(cancelled="", match=None)
+class Appointments(models.QuerySet["Appointment"]):
+    def unplayed(self) -> "Appointments":
+        return self.filter(cancelled="", fixture__match=None)
 
-    def unfinished(self) -> "Fixtures":
-        return self.filter(cancelled="").exclude(match__status=Status.FINISHED)
+    def unfinished(self) -> "Appointments":
+        return self.filter(cancelled="").exclude(fixture__match__status=Status.FINISHED)
+
+    def fixtures(self) -> models.QuerySet[Fixture]:
+        return Fixture.objects.filter(appointment__in=self).order_by("round", "appointment__id")
 
 
-class Fixture(models.Model):
-    """One match of a final's schedule. It gets a new match if its last one was void."""
+class Appointment(models.Model):
+    """What a final adds to one of its fixtures: whose it is, and when they are called to play it.
 
-    phase = models.ForeignKey(Phase, models.CASCADE, related_name="fixtures")
+    Its id is the number by which the schedule and the public record name the fixture.
+    """
+
+    fixture = models.OneToOneField(Fixture, models.PROTECT, related_name="appointment")
+    phase = models.ForeignKey(Phase, models.CASCADE, related_name="appointments")
     track = models.CharField(max_length=100)
     division = models.CharField(max_length=100, blank=True)
-    round = models.PositiveIntegerField()
-    game = models.CharField(max_length=100)
-    seed = models.BigIntegerField()
-    players = models.JSONField(help_text="Their ids, in seat order.")
-    entries = models.ManyToManyField(Entry, related_name="fixtures")
+    entries = models.ManyToManyField(Entry, related_name="appointments")
     due_at = models.DateTimeField(help_text="An entry that is away at this time misses a call.")
     missed = models.JSONField(default=list, help_text="The players that have missed a call.")
-    replays = models.PositiveSmallIntegerField(default=0)
-    match = models.OneToOneField(Match, models.PROTECT, null=True, related_name="+")
     cancelled = models.CharField(max_length=200, blank=True, help_text="Why it is not played.")
 
-    objects = Fixtures.as_manager()
+    objects = Appointments.as_manager()
 
     class Meta:
-        ordering = ["round", "id"]
+        ordering = ["fixture__round", "id"]
 
     def __str__(self) -> str:
         return f"Fixture {self.pk}"

@@ -1,5 +1,6 @@
 """Making, starting, stopping and capping a run. The forms, the API and the commands call these."""
 
+from dataclasses import replace
 from functools import partial
 from importlib.metadata import version
 
@@ -10,7 +11,7 @@ from django.utils import timezone
 from agents.models import Player
 from tournaments.config.profiles import Profile, ProfileError, lacks_prices
 from tournaments.definitions import Definition, RunRefusedError
-from tournaments.models import Contestant, Fixture, Run, RunStatus
+from tournaments.models import Contestant, Fixture, Run, RunKind, RunStatus
 from tournaments.playing import advancing, contestants, hosts, judging, versions
 from tournaments.records import events
 from tournaments.scheduling import schedules
@@ -32,19 +33,26 @@ def create(definition: Definition, owner: User | None = None) -> Run:
         profile, schedules.suite(profile) if profile.precision else fixtures, models
     )
     with transaction.atomic():
-        run = Run.objects.create(
-            kind=definition.kind,
-            label=definition.label[:100],
-            profile=profile.model_dump(mode="json"),
-            setting=definition.setting | {"arena_version": version("arena-server")},
-            status=RunStatus.INCOMPLETE,
-            suite=definition.suite,
-            owner=owner,
-            published=definition.published,
-        )
-        run.schedule(fixtures)
+        run = store(replace(definition, profile=profile), fixtures, owner)
         contestants.register(run, models)
         _check_prices(run)
+    return run
+
+
+def store(definition: Definition, fixtures: list[Fixture], owner: User | None = None) -> Run:
+    """Write a run and its fixtures. A final needs no more, since its players are its entries."""
+    is_final = definition.kind == RunKind.FINAL
+    run = Run.objects.create(
+        kind=definition.kind,
+        label=definition.label[:100],
+        profile=definition.profile.model_dump(mode="json", exclude_unset=is_final),
+        setting=definition.setting | {"arena_version": version("arena-server")},
+        status=RunStatus.INCOMPLETE,
+        suite=definition.suite,
+        owner=owner,
+        published=definition.published,
+    )
+    run.schedule(fixtures)
     return run
 
 

@@ -38,7 +38,8 @@ class RunStatus(models.TextChoices):
 class RunsWithoutFinals(models.Manager["Run"]):
     """Leaves out finals, which only their competitions may show or change.
 
-    A final's seeds and matches may be under an embargo. It is reached as `phase.run`.
+    A final's seeds and matches may be under an embargo. Its phase holds its state, and no
+    worker advances it.
     """
 
     def get_queryset(self) -> "models.QuerySet[Run]":

@@ -124,7 +124,7 @@ def withdraw(entry: Entry) -> None:
     """It leaves the standings of the open phase, and makes room for another."""
     if entry.disqualified:
         raise RefusedError("A disqualified entry keeps its place in the team's limit.")
-    if entry.fixtures.exclude(phase__state=PhaseState.CLOSED).exists():
+    if entry.appointments.exclude(phase__state=PhaseState.CLOSED).exists():
         raise RefusedError("A finalist cannot be withdrawn. It forfeits what it does not play.")
     Entry.objects.filter(pk=entry.pk, withdrawn_at=None).update(withdrawn_at=timezone.now())
 

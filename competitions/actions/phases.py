@@ -15,11 +15,13 @@ from competitions.actions.locking import Precondition, locked, unconditional
 from competitions.finals import disqualification, drawing_up
 from competitions.finals.deadlines import THE_SITE
 from competitions.matchmaking.starting import lock_if_open
-from competitions.models import Competition, Entry, Fixture, Phase, PhaseState, RefusedError
+from competitions.models import Appointment, Competition, Entry, Phase, PhaseState, RefusedError
 from competitions.standings import refreshing
 from leaderboard.models import Ladder
 from matches.actions import ending
 from matches.models import Match, Status, Visibility
+from tournaments import actions as runs
+from tournaments.definitions import RunRefusedError
 
 CLOSED_ON_IT = "The phase closed while this match was in progress."
 DROPPED = "The phase closed."
@@ -93,7 +95,7 @@ def _open(phase: Phase, last: Phase | None) -> None:
     competition = phase.competition
     try:
         draw = drawing_up.draw_up(phase, last) if last and phase.plan.is_final else None
-    except RefusedError as error:
+    except (RefusedError, RunRefusedError) as error:
         with transaction.atomic():
             if _change(phase, PhaseState.PENDING, obstacle=str(error), called=False):
                 competition.record(THE_SITE, f"Could not open {phase}.", str(error))
@@ -110,20 +112,21 @@ def _open(phase: Phase, last: Phase | None) -> None:
 
 
 def _store(phase: Phase, draw: drawing_up.Draw, now: datetime) -> None:
+    runs.store(definition := draw.definition(phase), runs.fixtures_of(definition))
     phase.window = timedelta(minutes=phase.plan.window_minutes)
     if closes := phase.plan.closes:  # The last round's second call must come before the close.
-        rounds = max(fixture.round for fixture in draw.fixtures)
+        rounds = max(each.fixture.round for each in draw.appointments)
         phase.window = min(phase.window, max(closes - now, timedelta()) / (rounds + 2))
     phase.checked_at = now
     phase.save(update_fields=["window", "checked_at"])
-    for fixture in draw.fixtures:
-        fixture.due_at = now + phase.window * fixture.round
-    Fixture.objects.bulk_create(draw.fixtures, _BATCH)
-    link = Fixture.entries.through
+    for each in draw.appointments:
+        each.due_at = now + phase.window * each.fixture.round
+    Appointment.objects.bulk_create(draw.appointments, _BATCH)
+    link = Appointment.entries.through
     links = [
-        link(fixture_id=fixture.pk, entry_id=draw.entries[player].pk)
-        for fixture in draw.fixtures
-        for player in fixture.players
+        link(appointment_id=each.pk, entry_id=draw.entries[player].pk)
+        for each in draw.appointments
+        for player in each.fixture.lineup
         if player in draw.entries
     ]
     link.objects.bulk_create(links, _BATCH)
@@ -142,7 +145,7 @@ def _close_if_due(phase: Phase, following: Phase | None, now: datetime) -> None:
 
 def _has_been_played(final: Phase) -> bool:
     """Return whether a final may close by itself. A halted one waits for the organisers."""
-    return not (final.fixtures.unfinished().exists() or disqualification.halted_groups(final))
+    return not (final.appointments.unfinished().exists() or disqualification.halted_groups(final))
 
 
 @transaction.atomic
@@ -155,7 +158,7 @@ def stop(phase: Phase, by: str, reason: str, at: datetime | None = None) -> None
     if live := phase.matches().open().count():
         fate = "are void" if phase.plan.in_progress == "void" else "are played out, and count"
         news.append(f"Matches in progress ({live}) {fate}.")
-    if dropped := phase.fixtures.unplayed().update(cancelled=DROPPED):
+    if dropped := phase.appointments.unplayed().update(cancelled=DROPPED):
         news.append(f"Scheduled matches that had not begun ({dropped}) are not played.")
     for group in disqualification.halted_groups(phase):
         if entry := group.unopposed:
@@ -174,7 +177,7 @@ def finish_closing(phase: Phase) -> None:
         return
     with transaction.atomic():
         if _change(phase, PhaseState.CLOSING, state=PhaseState.CLOSED):
-            phase.fixtures.unfinished().update(cancelled=DROPPED)
+            phase.appointments.unfinished().update(cancelled=DROPPED)
             publish_if_due(phase)
             freeze(phase.competition)
     refreshing.refresh(phase)
@@ -210,7 +213,7 @@ def _why_it_stays_closed(final: Phase) -> str:
         return "Its closing time has passed."
     if (following := competition.next_phase()) and following.is_due(now):
         return f"It is time for {following}."
-    if final.fixtures.filter(cancelled=DROPPED).exists():
+    if final.appointments.filter(cancelled=DROPPED).exists():
         return "It was closed early, and other finalists' matches were dropped."
     return ""
 
@@ -230,7 +233,7 @@ def freeze(competition: Competition) -> None:
     if over and following and following[0].is_final:
         frozen = entries
     elif phase.plan.is_final and phase.state != PhaseState.CLOSED:
-        frozen = entries.filter(fixtures__phase=phase)
+        frozen = entries.filter(appointments__phase=phase)
     Endpoint.objects.filter(player__in=entries.values("player")).update(frozen=False)
     if not competition.released_at:
         Endpoint.objects.filter(player__in=frozen.values("player")).update(frozen=True)

@@ -11,11 +11,11 @@ from django.utils import timezone
 
 from competitions.actions import phases, teams
 from competitions.actions.locking import Precondition, locked, unconditional
-from competitions.finals import deals, disqualification
+from competitions.finals import disqualification
 from competitions.models import (
+    Appointment,
     Competition,
     Entry,
-    Fixture,
     PhaseState,
     RefusedError,
     Team,
@@ -24,6 +24,8 @@ from competitions.models import (
 from competitions.standings import refreshing
 from matches.actions import banning, ending
 from matches.models import Left, Match, Status
+from tournaments.models import Fixture
+from tournaments.scheduling import deals
 
 MAX_REASON_LENGTH = 2000
 MAX_NOTICE_LENGTH = 10_000
@@ -143,7 +145,8 @@ def void(
             raise RefusedError(f"Match {match_id} is void already.")
         _record(competition, by, f"Voided match {match_id}.", reason)
         _annul(match)
-        Fixture.objects.filter(match=match).update(missed=[], replays=0)
+        Fixture.objects.filter(match=match).update(replays=0)
+        Appointment.objects.filter(fixture__match=match).update(missed=[])
 
 
 def _annul(match: Match) -> None:
@@ -152,7 +155,7 @@ def _annul(match: Match) -> None:
 
 
 def reschedule(
-    fixture: Fixture,
+    appointment: Appointment,
     due_at: datetime,
     by: str,
     reason: str,
@@ -161,24 +164,26 @@ def reschedule(
     """Give a fixture a new deadline and two new calls. A forfeit of it is undone."""
     if due_at <= timezone.now():
         raise RefusedError("That time has passed.")
-    competition = fixture.phase.competition
+    competition = appointment.phase.competition
     with _ruling(competition, precondition):
-        fixture.refresh_from_db()
-        if fixture.phase.state != PhaseState.OPEN:
-            raise RefusedError(f"{fixture.phase} is not open.")
-        if fixture.cancelled == disqualification.RULED_OUT:
+        appointment.refresh_from_db()
+        phase, fixture = appointment.phase, appointment.fixture
+        if phase.state != PhaseState.OPEN:
+            raise RefusedError(f"{phase} is not open.")
+        if appointment.cancelled == disqualification.RULED_OUT:
             raise RefusedError("One of its entries is disqualified.")
-        what = f"Rescheduled fixture {fixture.pk} for {due_at:%Y-%m-%d %H:%M} UTC."
+        what = f"Rescheduled fixture {appointment.pk} for {due_at:%Y-%m-%d %H:%M} UTC."
         _record(competition, by, what, reason)
         if (match := fixture.match) and match.status != Status.VOID:
             if not match.seats.filter(left=Left.NO_SHOW).exists():
                 raise RefusedError(f"It is match {match.pk}. Void that to have it played again.")
             _annul(match)
-        if fixture.match and not fixture.phase.plan.mirrors(fixture.game):
+        if fixture.match and not phase.plan.mirrors(fixture.game):
             fixture.seed = deals.another_seed(fixture)  # Its teams can read the old one.
-        fixture.match, fixture.missed, fixture.replays, fixture.cancelled = None, [], 0, ""
-        fixture.due_at = due_at
+        fixture.match, fixture.replays = None, 0
         fixture.save()
+        appointment.due_at, appointment.missed, appointment.cancelled = due_at, [], ""
+        appointment.save()
 
 
 @transaction.atomic

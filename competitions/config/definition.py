@@ -9,6 +9,7 @@ from pydantic import AfterValidator, BeforeValidator, Field, ValidationInfo, fie
 from agents.providers.settings import Checked
 from arena_games import catalog
 from arena_lib import moments
+from tournaments.config import profiles
 
 MOST_TRACKS = MOST_PHASES = MOST_DIVISIONS = 10
 MOST_GAMES = 50
@@ -89,10 +90,7 @@ class PhasePlan(Checked):
 
         By default they are only if an entry can learn nothing by meeting a deal twice.
         """
-        if self.deals != "auto":
-            return self.is_final and self.deals == "mirrored"
-        game = catalog.games().get(game_id)
-        return self.is_final and game is not None and not (game.hidden or game.chance)
+        return self.is_final and profiles.mirrors(self.deals, catalog.games().get(game_id))
 
 
 FINALS_KEYS = ("top", "matches", "window_minutes", "deals")

@@ -10,20 +10,20 @@ from django.utils import timezone
 
 from agents.models import Player
 from arena_games import catalog
-from competitions.finals import deals
 from competitions.matchmaking.ladder import at_play
 from competitions.matchmaking.starting import lock_if_open
-from competitions.models import Fixture, Phase
+from competitions.models import Appointment, Phase
 from matches.actions import starting
 from matches.matchmaking import queue
 from matches.models import Left, Status, Ticket
 from matches.runtime import load
+from tournaments.models import MOST_REPLAYS, Fixture
+from tournaments.scheduling import deals
 
 OUTAGE = timedelta(seconds=10)
 """If no process checked the deadlines for this long, the site was down."""
 RETURN = timedelta(seconds=60)
 """The least time that agents get to come back after an outage."""
-MOST_REPLAYS = 5
 FIXTURES_A_CHECK = 20
 """So that the lock, which pairing needs too, is soon given back."""
 THE_SITE = "The site"
@@ -40,11 +40,12 @@ def enforce(phase: Phase) -> None:
             return
         now = timezone.now()
         _allow_for_outage(phase, now)
-        void = phase.fixtures.filter(cancelled="", match__status=Status.VOID)
-        void = void.exclude(pk__in=_with_a_spent_deal(phase))  # The next check deals them again.
-        for fixture in void.select_related("match")[:FIXTURES_A_CHECK]:
-            _after_void(phase, fixture, now)
-        if due := list(phase.fixtures.unplayed().filter(due_at__lt=now)[:FIXTURES_A_CHECK]):
+        appointments = phase.appointments.select_related("fixture__match")
+        void = appointments.filter(cancelled="", fixture__match__status=Status.VOID)
+        void = void.exclude(fixture__in=_with_a_spent_deal(phase))  # The next check deals again.
+        for appointment in void[:FIXTURES_A_CHECK]:
+            _after_void(phase, appointment, now)
+        if due := list(appointments.unplayed().filter(due_at__lt=now)[:FIXTURES_A_CHECK]):
             _call(phase, due, now)
 
 
@@ -53,13 +54,14 @@ def _allow_for_outage(phase: Phase, now: datetime) -> None:
     last = phase.checked_at or now
     if (gap := now - last) > OUTAGE or last < _STARTED_AT:
         later = Greatest(F("due_at") + gap, Value(now + RETURN))
-        phase.fixtures.unfinished().update(due_at=later)
+        phase.appointments.unfinished().update(due_at=later)
     Phase.objects.filter(pk=phase.pk).update(checked_at=now)
 
 
 def _with_a_spent_deal(phase: Phase) -> QuerySet[Fixture]:
     """Return the fixtures that need a new deal, because a void match shows its teams the seed."""
-    void = phase.fixtures.filter(match__status=Status.VOID, match__seed=F("seed"), cancelled="")
+    fixtures = phase.appointments.filter(cancelled="").fixtures()
+    void = fixtures.filter(match__status=Status.VOID, match__seed=F("seed"))
     return void.filter(game__in=catalog.games()).exclude(game__in=phase.mirrored_games)
 
 
@@ -69,45 +71,48 @@ def _redeal_void_matches(phase: Phase) -> None:
         spent.filter(pk=fixture.pk).update(seed=deals.another_seed(fixture))
 
 
-def _after_void(phase: Phase, fixture: Fixture, now: datetime) -> None:
-    match, fixture.match = fixture.match, None
-    assert match
-    fixture.due_at = max(fixture.due_at, now + phase.window)
+def _after_void(phase: Phase, appointment: Appointment, now: datetime) -> None:
+    fixture = appointment.fixture
+    match, fixture.match = fixture.begun_match, None
+    appointment.due_at = max(appointment.due_at, now + phase.window)
     if absent := list(match.seats.filter(left=Left.NO_SHOW).values_list("player", flat=True)):
-        _miss(phase, fixture, absent)
+        _miss(phase, appointment, absent)
     elif fixture.replays < MOST_REPLAYS:
         fixture.replays += 1
     else:
-        fixture.cancelled = f"Its match was void {MOST_REPLAYS + 1} times."
-        phase.competition.record(THE_SITE, f"Cancelled fixture {fixture.pk}.", fixture.cancelled)
+        appointment.cancelled = why = f"Its match was void {MOST_REPLAYS + 1} times."
+        phase.competition.record(THE_SITE, f"Cancelled fixture {appointment.pk}.", why)
     fixture.save()
+    appointment.save()
 
 
-def _call(phase: Phase, due: list[Fixture], now: datetime) -> None:
+def _call(phase: Phase, due: list[Appointment], now: datetime) -> None:
     """An entry is there if it queues for the game or plays another match of the final."""
     playing = at_play(phase)
     playable = set() if load.is_full() else queue.playable_games()  # Else nobody could queue.
-    players = {player for fixture in due for player in fixture.players}
+    players = {player for appointment in due for player in appointment.fixture.lineup}
     tickets = Ticket.objects.filter(player__in=players, match=None, expires_at__gt=now)
     waiting = {(ticket.player_id, game) for ticket in tickets for game in ticket.games}
-    for fixture in due:
-        fixture.due_at = now + phase.window
-        if fixture.game in playable:
-            entered = fixture.entries.exclude(player__in=playing).values_list("player", flat=True)
-            _miss(phase, fixture, [each for each in entered if (each, fixture.game) not in waiting])
-        fixture.save()
+    for appointment in due:
+        appointment.due_at = now + phase.window
+        if (game := appointment.fixture.game) in playable:
+            idle = appointment.entries.exclude(player__in=playing).values_list("player", flat=True)
+            _miss(phase, appointment, [each for each in idle if (each, game) not in waiting])
+        appointment.save()
 
 
-def _miss(phase: Phase, fixture: Fixture, absent: Collection[int]) -> None:
+def _miss(phase: Phase, appointment: Appointment, absent: Collection[int]) -> None:
     """Those that miss their second call forfeit."""
-    if again := set(absent) & set(fixture.missed):
-        setup, players = deals.setup_of(fixture), Player.objects.in_bulk(fixture.players)
+    if again := set(absent) & set(appointment.missed):
+        fixture = appointment.fixture
+        setup, players = deals.setup_of(fixture), Player.objects.in_bulk(fixture.lineup)
         fixture.match = starting.record_no_shows(
             setup,
             starting.opening_of(setup),
-            [players[player] for player in fixture.players],
+            [players[player] for player in fixture.lineup],
             again,
             ladder=phase.ladder_id,
             visibility=phase.visibility,
         )
-    fixture.missed = sorted({*fixture.missed, *absent})
+        fixture.save(update_fields=["match"])
+    appointment.missed = sorted({*appointment.missed, *absent})

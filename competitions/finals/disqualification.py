@@ -3,13 +3,14 @@
 from collections import defaultdict
 from dataclasses import dataclass
 
-from django.db.models import QuerySet
+from django.db.models import QuerySet, Value
+from django.db.models.functions import Greatest
 from django.utils import timezone
 
 from arena_games import catalog
-from competitions.finals import deals
-from competitions.models import Entry, Fixture, Phase
+from competitions.models import Appointment, Entry, Phase
 from matches.models import Status
+from tournaments.scheduling import deals
 
 RULED_OUT = "An entry was disqualified."
 
@@ -33,50 +34,48 @@ class HaltedGroup:
 
 def cancel_fixtures(entries: QuerySet[Entry]) -> None:
     """Cancel the entries' fixtures. One in progress is not played again if it goes void."""
-    Fixture.objects.unfinished().filter(entries__in=entries).update(cancelled=RULED_OUT)
+    Appointment.objects.unfinished().filter(entries__in=entries).update(cancelled=RULED_OUT)
 
 
 def halted_groups(phase: Phase) -> list[HaltedGroup]:
     """Return the groups that a disqualification has left with no match between their finalists."""
-    cancelled = phase.fixtures.filter(cancelled=RULED_OUT).order_by()
+    cancelled = phase.appointments.filter(cancelled=RULED_OUT).order_by()
     if not (affected := set(cancelled.values_list("track", "division").distinct())):
         return []
-    finalists = Entry.objects.filter(fixtures__phase=phase).select_related("team", "player")
+    finalists = Entry.objects.filter(appointments__phase=phase).select_related("team", "player")
     entries = {entry.pk: entry for entry in finalists.distinct()}
     ruled_out = [entry for entry in entries.values() if entry.is_ruled_out]
-    unaffected = phase.fixtures.exclude(entries__in=ruled_out).order_by()
+    unaffected = phase.appointments.exclude(entries__in=ruled_out).order_by()
     halted = affected - set(unaffected.values_list("track", "division").distinct())
     remaining = defaultdict(list)
-    seated = phase.fixtures.order_by("entries").values_list("track", "division", "entries")
+    seated = phase.appointments.order_by("entries").values_list("track", "division", "entries")
     for track, division, entry in seated.distinct():
         if not entries[entry].is_ruled_out:
             remaining[track, division].append(entries[entry])
     return [HaltedGroup(*group, remaining[group]) for group in sorted(halted)]
 
 
-def restorable_fixtures(phase: Phase) -> QuerySet[Fixture]:
-    """Return the cancelled fixtures whose entries have all been reinstated."""
+def _restorable(phase: Phase) -> QuerySet[Appointment]:
+    """Return the cancelled appointments whose entries have all been reinstated."""
     entries = Entry.objects.of(phase.competition).select_related("team")
     ruled_out = [entry for entry in entries if entry.is_ruled_out]
-    return phase.fixtures.filter(cancelled=RULED_OUT).exclude(entries__in=ruled_out)
+    return phase.appointments.filter(cancelled=RULED_OUT).exclude(entries__in=ruled_out)
 
 
 def has_matches_to_restore(phase: Phase) -> bool:
-    return restorable_fixtures(phase).exclude(match__status=Status.FINISHED).exists()
+    return _restorable(phase).exclude(fixture__match__status=Status.FINISHED).exists()
 
 
 def restore_fixtures(phase: Phase) -> None:
     """Put the fixtures of reinstated entries back, with at least one window to play each."""
-    for fixture in restorable_fixtures(phase):
-        fixture.due_at = max(fixture.due_at, timezone.now() + phase.window)
-        fixture.cancelled = ""
-        fixture.save(update_fields=["due_at", "cancelled"])
+    due_at = Greatest("due_at", Value(timezone.now() + phase.window))
+    _restorable(phase).update(due_at=due_at, cancelled="")
 
 
 def replace_revealed_deals(phase: Phase) -> None:
     """Deal again, with the same roles, the fixtures whose seed was shown when the final closed."""
     revealed = phase.matches().values("seed")
-    for fixture in phase.fixtures.unplayed().filter(seed__in=revealed):
+    for fixture in phase.appointments.unplayed().fixtures().filter(seed__in=revealed):
         if (game := catalog.games().get(fixture.game)) and game.chance:
             fixture.seed = deals.another_seed(fixture)
             fixture.save(update_fields=["seed"])

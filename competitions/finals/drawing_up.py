@@ -1,19 +1,21 @@
 """Choosing a final's entries from the last phase's standings, and drawing up its fixtures."""
 
 import random
-from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import cache
 from itertools import product
 
 from arena_games import catalog
 from competitions.config.definition import Track
-from competitions.finals import schedule
-from competitions.finals.deals import Dealer
 from competitions.matchmaking import fillers
-from competitions.models import Entry, Fixture, Phase, RefusedError
+from competitions.models import Appointment, Entry, Phase, RefusedError
 from competitions.standings import refreshing
+from tournaments.config.profiles import Profile
+from tournaments.definitions import Definition
+from tournaments.models import RunKind
+from tournaments.scheduling import blocks, schedules
+from tournaments.scheduling.deals import Dealer
 
 MOST_FIXTURES = 20_000
 
@@ -22,12 +24,19 @@ _chance = random.SystemRandom()
 
 @dataclass
 class Draw:
-    fixtures: list[Fixture] = field(default_factory=list)
-    """Unsaved, and with no deadline yet."""
+    appointments: list[Appointment] = field(default_factory=list)
+    """Unsaved, as their fixtures are, and with no deadline yet."""
     entries: dict[int, Entry] = field(default_factory=dict)
     """The finalists, by player."""
     notes: list[str] = field(default_factory=list)
     """For the public record."""
+
+    def definition(self, phase: Phase) -> Definition:
+        """Return the final as a run. Its entries play as they are, so it names no contestants."""
+        fixtures = [appointment.fixture for appointment in self.appointments]
+        games = tuple(sorted({fixture.game for fixture in fixtures}))
+        profile = Profile.model_construct(games=games, deals=phase.plan.deals, profiles=())
+        return Definition(RunKind.FINAL, phase.ladder_id, profile, fixtures=fixtures)
 
 
 def finalists(last: Phase, track: Track, division: str, top: int) -> list[Entry]:
@@ -82,7 +91,7 @@ def _groups(phase: Phase, last: Phase) -> list[_Group]:
             missing = max(0, seats - len(entries))
             if len(able := fillers.for_game(house, game)) >= missing:
                 helpers[game] = [player.pk for player in able[:missing]]
-                each = schedule.blocks_an_entry(len(entries), seats, phase.plan.matches)
+                each = blocks.blocks_an_entry(len(entries), seats, phase.plan.matches)
                 size += max(len(entries), seats) * each
         groups.append(_Group(track, division, entries, helpers))
     if not size:
@@ -105,24 +114,15 @@ def draw_up(phase: Phase, last: Phase) -> Draw:
         players = [entry.player_id for entry in group.entries]
         for game, helpers in group.helpers.items():
             draw.entries |= dict(zip(players, group.entries, strict=True))
-            where = {"track": group.track.name, "division": group.division, "game": game}
-            for seed, seating in _matches(phase, game, dealer_of(game), players, helpers):
-                draw.fixtures.append(Fixture(phase=phase, seed=seed, players=seating, **where))
-    _chance.shuffle(draw.fixtures)  # So that nobody can tell which matches share a deal.
-    playing = ([p for p in fixture.players if p in draw.entries] for fixture in draw.fixtures)
-    for fixture, number in zip(draw.fixtures, schedule.rounds(playing), strict=True):
+            where = {"phase": phase, "track": group.track.name, "division": group.division}
+            dealer, mirrored = dealer_of(game), phase.plan.mirrors(game)
+            for fixture in schedules.in_blocks(
+                dealer, players, helpers, phase.plan.matches, mirrored
+            ):
+                draw.appointments.append(Appointment(fixture=fixture, **where))
+    _chance.shuffle(draw.appointments)  # So that nobody can tell which matches share a deal.
+    fixtures = [appointment.fixture for appointment in draw.appointments]
+    playing = ([p for p in fixture.lineup if p in draw.entries] for fixture in fixtures)
+    for fixture, number in zip(fixtures, blocks.rounds(playing), strict=True):
         fixture.round = number
     return draw
-
-
-def _matches(
-    phase: Phase, game: str, dealer: Dealer, players: Sequence[int], helpers: Sequence[int]
-) -> Iterator[tuple[int, list[int]]]:
-    """Each match's seed and players."""
-    rng, seats = random.Random(), catalog.games()[game].seats
-    partnered: schedule.Pairs = Counter()
-    for block in schedule.blocks(players, seats, phase.plan.matches, rng):
-        first = dealer.draw()
-        seatings = schedule.seatings([*block, *helpers], first.sides, partnered, rng)
-        dealt = [first] * seats if phase.plan.mirrors(game) else dealer.fresh(first, seatings)
-        yield from zip((deal.seed for deal in dealt), seatings, strict=True)

@@ -25,7 +25,7 @@ def refusals(phase: Phase, entries: Collection[Entry]) -> dict[Entry, str]:
         if not (coming and coming.is_due(timezone.now() + EARLY)):
             return dict.fromkeys(entries, why_no_play(phase.competition)) | refused
     elif phase.plan.is_final:
-        to_play = phase.fixtures.unfinished().filter(entries__in=entries).order_by()
+        to_play = phase.appointments.unfinished().filter(entries__in=entries).order_by()
         wanted = set(to_play.values_list("entries", flat=True).distinct())
         for entry in entries:
             if entry.pk not in wanted and entry not in refused:
@@ -38,7 +38,7 @@ def refusals(phase: Phase, entries: Collection[Entry]) -> dict[Entry, str]:
 
 
 def _why_no_match(entry: Entry, final: Phase) -> str:
-    own, where = entry.fixtures.filter(phase=final), f"the {final} phase of {final.competition}"
+    own, where = entry.appointments.filter(phase=final), f"the {final} phase of {final.competition}"
     if not own.exists():
         return f"This entry has no place in {where}."
     if own.filter(cancelled=RULED_OUT).exists():

@@ -6,10 +6,11 @@ from django.db import transaction
 
 from agents.models import Player
 from arena_games.steps import Setup
-from competitions.models import Fixture, Phase, PhaseState
+from competitions.models import Phase, PhaseState
 from matches.actions import starting
 from matches.matchmaking import seating
 from matches.models import Match, Ticket
+from tournaments.models import Fixture
 
 
 def start(
@@ -27,7 +28,7 @@ def start(
     with transaction.atomic():
         if not (lock_if_open(phase) and phase.starts_matches):
             return None
-        if fixture and not Fixture.objects.unplayed().filter(pk=fixture.pk).exists():
+        if fixture and not phase.appointments.unplayed().filter(fixture=fixture).exists():
             return None
         match = seating.seat(seating.Pairing(tickets, draft))
         if fixture and match:

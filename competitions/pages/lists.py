@@ -7,15 +7,15 @@ from django.core.paginator import Page, Paginator
 from django.db.models import QuerySet
 
 from agents.models import Player
-from competitions.models import Fixture, Phase
-from matches.models import Left, Matches, Status
+from competitions.models import Appointment, Phase
+from matches.models import Left, Matches
 
 PAGE_SIZE = 50
 
 
 @dataclass(frozen=True)
 class FixtureRow:
-    fixture: Fixture
+    appointment: Appointment
     names: list[str]
     """In the order of the alphabet: in some games a seat gives a role away."""
     state: str
@@ -29,28 +29,29 @@ def of_matches(matches: Matches, number: str | None, size: int = PAGE_SIZE) -> P
 
 
 def of_fixtures(
-    phase: Phase, fixtures: QuerySet[Fixture], number: str | None, *, discreet: bool
+    phase: Phase, appointments: QuerySet[Appointment], number: str | None, *, discreet: bool
 ) -> tuple[Page[Any], list[FixtureRow]]:
     """With `discreet`, a forfeit looks like any played match."""
-    page = Paginator(fixtures.select_related("match"), PAGE_SIZE).get_page(number)
-    players = Player.objects.in_bulk({player for each in page for player in each.players})
-    absences = phase.matches().filter(pk__in=[each.match_id for each in page if each.match_id])
+    page = Paginator(appointments.select_related("fixture__match"), PAGE_SIZE).get_page(number)
+    fixtures = [each.fixture for each in page]
+    players = Player.objects.in_bulk({player for each in fixtures for player in each.lineup})
+    absences = phase.matches().filter(pk__in=[each.match_id for each in fixtures if each.match_id])
     forfeited = set(absences.filter(seats__left=Left.NO_SHOW).values_list("pk", flat=True))
     rows = [
         FixtureRow(
             each,
-            sorted((players[player].name for player in each.players), key=str.casefold),
-            _state(each, each.match_id in forfeited and not discreet),
-            [] if discreet or each.match else [players[player].name for player in each.missed],
+            sorted((players[player].name for player in each.fixture.lineup), key=str.casefold),
+            _state(each, each.fixture.match_id in forfeited and not discreet),
+            [] if discreet or each.fixture.match else [players[p].name for p in each.missed],
         )
         for each in page
     ]
     return page, rows
 
 
-def _state(fixture: Fixture, forfeited: bool) -> str:
-    if fixture.match and fixture.match.status == Status.FINISHED:
+def _state(appointment: Appointment, forfeited: bool) -> str:
+    if (fixture := appointment.fixture).has_result:
         return "forfeited" if forfeited else "played"
-    if fixture.cancelled:
+    if appointment.cancelled:
         return "cancelled"
     return "in progress" if fixture.match and not fixture.match.ended else "to play"

@@ -12,7 +12,7 @@ from arena_lib import moments, stale_pages
 from competitions.actions import phases, releasing, rulings, teams
 from competitions.actions.locking import Precondition, locked
 from competitions.config.definition import read_moment
-from competitions.models import Competition, Entry, Fixture, RefusedError, Team
+from competitions.models import Appointment, Competition, Entry, RefusedError, Team
 from competitions.pages import new_keys, states
 from competitions.pages.frame import account, posted, posted_id
 
@@ -62,10 +62,10 @@ def rule(request: HttpRequest, competition: Competition) -> None:
         case "void":
             rulings.void(competition, posted_id(request, "match"), by, reason, as_shown(stage))
         case "reschedule":
-            fixtures = Fixture.objects.filter(phase__competition=competition)
-            fixture = _chosen(request, "fixture", fixtures)
+            appointments = Appointment.objects.filter(phase__competition=competition)
+            appointment = _chosen(request, "fixture", appointments)
             same = as_shown(lambda: states.of_rulings(competition.current_phase()) | stage())
-            rulings.reschedule(fixture, due := _due(request), by, reason, same)
+            rulings.reschedule(appointment, due := _due(request), by, reason, same)
             messages.success(request, f"The new deadline is {moments.in_words(due)}.")
         case "notice":
             same = as_shown(lambda: states.of_notices(competition))

@@ -79,7 +79,7 @@ def _context(request: HttpRequest, competition: Competition) -> dict[str, Any]:
         "phase": phase,
         "following": following,
         "in_progress": phase.matches().open().count(),
-        "unplayed": phase.fixtures.unplayed().count(),
+        "unplayed": phase.appointments.unplayed().count(),
         "halted": disqualification.halted_groups(phase) if phase.starts_matches else [],
         "teams": teams,
         "pending_count": len(pending),
@@ -108,7 +108,7 @@ def _field(parts: Iterable[states.State]) -> SafeString:
 def _progress(request: HttpRequest, phase: Phase, entries: list[Entry]) -> dict[str, Any]:
     """Return the context of the table of entries: the failing ones, the short ones, or all."""
     if phase.plan.is_final:
-        finalists = set(phase.fixtures.order_by().values_list("entries", flat=True).distinct())
+        finalists = set(phase.appointments.order_by().values_list("entries", flat=True).distinct())
         entries = [entry for entry in entries if entry.pk in finalists]
     rows = progress.in_phase(phase, entries)
     lists = {

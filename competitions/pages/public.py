@@ -88,13 +88,13 @@ def schedule(request: HttpRequest, competition: str) -> HttpResponse:
     found = frame.find(competition)
     phase = _phase_asked(request, found)
     discreet = phase.hides_standings and not found.is_run_by(request.user)
-    fixtures = phase.fixtures.unfinished() if request.GET.get("left") else phase.fixtures.all()
-    page, rows = lists.of_fixtures(phase, fixtures, request.GET.get("page"), discreet=discreet)
+    shown = phase.appointments.unfinished() if request.GET.get("left") else phase.appointments.all()
+    page, rows = lists.of_fixtures(phase, shown, request.GET.get("page"), discreet=discreet)
     context = {
         "phase": phase,
         "phases": [each for each in found.phases.all() if each.plan.is_final],
         "page": page,
         "fixtures": rows,
-        "left": phase.fixtures.unfinished().count(),
+        "left": phase.appointments.unfinished().count(),
     }
     return frame.page(request, found, "schedule", context)

@@ -140,8 +140,8 @@ def _context(request: HttpRequest, team: Team) -> dict[str, Any]:
     played = Match.objects.ended().filter(
         pk__in=seats, ladder__in=competition.phases.values("ladder")
     )
-    fixtures = phase.fixtures.unfinished().filter(entries__team=team)
-    coming, rows = lists.of_fixtures(phase, fixtures, None, discreet=False)
+    to_play = phase.appointments.unfinished().filter(entries__team=team)
+    coming, rows = lists.of_fixtures(phase, to_play, None, discreet=False)
     refused = admission.refusals(phase, own) if phase.starts_matches else {}
     server, track = request.build_absolute_uri("/").rstrip("/"), competition.definition.tracks[0]
     shared_state = states.of_competition(competition) | states.of_nominees(team)

@@ -91,10 +91,10 @@ def _contest(phase: Phase, track: Track) -> Contest:
     by_then = phase.closed_at or timezone.now()
     pools, divisions = [Q()], {}
     if phase.plan.is_final:
-        fixtures = phase.fixtures.filter(track=track.name).order_by()
-        divisions = dict(fixtures.values_list("entries", "division").distinct())
+        appointments = phase.appointments.filter(track=track.name).order_by()
+        divisions = dict(appointments.values_list("entries", "division").distinct())
         pools = [
-            Q(match_id__in=fixtures.filter(division=division).values("match"))
+            Q(match_id__in=appointments.filter(division=division).values("fixture__match"))
             for division in sorted(set(divisions.values()))
         ]
     return Contest(

@@ -7,14 +7,14 @@ from django.db import connection
 
 from competitions.actions import defining
 from competitions.config import checking
-from competitions.models import Competition, Fixture
+from competitions.models import Appointment, Competition
 from matches.actions import ending, saving
 from tests.competitions.test_final import open_final, pass_deadlines
 from tests.harness.cups import FINAL, LADDER, written
 
 
 def deals_in(game):
-    return len(set(Fixture.objects.filter(game=game).values_list("seed", flat=True)))
+    return len(set(Appointment.objects.fixtures().filter(game=game).values_list("seed", flat=True)))
 
 
 def test_by_default_only_a_game_with_no_secrets_and_no_dice_is_mirrored(client, new_cup):
@@ -32,18 +32,18 @@ def test_a_deal_whose_seed_a_void_match_shows_is_not_played(new_cup):
     with saving.locked(unjoined.pk) as match:
         ending.void(match, "Nobody connected.")
     cup.tick()
-    assert Fixture.objects.unplayed().exclude(seed=unjoined.seed).count() == 2
+    assert Appointment.objects.unplayed().fixtures().exclude(seed=unjoined.seed).count() == 2
 
 
 def test_a_forfeit_that_is_undone_gets_a_new_deal(client, new_cup):
     cup, (_, present) = open_final(new_cup, games=["KuhnPoker-v0"])
     cup.queue(present)
     pass_deadlines(cup)
-    forfeited = Fixture.objects.first()
-    Fixture.objects.exclude(pk=forfeited.pk).update(missed=[])
+    forfeited = Appointment.objects.select_related("fixture").first()
+    Appointment.objects.exclude(pk=forfeited.pk).update(missed=[])
     pass_deadlines(cup)
     cup.act(client, "reschedule", fixture=forfeited.pk, due="2099-01-01T10:00")
-    assert Fixture.objects.get(pk=forfeited.pk).seed != forfeited.seed
+    assert Appointment.objects.get(pk=forfeited.pk).fixture.seed != forfeited.fixture.seed
 
 
 @pytest.mark.parametrize(("is_drawn_up", "deals"), [(False, 2), (True, 1)])

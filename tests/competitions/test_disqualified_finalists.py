@@ -4,7 +4,7 @@ import pytest
 from django.utils import timezone
 
 from competitions.actions import phases
-from competitions.models import Competition, Entry, Fixture
+from competitions.models import Appointment, Competition, Entry
 from competitions.records import dataset
 from competitions.standings import data_files
 from matches.matchmaking import queue
@@ -75,7 +75,7 @@ def test_a_reopened_final_uses_no_seed_that_its_close_revealed(client, new_cup):
     rule(client, cup, "disqualify_entry", accused)
     cup.advance()
     rule(client, cup, "reinstate_entry", accused)
-    assert Fixture.objects.unplayed().get().seed != played.seed
+    assert Appointment.objects.unplayed().get().fixture.seed != played.seed
 
 
 def test_a_final_stays_closed_past_its_closing_time(client, new_cup):

@@ -7,13 +7,17 @@ import pytest
 from django.db.models import F
 from django.utils import timezone
 
-from competitions.finals import deadlines, deals, schedule
-from competitions.models import Entry, Fixture, Phase
+from arena_games import catalog
+from competitions.finals import deadlines
+from competitions.models import Appointment, Entry, Phase
 from matches.actions import ending, joining, saving, starting
 from matches.matchmaking import queue
 from matches.models import Match, Ticket
 from matches.runtime import sweeper
 from tests.harness.cups import FINAL, LADDER
+from tournaments.models import MOST_REPLAYS, Fixture, Run
+from tournaments.scheduling import blocks as schedule
+from tournaments.scheduling import deals
 
 
 @pytest.mark.parametrize(
@@ -50,7 +54,7 @@ def test_partners_are_spread():
 def open_final(new_cup, names="a1 b1", games=("TicTacToe-v0",), **plan):
     cup = new_cup(games, min_matches=1, phases=[LADDER, FINAL | plan])
     players = cup.entries(names)
-    seats = deals.catalog.find(games[0]).seats
+    seats = catalog.find(games[0]).seats
     for at in range(len(players) - seats + 1):
         cup.beat(*players[at : at + seats])
     cup.advance()
@@ -62,15 +66,15 @@ def open_final(new_cup, names="a1 b1", games=("TicTacToe-v0",), **plan):
 @pytest.mark.parametrize("dealing", ["mirrored", "fresh"])
 def test_every_finalist_gets_every_role_as_often(new_cup, dealing):
     names = "a1 b1 c1 d1 e1 f1"
-    cup, _ = open_final(new_cup, names, ["SecretMafia-v0"], matches=6, deals=dealing)
+    open_final(new_cup, names, ["SecretMafia-v0"], matches=6, deals=dealing)
     roles = defaultdict(Counter)
     for fixture in Fixture.objects.all():
         dealt = starting.opening_of(deals.setup_of(fixture)).roles
-        for player, role in zip(fixture.players, dealt, strict=True):
+        for player, role in zip(fixture.lineup, dealt, strict=True):
             roles[player][role] += 1
     share = {"Mafia": 2, "Villager": 2, "Doctor": 1, "Detective": 1}
     assert list(roles.values()) == [share] * 6
-    seeds = set(cup.phase.fixtures.values_list("seed", flat=True))
+    seeds = set(Fixture.objects.values_list("seed", flat=True))
     assert len(seeds) == (1 if dealing == "mirrored" else 6)
 
 
@@ -87,7 +91,7 @@ def test_it_takes_one_entry_of_each_divisions_best_teams(client, new_cup):
         client.post(entry.team.get_absolute_url(), {"nominate": "boards", "entry": entry.pk})
     cup.advance()
 
-    drawn = {(each.division, frozenset(each.players)) for each in Fixture.objects.all()}
+    drawn = {(each.division, frozenset(each.fixture.lineup)) for each in Appointment.objects.all()}
     assert drawn == {("Open", frozenset([a2.pk, b1.pk])), ("Small", frozenset([d1.pk, e1.pk]))}
     assert "boards, Open: the finalists are b1 (B), a2 (A)." in cup.record()
     with pytest.raises(queue.QueueRefusedError, match="has no place in the final"):
@@ -109,7 +113,7 @@ def test_entries_get_their_matches_from_the_queue_and_it_closes_when_played(clie
 
 
 def pass_deadlines(cup):
-    Fixture.objects.update(due_at=timezone.now() - timedelta(seconds=1))
+    Appointment.objects.update(due_at=timezone.now() - timedelta(seconds=1))
     cup.tick()
 
 
@@ -130,7 +134,7 @@ def test_an_entry_that_plays_another_match_misses_no_call(new_cup):
     cup, players = open_final(new_cup)
     cup.pair(*players)
     pass_deadlines(cup)
-    assert [fixture.missed for fixture in Fixture.objects.all()] == [[], []]
+    assert [fixture.missed for fixture in Appointment.objects.all()] == [[], []]
 
 
 def test_queueing_for_other_games_dodges_nothing(new_cup):
@@ -139,7 +143,7 @@ def test_queueing_for_other_games_dodges_nothing(new_cup):
     Ticket.objects.filter(player=dodger).update(games=["Nim-v0"])
     assert cup.pair() == []
     pass_deadlines(cup)
-    assert [fixture.missed for fixture in Fixture.objects.all()] == [[dodger.pk]] * 2
+    assert [fixture.missed for fixture in Appointment.objects.all()] == [[dodger.pk]] * 2
 
 
 def test_never_connecting_to_a_match_is_a_missed_call_too(new_cup):
@@ -150,7 +154,7 @@ def test_never_connecting_to_a_match_is_a_missed_call_too(new_cup):
         Ticket.objects.update(node=None)
         sweeper._enforce_deadline(match.pk, timezone.now() + timedelta(hours=1))
         cup.tick()
-    forfeit = Fixture.objects.first().match
+    forfeit = Appointment.objects.first().fixture.match
     assert (forfeit.status, forfeit.seats.get(player=absent).outcome) == ("finished", "loss")
 
 
@@ -164,7 +168,7 @@ def test_a_match_lost_to_our_fault_is_played_again(new_cup, dealing):
     again = cup.beat(*players)
     assert [s.player for s in again.seats.all()] == [s.player for s in lost.seats.all()]
     assert (again.seed == lost.seed) == (dealing == "mirrored")
-    assert Fixture.objects.get(match=again).missed == []
+    assert Appointment.objects.get(fixture__match=again).missed == []
 
 
 @pytest.mark.parametrize("outage", ["long", "restart"])
@@ -176,7 +180,7 @@ def test_nobody_misses_a_call_while_the_site_is_down(new_cup, monkeypatch, outag
         monkeypatch.setattr(deadlines, "_STARTED_AT", timezone.now())
     pass_deadlines(cup)
     wait = timedelta(minutes=59 if outage == "long" else 0.9)
-    assert all(f.due_at > timezone.now() + wait and not f.missed for f in Fixture.objects.all())
+    assert all(f.due_at > timezone.now() + wait and not f.missed for f in Appointment.objects.all())
 
 
 def test_the_default_window_outlasts_the_stock_clients_wait_on_a_dropped_socket(new_cup):
@@ -187,23 +191,23 @@ def test_the_default_window_outlasts_the_stock_clients_wait_on_a_dropped_socket(
 def test_every_call_falls_before_the_closing_time(new_cup):
     closes = timezone.now() + timedelta(minutes=10)
     cup, _ = open_final(new_cup, "a1 b1 c1", matches=8, closes=closes.isoformat())
-    assert max(Fixture.objects.values_list("due_at", flat=True)) + cup.phase.window < closes
+    assert max(Appointment.objects.values_list("due_at", flat=True)) + cup.phase.window < closes
 
 
 def test_an_organiser_has_a_forfeit_or_a_voided_match_played_again(client, new_cup):
     cup, (one, other, third) = open_final(new_cup, "a1 b1 c1")
     played = cup.beat(one, other)
-    forfeited = Fixture.objects.filter(entries__player=third).first()
+    forfeited = Appointment.objects.filter(entries__player=third).first()
     for _ in range(2):
-        Fixture.objects.filter(pk=forfeited.pk).update(due_at=timezone.now())
+        Appointment.objects.filter(pk=forfeited.pk).update(due_at=timezone.now())
         cup.tick()
-    assert Fixture.objects.unplayed().count() == 4
+    assert Appointment.objects.unplayed().count() == 4
 
     cup.act(client, "reschedule", 400, fixture=forfeited.pk, due="2020-01-01T10:00")
     cup.act(client, "reschedule", fixture=forfeited.pk, due="2099-01-01T10:00")
     cup.act(client, "void", match=played.pk)
     cup.tick()
-    assert [fixture.missed for fixture in Fixture.objects.unplayed()] == [[]] * 6
+    assert [fixture.missed for fixture in Appointment.objects.unplayed()] == [[]] * 6
     assert cup.standings(client) == []
     assert f"Rescheduled fixture {forfeited.pk} for 2099-01-01 10:00 UTC." in cup.record()
 
@@ -213,7 +217,7 @@ def test_a_final_goes_on_without_a_disqualified_entry(client, new_cup):
     entry = Entry.objects.get(player=cheat)
     cup.act(client, "disqualify_entry", entry=entry.pk)
     cup.act(client, "reinstate_entry", entry=entry.pk)
-    assert Fixture.objects.unplayed().count() == 6
+    assert Appointment.objects.unplayed().count() == 6
     cup.act(client, "disqualify_entry", entry=entry.pk)
     cup.beat(one, other, times=2)
     cup.tick()
@@ -230,3 +234,30 @@ def test_fillers_complete_a_final_that_has_too_few_teams_for_a_game(client, new_
     assert sorted(list(seating).index(one.pk) for seating in seatings) == [0, 1, 2]
     cup.tick()
     assert (cup.phase.state, cup.order(client)) == ("closed", ["b1", "a1"])
+
+
+def test_it_is_a_run_that_only_its_competition_shows(admin_client, new_cup):
+    cup, players = open_final(new_cup)
+    match = cup.beat(*players)
+    run = match.fixture.run
+    assert (run.kind, run.fixtures.count(), run.due_at) == ("final", 2, None)
+    assert (match.run_id, match.rated, match.ladder_id) == (None, True, cup.phase.ladder_id)
+
+    assert not Run.objects.exists()
+    for path in (run.get_absolute_url(), f"/api/v1/runs/{run.pk}"):
+        assert admin_client.get(path).status_code == 404
+    for path in ("/tournaments/", "/admin/tournaments/run/"):
+        page = admin_client.get(path)
+        assert page.status_code == 200 and run.label not in page.text
+
+
+def test_a_fixture_is_cancelled_once_it_has_had_all_its_replays(new_cup):
+    cup, players = open_final(new_cup)
+    for _ in range(MOST_REPLAYS + 1):
+        (lost,) = cup.pair(*players)
+        with saving.locked(lost.pk) as match:
+            ending.void(match, "The server dropped a player's connection.")
+        cup.tick()
+    cancelled = Appointment.objects.get(cancelled="Its match was void 6 times.")
+    assert f"Cancelled fixture {cancelled.pk}." in cup.record()
+    assert Appointment.objects.unplayed().count() == 1

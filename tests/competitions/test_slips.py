@@ -10,7 +10,7 @@ from django.core.management import CommandError, call_command
 
 from competitions.actions import phases, teams
 from competitions.config import definition_file
-from competitions.models import Competition, Entry, Fixture
+from competitions.models import Appointment, Competition, Entry
 from tests.harness.cups import FINAL, LADDER
 from tests.harness.tabs import Tab
 
@@ -46,7 +46,7 @@ def test_a_tab_from_before_the_final_does_not_close_it(cup, organise, button):
     again = tab.press(button, reason="Go.", early="on")
 
     assert (str(cup.phase), cup.phase.state) == ("final", "open")
-    assert Fixture.objects.unplayed().count() == 2
+    assert Appointment.objects.unplayed().count() == 2
     assert again.page.status_code == 409
     assert "the current phase is now final (open)" in text(again)
     assert 'value="Go."' not in text(again)
@@ -90,7 +90,7 @@ def test_an_act_that_is_sent_twice_is_done_once(cup, organise):
     assert "the team A is now disqualified" in twice("Disqualify", team=cup.team("A").pk)
     assert "the team A is now approved" in twice("Reinstate", team=cup.team("A").pk)
     cup.advance()
-    due = {"fixture": Fixture.objects.first().pk, "due": "2099-01-01T10:00"}
+    due = {"fixture": Appointment.objects.first().pk, "due": "2099-01-01T10:00"}
     assert "rulings changed" in twice("Reschedule it", **due)
     assert "the competition is now released" in twice("Release for good")
 

@@ -88,9 +88,10 @@ Deals = Annotated[
 """With `auto`, a deal is played twice only if nothing can be learnt from meeting it once."""
 
 
-def mirrors(deals: str, game: Game) -> bool:
-    """Return whether each deal of this game is played from every seat."""
-    return not (game.hidden or game.chance) if deals == "auto" else deals == "mirrored"
+def mirrors(deals: str, game: Game | None) -> bool:
+    """Return whether each deal of a game, which may have been removed, is played from each seat."""
+    is_safe = game is not None and not (game.hidden or game.chance)
+    return is_safe if deals == "auto" else deals == "mirrored"
 
 
 class ContestantSettings(ModelSettings):

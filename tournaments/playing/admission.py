@@ -8,15 +8,13 @@ from django.db.models import Min
 
 from agents.house import FILLER_POLICY
 from agents.models import Kind, Player
-from arena_games import catalog
-from arena_games.steps import Setup
 from matches.actions import forking, starting
 from matches.matchmaking.shares import OWNERS_SHARE
 from matches.models import Match
 from matches.runtime.call_slots import RUN_TURNS
 from tournaments.models import MOST_REPLAYS, Contestant, Fixture, Run, RunKind, RunStatus
 from tournaments.playing import agent_processes, contestants, hosts
-from tournaments.scheduling import stopping
+from tournaments.scheduling import deals, stopping
 
 MOST_FAILURES = 2
 """A match whose turn has failed this often stays unfinished."""
@@ -89,7 +87,7 @@ class Admission:
 
     def draft(self, fixture: Fixture) -> starting.Draft:
         """Return the fixture's match, unsaved. It asks a referee, so call it in no transaction."""
-        run, game, seated = self._run, catalog.games()[fixture.game], Counter[str]()
+        run, seated = self._run, Counter[str]()
         fillers = Player.objects.filter(kind=Kind.BOT, policy=FILLER_POLICY).order_by("id")
         unseated, players = iter(fillers) if None in fixture.lineup else iter(()), []
         for name in fixture.lineup:
@@ -97,8 +95,7 @@ class Admission:
             players.append(
                 contestants.in_seat(self.cast[name], seated[name]) if name else next(unseated)
             )
-        setup = Setup(game.id, game.rules_version, fixture.seed, len(players), run.terms.turns)
-        prelude = None
+        setup, prelude = deals.setup_of(fixture, run.terms.turns), None
         if run.kind == RunKind.FORK:  # The fixture's own seed then only makes its bots choose anew.
             parent = Match.objects.get(pk=run.setting["parent"])
             setup, prelude = parent.setup_today, forking.prelude_of(parent, run.setting["after"])

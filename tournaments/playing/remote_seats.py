@@ -1,6 +1,5 @@
 """A remote model's matches in a run, which reach it through the queue."""
 
-from collections import defaultdict
 from collections.abc import Sequence
 
 from django.db import transaction
@@ -11,6 +10,7 @@ from matches.matchmaking import seating
 from matches.models import Ticket
 from tournaments.models import Contestant, Fixture, Run, RunStatus
 from tournaments.playing.admission import Admission, note_begun
+from tournaments.scheduling.free_tickets import FreeTickets
 
 
 def pair(tickets: Sequence[Ticket]) -> list[Ticket]:
@@ -42,20 +42,12 @@ def _games_to_come(run: Run) -> set[str]:
 
 
 def _start_fixtures(run: Run, tickets: Sequence[Ticket]) -> None:
-    admission, free = Admission(run), defaultdict(list)
-    for ticket in sorted(tickets, key=lambda ticket: ticket.created_at):
-        free[ticket.player_id].append(ticket)
-    held: dict[int, list[Ticket]] = {}
+    admission, free, held = Admission(run), FreeTickets(tickets), dict[int, list[Ticket]]()
 
     def take_tickets(fixture: Fixture) -> bool:
-        players = admission.remote_players(fixture)
-        found = [next((t for t in free[each] if fixture.game in t.games), None) for each in players]
-        if not (players and all(found)):
-            return False
-        held[fixture.pk] = list(filter(None, found))
-        for ticket in held[fixture.pk]:
-            free[ticket.player_id].remove(ticket)
-        return True
+        held[fixture.pk] = free.find(fixture.game, admission.remote_players(fixture))
+        free.take(held[fixture.pk])
+        return bool(held[fixture.pk])
 
     for fixture in admission.admit(take_tickets):
         pairing = seating.Pairing(held[fixture.pk], admission.draft(fixture))

@@ -1,14 +1,13 @@
 """Who takes which seat on one deal. Everybody who is compared gets the same seats and roles."""
 
-from collections.abc import Mapping
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
-from arena_games.bots import lineups
 from arena_games.game import Game
-from arena_games.steps import Setup, Step
-from matches.actions import starting
 from tournaments.config.profiles import Profile, ProfileError
+from tournaments.scheduling import deals
+from tournaments.scheduling.rotation import rotations
 
 Lineup = list[str | None]
 """A name for each seat, or None for one of the house's random bots."""
@@ -27,42 +26,36 @@ class Seating:
         return self.profile.lineup == "mixed" and self.game.seats > 2
 
     def paired(self, one: str, other: str) -> list[Lineup]:
-        """As the two teams, or else in every two neighbouring seats, both ways round."""
-        seats = self.game.seats
-        if self.game.teams or seats == 2:
+        """Seat them as the two teams, or else in every two neighbouring seats, both ways round."""
+        if self.game.teams or self.game.seats == 2:
             return self.against(one, other)
-        return [
-            self._filled({turn: first, (turn + 1) % seats: second})
-            for turn in range(seats)
-            for first, second in ((one, other), (other, one))
-        ]
+        both_ways = zip(self.among_fillers(one, other), self.among_fillers(other, one), strict=True)
+        return [lineup for two in both_ways for lineup in two]
 
     def against(self, one: str, other: str) -> list[Lineup]:
-        """The first takes each side in turn, and the other every seat that is left."""
-        seats = range(self.game.seats)
-        return [[one if seat in own else other for seat in seats] for own in self._sides]
+        """Give the first each side in turn, and the other every seat that is left."""
+        return self._rotated([one], other)
 
-    def among_fillers(self, name: str) -> list[Lineup]:
-        return [self._filled(dict.fromkeys(own, name)) for own in self._sides]
+    def among_fillers(self, *names: str) -> list[Lineup]:
+        return [self._filled(lineup) for lineup in self._rotated(names, None)]
+
+    def _rotated(self, names: Sequence[str], rest: str | None) -> list[Lineup]:
+        others = [rest] * (max(self._sides) + 1 - len(names))
+        return rotations([*names, *others], self._sides)
 
     @cached_property
-    def _sides(self) -> list[lineups.Seats]:
+    def _sides(self) -> Sequence[int]:
         """A game may deal its teams, so they are known only once it has been opened."""
-        game = self.game
-        if self.is_mixed or not game.teams:
-            return lineups.sides(range(game.seats))
-        opening = starting.opening_of(Setup(game.id, game.rules_version, self.seed, game.seats))
-        if not isinstance(opening, Step):
-            raise ProfileError(f"{game.id} could not be dealt. {opening}")
-        return lineups.sides(opening.teams)
+        if self.is_mixed or not self.game.teams:
+            return range(self.game.seats)
+        return deals.deal_of(self.game, self.seed).sides
 
-    def _filled(self, taken: Mapping[int, str]) -> Lineup:
+    def _filled(self, lineup: Lineup) -> Lineup:
         game, fillers = self.game, [each.name for each in self.profile.fillers_of(self.game)]
-        if len(taken) < game.seats and not (fillers or "random" in game.bots):
+        if None in lineup and not (fillers or "random" in game.bots):
             raise ProfileError(
                 f"{game.id} has no house bot to fill its other seats. Name a model under fillers."
             )
-        return [
-            taken.get(seat, fillers[seat % len(fillers)] if fillers else None)
-            for seat in range(game.seats)
-        ]
+        if not fillers:
+            return lineup
+        return [name or fillers[seat % len(fillers)] for seat, name in enumerate(lineup)]

@@ -1,6 +1,7 @@
-"""Which matches a run plays. Nothing here depends on the variants' names or order."""
+"""Which matches a run plays. Nothing here depends on the contestants' names or order."""
 
 import hashlib
+import random
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from functools import partial
@@ -11,11 +12,13 @@ from arena_games.game import Game
 from matches.actions.starting import SEED_BITS
 from tournaments.config.profiles import Profile, ProfileError, mirrors
 from tournaments.models import Fixture, RunKind
+from tournaments.scheduling import blocks
+from tournaments.scheduling.deals import Dealer
 from tournaments.scheduling.lineups import Lineup, Seating
 
 
 def fixtures(kind: str, profile: Profile, stored: Sequence[Fixture] = ()) -> list[Fixture]:
-    """Unsaved, round by round. Every variant gets the same deals.
+    """Unsaved, round by round. Every contestant gets the same deals.
 
     An adaptive suite has none yet, since each of its rounds depends on those before. A unit that
     is among the `stored` fixtures keeps its deal, whatever the profile's seed now is.
@@ -45,9 +48,27 @@ def fixtures(kind: str, profile: Profile, stored: Sequence[Fixture] = ()) -> lis
 
 
 def against(profile: Profile, number: int, game: Game, opponent: str) -> list[Fixture]:
-    """One unit of a suite, whose first variant is the one that is evaluated."""
+    """One unit of a suite, whose first contestant is the one that is evaluated."""
     deal = Seating(game, seed_of(profile.seed, number, game.id), profile)
     return _fixtures(deal, number, "", lambda each: each.against(profile.names[0], opponent), 0)
+
+
+def in_blocks(
+    dealer: Dealer, players: Sequence[int], helpers: Sequence[int], matches: int, mirrored: bool
+) -> Iterator[Fixture]:
+    """Yield a final's fixtures of one game, with no round yet. Each block is a unit.
+
+    `helpers` are the house players who take the seats that are left over.
+    """
+    rng, game, partnered = random.Random(), dealer.game, blocks.Pairs()
+    for block in blocks.blocks(players, game.seats, matches, rng):
+        first = dealer.draw()
+        lineups = blocks.seatings([*block, *helpers], first.sides, partnered, rng)
+        dealt = [first] * game.seats if mirrored else dealer.fresh(first, lineups)
+        for deal, lineup in zip(dealt, lineups, strict=True):
+            yield Fixture(
+                unit=f"{game.id} {first.seed}", game=game.id, seed=deal.seed, lineup=lineup
+            )
 
 
 def games_of(profile: Profile) -> list[Game]:
@@ -101,7 +122,7 @@ def _pair_of(fixture: Fixture) -> str:
 
 
 def _units(deal: Seating, names: list[str]) -> Iterator[tuple[str, list[str]]]:
-    """Yield the end of each unit's name, and the variants that are compared in it."""
+    """Yield the end of each unit's name, and the contestants that are compared in it."""
     if _is_played_apart(deal):
         yield "", names
         return

@@ -142,7 +142,7 @@ def _write_keys(output: Path, data: bytes) -> None:
 def _check_played(competition: Competition) -> None:
     """Keep a second `advance`, sent by mistake, from closing the final that the first opened."""
     phase = competition.current_phase()
-    if (left := phase.fixtures.unplayed().count()) and not phase.matches().exists():
+    if (left := phase.appointments.unplayed().count()) and not phase.matches().exists():
         raise RefusedError(
             f"{phase} is open, and none of its {left:,} matches has been played. "
             "To close it even so, add --early."

@@ -20,7 +20,7 @@ SETTINGS = {"ARENA_ALLOW_PRIVATE_ENDPOINTS": "on", "ARENA_TURN_SECONDS": 45}
 _QUALIFIED = "SELECT count(*) FROM leaderboard_rating WHERE games >= {}"
 _FINAL = """
     SELECT count(*), count(m.ended_at), count(*) FILTER (WHERE status = 'live' AND move_count > 0)
-    FROM competitions_fixture f LEFT JOIN matches_match m ON m.id = f.match_id
+    FROM tournaments_fixture f LEFT JOIN matches_match m ON m.id = f.match_id
 """
 _ENDINGS = "SELECT status, count(*) FROM matches_match WHERE ladder_id LIKE '%%-{}' GROUP BY 1"
 

@@ -1,4 +1,4 @@
-"""Who meets whom in a final, in which seats and in which round. These are pure functions.
+"""Who meets whom when each player takes one seat, as in a final. These are pure functions.
 
 The unit is a *block*: as many entries as the game has seats play that many matches, each taking
 every seat once. Every entry is in the same number of blocks, so seats come out exactly even.
@@ -9,6 +9,8 @@ import random
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from itertools import combinations
+
+from tournaments.scheduling.rotation import rotations
 
 SWAPS_A_BLOCK = 300
 """How many exchanges of two entries are tried, to even out who meets whom."""
@@ -73,9 +75,6 @@ def seatings(
     """
 
     together = [(a, b) for a, b in combinations(range(len(block)), 2) if sides[a] == sides[b]]
-
-    def rotations(order: list[int]) -> list[list[int]]:
-        return [order[shift:] + order[:shift] for shift in range(len(order))]
 
     def partners(matches: list[list[int]]) -> Pairs:
         return Counter(frozenset((each[a], each[b])) for each in matches for a, b in together)

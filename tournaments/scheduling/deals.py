@@ -1,13 +1,15 @@
-"""The seeds of a final's matches, chosen so that a block gives each entry the same roles."""
+"""Deals, and choosing them so that a block gives each player the same roles."""
 
 from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 from arena_games import catalog
+from arena_games.game import Game
 from arena_games.steps import Setup, Step
-from competitions.models import Fixture, RefusedError
 from matches.actions import starting
+from tournaments.definitions import RunRefusedError
+from tournaments.models import Fixture
 
 MOST_DRAWS = 2000
 """For one deal. Six seats of Secret Mafia can hold their roles in 180 ways."""
@@ -18,20 +20,27 @@ class Deal:
     seed: int
     roles: Sequence[str]
     sides: Sequence[int]
+    """The side of each seat, numbered from 0 in the order of their first seats."""
+
+
+def deal_of(game: Game, seed: int) -> Deal:
+    """Return what a seed deals. It asks a referee, so call it in no transaction."""
+    setup = Setup(game.id, game.rules_version, seed, game.seats)
+    return _deal(setup, starting.opening_of(setup))
 
 
 class Dealer:
     """Draws one game's deals. Those that did not fit are kept for a later match."""
 
     def __init__(self, game: str) -> None:
-        self._game = catalog.games()[game]
+        self.game = catalog.games()[game]
         self._spare: list[Deal] = []
 
     def draw(self) -> Deal:
-        return _deal(*starting.deal(self._game, self._game.seats))
+        return _deal(*starting.deal(self.game, self.game.seats))
 
     def fresh(self, first: Deal, seatings: Sequence[Sequence[int]]) -> list[Deal]:
-        """A deal for each match of a block, such that every player gets each of `first`'s roles."""
+        """Return a deal for each match of a block, so that all get each of `first`'s roles."""
         owed = {player: Counter(first.roles) for player in seatings[0]}
         chosen: list[Deal] = []
         for seating in seatings:
@@ -42,7 +51,7 @@ class Dealer:
         return chosen
 
     def fitting(self, may_take: Sequence[set[str]]) -> Deal:
-        """A deal that gives each seat one of its roles, or else the nearest that was found."""
+        """Return a deal that gives each seat one of its roles, or else the nearest found."""
 
         def misfits(deal: Deal) -> int:
             return sum(role not in roles for role, roles in zip(deal.roles, may_take, strict=True))
@@ -63,22 +72,22 @@ class Dealer:
 
 def _deal(setup: Setup, opening: object) -> Deal:
     if not isinstance(opening, Step):
-        raise RefusedError(f"{setup.game} failed to start, so it cannot be scheduled.")
-    return Deal(setup.seed, opening.roles, opening.teams)
+        raise RunRefusedError(f"{setup.game} failed to start, so it cannot be scheduled.")
+    teams = list(dict.fromkeys(opening.teams))
+    return Deal(setup.seed, opening.roles, [teams.index(team) for team in opening.teams])
 
 
 def another_seed(fixture: Fixture) -> int:
     """Return the seed of a new deal that gives each seat the role that it has in the fixture."""
     if (game := catalog.games().get(fixture.game)) is None:
         return fixture.seed
-    setup = setup_of(fixture)
     try:
-        roles = _deal(setup, starting.opening_of(setup)).roles
+        roles = deal_of(game, fixture.seed).roles
         return Dealer(game.id).fitting([{role} for role in roles]).seed
-    except RefusedError:  # The game fails to start. Its matches will be void until it is cancelled.
-        return starting.new_setup(game, setup.seats).seed
+    except RunRefusedError:  # Its matches will be void until it is cancelled.
+        return starting.new_setup(game, game.seats).seed
 
 
-def setup_of(fixture: Fixture) -> Setup:
+def setup_of(fixture: Fixture, horizon: int | None = None) -> Setup:
     game = catalog.games()[fixture.game]
-    return Setup(game.id, game.rules_version, fixture.seed, len(fixture.players))
+    return Setup(game.id, game.rules_version, fixture.seed, len(fixture.lineup), horizon)
