@@ -2,13 +2,45 @@
 
 import difflib
 import re
-from collections.abc import Collection
+from collections.abc import Callable, Collection, Sequence
+from typing import Any, TypeVar
 
+from pydantic import BaseModel, ValidationError
 from pydantic_core import ErrorDetails
 
 SECRET = re.compile(
     r"\b(?:sk-|xai-|AIza)[\w-]{4,}|(?=[A-Za-z]*\d)[A-Za-z0-9]{20,}|[A-Za-z0-9]{30,}"
 )
+
+Place = tuple[str | int, ...]
+"""The keys and list positions that lead to a value."""
+Fault = tuple[Place, str]
+M = TypeVar("M", bound=BaseModel)
+
+
+class FaultsError(Exception):
+    """Every mistake in some settings, each with its place."""
+
+    def __init__(self, faults: Sequence[Fault]) -> None:
+        super().__init__(" ".join(problem for _, problem in faults))
+        self.faults = faults
+
+
+def validated(
+    model: type[M], explain: Callable[[ErrorDetails], str], data: Any, context: Any = None
+) -> M:
+    """Return the data as the model, or raise `FaultsError` in the words of `explain`."""
+    try:
+        return model.model_validate(data, context=context)
+    except ValidationError as invalid:
+        raise FaultsError([(each["loc"], explain(each)) for each in causes(invalid)]) from None
+
+
+def causes(invalid: ValidationError) -> list[ErrorDetails]:
+    """Return the errors, but not that a list is too short once its faulty items are left out."""
+    errors = invalid.errors()
+    parents = {error["loc"][:end] for error in errors for end in range(len(error["loc"]))}
+    return [each for each in errors if each["type"] != "too_short" or each["loc"] not in parents]
 
 
 def looks_secret(text: str) -> bool:

@@ -7,15 +7,16 @@ unquoted values there are read as JSON where they can be.
 
 import json
 import re
+from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 import yaml
 
 from arena_games import text_files
-from arena_lib.mistakes import SECRET, looks_secret, quoted
+from arena_lib.mistakes import SECRET, FaultsError, Place, looks_secret, quoted
 
 MAX_BYTES = 2**20
 # Counted with aliases expanded. The largest useful profile has under 2,000.
@@ -27,7 +28,7 @@ _NULL, _MERGE = "tag:yaml.org,2002:null", "tag:yaml.org,2002:merge"
 _FLOAT = "tag:yaml.org,2002:float"
 _CURLY_QUOTES = "\u2018\u2019\u201c\u201d\u201e"
 
-Place = tuple[str | int, ...]
+T = TypeVar("T")
 
 
 class FileMistakeError(ValueError):
@@ -55,12 +56,17 @@ class Document:
         error.line = line or 0
         return error
 
-    def raise_faults(self) -> None:
-        """Raise one error with a line for each fault, if there are any."""
+    def checked(self, check: Callable[[Any], T]) -> T:
+        """Return what `check` makes of the data, or raise one error with a line for each fault."""
+        try:
+            made = check(self.data)
+        except FaultsError as error:
+            self.faults += [self.error(place, problem) for place, problem in error.faults]
         if faults := sorted(self.faults, key=lambda fault: fault.line):
             hidden = len(faults) - MISTAKES_SHOWN
             more = [f"There are {hidden} more."] * (hidden > 0)
             raise FileMistakeError("\n".join([*map(str, faults[:MISTAKES_SHOWN]), *more]))
+        return made
 
 
 def read(path: Path, expected: str) -> Document:

@@ -1,23 +1,20 @@
 """From what an organiser wrote to a `Definition`, or to every mistake in it with its place."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from typing import Any
 
 from django.contrib.auth.models import User
 from django.utils import timezone
-from pydantic import BaseModel, ValidationError
+from pydantic import BaseModel
 from pydantic_core import ErrorDetails
 
 from agents.house import house_players
 from agents.names import name_key
 from arena_games import catalog
-from arena_lib.mistakes import describe, did_you_mean, quoted
-from arena_lib.yaml_file import Place
+from arena_lib.mistakes import Fault, FaultsError, describe, did_you_mean, quoted, validated
 from competitions.config.definition import FINALS_KEYS, Definition, PhasePlan, Track
 from competitions.models import Competition, PhaseState, ladder_slug
 from leaderboard.models import Ladder
-
-Fault = tuple[Place, str]
 
 _RESERVED_SLUGS = ("new",)
 _PARTS: dict[object, type[BaseModel]] = {"tracks": Track, "phases": PhasePlan}
@@ -29,20 +26,11 @@ _OPEN_TO_CHANGE = ("name", "closes", "in_progress")
 """The keys of a phase that may change while it is played."""
 
 
-class DefinitionError(Exception):
-    def __init__(self, faults: Sequence[Fault]) -> None:
-        super().__init__(" ".join(problem for _, problem in faults))
-        self.faults = faults
-
-
 def check(data: dict[str, Any], existing: Competition | None = None) -> Definition:
     """With `existing`, the data is that competition's new definition."""
-    try:
-        written = Definition.model_validate(data)
-    except ValidationError as invalid:
-        raise DefinitionError([(e["loc"], _explain(e)) for e in invalid.errors()]) from None
+    written = validated(Definition, _explain, data)
     if faults := list(_game_faults(written)):
-        raise DefinitionError(faults)
+        raise FaultsError(faults)
     definition = _with_game_ids(written)
     faults = [*_repeats(definition), *_phase_faults(definition, existing)]
     faults += _unknown_names(definition)
@@ -50,7 +38,7 @@ def check(data: dict[str, Any], existing: Competition | None = None) -> Definiti
         definition = _with_finals_as_drawn(definition, existing)
     faults += change_faults(definition, existing) if existing else _slug_faults(definition)
     if faults:
-        raise DefinitionError(faults)
+        raise FaultsError(faults)
     return definition
 
 

@@ -21,9 +21,4 @@ def parse(raw: bytes, name: str) -> yaml_file.Document:
 
 def definition_in(document: yaml_file.Document, existing: Competition | None = None) -> Definition:
     """Raises one `FileMistakeError`, with a line for each mistake."""
-    try:
-        definition = checking.check(document.data, existing)
-    except checking.DefinitionError as error:
-        document.faults += [document.error(place, problem) for place, problem in error.faults]
-    document.raise_faults()
-    return definition
+    return document.checked(lambda data: checking.check(data, existing))

@@ -8,6 +8,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 
 from arena_lib import stale_pages, yaml_file
+from arena_lib.mistakes import FaultsError
 from competitions.actions import defining, rulings
 from competitions.config import checking, definition_file
 from competitions.config.definition import FINALS_KEYS, Definition
@@ -16,7 +17,7 @@ from competitions.pages import frame
 from competitions.pages.definition_form import NEW, DefinitionForm
 from competitions.pages.frame import account
 
-_REFUSALS = (checking.DefinitionError, yaml_file.FileMistakeError, RefusedError)
+_REFUSALS = (FaultsError, yaml_file.FileMistakeError, RefusedError)
 
 
 @login_required
@@ -135,7 +136,7 @@ def _created_already(request: HttpRequest, form: DefinitionForm) -> Competition 
 
 def _explain(refusal: Exception, form: DefinitionForm) -> str:
     """Mark the form's mistakes at their fields, or return the message for the top of the page."""
-    if isinstance(refusal, checking.DefinitionError):
+    if isinstance(refusal, FaultsError):
         form.add_faults(refusal.faults)
         return ""
     return str(refusal)

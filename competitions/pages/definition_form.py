@@ -8,7 +8,7 @@ from django import forms
 from django.http import QueryDict
 
 from arena_lib import stale_pages
-from competitions.config.checking import Fault
+from arena_lib.mistakes import Fault
 from competitions.config.definition import (
     FINALS_KEYS,
     MOST_PHASES,

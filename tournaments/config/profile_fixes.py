@@ -6,8 +6,7 @@ from collections.abc import Collection
 from pydantic import ValidationError
 from pydantic_core import ErrorDetails
 
-from arena_lib.mistakes import describe, did_you_mean
-from arena_lib.yaml_file import Place
+from arena_lib.mistakes import Place, causes, describe, did_you_mean
 
 _NAMES_SHOWN = 6
 _PROVIDERS_OWN = re.compile(
@@ -33,13 +32,6 @@ def sentences(refusal: Exception) -> list[str]:
         f"{keys}: {problem}" if (keys := ", ".join(filter(None, dict.fromkeys(at)))) else problem
         for problem, at in places.items()
     ]
-
-
-def causes(invalid: ValidationError) -> list[ErrorDetails]:
-    """Return the errors, but not that a list is too short once its faulty items are left out."""
-    errors = invalid.errors()
-    parents = {error["loc"][:end] for error in errors for end in range(len(error["loc"]))}
-    return [each for each in errors if each["type"] != "too_short" or each["loc"] not in parents]
 
 
 def in_words(names: Collection[str], last_joint: str = "and") -> str:

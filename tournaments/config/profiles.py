@@ -6,7 +6,7 @@ import re
 import secrets
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
-from functools import cached_property
+from functools import cached_property, partial
 from pathlib import Path
 from typing import Annotated, Any, Literal, Self, TypeVar, get_args
 
@@ -25,10 +25,9 @@ from agents.providers.settings import Checked, ModelSettings
 from arena_games import bots, catalog
 from arena_games.game import Game
 from arena_lib import yaml_file
-from arena_lib.mistakes import choice, did_you_mean, quoted
+from arena_lib.mistakes import Fault, choice, did_you_mean, quoted, validated
 from arena_lib.yaml_file import FileMistakeError as ProfileError
-from arena_lib.yaml_file import Place
-from tournaments.config.profile_fixes import causes, explain, in_words
+from tournaments.config.profile_fixes import explain, in_words
 
 __all__ = ["SCENARIOS", "ContestantSettings", "Profile", "ProfileError", "example", "load"]
 
@@ -42,8 +41,8 @@ HOUSE_FILLER = "house reference bot"
 
 PromptVariant = Literal["bare", "strategy"]
 Seed = Annotated[int, Field(ge=0, lt=2**63)]
-Fault = tuple[Place, str]
 T = TypeVar("T")
+M = TypeVar("M", bound=Checked)
 _AGENT_NAME = re.compile(r"[^\W\d]\w*(\.[^\W\d]\w*)*:[^\W\d]\w*(\.[^\W\d]\w*)*")
 _AGENTS_ONLY = ("python", "max_turn_usd")
 _KEYS_OF = {
@@ -332,16 +331,17 @@ def lacks_prices(contestant: ContestantSettings) -> str:
 
 
 def load(path: str | Path) -> Profile:
-    """Raises one `ProfileError`, with a line for each mistake."""
-    document = yaml_file.read(Path(path), "with the variants under profiles")
-    try:
-        profile = Profile.model_validate(document.data, context={"folder": Path(path).parent})
-    except ValidationError as invalid:
-        for error in causes(invalid):
-            problem = explain(error, Profile.model_fields, ContestantSettings.model_fields)
-            document.faults.append(document.error(error["loc"], problem))
-    document.raise_faults()
-    return profile
+    return read(Profile, Path(path), "with the variants under profiles", "profiles")
+
+
+def read(model: type[M], path: Path, expected: str, under: str) -> M:
+    """Read a profile or a suite, which lists its contestants `under` a key.
+
+    It raises one `ProfileError`, with a line for each mistake.
+    """
+    keys = {"top_keys": model.model_fields, "contestant_keys": ContestantSettings.model_fields}
+    check = partial(validated, model, partial(explain, under=under, **keys))
+    return yaml_file.read(path, expected).checked(lambda data: check(data, {"folder": path.parent}))
 
 
 def example(kind: str) -> Path:

@@ -6,14 +6,13 @@ Scores are comparable only under one name, so any change to a suite here needs a
 from pathlib import Path
 from typing import Any
 
-from pydantic import Field, ValidationError
+from pydantic import Field
 
 from agents.providers.settings import Checked
 from arena_games import catalog, prompts
 from arena_games.bots import ratings
-from arena_lib import yaml_file
 from arena_lib.mistakes import did_you_mean, quoted
-from tournaments.config.profile_fixes import causes, explain, in_words
+from tournaments.config.profile_fixes import in_words
 from tournaments.config.profiles import (
     MAX_CONTESTANTS,
     ContestantSettings,
@@ -23,6 +22,7 @@ from tournaments.config.profiles import (
     ProfileError,
     Seed,
     lacking_bots,
+    read,
 )
 
 DEFAULT = "arena-eval-2"
@@ -118,15 +118,6 @@ def find(name: str) -> Suite:
     if not path.suffix and path.name == name:
         fix = did_you_mean(name, NAMES) or f"Choose from {', '.join(NAMES)}, or name a YAML file."
         raise ProfileError(f"The suite {quoted(name)} is unknown. {fix}")
-    document = yaml_file.read(path, "with the games under games")
-    try:
-        suite = Suite.model_validate(document.data, context={"folder": path.parent})
-    except ValidationError as invalid:
-        for error in causes(invalid):
-            problem = explain(
-                error, Suite.model_fields, ContestantSettings.model_fields, "opponents"
-            )
-            document.faults.append(document.error(error["loc"], problem))
-    document.raise_faults()
+    suite = read(Suite, path, "with the games under games", "opponents")
     own_name = suite.name or path.stem[:50]
     return suite.model_copy(update={"name": f"own {own_name}" if own_name in NAMES else own_name})
