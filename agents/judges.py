@@ -3,6 +3,7 @@
 import time
 from collections.abc import Iterable
 from dataclasses import dataclass
+from functools import partial
 
 from agents.hosting import budget, charges, turns
 from agents.hosting.reservations import Budget, OverBudgetError, total_charge
@@ -85,7 +86,7 @@ def spent_today(panel: Panel) -> float:
 
 
 def budget_of(panel: Panel) -> Budget:
-    own = Panel.objects.filter(pk=panel.pk)
+    own = partial(Panel.objects.filter, pk=panel.pk)
     return Budget(panel.lineage, panel.daily_budget, own, budget.start_of_today())
 
 

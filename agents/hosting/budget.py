@@ -3,6 +3,7 @@
 import math
 from collections.abc import Collection
 from datetime import datetime
+from functools import partial
 from statistics import fmean
 
 from django.db.models import QuerySet
@@ -51,7 +52,7 @@ def reserve(endpoint: Endpoint, prompt: str, call: Call) -> bool:
         return cap is None or charges.hold_room(endpoint, prompt, call) <= cap
     if call.match_id in (endpoint.matches_before_budget or ()):
         cap = None
-    own = Player.objects.filter(pk=player.lineage)
+    own = partial(Player.objects.filter, pk=player.lineage)
     return Budget(player.lineage, cap, own, start_of_today()).reserve(endpoint, prompt, call)
 
 

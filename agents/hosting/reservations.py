@@ -52,8 +52,8 @@ class Budget:
 
     lineage: int
     cap: float | None
-    lock: QuerySet[Any]
-    """A row that is locked while a call is admitted."""
+    lock: Callable[[], QuerySet[Any]]
+    """Gives a row that is locked while a call is admitted."""
     since: datetime | None = None
     longest_call: float = 0
     """In seconds. With this, a call that does not fit waits for the calls in flight to end."""
@@ -108,7 +108,7 @@ class Budget:
             return _Room.TAKEN
         others = self.calls.exclude(pk=call.pk) if call.pk else self.calls
         with transaction.atomic():
-            list(self.lock.select_for_update(no_key=True).values_list("pk"))
+            list(self.lock().select_for_update(no_key=True).values_list("pk"))
             if total_charge(others) + charge > self.cap:
                 if self._may_free_room(others, call):
                     return _Room.LATER

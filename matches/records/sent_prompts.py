@@ -6,19 +6,22 @@ The text itself is stored, so it stays exact whatever becomes of the builder or 
 import json
 import os
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from agents.models import Kind
-from arena_games import catalog, prompts
-from arena_games.prompts import ChatMessage, SeatHistory
+from arena_games import prompts
+from arena_games.prompts import ChatMessage
 from arena_games.steps import Line, as_prompt, lines_for
 from arena_lib import sql
 from matches.models import Match, Move, Seat, SentPrompt
 from matches.records.private_prompts import Audience, Withheld
 
-_EARLIER = "WHERE match_id = %s AND seat = %s AND move_number < %s ORDER BY move_number"
+_EARLIER = """
+    SELECT shared, rest FROM matches_sentprompt
+    WHERE match_id = %s AND seat = %s AND move_number < %s ORDER BY move_number
+"""
 _STORE = """
     INSERT INTO matches_sentprompt (match_id, move_number, seat, shared, rest)
     VALUES (%s, %s, %s, %s, %s)
@@ -38,20 +41,11 @@ class LatestTexts:
         return text
 
 
-def history_of(match: Match, seat: int, moves: Iterable[Move]) -> SeatHistory:
-    history = SeatHistory(catalog.games()[match.game], seat)
-    for move in moves:
-        history.add(move, move.seat, move.reply)
-    return history
-
-
 def store(match: Match, seat: int, messages: Sequence[ChatMessage]) -> None:
     number = match.move_count + 1
-    earlier = sql.load(SentPrompt, _EARLIER, match.pk, seat, number)
     previous, text = "", json.dumps(messages, ensure_ascii=False)
-    texts = LatestTexts()
-    for stored in earlier:
-        previous = texts.add(stored)
+    for kept, rest in sql.run(_EARLIER, match.pk, seat, number):
+        previous = previous[:kept] + rest
     shared = len(os.path.commonprefix([previous, text]))  # noqa: RUF071 (these are no paths)
     sql.run(_STORE, match.pk, number, seat, shared, text[shared:])
 

@@ -2,7 +2,7 @@
 
 import uuid
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from datetime import datetime, timedelta
 from functools import partial
 
@@ -15,16 +15,12 @@ from agents.providers.outcomes import Completion
 from agents.replies import Turn, get_reply
 from arena_games import prompts
 from arena_lib import leases, sql
-from matches.actions import allowances, saving
+from matches.actions import allowances
 from matches.actions.moving import submit_move
 from matches.models import Match, Seat
 from matches.records import sent_prompts
-from matches.runtime import unstored_replies
+from matches.runtime import histories, unstored_replies
 
-_PLAYED = (
-    *("seat", "action", "invalid", "why_invalid", "fatal"),
-    *("attempts_left", "messages", "views"),
-)
 _RESTART = """
     UPDATE matches_match
     SET turn_started_at = %s, deadline = %s, lease = %s, task_due = coalesce(%s, task_due)
@@ -76,27 +72,26 @@ def ask(
 
     `seed` decides a bot's choices, in place of the match's.
     """
-    is_bot = isinstance(who, str)
-    style = (
-        None if isinstance(who, str) else (who if isinstance(who, Program) else who.settings).style
-    )
-    needs_replies = style is not None and prompts.repeats_replies(style.format)
-    columns = (*_PLAYED, "reply") if needs_replies else _PLAYED
-    moves = saving.moves_of(match, match.move_count - 1 if is_bot else -1, columns)
-    if not needs_replies:  # Django would otherwise fetch each reply when it is read.
-        for move in moves:
-            move.reply = ""
-    turn = Turn(
-        match_id=match.pk,
-        seed=match.seed if seed is None else seed,
-        move_count=match.move_count,
-        history=sent_prompts.history_of(match, seat.number, moves),
-        seconds=match.turn_seconds,
-        store_prompt=partial(sent_prompts.store, match, seat.number),
-        still_wanted=lambda: is_still_at(match) and still_wanted(),
-        budget=budget,
-    )
-    return get_reply(who, turn)
+    lent: AbstractContextManager[prompts.SeatHistory]
+    if isinstance(who, str):
+        lent = nullcontext(histories.last_move(match, seat.number))
+    else:
+        style = who.style if isinstance(who, Program) else who.settings.style
+        lent = histories.whole(
+            match, seat.number, with_replies=prompts.repeats_replies(style.format)
+        )
+    with lent as history:
+        turn = Turn(
+            match_id=match.pk,
+            seed=match.seed if seed is None else seed,
+            move_count=match.move_count,
+            history=history,
+            seconds=match.turn_seconds,
+            store_prompt=partial(sent_prompts.store, match, seat.number),
+            still_wanted=lambda: is_still_at(match) and still_wanted(),
+            budget=budget,
+        )
+        return get_reply(who, turn)
 
 
 def submit(match: Match, seat: Seat, completion: Completion) -> None:

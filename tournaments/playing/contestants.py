@@ -12,8 +12,10 @@ from agents.models import DEFAULT_TOKEN_LIMIT, Endpoint, Kind, Player
 from agents.names import name_key
 from agents.providers import extra_headers
 from agents.providers.outcomes import EndpointError
+from agents.queries import player_with_endpoint
 from arena_games import catalog
 from arena_games.prompts import DEFAULT_SYSTEM_PROMPT, Style
+from arena_lib import sql
 from tournaments.config.profiles import MAX_NAME_LENGTH, ContestantSettings, ProfileError
 from tournaments.models import Contestant, Run, RunKind
 
@@ -84,8 +86,12 @@ def in_seat(contestant: Contestant, nth: int) -> Player:
 
 
 def load(run: Run, name: str) -> Contestant:
-    related = ("player", "model__endpoint", "model__owner")
-    return run.contestants.select_related(*related).get(name=name)
+    """Return a contestant with its players loaded, as each of its turns needs it."""
+    (contestant,) = sql.load(Contestant, "WHERE run_id = %s AND name = %s", run.pk, name)
+    contestant.run, contestant.player = run, player_with_endpoint(contestant.player_id)
+    if contestant.model_id:
+        contestant.model = player_with_endpoint(contestant.model_id)
+    return contestant
 
 
 def endpoint_of(contestant: Contestant, game: str | None = None) -> Endpoint:

@@ -12,13 +12,13 @@ _LOADING_SECONDS = 60
 
 def budget_of(run: Run) -> Budget:
     """Return the run's budget. A call that waits for room gives up if the run is stopped."""
-    not_stopped = Run.objects.filter(Q(status=RunStatus.RUNNING) | Q(due_at=None), pk=run.pk)
+    not_stopped = Q(status=RunStatus.RUNNING) | Q(due_at=None)
     return Budget(
         run.lineage,
         run.terms.budget_usd,
-        run.contestants.all()[:1],  # The run's own row would be locked for longer, by its events.
+        lambda: run.contestants.all()[:1],  # The run's own row is locked for longer, by its events.
         longest_call=run.terms.turn_seconds + _LOADING_SECONDS,
-        is_wanted=not_stopped.exists,
+        is_wanted=lambda: Run.objects.filter(not_stopped, pk=run.pk).exists(),
     )
 
 

@@ -147,6 +147,8 @@ def _judge(fixture: Fixture, match: Match) -> None:
 
 def _note_answer(contestant: Contestant, completion: Completion) -> None:
     """Raise `EndpointError` for a model that passed its short trial, but answers no real prompt."""
+    if contestant.unanswered is None and not contestant.failed_turns:
+        return
     own, fault = Contestant.objects.filter(pk=contestant.pk), completion.settings_fault
     if contestant.failed_turns:
         own.update(failed_turns=0)
