@@ -4,13 +4,17 @@ import logging
 import sqlite3
 
 import psycopg
+from django.apps import apps
 from django.core.management import CommandError, call_command
 from django.db import OperationalError, connection
+from django.db.migrations.loader import MigrationLoader
+from django.db.migrations.recorder import MigrationRecorder
 
 from agents.house import sync_bots
 from agents.people import humanity
 from arena_games import catalog
 from arena_lib import locks
+from leaderboard.models import OPEN, Ladder
 from matches.actions.rules_changes import archive_outdated_results
 from matches.matchmaking.queue import sync_games
 
@@ -32,6 +36,8 @@ def prepare_database() -> None:
     try:
         # Several processes may start at once, and migrations are not safe to race.
         with locks.exclusive("migration", _MIGRATION_LOCK, wait=True):
+            if connection.vendor == "sqlite" and not connection.introspection.table_names():
+                _create_tables()
             call_command("migrate", interactive=False, verbosity=0)
             sync_bots()
             sync_games()
@@ -41,3 +47,13 @@ def prepare_database() -> None:
         raise CommandError(f"The database cannot be used: {error}") from None
     finally:
         connection.close()
+
+
+def _create_tables() -> None:
+    """Give an empty database today's tables at once. Going through each migration takes seconds."""
+    recorded, history = MigrationRecorder.Migration, MigrationLoader(None).graph.nodes
+    with connection.schema_editor() as editor:
+        for model in (recorded, *apps.get_models()):
+            editor.create_model(model)
+        recorded.objects.bulk_create(recorded(app=app, name=name) for app, name in history)
+        Ladder.objects.create(slug=OPEN, name="Open ladder")
