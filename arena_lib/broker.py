@@ -6,6 +6,9 @@ Every task of ours is offered again if it is lost, so one may be dropped.
 import logging
 import threading
 from collections import deque
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any
 
 from celery import current_app
 
@@ -16,9 +19,23 @@ MOST_WAITING = 20_000
 _waiting: deque[tuple[str, tuple[object, ...]]] = deque(maxlen=MOST_WAITING)
 _ready = threading.Condition()
 _sender: list[threading.Thread] = []
+_this_thread = threading.local()
+
+
+@contextmanager
+def kept(task: str) -> Iterator[list[tuple[Any, ...]]]:
+    """Collect the arguments of each such task that this thread sends, for it to do them itself."""
+    _this_thread.kept = {task: (found := list[tuple[Any, ...]]())}
+    try:
+        yield found
+    finally:
+        _this_thread.kept = {}
 
 
 def send(task: str, *arguments: object) -> None:
+    if (found := getattr(_this_thread, "kept", {}).get(task)) is not None:
+        found.append(arguments)
+        return
     with _ready:
         _waiting.append((task, arguments))
         _ready.notify()

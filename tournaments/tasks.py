@@ -10,7 +10,7 @@ from celery import shared_task
 from django.db import connection
 from django.utils import timezone
 
-from arena_lib import priority
+from arena_lib import broker, priority
 from arena_lib.threads import OUTAGES, discard_connection
 from matches.actions import saving
 from matches.runtime import call_slots
@@ -25,10 +25,14 @@ OFFER_SECONDS = 1.0
 
 @shared_task(name=saving.TAKE_RUN_TURN)
 def take_turn(match_id: int, move_count: int) -> None:
-    with call_slots.taken_by_a_run((match_id, move_count)) as has_room:
-        if has_room:
-            with priority.low():
-                take_if_due(match_id, move_count, turns.take)
+    """Take the turn, and those that follow it, since this worker has the match at hand."""
+    with broker.kept(saving.TAKE_RUN_TURN) as due:
+        due.append((match_id, move_count))
+        while due:
+            with call_slots.taken_by_a_run(turn := due.pop()) as has_room:
+                if has_room:
+                    with priority.low():
+                        take_if_due(turn[0], turn[1], turns.take)
 
 
 @shared_task(name=saving.ADVANCE_RUN)

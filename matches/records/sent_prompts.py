@@ -4,7 +4,7 @@ The text itself is stored, so it stays exact whatever becomes of the builder or 
 """
 
 import json
-import os
+from bisect import bisect
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field
@@ -46,7 +46,8 @@ def store(match: Match, seat: int, messages: Sequence[ChatMessage]) -> None:
     previous, text = "", json.dumps(messages, ensure_ascii=False)
     for kept, rest in sql.run(_EARLIER, match.pk, seat, number):
         previous = previous[:kept] + rest
-    shared = len(os.path.commonprefix([previous, text]))  # noqa: RUF071 (these are no paths)
+    lengths = range(1, len(text) + 1)
+    shared = bisect(lengths, False, key=lambda length: not previous.startswith(text[:length]))
     sql.run(_STORE, match.pk, number, seat, shared, text[shared:])
 
 

@@ -79,9 +79,11 @@ def _try_out(
         # Advice lengthens the system prompt, and each game has its own.
         advised = (contestants.endpoint_of(model, game) for game in (None, *games))
         endpoint = max(advised, key=lambda each: len(each.system_prompt))
-        if fault := ask(requests.harmless(endpoint.settings)).settings_fault:
-            raise EndpointError(fault, retryable=False)
-        seated_in = [catalog.games()[game] for game in games]
+        seated_in, style = [catalog.games()[game] for game in games], endpoint.settings.style
+        with ThreadPoolExecutor(1) as meanwhile:  # The check finds its sample matches played.
+            meanwhile.submit(context_check.longest_prompt, style, seated_in, profile.turns)
+            if fault := ask(requests.harmless(endpoint.settings)).settings_fault:
+                raise EndpointError(fault, retryable=False)
         context_check.check(endpoint.settings, seated_in, ask, profile.turns, map_calls)
     except OverBudgetError:
         raise TrialFailedError(f"The budget cannot cover the trial calls to {model}.") from None
