@@ -3,17 +3,20 @@
 Such a run names only stored models and bots, so it can reach no file, program or variable.
 """
 
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from datetime import timedelta
 from math import comb
 
 from django.contrib.auth.models import User
 from django.db import transaction
+from django.db.models import Q
 from django.utils import timezone
 
 from agents import ownership
 from agents.models import Kind, Player, Players
-from arena_games import catalog
+from agents.names import name_key
+from arena_games import bots, catalog
+from arena_lib.mistakes import did_you_mean, quoted
 from matches.matchmaking import queue
 from tournaments import actions
 from tournaments.definitions import Definition, Overrides, RunRefusedError
@@ -28,11 +31,61 @@ USUAL_CONCURRENCY = 32
 """For models whose owners have set no limit on their matches at once."""
 
 
+@dataclass(frozen=True)
+class Idempotency:
+    """Digests that tell a request which is sent again from a new one. Its run keeps them."""
+
+    key: str
+    body: str
+
+    def earlier_run(self, user: User) -> Run | None:
+        """Return the run that this account's key has already started, if the body is the same."""
+        run = user.runs.filter(setting__idempotency_key=self.key).first()
+        if run and run.setting["idempotency_body"] != self.body:
+            raise RunRefusedError(
+                f"That Idempotency-Key started run {run.pk}, with another body. Use a new key."
+            )
+        return run
+
+
 def models_of(user: User) -> Players:
     """Return the models that this account may put in a run. An admin may use the operator's."""
     models = Player.objects.filter(kind__in=(Kind.HOSTED, Kind.REMOTE), retired=False)
     own = models.filter(owner=user)
     return own | models.filter(kind=Kind.HOSTED, owner=None) if user.is_staff else own
+
+
+def model_named(user: User, name: str) -> Player:
+    """Return the account's model of this name or slug. Another's is as unknown as none."""
+    if model := _find_model(user, name):
+        return model
+    names = list(models_of(user).values_list("name", flat=True))
+    fix = did_you_mean(name, names) or "The page /models/ lists them."
+    raise RunRefusedError(f"{quoted(name)} is not one of your models. {fix}")
+
+
+def players_named(user: User, names: list[str]) -> tuple[list[Player], list[str]]:
+    """Return the account's models among these names, and the policies of the house's bots."""
+    found: list[Player | str] = []
+    for name in names:
+        player = _find_model(user, name) or _find_bot(name) or model_named(user, name)
+        if player in found:
+            raise RunRefusedError(f"{quoted(name)} is among the players twice.")
+        found.append(player)
+    models = [each for each in found if isinstance(each, Player)]
+    return models, [each for each in found if isinstance(each, str)]
+
+
+def _find_model(user: User, name: str) -> Player | None:
+    own = models_of(user)
+    return own.filter(key=name_key(name)).first() or own.filter(slug=name).first()
+
+
+def _find_bot(name: str) -> str | None:
+    if (policy := name.strip().casefold()) in bots.POLICIES:
+        return policy
+    house = Player.objects.filter(Q(key=name_key(name)) | Q(slug=name), kind=Kind.BOT)
+    return house.values_list("policy", flat=True).first()
 
 
 def usual_concurrency(models: list[Player]) -> int:
@@ -53,6 +106,10 @@ def usual_cap(models: list[Player]) -> float | None:
 def check(user: User, definition: Definition) -> None:
     """Raise `RunRefusedError` unless the account may play this. It schedules nothing."""
     _check_models(user, list(definition.models.values()))
+    if any(not each.bot and each.name not in definition.models for each in definition.profile.cast):
+        raise RunRefusedError(
+            "Only stored models and bots can play in a run that an account starts."
+        )
     playable = queue.playable_games()
     for game in (catalog.games()[game] for game in definition.profile.game_ids):
         if game.judged and not user.is_staff:
@@ -66,15 +123,26 @@ def check(user: User, definition: Definition) -> None:
         )
 
 
-def start(user: User, definition: Definition, budget_usd: float | None = None) -> Run:
+def start(
+    user: User,
+    definition: Definition,
+    budget_usd: float | None = None,
+    once: Idempotency | None = None,
+) -> Run:
     """Make the account's run and start it. The workers try its models first."""
     check(user, definition)
     cap = usual_cap(list(definition.models.values())) if budget_usd is None else budget_usd
     profile = Overrides(cap).applied_to(definition.profile.model_dump(mode="json"))
     definition = replace(definition, profile=profile)
     definition = replace(definition, fixtures=actions.fixtures_of(definition))
+    if once:
+        digests = {"idempotency_key": once.key, "idempotency_body": once.body}
+        definition = replace(definition, setting=definition.setting | digests)
     with transaction.atomic():
-        _claim_room(user)
+        _lock(user)
+        if once and (earlier := once.earlier_run(user)):
+            return earlier
+        _check_room(user)
         _check_the_day(user, _most_matches(definition))
         run = actions.create(definition, user)
         actions.start(run)
@@ -86,11 +154,14 @@ def resume(run: Run, budget_usd: float | None = None) -> None:
     """Go on with a stopped run, under a new cap if one is given. It does nothing to a live one."""
     run.lock()
     if run.is_live:
+        if budget_usd not in (None, run.profile.get("budget_usd")):
+            raise RunRefusedError("It is running under another cap. Stop it first.")
         return
     if run.status == RunStatus.FINISHED:
         raise RunRefusedError("It has finished, so there is nothing to resume.")
     if run.owner:
-        _claim_room(run.owner)
+        _lock(run.owner)
+        _check_room(run.owner)
         _check_models(run.owner, list(contestants.stored_models(run).values()), are_new=False)
     if budget_usd is not None:
         actions.set_profile(run, Overrides(budget_usd).applied_to(run.profile))
@@ -111,8 +182,11 @@ def _check_models(user: User, models: list[Player], *, are_new: bool = True) -> 
             raise RunRefusedError(f"{model.name} is paused, so it cannot queue. Resume it first.")
 
 
-def _claim_room(user: User) -> None:
+def _lock(user: User) -> None:
     User.objects.select_for_update(no_key=True).get(pk=user.pk)
+
+
+def _check_room(user: User) -> None:
     if not user.is_staff and user.runs.filter(status=RunStatus.RUNNING).count() >= RUNS_AT_ONCE:
         raise RunRefusedError(
             f"An account may have {RUNS_AT_ONCE} runs going. Stop one, or wait until one has ended."

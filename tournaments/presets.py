@@ -32,10 +32,12 @@ def evaluation(
     *,
     concurrency: int,
     changes: Mapping[str, Any] = {},
+    notes: Sequence[str] = (),
 ) -> Definition:
     """Return the evaluation of one contestant, which may be a stored model.
 
     `changes` replace the suite's `games`, `size` or `precision`, and the label then says so.
+    `notes` go into the label too.
     """
     suite = Suite.model_validate(named.model_dump() | dict(changes))
     own = settings_of(contestant) if isinstance(contestant, Player) else contestant
@@ -52,7 +54,8 @@ def evaluation(
         f"{own.answer_format} answers": own.answer_format != "text",
         "own template": bool(own.template),
     }
-    changed = ", ".join(what for what, made in (of_the_suite | of_the_prompt).items() if made)
+    made = [what for what, is_so in (of_the_suite | of_the_prompt).items() if is_so]
+    changed = ", ".join([*notes, *made])
     definition = Definition(
         RunKind.EVALUATE,
         f"{suite.name} ({changed})" if changed else suite.name,

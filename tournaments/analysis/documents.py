@@ -34,9 +34,9 @@ def csv(report: Report) -> str:
     for row in report["breakdown"]:
         rating = rated.get((row["name"], row["game"], row["role"]), {})
         cells = [*(row[name] for name in CSV_COLUMNS), *map(rating.get, _RATING_COLUMNS.values())]
-        rows.append([*cells, row.get("unfinished", 0), status])
-    headings = [*CSV_COLUMNS, *_RATING_COLUMNS, "unfinished", "status"]
-    only_status = [*[None] * (len(headings) - 1), status]
+        rows.append([*cells, report.get("deals_of"), row.get("unfinished", 0), status])
+    headings = [*CSV_COLUMNS, *_RATING_COLUMNS, "deals_of", "unfinished", "status"]
+    only_status = [*[None] * (len(headings) - 3), report.get("deals_of"), None, status]
     return as_csv([headings, *(rows or [only_status])]).decode()
 
 
@@ -44,7 +44,7 @@ def latex(report: Report) -> str:
     """Tables for the `booktabs` package. Models' own replies are left out of them."""
     shown = [table for table in tables.of_report(report) if table.key != "invalid"]
     body = "\n\n".join(_latex_table(table, report) for table in shown)
-    body = body or latex_text.as_text(tables.incompleteness(report))
+    body = body or latex_text.as_text(tables.caveats(report))
     head = ["% These tables need \\usepackage{booktabs}.", _NEEDS_CJK * latex_text.has_cjk(body)]
     return "\n".join(filter(None, [*head, latex_text.definitions(body)])) + f"\n\n{body}\n"
 
@@ -55,6 +55,7 @@ def _markdown_blocks(report: Report) -> Iterator[str]:
     yield as_text(f"Run {report['run']}. Cost: {cost}. {tables.seed_line(report)}")
     if incomplete := tables.incompleteness(report):
         yield f"**{incomplete}**"
+    yield tables.known_deals(report)
     yield as_text(tables.headline(report))
     for table in tables.of_report(report):
         sides = ["---" if n < table.labels else "---:" for n in range(len(table.headings))]
@@ -78,7 +79,7 @@ def _latex_table(table: Table, report: Report) -> str:
         return f"    {' & '.join(map(text, cells))} \\\\"
 
     headline = tables.headline(report) if table.key == "overall" else ""
-    caption = f"{table.title}. {tables.incompleteness(report)} {headline} {table.note}"
+    caption = f"{table.title}. {tables.caveats(report)} {headline} {table.note}"
     return "\n".join(
         [
             r"\begin{table}[t]",

@@ -86,7 +86,7 @@ def _figure(report: Report) -> Figure:
         heights["ratings"] = 0.8 + 0.2 * len(ratings)
     if len(priced) > 1 and any(row["cost"] for row in priced):
         heights["costs"] = 2.2
-    notice = textwrap.wrap(tables.incompleteness(report), _LONGEST_LINE)
+    notice = textwrap.wrap(tables.caveats(report), _LONGEST_LINE)
     height = sum(heights.values()) + 0.4 + 0.15 * len(notice)
     figure = Figure(figsize=(WIDTH, height), layout="constrained")
     if notice:

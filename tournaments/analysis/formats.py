@@ -23,7 +23,7 @@ FIGURES = ("svg", "pdf", "png")
 def about(run: Run) -> dict[str, Any]:
     """Return what every report begins with. The seed is None until the run has finished."""
     facts = {"run": run.pk, "label": run.label, "status": run.status, "cost": run.cost}
-    return facts | {"seed": deal_secrecy.shown_seed(run)}
+    return facts | {"seed": deal_secrecy.shown_seed(run), "deals_of": run.setting.get("deals_of")}
 
 
 def whole_report(run: Run) -> dict[str, Any]:

@@ -49,13 +49,26 @@ class Evidence:
     @cached_property
     def variance(self) -> float:
         """Scaled by how much the deals scatter. With draws, that is less than coin tosses do."""
-        expected = _chance(self.rating - np.array([each.opponent for each in self.deals])).tolist()
-        missed = sum(
-            d.matches * (d.score - p) ** 2 for d, p in zip(self.deals, expected, strict=True)
+        tossed = sum(p * (1 - p) for p in self._expected) * (1 - 1 / max(1, len(self.deals)))
+        scale = self.scatter / (tossed + _PRIOR_DEALS / 4)
+        return float(self._belief @ (self._grid - self.rating) ** 2 * scale)
+
+    @cached_property
+    def residuals(self) -> list[float]:
+        """How far each deal's score is from what the rating predicts, weighted by its matches."""
+        pairs = zip(self.deals, self._expected, strict=True)
+        return [math.sqrt(deal.matches) * (deal.score - expected) for deal, expected in pairs]
+
+    @cached_property
+    def scatter(self) -> float:
+        """The sum of the squared residuals, with the prior's share."""
+        return sum(each**2 for each in self.residuals) + _PRIOR_DEALS / 4
+
+    @cached_property
+    def _expected(self) -> list[float]:
+        return list(
+            _chance(self.rating - np.array([each.opponent for each in self.deals])).tolist()
         )
-        tossed = sum(p * (1 - p) for p in expected) * (1 - 1 / max(1, len(expected)))
-        scatter = (missed + _PRIOR_DEALS / 4) / (tossed + _PRIOR_DEALS / 4)
-        return float(self._belief @ (self._grid - self.rating) ** 2 * scatter)
 
     def most_telling(self, opponents: Mapping[str, float]) -> str:
         """The opponent against which the result is least certain."""

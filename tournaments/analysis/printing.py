@@ -1,16 +1,30 @@
 """A run's report for a terminal."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
-from tournaments.analysis import tables
+from tournaments.analysis import comparing, tables
 from tournaments.analysis.tables import Report, interval, usd
 
-__all__ = ["report_text", "usd"]
+__all__ = ["comparison_text", "report_text", "usd"]
 
 
 def report_text(report: Report) -> str:
     """A model's reply or an agent's traceback cannot send the terminal a command."""
-    text = "\n\n".join(filter(None, _sections(report)))
+    return _harmless(_sections(report))
+
+
+def comparison_text(comparison: Report) -> str:
+    table = comparing.table(comparison)
+    return _harmless(
+        [
+            *("\n".join(comparing.sides(comparison)), _columns(table.headings, table.rows)),
+            *(table.note, *comparison["notes"], comparison["verdict"]),
+        ]
+    )
+
+
+def _harmless(sections: Iterable[str]) -> str:
+    text = "\n\n".join(filter(None, sections))
     return "".join(each if each.isprintable() or each == "\n" else " " for each in text)
 
 
@@ -60,6 +74,7 @@ def _sections(report: Report) -> Iterator[str]:
             yield f"{repeats} pairs of matches repeated an earlier pair, and narrow no interval."
     yield from _faults(report)
     yield tables.seed_line(report)
+    yield tables.known_deals(report)
     yield tables.incompleteness(report)
     yield tables.headline(report)
 

@@ -49,7 +49,7 @@ def deals_by_game(units: Units, profile: Profile) -> dict[str, levels.Evidence]:
         fixture, rewards = played[0]
         rated = ratings.of_levels(fixture.game)
         (opponent,) = rewards.keys() & policies.keys()
-        score = _share(unit, played, profile.names[0])
+        score = share_of(unit, played, profile.names[0])
         evidence = found.setdefault(fixture.game, levels.Evidence(rated["reference"]))
         evidence.deals.append(levels.Deal(rated[policies[opponent]], score, len(played)))
     return found
@@ -86,7 +86,7 @@ def _rating(games: dict[str, levels.Evidence], profile: Profile) -> dict[str, An
     return {"score": score, "game_ratings": by_game}
 
 
-def _share(unit: str, played: list[Played], name: str) -> float:
+def share_of(unit: str, played: list[Played], name: str) -> float:
     return fmean(d.score if d.first == name else 1 - d.score for d in duels({unit: played}))
 
 
@@ -94,7 +94,7 @@ def _shares(units: Units, name: str) -> list[dict[str, Any]]:
     """A trial is a unit that repeats no other."""
     by_game, matches = defaultdict(list), Counter[str]()
     for unit, played in units.items():
-        by_game[played[0][0].game].append(_share(unit, played, name))
+        by_game[played[0][0].game].append(share_of(unit, played, name))
         matches[played[0][0].game] += len(played)
     trials = Counter(played[0][0].game for played in distinct(units).values())
     parts = [

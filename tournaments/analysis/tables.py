@@ -58,6 +58,17 @@ def incompleteness(report: Report) -> str:
     return text
 
 
+def known_deals(report: Report) -> str:
+    """Return what every format says of a run that played another's deals, and otherwise nothing."""
+    if not (earlier := report.get("deals_of")):
+        return ""
+    return f"It played the deals of run {earlier}, which could be known beforehand."
+
+
+def caveats(report: Report) -> str:
+    return " ".join(filter(None, [incompleteness(report), known_deals(report)]))
+
+
 def seed_line(report: Report) -> str:
     return "" if report.get("seed") is None else f"Seed: {report['seed']}."
 

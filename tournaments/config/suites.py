@@ -110,10 +110,18 @@ _BUILT_IN: dict[str, dict[str, Any]] = {
 NAMES = tuple(_BUILT_IN)
 
 
+def built_in(name: str) -> Suite:
+    """Return a standard suite. It reads no file, so the name may be anybody's."""
+    if (terms := _BUILT_IN.get(name.casefold())) is None:
+        fix = did_you_mean(name, NAMES) or f"Choose from {', '.join(NAMES)}."
+        raise ProfileError(f"The suite {quoted(name)} is unknown. {fix}")
+    return Suite.model_validate(terms | {"name": name.casefold()})
+
+
 def find(name: str) -> Suite:
     """A built-in one by its name, or the user's own from a file."""
-    if terms := _BUILT_IN.get(name.casefold()):
-        return Suite.model_validate(terms | {"name": name.casefold()})
+    if name.casefold() in NAMES:
+        return built_in(name)
     path = Path(name)
     if not path.suffix and path.name == name:
         fix = did_you_mean(name, NAMES) or f"Choose from {', '.join(NAMES)}, or name a YAML file."

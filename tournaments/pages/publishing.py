@@ -9,7 +9,7 @@ from django.db import transaction
 from django.db.models import Q, QuerySet
 
 from matches.actions import forking
-from matches.models import Match, Visibility
+from matches.models import Match, Matches, Visibility
 from tournaments import deal_secrecy
 from tournaments.models import Run, RunKind
 
@@ -80,6 +80,14 @@ def set_published(run: Run, published: bool) -> None:
         hidden = forking.hide_forks_of(matches.public())
         Run.objects.filter(fixtures__match__in=hidden).update(published=False)
         matches.update(visibility=Visibility.PRIVATE)
+
+
+def shown_matches(run: Run, role: Role) -> Matches:
+    """Return the run's ended matches that somebody in this role may read."""
+    if role == Role.OWNER:
+        return deal_secrecy.showable_matches(run)
+    ended = Match.objects.filter(fixture__run=run).ended()
+    return ended if role == Role.ADMIN else ended.public()
 
 
 def shown_report(run: Run, report: dict[str, Any], role: Role) -> dict[str, Any]:

@@ -31,6 +31,7 @@ class Scheduled(BaseModel):
 
 class Setting(BaseModel):
     rated: bool | None = None
+    deals_of: Seed | None = None
     hosted: dict[str, int] | None = None
     parent: Seed | None = None
     after: int | None = None

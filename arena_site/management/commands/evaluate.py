@@ -7,12 +7,12 @@ from agents.models import Kind, Player
 from agents.names import name_key
 from arena_site.management import model_options
 from arena_site.management.run_command import RunCommand, prepare
-from tournaments import presets
+from tournaments import known_deals, presets
 from tournaments.config import suites
 from tournaments.config.profiles import ContestantSettings
 from tournaments.config.suites import Suite
 from tournaments.definitions import Definition
-from tournaments.models import RunKind
+from tournaments.models import Run, RunKind
 
 
 class Command(RunCommand):
@@ -30,6 +30,12 @@ class Command(RunCommand):
             metavar="ELO",
             help="choose levels adaptively, and stop once the interval is within this either way",
         )
+        parser.add_argument(
+            "--deals-of",
+            type=int,
+            metavar="RUN",
+            help="play a finished evaluation's suite and deals, for `arena compare`",
+        )
         parser.add_argument("--concurrency", type=int, default=8)
         parser.add_argument("--player", metavar="NAME", help="a model that `arena add-model` added")
         parser.add_argument("--agent", metavar="MODULE:NAME", help="in place of a model")
@@ -37,19 +43,33 @@ class Command(RunCommand):
         super().add_arguments(parser)
         model_options.add_flags(parser)
 
+    def handle(self, *args: Any, **options: Any) -> None:
+        if options["deals_of"] is not None and (options["resume"] or options["seed"] is not None):
+            raise CommandError("--deals-of decides a new run's deals. Drop --seed and --resume.")
+        super().handle(*args, **options)
+
     def definition(self, options: dict[str, Any]) -> Definition:
         model = model_options.chosen(options)
-        suite = _suite(options, model.get("prompt"))
+        earlier = self._earlier(options["deals_of"])
+        suite = known_deals.suite_of(earlier) if earlier else _suite(options, model.get("prompt"))
         games = [
             name for each in options["games"] or () for name in each.split(",") if name.strip()
         ]
         flags = {"games": games or None, "size": options["size"], "precision": options["precision"]}
-        return presets.evaluation(
-            suite,
-            _stored(options, model) if options["player"] else _described(options, model, suite),
-            concurrency=options["concurrency"],
-            changes={key: value for key, value in flags.items() if value is not None},
-        )
+        changes = {key: value for key, value in flags.items() if value is not None}
+        own = _stored(options, model) if options["player"] else _described(options, model, suite)
+        at_once = options["concurrency"]
+        if earlier is None:
+            return presets.evaluation(suite, own, concurrency=at_once, changes=changes)
+        if options["suite"]:
+            changes["name"] = suites.find(options["suite"]).name
+        return known_deals.evaluation(earlier, own, concurrency=at_once, asked=changes)
+
+    def _earlier(self, run_id: int | None) -> Run | None:
+        if run_id is None:
+            return None
+        prepare()
+        return self.find(run_id)
 
     def show(self, report: dict[str, Any], options: dict[str, Any]) -> None:
         if not options["json"]:
