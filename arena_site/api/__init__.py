@@ -1,15 +1,30 @@
-"""The read API. docs/data.md is its manual."""
+"""The JSON API. docs/data.md and docs/runs-api.md are its manual."""
+
+from typing import Any
 
 from django.http import HttpRequest, HttpResponse
 from ninja import NinjaAPI
-from ninja.errors import ValidationError
+from ninja.errors import HttpError, ValidationError
 
-from arena_site.api import competitions, downloads, games, history, players, reference, standings
+from arena_lib.mistakes import quoted
+from arena_site.api import (
+    competitions,
+    downloads,
+    games,
+    history,
+    keys,
+    players,
+    reference,
+    runs,
+    standings,
+)
 from competitions.actions.teams import UnknownKeyError
 from matches.records.selection import FilterError, UnknownNameError
 
+_FAULTS_SHOWN = 10
+
 api = NinjaAPI(title="Arena", version="1", docs=reference.Page())
-for _part in (games, standings, players, history, downloads, competitions):
+for _part in (games, standings, players, history, downloads, competitions, runs):
     api.add_router("", _part.router)
 
 
@@ -26,5 +41,22 @@ def _bad_team_key(request: HttpRequest, error: UnknownKeyError) -> HttpResponse:
 
 @api.exception_handler(ValidationError)
 def _bad_parameter(request: HttpRequest, error: ValidationError) -> HttpResponse:
-    detail = " ".join(f"{each['loc'][-1]}: {each['msg']}." for each in error.errors)
-    return api.create_response(request, {"detail": detail}, status=422)
+    faults = list(dict.fromkeys(map(_fault, error.errors)))
+    return api.create_response(request, {"detail": " ".join(faults[:_FAULTS_SHOWN])}, status=422)
+
+
+@api.exception_handler(HttpError)
+def _refused(request: HttpRequest, error: HttpError) -> HttpResponse:
+    response = api.create_response(request, {"detail": str(error)}, status=error.status_code)
+    if error.status_code == 401:
+        response["WWW-Authenticate"] = keys.CHALLENGE
+    return response
+
+
+def _fault(error: dict[str, Any]) -> str:
+    name = next(part for part in reversed(error["loc"]) if isinstance(part, str))
+    if error["type"] == "extra_forbidden":
+        return f"The key {quoted(name)} is unknown. /api/v1/docs lists the keys."
+    if error["type"] in ("union_tag_invalid", "union_tag_not_found"):
+        return "kind: it must be evaluate or rank."
+    return f"{name}: {error['msg']}."

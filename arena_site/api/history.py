@@ -14,8 +14,9 @@ from arena_site.api.parameters import Filters, MatchFilters
 from competitions.records import embargo
 from competitions.records.embargo import reader_of
 from leaderboard.models import Result
-from matches.models import Match, Status
+from matches.models import Match, Matches, Status
 from matches.records import exports, sizes, transcripts
+from tournaments.pages import publishing
 
 router = Router(tags=["Matches"])
 
@@ -146,14 +147,24 @@ def match(request: HttpRequest, match_id: int) -> Any:
     """A match and its moves. Until it ends, only the actions that every seat was shown.
 
     While a competition withholds it, only a seat's own team gets moves: give the team's key as a
-    bearer token.
+    bearer token. A private run's ended match needs its owner's key.
     """
     if withheld := embargo.find(match_id):
         return withheld.transcript(reader_of(request, withheld.phase.competition))
-    found = get_object_or_404(Match.objects.public(), pk=match_id)
+    found = get_object_or_404(_readable(request, match_id), pk=match_id)
     if found.ended and sizes.is_large(found):
         return streaming.response(request, exports.one_match(found), "application/json")
     return transcripts.for_public(found)
+
+
+def _readable(request: HttpRequest, match_id: int) -> Matches:
+    """Return the matches among which this reader may find that one."""
+    public = Match.objects.public()
+    if request.user.is_anonymous or public.filter(pk=match_id).exists():
+        return public
+    its_run = Match.objects.filter(pk=match_id).values("fixture__run")
+    run = publishing.managed_runs(request.user).filter(pk__in=its_run).first()
+    return publishing.shown_matches(run, publishing.role_in(run, request.user)) if run else public
 
 
 @router.get("/results", response=ResultsOut)

@@ -10,7 +10,7 @@ from arena_site.pages.content_security import Handler
 
 _PATHS = ("/api/v1/", "/events")
 _WHERE = "Make one at /account/."
-CHALLENGE = {"WWW-Authenticate": "Bearer"}
+CHALLENGE = "Bearer"
 
 
 def sign_in_by_key(get_response: Handler) -> Handler:
@@ -20,7 +20,8 @@ def sign_in_by_key(get_response: Handler) -> Handler:
         if request.path.startswith(_PATHS) and _has_api_key(request):
             if (account := api_keys.holder_of(_bearer_token(request))) is None:
                 detail = f"That API key is unknown or has been revoked. {_WHERE}"
-                return JsonResponse({"detail": detail}, status=401, headers=CHALLENGE)
+                headers = {"WWW-Authenticate": CHALLENGE}
+                return JsonResponse({"detail": detail}, status=401, headers=headers)
             request.user = account
         return get_response(request)
 

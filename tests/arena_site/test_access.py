@@ -35,7 +35,7 @@ PUBLIC = """
     /competitions/ /competitions/<competition>/ /competitions/<competition>/record/
     /competitions/<competition>/matches/ /competitions/<competition>/schedule/ /api/v1/competitions
     /api/v1/competitions/<competition> /api/v1/competitions/<competition>/standings
-    /api/v1/competitions/<competition>/record
+    /api/v1/competitions/<competition>/record /tournaments/difference/
 """
 IF_THE_MATCH_IS_PUBLIC = (
     "/matches/<match_id>/ /matches/<match_id>/game.<extension> /api/v1/matches/<match_id> "
@@ -51,7 +51,10 @@ NOT_THEIRS = """
     /tournaments/<run_id>/ /tournaments/<run_id>/publish/ /tournaments/<run_id>/report.<form>
     /competitions/<competition>/edit/ /competitions/<competition>/organise/
     /competitions/<competition>/teams/<team_id>/ /api/v1/competitions/<competition>/dataset.zip
-    /api/v1/competitions/<competition>/team/matches.jsonl
+    /api/v1/competitions/<competition>/team/matches.jsonl /api/v1/runs /api/v1/runs/<run_id>
+    /api/v1/runs/<run_id>/stop /api/v1/runs/<run_id>/resume /api/v1/runs/<run_id>/publish
+    /api/v1/runs/<run_id>/matches /api/v1/runs/<run_id>/events
+    /api/v1/runs/<run_id>/compare/<other_id>
 """
 
 
@@ -135,7 +138,7 @@ def test_no_route_shows_or_changes_what_is_anothers(client, theirs, visitor):
                 assert not [each for each in theirs.secrets if each in body], path
                 assert answer.status_code < 500 or path == "/healthz", path
                 to_log_in = "/login/" in answer.get("Location", "") or path == "/admin/logout/"
-                assert not closed or to_log_in or answer.status_code in (403, 404, 405), path
+                assert not closed or to_log_in or answer.status_code in (401, 403, 404, 405), path
     after = stored()
     if visitor == "stranger":  # Accepting the invitation made a guest.
         assert after[Player].pop()["name"].startswith("Guest ")
