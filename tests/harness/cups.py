@@ -32,9 +32,17 @@ class Cup:
         house.sync_bots()
         data = written(*args, **changes)
         self.organiser = User.objects.create_user(f"organiser of {data['slug']}")
-        self.slug = defining.create(checking.check(data), "test", self.organiser).slug
-        self.url, self.api = f"/competitions/{self.slug}/", f"/api/v1/competitions/{self.slug}"
-        self.keys = {}
+        self._open(defining.create(checking.check(data), "test", self.organiser).slug)
+
+    @classmethod
+    def stored_as(cls, slug):
+        cup = cls.__new__(cls)
+        cup._open(slug)
+        return cup
+
+    def _open(self, slug):
+        self.slug, self.keys = slug, {}
+        self.url, self.api = f"/competitions/{slug}/", f"/api/v1/competitions/{slug}"
 
     @property
     def stored(self):

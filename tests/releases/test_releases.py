@@ -42,9 +42,14 @@ def holds(new, old):
 
 
 def upgraded(request, stored, database, folder):
-    """Start today's site on what a release stored, as an upgrade or a restore finds it."""
+    """Start today's site on what a release stored."""
+    settings = put_in_place(request, unpacked(stored, folder), database, folder)
+    return request.getfixturevalue("new_site")(**settings)
+
+
+def put_in_place(request, backup, database, folder):
+    """Return the settings of a site that has this data, as an upgrade or a restore finds it."""
     settings = {"ARENA_SECRET_KEY": SECRET_KEY, "ARENA_DATA_DIR": folder}
-    backup = unpacked(stored, folder)
     if database == "sqlite":
         backup.rename(folder / "arena.sqlite3")
     else:
@@ -52,7 +57,7 @@ def upgraded(request, stored, database, folder):
         fill = f"from tests.releases.onto_postgres import fill_from; fill_from({str(backup)!r})"
         command = ("restore", backup) if database == "restored" else ("shell", "-c", fill)
         arena(environment(folder, **settings), *command)
-    return request.getfixturevalue("new_site")(**settings)
+    return settings
 
 
 def test_a_release_is_stored():
