@@ -20,7 +20,7 @@ _TASK_LENGTH = 1_000
 
 
 @dataclass(frozen=True)
-class Bench:
+class LoadedPanel:
     """A panel with its judges loaded."""
 
     panel: Panel
@@ -37,17 +37,17 @@ class Bench:
         return game.judging.ballots * sum(charges.highest_charge(each, text) for each in paid)
 
 
-_recent: tuple[float, Bench | None] | None = None
+_recent: tuple[float, LoadedPanel | None] | None = None
 
 
-def latest() -> Bench | None:
+def latest() -> LoadedPanel | None:
     """Even if it is switched off, since it still judges the matches that had begun."""
     if (panel := Panel.objects.order_by("pk").last()) is None:
         return None
-    return Bench(panel, list(panel.judges.select_related("endpoint").order_by("pk")))
+    return LoadedPanel(panel, list(panel.judges.select_related("endpoint").order_by("pk")))
 
 
-def sitting() -> Bench | None:
+def sitting() -> LoadedPanel | None:
     """The panel for new matches, as it was a moment ago."""
     global _recent
     if (known := _recent) is None or time.monotonic() > known[0] + REUSE_SECONDS:

@@ -20,7 +20,7 @@ usage: arena COMMAND [options]
   judges           name the models that judge games such as Debate
   prompt           print what a model is sent on its turn
   smoke            check that tournaments work, offline
-  race, rank       compare a profile's variants
+  race, rank       compare a profile's contestants
   evaluate         score one model or agent against frozen opponents
   league           keep an all-play-all among this site's models up to date
   fork             play on from a move of an ended match

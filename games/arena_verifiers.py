@@ -21,7 +21,7 @@ class ArenaConfig(vf.TasksetConfig):
     opponent: str = "random"
 
 
-class Deal(vf.TaskData):
+class ArenaTaskData(vf.TaskData):
     game: str
     opponent: str | None
     seed: int
@@ -35,7 +35,7 @@ class ArenaState(vf.State):
     too_long: bool = False
 
 
-class ArenaTask(vf.Task[Deal, ArenaState, vf.TaskConfig]):
+class ArenaTask(vf.Task[ArenaTaskData, ArenaState, vf.TaskConfig]):
     pass
 
 
@@ -57,7 +57,7 @@ class ArenaTaskset(vf.Taskset[ArenaTask, ArenaConfig]):
             }
             system, first = (each["content"] for each in _dealt(**deal).get_messages())
             name = f"{game.id}, seed {seed}, seat {seat}"
-            data = Deal(name=name, prompt=first, system_prompt=system, **deal)
+            data = ArenaTaskData(name=name, prompt=first, system_prompt=system, **deal)
             yield ArenaTask(data, self.config.task)
 
 
@@ -71,7 +71,14 @@ class ArenaHarness(vf.Harness[vf.HarnessConfig]):
     EXECUTES_CODE = NEEDS_CONTAINER = False
 
     async def launch(
-        self, ctx: Any, trace: Any, runtime: Any, endpoint: str, secret: str, urls: Any, data: Deal
+        self,
+        ctx: Any,
+        trace: Any,
+        runtime: Any,
+        endpoint: str,
+        secret: str,
+        urls: Any,
+        data: ArenaTaskData,
     ) -> Any:
         first = [vf.SystemMessage(content=data.system_prompt), vf.UserMessage(content=data.prompt)]
         return await self.resume(ctx, trace, runtime, endpoint, secret, urls, data, first)
@@ -84,7 +91,7 @@ class ArenaHarness(vf.Harness[vf.HarnessConfig]):
         endpoint: str,
         secret: str,
         urls: Any,
-        data: Deal,
+        data: ArenaTaskData,
         messages: list[Any],
         tool_interception_url: str | None = None,
     ) -> Any:

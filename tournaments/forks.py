@@ -30,7 +30,7 @@ def definition(
     private: bool,
     seed: int | None = None,
 ) -> Definition:
-    """A seat that is named twice is played by each in turn. `known` are a profile's variants."""
+    """A seat that is named twice is played by each in turn. `known` are a profile's contestants."""
     parent = Match.objects.filter(pk=match_id).first()
     if parent is None:
         raise RunRefusedError(f"This data folder has no match {match_id}.")

@@ -14,7 +14,7 @@ PLACINGS = {"ahead": "rank__gt", "level": "rank", "behind": "rank__lt"}
 
 
 def taken_by(player: Player) -> Q:
-    """Humanity stands for every person, and a run's variant for the copies in its team too."""
+    """Humanity stands for every person, and a run's contestant for the copies in its team too."""
     if player.kind == Kind.VARIANT:
         return Q(player=player) | Q(player__first_version=player)
     return Q(player__kind=Kind.HUMAN) if player.is_humanity else Q(player=player)

@@ -39,7 +39,7 @@ def _estimate(unit, game, rating, deals, games, rng):
         return differences.share(scores, len(deals), games), _expected(lead)
     met = [rated[SUITE.opponents[n % 6].name] for n in range(len(deals))]
     played = [
-        levels.Deal(level, _deal(game, rating - level, deal, rng), 2)
+        levels.DealResult(level, _deal(game, rating - level, deal, rng), 2)
         for level, deal in zip(met, deals, strict=True)
     ]
     return differences.rating(levels.Evidence(rated["reference"], played), deals), rating

@@ -51,7 +51,7 @@ def evaluate(strength: float, choose: Choice, precision: float, seed: int) -> Ou
             leads = (truth[game] - opponent + edge for edge in (FIRST_MOVE, -FIRST_MOVE))
             score = fmean(points(lead, DRAWS.get(game, 0), rng) for lead in leads)
             seen[game] = levels.Evidence(
-                known.best, [*known.deals, levels.Deal(opponent, score, 2)]
+                known.best, [*known.deals, levels.DealResult(opponent, score, 2)]
             )
         if levels.is_precise(seen, precision):
             break

@@ -65,7 +65,7 @@ def test_a_private_run_gives_examples_as_they_were_sent_and_its_results(played, 
     assert len(rows) == 4
     assert figures == {("Run #1 careful", "0", True), ("Run #1 sloppy", "1", False)}
     lab.run("export", "transcripts", "--run", "1", "--player", "carefull", code=1)
-    assert "Its variants are careful, sloppy." in lab.said
+    assert "Its contestants are careful, sloppy." in lab.said
 
 
 def test_a_data_set_has_typed_tables_and_a_card(played, lab):

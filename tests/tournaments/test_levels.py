@@ -15,7 +15,9 @@ RATED = {level: ratings.of_levels("Chess-v0")[level] for level in LEVELS}
 
 
 def evidence(opponent, *scores):
-    return levels.Evidence(RATED["level-5"], [levels.Deal(opponent, score, 2) for score in scores])
+    return levels.Evidence(
+        RATED["level-5"], [levels.DealResult(opponent, score, 2) for score in scores]
+    )
 
 
 def test_three_points_in_four_is_a_lead_of_191():
@@ -57,7 +59,7 @@ def test_a_built_in_suite_is_rated_unless_it_is_one_of_the_first_two(name):
         ("size: 3", "games: this key is required"),
         ("games: [Chses]", "Did you mean Chess-v0"),
         ("games: [Nim]\nopponents:\n  - {name: a, bot: level-9}", "line 3: opponents"),
-        ("games: [Nim]\nmodel: m", "It belongs in a variant, under opponents"),
+        ("games: [Nim]\nmodel: m", "It belongs in a contestant, under opponents"),
         ("games: [Nim]\nopponents: [{name: a, agent: my.py:f}]", "must be module:name"),
         ("games: [Nim]\nopponents: [{name: a, agent: 'm:f', model: x}]", "Remove agent, or model"),
         ("games: [Nim-v0-large]\nprecision: 50", "Only those have measured ratings"),

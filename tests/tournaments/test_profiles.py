@@ -109,7 +109,7 @@ def test_a_fingerprint_follows_play_alone():
         (model("base_url: 'localhost:80'"), "https://host/v1"),
         (model("system_prompt: \u201chi\u201d"), "curly quotes"),
         ("profiles: [{name: a, model: m}]", "needs a base_url"),
-        ("profiles: [&a {name: a, bot: random}, *a]", "two variants are named 'a'"),
+        ("profiles: [&a {name: a, bot: random}, *a]", "two contestants are named 'a'"),
         ("profiles: []", "1 to 32"),
         ("profiles:\n\t- a", "not tabs"),
         (f"```yaml\n{BOT}```", "Remove the ``` lines"),

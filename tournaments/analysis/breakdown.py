@@ -1,4 +1,4 @@
-"""Each variant's points, errors and costs: overall, by game, and by role within a game."""
+"""Each contestant's points, errors and costs: overall, by game, and by role within a game."""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping
@@ -37,15 +37,15 @@ class _Taken:
 
 
 def rows(run: Run, units: dict[str, list[Played]]) -> list[dict[str, Any]]:
-    """The best variant's rows come first. A row for all games or all roles says `all`."""
+    """The best contestant's rows come first. A row for all games or all roles says `all`."""
     taken, fresh = _seats_taken(run, units), distinct(units).keys()
     groups: list[list[dict[str, Any]]] = []
-    for variant in run.variants:
-        if own := taken.get(variant["name"]):
-            free = {"cost": 0.0} if variant.get("bot") else {}
+    for contestant in run.variants:
+        if own := taken.get(contestant["name"]):
+            free = {"cost": 0.0} if contestant.get("bot") else {}
             groups.append(
                 [
-                    {"name": variant["name"], "game": game, "role": role}
+                    {"name": contestant["name"], "game": game, "role": role}
                     | _row(seats, {seat.unit for seat in seats} & fresh)
                     | free
                     for game, role, seats in _scopes(own)

@@ -25,7 +25,7 @@ def markdown(report: Report) -> str:
 
 
 def csv(report: Report) -> str:
-    """One row for each variant, game and role, unrounded. Each ends with the run's status."""
+    """One row for each contestant, game and role, unrounded. Each ends with the run's status."""
     rated = {(row["name"], "all", "all"): row for row in report.get("ratings", ())}
     if (score := report.get("score")) and score["unit"] == "elo":
         for row in ({"game": "all"} | score, *report["game_ratings"]):

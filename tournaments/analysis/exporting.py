@@ -37,20 +37,20 @@ def selection_in(
 
 
 def _find_player(run: Run, name: str) -> Player:
-    """A variant by its name in the profile or by its player's, or a house bot that filled seats."""
+    """Find a contestant by its name in the profile or its player's, or a bot that filled seats."""
     seated = Player.objects.filter(seats__match__fixture__run=run).distinct()
     keys = (name_key(player_name(run, name)), name_key(name))
     for player in seated.order_by("-id"):
         if player.key in keys or player.slug == name:
             return player
-    names = ", ".join(variant["name"] for variant in run.variants)
+    names = ", ".join(contestant["name"] for contestant in run.variants)
     raise UnknownNameError(
-        f"No {name!r:.120} has played in run {run.pk}. Its variants are {names}."
+        f"No {name!r:.120} has played in run {run.pk}. Its contestants are {names}."
     )
 
 
 def slugs_of(player: Player) -> set[str]:
-    """A variant that plays a whole team has a numbered copy in each further seat."""
+    """A contestant that plays a whole team has a numbered copy in each further seat."""
     copies = Player.objects.filter(kind=Kind.VARIANT, first_version=player)
     return {player.slug, *copies.values_list("slug", flat=True)}
 

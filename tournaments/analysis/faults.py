@@ -1,4 +1,4 @@
-"""What went wrong for each variant, by kind, with an example of each."""
+"""What went wrong for each contestant, by kind, with an example of each."""
 
 from collections import Counter
 from typing import Any
@@ -11,7 +11,7 @@ from tournaments.models import Run
 REPLY_SHOWN = 200
 """Characters from the end of a reply, which is where its move should be."""
 CRASHES_SHOWN = 5
-"""Different ones, for each variant."""
+"""Different ones, for each contestant."""
 
 
 def invalid_kinds(run: Run) -> list[dict[str, Any]]:
@@ -20,7 +20,7 @@ def invalid_kinds(run: Run) -> list[dict[str, Any]]:
     invalid = moves.filter(by_stand_in=False).exclude(invalid="").order_by("match", "seat")
     grouped = invalid.values_list("match", "seat", "invalid").annotate(Count("id"), Min("id"))
     lineups = dict(run.fixtures.values_list("match", "lineup"))
-    ranked = {variant["name"] for variant in run.variants}
+    ranked = {contestant["name"] for contestant in run.variants}
     counts, firsts = Counter[tuple[str, str]](), dict[tuple[str, str], int]()
     for match, seat, kind, count, first in grouped:
         if (name := lineups[match][seat]) in ranked:

@@ -24,7 +24,7 @@ from tournaments.analysis.tables import Report
 
 WIDTH = 6.5
 """In inches: the text's width on a letter page."""
-MOST_VARIANTS = 8
+MOST_CONTESTANTS = 8
 MOST_GAMES = 24
 _LONGEST_NAME = 32
 _LONGEST_LINE = 90
@@ -72,7 +72,7 @@ def _needs_the_second_font(figure: Figure) -> bool:
 def _figure(report: Report) -> Figure:
     rows = [row for row in tables.shown_rows(report) if row["role"] == ALL]
     overall = [row for row in rows if row["game"] == ALL]
-    names = [row["name"] for row in overall][:MOST_VARIANTS]
+    names = [row["name"] for row in overall][:MOST_CONTESTANTS]
     games = sorted({row["game"] for row in rows} - {ALL})
     groups = games if len(games) == 1 else [ALL, *games[:MOST_GAMES]]
     looks = {
@@ -94,7 +94,7 @@ def _figure(report: Report) -> Figure:
     axes = figure.subplot_mosaic([[key] for key in heights], height_ratios=[*heights.values()])
     marks = _draw_scores(axes["scores"], rows, groups, looks)
     if len(overall) > len(names) or len(games) > MOST_GAMES:
-        shown = f"{len(names)} of {len(overall)} variants"
+        shown = f"{len(names)} of {len(overall)} contestants"
         shown += f", {min(len(games), MOST_GAMES)} of {len(games)} games"
         axes["scores"].set_title(shown, loc="right")
     if ratings:

@@ -26,7 +26,7 @@ _STEP = 5
 
 
 @dataclass(frozen=True)
-class Deal:
+class DealResult:
     opponent: float
     """Its rating."""
     score: float
@@ -40,7 +40,7 @@ class Evidence:
 
     best: float
     """The rating of the game's top level."""
-    deals: list[Deal] = field(default_factory=list)
+    deals: list[DealResult] = field(default_factory=list)
 
     @cached_property
     def rating(self) -> float:
@@ -81,7 +81,7 @@ class Evidence:
         return max(opponents, key=information)
 
     @cached_property
-    def _by_opponent(self) -> dict[float, list[Deal]]:
+    def _by_opponent(self) -> dict[float, list[DealResult]]:
         found = defaultdict(list)
         for deal in self.deals:
             found[deal.opponent].append(deal)

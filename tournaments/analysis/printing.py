@@ -35,7 +35,7 @@ def _sections(report: Report) -> Iterator[str]:
         yield _columns(by_key["overall"].headings, by_key["overall"].rows)
     elif "table" in report and not roles:  # In solo games, the score is the mean reward.
         yield _columns(
-            ["Variant", "Score", "Matches", "Turns", "Invalid", "Cost", ""],
+            ["Contestant", "Score", "Matches", "Turns", "Invalid", "Cost", ""],
             [
                 [
                     f"{place}. {row['name']}",

@@ -51,7 +51,7 @@ def deals_by_game(units: Units, profile: Profile) -> dict[str, levels.Evidence]:
         (opponent,) = rewards.keys() & policies.keys()
         score = share_of(unit, played, profile.names[0])
         evidence = found.setdefault(fixture.game, levels.Evidence(rated["reference"]))
-        evidence.deals.append(levels.Deal(rated[policies[opponent]], score, len(played)))
+        evidence.deals.append(levels.DealResult(rated[policies[opponent]], score, len(played)))
     return found
 
 

@@ -88,7 +88,7 @@ def of_report(report: Report) -> list[Table]:
 
 
 def shown_rows(report: Report) -> list[dict[str, Any]]:
-    """Of the breakdown. A suite is about its first variant, and its opponents only mirror that."""
+    """Of the breakdown. A suite is about its first contestant, whom its opponents mirror."""
     subject = report.get("evaluated")
     return [row for row in report.get("breakdown", ()) if subject in (None, row["name"])]
 
@@ -100,13 +100,13 @@ def _tables(report: Report) -> Iterator[Table]:
     by_role = sorted(
         (row for row in by_game if row["role"] != ALL), key=lambda row: (row["game"], row["role"])
     )
-    # A suite has one score, so its shares of the points go by another name. It has one variant too.
+    # A suite has one score, so its shares of the points go by another name. It has one player too.
     share, who = ("Points", []) if report.get("evaluated") else ("Score", ["name"])
     yield _scores("overall", "Overall", overall, ["name"], share, _SCORE_NOTE)
     yield Table(
         "ratings",
         "Ratings",
-        ["Variant", "Rating", "95% interval"],
+        ["Contestant", "Rating", "95% interval"],
         [
             [r["name"], f"{r['rating']:+z.2f}", interval(r, "+z.2f")]
             for r in report.get("ratings", ())
@@ -131,7 +131,7 @@ def _tables(report: Report) -> Iterator[Table]:
     yield Table(
         "invalid",
         "Invalid moves",
-        ["Variant", "Kind", "Example", "Why", "Match", "Moves"],
+        ["Contestant", "Kind", "Example", "Why", "Match", "Moves"],
         [
             [
                 *(row["name"], row["kind"].replace("_", " ")),
@@ -163,7 +163,7 @@ def _scores(
     if any(row["cost"] for row in rows):
         columns["Cost"] = [usd(row["cost"]) for row in rows]
     words = [[game_title(row[n]) if n == "game" else row[n] for n in labels] for row in rows]
-    headings = [{"name": "Variant"}.get(label, label.title()) for label in labels]
+    headings = [{"name": "Contestant"}.get(label, label.title()) for label in labels]
     cells = [[*label, *numbers] for label, *numbers in zip(words, *columns.values(), strict=True)]
     return Table(key, title, [*headings, *columns], cells, len(labels), note)
 

@@ -12,7 +12,7 @@ from tournaments.analysis.verdicts import Duel
 from tournaments.models import Fixture, Run, RunKind
 
 Played = tuple[Fixture, dict[str, float]]
-"""A fixture, and each variant's reward in it: the mean, if it took several seats."""
+"""A fixture, and each contestant's reward in it: the mean, if it took several seats."""
 Units = dict[str, list[Played]]
 
 WON, LOST = 1.0, -1.0
@@ -32,7 +32,7 @@ def counted_units(run: Run) -> Units:
     """
     units = _all_units(run)
     scored = {name for played in units.values() for _, rewards in played for name in rewards}
-    ranked, counted = [variant["name"] for variant in run.variants], {}
+    ranked, counted = [contestant["name"] for contestant in run.variants], {}
     suspects = _suspects(run)
     for unit, played in units.items():
         on_turn = {_on_turn(fixture) for fixture, _ in played}
@@ -50,7 +50,7 @@ def counted_units(run: Run) -> Units:
 
 
 def at_best(units: Units, name: str) -> Units:
-    """Return the units as they would be if this variant won each match that has no result."""
+    """Return the units as they would be if this contestant won each match that has no result."""
     return {
         unit: [
             (fixture, rewards)
@@ -72,7 +72,7 @@ def _all_units(run: Run) -> Units:
     columns = finished.values_list("match", "number", "reward", "left")
     seats = {(match, seat): (reward or 0.0, left) for match, seat, reward, left in columns}
     units: Units = defaultdict(list)
-    ranked = {variant["name"] for variant in run.variants}
+    ranked = {contestant["name"] for contestant in run.variants}
     for fixture in run.fixtures.select_related("match"):
         earned = defaultdict(list)
         for seat, name in enumerate(fixture.lineup):
@@ -88,10 +88,10 @@ def _all_units(run: Run) -> Units:
 
 
 def _suspects(run: Run) -> set[str]:
-    """Return the variants that can be blamed for a match with no result."""
+    """Return the contestants that can be blamed for a match with no result."""
     if run.kind == RunKind.EVALUATE:
         return {run.variants[0]["name"]}
-    return {variant["name"] for variant in run.variants if not variant.get("bot")}
+    return {contestant["name"] for contestant in run.variants if not contestant.get("bot")}
 
 
 def _on_turn(fixture: Fixture) -> str | None:
@@ -115,7 +115,7 @@ def distinct(units: Mapping[str, list[Played]]) -> dict[str, list[Played]]:
 
 
 def duels(units: dict[str, list[Played]]) -> list[Duel]:
-    """Variants that share a match are compared in it, and others with who had their seat."""
+    """Contestants that share a match are compared in it, and others with who had their seat."""
     found = []
     for unit, played in units.items():
         tables = [[each] for each in played]

@@ -1,4 +1,4 @@
-"""What a run is asked to do: its variants, its games and its limits. It needs no Django."""
+"""What a run is asked to do: its contestants, its games and its limits. It needs no Django."""
 
 import hashlib
 import json
@@ -114,7 +114,7 @@ class ContestantSettings(ModelSettings):
 
     @property
     def fingerprint(self) -> str:
-        """Equal for variants that play alike, whatever they are called or cost."""
+        """Equal for contestants that play alike, whatever they are called or cost."""
         play = [self.bot, self.prompt_variant, *self.play, *filter(None, [self.agent])]
         return hashlib.sha256(json.dumps(play, sort_keys=True).encode()).hexdigest()
 
@@ -224,7 +224,7 @@ class Profile(Checked):
         cls, contestants: tuple[ContestantSettings, ...]
     ) -> tuple[ContestantSettings, ...]:
         if not 1 <= len(contestants) <= MAX_CONTESTANTS:
-            raise ValueError(f"must list 1 to {MAX_CONTESTANTS} variants.")
+            raise ValueError(f"must list 1 to {MAX_CONTESTANTS} contestants.")
         return contestants
 
     @model_validator(mode="wrap")
@@ -287,7 +287,7 @@ def _profile_faults(data: dict[str, Any], context: Any) -> Iterator[Fault]:
         if name and (twin := names.get(name_key(name))):
             both = quoted(name) if twin == name else f"{quoted(twin)} and {quoted(name)}"
             why = "" if twin == name else " Names must differ in more than letter case."
-            yield (*place, "name"), f"two variants are named {both}. Rename one.{why}"
+            yield (*place, "name"), f"two contestants are named {both}. Rename one.{why}"
         if name_key(name) == HOUSE_FILLER:
             yield (
                 (*place, "name"),
@@ -331,7 +331,7 @@ def lacks_prices(contestant: ContestantSettings) -> str:
 
 
 def load(path: str | Path) -> Profile:
-    return read(Profile, Path(path), "with the variants under profiles", "profiles")
+    return read(Profile, Path(path), "with the contestants under profiles", "profiles")
 
 
 def read(model: type[M], path: Path, expected: str, under: str) -> M:
@@ -339,8 +339,8 @@ def read(model: type[M], path: Path, expected: str, under: str) -> M:
 
     It raises one `ProfileError`, with a line for each mistake.
     """
-    keys = {"top_keys": model.model_fields, "contestant_keys": ContestantSettings.model_fields}
-    check = partial(validated, model, partial(explain, under=under, **keys))
+    keys = model.model_fields, ContestantSettings.model_fields
+    check = partial(validated, model, lambda error: explain(error, *keys, under))
     return yaml_file.read(path, expected).checked(lambda data: check(data, {"folder": path.parent}))
 
 

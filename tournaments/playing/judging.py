@@ -35,7 +35,7 @@ def check_impartial(profile: Profile, fixtures: Iterable[Fixture]) -> None:
 
 
 def also_judging(profile: Profile) -> set[str]:
-    """The variants and fillers that are the same model as one of the judges."""
+    """The contestants and fillers that are the same model as one of the judges."""
     return {
         player.name
         for player in (*profile.profiles, *profile.fillers)

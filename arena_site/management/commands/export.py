@@ -41,7 +41,7 @@ class Command(BaseCommand):
         parser.add_argument("--output", metavar="FILE", help="instead of standard output")
         parser.add_argument("--run", type=int, help="this run's matches, published or not")
         parser.add_argument("--game", help="an id, a family name or a number")
-        parser.add_argument("--player", help="a slug or a name, or with --run a variant's name")
+        parser.add_argument("--player", help="a slug or a name, or with --run a contestant's name")
         parser.add_argument("--opponent", help="the same, on another side")
         parser.add_argument("--outcome", choices=Outcome.values, help="that player's")
         parser.add_argument("--since", metavar="DATE", help="ended on or after this, in UTC")

@@ -26,10 +26,12 @@ class Command(RunCommand):
             action="append",
             default=[],
             metavar="S=WHO",
-            help="a bot such as random or level-3, a model of this site, a variant, or an agent as "
-            "module:name. Name a seat twice to compare two. Other seats get the best bot",
+            help="a bot such as random or level-3, a model of this site, a contestant, or an agent "
+            "as module:name. Name a seat twice to compare two. Other seats get the best bot",
         )
-        parser.add_argument("--profile", type=Path, metavar="FILE", help="whose variants to name")
+        parser.add_argument(
+            "--profile", type=Path, metavar="FILE", help="whose contestants to name"
+        )
         parser.add_argument("--private", action="store_true", help="even if the match is public")
         super().add_arguments(parser)
 

@@ -73,7 +73,7 @@ class Command(BaseCommand):
                 )
 
 
-def _refuse_erased(models: list[Player], earlier: judges.Bench | None) -> None:
+def _refuse_erased(models: list[Player], earlier: judges.LoadedPanel | None) -> None:
     """Refuse a retired model, unless it has kept its key by being a judge all along."""
     sitting = earlier.judges if earlier and earlier.panel.active else []
     for model in models:

@@ -10,7 +10,7 @@ from tournaments.models import RunKind
 
 
 class Command(RunCommand):
-    help = "Play every variant of a profile at once, and rank them by score."
+    help = "Play every contestant of a profile at once, and rank them by score."
     kind = RunKind.RACE
 
     def add_arguments(self, parser: ArgumentParser) -> None:

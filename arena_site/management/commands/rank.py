@@ -13,7 +13,7 @@ from tournaments.playing import versions
 
 
 class Command(race.Command):
-    help = "Play a profile's variants over several rounds, and say which is better, if any is."
+    help = "Play a profile's contestants over several rounds, and say which is better, if any is."
     kind = RunKind.RANK
 
     def add_arguments(self, parser: ArgumentParser) -> None:

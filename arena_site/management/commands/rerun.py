@@ -11,7 +11,7 @@ from tournaments.records import manifests
 
 
 class Command(RunCommand):
-    help = "Play a run again from its manifest: the same variants, prompts, deals and seats."
+    help = "Play a run again from its manifest: the same contestants, prompts, deals and seats."
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("manifest", type=Path, help="a run's log, or its report as JSON")

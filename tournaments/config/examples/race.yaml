@@ -1,4 +1,4 @@
-# arena race: every variant plays at once. As it stands, this needs no key and no network.
+# arena race: every contestant plays at once. As it stands, this needs no key and no network.
 turns: 60
 rounds: 1
 scenarios: [balanced]  # or food-poor, wood-poor, late-start; [] is all
