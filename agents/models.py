@@ -199,6 +199,11 @@ class Player(models.Model):
         return bool(given) and given in (self.key, name_key(self.former_name))
 
     @property
+    def shown_name(self) -> str:
+        """Its name on a page. A run's contestant is stored as "Run #3 name", to be unique."""
+        return self.name.split(" ", 2)[-1] if self.kind == Kind.VARIANT else self.name
+
+    @property
     def rename_notice(self) -> str:
         if not self.former_name:
             return ""

@@ -86,7 +86,7 @@ def revise(endpoint: Endpoint) -> Player:
         raise ValidationError(FROZEN)
     if plays_differently and player.retired:
         return player  # Its settings stay those that earned its rating.
-    if plays_differently and has_played(player):
+    if plays_differently and (has_played(player) or _is_measured(player)):
         retire(player)
         endpoint.player = player = _next_version(player)
         endpoint.failed_turns = 0
@@ -120,6 +120,14 @@ def has_played(player: Player) -> bool:
     """Whether its endpoint has ever answered in a match."""
     not_failed = player.calls.filter(error="").exclude(match_id=None)
     return not_failed.exclude(seconds=None, prompt_length__isnull=False).exists()  # Unanswered.
+
+
+def _is_measured(player: Player) -> bool:
+    """Whether it is in an evaluation or a comparison, which keeps the settings that it began with.
+
+    One that has no move yet counts too, since it may be running or be resumed.
+    """
+    return player.contestants.filter(run__kind__in=("evaluate", "rank")).exists()
 
 
 def _next_version(player: Player) -> Player:

@@ -41,6 +41,7 @@ NEW_GUESTS = Limit("new guests from one address", 300, 3600)
 FORKS = Limit("forks from one address", 60, 3600)
 FIGURES = Limit("figures", 12, 60)
 COMPARISONS = Limit("comparisons of runs", 60, 60)
+RUN_FILES = Limit("logs and data sets of runs", 6, 60)
 MODEL_TESTS = Limit("tests", 10, 60)
 ENDPOINT_CHECKS = Limit("checks of an endpoint", 30, 60)
 BODY_TOO_LARGE = "The request is larger than 2.5 MB."

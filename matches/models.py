@@ -45,13 +45,24 @@ class Matches(models.QuerySet["Match"]):
         return self.filter(run_id=None)
 
     def visible_to(self, user: Any) -> "Matches":
-        """Return the public matches, and those of runs in which the user's players took part."""
+        """Return the public matches, and those of runs in which the user's players took part.
+
+        Of the latter it leaves out any whose deal its run has still to play, such as a void one.
+        """
         if user.is_staff:
             return self.all()
         if user.pk is None:
             return self.public()
         seated = Seat.objects.filter(match=models.OuterRef("pk"), player__owner=user.pk)
-        own = models.Q(models.Exists(seated), run_id__isnull=False)
+        no_result = models.Q(fixture__run__fixtures__match__ended_at=None)
+        no_result |= models.Q(fixture__run__fixtures__match__status=Status.VOID)
+        to_come = Match.objects.filter(
+            no_result,
+            pk=models.OuterRef("pk"),
+            fixture__run__status__in=("running", "incomplete"),
+            fixture__run__fixtures__seed=models.F("seed"),
+        )
+        own = models.Q(models.Exists(seated), ~models.Exists(to_come), run_id__isnull=False)
         return self.filter(models.Q(visibility=Visibility.PUBLIC) | own)
 
     def open(self) -> "Matches":

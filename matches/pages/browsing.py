@@ -160,7 +160,7 @@ def _stands_for(chosen: Player, seated: Player) -> bool:
 
 def _name(seat: Seat) -> str:
     """A run's contestant has no page."""
-    player, name = seat.player, seat.player.name
+    player, name = seat.player, seat.player.shown_name
     if seat.outcome == Outcome.WIN:
         name = format_html("<b>{}</b>", name)
     if player.kind != Kind.VARIANT:

@@ -30,7 +30,7 @@ _BRACKETED = re.compile(r"'?\[([^\[\]]*)\]'?")
 
 def names_in(match: Match, seats: Sequence[Seat]) -> list[str]:
     """Speeches refer to seats by number, so a game of talk keeps the numbers. So do namesakes."""
-    players, game = [seat.player.name for seat in seats], catalog.games().get(match.game)
+    players, game = [seat.player.shown_name for seat in seats], catalog.games().get(match.game)
     numbered = (game and game.talk and len(seats) > 2) or len(set(players)) < len(players)
     return [f"{name} ({seat})" if numbered else name for seat, name in enumerate(players)]
 

@@ -31,6 +31,7 @@ PUBLIC = """
     /api/v1/ /api/v1/docs /api/v1/openapi.json /api/v1/games /api/v1/leaderboard /api/v1/standings
     /api/v1/players /api/v1/players/<slug> /api/v1/matches /api/v1/results /admin/login/
     /api/v1/export/results.csv /api/v1/export/transcripts.jsonl /matches/
+    /suites/ /suites/<suite>/
     /drawings.css /leaderboard/cite/ /leaderboard/cited/<key>/ /leaderboard/cited/<key>/data
     /competitions/ /competitions/<competition>/ /competitions/<competition>/record/
     /competitions/<competition>/matches/ /competitions/<competition>/schedule/ /api/v1/competitions
@@ -43,13 +44,16 @@ IF_THE_MATCH_IS_PUBLIC = (
 )
 ANY_ACCOUNT = """
     /account/ /models/ /models/new/ /models/claim/ /models/test/ /competitions/new/
-    /competitions/<competition>/join/
+    /competitions/<competition>/join/ /models/compare/ /tournaments/yours/
 """
 NOT_THEIRS = """
     /models/<player_id>/ /models/<player_id>/edit/ /models/<player_id>/test/ /events /metrics
     /matches/<match_id>/rematch/ /matches/<match_id>/report/
     /tournaments/<run_id>/ /tournaments/<run_id>/publish/ /tournaments/<run_id>/report.<form>
+    /tournaments/<run_id>/stop/ /tournaments/<run_id>/resume/ /tournaments/<run_id>/records/<name>
+    /tournaments/<run_id>/waiting/<contestant_id>-<signature> /models/<player_id>/evaluate/
     /competitions/<competition>/edit/ /competitions/<competition>/organise/
+    /competitions/<competition>/organise/keys.csv /competitions/<competition>/organise/keys.xlsx
     /competitions/<competition>/teams/<team_id>/ /api/v1/competitions/<competition>/dataset.zip
     /api/v1/competitions/<competition>/team/matches.jsonl /api/v1/runs /api/v1/runs/<run_id>
     /api/v1/runs/<run_id>/stop /api/v1/runs/<run_id>/resume /api/v1/runs/<run_id>/publish
@@ -124,7 +128,7 @@ def test_no_route_shows_or_changes_what_is_anothers(client, theirs, visitor):
         named = re.search(r"<(\w+)>", route)
         for value in theirs.values.get(named and named[1], [1]):
             path = route.replace("<extension>", "pgn").replace("<form>", "md")
-            path = path.replace("<team_id>", str(theirs.team.pk))
+            path = path.replace("<team_id>", str(theirs.team.pk)).replace("<name>", "manifest.json")
             path = re.sub(r"<\w+>", str(value), path)
             allowed = audience(route)
             closed = (

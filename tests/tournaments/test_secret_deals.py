@@ -7,6 +7,7 @@ import pytest
 from django.contrib.auth.models import User
 from django.utils import timezone
 
+from agents.models import Kind, Player
 from matches.models import Match
 from tests.harness.lab import logged
 from tests.tournaments.test_stream import data, read
@@ -143,5 +144,14 @@ def test_an_owner_sees_its_private_run_but_no_deal_that_is_still_to_be_played(cl
     assert "4242424242" not in client.get(addresses[0]).text
     events = data(read(client.get(addresses[1])))
     assert ["King" in event["payload_json"] for event in events] == [True, False, False]
+    mine = Player.objects.create(name="mine", kind=Kind.REMOTE, owner=ada)
+    for match in Match.objects.all():
+        match.seats.create(number=0, player=mine, team=0)
+    Match.objects.update(visibility="private", run_id=run.pk)
+    assert [match.seed for match in Match.objects.visible_to(ada)] == [1]
+    run.fixtures.create(game="KuhnPoker-v0", seed=1, unit=1, round=1, lineup=["b", "a"])
+    assert not Match.objects.visible_to(ada)
+    Run.objects.update(status="finished")  # As when it stops early, and leaves fixtures unplayed.
+    assert Match.objects.visible_to(ada).count() == 3
     Run.objects.update(kind="final", published=True)
     assert [client.get(each).status_code for each in addresses] == [404, 404]

@@ -1,15 +1,19 @@
-"""What a run's matches are likely to cost, before they are played."""
+"""What a run's matches are likely to cost and to take, before they are played."""
 
 from collections import Counter
 from collections.abc import Callable, Sequence
-from functools import lru_cache
+from copy import copy
+from dataclasses import dataclass
+from functools import cache, lru_cache
+from statistics import fmean
 
-from django.db.models import Count, Sum
+from django.db.models import Count, QuerySet, Sum
 
-from agents.models import Endpoint
+from agents.models import Call, Endpoint, Player
 from arena_games import catalog, prompts
 from arena_games.prompts import samples
 from tournaments.config.profiles import Profile
+from tournaments.definitions import Definition
 from tournaments.models import Fixture
 
 EndpointOf = Callable[[str, str | None], Endpoint]
@@ -18,6 +22,9 @@ EndpointOf = Callable[[str, str | None], Endpoint]
 CHARACTERS_A_TOKEN = 2.5
 """Between the 4 of prose and the 1.6 of a board."""
 REPLY_TOKENS = 300
+TIMED_CALLS = 50
+SECONDS_A_TURN = 0.05
+"""What is assumed for the site's own work and the bots' answers, however fast a model is."""
 CALLS_TO_REVISE = 10
 """The estimate is made again once each model has had this many calls in matches."""
 
@@ -62,11 +69,20 @@ def _judges_costs(
     return costs
 
 
+def _calls_of(player: Player) -> QuerySet[Call]:
+    """Return a player's calls. Those of a stored model include the ones that it made in runs."""
+    return Call.objects.filter(
+        player__in=[player.pk, *player.contestants.values_list("player", flat=True)]
+    )
+
+
 def _rates(endpoint: Endpoint) -> tuple[float, float] | None:
     """USD for a character of a prompt, and for a reply."""
     prices, limit = endpoint.settings.prices, endpoint.settings.token_limit
     input_price = prices.input / 10**6 if prices else 0
-    calls = endpoint.player.calls.filter(cost__isnull=False, prompt_tokens__isnull=False, error="")
+    calls = _calls_of(endpoint.player).filter(
+        cost__isnull=False, prompt_tokens__isnull=False, error=""
+    )
     sums = {name: Sum(name) for name in ("cost", "prompt_tokens", "prompt_length")}
     real = calls.exclude(match_id=None).exclude(prompt_length=None).aggregate(n=Count("id"), **sums)
     if real["n"]:
@@ -86,3 +102,54 @@ def _prompt_sizes(game_id: str, turns: int, style: prompts.Style) -> list[int]:
         sum(len(message["content"]) for message in prompts.build(history, style))
         for history, _ in samples.turns_of(catalog.games()[game_id], horizon=turns)
     ]
+
+
+@dataclass(frozen=True)
+class Forecast:
+    """What a run of stored models and bots is likely to take. An adaptive suite may take less."""
+
+    matches: int
+    turns: int | None
+    """Of its models. None if a game has no bot whose match could show its length."""
+    cost: float | None
+    """USD that the site would spend. None if a hosted model has no prices."""
+    seconds: float | None
+    """None if it is not known how fast one of its models answers."""
+
+
+def forecast(definition: Definition, first_round: Sequence[Fixture]) -> Forecast:
+    """Estimate a run that has not been made from its first round, since all are as long."""
+    profile, models = definition.profile, definition.models
+
+    @cache
+    def endpoint_of(name: str, game: str | None) -> Endpoint:
+        endpoint = copy(models[name].endpoint)
+        endpoint.take(profile.named(name))
+        return endpoint
+
+    costs = list(costs_of(first_round, endpoint_of, profile).values())
+    cost = None if None in costs else profile.rounds * sum(filter(None, costs))
+    matches = profile.rounds * len(first_round)
+    if not all(catalog.games()[game].bots for game in profile.game_ids):
+        return Forecast(matches, None, cost, None)
+
+    def turns_in(fixture: Fixture, name: str) -> float:
+        whole = len(_prompt_sizes(fixture.game, profile.turns, profile.named(name).style))
+        return whole * fixture.lineup.count(name) / len(fixture.lineup)
+
+    turns = round(profile.rounds * sum(turns_in(f, name) for f in first_round for name in models))
+    paces = {name: _seconds_a_call(model) for name, model in models.items()}
+    if None in paces.values():
+        return Forecast(matches, turns, cost, None)
+    lengths = [sum(turns_in(f, name) * (paces[name] or 0) for name in paces) for f in first_round]
+    # An adaptive suite plays one round at a time.
+    at_once = min(profile.concurrency, len(lengths) if profile.precision else matches)
+    seconds = max(profile.rounds * sum(lengths) / at_once, *lengths, turns * SECONDS_A_TURN)
+    return Forecast(matches, turns, cost, seconds)
+
+
+def _seconds_a_call(model: Player) -> float | None:
+    """Return the mean time of a hosted model's latest answers, if it has given any."""
+    answered = _calls_of(model).filter(error="", seconds__isnull=False).order_by("-id")
+    latest = list(answered.values_list("seconds", flat=True)[:TIMED_CALLS])
+    return fmean(seconds or 0 for seconds in latest) if latest else None

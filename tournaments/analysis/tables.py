@@ -106,7 +106,7 @@ def _tables(report: Report) -> Iterator[Table]:
     yield Table(
         "ratings",
         "Ratings",
-        ["Contestant", "Rating", "95% interval"],
+        ["Player", "Rating", "95% interval"],
         [
             [r["name"], f"{r['rating']:+z.2f}", interval(r, "+z.2f")]
             for r in report.get("ratings", ())
@@ -131,7 +131,7 @@ def _tables(report: Report) -> Iterator[Table]:
     yield Table(
         "invalid",
         "Invalid moves",
-        ["Contestant", "Kind", "Example", "Why", "Match", "Moves"],
+        ["Player", "Kind", "Example", "Why", "Match", "Moves"],
         [
             [
                 *(row["name"], row["kind"].replace("_", " ")),
@@ -163,7 +163,7 @@ def _scores(
     if any(row["cost"] for row in rows):
         columns["Cost"] = [usd(row["cost"]) for row in rows]
     words = [[game_title(row[n]) if n == "game" else row[n] for n in labels] for row in rows]
-    headings = [{"name": "Contestant"}.get(label, label.title()) for label in labels]
+    headings = [{"name": "Player"}.get(label, label.title()) for label in labels]
     cells = [[*label, *numbers] for label, *numbers in zip(words, *columns.values(), strict=True)]
     return Table(key, title, [*headings, *columns], cells, len(labels), note)
 

@@ -238,7 +238,7 @@ def _verdict(
     comparisons: list[dict[str, Any]], names: Sequence[str], stopped_early: bool, share: float
 ) -> str:
     if not comparisons:
-        return "With fewer than two variants there is nothing to compare: no difference shown."
+        return "With fewer than two players there is nothing to compare: no difference shown."
     shown = [row for row in comparisons if row["significant"]]
     if not shown:
         return _no_difference(comparisons, share)
@@ -269,5 +269,5 @@ def _no_difference(comparisons: list[dict[str, Any]], share: float) -> str:
         )
     return (
         f"After {units} units, no difference shown at the {ALPHA:.0%} level. "
-        "That does not make the variants equal: more rounds may tell them apart."
+        "That does not make the players equal: more rounds may tell them apart."
     )

@@ -4,40 +4,32 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
+from django.contrib.auth.decorators import login_required
 from django.core.paginator import Paginator
-from django.db.models import Count, Q
-from django.http import Http404, HttpRequest, HttpResponse, HttpResponseBadRequest
-from django.shortcuts import get_object_or_404, redirect, render
+from django.db.models import Count, Q, QuerySet
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, render
 from django.views.decorators.cache import never_cache
-from django.views.decorators.http import require_POST
 
 from arena_games.catalog import game_title
-from arena_lib import limits
+from arena_lib import stale_pages
 from leaderboard.pages.axes import Axis
-from matches.models import Status, Visibility
+from matches.models import Match, Status
 from matches.reviews import tasks, working
 from tournaments.analysis import exporting, formats, reports, tables
-from tournaments.models import Fixture, Run, RunStatus
+from tournaments.models import Fixture, Run, RunKind, RunStatus
+from tournaments.pages import downloads, remote_models, steering
 from tournaments.pages.publishing import (
     Role,
-    managed_runs,
     may_be_published,
     role_in,
-    set_published,
     shown_report,
     visible_runs,
 )
 
 LISTED_RUNS = 20
 LISTED_MATCHES = 50
-FILE_NAMES = {
-    "md": "Markdown",
-    "csv": "CSV",
-    "latex": "LaTeX",
-    "json": "JSON",
-    "svg": "SVG",
-    "pdf": "PDF",
-}
+_OF_A_COMMAND = ("agent", "provider", "api_key_env", "headers_env")
 _OUTCOMES = {"win": "won", "draw": "drew", "loss": "lost"}
 
 
@@ -56,34 +48,53 @@ class Plot:
 
 @never_cache
 def runs(request: HttpRequest) -> HttpResponse:
-    listed = visible_runs(request.user).defer("profile").order_by("-id")
+    return _list(request, visible_runs(request.user), are_own=False)
+
+
+@login_required
+@never_cache
+def own_runs(request: HttpRequest) -> HttpResponse:
+    return _list(request, visible_runs(request.user).filter(owner=request.user.pk), are_own=True)
+
+
+def _list(request: HttpRequest, runs: QuerySet[Run], *, are_own: bool) -> HttpResponse:
+    listed = runs.order_by("-id")
     with_voids = Run.objects.filter(status=RunStatus.FINISHED, fixtures__match__status=Status.VOID)
     for each in with_voids.filter(pk__in=listed).distinct():
         reports.brought_up_to_date(each)  # It is marked as incomplete, and so is found only once.
     page = Paginator(listed, LISTED_RUNS).get_page(request.GET.get("page"))
-    context = {"page": page, "live": any(each.is_live for each in page)}
+    context = {"page": page, "live": not all(each.is_at_rest for each in page), "are_own": are_own}
     return render(request, "tournaments/runs.html", context)
 
 
 @never_cache
 def run(request: HttpRequest, run_id: int) -> HttpResponse:
     run = get_object_or_404(visible_runs(request.user), pk=run_id)
-    report = shown_report(run, formats.whole_report(run), role_in(run, request.user))
+    role = role_in(run, request.user)
+    report = shown_report(run, formats.whole_report(run), role)
     unreviewed = list(working.unreviewed(exporting.matches_of(run)).values_list("pk", flat=True))
     tasks.ask_for(unreviewed[: tasks.BATCH])
     by_key = {table.key: table for table in tables.of_report(report)}
     fixtures = run.fixtures.select_related("match").prefetch_related("match__seats")
     page = Paginator(fixtures, LISTED_MATCHES).get_page(request.GET.get("page"))
+    listed = Match.objects.filter(pk__in=[each.match_id for each in page])
+    shown = set(listed.visible_to(request.user).values_list("pk", flat=True))
+    stored = run.contestants.exclude(model=None).select_related("model")
     context = {
         "run": run,
+        "models": list(dict.fromkeys(each.model for each in stored)),
+        "is_paid_here": not run.variants
+        or not all(each.get("bot") or each.get("remote") for each in run.variants),
+        "may_grow": run.kind == RunKind.EVALUATE and run.profile.get("precision"),
         "report": report,
         "headline": tables.headline(report),
         "incompleteness": tables.incompleteness(report),
+        "known_deals": tables.known_deals(report),
         "overall": by_key.pop("overall", None),
         "tables": [table for key, table in by_key.items() if "ratings" not in key],
         "unreviewed": len(unreviewed),
-        "formats": FILE_NAMES,
-        "may_be_published": may_be_published(run),
+        "formats": downloads.REPORTS,
+        "records": downloads.records_of(run, role),
         "crashes": [(tables.crash_heading(c), c["traceback"]) for c in report.get("crashes", ())],
         "error_rate": "" if (rate := report.get("error_rate")) is None else f"{rate:.1%}",
         "progress": run.fixtures.aggregate(
@@ -94,39 +105,35 @@ def run(request: HttpRequest, run_id: int) -> HttpResponse:
         "scores": _plot(report.get("scores"), "game", "score", extent=(0, 1)),
         "wins": list(zip(report.get("names") or [], report.get("wins") or [], strict=False)),
         "page": page,
-        "fixtures": [(each, _seats(each, staff=request.user.is_staff)) for each in page],
+        "fixtures": [(each, _seats(each, is_shown=each.match_id in shown)) for each in page],
+        "shown": shown,
     }
+    if role != Role.VISITOR:
+        context |= _for_its_owner(request, run)
     return render(request, "tournaments/run.html", context)
 
 
-@never_cache
-def report_file(request: HttpRequest, run_id: int, form: str) -> HttpResponse:
-    """The same for every reader, so it has nothing that is for admins only."""
-    run = get_object_or_404(visible_runs(request.user), pk=run_id)
-    if form not in FILE_NAMES:
-        raise Http404
-    report = shown_report(run, formats.whole_report(run), Role.VISITOR)
-    if form in formats.FIGURES and (why := limits.FIGURES.refusal(limits.address_of(request))):
-        return render(request, "429.html", {"why": why}, status=429)
-    name = f"run-{run.pk}.{form.replace('latex', 'tex')}"
-    headers = {"Content-Disposition": f'attachment; filename="{name}"'}
-    return HttpResponse(formats.render(report, form), formats.CONTENT_TYPES[form], headers=headers)
+def _for_its_owner(request: HttpRequest, run: Run) -> dict[str, Any]:
+    return {
+        "manages": True,
+        "cap": run.profile.get("budget_usd"),
+        "state": stale_pages.hidden_field(steering.state_of(run)),
+        "may_be_published": may_be_published(run),
+        "needs_a_command": any(each.get(key) for each in _cast(run) for key in _OF_A_COMMAND),
+        "programs": remote_models.programs(request, run) if run.is_live else [],
+    }
 
 
-@require_POST
-def publish(request: HttpRequest, run_id: int) -> HttpResponse:
-    run = get_object_or_404(managed_runs(request.user), pk=run_id)
-    if (wanted := request.POST.get("published")) not in ("0", "1"):
-        return HttpResponseBadRequest("published must be 1 or 0.")
-    set_published(run, wanted == "1")
-    return redirect(run)
+def _cast(run: Run) -> list[dict[str, Any]]:
+    """Return its contestants as stored, so that the page opens even if a game has been removed."""
+    return [each for key in ("profiles", "fillers", "judges") for each in run.profile.get(key, ())]
 
 
-def _seats(fixture: Fixture, *, staff: bool) -> list[tuple[str, str]]:
+def _seats(fixture: Fixture, *, is_shown: bool) -> list[tuple[str, str]]:
     """Who sat in each seat and, if this visitor may see the match, how it did."""
     names = [name or "house bot" for name in fixture.lineup]
     match, results = fixture.match, {}
-    if match and (staff or match.visibility == Visibility.PUBLIC):
+    if match and is_shown:
         results = {
             seat.number: f"scored {seat.reward:z.3g}"
             if len(names) == 1

@@ -40,7 +40,10 @@ def fixtures(kind: str, profile: Profile, stored: Sequence[Fixture] = ()) -> lis
             deal = Seating(game, seed_of(profile.seed, number, game.id), profile)
             opening = opening_moves(game) if profile.openings and not racing else 0
             for pair, rivals in [("", names)] if racing else _units(deal, names):
-                seed = dealt.get((number, game.id, pair), deal.seed)
+                # Pairs share a deal only if a contestant, who is in several, may meet it twice.
+                is_shared = not pair or mirrors(profile.deals, game)
+                seed = deal.seed if is_shared else seed_of(deal.seed, 0, pair)
+                seed = dealt.get((number, game.id, pair), seed)
                 own = deal if seed == deal.seed else Seating(game, seed, profile)
                 lineups = partial(_alone if racing else _compared, names=rivals)
                 made += _fixtures(own, number, pair, lineups, opening)

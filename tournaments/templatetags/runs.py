@@ -1,0 +1,40 @@
+from typing import Any
+
+from django import template
+
+from agents.models import Player
+from tournaments import suite_boards
+from tournaments.analysis import tables
+from tournaments.models import Run
+from tournaments.pages import publishing, wording
+
+RUNS_OF_A_MODEL = 10
+
+register = template.Library()
+register.filter("run_title", wording.title)
+register.filter("run_kind", wording.kind)
+register.filter("run_state", wording.state)
+register.filter("with_game_titles", wording.with_game_titles)
+register.filter("score_and_interval", wording.score_and_interval)
+register.filter("duration", wording.duration)
+register.filter("estimated_usd", wording.estimated_usd)
+register.filter("usd", tables.usd)
+
+
+@register.filter
+def run_result(run: Run) -> str:
+    """Return the run's score or verdict, in short."""
+    if score := run.report.get("score"):
+        return "Score: {} ({})".format(*wording.score_and_interval(score))
+    return wording.with_game_titles(run.report.get("verdict", ""))
+
+
+@register.inclusion_tag("tournaments/evaluations.html")
+def evaluations_of(model: Player) -> dict[str, Any]:
+    return {"evaluations": suite_boards.evaluations_of(model)}
+
+
+@register.inclusion_tag("tournaments/runs_of_a_model.html")
+def runs_of(model: Player, user: Any) -> dict[str, Any]:
+    runs = publishing.managed_runs(user).filter(contestants__model=model).distinct()
+    return {"model": model, "user": user, "runs": runs.order_by("-id")[:RUNS_OF_A_MODEL]}
