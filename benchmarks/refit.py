@@ -25,9 +25,10 @@ import time, django
 django.setup()
 from django.db import connection
 from leaderboard.standings.refreshing import refresh
-# The first release updates player summaries through this index.
+# The first release updates player summaries through this index, and under this name.
 connection.cursor().execute(
-    "CREATE UNIQUE INDEX IF NOT EXISTS one_game ON leaderboard_profile (player_id, game)"
+    "CREATE UNIQUE INDEX IF NOT EXISTS one_game ON leaderboard_playersummary (player_id, game); "
+    "CREATE OR REPLACE VIEW leaderboard_profile AS SELECT * FROM leaderboard_playersummary"
 )
 started = time.perf_counter()
 refresh(everything=True)

@@ -29,9 +29,9 @@ def main() -> None:
             return completion("[wait]")
 
         endpoint.answer = slow
-        variants = [{"name": name, "model": name, "base_url": endpoint.url} for name in "ab"]
+        rivals = [{"name": name, "model": name, "base_url": endpoint.url} for name in "ab"]
         profile = {"turns": TURNS, "rounds": AT_ONCE // 2, "scenarios": ["balanced"]}
-        content = yaml.safe_dump(profile | {"concurrency": AT_ONCE, "profiles": variants})
+        content = yaml.safe_dump(profile | {"concurrency": AT_ONCE, "profiles": rivals})
         Path(folder, "run.yaml").write_text(content)
         started = time.perf_counter()
         environment = os.environ | {"ARENA_DATA_DIR": folder}

@@ -321,7 +321,6 @@ class PlayerSummary(models.Model):
     history = models.JSONField(help_text="[Unix time, rating], thinned out with age.")
 
     class Meta:
-        db_table = "leaderboard_profile"  # Its name in release 0.1.0.
         constraints = [
             models.UniqueConstraint(fields=["player", "game", "ladder"], name="one_profile")
         ]

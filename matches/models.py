@@ -95,13 +95,13 @@ class Match(models.Model):
     digest = models.CharField(max_length=24, blank=True)
     to_move = models.PositiveSmallIntegerField(null=True, help_text="A secret in some phases.")
     turns = models.JSONField(help_text="How many moves each seat has made.")
-    written = models.JSONField(null=True, help_text="Each seat's bytes of replies and of actions.")
+    written = models.JSONField(
+        default=list, db_default=[], help_text="Each seat's bytes of replies and of actions."
+    )
     worker_seats = models.JSONField(help_text="The seats that workers play.")
     """It includes seats that left after being eliminated, which will have no more turns."""
     absent_seats = models.JSONField(default=list, help_text="Those whose player hung up.")
     followers = models.JSONField(null=True, help_text="The processes that hear of its changes.")
-    rematch_by = models.PositiveSmallIntegerField(null=True, help_text="The seat that offered one.")
-    """Only processes of release 0.1.0 use it. An offer is now a waiting ticket."""
     paced = models.BooleanField(default=False, help_text="Its bots pause, for spectators.")
     turn_started_at = models.DateTimeField(default=timezone.now)
     deadline = models.DateTimeField(null=True, help_text="To connect, and then to move.")

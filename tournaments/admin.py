@@ -122,6 +122,7 @@ class RunAdmin(ReadOnly, admin.ModelAdmin[Run]):
 def _play_league(request: HttpRequest, name: str, changes: leagues.Changes) -> Run:
     """Begin the league of this name, or add to it, and have the workers play what it lacks."""
     # The second half of a double click waits here, and then finds the league.
+    assert isinstance(request.user, User)
     User.objects.select_for_update(no_key=True).get(pk=request.user.pk)
     if (run := leagues.find(name)) is None:
         run = actions.create(leagues.definition(name, changes))

@@ -81,4 +81,4 @@ def _type(schema: Node, named: Node) -> str:
         return " | ".join(_type(option, named) for option in options)
     if "items" in schema:
         return f"list of {_type(schema['items'], named)}"
-    return " | ".join(schema.get("enum") or [schema.get("const", schema["type"])])
+    return " | ".join(map(str, schema.get("enum") or [schema.get("const", schema["type"])]))

@@ -53,7 +53,8 @@ def _create_tables() -> None:
     """Give an empty database today's tables at once. Going through each migration takes seconds."""
     recorded, history = MigrationRecorder.Migration, MigrationLoader(None).graph.nodes
     with connection.schema_editor() as editor:
-        for model in (recorded, *apps.get_models()):
+        editor.create_model(recorded)
+        for model in apps.get_models():
             editor.create_model(model)
         recorded.objects.bulk_create(recorded(app=app, name=name) for app, name in history)
         Ladder.objects.create(slug=OPEN, name="Open ladder")

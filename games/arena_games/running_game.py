@@ -212,6 +212,3 @@ class RunningGame:
         except Exception:  # A mistake in how a game looks must not cost anybody the match.
             logger.exception("The display of %s failed, so it is shown as text.", self.game.id)
         return views
-
-
-Table = RunningGame  # Its name in release 0.1.0.

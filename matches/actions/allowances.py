@@ -16,7 +16,8 @@ TOO_TALKATIVE = (
 
 
 def keeps_whole_replies(match: Match, seat: int) -> bool:
-    return _written(match)[seat][0] < REPLY_BYTES
+    reply_bytes: int = match.written[seat][0]
+    return reply_bytes < REPLY_BYTES
 
 
 def as_kept(match: Match, seat: int, reply: str) -> str:
@@ -26,20 +27,15 @@ def as_kept(match: Match, seat: int, reply: str) -> str:
 
 
 def says_too_much(match: Match, seat: int, action: str) -> bool:
-    return len(action) > SHORT_SPEECH and _written(match)[seat][1] + size(action) > SPEECH_BYTES
+    return len(action) > SHORT_SPEECH and match.written[seat][1] + size(action) > SPEECH_BYTES
 
 
 def add(match: Match, seat: int, reply_bytes: int, action: str) -> None:
     match.written = [
         [replies + reply_bytes, speech + size(action)] if number == seat else [replies, speech]
-        for number, (replies, speech) in enumerate(_written(match))
+        for number, (replies, speech) in enumerate(match.written)
     ]
 
 
 def size(text: str) -> int:
     return len(text) if text.isascii() else len(text.encode(errors="replace"))
-
-
-def _written(match: Match) -> list[list[int]]:
-    """A match that began under an earlier release has no totals yet."""
-    return match.written or [[0, 0] for _ in match.turns]

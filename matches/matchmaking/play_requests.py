@@ -52,7 +52,7 @@ class PlayRequest:
 
     @classmethod
     def recall(cls, session: SessionBase, code: str) -> "PlayRequest | None":
-        """With no code, as from a page of release 0.1.0, it is the browser's latest request."""
+        """Return the request of a waiting page. With no code, it is the browser's latest."""
         if not code:
             found = cls(**session.get(_LATEST_KEY, {"game_ids": []}))
             return found if found.games else None

@@ -31,11 +31,7 @@ def _keys_from_seats(selection: Selection, count: int, before: Match | None) -> 
     seats = Seat.objects.filter(selection.own_seat(), match__visibility=Visibility.PUBLIC)
     if selection.ladder:
         seats = seats.filter(match__ladder=selection.ladder)
-    keys = _keys(seats.filter(selection.games()), "ended_at", "match_id", count, before)
-    # A process of release 0.1.0, still running in an upgrade, copies neither game nor end to seats.
-    uncopied = seats.filter(selection.games("match__game"), ended_at=None)
-    keys += _keys(uncopied, "match__ended_at", "match_id", count, before)
-    return sorted(set(keys), reverse=True)[:count]
+    return _keys(seats.filter(selection.games()), "ended_at", "match_id", count, before)
 
 
 def _keys(

@@ -120,9 +120,9 @@ class Selection:
         wanted = {"ladder": self.ladder, "ended_at__gte": self.since, "ended_at__lte": self.until}
         return self.games() & Q(**{lookup: value for lookup, value in wanted.items() if value})
 
-    def games(self, field: str = "game") -> Q:
-        of_board = Q((f"{field}__in", self.board.games)) if self.board else Q()
-        return of_board & Q((field, self.game)) if self.game else of_board
+    def games(self) -> Q:
+        of_board = Q(game__in=self.board.games) if self.board else Q()
+        return of_board & Q(game=self.game) if self.game else of_board
 
     def own_seat(self) -> Q:
         """The condition on the seat through which a match is selected. Empty if there is none."""

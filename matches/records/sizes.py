@@ -2,37 +2,30 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 
-from django.db.models import Sum
-from django.db.models.functions import Length
-
-from matches.models import Match, Move
+from matches.models import Match
 
 BYTES_AT_ONCE = 2**20
 MOVES_AT_ONCE = 500
 MOVES_OF_A_LARGE_MATCH = 4
 
 
-def of(matches: Sequence[Match]) -> dict[int, int]:
-    """The text of each one's replies, roughly in bytes."""
-    sizes = {match.pk: sum(map(sum, match.written or ())) for match in matches}
-    if uncounted := [match.pk for match in matches if match.written is None]:
-        moves = Move.objects.filter(match__in=uncounted).order_by().values_list("match")
-        sizes |= dict(moves.annotate(size=Sum(Length("reply"))))
-    return sizes
+def of(match: Match) -> int:
+    """Return how many bytes its replies and actions hold."""
+    return sum(map(sum, match.written))
 
 
 def is_large(match: Match) -> bool:
-    return of([match])[match.pk] > BYTES_AT_ONCE
+    return of(match) > BYTES_AT_ONCE
 
 
 def in_groups(matches: Sequence[Match]) -> Iterator[list[Match]]:
     """Each can be read in one query, unless it is one large match."""
-    sizes, group, moves, size = of(matches), list[Match](), 0, 0
+    group, moves, size = list[Match](), 0, 0
     for match in matches:
-        moves, size = moves + match.move_count, size + sizes[match.pk]
+        moves, size = moves + match.move_count, size + of(match)
         if group and (moves > MOVES_AT_ONCE or size > BYTES_AT_ONCE):
             yield group
-            group, moves, size = [], match.move_count, sizes[match.pk]
+            group, moves, size = [], match.move_count, of(match)
         group.append(match)
     yield group
 

@@ -102,7 +102,7 @@ def test_it_installs_with_no_server_and_takes_a_plug_in(tmp_path):
     example = shutil.copytree(ROOT / "games/examples/race", tmp_path / "race")
     folder = installed(tmp_path / "env", ROOT / "games", example)
     packages = {path.name.lower() for path in folder.parent.glob("lib/*/site-packages/*")}
-    assert "arena_games" in packages and not packages & {"django", "celery", "redis", "games.py"}
+    assert "arena_games" in packages and not packages & {"django", "celery", "redis"}
     options = {"env": clean(), "cwd": tmp_path}
     assert run(folder / "arena-games", "check", **options).count(" passes ") == 2
     run(folder / "arena-games", "check", "Wordle-v0", "Poker-v0", **options)

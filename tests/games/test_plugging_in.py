@@ -1,4 +1,4 @@
-"""Games of other packages: the example, one written for release 0.1.0, and broken ones."""
+"""Games of other packages: the example, one with global generators, and broken ones."""
 
 import os
 import shutil
@@ -13,21 +13,21 @@ from tests.harness.clients import Model
 from tests.harness.pages import assert_accessible, my_turn, start
 from tests.harness.site import ROOT
 
-FIRST_RELEASE = {
+DICE_GAME = {
     "dice_game.py": """
-from games.game import Game, weigh
+from arena_games.game import Game, weigh
 
 GAMES = [Game(
     id="Dice-v0", number=10_100, family="Dice", rules="dice_rules:Dice", description="Roll.",
     move_format="Answer [roll].", skills=weigh(uncertainty=1),
-    bots={"random": "games.bots.listed:any_legal_move"},
+    bots={"random": "arena_games.bots.listed:any_legal_move"},
 )]
 """,
     "dice_rules.py": """
 import random
 import numpy
 import textarena as ta
-from games.rules.base import Rules
+from arena_games.rules.base import Rules
 
 class DiceEnv(ta.Env):
     def reset(self, num_players, seed=None):
@@ -50,17 +50,14 @@ class Dice(Rules):
 """,
 }
 ROLLED_BY_THE_FIRST_RELEASE = "['It is 6.', 'It is 5.', 'It is 10.', 'It is 8.']"
-OLD_PROGRAM = """
+HOST_PROGRAM = """
 import random, numpy, textarena
-from games import catalog, replies
-from games.steps import Setup
-from games.table import Table
-import arena_games, games.catalog
+from arena_games.steps import Setup
+from arena_games.running_game import RunningGame
 
-assert games.catalog is catalog is arena_games.catalog and replies.read
 def host():
     return random.getstate(), numpy.random.get_state()[1:3][0].tolist(), dict(vars(textarena.State))
-before, table = host(), Table(Setup("Dice-v0", 1, 5, 2))
+before, table = host(), RunningGame(Setup("Dice-v0", 1, 5, 2))
 print([table.play("[roll]").messages[0][1] for _ in range(4)])
 assert host() == before
 """
@@ -137,13 +134,13 @@ def test_an_author_checks_a_game_with_one_command(tmp_path, path):
     assert "If you meant it, raise rules_version" in done.stdout
 
 
-def test_a_plug_in_for_the_first_release_plays_as_it_did_and_spares_its_host(
+def test_a_plug_in_with_global_generators_plays_as_it_did_and_spares_its_host(
     new_site, tmp_path, path
 ):
-    for name, text in FIRST_RELEASE.items():
+    for name, text in DICE_GAME.items():
         (tmp_path / name).write_text(text)
     register(tmp_path, "dice_game", dice="dice_game:GAMES")
-    done = python(path, "-c", OLD_PROGRAM)
+    done = python(path, "-c", HOST_PROGRAM)
     assert done.stdout.strip() == ROLLED_BY_THE_FIRST_RELEASE, done.stderr
 
     site = new_site(PYTHONPATH=path, ARENA_BOT_WAIT_SECONDS=0)

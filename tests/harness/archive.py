@@ -16,6 +16,7 @@ def fill(count, ended_at="2026-01-01T12:00Z", reply_length=5000):
     common = {"game": GAME, "ended_at": datetime.fromisoformat(ended_at)}
     state = {"rules_version": 1, "seed": 1, "status": "finished", "rated": True, "move_count": 2}
     clock = {"turn_seconds": 1, "turns": [1, 1], "worker_seats": []}
+    state["written"] = [[reply_length, 0]] * 2
     matches = Match.objects.bulk_create(Match(**common, **state, **clock) for _ in range(count))
     skill = dict.fromkeys(["mu", "sigma", "mu_before", "sigma_before"], 1)
     shown = {"messages": [[-1, "The board.", 5, None]], "views": {}}

@@ -6,6 +6,7 @@ import importlib
 import io
 import random
 import re
+from types import SimpleNamespace
 
 import pytest
 from django.apps import apps
@@ -134,15 +135,15 @@ def test_open_and_private_matches_are_never_listed(client, admin_client):
 
 
 @pytest.mark.django_db
-def test_seats_written_by_the_first_release_are_listed_before_and_after_migrating(client):
+def test_seats_written_by_the_first_release_are_listed_after_migrating(client):
     """They all end at one moment, so the pages also have to break ties."""
     archive.fill(7, reply_length=1)
     old = list(Match.objects.order_by("-id").values_list("pk", flat=True))
     new, unfinished = play("filler-0", "filler-1", game=archive.GAME), start("filler-0", "ann")
     queries = ("", "player=filler-0", "player=filler-0&opponent=filler-1&game=TicTacToe")
-    assert [listed(client, query) for query in queries] == [[new, *old]] * 3
 
-    importlib.import_module("matches.migrations.0006_copy_ends_to_seats").copy_ends(apps, None)
+    migration = importlib.import_module("matches.migrations.0017_complete_the_first_releases_rows")
+    migration.complete(apps, SimpleNamespace(connection=connection))
     assert set(Seat.objects.filter(ended_at=None).values_list("match", flat=True)) == {unfinished}
     assert [listed(client, query) for query in queries] == [[new, *old]] * 3
 

@@ -23,6 +23,11 @@ import json
 from agents.credentials import unseal
 from tournaments.records.logs import records
 events = [[e["seq"], e["kind"], e["payload_json"]] for e in records(Event.objects.all())]
+assert not Seat.objects.filter(ended_at=None).exclude(match__ended_at=None).exists()
+for match in Match.objects.all():
+    for seat, (_, spoken) in enumerate(match.written):
+        assert spoken == sum(len(move.action.encode()) for move in match.moves.filter(seat=seat))
+    assert len(match.written) == len(match.turns)
 print(json.dumps([unseal(Endpoint.objects.get(player__name="hosted").sealed_key), events]))
 """
 

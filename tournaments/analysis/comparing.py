@@ -89,7 +89,7 @@ def table(comparison: Report) -> Table:
             f"{row['difference']['value']:+{form}}",
             interval(row["difference"], f"+{form}"),
             f"{row['shared_deals']:,}",
-            "yes" if row["differs"] else "not shown",
+            "yes" if row["differs"] else "unclear",
         ]
         for row in (*comparison["games"], comparison)
     ]
@@ -197,7 +197,7 @@ def _verdict(found: Report) -> str:
 def _notes(found: Report, both: Sequence[_Side]) -> list[str]:
     shared = found["shared_deals"]
     notes = [
-        f"The runs share {shared:,} deal{'s' * (shared != 1)}, whose luck cancels out."
+        f"The runs share {shared:,} deal{'s' * (shared != 1)}, so their common luck cancels out."
         if shared
         else "The runs share no deal. Playing one's deals again may give a narrower interval."
     ]

@@ -135,7 +135,8 @@ def forecast(definition: Definition, first_round: Sequence[Fixture]) -> Forecast
 
     def turns_in(fixture: Fixture, name: str) -> float:
         whole = len(_prompt_sizes(fixture.game, profile.turns, profile.named(name).style))
-        return whole * fixture.lineup.count(name) / len(fixture.lineup)
+        lineup: list[str] = fixture.lineup
+        return whole * lineup.count(name) / len(lineup)
 
     turns = round(profile.rounds * sum(turns_in(f, name) for f in first_round for name in models))
     paces = {name: _seconds_a_call(model) for name, model in models.items()}

@@ -94,7 +94,7 @@ def _estimate(user: User, form: forms.ComparisonForm) -> dict[str, Any]:
         with as_form_errors():
             offer = _offer(user, form.definition())
     except ValidationError as error:
-        return {"offer": Offer(refusal=error.message)}
+        return {"offer": Offer(refusal=error.messages[0])}
     cap, models = form.cleaned_data["cap"], form.chosen()
     return {
         "offer": offer,
@@ -146,7 +146,7 @@ def _offer(user: User, definition: Definition) -> Offer:
                         "needs it to be a whole team."
                     )
     except ValidationError as error:
-        return Offer(refusal=error.message)
+        return Offer(refusal=error.messages[0])
     return Offer(estimates.forecast(definition, fixtures), bool(definition.profile.precision))
 
 
