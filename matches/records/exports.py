@@ -11,7 +11,7 @@ from datetime import datetime
 from typing import Any
 
 from arena_games import catalog
-from leaderboard.models import Result
+from leaderboard.models import Ladder, Result
 from matches.models import Match, Matches
 from matches.records import sizes, transcripts
 from matches.records.private_prompts import ANYBODY, Audience
@@ -33,20 +33,19 @@ _FORMULA_STARTS = ("=", "+", "-", "@", "'")
 def results_csv(selection: Selection, among: Matches | None = None) -> Iterator[bytes]:
     """`among` defaults to the public matches."""
     yield as_csv([COLUMNS])
-    matches = _ended(among).select_related("ladder")
-    matches = matches.only("id", "game", "rules_version", "ladder__is_archive")
+    archives = set(Ladder.objects.filter(is_archive=True).values_list("pk", flat=True))
+    matches = _ended(among).only("id", "game", "rules_version", "ladder")
     for batch in selection.batches(matches, MATCHES_A_BATCH):
-        outdated = {match.pk: is_outdated(match) for match in batch}
+        outdated = {each.pk: has_old_rules(each) or each.ladder_id in archives for each in batch}
         results = Result.objects.filter(match_id__in=outdated).order_by("match_id", "seat")
         lookups = [_LOOKUPS.get(column, column) for column in COLUMNS[:-1]]
         yield as_csv((*row, outdated[row[0]]) for row in results.values_list(*lookups))
 
 
-def is_outdated(match: Match) -> bool:
-    """Return whether a match was scored by rules or judges that do not compare with today's."""
+def has_old_rules(match: Match) -> bool:
+    """Return whether a match was scored by rules that do not compare with today's."""
     game = catalog.games().get(match.game)
-    has_old_rules = game is not None and match.rules_version < game.oldest_comparable_version
-    return has_old_rules or match.ladder.is_archive
+    return game is not None and match.rules_version < game.oldest_comparable_version
 
 
 def transcripts_jsonl(

@@ -54,6 +54,8 @@ def test_it_takes_every_setting_and_keeps_those_not_given_again(add, tmp_path):
         "input_price": 1,
         "output_price": 2,
         "token_parameter": "max_tokens",
+        "answer_format": "text",
+        "headers_env": {},
     }
 
 

@@ -26,6 +26,6 @@ def fill(count, ended_at="2026-01-01T12:00Z", reply_length=5000):
         own = {"player": player, "team": seat, "reward": 1 - 2 * seat, "outcome": outcome}
         placed = {"seat": seat, "seats": 2, "rank": seat, **common, **own, **skill}
         move = {"number": seat + 1, "seat": seat, "reply": "x" * reply_length, **shown}
-        Seat.objects.bulk_create(Seat(match=match, number=seat, **own) for match in matches)
+        Seat.objects.bulk_create(Seat(match=each, number=seat, **common, **own) for each in matches)
         Result.objects.bulk_create(Result(match_id=match.pk, **placed) for match in matches)
         Move.objects.bulk_create((Move(match=match, **move) for match in matches), batch_size=500)

@@ -138,6 +138,7 @@ def test_open_and_private_matches_are_never_listed(client, admin_client):
 def test_seats_written_by_the_first_release_are_listed_after_migrating(client):
     """They all end at one moment, so the pages also have to break ties."""
     archive.fill(7, reply_length=1)
+    Seat.objects.update(game="", ended_at=None)
     old = list(Match.objects.order_by("-id").values_list("pk", flat=True))
     new, unfinished = play("filler-0", "filler-1", game=archive.GAME), start("filler-0", "ann")
     queries = ("", "player=filler-0", "player=filler-0&opponent=filler-1&game=TicTacToe")

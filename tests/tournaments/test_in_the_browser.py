@@ -22,15 +22,6 @@ def follow(page, name):
     page.get_by_role("link", name=name, exact=True).first.click()
 
 
-def look(page, name):
-    assert_accessible(page)
-    for width in (1100, 375):
-        page.emulate_media(color_scheme="light")
-        page.set_viewport_size({"width": width, "height": 800})
-        page.screenshot(path=f"/tmp/shots-pages/{name}-{width}.png", full_page=True)
-    page.set_viewport_size({"width": 1100, "height": 800})
-
-
 def signed_up(browser, site):
     page = new_page(browser)
     page.goto(f"{site.url}/accounts/signup/")
@@ -70,10 +61,10 @@ def publish_and_find(page, name):
     value, interval = row.locator("b").inner_text(), row.locator("small").inner_text()
     assert headline.startswith(f"Score: {value} ({interval})")
     expect(row.get_by_role("cell").last).to_have_text("1")
-    look(visitor, "board")
+    assert_accessible(visitor)
     follow(visitor, name)
     expect(visitor.locator("#evaluations")).to_contain_text(f"{value} {interval}")
-    look(visitor, "player")
+    assert_accessible(visitor)
     follow(visitor, value)
     return visitor
 
@@ -106,16 +97,16 @@ def test_a_hosted_model_is_evaluated_compared_published_and_found(new_site, brow
     follow(page, "Evaluate")
     expect(page.locator(".suite").first).to_contain_text("48 matches")
     expect(page.locator(".suite").first).to_contain_text("Cost: about $")
-    look(page, "evaluate")
+    assert_accessible(page)
     page.fill("[name=cap]", "0.005")
     page.get_by_role("button", name="Start the evaluation").dblclick()
     expect(page.get_by_text("The budget cannot cover another call.")).to_be_visible()
     expect(page.get_by_role("button", name="Resume")).to_be_visible()
-    look(page, "capped")
+    assert_accessible(page)
     page.fill("[name=cap]", "5")
     page.keyboard.press("Enter")
     until_finished(page)
-    look(page, "finished")
+    assert_accessible(page)
     assert logged(
         downloaded(page, "DuckDB log"), "SELECT count(*) FROM events WHERE kind = 'result'"
     ) == [(96,)]
@@ -132,16 +123,16 @@ def test_a_hosted_model_is_evaluated_compared_published_and_found(new_site, brow
         page.get_by_label(game, exact=True).uncheck()
     page.fill("[name=rounds]", "1")
     expect(page.locator("#estimate")).to_contain_text("6 matches")
-    look(page, "compare")
+    assert_accessible(page)
     press(page, "Start the comparison")
     until_finished(page)
     expect(page.locator("#run .banner")).to_contain_text("no difference shown")
-    look(page, "compared")
+    assert_accessible(page)
     follow(page, "alpha")
-    look(page, "model")
+    assert_accessible(page)
     follow(page, "All your runs")
     expect(page.locator(".cards > li")).to_have_count(2)
-    look(page, "runs")
+    assert_accessible(page)
 
     page.goto(evaluation)
     visitor = publish_and_find(page, "alpha")
@@ -149,7 +140,7 @@ def test_a_hosted_model_is_evaluated_compared_published_and_found(new_site, brow
     visitor.get_by_role("link", name="Replay match").first.click()
     expect(visitor.locator(".seats")).to_contain_text("alpha")
     assert "Run #" not in visitor.content()
-    look(visitor, "replay")
+    assert_accessible(visitor)
 
 
 def test_a_remote_model_plays_its_evaluation_by_the_snippets_as_shown(new_site, browser):
@@ -158,10 +149,10 @@ def test_a_remote_model_plays_its_evaluation_by_the_snippets_as_shown(new_site, 
     token = page.inner_text("#token")
     follow(page, "Evaluate")
     expect(page.locator("[value=social]")).to_be_disabled()
-    look(page, "evaluate-remote")
+    assert_accessible(page)
     press(page, "Start the evaluation")
     snippet = page.locator(".snippet").first.inner_text()
-    look(page, "remote")
+    assert_accessible(page)
     press(page, "Stop")
     run_snippet(snippet, token)  # It ends at once.
     press(page, "Resume")

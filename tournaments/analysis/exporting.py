@@ -71,5 +71,5 @@ def _rows(match: Match) -> Iterator[list[object]]:
         stored = {"outcome": seat.outcome, "counted": seat.outcome == result.outcome}
         who = {"player": seat.player.name, "kind": seat.player.kind}
         values = vars(result) | stored | who | {"cost": costs.get(seat.player_id)}
-        values["outdated"] = exports.is_outdated(match)
+        values["outdated"] = exports.has_old_rules(match)
         yield [values[column] for column in exports.COLUMNS]
