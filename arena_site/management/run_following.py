@@ -1,5 +1,6 @@
 """Starting a run from a command, with a worker of its own if need be, and showing its progress."""
 
+import gc
 import signal
 import sys
 import threading
@@ -74,7 +75,9 @@ def _start(run: Run) -> bool:
 @cache
 def _embed_worker() -> None:
     priority.add_places(MORE_PLACES)
-    threading.Thread(target=celery.worker().start, daemon=True).start()
+    worker = celery.worker()
+    gc.freeze()  # Otherwise every full collection scans all the imported modules.
+    threading.Thread(target=worker.start, daemon=True).start()
 
 
 def _stop(run: Run) -> None:
