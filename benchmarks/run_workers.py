@@ -2,6 +2,8 @@
 
 import argparse
 import asyncio
+import multiprocessing
+import os
 import subprocess
 import time
 from collections.abc import Callable
@@ -22,6 +24,7 @@ IN_FLIGHT = 512
 SLOW_CALL_SECONDS = 10
 LADDER_MATCHES, LADDER_THINK_SECONDS = 500, 5
 SAMPLE_SECONDS = 40
+CALLS = "SELECT count(*) FROM agents_call WHERE match_id IS NOT NULL"
 RESULTS = "SELECT count(*) FROM matches_match WHERE status = 'finished' AND run_id IS NOT NULL"
 
 
@@ -54,8 +57,8 @@ def start(site: Any, *arguments: str, **profile: Any) -> subprocess.Popen[bytes]
     return subprocess.Popen(command, cwd=site.folder, env=site.env, **quiet)  # type: ignore[call-overload, no-any-return]
 
 
-def start_a_slow_run(site: Any, model: Model, turns: int) -> subprocess.Popen[bytes]:
-    rivals = [{"name": name, "model": name, "base_url": model.url} for name in "ab"]
+def start_a_slow_run(site: Any, url: str, turns: int) -> subprocess.Popen[bytes]:
+    rivals = [{"name": name, "model": name, "base_url": url} for name in "ab"]
     size = {"turns": turns, "rounds": IN_FLIGHT // 2, "concurrency": IN_FLIGHT}
     return start(site, scenarios=["balanced"], profiles=rivals, **size)
 
@@ -67,23 +70,30 @@ def scaling() -> None:
             closing(Model(SLOW_CALL_SECONDS, lambda _: "[wait]")) as model,
             running_site("production", workers=workers) as site,
         ):
-            assert start_a_slow_run(site, model, turns=8).wait(900) == 0
+            assert start_a_slow_run(site, model.url, turns=8).wait(900) == 0
             took[workers] = time.perf_counter() - model.turns_at[0]
             print(f"{workers} workers: {len(model.turns_at):,} calls in {took[workers]:.0f} s.")
     print(f"Two workers finish {took[1] / took[2]:.2f} times as fast as one.")
 
 
+def serve_a_slow_model() -> str:
+    os.nice(19)  # A real provider has a machine of its own.
+    return str(Model(SLOW_CALL_SECONDS, lambda _: "[wait]").url)
+
+
 def ladder() -> None:
-    async def measure(site: Any, names: list[str], model: Model) -> None:
+    """The stand-in has its own process, or its threads would hold up the clients that are timed."""
+
+    async def measure(site: Any, names: list[str], url: str) -> None:
         crowd = load.Crowd(LADDER_THINK_SECONDS, staggered=True)
         async with load.running(crowd.clients(site.ws_url, names)):
             await crowd.all_playing(len(names))
             await asyncio.sleep(LADDER_THINK_SECONDS)
             alone = await crowd.sample(SAMPLE_SECONDS / 2)
-            command = await asyncio.to_thread(start_a_slow_run, site, model, 60)
-            await asyncio.to_thread(eventually, lambda: model.turns_at, 120)
+            command = await asyncio.to_thread(start_a_slow_run, site, url, 60)
+            await asyncio.to_thread(eventually, lambda: query(site, CALLS)[0][0], 120)
             beside = await crowd.sample(SAMPLE_SECONDS)
-            calls = len(model.turns_at)
+            ((calls,),) = await asyncio.to_thread(query, site, CALLS)
             command.terminate()
             await asyncio.sleep(SLOW_CALL_SECONDS + 5)
             alone += await crowd.sample(SAMPLE_SECONDS / 2)
@@ -91,11 +101,9 @@ def ladder() -> None:
         print(f"Beside its first {calls:,} calls: {load.summary(beside)}.")
         print(f"The p99 is {load.p99(beside) / load.p99(alone):.2f} times as long.")
 
-    with (
-        closing(Model(SLOW_CALL_SECONDS, lambda _: "[wait]")) as model,
-        running_site("production", workers=2) as site,
-    ):
-        load.run(measure(site, enrol(site, 2 * LADDER_MATCHES), model))
+    with multiprocessing.Pool(1) as other, running_site("production", workers=2) as site:
+        url = other.apply(serve_a_slow_model)
+        load.run(measure(site, enrol(site, 2 * LADDER_MATCHES), url))
 
 
 def kills() -> None:

@@ -47,6 +47,7 @@ services:
   worker:
     <<: *arena
     command: arena worker
+    cpu_shares: 128 # An eighth of the others', so that a run never holds up a ladder's move.
 
   postgres:
     image: postgres:15

@@ -13,6 +13,8 @@ from arena_site.operations.preparation import prepare_database
 from arena_site.server import garbage
 
 DATABASE_CONNECTIONS = 8
+NICENESS = 10
+"""A run can keep every core busy, and the web processes' moves must not wait for one."""
 
 
 class Command(BaseCommand):
@@ -22,6 +24,7 @@ class Command(BaseCommand):
     def handle(self, *args: Any, **options: Any) -> None:
         if not settings.REDIS_URL:
             raise CommandError("A worker needs REDIS_URL. Without it, `arena serve` has its own.")
+        os.nice(NICENESS)
         database = settings.DATABASES["default"]["OPTIONS"]
         if "pool" in database:
             database["pool"]["max_size"] = DATABASE_CONNECTIONS
