@@ -48,7 +48,7 @@ def rows(database, query):
         pytest.param("0.1.0", "postgres", marks=pytest.mark.twin),
         pytest.param("0.2.0", "sqlite", marks=pytest.mark.twin),
         ("0.2.0", "postgres"),
-        ("0.2.0", "restored"),
+        pytest.param("0.2.0", "restored", marks=pytest.mark.twin),
     ],
 )
 @pytest.mark.server
