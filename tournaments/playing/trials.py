@@ -1,6 +1,5 @@
 """Finding out that a model's settings are wrong before a run has spent much on it."""
 
-import operator
 import time
 from collections.abc import Callable, Iterable
 from concurrent.futures import ThreadPoolExecutor
@@ -76,19 +75,16 @@ def _try_out(
 
         return turns.ask(endpoint, prompt, profile.turn_seconds, None, None, pay, may_retry)
 
-    def check_that_it_answers() -> None:
-        if fault := ask(requests.harmless(endpoint.settings)).settings_fault:
-            raise EndpointError(fault, retryable=False)
-
-    def check_its_context() -> None:
-        seated_in = [catalog.games()[game] for game in games]
-        context_check.check(endpoint.settings, seated_in, ask, profile.turns, map_calls)
-
     try:
         # Advice lengthens the system prompt, and each game has its own.
         advised = (contestants.endpoint_of(model, game) for game in (None, *games))
         endpoint = max(advised, key=lambda each: len(each.system_prompt))
-        list(map_calls(operator.call, [check_that_it_answers, check_its_context]))
+        seated_in, style = [catalog.games()[game] for game in games], endpoint.settings.style
+        with ThreadPoolExecutor(1) as meanwhile:  # The check finds its sample matches played.
+            meanwhile.submit(context_check.longest_prompt, style, seated_in, profile.turns)
+            if fault := ask(requests.harmless(endpoint.settings)).settings_fault:
+                raise EndpointError(fault, retryable=False)
+        context_check.check(endpoint.settings, seated_in, ask, profile.turns, map_calls)
     except OverBudgetError:
         raise TrialFailedError(f"The budget cannot cover the trial calls to {model}.") from None
     except (EndpointError, ShortageError) as error:
