@@ -9,6 +9,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import URLPattern, path
 
+from arena_lib import signed_in
 from arena_lib.admin_lists import ReadOnly
 from tournaments import actions, deal_secrecy, leagues
 from tournaments.analysis.tables import usd
@@ -122,8 +123,7 @@ class RunAdmin(ReadOnly, admin.ModelAdmin[Run]):
 def _play_league(request: HttpRequest, name: str, changes: leagues.Changes) -> Run:
     """Begin the league of this name, or add to it, and have the workers play what it lacks."""
     # The second half of a double click waits here, and then finds the league.
-    assert isinstance(request.user, User)
-    User.objects.select_for_update(no_key=True).get(pk=request.user.pk)
+    User.objects.select_for_update(no_key=True).get(pk=signed_in.account(request).pk)
     if (run := leagues.find(name)) is None:
         run = actions.create(leagues.definition(name, changes))
         actions.start(run)

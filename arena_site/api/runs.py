@@ -7,13 +7,12 @@ from datetime import datetime
 from typing import Annotated, Any
 
 import pydantic
-from django.contrib.auth.models import User
 from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse
 from ninja import Body, Field, Header, Query, Router, Schema, Status
 from ninja.errors import HttpError
 
-from arena_lib import limits
+from arena_lib import limits, signed_in
 from arena_site.api.history import MatchesOut
 from arena_site.api.keys import AccountKey
 from arena_site.api.paging import Paging
@@ -88,7 +87,7 @@ def start_run(
     ),
 ) -> Any:
     """Start an evaluation or a ranking, which is private until you publish it."""
-    user = _account(request)
+    user = signed_in.account(request)
     given = body.model_dump_json(exclude_defaults=True)
     once = owned_runs.Idempotency(_digest(key), _digest(given)) if key else None
     with _refusals(422):
@@ -101,7 +100,7 @@ def start_run(
 @router.get("/runs", response=RunsOut, auth=_KEY)
 def runs(request: HttpRequest, query: Query[RunsIn]) -> Any:
     """Your runs, newest first, each with its report as last stored."""
-    own = publishing.visible_runs(request.user).filter(owner=_account(request))
+    own = publishing.visible_runs(request.user).filter(owner=signed_in.account(request))
     page = query.page(own, {"-id": int})
     return page | {"items": [_described(request, run, as_stored=True) for run in page["items"]]}
 
@@ -168,11 +167,6 @@ def compare_runs(request: HttpRequest, run_id: int, other_id: int) -> Any:
         raise HttpError(429, why)
     with _refusals(409):
         return comparing.compare(first, second)
-
-
-def _account(request: HttpRequest) -> User:
-    assert isinstance(request.user, User)
-    return request.user
 
 
 def _visible(request: HttpRequest, run_id: int) -> Run:

@@ -2,21 +2,19 @@
 
 from django.contrib import messages
 from django.contrib.auth.decorators import login_required
-from django.contrib.auth.models import User
 from django.core.exceptions import ValidationError
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.cache import never_cache
 
 from agents import api_keys
-from arena_lib import double_clicks
+from arena_lib import double_clicks, signed_in
 
 
 @login_required
 @never_cache
 def account(request: HttpRequest) -> HttpResponse:
-    owner, new_key = request.user, ""
-    assert isinstance(owner, User)
+    owner, new_key = signed_in.account(request), ""
     if revoked := request.POST.get("revoke"):
         for key in api_keys.in_force(owner):
             if str(key.pk) == revoked:

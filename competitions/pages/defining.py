@@ -9,13 +9,13 @@ from django.shortcuts import redirect, render
 
 from arena_lib import stale_pages, yaml_file
 from arena_lib.mistakes import FaultsError
+from arena_lib.signed_in import account
 from competitions.actions import defining, rulings
 from competitions.config import checking, definition_file
 from competitions.config.definition import FINALS_KEYS, Definition
 from competitions.models import Competition, RefusedError
 from competitions.pages import frame
 from competitions.pages.definition_form import NEW, DefinitionForm
-from competitions.pages.frame import account
 
 _REFUSALS = (FaultsError, yaml_file.FileMistakeError, RefusedError)
 

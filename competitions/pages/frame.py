@@ -2,7 +2,6 @@
 
 from typing import Any
 
-from django.contrib.auth.models import User
 from django.core.exceptions import PermissionDenied
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, render
@@ -18,12 +17,6 @@ def organised(request: HttpRequest, slug: str) -> Competition:
     if not (competition := find(slug)).is_run_by(request.user):
         raise PermissionDenied(f"Only the organisers of {competition} may do that.")
     return competition
-
-
-def account(request: HttpRequest) -> User:
-    """For a view that requires signing in."""
-    assert isinstance(request.user, User)
-    return request.user
 
 
 def posted(request: HttpRequest, name: str) -> str:

@@ -6,11 +6,12 @@ from django.shortcuts import redirect
 
 from arena_lib import double_clicks
 from arena_lib.limits import Limit
+from arena_lib.signed_in import account
 from competitions.actions import teams
 from competitions.actions.locking import locked
 from competitions.models import Competition, RefusedError, Team
 from competitions.pages import frame, new_keys
-from competitions.pages.frame import account, posted, posted_id
+from competitions.pages.frame import posted, posted_id
 
 NEW_TEAMS = Limit("new teams from one account", 10, 3600)
 

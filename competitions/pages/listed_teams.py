@@ -15,7 +15,7 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 
 from agents import credentials, team_keys
-from arena_lib import double_clicks
+from arena_lib import double_clicks, signed_in
 from competitions.actions import teams
 from competitions.config import team_list
 from competitions.models import Competition, RefusedError, Team
@@ -40,7 +40,7 @@ def add(request: HttpRequest, competition: Competition) -> None:
     others = [kept[each] for each in in_use]
     request.session[_slot(competition)] = [*others, credentials.wrap(secret, _PURPOSE)]
     request.session.save()
-    by = frame.account(request).username
+    by = signed_in.account(request).username
     added = teams.add_all(competition, listed, lambda name: _key(secret, name), by)
     messages.success(request, f"Added {len(added):,} team{'s' * (len(added) != 1)}.")
 

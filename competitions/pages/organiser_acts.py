@@ -9,12 +9,13 @@ from django.db.models import Model, QuerySet
 from django.http import HttpRequest
 
 from arena_lib import moments, stale_pages
+from arena_lib.signed_in import account
 from competitions.actions import phases, releasing, rulings, teams
 from competitions.actions.locking import Precondition, locked
 from competitions.config.definition import read_moment
 from competitions.models import Appointment, Competition, Entry, RefusedError, Team
 from competitions.pages import new_keys, states
-from competitions.pages.frame import account, posted, posted_id
+from competitions.pages.frame import posted, posted_id
 
 M = TypeVar("M", bound=Model)
 

@@ -14,12 +14,13 @@ from agents.hosting import trial
 from agents.models import Kind, Player, Players
 from agents.providers.outcomes import EndpointError
 from arena_lib import double_clicks, stale_pages
+from arena_lib.signed_in import account
 from competitions.actions import entries, rulings, teams
 from competitions.config.definition import Track
 from competitions.matchmaking import admission
 from competitions.models import Entry, RefusedError, Team
 from competitions.pages import frame, lists, new_keys, states
-from competitions.pages.frame import account, posted, posted_id
+from competitions.pages.frame import posted, posted_id
 from competitions.records import progress
 from matches.matchmaking import activity
 from matches.models import Match, Seat

@@ -11,7 +11,7 @@ from django.db.models import Q, QuerySet
 from matches.actions import forking
 from matches.models import Match, Matches, Visibility
 from tournaments import deal_secrecy
-from tournaments.models import Run, RunKind
+from tournaments.models import Run
 
 _DEFAULT_SITE = "http://127.0.0.1:8000"
 _PRIVATE_KEYS = {"base_url", "api_key_env", "headers_env", "problems", "crashes"}
@@ -30,7 +30,7 @@ class Role(Enum):
 
 def visible_runs(user: Any) -> QuerySet[Run]:
     """Return the runs that this user may see. A final is shown by its competition alone."""
-    runs = Run.objects.exclude(kind=RunKind.FINAL)
+    runs = Run.objects.all()
     if user.is_staff:
         return runs
     return runs.filter(Q(published=True) | Q(owner=user.pk or 0))
@@ -71,6 +71,7 @@ def may_be_published(run: Run) -> bool:
 @transaction.atomic
 def set_published(run: Run, published: bool) -> None:
     """A match stays private until its deal has been played out, so call this again after more."""
+    run.lock()  # A run that ends just now publishes its last matches by what is stored.
     run.published = published and may_be_published(run)
     Run.objects.filter(pk=run.pk).update(published=run.published)
     matches = Match.objects.filter(fixture__run=run)

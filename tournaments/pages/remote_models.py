@@ -18,8 +18,8 @@ from django.views.decorators.http import require_GET
 from agents.models import Kind
 from arena_games import catalog
 from matches.models import Status
-from tournaments.models import MOST_REPLAYS, Contestant, Run
-from tournaments.playing.admission import MOST_FAILURES
+from tournaments.models import Contestant, Run
+from tournaments.playing.admission import still_playable
 from tournaments.scheduling import stopping
 
 AT_ONCE = 8
@@ -65,10 +65,8 @@ def waiting(request: HttpRequest, run_id: int, contestant_id: int, signature: st
 def _count_waiting(contestant: Contestant) -> int:
     run = contestant.run
     out = set(run.contestants.filter(given_up=True).values_list("name", flat=True))
-    left = run.unplayed().filter(failures__lt=MOST_FAILURES, replays__lte=MOST_REPLAYS)
-    lineups = left.filter(Q(match=None) | Q(match__status=Status.VOID)).values_list(
-        "lineup", flat=True
-    )
+    left = still_playable(run).filter(Q(match=None) | Q(match__status=Status.VOID))
+    lineups = left.values_list("lineup", flat=True)
     own = (each for each in lineups if contestant.name in each and out.isdisjoint(each))
     return len(list(islice(own, AT_ONCE)))
 

@@ -16,7 +16,7 @@ from agents import ownership
 from agents.hosting.charges import ASSUMED_PRICES
 from agents.models import Kind, Player, Players
 from arena_games import catalog
-from arena_lib import double_clicks, stale_pages
+from arena_lib import double_clicks, signed_in, stale_pages
 from tournaments import actions, owned_runs
 from tournaments.analysis import estimates
 from tournaments.config import suites
@@ -40,7 +40,7 @@ class Offer:
 @login_required
 @never_cache
 def evaluate(request: HttpRequest, player_id: int) -> HttpResponse:
-    user = _account(request)
+    user = signed_in.account(request)
     model = get_object_or_404(owned_runs.models_of(user) | _retired_of(user), pk=player_id)
     if model.retired:  # Its page says so.
         return redirect(model.owners_page)
@@ -69,7 +69,7 @@ def evaluate(request: HttpRequest, player_id: int) -> HttpResponse:
 @login_required
 @never_cache
 def compare(request: HttpRequest) -> HttpResponse:
-    user = _account(request)
+    user = signed_in.account(request)
     initial = {"models": request.GET.getlist("model"), "bots": ["random"]}
     form = forms.ComparisonForm(user, request.POST or None, initial=initial)
     if form.is_valid() and "estimate" not in request.POST:
@@ -102,11 +102,6 @@ def _estimate(user: User, form: forms.ComparisonForm) -> dict[str, Any]:
         "is_hosted": any(model.kind == Kind.HOSTED for model in models),
         "assumed_prices": ASSUMED_PRICES,
     }
-
-
-def _account(request: HttpRequest) -> User:
-    assert isinstance(request.user, User)
-    return request.user
 
 
 def _retired_of(user: User) -> Players:
@@ -152,7 +147,7 @@ def _offer(user: User, definition: Definition) -> Offer:
 
 def _start(request: HttpRequest, definition: Definition, cap: float | None) -> Run:
     """Start the run, or return the one that the same copy of the form has already started."""
-    user, chosen = _account(request), sorted(request.POST.lists())
+    user, chosen = signed_in.account(request), sorted(request.POST.lists())
     mark = double_clicks.secret_for(request, repr(chosen)).hex()
     owned_runs.check(user, definition)
     definition = replace(definition, fixtures=actions.fixtures_of(definition))

@@ -62,7 +62,5 @@ def publish(request: HttpRequest, run_id: int) -> HttpResponse:
     run = get_object_or_404(managed_runs(request.user), pk=run_id)
     if (wanted := request.POST.get("published")) not in ("0", "1"):
         return HttpResponseBadRequest("published must be 1 or 0.")
-    with transaction.atomic():
-        run.lock()  # A run that ends just now publishes its last matches by what is stored.
-        set_published(run, wanted == "1")
+    set_published(run, wanted == "1")
     return redirect(run)

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Callable, Iterator
 from functools import cache
 
-from django.db.models import Min
+from django.db.models import Min, QuerySet
 
 from agents.house import FILLER_POLICY
 from agents.models import Kind, Player
@@ -38,6 +38,11 @@ def matches_at_once(run: Run) -> int:
     return min(wanted, max(1, int(room * share / max(1, runs_of[run.owner_id]))))
 
 
+def still_playable(run: Run) -> QuerySet[Fixture]:
+    """Return the fixtures that have no result, and have not failed or been void too often."""
+    return run.unplayed().filter(failures__lt=MOST_FAILURES, replays__lte=MOST_REPLAYS)
+
+
 class Admission:
     """What a run has going at one moment, and what it may add."""
 
@@ -60,7 +65,7 @@ class Admission:
         """Yield the fixtures that could go on. Those that have failed come last."""
         run, going = self._run, {fixture.pk for fixture in self.going}
         out = {name for name, each in self.cast.items() if each.given_up}
-        left = run.unplayed().filter(failures__lt=MOST_FAILURES, replays__lte=MOST_REPLAYS)
+        left = still_playable(run)
         if self.open_round:
             left = left.filter(round=self.open_round)
         in_order = left.order_by("failures", "replays", "id").values_list("pk", "game", "lineup")
