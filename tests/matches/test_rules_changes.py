@@ -26,7 +26,7 @@ def from_version_1(match, differing_at=None):
 
 
 @pytest.fixture
-def chess(request):
+def chess(request, db):
     match = request.getfixturevalue("start")("Chess-v0")
     for reply in ("[f2f3]", "[e7e5]", "[g2g4]"):
         move(match, reply)

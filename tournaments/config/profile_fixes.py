@@ -18,7 +18,7 @@ _PROVIDERS_OWN = re.compile(
 def sentences(refusal: Exception) -> list[str]:
     """Say why a run was refused, with one entry for each cause.
 
-    The commands, the forms and the API all show these words. `refusal` is pydantic's
+    The commands and the API show these words. `refusal` is pydantic's
     `ValidationError`, or any error whose text is meant for the user.
     """
     if not isinstance(refusal, ValidationError):
