@@ -356,6 +356,7 @@ class SeatReview(models.Model):
     seat = models.OneToOneField(Seat, models.CASCADE, primary_key=True, related_name="review")
     moves = models.PositiveIntegerField()
     blunders = models.PositiveIntegerField()
+    regret = models.FloatField(null=True, help_text="The expected score that they gave away.")
 
     def __str__(self) -> str:
         return f"{self.blunders} blunders in {self.moves} moves"

@@ -5,7 +5,8 @@ import secrets
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any, Self
 
-from arena_games import bots, catalog, judging, prompts
+from arena_games import bots, catalog, engines, judging, prompts, reviews
+from arena_games.engines import Position
 from arena_games.model_reply import verdict_on
 from arena_games.prompts import ChatMessage, Format, SeatHistory
 from arena_games.replies import MAX_REPLY_LENGTH
@@ -47,9 +48,8 @@ class Environment:
         for each in (
             opponent.values() if isinstance(opponent, Mapping) else filter(None, [opponent])
         ):
-            if not callable(each) and each not in bots.policies(self.game):
-                offered = ", ".join(bots.policies(self.game)) or "none"
-                raise ValueError(f"{self.game.id} has no {each!r} bot. Its bots: {offered}.")
+            if not callable(each):
+                self._require_bot(each)
 
     def reset(
         self, num_players: int | None = None, seed: int | None = None, *, seat: int | None = None
@@ -114,6 +114,18 @@ class Environment:
         """What the seat knows, as plain data. It is what a bot sees."""
         return self._match().view(self.seat if seat is None else seat)
 
+    def bot_reply(self, bot: str) -> str:
+        """Return what this bot or level would send now, in the seat on turn."""
+        self._require_bot(bot)
+        return bots.play(self._position(), bot, self.seed, self._match().moves)
+
+    def grades(self) -> dict[str, float] | None:
+        """Return each listed move's regret, which is 0 for the best. None if it is not graded."""
+        grader = engines.grader_of(self.game)
+        if grader and not grader.is_installed():
+            raise RuntimeError(f"Grading needs {grader.needs}. {grader.how_to_install}")
+        return reviews.regrets(self._position())
+
     def step(self, action: str) -> tuple[bool, dict[str, Any]]:
         """Play a whole reply, reasoning and all. Returns whether the match is over, and info.
 
@@ -167,6 +179,17 @@ class Environment:
             raise RuntimeError("Call reset() first.")
         return self._running
 
+    def _position(self) -> Position:
+        if self.done:
+            raise ValueError("The match is over. Call reset() for another.")
+        return self._match().position()
+
+    def _require_bot(self, bot: str) -> None:
+        if bot not in (offered := bots.policies(self.game)):
+            known = f"Its bots: {', '.join(offered) or 'none'}."
+            why = f"{self.game.id} has no {bot!r} bot. {known} {bots.why_levels_are_off(self.game)}"
+            raise ValueError(why.strip())
+
     def _history(self, seat: int | None) -> SeatHistory:
         self._match()
         return self._histories[self._seat if seat is None else seat]
@@ -192,10 +215,9 @@ class Environment:
             if seat is None or seat == JUDGE:
                 self._play(self._verdict())
                 continue
-            opponent, running = self._opponents[seat], self._match()
+            opponent = self._opponents[seat]
             if isinstance(opponent, str):
-                view = running.view(seat, with_display=False)
-                self._play(bots.reply(self.game, opponent, view, self.seed, running.moves))
+                self._play(self.bot_reply(opponent))
             else:
                 self._play(opponent(prompts.latest_request(self._histories[seat], self._style)))
 

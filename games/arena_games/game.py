@@ -27,6 +27,9 @@ LENGTHS = {"short": "under 5 min", "medium": "5 to 15 min", "long": "over 15 min
 LISTED_MOVES_BOT = {"random": "arena_games.bots.listed:any_legal_move"}
 """The `bots` of a game whose rules list its legal moves."""
 
+GENERAL_SEARCH = "arena_games.engines.search:ENGINE"
+"""The `engine` that plays any game whose rules list its legal moves."""
+
 
 @dataclass(frozen=True, kw_only=True)
 class Prompting:
@@ -102,8 +105,15 @@ class Game:
     """Arguments of its environment's class. They add to those of the library's game of this id."""
     drawing: str = ""
     """`module:NAME` of its `Drawing`. Without one, its rules' `display` is drawn."""
+    engine: str = ""
+    """`module:NAME` of the `Engine` that plays its higher levels and grades its moves.
+
+    Without one, a game that lists its moves and has no secrets or talk gets the general search.
+    """
     reviewer: str = ""
-    """`module:NAME` of a `Reviewer`, which says how good each move of an ended match was."""
+    """`module:NAME` of a `Reviewer`, for a game whose moves are graded without an engine."""
+    counts_moves: bool = False
+    """For a solo game: an evaluation gives more for solving it in fewer moves."""
     length: str = "medium"
     """A key of LENGTHS. Ours are model-labelled."""
     sets: Sequence[str] = ()

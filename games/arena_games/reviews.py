@@ -1,23 +1,13 @@
-"""How good a move was, judged from the view that its seat had.
+"""Grading moves by their regret: how much of the expected result each gave away."""
 
-Run as a program, it takes one match a line and answers with one line, at the lowest priority.
-"""
-
-import json
-import os
-import pkgutil
-import signal
-import sys
-import traceback
-from collections.abc import Callable, Iterable, Mapping
+import random
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
-from arena_games import catalog
-from arena_games.game import Game
+from arena_games import engines
+from arena_games.engines import Engine, Position
 from arena_games.steps import View
-
-MATCH_SECONDS = 300
 
 
 class Worth(NamedTuple):
@@ -27,64 +17,58 @@ class Worth(NamedTuple):
     best: float
     best_move: str
 
+    @property
+    def regret(self) -> float:
+        """The expected score that the move gave away, where a win is 1 and a draw is a half."""
+        return max(0.0, self.best - self.played) / 2
+
 
 @dataclass(frozen=True, kw_only=True)
-class Reviewer:
-    method: str
-    """For a replay's reader: how moves are judged, and what a blunder is."""
+class Reviewer(Engine):
+    """An engine that only grades, from a function of the view and one move."""
+
     worth: Callable[[View, str], Worth]
-    """It is given an action and its seat's view, with all valid `earlier_actions` added."""
-    blunder: float
-    """A move that gives up at least this much worth is one."""
-    is_installed: Callable[[], bool] = lambda: True
-    needs: str = ""
-    """What must be installed."""
+    """It is given an action and its seat's view, with the `earlier_actions` added."""
 
-
-def reviewer_of(game: Game | None) -> Reviewer | None:
-    return pkgutil.resolve_name(game.reviewer) if game and game.reviewer else None
+    def values(
+        self, position: Position, budget: int, rng: random.Random, wanted: Sequence[str]
+    ) -> Mapping[str, float]:
+        view = position.view | {"earlier_actions": tuple(position.earlier_actions)}
+        found: dict[str, float] = {}
+        for action in wanted:
+            played, best, best_move = self.worth(view, action)
+            found |= {best_move: best, action: played}
+        return found
 
 
 def from_all(worths: Mapping[str, float], action: str) -> Worth:
-    """For a reviewer that can value every legal move."""
+    """Return the worth of an action, given the values of it and of the best move at least."""
     best = max([action, *worths], key=worths.__getitem__)
     return Worth(worths[action], worths[best], best)
 
 
-def review(game: Game, positions: Iterable[tuple[View, str]]) -> list[dict[str, Any]]:
-    """Judge a match's valid actions in order, each with the view that its seat had."""
-    reviewer, found, earlier = reviewer_of(game), [], list[str]()
-    assert reviewer is not None
-    for view, action in positions:
-        played, best, best_move = reviewer.worth(view | {"earlier_actions": tuple(earlier)}, action)
-        earlier.append(action)
-        found.append(
-            {
-                "worth": round(played, 3),
-                "lost": round(max(0, best - played), 3),
-                "best": best_move if best > played else action,
-                "blunder": best - played >= reviewer.blunder,
-                "forced": len(view["legal"]) == 1,
-            }
-        )
-    return found
+def values(position: Position, wanted: Sequence[str]) -> Mapping[str, float]:
+    """Return the grader's values of the best move and the wanted ones. They are always the same."""
+    grader = engines.grader_of(position.game)
+    assert grader is not None
+    return grader.values(position, grader.grading_budget, random.Random(0), wanted)
 
 
-def _serve() -> None:
-    os.nice(19)
-    for line in sys.stdin:
-        game, positions = json.loads(line)
-        signal.alarm(MATCH_SECONDS)
-        try:
-            answer: dict[str, Any] = {"moves": review(catalog.games()[game], positions)}
-        except Exception:
-            answer = {"error": traceback.format_exc(limit=-4)}
-        signal.alarm(0)
-        print(json.dumps(answer), flush=True)
+def regrets(position: Position) -> dict[str, float] | None:
+    """Return the regret of each listed move, or None on a turn that is not graded."""
+    found = values(position, position.legal) if engines.grader_of(position.game) else {}
+    graded = {move: from_all(found, move).regret for move in position.legal if move in found}
+    return graded or None
 
 
-if __name__ == "__main__":
-    try:
-        _serve()
-    finally:  # An engine's thread would keep us alive. The engine ends when its input does.
-        os._exit(0)
+def verdict(position: Position, action: str, found: Mapping[str, float]) -> dict[str, Any]:
+    """Return what a review stores of one move, from the values that were found for it."""
+    grader, (played, best, best_move) = engines.grader_of(position.game), from_all(found, action)
+    assert grader is not None
+    return {
+        "worth": round(played, 3),
+        "lost": round(best - played, 3),
+        "best": best_move,
+        "blunder": best - played >= grader.blunder,
+        "forced": len(position.legal) == 1 and not position.game.prompting.lists_some_moves,
+    }

@@ -1,12 +1,17 @@
 """One match being played. It may be copied and pickled, and one thread may use it at a time."""
 
+import copy
 import logging
+import pickle
 import pkgutil
+import random
 from collections.abc import Callable
 from functools import cache
 from typing import Any
 
 from arena_games import catalog, replies
+from arena_games.engines import Position
+from arena_games.game import Game
 from arena_games.rules.base import Rules
 from arena_games.steps import (
     GAME,
@@ -39,6 +44,7 @@ class RunningGame:
             raise LookupError(f"{setup.game} no longer has rules version {setup.rules_version}.")
         self.moves = 0
         self.digest = ""
+        self._valid_actions: list[tuple[int, str]] = []
         self._ending: tuple[list[float], str] | None = None
         self._whole_views, self._scope = whole_views, Scope(setup.seed)
         self._listed: tuple[list[str] | None] | None = None
@@ -67,13 +73,52 @@ class RunningGame:
         finally:
             current.reset(token)
 
+    @property
+    def to_move(self) -> int | None:
+        return None if self._ending else self.rules.to_move
+
+    @property
+    def rewards(self) -> list[float] | None:
+        return self._ending[0] if self._ending else None
+
+    def position(self) -> Position:
+        """Return what the seat on turn knows, for an engine. It holds until the next move."""
+        seat, hidden, frozen = self.rules.to_move, self.game.hidden, cache(self._frozen)
+
+        def imagine(rng: random.Random) -> RunningGame:
+            twin = _thawed(frozen(), self.game, rng.getrandbits(53))
+            twin._run(twin.rules.redeal, seat, rng)
+            return twin
+
+        return Position(
+            game=self.game,
+            seat=seat,
+            view=self.view(seat, with_display=False),
+            earlier_actions=[move for by, move in self._valid_actions if by == seat or not hidden],
+            imagine=imagine,
+        )
+
+    def with_other_luck(self, seed: int) -> "RunningGame":
+        """Return a copy that keeps every secret, but whose dice from now on follow this seed."""
+        twin = _thawed(self._frozen(), self.game, seed)
+        twin._valid_actions = list(self._valid_actions)
+        return twin
+
+    def _frozen(self) -> bytes:
+        """Pickle what playing on needs. Loading that is several times as fast as a deep copy."""
+        twin = copy.copy(self)
+        twin.rules = copy.copy(self.rules)
+        twin._opening, twin._valid_actions, twin._whole_views, twin._listed = [], [], False, None
+        del twin.game, twin.rules.game, twin._scope
+        return pickle.dumps(twin)
+
     def legal_moves(self) -> list[str] | None:
         if self._listed is None:
             self._listed = (self.rules.legal_moves(),)
         return self._listed[0]
 
     def view(self, seat: int, *, with_display: bool = True) -> View:
-        views = self._views(None if self._ending else self.rules.to_move, whole=True)
+        views = self._views(self.to_move, whole=True)
         return view_for(seat, self._displayed(views) if with_display else views)
 
     def opening(self) -> Step:
@@ -157,6 +202,8 @@ class RunningGame:
         elif action != NO_ACTION or rules.plays_on or len(rules.seats) == 1:
             self._run(rules.step, action)
         self.moves += 1
+        if heard.refusal is None:
+            self._valid_actions.append((seat, action))
         self.digest = next_digest(self.digest, action)
         fatal = heard.refusal is not None and (last_chance or state.done)
         if state.done:
@@ -173,7 +220,7 @@ class RunningGame:
         return heard.messages, heard.refusal, fatal
 
     def _describe(self, messages: list[Message]) -> Step:
-        to_move = None if self._ending else self.rules.to_move
+        to_move = self.to_move
         views = self._views(to_move, whole=self._whole_views)
         step = Step(
             messages, self._displayed(views) if self._whole_views else views, to_move, self.digest
@@ -212,3 +259,10 @@ class RunningGame:
         except Exception:  # A mistake in how a game looks must not cost anybody the match.
             logger.exception("The display of %s failed, so it is shown as text.", self.game.id)
         return views
+
+
+def _thawed(frozen: bytes, game: Game, seed: int) -> RunningGame:
+    twin: RunningGame = pickle.loads(frozen)
+    twin.game = twin.rules.game = game
+    twin._scope = Scope(seed)
+    return twin

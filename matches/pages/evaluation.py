@@ -6,7 +6,7 @@ from typing import Any
 from django.db.models import Count, Sum
 
 from agents.models import Player
-from arena_games import catalog, reviews
+from arena_games import catalog, engines
 from matches.models import Match, Review, Seat, SeatReview, Status, Visibility
 from matches.reviews import tasks
 
@@ -61,7 +61,7 @@ def _of_match(match: Match) -> Evaluation | None:
         return (
             Evaluation(match.move_count, method=review.method, by_move=by_move) if by_move else None
         )
-    reviewer = reviews.reviewer_of(catalog.games().get(match.game))
+    reviewer = engines.grader_of(catalog.games().get(match.game))
     if reviewer is None or match.status != Status.FINISHED or not match.move_count:
         return None
     if not reviewer.is_installed():

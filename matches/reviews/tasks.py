@@ -5,7 +5,7 @@ Two at once would only repeat work, so the cache is lock enough.
 
 import time
 from collections.abc import Iterable
-from contextlib import closing, suppress
+from contextlib import suppress
 
 from celery import shared_task
 from django.core.cache import cache
@@ -45,10 +45,10 @@ def offer() -> None:
 def review_matches(sweep: bool) -> None:
     started = time.monotonic()
     try:
-        with closing(working.review(_batch(sweep))) as reviewed:
-            for _ in reviewed:
-                if time.monotonic() > started + BATCH_SECONDS:
-                    break
+        for match in _batch(sweep):
+            working.review(match)
+            if time.monotonic() > started + BATCH_SECONDS:
+                break
     finally:
         connection.close()
         with suppress(RedisError):

@@ -32,7 +32,7 @@ def take(match: Match) -> None:
     player = player_with_endpoint(seat.stand_in_id or seat.player_id)
     setattr(seat, "stand_in" if seat.stand_in_id else "player", player)
     if player.kind == Kind.BOT:
-        worker_turns.submit(match, seat, worker_turns.ask(match, seat, player.policy))
+        worker_turns.play_bot(match, seat, player.policy)
     else:
         _call_models(match, player, partial(play, match, seat, player))
 

@@ -13,9 +13,10 @@ from agents.hosting.reservations import Budget
 from agents.models import Call, Endpoint
 from agents.providers.outcomes import Completion
 from agents.replies import Turn, get_reply
-from arena_games import prompts
-from arena_lib import leases, sql
-from matches.actions import allowances
+from arena_games import bots, catalog, prompts
+from arena_games.referee import searchers
+from arena_lib import leases, priority, sql
+from matches.actions import allowances, saving
 from matches.actions.moving import submit_move
 from matches.models import Match, Seat
 from matches.records import sent_prompts
@@ -92,6 +93,20 @@ def ask(
             budget=budget,
         )
         return get_reply(who, turn)
+
+
+def play_bot(match: Match, seat: Seat, policy: str, seed: int | None = None) -> None:
+    """Make a bot's move. A search may be slow, so its turn is leased and is searched only once."""
+    if not bots.uses_engine(catalog.games()[match.game], policy):
+        submit(match, seat, ask(match, seat, policy, seed=seed))
+        return
+    with leased(match) as held:
+        if held:
+            free = searchers.for_the_rest if match.run_id else searchers.for_ladders
+            actions, seed = saving.history_of(match).actions_from(0), seed or match.seed
+            with priority.waiting():
+                reply = free.bot_reply(match.setup, actions, policy, seed)
+            submit(match, seat, Completion(reply))
 
 
 def submit(match: Match, seat: Seat, completion: Completion) -> None:

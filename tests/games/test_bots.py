@@ -27,7 +27,7 @@ def test_the_reference_bot_clearly_beats_the_random_one(game):
 
 @pytest.mark.parametrize("game", catalog.CORE)
 def test_every_core_game_ships_ratings_that_rise_from_random_to_its_best(game):
-    shipped = [ratings.of_levels(game)[level] for level in bots.LEVELS]
+    shipped = [ratings.of_levels(game)[level] for level in bots.MIXED_LEVELS]
 
     assert shipped[0] == 0 < shipped[-1]
     assert shipped == sorted(shipped) or shipped[-1] < 20  # Nothing tricks a bot that never reads.

@@ -10,10 +10,12 @@ from arena_games.conformance import checks
 ONCE_A_FAMILY = {
     checks.accepts_no_move_that_it_does_not_list,
     checks.gives_an_eliminated_seat_no_more_turns,
+    checks.redeals_only_what_a_seat_cannot_know,
 }
 """These are slow, and a variant only changes its family's sizes."""
 TWINS_IN_A_VARIANT = {
     checks.ends_under_bot_play_with_no_invalid_move,
+    checks.has_an_engine_that_plays_valid_moves_and_repeats_them,
     checks.lets_every_listed_move_be_clicked,
     checks.shows_a_view_that_follows_every_move,
     checks.survives_hostile_replies_quickly,

@@ -1,35 +1,27 @@
 """How each game's moves are judged."""
 
-import json
-import subprocess
-import sys
 from itertools import pairwise
 
 import pytest
 
-from arena_games import catalog, reviews
+from arena_games import catalog, engines, reviews
+from arena_games.engines import Position
 from arena_games.families.kuhn_poker.review import _gain
-from arena_games.steps import view_for
+from arena_games.referee import searchers
+from arena_games.yardstick import replaying
 from tests.conftest import need
-from tests.harness.tables import bot_match, table_after
-
-
-def positions(game, *actions):
-    table, step = table_after(game)
-    for action in actions:
-        yield view_for(step.to_move, step.views), action
-        step = table.play(action)
-        assert not step.invalid
+from tests.harness.tables import bot_match, setup, table_after
 
 
 def review(game, *actions):
-    return reviews.review(catalog.find(game), positions(game, *actions))
+    found = replaying.review(setup(game), actions)
+    assert len(found) == len(actions)
+    return found
 
 
 def of_bots(game, seed, policy):
     steps = [step for _, step in bot_match(game, seed, policies=[policy] * 2)]
-    played = [(view_for(one.to_move, one.views), then.action) for one, then in pairwise(steps)]
-    return steps, reviews.review(catalog.find(game), played)
+    return steps, replaying.review(setup(game, seed), [step.action for step in steps[1:]])
 
 
 def test_an_edge_against_the_centre_loses_tic_tac_toe():
@@ -58,7 +50,10 @@ def test_kuhn_pokers_equilibrium_has_its_known_value():
 @pytest.mark.parametrize("seat", [0, 1])
 def test_facing_a_bet_only_dominated_moves_cost_anything(card, action, chips_lost, seat):
     view = {"turn": seat, "round": 1, "hand": [card], "legal": ["[fold]", "[call]"]}
-    (found,) = reviews.review(catalog.find("KuhnPoker"), [(view, action)])
+    position = Position(
+        game=catalog.find("KuhnPoker"), seat=seat, view=view, earlier_actions=(), imagine=None
+    )
+    found = reviews.verdict(position, action, reviews.values(position, [action]))
 
     assert (2 * found["lost"], found["blunder"]) == (chips_lost, chips_lost > 0)
 
@@ -100,15 +95,9 @@ def test_the_reference_bot_never_blunders_where_the_random_one_does(game):
 
 
 def by_stockfish(moves):
-    need(reviews.reviewer_of(catalog.find("Chess")).is_installed(), "stockfish")
-    request = ["Chess-v0", list(positions("Chess-v0", *(f"[{move}]" for move in moves.split())))]
-    # At its usual priority, the other tests would leave it next to no CPU.
-    program = "import os, runpy; os.nice = int; runpy.run_module(%r, run_name='__main__')"
-    command = [sys.executable, "-P", "-c", program % reviews.__name__]
-    answer = subprocess.run(
-        command, input=json.dumps(request), capture_output=True, text=True, timeout=60
-    )
-    return json.loads(answer.stdout)["moves"]
+    need(engines.grader_of(catalog.find("Chess")).is_installed(), "stockfish")
+    actions = [f"[{move}]" for move in moves.split()]
+    return searchers.for_the_rest.review(setup("Chess-v0"), actions)
 
 
 def test_stockfish_sees_that_a_third_repetition_throws_a_win_away():

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from statistics import fmean
 
-from arena_games.bots import LEVELS, ratings
+from arena_games.bots import MIXED_LEVELS, ratings
 from tournaments.analysis import levels
 from tournaments.config import suites
 
@@ -42,7 +42,7 @@ def points(lead: float, draws: float, rng: random.Random) -> float:
 
 def evaluate(strength: float, choose: Choice, precision: float, seed: int) -> Outcome:
     rng = random.Random(seed)
-    rated = {game: {n: ratings.of_levels(game)[n] for n in LEVELS} for game in SUITE.games}
+    rated = {game: {n: ratings.of_levels(game)[n] for n in MIXED_LEVELS} for game in SUITE.games}
     truth = {game: rng.gauss(strength * rated[game]["level-5"], DEVIATION) for game in rated}
     seen = {game: levels.Evidence(rated[game]["level-5"]) for game in rated}
     for number in range(MOST_ROUNDS):

@@ -100,7 +100,7 @@ def test_a_replay_asks_for_a_review_and_then_marks_the_blunder_beside_its_reason
     assert "being judged" in client.get(address).text
     assert client.get(f"{address}&judging=1").status_code == 204
 
-    assert list(working.review(working.unreviewed(Match.objects.all()))) == [ended]
+    working.review(working.unreviewed(Match.objects.all()).get(pk=ended.pk))
 
     page = client.get(address).text
     assert page.index("A blunder.</b> Better was 0.") < page.index("Why not")
@@ -114,9 +114,12 @@ def test_a_review_that_fails_is_stored_as_failed_and_the_next_is_made(client, en
     broken = new_match(players=[Player.objects.create(name=n, kind=Kind.REMOTE) for n in "ab"])
     submit_move(broken.seat_on_turn(), 1, "[4]")
     ending.leave(broken.seats.last())
-    broken.moves.filter(number=0).update(views={"public": {}, "seats": [{}, {}]})
+    Match.objects.filter(pk=broken.pk).update(rules_version=0)
+    broken.moves.filter(number=1).update(views={"public": {}, "seats": [{}, {}]})
+    broken.refresh_from_db()
 
-    list(working.review([broken, ended]))
+    working.review(broken)
+    working.review(ended)
 
     assert [bool(each.method) for each in Review.objects.order_by("pk")] == [True, False]
     assert not working.unreviewed(Match.objects.all())

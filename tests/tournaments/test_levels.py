@@ -5,13 +5,13 @@ from statistics import fmean
 
 import pytest
 
-from arena_games.bots import LEVELS, ratings
+from arena_games.bots import MIXED_LEVELS, ratings
 from tests.harness.simulated_suite import WAYS, evaluate
 from tournaments.analysis import levels
 from tournaments.config import suites
 from tournaments.config.profiles import ProfileError
 
-RATED = {level: ratings.of_levels("Chess-v0")[level] for level in LEVELS}
+RATED = {level: ratings.of_levels("Chess-v0")[level] for level in MIXED_LEVELS}
 
 
 def evidence(opponent, *scores):

@@ -94,7 +94,7 @@ def _play(fixture: Fixture, match: Match) -> None:
         policy = FILLER_POLICY
         seat.stand_in = Player.objects.filter(kind=Kind.BOT, policy=policy).earliest("id")
     if policy:
-        worker_turns.submit(match, seat, worker_turns.ask(match, seat, policy, seed=fixture.seed))
+        worker_turns.play_bot(match, seat, policy, fixture.seed)
         return
     with worker_turns.leased(match) as held:
         if held:

@@ -68,7 +68,5 @@ class Command(BaseCommand):
 
 def _review(run: Run) -> None:
     if waiting := list(working.unreviewed(exporting.matches_of(run), with_failed=True)):
-        for _ in tqdm(
-            working.review(waiting), "Judging moves", len(waiting), unit="match", disable=None
-        ):
-            pass
+        for match in tqdm(waiting, "Judging moves", unit="match", disable=None):
+            working.review(match)

@@ -1,15 +1,17 @@
-"""House bot policies. A policy sees one seat's view and nothing else."""
+"""House bot policies. A policy sees what one seat knows and nothing else."""
 
 import pkgutil
 import random
 from collections.abc import Callable
 
+from arena_games import engines
+from arena_games.engines import Position
 from arena_games.game import Game
 from arena_games.steps import View
 
 Policy = Callable[[View, random.Random], str]
 
-LEVELS = {
+MIXED_LEVELS = {
     "level-0": 0.0,
     "level-1": 0.3,
     "level-2": 0.55,
@@ -18,18 +20,78 @@ LEVELS = {
     "level-5": 1.0,
 }
 """The share of a level's moves that the reference bot makes. The random bot makes the rest."""
-POLICIES = ("random", "reference", *LEVELS)
+LEVELS = tuple(f"level-{number}" for number in range(25))
+"""Those above the mixed ones are an engine's, and each game has only as many as it needs."""
+STRONGEST = "strongest"
+POLICIES = ("random", "reference", *LEVELS, STRONGEST)
+
+
+def levels(game: Game) -> list[str]:
+    """Return the game's levels from the weakest up, whether or not their engine is installed."""
+    engine = engines.engine_of(game)
+    if "random" not in game.bots or not (engine or "reference" in game.bots):
+        return []
+    return list(LEVELS[: len(MIXED_LEVELS) + len(engine.levels if engine else ())])
 
 
 def policies(game: Game) -> list[str]:
-    """Its own bots, and the levels if it has the two that they mix."""
-    return [*game.bots, *(LEVELS if {"random", "reference"} <= game.bots.keys() else ())]
+    """Return the bots that can play the game on this machine."""
+    named = ["reference", *own, STRONGEST] if (own := levels(game)) else []
+    is_off = (engine := engines.engine_of(game)) and not engine.is_installed()
+    playable = (each for each in named if not (is_off and uses_engine(game, each)))
+    return list(dict.fromkeys([*game.bots, *playable]))
+
+
+def why_levels_are_off(game: Game) -> str:
+    """Say which of the game's levels lack their engine, and how to get it. Empty if none does."""
+    engine = engines.engine_of(game)
+    off = [level for level in levels(game) if uses_engine(game, level)]
+    if not (engine and off) or engine.is_installed():
+        return ""
+    which = f"{off[0]} to {off[-1]} need" if len(off) > 1 else f"{off[0]} needs"
+    return f"In {game.title}, {which} {engine.needs}. {engine.how_to_install}".strip()
+
+
+def plain_name(game: Game, policy: str) -> str:
+    """Return the level that `strongest` stands for in this game, or any other name as it is."""
+    return levels(game)[-1] if policy == STRONGEST else policy
+
+
+def uses_engine(game: Game, policy: str) -> bool:
+    """Return whether the policy searches, and so needs `play` in place of `reply`."""
+    policy = plain_name(game, policy)
+    if policy in game.bots or policy == "level-0":
+        return False
+    return policy not in MIXED_LEVELS or "reference" not in game.bots
 
 
 def reply(game: Game, policy: str, view: View, seed: int, move_number: int) -> str:
-    """What a bot plays. The same position of the same match always gets the same reply."""
-    if policy in LEVELS:
-        tries = random.Random(f"level:{seed}:{move_number}").random() < LEVELS[policy]
-        policy = "reference" if tries else "random"
+    """Return what a bot that needs no engine plays. The same move of a match gets the same one."""
+    policy = _mixed(plain_name(game, policy), seed, move_number)
     choose: Policy = pkgutil.resolve_name(game.bots[policy])
     return choose(view, random.Random(f"{seed}:{move_number}"))
+
+
+def play(position: Position, policy: str, seed: int, move_number: int) -> str:
+    """Return what any bot plays. The same move of a match always gets the same reply."""
+    game = position.game
+    policy = _mixed(plain_name(game, policy), seed, move_number)
+    if policy not in game.bots:
+        engine, rng = engines.engine_of(game), random.Random(f"engine:{seed}:{move_number}")
+        assert engine is not None
+        budget = None if "reference" in game.bots else engine.reference_budget
+        if policy != "reference":
+            level = engine.levels[LEVELS.index(policy) - len(MIXED_LEVELS)]
+            budget = level.budget if rng.random() < level.share else budget
+        if budget is not None and (move := engine.choose(position, budget, rng)):
+            return move
+        policy = "reference" if "reference" in game.bots else "random"
+    return reply(game, policy, position.view, seed, move_number)
+
+
+def _mixed(policy: str, seed: int, move_number: int) -> str:
+    """Return which bot makes this move of a mixed level. Any other policy is returned as it is."""
+    if policy not in MIXED_LEVELS:
+        return policy
+    tries = random.Random(f"level:{seed}:{move_number}").random() < MIXED_LEVELS[policy]
+    return "reference" if tries else "random"

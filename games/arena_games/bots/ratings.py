@@ -1,18 +1,40 @@
-"""The measured ratings of the bots' levels. `benchmarks.levels` measures them."""
+"""The measured ratings of a game's levels, which `arena-games rate` stores in its folder."""
 
 import json
 from functools import cache
 from pathlib import Path
+from typing import Any
 
-PATH = Path(__file__).with_name("ratings.json")
+from arena_games import bots, catalog
+from arena_games.game import Game, folder_of
+
+
+def path_of(game: Game) -> Path:
+    return folder_of(game.rules) / "levels.json"
 
 
 def of_levels(game_id: str) -> dict[str, float]:
-    """Elo points above the random bot, by policy. Empty for a game that has not been measured."""
-    levels = dict(_measured().get(game_id, {}))
-    return levels and levels | {"random": levels["level-0"], "reference": levels["level-5"]}
+    """Return Elo points above the random bot, by policy. Empty for a game that is not rated."""
+    if not (levels := dict(measured(game_id).get("ratings", {}))):
+        return {}
+    other_names = {"random": "level-0", "reference": "level-5", bots.STRONGEST: [*levels][-1]}
+    return levels | {name: levels[level] for name, level in other_names.items()}
+
+
+def measured(game_id: str) -> dict[str, Any]:
+    """Return all that is stored of the game's levels, such as the version of their engine."""
+    game = catalog.games().get(game_id)
+    return dict(_stored(path_of(game)).get(game_id, {})) if game else {}
+
+
+def store(game: Game, facts: dict[str, Any]) -> None:
+    """Add these facts to what is stored of the game's levels."""
+    path = path_of(game)
+    games = _stored(path) | {game.id: measured(game.id) | facts}
+    path.write_text(json.dumps(dict(sorted(games.items())), indent=1) + "\n", "utf-8")
+    _stored.cache_clear()
 
 
 @cache
-def _measured() -> dict[str, dict[str, float]]:
-    return dict(json.loads(PATH.read_text("utf-8")))
+def _stored(path: Path) -> dict[str, dict[str, Any]]:
+    return dict(json.loads(path.read_text("utf-8"))) if path.exists() else {}

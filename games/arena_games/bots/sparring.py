@@ -1,27 +1,42 @@
-"""Matches between two bots, in this process, for measuring them."""
+"""Matches between bots, in this process, for measuring them."""
 
+from collections.abc import Callable
 from statistics import fmean
 
 from arena_games import bots
-from arena_games.bots import lineups
+from arena_games.bots import lineups, solo
 from arena_games.game import Game
 from arena_games.running_game import RunningGame
 from arena_games.steps import Setup
 
 
 def score(game: Game, policy: str, other: str, seed: int) -> float:
-    """The first's mean points when it takes each side of one deal in turn."""
+    """Return the first's mean points from each side of one deal. Solo, both play it alone."""
     setup = Setup(game.id, game.rules_version, seed, game.seats)
+    if game.seats == 1:
+        own, theirs = attempt(setup, policy, seed), attempt(setup, other, seed + 1)
+        return solo.points(game, own, theirs)
     teams = RunningGame(setup, whole_views=False).rules.teams()
-    return fmean(_play(setup, own, policy, other) for own in lineups.sides(teams))
+
+    def points(own: lineups.Seats) -> float:
+        ended = played(setup, lambda seat: policy if seat in own else other, seed)
+        return lineups.points(own, ended.rewards or ())
+
+    return fmean(map(points, lineups.sides(teams)))
 
 
-def _play(setup: Setup, own: lineups.Seats, policy: str, other: str) -> float:
+def attempt(setup: Setup, policy: str, seed: int) -> solo.Attempt:
+    """Return how a bot does in a solo deal. The seed decides its choices."""
+    ended = played(setup, lambda _: policy, seed)
+    return solo.Attempt((ended.rewards or [0])[0], ended.moves)
+
+
+def played(setup: Setup, policy_of: Callable[[int], str], seed: int) -> RunningGame:
+    """Return the match once each seat's bot has played it to the end."""
     running = RunningGame(setup, whole_views=False)
-    step = running.opening()
-    while (seat := step.to_move) is not None:
-        view, who = running.view(seat, with_display=False), policy if seat in own else other
-        step = running.play(bots.reply(running.game, who, view, setup.seed, running.moves))
+    while (seat := running.to_move) is not None:
+        step = running.play(bots.play(running.position(), policy_of(seat), seed, running.moves))
         if step.invalid:
-            raise ValueError(f"{who} made an invalid move in {setup}: {step.why_invalid}")
-    return lineups.points(own, step.rewards or ())
+            why = f"{policy_of(seat)} made an invalid move in {setup}: {step.why_invalid}"
+            raise ValueError(why)
+    return running

@@ -13,7 +13,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import replace
 
 from arena_games import replies
-from arena_games.conformance import displays, playthroughs
+from arena_games.conformance import displays, playthroughs, searching
 from arena_games.conformance.playing import (
     Position,
     bot_match,
@@ -275,6 +275,16 @@ def lets_every_listed_move_be_clicked(game: Game) -> None:
                 legal = running.legal_moves() if seat is not None and seat == step.to_move else []
                 talks = running.rules.talk() is replies.Talk.ONLY
                 _require(not (fault := displays.fault(shown, legal, talks=talks)), fault)
+
+
+@_check
+def redeals_only_what_a_seat_cannot_know(game: Game) -> None:
+    _require(not (fault := next(searching.redealing_faults(game), "")), fault)
+
+
+@_check
+def has_an_engine_that_plays_valid_moves_and_repeats_them(game: Game) -> None:
+    _require(not (fault := next(searching.engine_faults(game), "")), fault)
 
 
 def _sample_positions(game: Game) -> Iterator[Position]:

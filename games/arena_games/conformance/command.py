@@ -5,7 +5,8 @@ import json
 import sys
 import traceback
 
-from arena_games import catalog
+from arena_games import bots, catalog
+from arena_games.bots import rating_levels, ratings
 from arena_games.conformance import pictures, playthroughs
 from arena_games.conformance.checks import CHECKS, NonconformanceError
 from arena_games.game import Game
@@ -13,6 +14,7 @@ from arena_games.game import Game
 _ACTIONS = {
     "check": "run every check on the games",
     "record": "record the playthroughs that are missing or of an older rules version, and pictures",
+    "rate": "measure the ratings of the levels that have none, and store them with the game",
     "show": "print the recorded playthroughs",
 }
 
@@ -24,6 +26,9 @@ def main() -> None:
         actions.add_parser(action, help=text).add_argument(
             "games", nargs="*", help="ids or families; by default, those of every plug-in"
         )
+    actions.choices["rate"].add_argument(
+        "--deals", type=int, default=rating_levels.DEALS, help="for each pair of levels that meet"
+    )
     options = parser.parse_args()
     for problem in catalog.problems():
         print(problem, file=sys.stderr)
@@ -33,7 +38,12 @@ def main() -> None:
         sys.exit(f"arena-games: {str(error).partition('. /api')[0]}. Is its package installed?")
     if not games:
         sys.exit("arena-games: no plug-in is loaded. Install one, or name a game.")
-    run = {"check": _check, "record": _record, "show": _show}[options.action]
+    run = {
+        "check": _check,
+        "record": _record,
+        "rate": lambda game: _rate(game, max(1, options.deals)),
+        "show": _show,
+    }[options.action]
     sys.exit(not all([*map(run, games)]) or bool(catalog.problems() and not options.games))
 
 
@@ -65,6 +75,17 @@ def _record(game: Game) -> bool:
     print(f"{'Recorded' if playthroughs.record(game) else 'Kept'} {playthroughs.path_of(game)}")
     if game in catalog.families():
         pictures.record(game)
+    return True
+
+
+def _rate(game: Game, deals: int) -> bool:
+    if why := bots.why_levels_are_off(game) if bots.levels(game) else f"{game.id} has no levels.":
+        print(why, file=sys.stderr)
+        return False
+    if len(ratings.measured(game.id).get("ratings", ())) < len(bots.levels(game)):
+        ratings.store(game, rating_levels.measure(game, deals))
+    rated = ratings.measured(game.id)["ratings"].values()
+    print(f"The levels of {game.id} are rated {', '.join(map(str, rated))}.")
     return True
 
 

@@ -25,6 +25,8 @@ def examples(game: Game) -> list[str]:
 def bot_reply(running: RunningGame, step: Step, policy: str = "random", seed: int = 0) -> str:
     if step.to_move == JUDGE:
         return any_verdict(step)
+    if bots.uses_engine(running.game, policy):
+        return bots.play(running.position(), policy, seed, running.moves)
     view = view_for(step.to_move, step.views)
     return bots.reply(running.game, policy, view, seed, running.moves)
 

@@ -70,6 +70,7 @@ def _start_nursery(preload: bool) -> tuple[subprocess.Popen[bytes], socket.socke
     environment = {
         "PYTHONHASHSEED": "0",  # The order of a set must not differ between play and replay.
         "PYTHONPATH": os.pathsep.join(os.path.abspath(path) for path in sys.path),
+        "PATH": os.environ.get("PATH", os.defpath),  # An engine may be a program.
         "PYTHONUTF8": "1",
         "PYTHON_DOTENV_DISABLED": "1",
         "OPENBLAS_NUM_THREADS": "1",
@@ -162,7 +163,7 @@ class Child:
                 awake += 1
             if asleep * _SAMPLE_SECONDS >= seconds:
                 return True
-            if awake * _SAMPLE_SECONDS >= STARVED_SECONDS:
+            if awake * _SAMPLE_SECONDS >= max(STARVED_SECONDS, 2 * seconds):
                 raise TimeoutError
         return False
 

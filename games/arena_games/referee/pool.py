@@ -61,12 +61,12 @@ class History:
 
 class Pool:
     def __init__(self) -> None:
-        self._nursery = Nursery()
-        self._children = [Child(self._nursery) for _ in range(HOMES + SPARES)]
-        self._for_bots = [Child(self._nursery) for _ in range(BOT_REFEREES)]
+        self.nursery = Nursery()
+        self._children = [Child(self.nursery) for _ in range(HOMES + SPARES)]
+        self._for_bots = [Child(self.nursery) for _ in range(BOT_REFEREES)]
 
     def warm_up(self, preload: bool = False) -> None:
-        self._nursery.preload = preload
+        self.nursery.preload = preload
         for child in self._children[:HOMES]:
             with child.lock:
                 child.start()
@@ -75,7 +75,7 @@ class Pool:
         threading.Thread(target=self.warm_up, args=[preload], daemon=True).start()
 
     def close(self) -> None:
-        self._nursery.close()
+        self.nursery.close()
 
     def open(self, setup: Setup) -> Step:
         nothing_yet = History(setup, "", lambda _: [])
@@ -149,6 +149,13 @@ class Pool:
 
     def _child_for(self, setup: Setup) -> contextlib.AbstractContextManager[Child]:
         return _first_free([self._children[setup.seed % HOMES], *self._children[HOMES:]])
+
+
+def search(child: Child, work: str, seconds: float, setup: Setup, *args: Any) -> Any:
+    """Have a searcher do its work, within so much CPU time."""
+    request = ["search", seconds, work, list(vars(setup).values()), *args]
+    with _blaming_the_game("in its engine"):
+        return _twice(lambda: _send(child, request, seconds))["result"]
 
 
 @contextlib.contextmanager

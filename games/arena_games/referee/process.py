@@ -19,7 +19,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from arena_games import bots, catalog, words
-from arena_games.referee import wire
+from arena_games.referee import searches, wire
 from arena_games.running_game import RunningGame
 from arena_games.steps import Setup
 from arena_games.textarena_compat import offline_words
@@ -78,13 +78,17 @@ class Referee:
         game = catalog.games()[game_id]
         with _cpu_limit(LOAD_CPU_SECONDS):
             pkgutil.resolve_name(game.rules).warm_up()
-            for name in ("random", "reference") if policy in bots.LEVELS else (policy,):
+            for name in [policy] if policy in game.bots else game.bots:
                 pkgutil.resolve_name(game.bots[name])
         return {}
 
     def bot_reply(self, game_id: str, *args: Any) -> dict[str, Any]:
         with _cpu_limit(STEP_CPU_SECONDS):
             return {"result": bots.reply(catalog.games()[game_id], *args)}
+
+    def search(self, seconds: float, *request: Any) -> dict[str, Any]:
+        with _cpu_limit(seconds):
+            return {"result": searches.run(*request)}
 
     def _take_unplayed(self, setup: Setup) -> RunningGame | None:
         game = self._cache.get((setup, None))

@@ -1,7 +1,8 @@
 """What Arena needs to know of a running game beyond what its `textarena` environment says."""
 
+import random
 import re
-from collections.abc import Container, Mapping
+from collections.abc import Container, Mapping, Sequence
 from typing import Any, ClassVar
 
 from arena_games.display import Display
@@ -89,6 +90,19 @@ class Rules:
 
         A game needs this or a `Drawing` of its own. Otherwise it is played from its text.
         """
+        return None
+
+    def redeal(self, seat: int, rng: random.Random) -> None:
+        """Replace all that this seat cannot know with a new draw that fits what it has seen.
+
+        An engine calls this on a copy of the match. What comes out may depend only on what the
+        seat knows and on `rng`, and never on the secrets that were there before.
+        """
+        if self.game.hidden:
+            raise NotImplementedError(f"{self.game.id} has secrets, and no way to redeal them.")
+
+    def outlook(self) -> Sequence[float] | None:
+        """Guess each seat's reward, so that the general search need not play to the end."""
         return None
 
     def refusal_reveals(self, action: str) -> bool:

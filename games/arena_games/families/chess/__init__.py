@@ -15,7 +15,7 @@ _MAIN = Game(
     bots=LISTED_MOVES_BOT | {"reference": f"{__name__}.bots:reference"},
     prompting=Prompting(facts={"FEN": "fen"}),
     drawing=f"{__name__}.drawing:DRAWING",
-    reviewer=f"{__name__}.review:REVIEWER",
+    engine=f"{__name__}.engine:ENGINE",
     length="long",
     sets=["core", "balanced"],
     differences=[
@@ -29,7 +29,5 @@ _MAIN = Game(
 
 GAMES = [
     *_MAIN.with_variants({"long": 1020}),
-    _MAIN.variant(
-        "blind", 1021, skills=weigh(memory=5, spatial=3, planning=2), bots={}, reviewer=""
-    ),
+    _MAIN.variant("blind", 1021, skills=weigh(memory=5, spatial=3, planning=2), bots={}),
 ]

@@ -1,0 +1,73 @@
+"""Measuring the ratings of a game's levels, from matches between them."""
+
+import math
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+import numpy as np
+
+from arena_games import bots, engines
+from arena_games.bots import ratings, sparring
+from arena_games.game import Game
+
+DEALS = 20
+"""For each pair of levels that meet."""
+_MIXED_PAIRS = ((2, 0), (3, 1), (4, 2), (5, 3), (5, 0))
+_ELO = 400 / math.log(10)
+
+Results = Mapping[tuple[int, int], Sequence[float]]
+"""For two levels' numbers, the first one's points in each deal."""
+
+
+def measure(game: Game, deals: int = DEALS) -> dict[str, Any]:
+    """Return what to store of the game's levels. One that already has a rating keeps it.
+
+    Each of an engine's levels meets the two below it, and the nearer one in twice as many deals.
+    """
+    names, before = bots.levels(game), ratings.measured(game.id)
+    known: dict[str, float] = before.get("ratings", {})
+    pairs = {} if known else dict.fromkeys(_MIXED_PAIRS, deals)
+    for high in range(max(len(known), len(bots.MIXED_LEVELS)), len(names)):
+        pairs |= {(high, high - 1): deals, (high, high - 2): max(1, deals // 2)}
+    results = {
+        (high, low): [
+            sparring.score(game, names[high], names[low], (100 * high + low) * 10**6 + 2 * deal)
+            for deal in range(count)
+        ]
+        for (high, low), count in pairs.items()
+    }
+    fitted, errors = fit(results, [*known.values()], len(names))
+    engine = engines.engine_of(game)
+    new = range(len(known), len(names))
+    return {
+        "ratings": known | {names[number]: round(fitted[number]) for number in new},
+        "errors": before.get("errors", {}) | {names[n]: round(errors[n]) for n in new},
+    } | ({"engine": version} if engine and (version := engine.version()) else {})
+
+
+def fit(results: Results, known: Sequence[float], count: int) -> tuple[list[float], list[float]]:
+    """Return each level's rating and its standard error, given the `known` ratings of the lowest.
+
+    The mixed levels lie on a parabola in the reference bot's share of their moves, so all their
+    matches inform all their ratings. Each pair is given one drawn deal, or a clean sweep would
+    put two levels infinitely far apart.
+    """
+    shares = [] if known else list(bots.MIXED_LEVELS.values())
+    first_free = len(known) or len(shares)
+    terms = np.zeros((count, 2 + count - first_free))
+    terms[: len(shares), :2] = np.array([[share, share**2] for share in shares]).reshape(-1, 2)
+    terms[first_free:, 2:] = np.eye(count - first_free)
+    fixed = np.array([*known, *[0] * (count - len(known))]) / _ELO
+    high, low = (np.array([pair[side] for pair in results], dtype=int) for side in (0, 1))
+    deals = np.array([len(points) + 1 for points in results.values()])
+    won = np.array([sum(points) + 0.5 for points in results.values()])
+    scatter = np.array([np.var([*points, 0, 1]) for points in results.values()])
+    design, weights = terms[high] - terms[low], np.zeros(terms.shape[1])
+    for _ in range(200):  # Newton's method, damped because the first steps may overshoot.
+        chances = 1 / (1 + np.exp(-(design @ weights + fixed[high] - fixed[low])))
+        inverse = np.linalg.pinv(design.T * deals * chances * (1 - chances) @ design)
+        step = inverse @ design.T @ (won - deals * chances)
+        weights += step / max(1, np.abs(step).max())
+    covariance = inverse @ (design.T * deals * scatter @ design) @ inverse
+    errors = np.sqrt(np.maximum(0, np.diag(terms @ covariance @ terms.T)))
+    return (_ELO * (fixed + terms @ weights)).tolist(), (_ELO * errors).tolist()

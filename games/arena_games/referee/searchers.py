@@ -1,0 +1,44 @@
+"""The processes in which engines search. No move of any match ever waits for one of them.
+
+They are forked as referees are, but keep no match: each request carries all its actions.
+"""
+
+import os
+import threading
+from collections.abc import Sequence
+from typing import Any
+
+from arena_games.referee.children import Child, Nursery
+from arena_games.referee.pool import referees, search
+from arena_games.steps import Setup
+
+COUNT = max(2, min(16, os.cpu_count() or 1))
+MOVE_SECONDS, MATCH_SECONDS = 60, 600
+"""The most CPU time for one move, and for the work on a whole match."""
+
+
+class Searchers:
+    def __init__(self, nursery: Nursery) -> None:
+        self._free = [Child(nursery) for _ in range(COUNT)]
+        self._any_free = threading.Semaphore(COUNT)
+
+    def bot_reply(self, setup: Setup, actions: Sequence[str], policy: str, seed: int) -> str:
+        """Return what `bots.play` does after these actions."""
+        return str(self._ask("bot_reply", MOVE_SECONDS, setup, actions, policy, seed))
+
+    def review(self, setup: Setup, actions: Sequence[str]) -> list[dict[str, Any]]:
+        return list(self._ask("review", MATCH_SECONDS, setup, actions))
+
+    def _ask(self, work: str, seconds: float, setup: Setup, *args: Any) -> Any:
+        """Wait for a free searcher. It raises `GameBrokenError` if the game or its engine fails."""
+        with self._any_free:
+            child = self._free.pop()
+            try:
+                return search(child, work, seconds, setup, *args)
+            finally:
+                self._free.append(child)
+
+
+for_ladders = Searchers(referees.nursery)
+"""These only make bots' moves outside runs, so that no person waits behind a run or a review."""
+for_the_rest = Searchers(referees.nursery)

@@ -1,0 +1,33 @@
+"""The child side of the searchers: the slow work that a request may name."""
+
+import os
+import signal
+from collections.abc import Callable
+from functools import cache
+from typing import Any
+
+from arena_games import bots
+from arena_games.steps import Setup
+from arena_games.yardstick import replaying
+
+NICENESS = 5
+
+
+def bot_reply(setup: Setup, actions: list[str], policy: str, seed: int) -> str:
+    return bots.play(replaying.opened(setup, actions).position(), policy, seed, len(actions))
+
+
+_WORK: dict[str, Callable[..., Any]] = {
+    work.__name__: work for work in (bot_reply, replaying.review)
+}
+
+
+def run(name: str, fields: list[Any], *args: Any) -> Any:
+    _become_a_searcher()
+    return _WORK[name](Setup(*fields), *args)
+
+
+@cache
+def _become_a_searcher() -> None:
+    os.nice(NICENESS)
+    signal.signal(signal.SIGCHLD, signal.SIG_DFL)  # It waits for an engine that is a program.

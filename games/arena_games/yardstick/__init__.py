@@ -1,0 +1,1 @@
+"""Measuring a player: suites, the assessment of its matches, and its rating."""
