@@ -105,10 +105,11 @@ class Game:
     """Arguments of its environment's class. They add to those of the library's game of this id."""
     drawing: str = ""
     """`module:NAME` of its `Drawing`. Without one, its rules' `display` is drawn."""
-    engine: str = ""
+    engine: str | None = ""
     """`module:NAME` of the `Engine` that plays its higher levels and grades its moves.
 
-    Without one, a game that lists its moves and has no secrets or talk gets the general search.
+    By default, a game that lists its moves and has no secrets or talk gets the general search.
+    With None it has no engine.
     """
     reviewer: str = ""
     """`module:NAME` of a `Reviewer`, for a game whose moves are graded without an engine."""

@@ -64,7 +64,7 @@ class Engine:
 
 def engine_of(game: Game) -> Engine | None:
     """Return the engine that plays the game's higher levels, whether or not it is installed."""
-    if "random" not in game.bots:
+    if game.engine is None or "random" not in game.bots:
         return None
     is_searchable = game.bots["random"] == LISTED_MOVES_BOT["random"] and game.seats > 1
     is_searchable &= not (game.hidden or game.talk or game.judged or game.reviewer)

@@ -104,7 +104,10 @@ def _running() -> "SimpleEngine":
 
 
 ENGINE = Stockfish(
-    levels=(Level(1, 0.5), Level(1)),
+    levels=[
+        *(Level(1, share) for share in (0.3, 0.6, 0.85)),
+        *(Level(nodes) for nodes in (100, 800, 2000, 4000, 8000, 18_000, 40_000)),
+    ],
     method=(
         f"Judged by Stockfish, with {_GRADING_NODES:,} positions a move. A blunder lowers the "
         "expected score by 15 points in 100 or more."

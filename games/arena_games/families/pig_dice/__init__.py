@@ -11,23 +11,17 @@ _MAIN = Game(
     turn_cap=1200,
     bots=LISTED_MOVES_BOT | {"reference": f"{__name__}.bots:reference"},
     drawing=f"{__name__}.drawing:DRAWING",
+    engine=f"{__name__}.engine:ENGINE",
     length="short",
     sets=["core"],
 )
 
-GAMES = _MAIN.with_variants(
-    {
-        "short": 1110,
-        "long": 1111,
-        "50": 1112,
-        "100": 1113,
-        "150": 1114,
-        "200": 1115,
-        "250": 1116,
-        "300": 1117,
-        "350": 1118,
-        "400": 1119,
-        "450": 1120,
-        "500": 1121,
-    }
+_TOO_LONG_TO_SOLVE = {"long": 1111} | {str(150 + 50 * step): 1114 + step for step in range(8)}
+
+GAMES = sorted(
+    [
+        *_MAIN.with_variants({"short": 1110, "50": 1112, "100": 1113}),
+        *(_MAIN.variant(*each, engine=None) for each in _TOO_LONG_TO_SOLVE.items()),
+    ],
+    key=lambda game: game.number,
 )

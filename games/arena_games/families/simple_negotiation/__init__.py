@@ -17,6 +17,7 @@ _MAIN = Game(
     },
     prompting=Prompting(lists_some_moves=True),
     drawing=f"{__name__}.drawing:DRAWING",
+    engine=f"{__name__}.engine:ENGINE",
     sets=["core", "balanced"],
     aliases=["negotiation"],
     differences=[

@@ -4,7 +4,7 @@ import random
 from arena_games.steps import View
 
 _LARGEST_LOT = 3
-_PRICES = {
+PRICES = {
     "Wheat": range(5, 7),
     "Wood": range(8, 13),
     "Sheep": range(12, 19),
@@ -43,7 +43,7 @@ def reference(view: View, rng: random.Random) -> str:
         own = sum(values[name] * count for name, count in change.items())
         theirs = [
             -sum(price * count for price, count in zip(prices, change.values(), strict=True))
-            for prices in itertools.product(*(_PRICES[name] for name in change))
+            for prices in itertools.product(*(PRICES[name] for name in change))
         ]
         signs = [(own > gain) - (own < gain) for gain in theirs if gain > 0]
         if if_willing and not signs:
