@@ -44,6 +44,8 @@ class Engine:
     how_to_install: str = ""
     version: Callable[[], str] = lambda: ""
     """Returns the name and version of the program or library, if it is not part of Arena."""
+    random_move: Callable[[Position, random.Random], str] | None = None
+    """Plays as the random bot in a game whose view is too little to find a valid move from."""
 
     def values(
         self, position: Position, budget: int, rng: random.Random, wanted: Sequence[str]
