@@ -29,14 +29,14 @@ POLICIES = ("random", "reference", *LEVELS, STRONGEST)
 def levels(game: Game) -> list[str]:
     """Return the game's levels from the weakest up, whether or not their engine is installed."""
     engine = engines.engine_of(game)
-    if "random" not in game.bots or not (engine or "reference" in game.bots):
+    if not (engine or {"random", "reference"} <= set(game.bots)):
         return []
     return list(LEVELS[: len(MIXED_LEVELS) + len(engine.levels if engine else ())])
 
 
 def policies(game: Game) -> list[str]:
     """Return the bots that can play the game on this machine."""
-    named = ["reference", *own, STRONGEST] if (own := levels(game)) else []
+    named = ["random", "reference", *own, STRONGEST] if (own := levels(game)) else []
     is_off = (engine := engines.engine_of(game)) and not engine.is_installed()
     playable = (each for each in named if not (is_off and uses_engine(game, each)))
     return list(dict.fromkeys([*game.bots, *playable]))
@@ -60,7 +60,7 @@ def plain_name(game: Game, policy: str) -> str:
 def uses_engine(game: Game, policy: str) -> bool:
     """Return whether the policy searches, and so needs `play` in place of `reply`."""
     policy = plain_name(game, policy)
-    if policy in game.bots or policy == "level-0":
+    if ("random" if policy == "level-0" else policy) in game.bots:
         return False
     return policy not in MIXED_LEVELS or "reference" not in game.bots
 
@@ -76,7 +76,7 @@ def play(position: Position, policy: str, seed: int, move_number: int) -> str:
     """Return what any bot plays. The same move of a match always gets the same reply."""
     game = position.game
     policy = _mixed(plain_name(game, policy), seed, move_number)
-    if policy not in game.bots:
+    if policy not in (*game.bots, "random"):
         engine, rng = engines.engine_of(game), random.Random(f"engine:{seed}:{move_number}")
         assert engine is not None
         budget = None if "reference" in game.bots else engine.reference_budget
@@ -86,6 +86,8 @@ def play(position: Position, policy: str, seed: int, move_number: int) -> str:
         if budget is not None and (move := engine.choose(position, budget, rng)):
             return move
         policy = "reference" if "reference" in game.bots else "random"
+    if policy not in game.bots and (engine := engines.engine_of(game)) and engine.random_move:
+        return engine.random_move(position, random.Random(f"{seed}:{move_number}"))
     return reply(game, policy, position.view, seed, move_number)
 
 

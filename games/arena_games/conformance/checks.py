@@ -12,7 +12,7 @@ import time
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 
-from arena_games import replies
+from arena_games import bots, replies
 from arena_games.conformance import displays, playthroughs, searching
 from arena_games.conformance.playing import (
     Position,
@@ -119,7 +119,7 @@ def ends_under_garbage_alone(game: Game) -> None:
 def ends_under_bot_play_with_no_invalid_move(game: Game) -> None:
     matches = [("random", *each) for each in itertools.product((1, 2), _extreme_sizes(game))]
     matches += [(policy, 1, game.seats) for policy in game.bots if policy != "random"]
-    for policy, seed, seats in matches if "random" in game.bots else ():
+    for policy, seed, seats in matches if "random" in bots.policies(game) else ():
         for _, step in bot_match(game, seed, seats, policy):
             _require(not step.invalid, f"The {policy} bot's {step.action}: {step.why_invalid}")
             _require(game.judged or step.to_move != JUDGE, "Its entry needs `judging`.")

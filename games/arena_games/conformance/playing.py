@@ -33,7 +33,7 @@ def bot_reply(running: RunningGame, step: Step, policy: str = "random", seed: in
 
 def next_reply(running: RunningGame, step: Step, rng: random.Random) -> str:
     """The random bot's. Without one, a listed move or one of the game's examples."""
-    if "random" in running.game.bots or step.to_move == JUDGE:
+    if "random" in bots.policies(running.game) or step.to_move == JUDGE:
         return bot_reply(running, step, seed=rng.randrange(2**32))
     known = examples(running.game)
     return rng.choice(running.legal_moves() or [*known, " ".join(known) or "Hello."])

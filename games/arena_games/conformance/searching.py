@@ -10,7 +10,6 @@ from arena_games.engines.search import GeneralSearch
 from arena_games.game import Game
 from arena_games.rules.base import Rules
 from arena_games.running_game import RunningGame
-from arena_games.steps import View
 
 _MOVES_PLAYED_ON = 40
 
@@ -37,7 +36,8 @@ def redealing_faults(game: Game) -> Iterator[str]:
 
 def engine_faults(game: Game) -> Iterator[str]:
     """Its cheapest level and its grader must give legal moves, and the same ones each time."""
-    cheapest = next((p for p in bots.policies(game) if bots.uses_engine(game, p)), None)
+    searching = (p for p in bots.policies(game) if p != "random" and bots.uses_engine(game, p))
+    cheapest = next(searching, None)
     grader = engines.grader_of(game)
     for running in _sampled(game, every=9):
         position = running.position()
@@ -57,7 +57,7 @@ def engine_faults(game: Game) -> Iterator[str]:
 
 
 def _sampled(game: Game, every: int = 3) -> Iterator[RunningGame]:
-    count = 18 if "random" in game.bots else 0
+    count = 18 if "random" in bots.policies(game) else 0
     return (each for each, _ in seat_positions(game, count) if each.moves % every == 1 % every)
 
 
@@ -67,10 +67,14 @@ def _imagined(running: RunningGame, seed: int) -> RunningGame:
     return twin
 
 
-def _future(running: RunningGame) -> list[list[View] | list[float] | None]:
-    """Return every seat's views while random bots play on, and then the rewards."""
-    seen: list[list[View] | list[float] | None] = []
-    while (seat := running.to_move) is not None and len(seen) < _MOVES_PLAYED_ON:
-        seen.append(views := [running.view(n, with_display=False) for n in running.rules.seats])
-        running.play(bots.reply(running.game, "random", views[seat], 0, running.moves))
+def _future(running: RunningGame) -> list[object]:
+    """Return every seat's views while random bots play on, and then the rewards.
+
+    Most solo games have an empty view, so their messages are returned too.
+    """
+    seen: list[object] = []
+    while running.to_move is not None and len(seen) < _MOVES_PLAYED_ON:
+        views = [running.view(n, with_display=False) for n in running.rules.seats]
+        step = running.play(bots.play(running.position(), "random", 0, running.moves))
+        seen.append((views, step.messages if len(views) == 1 else None))
     return [*seen, running.rewards]

@@ -67,7 +67,8 @@ class Engine:
 def engine_of(game: Game) -> Engine | None:
     """Return the engine that plays the game's higher levels, whether or not it is installed."""
     if game.engine is None or "random" not in game.bots:
-        return None
+        engine = _named(game.engine) if game.engine else None
+        return engine if engine and engine.random_move else None
     is_searchable = game.bots["random"] == LISTED_MOVES_BOT["random"] and game.seats > 1
     is_searchable &= not (game.hidden or game.talk or game.judged or game.reviewer)
     name = game.engine or (GENERAL_SEARCH if is_searchable else "")
