@@ -14,6 +14,8 @@ GAMES = [
         turn_cap=20,
         rules_version=2,
         bots=LISTED_MOVES_BOT,
+        engine=f"{__name__}.engine:ENGINE",
+        counts_moves=True,
         length="short",
         differences=[
             "The seed deals numbers and a target that they can reach. The library has one puzzle.",

@@ -14,6 +14,8 @@ GAMES = [
         turn_cap=60,
         bots=LISTED_MOVES_BOT,
         prompting=Prompting(board_starts=r"^Moves left"),
+        engine=f"{__name__}.engine:ENGINE",
+        counts_moves=True,
         differences=[
             "Some light is always on at the start.",
             "The reward is never below 0. The library's can fall below -1.",

@@ -13,6 +13,8 @@ _MAIN = Game(
     hidden=True,
     turn_cap=120,
     bots=LISTED_MOVES_BOT,
+    engine=f"{__name__}.engine:ENGINE",
+    counts_moves=True,
     differences=[
         "The move limit is exact. The library allows one move more.",
         "A match ended by invalid moves scores 0, not its progress.",

@@ -1,7 +1,9 @@
 import re
 from itertools import permutations
+from random import Random
 
 from arena_games import display as d
+from arena_games.families.mastermind import codes
 from arena_games.rules.puzzle import GAP, Puzzle
 
 _MOST_NUMBERS_LISTED = 6
@@ -25,6 +27,10 @@ class Mastermind(Puzzle):
         tried = {tuple(entry["guess"]) for entry in self.data["history"]}
         codes = permutations(range(1, self.env.num_numbers + 1), self.env.code_length)
         return [f"[{' '.join(map(str, code))}]" for code in codes if code not in tried]
+
+    def redeal(self, seat: int, rng: Random) -> None:
+        fitting = codes.candidates(codes.Knowledge.of(self.env))
+        self.data["secret_code"] = fitting[:, rng.randrange(fitting.shape[1])].tolist()
 
     def display(self, seat: int | None) -> d.Display:
         env, history = self.env, self.data["history"]
