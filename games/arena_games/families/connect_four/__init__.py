@@ -12,14 +12,12 @@ _MAIN = Game(
     turn_cap=400,
     bots=LISTED_MOVES_BOT | {"reference": f"{__name__}.bots:reference"},
     drawing=f"{__name__}.drawing:DRAWING",
-    reviewer=f"{__name__}.review:REVIEWER",
+    engine=f"{__name__}.engine:ENGINE",
     length="short",
     sets=["core", "balanced"],
 )
 
 GAMES = [
     *_MAIN.with_variants({"large": 1001}),
-    _MAIN.variant(
-        "blind", 1002, skills=weigh(memory=5, spatial=3, planning=2), bots={}, reviewer=""
-    ),
+    _MAIN.variant("blind", 1002, skills=weigh(memory=5, spatial=3, planning=2), bots={}),
 ]

@@ -15,6 +15,7 @@ _MAIN = Game(
     bots=LISTED_MOVES_BOT | {"reference": f"{__name__}.bots:reference"},
     prompting=Prompting(boards_are_events=True),
     drawing=f"{__name__}.drawing:DRAWING",
+    engine=f"{__name__}.engine:ENGINE",
     sets=["core", "balanced"],
     differences=[
         "More dice of a lower face is a higher bid, as the library's own prompt says.",

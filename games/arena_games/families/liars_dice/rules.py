@@ -1,3 +1,4 @@
+import random
 from typing import Any
 
 from arena_games.rules.base import Rules
@@ -32,6 +33,8 @@ class LiarsDice(Rules):
     plays_on = True
     last_call: View | None = None
     """What the game announced of it: how many dice had the face, but not whose they were."""
+    bids: tuple[tuple[int, int], ...] = ()
+    """The quantity and face of each bid of this round, which every seat has heard."""
 
     def step(self, action: str) -> None:
         quantity, face = self._bid()
@@ -40,6 +43,8 @@ class LiarsDice(Rules):
             loser = self.data["last_bidder_id"] if found < quantity else self.to_move
             self.last_call = {"quantity": quantity, "face": face, "found": found, "loser": loser}
         super().step(action)
+        if (standing := self._bid()) != (quantity, face):
+            self.bids = (*self.bids, standing) if standing[0] else ()
 
     def legal_moves(self) -> list[str]:
         standing = self._bid()
@@ -60,6 +65,11 @@ class LiarsDice(Rules):
             "last_call": self.last_call,
             "hand": None if seat is None else list(self.data["dice_rolls"][seat]),
         }
+
+    def redeal(self, seat: int, rng: random.Random) -> None:
+        for other, count in enumerate(self._dice_left()):
+            if other != seat:
+                self.data["dice_rolls"][other] = rng.choices(FACES, k=count)
 
     def is_eliminated(self, seat: int) -> bool:
         return not self._dice_left()[seat]
