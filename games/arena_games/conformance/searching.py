@@ -58,7 +58,10 @@ def engine_faults(game: Game) -> Iterator[str]:
 
 def _sampled(game: Game, every: int = 3) -> Iterator[RunningGame]:
     count = 18 if "random" in bots.policies(game) else 0
-    return (each for each, _ in seat_positions(game, count) if each.moves % every == 1 % every)
+    for each, _ in seat_positions(game, count):
+        # A solo game may end, or have no secret left, after one move.
+        if each.moves % every == 1 % every or (game.seats == 1 and not each.moves):
+            yield each
 
 
 def _imagined(running: RunningGame, seed: int) -> RunningGame:
@@ -70,11 +73,11 @@ def _imagined(running: RunningGame, seed: int) -> RunningGame:
 def _future(running: RunningGame) -> list[object]:
     """Return every seat's views while random bots play on, and then the rewards.
 
-    Most solo games have an empty view, so their messages are returned too.
+    Most solo games have an empty view, so what they say is returned too.
     """
     seen: list[object] = []
     while running.to_move is not None and len(seen) < _MOVES_PLAYED_ON:
         views = [running.view(n, with_display=False) for n in running.rules.seats]
         step = running.play(bots.play(running.position(), "random", 0, running.moves))
-        seen.append((views, step.messages if len(views) == 1 else None))
+        seen.append((views, step.messages, step.reason) if len(views) == 1 else views)
     return [*seen, running.rewards]
