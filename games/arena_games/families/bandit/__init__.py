@@ -13,6 +13,7 @@ _MAIN = Game(
     hidden=True,
     turn_cap=100,
     bots=LISTED_MOVES_BOT,
+    engine=f"{__name__}.engine:ENGINE",
     length="short",
     differences=[
         "The best button scores 1 and any other 0. The library pays more for worse answers.",

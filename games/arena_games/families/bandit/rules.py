@@ -1,6 +1,8 @@
+from random import Random
 from typing import Any
 
 from arena_games import display as d
+from arena_games.families.bandit import beliefs
 from arena_games.rules.messages import echo
 from arena_games.rules.puzzle import Puzzle, parts
 from arena_games.textarena_compat.ta.envs.Bandit.env import BanditEnv
@@ -33,6 +35,14 @@ class Bandit(Puzzle):
 
     def legal_moves(self) -> list[str]:
         return [f"[{button}]" for button in self.env.buttons]
+
+    def redeal(self, seat: int, rng: Random) -> None:
+        gap, chances = self.env.p_gap, beliefs.chances_of_being_best(self.env)
+        (best,) = rng.choices([*chances], [*chances.values()])
+        for button, seen in beliefs.results(self.env).items():
+            weights = beliefs.likelihoods(gap, *seen)
+            (rate,) = rng.choices([*weights], [*weights.values()])
+            self.data["ground_truth"][button] = beliefs.best_rate(gap) if button == best else rate
 
     def display(self, seat: int | None) -> d.Display:
         buttons = [

@@ -14,6 +14,7 @@ _MAIN = Game(
     turn_cap=400,
     par=0.5,
     bots=LISTED_MOVES_BOT,
+    engine=f"{__name__}.engine:ENGINE",
     length="short",
     differences=[
         "A drawn hand earns nothing, even in a match ended by invalid moves.",

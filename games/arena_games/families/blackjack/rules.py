@@ -1,3 +1,5 @@
+from random import Random
+
 from arena_games import display as d
 from arena_games.rules.puzzle import Puzzle
 
@@ -12,6 +14,9 @@ class Blackjack(Puzzle):
 
     def legal_moves(self) -> list[str]:
         return ["[Hit]", "[Stand]"]
+
+    def redeal(self, seat: int, rng: Random) -> None:
+        self.data["dealer_hand"][1] = rng.choice(self.env.ranks) + rng.choice(self.env.suits)
 
     def display(self, seat: int | None) -> d.Display:
         data, results = self.data, self.data["results_summary"]

@@ -15,6 +15,8 @@ GAMES = [
         rules_version=2,
         bots=LISTED_MOVES_BOT,
         prompting=Prompting(board_starts=r"^\n\w+ \+"),
+        engine=f"{__name__}.engine:ENGINE",
+        counts_moves=True,
         differences=[
             "The seed deals the sum, and any solution counts. The library has SEND + MORE alone.",
             "Only a correct sum scores. The library pays for any digit that is assigned.",

@@ -13,6 +13,8 @@ GAMES = [
         max_players=1,
         turn_cap=420,
         bots=LISTED_MOVES_BOT,
+        engine=f"{__name__}.engine:ENGINE",
+        counts_moves=True,
         differences=[
             "Every shuffle can be solved. Half of the library's cannot.",
             "Solving it scores 1. The library crashes on the last move.",

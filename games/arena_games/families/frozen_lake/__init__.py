@@ -12,6 +12,8 @@ _MAIN = Game(
     max_players=1,
     turn_cap=220,
     bots=LISTED_MOVES_BOT,
+    engine=f"{__name__}.engine:ENGINE",
+    counts_moves=True,
     length="short",
     differences=[
         "The prompt names the true corners of the start and the goal.",

@@ -15,6 +15,7 @@ _MAIN = Game(
     rules_version=2,
     scored_alike_since=1,
     bots=LISTED_MOVES_BOT,
+    engine=f"{__name__}.engine:ENGINE",
     length="long",
     differences=[
         "Only the target tile scores 1. In the library a high score does too.",

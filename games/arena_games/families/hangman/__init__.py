@@ -14,6 +14,8 @@ _MAIN = Game(
     turn_cap=70,
     bots=LISTED_MOVES_BOT,
     prompting=Prompting(lists_some_moves=True),
+    engine=f"{__name__}.engine:ENGINE",
+    counts_moves=True,
     length="short",
     differences=[
         "A wrong word costs a try. In the library it is free, without limit.",

@@ -1,3 +1,5 @@
+import re
+from random import Random
 from string import ascii_lowercase
 from typing import Any
 
@@ -8,12 +10,15 @@ from arena_games.textarena_compat.ta.envs.Hangman.env import HangmanEnv
 
 
 class Env(HangmanEnv):
+    wrong_words: tuple[str, ...] = ()
+
     def step(self, action: str) -> Any:
         data, (guess,) = self.state.game_state, parts(action)
         wrong_word = len(guess) > 1 and guess != data["target_word"]
         data["tries_left"] -= wrong_word
         result = super().step(action)
         if wrong_word:
+            self.wrong_words += (guess,)
             self._observe_current_state()
         return result
 
@@ -26,6 +31,17 @@ class Hangman(WordPuzzle):
         """Whole words are not listed."""
         guessed = self.data["guessed_letters"]
         return [f"[{letter}]" for letter in ascii_lowercase if letter.upper() not in guessed]
+
+    def candidates(self) -> list[str]:
+        """Return those words of the list that secrets are dealt from which fit every guess."""
+        unguessed = "".join(move.strip("[]") for move in self.legal_moves())
+        pattern = "".join(self.data["current_board"]).lower().replace("_", f"[{unguessed}]")
+        fitting = filter(re.compile(pattern).fullmatch, self.env.word_list)
+        return [word for word in fitting if word not in self.env.wrong_words]
+
+    def redeal(self, seat: int, rng: Random) -> None:
+        word = rng.choice(self.candidates())
+        self.data.update(target_word=word, target_letters=list(word.upper()))
 
     def display(self, seat: int | None) -> d.Display:
         shown, guessed = self.data["current_board"], self.data["guessed_letters"]

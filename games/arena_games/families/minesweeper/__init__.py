@@ -13,6 +13,7 @@ _MAIN = Game(
     hidden=True,
     turn_cap=300,
     bots=LISTED_MOVES_BOT,
+    engine=f"{__name__}.engine:ENGINE",
     differences=[
         "A mine ends the match. In the library it is only an invalid move.",
         "There is no move limit, so that the largest board can always be cleared.",

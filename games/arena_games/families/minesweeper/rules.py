@@ -1,6 +1,8 @@
+from random import Random
 from typing import Any
 
 from arena_games import display as d
+from arena_games.families.minesweeper import layouts
 from arena_games.rules.messages import announce, echo
 from arena_games.rules.puzzle import CELL, Puzzle, numbers
 from arena_games.textarena_compat.ta.envs.Minesweeper.env import MinesweeperEnv
@@ -54,6 +56,14 @@ class Minesweeper(Puzzle):
             for column, revealed in enumerate(cells)
             if not revealed
         ]
+
+    def redeal(self, seat: int, rng: Random) -> None:
+        if self.env.first_move:  # The mines are laid only then.
+            return
+        mined = layouts.fitting(self.env).draw(rng)
+        for row, cells in enumerate(self.env.grid):
+            cells[:] = [MINE if (row, column) in mined else 0 for column in range(len(cells))]
+        self.env.calculate_adjacent_numbers()
 
     def display(self, seat: int | None) -> d.Display:
         def cell(count: int, revealed: bool) -> d.Item:

@@ -14,6 +14,7 @@ GAMES = [
         turn_cap=40,
         rules_version=2,
         bots=LISTED_MOVES_BOT,
+        engine=f"{__name__}.engine:ENGINE",
         differences=[
             "Jumps follow straight lines. The library lacks the bottom row's and has bent ones.",
             "The seed chooses the empty hole, and the score is the share of the 13 jumps made.",

@@ -13,6 +13,8 @@ GAMES = [
         max_players=1,
         turn_cap=220,
         bots=LISTED_MOVES_BOT,
+        engine=f"{__name__}.engine:ENGINE",
+        counts_moves=True,
         differences=[
             "Every puzzle is checked to have a solution.",
             "The match ends after 100 moves. The library has no limit.",

@@ -1,45 +1,30 @@
 from typing import Any
 
 from arena_games import display as d
+from arena_games.families.rush_hour.lanes import lanes_of, places_of, slides
 from arena_games.rules.puzzle import Puzzle
 from arena_games.textarena_compat import ta
 from arena_games.textarena_compat.ta.envs.RushHour.env import RushHourEnv
 
 _MOVE_LIMIT = 100
 _POSITIONS_SEARCHED = 3000
-_SIZE = 6
 _COLOURS = ("blue", "green", "yellow", "purple", "orange", "wall")
 
 
 def solution(cars: list[Any]) -> list[str] | None:
     """The shortest way out for the first car. The library's own search is too slow."""
-    masks = [
-        [
-            sum(
-                1 << (car.row * _SIZE + cell if car.horizontal else cell * _SIZE + car.col)
-                for cell in range(place, place + car.length)
-            )
-            for place in range(_SIZE - car.length + 1)
-        ]
-        for car in cars
-    ]
-    start = tuple(car.col if car.horizontal else car.row for car in cars)
+    lanes, start = lanes_of(cars), places_of(cars)
     routes: dict[tuple[int, ...], list[str]] = {start: []}
     queue = [start]
     for places in queue:
-        if places[0] == len(masks[0]) - 1:
+        if places[0] == len(lanes[0]) - 1:
             return routes[places]
         if len(routes) > _POSITIONS_SEARCHED:
             break
-        taken = sum(masks[index][place] for index, place in enumerate(places))
-        for index, place in enumerate(places):
-            others = taken - masks[index][place]
-            for sign, to in (("+", place + 1), ("-", place - 1)):
-                if 0 <= to < len(masks[index]) and not masks[index][to] & others:
-                    after = (*places[:index], to, *places[index + 1 :])
-                    if after not in routes:
-                        routes[after] = [*routes[places], f"[{cars[index].vid}{sign}]"]
-                        queue.append(after)
+        for index, sign, after in slides(lanes, places):
+            if after not in routes:
+                routes[after] = [*routes[places], f"[{cars[index].vid}{sign}]"]
+                queue.append(after)
     return None
 
 

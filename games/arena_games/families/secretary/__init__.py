@@ -13,6 +13,7 @@ _MAIN = Game(
     hidden=True,
     turn_cap=30,
     bots=LISTED_MOVES_BOT,
+    engine=f"{__name__}.engine:ENGINE",
     length="short",
 )
 

@@ -1,3 +1,5 @@
+from random import Random
+
 from arena_games import display as d
 from arena_games.rules.base import Rules
 
@@ -7,6 +9,10 @@ class Secretary(Rules):
 
     def legal_moves(self) -> list[str]:
         return ["[accept]", "[continue]"]
+
+    def redeal(self, seat: int, rng: Random) -> None:
+        seen = self.data["current_idx"]
+        self.data["draws"][seen:] = [rng.random() for _ in range(seen, self.env.N)]
 
     def display(self, seat: int | None) -> d.Display:
         *passed, current = self.data["draws"][: self.data["current_idx"]]

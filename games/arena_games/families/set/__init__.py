@@ -14,6 +14,7 @@ GAMES = [
         turn_cap=60,
         par=0.5,
         bots=LISTED_MOVES_BOT,
+        engine=f"{__name__}.engine:ENGINE",
         differences=[
             "The reward is the share of turns that found a Set, not their count.",
             "The three cards must differ. The library takes one card three times as a Set.",

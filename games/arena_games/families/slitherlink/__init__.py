@@ -13,6 +13,8 @@ GAMES = [
         max_players=1,
         turn_cap=420,
         bots=LISTED_MOVES_BOT,
+        engine=f"{__name__}.engine:ENGINE",
+        counts_moves=True,
         differences=[
             "Only a closed loop scores 1, even when every number is satisfied.",
             "The opening says which edge a move names.",

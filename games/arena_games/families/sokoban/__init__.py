@@ -12,6 +12,8 @@ _MAIN = Game(
     max_players=1,
     turn_cap=120,
     bots=LISTED_MOVES_BOT,
+    engine=f"{__name__}.engine:ENGINE",
+    counts_moves=True,
     differences=[
         "The rooms are our own, and each can be solved within the move limit.",
         "The board says when the player is standing on a goal.",
@@ -20,4 +22,5 @@ _MAIN = Game(
     ],
 )
 
-GAMES = _MAIN.with_variants({"medium": 5251})
+# The larger room has too many positions for the solver to list.
+GAMES = [_MAIN, _MAIN.variant("medium", 5251, engine=None)]

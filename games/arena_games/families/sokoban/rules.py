@@ -108,6 +108,17 @@ class Sokoban(Puzzle):
     def legal_moves(self) -> list[str]:
         return [move for move in STEPS if not self.env._would_collide_with_wall(*parts(move))]
 
+    def layout(self) -> tuple[frozenset[Cell], frozenset[Cell], frozenset[Cell], Cell]:
+        """Return where the floor, the goals, the boxes and the player are."""
+
+        def cells(room: Any, *codes: int) -> frozenset[Cell]:
+            rows = enumerate(room.tolist())
+            return frozenset((r, c) for r, row in rows for c, at in enumerate(row) if at in codes)
+
+        fixed, now = self.env.room_fixed, self.env.room_state
+        player = tuple(self.env.player_position.tolist())
+        return cells(fixed, FLOOR, GOAL), cells(fixed, GOAL), cells(now, BOX, BOX_ON_GOAL), player
+
     def display(self, seat: int | None) -> d.Display:
         room = ([_LOOKS[code] for code in row] for row in self.env.room_state)
         return d.display(d.tracks(self.moves_used()), d.grid(room), picks=ARROWS)

@@ -13,6 +13,7 @@ GAMES = [
         max_players=1,
         turn_cap=10,
         bots=LISTED_MOVES_BOT,
+        engine=f"{__name__}.engine:ENGINE",
         length="short",
         differences=[
             "The guess is shown in the match's messages.",

@@ -15,6 +15,8 @@ _MAIN = Game(
     rules_version=2,
     scored_alike_since=1,
     bots=LISTED_MOVES_BOT,
+    engine=f"{__name__}.engine:ENGINE",
+    counts_moves=True,
     length="short",
     differences=[
         "A turn takes one move, between two different towers.",

@@ -12,6 +12,8 @@ _MAIN = Game(
     max_players=1,
     turn_cap=220,
     prompting=Prompting(board_starts=r"Word Ladder History"),
+    engine=f"{__name__}.engine:ENGINE",
+    counts_moves=True,
     differences=[
         "A level's distance is the shortest ladder through every word that may be played.",
         "The words come from Arena's lists, not from nltk.",

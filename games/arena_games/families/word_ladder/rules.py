@@ -1,8 +1,6 @@
-from collections import defaultdict
-from functools import cache
-
 from arena_games import display as d
 from arena_games import words
+from arena_games.families.word_ladder.ladders import distances, neighbours
 from arena_games.rules.word_puzzle import WordPuzzle
 from arena_games.textarena_compat import random
 from arena_games.textarena_compat.ta.envs.WordLadder.env import WordLadderEnv
@@ -10,30 +8,6 @@ from arena_games.textarena_compat.ta.envs.WordLadder.env import WordLadderEnv
 _WORD_LENGTHS = {5: 4, 8: 5, 13: 6}
 """By the fewest steps of a ladder. Short words have too many neighbours to lie far apart."""
 _RUNGS_SHOWN = 8
-
-
-@cache
-def neighbours(length: int) -> dict[str, list[str]]:
-    """For each word of this length, those that differ from it in one letter."""
-    alike = defaultdict(list)
-    for word in sorted(word for word in words.dictionary() if len(word) == length):
-        for index in range(length):
-            alike[f"{word[:index]}_{word[index + 1 :]}"].append(word)
-    found: dict[str, list[str]] = defaultdict(list)
-    for group in alike.values():
-        for word in group:
-            found[word] += [other for other in group if other != word]
-    return dict(found)
-
-
-def distances(start: str) -> dict[str, int]:
-    graph, found, queue = neighbours(len(start)), {start: 0}, [start]
-    for word in queue:
-        for other in graph[word]:
-            if other not in found:
-                found[other] = found[word] + 1
-                queue.append(other)
-    return found
 
 
 class Env(WordLadderEnv):

@@ -13,6 +13,8 @@ _MAIN = Game(
     turn_cap=60,
     rules_version=2,
     scored_alike_since=1,
+    engine=f"{__name__}.engine:ENGINE",
+    counts_moves=True,
     differences=[
         "A word counts wherever the grid spells it, not only where it was placed.",
         "A turn takes one guess, and a word that is already found is refused.",

@@ -14,6 +14,8 @@ _MAIN = Game(
     turn_cap=30,
     rules_version=2,
     scored_alike_since=1,
+    engine=f"{__name__}.engine:ENGINE",
+    counts_moves=True,
     length="short",
     differences=[
         "A lost match is scored by its best guess, not its last.",

@@ -1,4 +1,7 @@
+from random import Random
+
 from arena_games import display as d
+from arena_games.families.wordle import clues
 from arena_games.rules.word_puzzle import WordPuzzle
 from arena_games.textarena_compat.ta.envs.Wordle.env import WordleEnv
 
@@ -16,6 +19,10 @@ class Env(WordleEnv):
 class Wordle(WordPuzzle):
     env_class = Env
     keeps_progress = True
+
+    def redeal(self, seat: int, rng: Random) -> None:
+        fitting = clues.candidates(self.env)
+        self.data["secret_word"] = fitting[:, rng.randrange(fitting.shape[1])].tobytes().decode()
 
     def display(self, seat: int | None) -> d.Display:
         guesses, length = self.data["guess_history"], self.env.word_length
