@@ -101,7 +101,7 @@ def test_a_comparison_says_why_it_cannot_start_before_and_after_the_click(client
         ({"models": [mine.pk, other.pk], "other_prompt": "Win."}, "for one hosted model"),
         ({"models": [far.pk], "other_prompt": "Win."}, "for one hosted model"),
         ({"other_prompt": mine.endpoint.system_prompt}, "has that prompt already"),
-        ({"bots": "reference", "games": ["Wordle-v0"]}, "Wordle has no reference bot"),
+        ({"bots": "reference", "games": ["Sudoku-v0"]}, "Sudoku has no reference bot"),
         (
             {"models": [far.pk], "bots": "random", "games": ["Codenames-v0"]},
             "remote model takes one",

@@ -45,7 +45,7 @@ class Layouts:
         self._known: dict[tuple[int, Owed], list[tuple[int, Owed, int]]] = {}
 
     def chances_of_a_mine(self) -> dict[Cell, float]:
-        chances, reached = {}, {self._start: 1.0}
+        chances, reached = dict[Cell, float](), {self._start: 1.0}
         for at, (_, group) in enumerate(self._groups):
             expected, further = 0.0, defaultdict[Owed, float](float)
             for owed, chance in reached.items():
