@@ -6,7 +6,6 @@ import pytest
 
 from arena_games import catalog, engines, reviews
 from arena_games.engines import Position
-from arena_games.families.kuhn_poker.review import _gain
 from arena_games.referee import searchers
 from arena_games.yardstick import replaying
 from tests.conftest import need
@@ -38,24 +37,25 @@ def test_only_the_move_that_leaves_a_nim_sum_of_zero_keeps_the_win():
     )
 
 
-def test_kuhn_pokers_equilibrium_has_its_known_value():
-    deals = [(first, second) for first in range(3) for second in range(3) if first != second]
-    assert sum(_gain("", *deal) for deal in deals) / 6 == pytest.approx(-1 / 18)
-
-
 @pytest.mark.parametrize(
-    ("card", "action", "chips_lost"),
-    [("K", "[fold]", 3), ("J", "[call]", 1), ("Q", "[call]", 0), ("Q", "[fold]", 0)],
+    ("lead", "card", "values"),
+    [
+        (0, "K", {"[fold]": -1, "[call]": 1}),
+        (0, "J", {"[fold]": -1, "[call]": -1}),
+        (1, "J", {"[fold]": 0, "[call]": -1}),
+        (2, "J", {"[fold]": 1, "[call]": 0}),
+        (-2, "K", {"[fold]": -1, "[call]": 0}),
+    ],
 )
 @pytest.mark.parametrize("seat", [0, 1])
-def test_facing_a_bet_only_dominated_moves_cost_anything(card, action, chips_lost, seat):
-    view = {"turn": seat, "round": 1, "hand": [card], "legal": ["[fold]", "[call]"]}
+def test_facing_the_last_bet_in_kuhn_poker_a_move_is_worth_its_result(lead, card, values, seat):
+    view = {"round": 3, "rounds": 3, "hand": [card], "legal": [*values]}
+    view["scores"] = [lead - 1 if each == seat else -lead - 2 for each in (0, 1)]
     position = Position(
         game=catalog.find("KuhnPoker"), seat=seat, view=view, earlier_actions=(), imagine=None
     )
-    found = reviews.verdict(position, action, reviews.values(position, [action]))
 
-    assert (2 * found["lost"], found["blunder"]) == (chips_lost, chips_lost > 0)
+    assert reviews.values(position, []) == values
 
 
 def test_in_kuhn_poker_seat_1_opens_the_first_round_as_the_review_assumes():
@@ -76,7 +76,14 @@ def test_leaving_an_open_three_in_connect_four_is_a_blunder():
 )
 def test_the_last_move_is_worth_the_result_and_exact_values_follow_from_each_other(game):
     for seed in range(2):
-        steps, found = of_bots(game, seed, "random")
+        steps = [step for _, step in bot_match(game, seed)]
+        found = []
+        for running, action in replaying.valid_moves(
+            setup(game, seed), [step.action for step in steps[1:]]
+        ):
+            if running.moves >= len(steps) - 7:
+                position = running.position()
+                found.append(reviews.verdict(position, action, reviews.values(position, [action])))
         assert found[-1]["worth"] == steps[-1].rewards[steps[-2].to_move]
         if game != "ConnectFour-v0":  # It rarely gets to where it is exact.
             for (one, then), (first, second) in zip(
@@ -87,11 +94,11 @@ def test_the_last_move_is_worth_the_result_and_exact_values_follow_from_each_oth
 
 
 @pytest.mark.parametrize("game", ["TicTacToe-v0", "Nim-v0", "KuhnPoker-v0"])
-def test_the_reference_bot_never_blunders_where_the_random_one_does(game):
+def test_the_strongest_level_never_blunders_where_the_random_one_does(game):
     def blunders(policy):
         return sum(each["blunder"] for n in range(10) for each in of_bots(game, n, policy)[1])
 
-    assert blunders("reference") == 0 < blunders("random")
+    assert blunders("strongest") == 0 < blunders("random")
 
 
 def by_stockfish(moves):

@@ -150,17 +150,20 @@ class Search:
 
 @dataclass(frozen=True, kw_only=True)
 class AlphaBeta(Engine):
+    noise: float = 1
+    """The most that chance adds to a move's value when a level chooses with a budget of 1."""
+
     def moves_of(self, position: Position) -> tuple[Tree, dict[str, State]]:
         """Return the game's tree, and the state after each legal move."""
         raise NotImplementedError
 
     def choose(self, position: Position, budget: int, rng: random.Random) -> str:
-        """Noise is added to the values, and the smaller the budget, the more."""
+        """The noise shrinks as the budget grows, so that strength rises smoothly with it."""
         if len(legal := position.legal) == 1:
             return legal[0]
         tree, after = self.moves_of(position)
         is_opening = len(position.earlier_actions) < _VARIED_MOVES
-        noise = max(budget ** (-2 / 3), _OPENING_NOISE * is_opening)
+        noise = max(self.noise * budget ** (-2 / 3), _OPENING_NOISE * is_opening)
         bonuses = {move: noise * rng.random() for move in legal}
         shuffled = {move: after[move] for move in rng.sample(legal, len(legal))}
         return Search(tree).best(shuffled, budget, bonuses)[0]

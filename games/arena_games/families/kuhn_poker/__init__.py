@@ -13,7 +13,7 @@ _MAIN = Game(
     bots=LISTED_MOVES_BOT | {"reference": f"{__name__}.bots:reference"},
     prompting=Prompting(boards_are_events=True),
     drawing=f"{__name__}.drawing:DRAWING",
-    reviewer=f"{__name__}.review:REVIEWER",
+    engine=f"{__name__}.engine:ENGINE",
     length="short",
     sets=["core"],
     differences=["Bets and calls go into the pot.", "No round is dealt after the last one."],

@@ -12,7 +12,7 @@ _MAIN = Game(
     turn_cap=800,
     bots=LISTED_MOVES_BOT | {"reference": f"{__name__}.bots:reference"},
     drawing=f"{__name__}.drawing:DRAWING",
-    reviewer=f"{__name__}.review:REVIEWER",
+    engine=f"{__name__}.engine:ENGINE",
     sets=["core"],
 )
 

@@ -11,6 +11,7 @@ GAMES = [
         skills=weigh(planning=3, spatial=2, patterns=1),
         chance=False,
         bots=LISTED_MOVES_BOT,
+        engine=f"{__name__}.engine:ENGINE",
         length="long",
         differences=[
             "The game is drawn when no cell is left, even if some small boards were drawn.",
