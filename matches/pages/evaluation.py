@@ -1,9 +1,9 @@
-"""A review as pages show it: a replay's graph and blunders, and a player's blunder rates."""
+"""A review as pages show it: a replay's graph and regrets, and a player's averages of those."""
 
 from dataclasses import dataclass, field
 from typing import Any
 
-from django.db.models import Count, Sum
+from django.db.models import Count, Q, Sum
 
 from agents.models import Player
 from arena_games import catalog, engines
@@ -14,28 +14,44 @@ LATEST_SEATS = 1_000
 
 
 @dataclass(frozen=True)
+class Graph:
+    """How one seat stood after each graded move."""
+
+    seat: int
+    area: str
+    """The outline between the evaluation and the level line, as an SVG path."""
+    blunders: list[tuple[str, str]]
+
+
+@dataclass(frozen=True)
 class Evaluation:
-    """Places on the graph are percentages, with the first seat's win at the top."""
+    """Places on a graph are percentages, with a win at the top."""
 
     last_move: int
+    seats: int = 2
     waiting: bool = False
     needs: str = ""
     method: str = ""
     by_move: dict[int, dict[str, Any]] = field(default_factory=dict)
 
     @property
-    def area(self) -> str:
-        """The outline between the evaluation and the level line, as an SVG path."""
-        points = [f"{self.x(number)},{_y(each)}" for number, each in self.by_move.items()]
-        return f"M0,50 L{' '.join(points)} V50 Z" if points else ""
+    def graphs(self) -> list[Graph]:
+        """Each graded seat has a graph, but two share one, as one's gain is the other's loss."""
+        verdicts = list(self.by_move.values())
+        if self.seats == 2:
+            return [self._graph(0, verdicts)]
+        graded = sorted({each["seat"] for each in verdicts})
+        return [self._graph(seat, [v for v in verdicts if v["seat"] == seat]) for seat in graded]
 
     @property
-    def blunders(self) -> list[dict[str, Any]]:
-        return [
-            each | {"x": self.x(number), "y": _y(each)}
-            for number, each in self.by_move.items()
-            if each["blunder"]
-        ]
+    def blunders(self) -> list[int]:
+        return [number for number, each in self.by_move.items() if each["blunder"]]
+
+    def _graph(self, seat: int, verdicts: list[dict[str, Any]]) -> Graph:
+        points = [(self.x(each["move"]), _y(each, seat)) for each in verdicts]
+        outline = " ".join(f"{x},{y}" for x, y in points)
+        marked = [point for point, each in zip(points, verdicts, strict=True) if each["blunder"]]
+        return Graph(seat, f"M0,50 L{outline} V50 Z", marked)
 
     def x(self, number: int) -> str:
         return f"{100 * number / max(1, self.last_move):.2f}"
@@ -44,9 +60,12 @@ class Evaluation:
 def for_replay(match: Match, number: int) -> dict[str, Any]:
     if (found := _of_match(match)) is None:
         return {}
-    blunders = {each["move"] for each in found.blunders}
-    shown = {"verdict": found.by_move.get(number), "now_at": found.x(number), "blunders": blunders}
-    return shown | {"evaluation": found}
+    return {
+        "evaluation": found,
+        "verdict": found.by_move.get(number),
+        "now_at": found.x(number),
+        "blunders": set(found.blunders),
+    }
 
 
 def is_waiting(match: Match) -> bool:
@@ -57,10 +76,13 @@ def _of_match(match: Match) -> Evaluation | None:
     """If there is no review yet, a worker is asked for one."""
     review = Review.objects.filter(match=match).first()
     if review and review.done_at:
-        by_move = {each["move"]: each for each in review.moves}
-        return (
-            Evaluation(match.move_count, method=review.method, by_move=by_move) if by_move else None
+        by_move = {
+            each["move"]: each | {"regret": _in_points(each["lost"] / 2)} for each in review.moves
+        }
+        found = Evaluation(
+            match.move_count, len(match.turns), method=review.method, by_move=by_move
         )
+        return found if by_move else None
     reviewer = engines.grader_of(catalog.games().get(match.game))
     if reviewer is None or match.status != Status.FINISHED or not match.move_count:
         return None
@@ -80,13 +102,30 @@ def blunder_rates(player: Player) -> list[dict[str, Any]]:
         seat__match__rated=True,
         moves__gt=0,
     )
-    totals = reviewed.values_list("seat__game").annotate(Count("pk"), Sum("moves"), Sum("blunders"))
+    totals = reviewed.values("seat__game").annotate(
+        matches=Count("pk"),
+        judged=Sum("moves"),
+        blundered=Sum("blunders"),
+        given_away=Sum("regret"),
+        graded=Sum("moves", filter=Q(regret__isnull=False)),  # Older reviews have no regret.
+    )
     return [
-        {"game": game, "matches": matches, "moves": moves, "rate": f"{blunders / moves:.1%}"}
-        for game, matches, moves, blunders in totals.order_by("seat__game")
+        {
+            "game": each["seat__game"],
+            "matches": each["matches"],
+            "moves": each["judged"],
+            "rate": f"{each['blundered'] / each['judged']:.1%}",
+            "regret": _in_points(each["given_away"] / each["graded"]) if each["graded"] else "",
+        }
+        for each in totals.order_by("seat__game")
     ]
 
 
-def _y(verdict: dict[str, Any]) -> str:
-    for_first = verdict["worth"] if verdict["seat"] == 0 else -verdict["worth"]
-    return f"{50 - 46 * for_first:.1f}"
+def _in_points(regret: float) -> str:
+    """Write a regret in points of expected score, where a win is 100."""
+    return f"{100 * regret:z.1f}"
+
+
+def _y(verdict: dict[str, Any], seat: int) -> str:
+    worth = verdict["worth"] if verdict["seat"] == seat else -verdict["worth"]
+    return f"{50 - 46 * worth:.1f}"

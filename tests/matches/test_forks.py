@@ -8,6 +8,7 @@ from agents.models import Call, Kind, Player
 from matches.actions import ending, forking
 from matches.actions.moving import submit_move
 from matches.models import Match, Review, Visibility
+from matches.pages.evaluation import Evaluation
 from matches.records import transcripts, verification
 from matches.reviews import working
 from matches.runtime import ladder_turns
@@ -105,9 +106,23 @@ def test_a_replay_asks_for_a_review_and_then_marks_the_blunder_beside_its_reason
     page = client.get(address).text
     assert page.index("A blunder.</b> Better was 0.") < page.index("Why not")
     assert [each["move"] for each in Review.objects.get().moves if each["blunder"]] == [3]
-    assert "33.3%" in client.get(second.get_absolute_url()).text
+    assert "Regret 50.0: the points" in page and page.count("regret 0.0") == ended.move_count - 2
+    assert '33.3%</td><td class="number">16.7<' in client.get(second.get_absolute_url()).text
     Match.objects.update(visibility=Visibility.EMBARGOED)
     assert "Blunder rate" not in client.get(second.get_absolute_url()).text
+
+
+def test_each_graded_seat_has_a_graph_unless_two_share_one():
+    def graphs(seats, *movers):
+        by_move = {
+            move: {"move": move, "seat": seat, "worth": 0.5, "blunder": False}
+            for move, seat in enumerate(movers, 1)
+        }
+        return {each.seat: each.area for each in Evaluation(4, seats, by_move=by_move).graphs}
+
+    assert graphs(1, 0, 0) == {0: "M0,50 L25.00,27.0 50.00,27.0 V50 Z"}
+    assert graphs(2, 0, 1) == {0: "M0,50 L25.00,27.0 50.00,73.0 V50 Z"}
+    assert graphs(3, 0, 2) == {0: "M0,50 L25.00,27.0 V50 Z", 2: "M0,50 L50.00,27.0 V50 Z"}
 
 
 def test_a_review_that_fails_is_stored_as_failed_and_the_next_is_made(client, ended, new_match):
