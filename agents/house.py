@@ -5,7 +5,7 @@ from django.db import transaction
 from agents import credentials, judges, ownership, renaming
 from agents.models import NAME_FIELDS, Endpoint, Kind, Player
 from agents.names import clean_name, name_key
-from arena_games import catalog
+from arena_games import bots, catalog
 from arena_games.game import Game
 
 FILLER_POLICY = "random"
@@ -13,15 +13,25 @@ FILLER_POLICY = "random"
 
 
 def sync_bots() -> None:
-    """A player takes one seat of a match, so there are fillers enough for the largest game."""
+    """Make the bots that are missing. A player takes one seat of a match, so some have copies.
+
+    There are fillers enough for the largest game, and enough of each level to oppose one player.
+    """
     games = catalog.games().values()
-    fillers = max(game.seats for game in games)
-    for policy in sorted({policy for game in games for policy in game.bots}):
-        for copy in range(1, fillers + 1 if policy == FILLER_POLICY else 2):
-            name = f"House {policy.title()} Bot" + (f" {copy}" if copy > 1 else "")
-            Player.objects.get_or_create(
-                key=name_key(name), defaults={"name": name, "kind": Kind.BOT, "policy": policy}
-            )
+    copies = dict.fromkeys(sorted({policy for game in games for policy in game.bots}), 1)
+    copies[FILLER_POLICY] = max(game.seats for game in games)
+    for game in games:
+        for level in bots.levels(game)[1:]:
+            copies[level] = max(copies.get(level, 0), game.seats - 1)
+    made = set(Player.objects.filter(kind=Kind.BOT).values_list("key", flat=True))
+    for policy, count in copies.items():
+        title = policy.replace("level-", "level ").title()
+        for copy in range(1, count + 1):
+            name = f"House {title} Bot" + (f" {copy}" if copy > 1 else "")
+            if name_key(name) not in made:
+                Player.objects.get_or_create(
+                    key=name_key(name), defaults={"name": name, "kind": Kind.BOT, "policy": policy}
+                )
 
 
 def house_players() -> list[Player]:
@@ -29,7 +39,13 @@ def house_players() -> list[Player]:
     return list(players.select_related("endpoint").order_by("id"))
 
 
+def is_level(player: Player) -> bool:
+    return player.kind == Kind.BOT and player.policy in bots.LEVELS
+
+
 def can_play(player: Player, game: Game) -> bool:
+    if is_level(player):
+        return player.policy in bots.policies(game)
     if player.kind == Kind.BOT:
         return player.policy in game.bots
     return (not player.games or game.id in player.games) and not judges.bars(player, game)

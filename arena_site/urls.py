@@ -26,6 +26,7 @@ urlpatterns = [
     path("matches/<int:match_id>/fork/", forks.fork, name="fork"),
     path("matches/<int:match_id>/rematch/", playing.rematch, name="rematch"),
     path("matches/<int:match_id>/report/", playing.report, name="report"),
+    path("matches/<int:match_id>/rating/", playing.rating, name="match_rating"),
     path("watch/", viewing.watch, name="watch"),
     path("games/", games.games, name="games"),
     path("games/<path:game_id>/", games.game, name="game"),

@@ -14,7 +14,7 @@ from agents.models import Kind, Player
 from agents.names import name_key
 from arena_games import catalog
 from arena_games.game import Game
-from leaderboard import boards
+from leaderboard import boards, levels
 from leaderboard.maths.ranks import Ranks, ranks_of
 from leaderboard.models import OPEN, Ladder, Rating, Standing, open_ladder
 from leaderboard.rules import FIRST_PROVISIONAL, PROVISIONAL_MATCHES, UNLINKED
@@ -50,8 +50,17 @@ class Listing:
     @property
     def games(self) -> list[str]:
         """The games whose matches it ranks by."""
+        return list(self.weights)
+
+    @property
+    def weights(self) -> dict[str, float]:
         spanning = self.spanning.get(self.board)
-        return list(spanning.weights) if spanning else [self.board]
+        return dict(spanning.weights) if spanning else {self.board: 1}
+
+    @cached_property
+    def marks(self) -> list[levels.Mark]:
+        """Where the levels stand on it, in Elo points."""
+        return levels.marks(self.weights)
 
     @property
     def title(self) -> str:
@@ -109,6 +118,7 @@ class Listing:
         were never measured.
         """
         ratings = Rating.objects.standings(self.board, self.ladder.pk)
+        ratings = ratings.exclude(player__policy__in=levels.of_game(self.board))
         little_credit = Q(credited__lt=PROVISIONAL_MATCHES) & Q(credited__lt=F("games") / 2.0)
         doubted = self._standings().filter(
             little_credit | Q(section=UNLINKED), board=self.board, player=OuterRef("player")

@@ -6,6 +6,7 @@ from django.utils import timezone
 
 from agents.models import Player
 from arena_games import catalog
+from leaderboard.maths import elo
 from leaderboard.maths.skill import Z_95, Skill
 from leaderboard.rules import FIRST_PROVISIONAL, PROVISIONAL_MATCHES, mean_score
 
@@ -307,6 +308,19 @@ class Standing(Tallies):
     def provisional(self) -> bool:
         return self.section >= FIRST_PROVISIONAL
 
+    @property
+    def elo(self) -> float | None:
+        """Its lead in Elo points. A solo game has none."""
+        return elo.figures(self.lead, self.lead_margin)["elo"]
+
+    @property
+    def elo_low(self) -> float | None:
+        return elo.figures(self.lead, self.lead_margin)["elo_low"]
+
+    @property
+    def elo_high(self) -> float | None:
+        return elo.figures(self.lead, self.lead_margin)["elo_high"]
+
 
 class PlayerSummary(models.Model):
     """Summaries of one player's results in one game, so that its page need not read them."""
@@ -363,6 +377,7 @@ class Snapshot(models.Model):
     offered_at = models.DateTimeField(null=True, help_text="When workers were last asked for it.")
     method = models.PositiveSmallIntegerField(null=True)
     rows = models.JSONField(null=True)
+    marks = models.JSONField(null=True, help_text="Its levels. Null if it was not cited in Elo.")
     data = models.BinaryField(default=b"")
     size = models.PositiveIntegerField(default=0, help_text="Of its data, in bytes.")
     sha256 = models.CharField(max_length=64, blank=True)

@@ -10,7 +10,7 @@ from ninja.errors import HttpError
 
 from agents.models import Player
 from agents.names import name_key
-from arena_site.api.standings import Named, RatingOut
+from arena_site.api.standings import Named, RatingOut, add_elo
 from leaderboard.listing import KINDS
 from leaderboard.models import OPEN, Rating
 
@@ -50,7 +50,9 @@ class RatedPlayerOut(PlayerOut):
 
     @staticmethod
     def resolve_ratings(player: Player) -> list[Rating]:
-        return list(player.rating_set.filter(ladder=OPEN, games__gt=0).order_by("game"))
+        ratings = list(player.rating_set.filter(ladder=OPEN, games__gt=0).order_by("game"))
+        add_elo(ratings, OPEN)
+        return ratings
 
 
 @router.get("/players", response=PlayersOut)

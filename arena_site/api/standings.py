@@ -1,5 +1,6 @@
 """Boards. Both lists take every parameter of the leaderboard's page."""
 
+from collections.abc import Sequence
 from datetime import datetime
 from typing import Any, Literal
 
@@ -12,7 +13,8 @@ from arena_site.api.paging import MOST, Paging
 from arena_site.api.parameters import OnlyOrHide, Text
 from leaderboard import boards, listing
 from leaderboard.listing import Listing
-from leaderboard.models import OPEN, Rating
+from leaderboard.maths import elo
+from leaderboard.models import OPEN, Rating, Standing
 
 router = Router(tags=["Players"])
 
@@ -55,7 +57,7 @@ class RankingIn(Named):
         page = self.page(shown.rows().filter(listing.wanted(vars(self))), shown.order)
         for row in page["items"]:
             row.rank, row.best_rank, row.worst_rank = shown.ranks.get(row.player_id, (None,) * 3)
-        return page
+        return page | {"levels": [mark._asdict() for mark in shown.marks]}
 
 
 class RankedOut(Schema):
@@ -79,7 +81,14 @@ class RankedOut(Schema):
     played_at: datetime | None
 
 
-class RatingOut(RankedOut):
+class InElo(Schema):
+    elo: float | None = Field(None, description="Points above the random bot, as the pages show.")
+    elo_low: float | None = Field(None, description="The low end of its 95% interval.")
+    elo_high: float | None = None
+    anchored: bool | None = Field(None, description="If not, zero is its group's average.")
+
+
+class RatingOut(RankedOut, InElo):
     game: str
     mu: float
     sigma: float
@@ -93,10 +102,9 @@ class Place(Schema):
     worst_rank: int | None
 
 
-class Fitted(Schema):
+class Fitted(InElo):
     lead: float | None = Field(None, description="Over House Random Bot, in log-odds.")
     lead_margin: float | None = Field(None, description="Half the lead's 95% interval.")
-    anchored: bool | None = Field(None, description="If not, the lead is over its group's mean.")
     credited: float | None = Field(None, description="Its matches, each as far as it counts.")
     games_played: int | None = Field(None, description="How many different games.")
 
@@ -108,8 +116,14 @@ class EntryOut(RankedOut, Place, Fitted):
     cautious: float
 
 
+class LevelOut(Schema):
+    name: str
+    elo: float
+
+
 class RatingsOut(Schema):
     items: list[EntryOut]
+    levels: list[LevelOut]
     next: str | None
 
 
@@ -120,7 +134,23 @@ class StandingOut(RankedOut, Place, Fitted):
 
 class StandingsOut(Schema):
     items: list[StandingOut]
+    levels: list[LevelOut]
     next: str | None
+
+
+def add_elo(ratings: Sequence[Rating], ladder: str) -> None:
+    """Give live ratings the fields of `InElo`, from the same players' standings."""
+    standings = Standing.objects.filter(
+        ladder=ladder,
+        board__in={rating.game for rating in ratings},
+        player__in={rating.player_id for rating in ratings},
+        clean_only=False,
+        verified=False,
+    )
+    found = {(standing.board, standing.player_id): standing for standing in standings}
+    for rating in ratings:
+        for key in (*elo.KEYS, "anchored"):
+            setattr(rating, key, getattr(found.get((rating.game, rating.player_id)), key, None))
 
 
 @router.get("/leaderboard", response=RatingsOut)
@@ -130,7 +160,9 @@ def leaderboard(request: HttpRequest, query: Query[RankingIn]) -> Any:
         raise HttpError(422, "game: give one, or else a board.")
     shown = query.listing(live_by_default=True)
     page = query.ranked(shown)
-    if not shown.live:
+    if shown.live:
+        add_elo(page["items"], shown.ladder.pk)
+    else:
         players = [row.player_id for row in page["items"]]
         ratings = Rating.objects.filter(ladder=shown.ladder, game=shown.board, player__in=players)
         live = {player: skill for player, *skill in ratings.values_list("player", "mu", "sigma")}

@@ -6,7 +6,7 @@ from django.shortcuts import render
 
 from agents import judges
 from agents.names import HUMANITY
-from arena_games import catalog
+from arena_games import bots, catalog
 from arena_games.game import SKILLS
 from arena_games.referee.pool import GameBrokenError, referees
 from arena_games.steps import MessageType, Setup, lines_for
@@ -68,11 +68,12 @@ def game(request: HttpRequest, game_id: str) -> HttpResponse:
             "game": game,
             "form": form,
             "closed": availability.closed_games().get(game.id),
+            "levels_off": bots.why_levels_are_off(game),
             "bench": bench,
             "judging": bench and record.of_game(game.id, bench.panel),
             "fillable": house_can_fill(game, form.house),
             "rules": _example_rules(game.id),
-            "top": top(Listing(game.id), 5),
+            **top(Listing(game.id), 5),
             "summary": summary,
             "error_prone": is_error_prone(summary),
             "moves": ratings.exclude(player__name=HUMANITY).aggregate(

@@ -23,7 +23,7 @@ def home(request: HttpRequest) -> HttpResponse:
     lists = {
         "live": live_matches()[:4],
         "shown": shown,
-        "top": top(shown, 5),
+        **top(shown, 5),
         "games": catalog.resolve(SHELF),
     }
     return render(request, "home.html", context | lists)

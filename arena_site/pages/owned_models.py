@@ -20,6 +20,7 @@ from agents.pages import new_tokens
 from agents.providers.outcomes import EndpointError
 from arena_games import catalog
 from arena_lib import double_clicks, stale_pages
+from leaderboard.pages import scales
 from matches.actions import retiring
 from matches.matchmaking.activity import activity_of
 from matches.matchmaking.self_queueing import matches_in_progress
@@ -138,7 +139,10 @@ def _model_page(request: HttpRequest, player: Player) -> HttpResponse:
         "activity": activity_of(player),
         "state": stale_pages.hidden_field(_state_of(player)),
         "nonce": double_clicks.hidden_field(),
-        "standings": standings.filter(board__in=catalog.games()).order_by("-games", "board"),
+        "standings": [
+            (each, scales.in_words(each))
+            for each in standings.filter(board__in=catalog.games()).order_by("-games", "board")
+        ],
     }
     details = _hosted(player) if player.kind == Kind.HOSTED else _remote(request, player)
     return render(request, "agents/model.html", context | details)

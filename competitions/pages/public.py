@@ -46,13 +46,19 @@ def competition(request: HttpRequest, competition: str) -> HttpResponse:
 
 def _sections(rows: list[Row], divisions: list[str]) -> Iterator[dict[str, Any]]:
     """For each division, its ranked entries and then those that are short of matches."""
-    axis = Axis.over(end for row in rows for end in (row.low, row.high))
+    axis = Axis.over(end for row in rows for end in (row.elo_low, row.elo_high) if end is not None)
     for division in dict.fromkeys([*divisions, *(row.division for row in rows)]):
         for qualified in (True, False):
             style = "" if qualified else "provisional"
             if own := [r for r in rows if (r.division, r.qualified) == (division, qualified)]:
-                bars = [(row, axis.interval(row.low, row.rating, row.high, style)) for row in own]
+                bars = [(row, _bar(axis, row, style)) for row in own]
                 yield {"division": division, "qualified": qualified, "rows": bars, "axis": axis}
+
+
+def _bar(axis: Axis, row: Row, style: str) -> str:
+    if row.elo is None or row.elo_low is None or row.elo_high is None:
+        return ""
+    return axis.interval(row.elo_low, row.elo, row.elo_high, style)
 
 
 def record(request: HttpRequest, competition: str) -> HttpResponse:

@@ -1,11 +1,13 @@
 """One track of one phase: all that its standings are worked out from. It needs no site."""
 
+import math
 from collections import Counter, defaultdict
 from typing import Any, Literal
 
-from pydantic import BaseModel, ConfigDict
+from pydantic import BaseModel, ConfigDict, computed_field
 
 from leaderboard.citing.board_file import BoardFile
+from leaderboard.maths import elo
 from leaderboard.maths.bradley_terry import rank_ranges
 
 DECIMALS = 6
@@ -39,6 +41,32 @@ class Row(Contender):
     by_game: dict[str, int]
     errors: int
     """The matches in which it left, never came, or was penalised for invalid moves."""
+
+    @computed_field  # type: ignore[prop-decorator]
+    @property
+    def elo(self) -> float | None:
+        """Its rating in Elo points. An entry whose results do not count has none."""
+        return None if self._is_unmeasured else _points(self.rating)
+
+    @computed_field  # type: ignore[prop-decorator]
+    @property
+    def elo_low(self) -> float | None:
+        return None if self._is_unmeasured else _points(self.low)
+
+    @computed_field  # type: ignore[prop-decorator]
+    @property
+    def elo_high(self) -> float | None:
+        return None if self._is_unmeasured else _points(self.high)
+
+    @property
+    def _is_unmeasured(self) -> bool:
+        return all(getattr(self, key) == value for key, value in UNMEASURED.items())
+
+
+def _points(chance: float) -> float:
+    """Return the Elo lead that wins with this chance out of 100, as far as its decimals tell."""
+    chance = min(max(chance, 10**-DECIMALS), 100 - 10**-DECIMALS)
+    return elo.POINTS * math.log(chance / (100 - chance))
 
 
 class Contest(BaseModel):
@@ -110,7 +138,7 @@ def agree(rows: list[Row], others: list[Row]) -> bool:
     """Whether two tables are the same, but for a figure that fell on the edge of rounding."""
 
     def exact(row: Row) -> dict[str, Any]:
-        return row.model_dump(exclude=set(UNMEASURED))
+        return row.model_dump(exclude={*UNMEASURED, *elo.KEYS})
 
     return len(rows) == len(others) and all(
         exact(one) == exact(other)

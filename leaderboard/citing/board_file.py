@@ -11,6 +11,7 @@ from pydantic import BaseModel, ConfigDict, Field, ValidationError, model_valida
 from arena_games import text_files
 from leaderboard.files import containers
 from leaderboard.files.saved_table import MAX_BYTES, BadFile
+from leaderboard.maths import elo
 from leaderboard.maths.ranking import HUMANITY, Entrant, Game, Ranking, Row
 from leaderboard.maths.ranks import ranks_of
 from leaderboard.maths.seats import COLUMNS, Seats, View
@@ -18,6 +19,7 @@ from leaderboard.rules import FIRST_PROVISIONAL
 
 Id = Annotated[int, Field(ge=HUMANITY, lt=2**63)]
 Count = Annotated[int, Field(ge=0, lt=2**31)]
+Points = Annotated[float, Field(ge=-10_000, le=10_000)]
 Small = Annotated[int, Field(ge=0, lt=100)]
 
 
@@ -92,6 +94,9 @@ class CitedRow(BaseModel):
     low: float
     high: float
     games: int
+    elo: float | None = None
+    elo_low: float | None = None
+    elo_high: float | None = None
 
 
 class BoardFile(BaseModel):
@@ -107,6 +112,10 @@ class BoardFile(BaseModel):
     """The weight of each of the board's games. A single game's board is named after the game."""
     players: list[Competitor]
     results: dict[str, Results]
+    levels: dict[str, dict[str, Points]] = {}
+    """For each game, the Elo points of the policies that are levels."""
+    marks: list[tuple[str, Points]] | None = None
+    """The levels as the board showed them. None if it was not cited in Elo points."""
     filters: dict[str, str] = {}
     """Those of the page that chose its rows."""
     listed: list[Id] | None = None
@@ -138,7 +147,10 @@ class BoardFile(BaseModel):
             for p in self.players
         }
         view = View(self.clean, self.verified)
-        games = {name: Game(each.seats(), entrants, view) for name, each in self.results.items()}
+        games = {
+            name: Game(each.seats(), entrants, view, self.levels.get(name))
+            for name, each in self.results.items()
+        }
         ranking = Ranking(games, entrants, single=self.board in games)
         return [row for row in ranking.board(self.weights) if row.player not in banned]
 
@@ -156,6 +168,7 @@ class BoardFile(BaseModel):
         return [
             players[row.player].model_dump(include={"name", "slug", "kind"})
             | dict(zip(RANK_KEYS, ranks.get(row.player, (None,) * 3), strict=True))
+            | elo.figures(row.figures["lead"], row.figures["lead_margin"])
             | row.figures
             | row.sums
             | {"games_played": row.games_played, "coverage": row.coverage}

@@ -10,7 +10,7 @@ from django.utils import timezone
 from agents import people
 from agents.models import Player
 from arena_lib.limits import Limit
-from leaderboard import boards
+from leaderboard import boards, levels
 from leaderboard.citing import board_file
 from leaderboard.listing import INACTIVE_AFTER, Listing, wanted_players
 from leaderboard.maths.ranking import HUMANITY, Row
@@ -34,10 +34,10 @@ def request(shown: Listing, filters: dict[str, str], day: date, asker: str) -> S
         raise RefusedError(f"{day} has not begun. Choose today or an earlier date, in UTC.")
     until = min(now, datetime.combine(day, time.max, UTC))
     results = Result.objects.filter(ladder=shown.ladder, ended_at__lte=until)
-    if not results.filter(game__in=_weights(shown)).exists():
+    if not results.filter(game__in=shown.weights).exists():
         raise RefusedError(f"No rated match of this board had ended by {day}.")
     seen = results.filter(game__in=_fitted(shown)).aggregate(count=Count("id"), newest=Max("id"))
-    terms: list[object] = [shown.query, dict(_weights(shown)), seen, seats.terms(shown.ladder)]
+    terms: list[object] = [shown.query, shown.weights, seen, seats.terms(shown.ladder)]
     if filters:
         terms += (filters, sorted(_wanted_players(filters).values_list("pk", flat=True)))
     key = f"{day}-{hashlib.sha256(repr(terms).encode()).hexdigest()[:12]}"
@@ -68,7 +68,9 @@ def work_out(key: str) -> None:
     file.table = [board_file.CitedRow(**row) for row in rows]
     data = file.packed()
     digest = hashlib.sha256(data).hexdigest()
-    waiting.update(data=data, size=len(data), sha256=digest, method=METHOD, rows=rows)
+    waiting.update(
+        data=data, size=len(data), sha256=digest, method=METHOD, rows=rows, marks=file.marks
+    )
 
 
 def listing_of(snapshot: Snapshot) -> Listing:
@@ -95,11 +97,6 @@ def _listed(snapshot: Snapshot, rows: list[Row]) -> list[int]:
     return [row.player for row in rows if row.player in is_retired and is_kept(row)]
 
 
-def _weights(shown: Listing) -> dict[str, float]:
-    spanning = shown.spanning.get(shown.board)
-    return dict(spanning.weights) if spanning else {shown.board: 1}
-
-
 def _fitted(shown: Listing) -> list[str]:
     """Every board that spans games is read from one fit of Overall's."""
     spans = shown.board in shown.spanning
@@ -116,7 +113,7 @@ def _file(snapshot: Snapshot) -> board_file.BoardFile | None:
         for game, (table, roles) in loaded.items()
         if len(table)
     }
-    if not results.keys() & _weights(shown):
+    if not results.keys() & shown.weights:
         return None
     ids = sorted(set[int]().union(*(each.player for each in results.values())))
     players, humanity = Player.objects.in_bulk(ids), people.humanity()
@@ -128,12 +125,14 @@ def _file(snapshot: Snapshot) -> board_file.BoardFile | None:
         until=snapshot.until,
         clean=shown.clean,
         verified=shown.verified,
-        weights=_weights(shown),
+        weights=shown.weights,
         players=[
             _competitor(HUMANITY, humanity),
             *(_competitor(pk, players[pk], **vars(roster.entrants[pk])) for pk in ids),
         ],
         results=results,
+        levels={game: dict(levels.of_game(game)) for game in results},
+        marks=list(shown.marks),
     )
 
 

@@ -1,7 +1,8 @@
 """What `arena rate` is told about a file, and what it finds."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
+from functools import partial
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -12,6 +13,8 @@ from leaderboard.maths.comparisons import Floats, Ints
 
 MAX_PLAYERS = 3000
 """The fit inverts a matrix with a row for each player."""
+RANDOM_BOTS = ("house random bot", "random")
+"""The random bot's name in a site's export and in a run's, in lower case."""
 HIGHER_WON = (
     "the higher score was read as the win; --scores lower and --scores wins read it otherwise"
 )
@@ -37,6 +40,9 @@ class Rated:
     names: list[str]
     matches: Ints
     fit: Fit
+    """Around a mean of 0."""
+    from_random_bot: Fit | None
+    """The same fit, measured from the random bot. None if results do not link the rest to one."""
     notes: list[str]
     ranks: tuple[Ints, Floats] | None = None
     """The match and the rank of each row, in a file with a row for each player."""
@@ -52,14 +58,23 @@ def rate_duels(
     weight[first == second] = 0
     size = len(names)
     matches = np.bincount(first, weight, size) + np.bincount(second, weight, size)
+    found = fits(names, partial(fit_pairs, first, second, score, weight, size, prior))
+    return Rated(names, matches.round().astype(np.int64), *found, notes)
+
+
+def fits(names: list[str], fit_from: Callable[[int | None], Fit]) -> tuple[Fit, Fit | None]:
+    """Return the ratings around their mean, and those from the random bot if the file has it."""
     try:
-        fit = fit_pairs(first, second, score, weight, size, prior)
+        fit = fit_from(None)
     except NoFiniteRating as error:
-        raise unbounded(error, names) from None
-    return Rated(names, matches.round().astype(np.int64), fit, notes)
+        raise _unbounded(error, names) from None
+    linked = {name.casefold(): at for at, name in enumerate(names) if fit.connected[at]}
+    bot = next((linked[name] for name in RANDOM_BOTS if name in linked), None)
+    anchored = None if bot is None else fit_from(bot)
+    return fit, anchored if anchored and abs(anchored.rating[bot]) < 1e-9 else None
 
 
-def unbounded(error: NoFiniteRating, names: list[str]) -> BadFile:
+def _unbounded(error: NoFiniteRating, names: list[str]) -> BadFile:
     some = ", ".join(map(quote, sorted(names[player] for player in error.players)[:5]))
     return BadFile(
         f"no finite rating for {some}, who never lost to the rest or never beat them; "

@@ -3,7 +3,7 @@
 import unicodedata
 from array import array
 from collections.abc import Iterator
-from functools import cache
+from functools import cache, partial
 
 import numpy as np
 
@@ -15,12 +15,12 @@ from leaderboard.files.rated import (
     MAX_PLAYERS,
     Options,
     Rated,
+    fits,
     no_results,
     rate_duels,
-    unbounded,
 )
 from leaderboard.files.saved_table import BadFile, Table, heading_key
-from leaderboard.maths.bradley_terry import NoFiniteRating, fit_seats
+from leaderboard.maths.bradley_terry import fit_seats
 from leaderboard.maths.comparisons import Bools, Floats, Ints
 
 # The fit has a term for each side, and holds every pair of seats.
@@ -188,15 +188,12 @@ class _Seats:
         rank = np.unique(values, return_inverse=True)[1].astype(np.float64)
         self._check_it_tells_players_apart(rank)
         team, side, counted = self.of["team"], self.of["side"], self.of["counted"]
-        try:
-            fit = fit_seats(
-                match, player, team, rank, side, counted, len(names), self.options.prior
-            )
-        except NoFiniteRating as error:
-            raise unbounded(error, names) from None
-        size = len(names)
+        size, prior = len(names), self.options.prior
+        found = fits(
+            names, partial(fit_seats, match, player, team, rank, side, counted, size, prior)
+        )
         matches = np.bincount(np.unique(match * size + player) % size, minlength=size)
-        return Rated(names, matches, fit, self.notes, (match, rank))
+        return Rated(names, matches, *found, self.notes, (match, rank))
 
     def _check_it_tells_players_apart(self, rank: Floats) -> None:
         """Refuse a column about the whole match, such as the winner's seat, read as ties."""

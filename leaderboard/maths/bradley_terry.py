@@ -56,8 +56,12 @@ def fit_pairs(
     weight: ArrayLike,
     players: int,
     prior: float = PRIOR,
+    origin: int | None = None,
 ) -> Fit:
-    """Each entry is `weight` separate duels in which `first` scored `score`: 1, 0.5 or 0."""
+    """Each entry is `weight` separate duels in which `first` scored `score`: 1, 0.5 or 0.
+
+    Ratings and their intervals are measured from `origin`, a connected player, or else the mean.
+    """
     one, other = np.asarray(first, np.int64), np.asarray(second, np.int64)
     scores = np.asarray(score, np.float64)
     weights = np.broadcast_to(np.asarray(weight, np.float64), scores.shape)
@@ -67,8 +71,9 @@ def fit_pairs(
     terms = likelihood.maximise(cells, priors)
     miss = pairs.score - likelihood.chance(likelihood.leads(pairs, terms))
     scatter = likelihood.contrasts(pairs, pairs.weight * miss**2, players)
-    margin = Z_95 * np.sqrt(likelihood.variances(cells, terms, priors, scatter, main))
-    rating = terms - main * _mean(terms, main)
+    zero = main if origin is None else np.arange(players) == origin
+    margin = Z_95 * np.sqrt(likelihood.variances(cells, terms, priors, scatter, main, zero))
+    rating = terms - main * _mean(terms, zero)
     return Fit(rating, rating - margin, rating + margin, main, np.zeros(0))
 
 
@@ -81,11 +86,13 @@ def fit_seats(
     counted: ArrayLike,
     players: int,
     prior: float = PRIOR,
+    origin: int | None = None,
 ) -> Fit:
     """One entry for each seat, in any order. A lower rank is better; side -1 is none.
 
     A pair with one counted seat moves that seat's player and nobody else, not even through the
-    mean: zero is the main group's mean before such pairs are applied.
+    mean: zero is the main group's mean, or `origin` if that is in the main group, before such
+    pairs are applied.
     """
     order = np.argsort(np.asarray(match, np.int64), kind="stable")
     matches, who, teams, sides = (
@@ -106,8 +113,9 @@ def fit_seats(
     gradient = total(a[mutual], miss, len(who)) - total(b[mutual], miss, len(who))
     across = likelihood.products(seats[:, a], seats[:, b], gradient[a] * gradient[b], size)
     scatter = across + across.T + likelihood.products(seats, seats, gradient**2, size)
-    variance = likelihood.variances(cells, terms, priors, scatter, main)
-    centre, connected = _mean(terms, main), main.copy()
+    zero = np.arange(size) == origin if origin is not None and main[origin] else main
+    variance = likelihood.variances(cells, terms, priors, scatter, main, zero)
+    centre, connected = _mean(terms, zero), main.copy()
 
     only_a, only_b = rivals & counts[a] & ~counts[b], rivals & counts[b] & ~counts[a]
     if only_a.any() or only_b.any():

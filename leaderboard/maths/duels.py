@@ -21,6 +21,8 @@ class Duels:
     weight: Floats
     mutual: Bools
     """False if only this seat counts, as when its own error ended the match."""
+    handicap: Floats
+    """What is known to add to the player's lead, in log-odds, because a seat is a level's."""
 
     def where(self, keep: Bools) -> "Duels":
         if keep.all():
@@ -36,9 +38,12 @@ class Duels:
 
 
 def between_seats(
-    match: Ints, player: Ints, side: Ints, team: Ints, rank: Ints, counted: Bools
+    match: Ints, player: Ints, side: Ints, team: Ints, rank: Ints, counted: Bools, bonus: Floats
 ) -> Duels:
-    """A lower rank is better. No seat's duels weigh more than one in all."""
+    """A lower rank is better. No seat's duels weigh more than one in all.
+
+    `bonus` is how much stronger than its player each seat is known to be.
+    """
     order = np.argsort(match, stable=True)
     one, other = (order[seats] for seats in seats_together(match[order]))
     opposed = team[one] != team[other]
@@ -56,4 +61,5 @@ def between_seats(
         score=0.5 + 0.5 * np.sign(rank[other] - rank[own]),
         weight=1 / np.maximum(opponents[own], opponents[other]),
         mutual=counted[other],
+        handicap=bonus[own] - bonus[other],
     )

@@ -41,6 +41,11 @@ class Evidence:
     """Each duel's weight in fitting the advantages. Give 0 if it counts for one player only."""
     stiffness: Floats
     """One over the variance of each player's deviation."""
+    handicap: Floats
+    """What each duel's first player is known to lead by, besides its terms."""
+
+    def expected(self, terms: Floats) -> Floats:
+        return chance(leads(self.duels, terms) + self.handicap)
 
 
 def prior(general: Floats) -> tuple[Floats, Floats]:
@@ -56,8 +61,12 @@ def solve(games: Sequence[Evidence], players: int) -> tuple[Floats, list[Floats]
     Games are tied only through the general strengths. So each Newton step inverts one small
     matrix for each game, and solves one system of the players' size.
     """
-    general = np.zeros(players)
-    terms = [np.zeros(len(game.players) + game.sides) for game in games]
+    terms = [_first_guess(game) for game in games]
+    general, played = np.zeros(players), np.zeros(players)
+    for game, own in zip(games, terms, strict=True):
+        general[game.players] += own[: len(game.players)]
+        played[game.players] += 1
+    general /= played.clip(1)
     for _ in range(MAX_STEPS):
         slope, known = prior(general)
         curve, responses = np.diag(known), []
@@ -79,10 +88,21 @@ def solve(games: Sequence[Evidence], players: int) -> tuple[Floats, list[Floats]
     return general, terms
 
 
+def _first_guess(game: Evidence) -> Floats:
+    """Return terms that put each player at the levels that it has beaten, or else at zero.
+
+    From zero, the short steps would be used up on the way to the highest levels.
+    """
+    player, size = game.duels.first[0], len(game.players) + game.sides
+    won = game.duels.weight * game.duels.score * (game.handicap < 0)
+    beaten = total(player, -won * game.handicap, size)
+    return np.asarray(beaten / total(player, won, size).clip(1e-9))
+
+
 def _response(game: Evidence, terms: Floats, deviation: Floats) -> tuple[Floats, Floats]:
     """The game's Newton step with the general strengths fixed, and its derivative by them."""
     duels, size, count = game.duels, len(terms), len(game.players)
-    expected = chance(leads(duels, terms))
+    expected = game.expected(terms)
     surprise, known = duels.score - expected, expected * (1 - expected)
     stiffness = np.append(game.stiffness, np.full(game.sides, SIDE_STIFFNESS))
     slope, curve = -stiffness * np.append(deviation, terms[count:]), np.diag(stiffness)

@@ -12,7 +12,7 @@ import numpy as np
 
 from leaderboard.maths.comparisons import Floats, Ints, total
 from leaderboard.maths.joint import Evidence, prior
-from leaderboard.maths.likelihood import chance, leads, products
+from leaderboard.maths.likelihood import products
 
 _PHANTOM_INFORMATION = 5.0
 """The information in 20 even duels. A game with less is taken to be as noisy as the model says."""
@@ -33,7 +33,7 @@ def noise(game: Evidence, terms: Floats, seat: Ints, trust: Floats) -> Noise:
     each weight.
     """
     duels, count = game.duels, len(game.players)
-    expected = chance(leads(duels, terms))
+    expected = game.expected(terms)
     known = duels.weight * expected * (1 - expected)
     information = products(duels.first[:1], duels.second[:1], known, count)
     shared = np.minimum(information * trust.T, information.T * trust)

@@ -79,10 +79,12 @@ def maximise(pairs: Pairs, prior: Floats) -> Floats:
     raise ArithmeticError("The ratings did not settle. Use a larger prior.")
 
 
-def variances(pairs: Pairs, terms: Floats, prior: Floats, scatter: Floats, main: Bools) -> Floats:
+def variances(
+    pairs: Pairs, terms: Floats, prior: Floats, scatter: Floats, main: Bools, zero: Bools
+) -> Floats:
     """Each term's variance.
 
-    For terms in `main`, it is the variance of the distance from their mean.
+    For terms in `main`, it is the variance of the distance from the mean of those in `zero`.
 
     `scatter` sums the outer products of each match's gradient, which makes this the sandwich of
     Liang and Zeger (1986), "Longitudinal data analysis using generalized linear models". That
@@ -93,12 +95,12 @@ def variances(pairs: Pairs, terms: Floats, prior: Floats, scatter: Floats, main:
     """
     inverse = np.linalg.inv(information(pairs, terms, prior)).astype(np.float64)
     if main.any():
-        inverse[main] -= inverse[main].mean(axis=0)
-    model = inverse.diagonal() - main * inverse[:, main].sum(axis=1) / max(1, main.sum())
+        inverse[main] -= inverse[zero].mean(axis=0)
+    model = inverse.diagonal() - main * inverse[:, zero].sum(axis=1) / max(1, zero.sum())
     scatter = scatter + np.diag(prior_information(terms, prior))
     sandwich = ((inverse @ scatter) * inverse).sum(axis=1)
     share = np.minimum(1, SCANT_INFORMATION * model)
-    return np.asarray(sandwich + share * np.maximum(0, model - sandwich))
+    return np.asarray(sandwich + share * np.maximum(0, model - sandwich)).clip(0)
 
 
 def maximise_each(pairs: Pairs, terms: Floats, prior: Floats) -> Floats:

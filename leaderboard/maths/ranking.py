@@ -2,13 +2,15 @@
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 import numpy as np
 
-from leaderboard.maths import duels, places, seats
+from leaderboard.maths import duels, elo, places, seats
 from leaderboard.maths.comparisons import Floats, Ints
 from leaderboard.maths.likelihood import chance
+from leaderboard.maths.progress import Progress
 from leaderboard.maths.seats import Seats, View
 from leaderboard.maths.strengths import Field, Strengths
 from leaderboard.rules import FIRST_PROVISIONAL, PROVISIONAL_MATCHES, mean_score
@@ -16,6 +18,8 @@ from leaderboard.rules import FIRST_PROVISIONAL, PROVISIONAL_MATCHES, mean_score
 ANCHOR_POLICY = "random"
 HUMANITY = -1
 """The player id that stands for all people together."""
+_ABSENT_ANCHOR = -2
+"""The player id of the random bot, where only the levels that are measured from it have played."""
 
 
 @dataclass(frozen=True)
@@ -43,13 +47,30 @@ class Row:
 
 
 class Game:
-    """One game's results in one view."""
+    """One game's results in one view.
 
-    def __init__(self, table: Seats, entrants: Mapping[int, Entrant], view: View) -> None:
+    A level is not fitted and has no row. Its seat counts as the random bot's, with a known bonus.
+    """
+
+    def __init__(
+        self,
+        table: Seats,
+        entrants: Mapping[int, Entrant],
+        view: View,
+        levels: Mapping[str, float] | None = None,
+    ) -> None:
+        """`levels` has the Elo points above the random bot of each policy that is a level."""
         table = seats.cleaned(table) if view.clean else table
+        seated, occupant = np.unique(table["player"], return_inverse=True)
+        known = [(levels or {}).get(entrants[each].policy, np.nan) for each in seated.tolist()]
+        points = np.array(known, float)[occupant]
+        if (is_level := ~np.isnan(points)).any():
+            anchors = (each for each in entrants if entrants[each].policy == ANCHOR_POLICY)
+            anchor = min(anchors, default=_ABSENT_ANCHOR)
+            table = seats.pooled(table, seated[~np.isnan(known)].tolist(), anchor)
         self.ids, player = np.unique(table["player"], return_inverse=True)
         _, match = np.unique(table["match_id"], return_inverse=True)
-        who = [entrants[each] for each in self.ids.tolist()]
+        who = [_entrant(entrants, each) for each in self.ids.tolist()]
         self.first_match = np.full(len(who), np.iinfo(np.int64).max)
         np.minimum.at(self.first_match, player, table["match_id"])
         self.solo = len(table) == match.max(initial=-1) + 1
@@ -61,13 +82,14 @@ class Game:
             vouched = np.array([each.vouched for each in who], bool)[player]
             shown &= house | seats.others_are_all(match, house | vouched)
         side = table["role" if self.by_role else "seat"].astype(np.int64)
+        bonus = np.nan_to_num(points) / elo.POINTS
         every = duels.between_seats(
-            match, player, side, table["team"], table["rank"], table["counted"]
+            match, player, side, table["team"], table["rank"], table["counted"], bonus
         )
         self.duels = every.where(shown[every.seat])
 
         if not self.solo:
-            shown &= _once_in_a_match(table, match, player)
+            shown &= _once_in_a_match(table, match, occupant) & ~is_level
         person = np.array([each.person for each in who], bool)[player]
         at = np.append(np.flatnonzero(shown), np.flatnonzero(shown & person))
         owner = np.append(player[shown], np.full(len(at) - shown.sum(), len(who)))
@@ -75,6 +97,10 @@ class Game:
         """An entry for each of `ids`, and then for all people."""
         self.played_at = np.zeros(len(who) + 1)
         np.maximum.at(self.played_at, owner, table["ended_at"][at])
+
+
+def _entrant(entrants: Mapping[int, Entrant], player: int) -> Entrant:
+    return Entrant(ANCHOR_POLICY, house=True) if player == _ABSENT_ANCHOR else entrants[player]
 
 
 def _once_in_a_match(table: Seats, match: Ints, player: Ints) -> Any:
@@ -96,23 +122,39 @@ class Ranking:
         ids = np.concatenate([game.ids for game in games.values()])
         first = np.concatenate([game.first_match for game in games.values()])
         self._ids = [*dict.fromkeys(ids[np.lexsort((ids, first))].tolist()), HUMANITY]
-        number = {player: index for index, player in enumerate(self._ids)}
+        self._number = number = {player: index for index, player in enumerate(self._ids)}
         self._numbers = {
             name: np.array([number[player] for player in (*game.ids.tolist(), HUMANITY)])
             for name, game in games.items()
         }
         renumbered = [game.duels.renumbered(self._numbers[name]) for name, game in games.items()]
-        field = _field([entrants[player] for player in self._ids[:-1]])
+        field = _field([_entrant(entrants, player) for player in self._ids[:-1]])
         self._fit = Strengths(renumbered, field, single=single)
 
     def advantages(self, game: str) -> list[float]:
         """The advantage of each role if the game has several, or else of each seat."""
         return list(self._fit.advantages[list(self._games).index(game)].tolist())
 
+    def history(self, player: int, after: Ints) -> Floats | None:
+        """Return a player's Elo points after each of these seats of a single game's table.
+
+        A bot's later copy, a level and Humanity have none.
+        """
+        if (number := self._number.get(player)) is None or not len(after):
+            return None
+        progress, leads = self._progress
+        is_fixed = number == self._fit.field.anchor
+        changes = np.zeros(len(after)) if is_fixed else progress.changes(number, after)
+        return np.asarray(elo.POINTS * (leads[number] + changes))
+
+    @cached_property
+    def _progress(self) -> tuple[Progress, Floats]:
+        return Progress(self._fit), places.place(self._fit, np.ones(1)).lead
+
     def board(self, weights: Mapping[str, float]) -> list[Row]:
         """The board's rows in order.
 
-        A single game's ratings are in log-odds, and the others are out of 100.
+        A single game's `rating` is in log-odds, and the others' is out of 100. Pages show `lead`.
         """
         games = [*self._games, *(game for game in weights if game not in self._games)]
         placed = places.place(self._fit, np.array([weights.get(game, 0.0) for game in games]))

@@ -58,6 +58,8 @@ class Strengths:
         self._credit[:, :-2] = trust.weight_for_an_outsider(assessed.support)
         self._credit[:-2, :-2] = assessed.weight
         games = [self._credited(_with_humanity(each, field.person)) for each in games]
+        self.duels = games
+        """Each game's, weighted by their credit."""
         self.credited = np.column_stack([total(each.player, each.weight, size) for each in games])
         """The number of matches, each weighted by how well its opponent has been measured."""
         self.support = self.credited.sum(axis=1)
@@ -186,6 +188,7 @@ class Strengths:
             duels=Pairs(first, second, kept.score, kept.weight),
             weight_for_sides=kept.weight * both_ways,
             stiffness=self._stiffness[players, game],
+            handicap=kept.handicap,
         )
 
     def _fit_followers(self, games: Sequence[Duels]) -> None:
@@ -196,7 +199,7 @@ class Strengths:
         for game, (each, advantage) in enumerate(zip(games, self.advantages, strict=True)):
             own = each.where(follows[each.player])
             lead = advantage[own.side] - advantage[own.opponents_side]
-            lead -= self.by_game[own.opponent, game]
+            lead += own.handicap - self.by_game[own.opponent, game]
             parts.append((row[own.player] * len(games) + game, lead, own.score, own.weight))
         cell, lead, score, weight = map(np.concatenate, zip(*parts, strict=True))
         fitted = joint.follow(cell, lead, score, weight, self._stiffness[follows])

@@ -1,5 +1,6 @@
 """`/leaderboard/`, and the page that explains it."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 from urllib.parse import urlencode
@@ -13,12 +14,14 @@ from arena_games import catalog
 from arena_games.catalog import game_title
 from leaderboard import rules
 from leaderboard.listing import INACTIVE_AFTER, Listing
+from leaderboard.maths import elo
 from leaderboard.models import GameSummary, Ladder, PlayerSummary, Result
-from leaderboard.pages import charts
+from leaderboard.pages import charts, scales
 from leaderboard.pages.cost_plot import CostPlot, cost_plot
 from leaderboard.pages.filters import Filters
-from leaderboard.pages.rows import decimals, tables
-from leaderboard.rules import FIRST_PROVISIONAL, PROVISIONAL_MATCHES
+from leaderboard.pages.rows import tables
+from leaderboard.pages.scales import Scale
+from leaderboard.rules import FIRST_PROVISIONAL, PROVISIONAL_MATCHES, UNLINKED
 
 PAGE_SIZE = 50
 CHARTED_PLAYERS = 5
@@ -34,17 +37,20 @@ def leaderboard(request: HttpRequest) -> HttpResponse:
         shown = or_latest_game(shown)
     rows = shown.rows().filter(filters.condition())
     page = Paginator(rows, PAGE_SIZE).get_page(request.GET.get("page"))
+    standings = list(page)
+    scale = scales.of_board(shown, standings)
     context: dict[str, Any] = {
+        "scale": scale,
         "shown": shown,
         "game": shown.game,
         "games": _games_on_offer(shown),
         "ladders": Ladder.objects.of_the_site(),
         "filters": filters,
         "page": page,
-        "leaders": ", ".join(row.name for row in page[:3]),
+        "leaders": leaders(scale, standings),
         "downloads": urlencode(shown.match_filters | filters.on_rows()),
         "citation": shown.query_with(filters.on_rows()),
-        "tables": tables(shown, list(page), shown.ranks, linked=True),
+        "tables": tables(shown, scale, standings, shown.ranks, is_current=True),
         "plot": _cost_plot(shown, rows),
     }
     if shown.game:
@@ -52,11 +58,14 @@ def leaderboard(request: HttpRequest) -> HttpResponse:
         window = window_asked(request)
         context |= {
             "summary": summary,
+            "advantages": [(side, elo.POINTS * term) for side, term in summary.advantages]
+            if summary
+            else [],
             "awaited": [] if summary and summary.matches else replace(shown, live=True).rows()[:9],
             "error_prone": is_error_prone(summary),
             "window": window,
             "windows": charts.WINDOWS,
-            "chart": _chart(shown, page[:CHARTED_PLAYERS], window),
+            "chart": None if scale == scales.TRUESKILL else _chart(shown, scale, standings, window),
         }
     return render(request, "leaderboard/leaderboard.html", context)
 
@@ -68,6 +77,15 @@ def method(request: HttpRequest) -> HttpResponse:
         "inactive_days": INACTIVE_AFTER.days,
     }
     return render(request, "leaderboard/method.html", context)
+
+
+def leaders(scale: Scale, standings: Sequence[Any]) -> str:
+    """Return what a link to a board says: its first players, with their ratings."""
+    first = [each for each in standings[:3] if each.section == standings[0].section != UNLINKED]
+    named = ", ".join(f"{each.name} {scale.figure(scale.estimate(each)[0])}" for each in first)
+    if not (first and scale.in_elo):
+        return named
+    return f"Elo above {'the random bot' if first[0].anchored else 'their average'}: {named}"
 
 
 def window_asked(request: HttpRequest) -> str:
@@ -100,11 +118,15 @@ def _games_on_offer(shown: Listing) -> list[tuple[str, str]]:
 def _cost_plot(shown: Listing, rows: QuerySet[Any]) -> CostPlot | None:
     """The best players with a known cost, from the first group, whatever page they are on."""
     costed = rows.filter(section__in=(0, FIRST_PROVISIONAL), costed_games__gt=0)
-    return cost_plot(list(costed[:PLOTTED_PLAYERS]), decimals(shown))
+    plotted = list(costed[:PLOTTED_PLAYERS])
+    return cost_plot(plotted, scales.of_board(shown, plotted))
 
 
-def _chart(shown: Listing, rows: Any, window: str) -> charts.Chart | None:
-    names = {row.player_id: row.name for row in rows}
-    stored = PlayerSummary.objects.filter(ladder=shown.ladder, game=shown.board, player__in=names)
-    points = dict(stored.values_list("player", "history"))
-    return charts.history({name: points.get(player, []) for player, name in names.items()}, window)
+def _chart(shown: Listing, scale: Scale, rows: Sequence[Any], window: str) -> charts.Chart | None:
+    """The first rows' histories. Other groups have another zero, so they are left out."""
+    groups = [(row, row.section == UNLINKED, row.section % FIRST_PROVISIONAL) for row in rows]
+    first = [row for row, *group in groups if group == [False, groups[0][2]]][:CHARTED_PLAYERS]
+    stored = PlayerSummary.objects.filter(ladder=shown.ladder, game=shown.board)
+    own = stored.filter(player__in=[row.player_id for row in first])
+    points = dict(own.values_list("player", "history"))
+    return charts.history([(row, points.get(row.player_id, [])) for row in first], scale, window)

@@ -4,11 +4,13 @@ import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
+from typing import Any
 
 from django.utils import timezone
 
 from arena_games.game import SKILLS
-from leaderboard.pages.axes import Axis
+from leaderboard.pages.axes import WIDE_GAP, Axis
+from leaderboard.pages.scales import Scale
 
 WINDOWS = {
     "48h": timedelta(hours=48),
@@ -17,7 +19,7 @@ WINDOWS = {
     "all": timedelta.max,
 }
 
-_LEFT, _RIGHT, _TOP, _BOTTOM = 36, 394, 8, 156
+_LEFT, _RIGHT, _TOP, _BOTTOM = 36, 374, 8, 156
 _CENTRE, _RADIUS = (200, 150), 100
 _TIME_FORMS = (
     (600, "%-d %b %H:%M:%S"),
@@ -50,14 +52,23 @@ class Chart:
     series: list[Series]
     grid: str
     labels: list[Label]
+    levels: str = ""
+    """The path of the lines that mark levels."""
 
 
 def _dots(points: Sequence[tuple[float, float] | None]) -> str:
     return "".join(f"M{x} {y}h0" for x, y in filter(None, points))
 
 
-def history(points_by_name: Mapping[str, Sequence[Sequence[float]]], window: str) -> Chart | None:
-    """A rating holds until the next match, so each line is a staircase."""
+def history(
+    histories: Sequence[tuple[Any, Sequence[Sequence[float]]]], scale: Scale, window: str
+) -> Chart | None:
+    """Draw each standing's history. A rating holds until the next match, so it is a staircase."""
+    points_by_name = {}
+    for standing, stored in histories:
+        # Others' matches have moved its rating since its history was stored.
+        moved = standing.elo - stored[-1][1] if scale.in_elo and stored else 0
+        points_by_name[standing.name] = [(time, value + moved) for time, value in stored]
     now = timezone.now().timestamp()
     opens = now - WINDOWS[window].total_seconds()
     start, end = _time_span([t for each in points_by_name.values() for t, _ in each], opens, now)
@@ -68,7 +79,9 @@ def history(points_by_name: Mapping[str, Sequence[Sequence[float]]], window: str
             lines[name] = line
     if not lines:
         return None
-    axis = Axis.over(value for line in lines.values() for _, value in line)
+    values = [value for line in lines.values() for _, value in line]
+    marks = scale.marks_beside(standing for standing, _ in histories)
+    axis = Axis.with_levels(values, marks) if scale.in_elo else Axis.over(values)
 
     def x(time: float) -> float:
         return round(_LEFT + (_RIGHT - _LEFT) * (time - start) / (end - start), 1)
@@ -81,16 +94,17 @@ def history(points_by_name: Mapping[str, Sequence[Sequence[float]]], window: str
         last = (rest or [first])[-1][1]
         steps = "".join(f"H{x(time)}V{y(value)}" for time, value in rest)
         path = f"M{x(first[0])} {y(first[1])}{steps}H{_RIGHT}"
-        series.append(
-            Series(name, path, _dots([(_RIGHT, y(last))]), f"{first[1]:.1f} to {last:.1f}")
-        )
+        summary = f"from {scale.figure(first[1])} to {scale.figure(last)}"
+        series.append(Series(name, path, _dots([(_RIGHT, y(last))]), summary))
     form = next(form for longest, form in _TIME_FORMS if end - start <= longest)
     labels = [Label(_LEFT - 4, y(level) + 3, text, "end") for level, text in axis.ticks] + [
         Label(x(time), _BOTTOM + 16, datetime.fromtimestamp(time, UTC).strftime(form), anchor)
         for time, anchor in ((start, "start"), ((start + end) / 2, "middle"), (end, "end"))
     ]
     grid = "".join(f"M{_LEFT} {y(level)}H{_RIGHT}" for level, _ in axis.ticks)
-    return Chart(series, grid, labels)
+    levels = axis.spaced_marks(WIDE_GAP)
+    labels += [Label(_RIGHT + 5, y(mark.elo) + 3, mark.short_name, "start") for mark in levels]
+    return Chart(series, grid, labels, "".join(f"M{_LEFT} {y(m.elo)}H{_RIGHT}" for m in levels))
 
 
 def _time_span(times: Sequence[float], opens: float, now: float) -> tuple[float, float]:
@@ -105,8 +119,20 @@ def _time_span(times: Sequence[float], opens: float, now: float) -> tuple[float,
     return first - margin, last + margin
 
 
-def radar(skills_by_name: Mapping[str, Mapping[str, float]]) -> Chart:
-    """A skill with no data has no point, and no line runs to it."""
+def radar(skills_by_name: Mapping[str, Mapping[str, float]], level: Mapping[str, float]) -> Chart:
+    """Draw players' Elo points in each skill, and one level's.
+
+    A skill with no data has no point, and no line runs to it.
+    """
+    every = [points for known in (*skills_by_name.values(), level) for points in known.values()]
+    rim = 100 * max(1, math.ceil(max(every, default=0) / 100))
+    hub = min([0, *every]) - rim / 4
+
+    def corners_of(known: Mapping[str, float]) -> list[tuple[float, float] | None]:
+        return [
+            at(axis, (known[key] - hub) / (rim - hub)) if key in known else None
+            for axis, key in enumerate(SKILLS)
+        ]
 
     def at(axis: int, reach: float) -> tuple[float, float]:
         angle = 2 * math.pi * axis / len(SKILLS)
@@ -120,16 +146,15 @@ def radar(skills_by_name: Mapping[str, Mapping[str, float]]) -> Chart:
     axes = range(len(SKILLS))
     series = []
     for name, known in skills_by_name.items():
-        corners = [
-            at(axis, known[key]) if key in known else None for axis, key in enumerate(SKILLS)
-        ]
+        corners = corners_of(known)
         summary = f"{len(known)} of {len(SKILLS)} skills known"
         series.append(Series(name, outline(corners), _dots(corners), summary))
-    rings = "".join(outline([at(axis, reach) for axis in axes]) for reach in (0.5, 1))
+    rings = "".join(outline(corners_of(dict.fromkeys(SKILLS, ring))) for ring in (0, rim))
     spokes = "".join("M{} {}L{} {}".format(*_CENTRE, *at(axis, 1)) for axis in axes)
-    labels = []
+    heights = {ring: at(0, (ring - hub) / (rim - hub))[1] for ring in (0, rim)}
+    labels = [Label(_CENTRE[0] + 3, y + 13, str(ring), "start") for ring, y in heights.items()]
     for axis, key in enumerate(SKILLS):
         x, y = at(axis, 1.1)
         anchor = "middle" if x == _CENTRE[0] else "start" if x > _CENTRE[0] else "end"
         labels.append(Label(x, y + 4, "Theory of mind" if key == "mind" else key.title(), anchor))
-    return Chart(series, rings + spokes, labels)
+    return Chart(series, rings + spokes, labels, outline(corners_of(level)))

@@ -15,9 +15,12 @@ from arena_lib import limits, moments
 from leaderboard import tasks
 from leaderboard.citing import bibtex, snapshots
 from leaderboard.citing.board_file import RANK_KEYS
+from leaderboard.levels import Mark
+from leaderboard.maths import elo
 from leaderboard.maths.ranks import Ranks
 from leaderboard.models import Snapshot, Standing
-from leaderboard.pages.board import PAGE_SIZE
+from leaderboard.pages import scales
+from leaderboard.pages.board import PAGE_SIZE, leaders
 from leaderboard.pages.filters import Filters
 from leaderboard.pages.rows import tables
 
@@ -57,7 +60,10 @@ def snapshot(request: HttpRequest, key: str) -> HttpResponse:
     rows = list(enumerate(page))
     ranks = {at: Ranks(*(row[key] for key in RANK_KEYS)) for at, row in rows if row["rank"]}
     standings = [_standing(at, row) for at, row in rows]
-    context |= {"page": page, "tables": tables(shown, standings, ranks)}
+    marks = None if found.marks is None else [Mark(*mark) for mark in found.marks]
+    scale = scales.of_cited_board(shown, standings, marks)
+    context |= {"page": page, "scale": scale, "tables": tables(shown, scale, standings, ranks)}
+    context["leaders"] = leaders(scale, standings)
     return render(request, "leaderboard/snapshot.html", context)
 
 
@@ -69,6 +75,6 @@ def data(request: HttpRequest, key: str) -> HttpResponse:
 
 def _standing(number: int, row: dict[str, Any]) -> Standing:
     """An unsaved `Standing`, with the name that the player had when the board was cited."""
-    figures = {key: value for key, value in row.items() if key not in RANK_KEYS}
+    figures = {key: value for key, value in row.items() if key not in RANK_KEYS + elo.KEYS}
     player = Player(pk=number, **{key: figures.pop(key) for key in ("name", "slug", "kind")})
     return Standing(player=player, **figures)

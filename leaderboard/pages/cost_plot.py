@@ -6,11 +6,12 @@ from dataclasses import dataclass
 from itertools import pairwise
 from typing import Any
 
-from leaderboard.pages.axes import Axis
+from leaderboard.pages.axes import WIDE_GAP, Axis
+from leaderboard.pages.scales import Scale
 
 HEIGHT = 320
 """The plot's height in pixels, which `charts.css` sets."""
-WIDE, NARROW = 640, 290
+WIDE, NARROW = 640, 266
 """Widths in pixels at which labels are kept apart: the least beside a wide page, and a phone's."""
 LONGEST_LABEL = 22
 _LETTER, _LINE, _GAP = 6.8, 14, 8
@@ -46,6 +47,8 @@ class CostPlot:
     costs: list[tuple[str, str]]
     """The position and the label of each tick."""
     ratings: list[tuple[str, str]]
+    levels: list[tuple[str, str]]
+    unit: str
 
 
 def dollars(amount: float) -> str:
@@ -54,31 +57,32 @@ def dollars(amount: float) -> str:
     return f"${amount:.{decimals}f}"
 
 
-def cost_plot(standings: Sequence[Any], decimals: int) -> CostPlot | None:
+def cost_plot(standings: Sequence[Any], scale: Scale) -> CostPlot | None:
     """`standings` can be compared with each other, and each has a cost."""
     if not standings:
         return None
     standings = sorted(standings, key=lambda each: (each.cost_a_match, -each.rating))
     across, positions, ticks = _cost_axis([each.cost_a_match for each in standings])
-    upwards = Axis.over(end for each in standings for end in (each.low, each.high))
+    upwards = scale.axis(standings)
 
     def y(rating: float) -> str:
         return f"{100 - upwards.at(rating):.1f}"
 
     points, best = [], -math.inf
     for each, position in zip(standings, positions, strict=True):
-        best_value = each.rating > best and not each.provisional
-        best = each.rating if best_value else best
+        rating, low, high = scale.estimate(each)
+        best_value = rating > best and not each.provisional
+        best = rating if best_value else best
         cost = dollars(each.cost_a_match)
         points.append(
             Point(
                 each.name,
                 each.player.get_absolute_url(),
-                f"{each.name}: {each.rating:z.{decimals}f}, at {cost} a match",
+                f"{each.name}: {scale.figure(rating)}, at {cost} a match",
                 str(across.at(position)),
-                y(each.rating),
-                y(each.low),
-                y(each.high),
+                y(rating),
+                y(low),
+                y(high),
                 provisional=each.provisional,
                 best_value=best_value,
             )
@@ -89,6 +93,8 @@ def cost_plot(standings: Sequence[Any], decimals: int) -> CostPlot | None:
         list(pairwise(point for point in points if point.best_value)),
         [(str(across.at(position)), label) for position, label in ticks],
         [(y(value), label) for value, label in upwards.ticks],
+        [(y(mark.elo), mark.short_name) for mark in upwards.spaced_marks(WIDE_GAP)],
+        scale.heading,
     )
 
 

@@ -1,7 +1,7 @@
 """`/players/<slug>/`. It reads summaries, so its cost does not grow with the player's matches."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 from urllib.parse import urlencode
 
@@ -9,20 +9,25 @@ from django.contrib.humanize.templatetags.humanize import ordinal
 from django.db.models import Q, QuerySet
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, render
+from django.utils.html import format_html
 
 from agents.models import Kind, Player
 from agents.names import name_key
+from arena_games import bots
 from arena_games.catalog import game_title
 from arena_games.game import SKILLS
-from leaderboard import boards
+from leaderboard import boards, levels
 from leaderboard.listing import Listing, NotFoundError, find_ladder
 from leaderboard.models import OPEN, Ladder, PlayerSummary, Rating, Result, Standing
-from leaderboard.pages import charts, counts, vouching
+from leaderboard.pages import charts, counts, scales, vouching
 from leaderboard.pages.board import window_asked
+from leaderboard.pages.rows import estimate_of
 
 MOST_COMPARED = 3
 RIVALS_SHOWN = 15
 RECENT_MATCHES = 20
+RADAR_LEVEL = "Level 5"
+"""The highest level that every rated game has."""
 
 
 def player(request: HttpRequest, slug: str) -> HttpResponse:
@@ -44,33 +49,58 @@ def player(request: HttpRequest, slug: str) -> HttpResponse:
         name.strip() for name in request.GET.getlist("vs") if name.strip() and name.isprintable()
     ]
     others, unknown = _compared(player, asked)
-    skills = _skills([player, *others], ladder)
+    skills, overall = _skills([player, *others], ladder), _overall(player, ladder)
+    level = (
+        _level_by_skill(ladder)
+        if all(own.anchored for known in skills.values() for own in known.values())
+        else {}
+    )
+    points = {
+        name: {key: own.elo or 0 for key, own in known.items()} for name, known in skills.items()
+    }
     counted = counts.matches_url(player, urlencode({"ladder": ladder.pk, "counted": "true"}))
     context = {
         "player": player,
         "mark": vouching.marks([player]).get(player.pk),
         "ratings": [
-            (rating, standings.get(rating.game), _game_record(counted, rating))
+            (
+                rating,
+                (own := standings.get(rating.game)),
+                _estimate(player, rating.game, own),
+                _game_record(counted, rating),
+            )
             for rating in ratings
         ],
-        "preview": _preview(ratings),
+        "preview": _preview(ratings, standings),
         "total": _total(counted, ratings),
         "ladder": ladder,
         "other_ladders": [slug for slug in ladders if slug != ladder.pk],
         "ranked_as": _ranked_as(player),
-        "overall": _overall(player, ladder),
+        "overall": overall,
+        "is_level": player.policy in bots.LEVELS,
+        "is_adrift": any(
+            each.connected and each.lead is not None and not each.anchored
+            for each in standings.values()
+        ),
         "game": game,
         "summary": summary,
         "records": _by_seat_and_role(counted, summary) if summary else {},
         "window": window,
         "windows": charts.WINDOWS,
-        "chart": charts.history({player.name: summary.history} if summary else {}, window),
+        "chart": _chart(ladder, standings.get(game), summary, window),
         "others": others,
         "unknown": unknown,
         "may_compare": len(others) < MOST_COMPARED,
-        "radar": charts.radar(skills),
+        "radar": charts.radar(points, level),
+        "radar_level": RADAR_LEVEL if level else "",
         "skills": [
-            (title, [f"{known[key]:.0%}" if key in known else "none" for known in skills.values()])
+            (
+                title,
+                [
+                    estimate_of(scales.ELO, known[key]) if key in known else "none"
+                    for known in skills.values()
+                ],
+            )
             for key, title in SKILLS.items()
         ],
         "rivals": _rivals(counted, summaries.values_list("rivals", flat=True)),
@@ -84,12 +114,37 @@ def _shown(player: Player) -> Q:
     return Q(player=player) & ~Q(ladder__in=Ladder.objects.of_competitions())
 
 
-def _preview(ratings: Sequence[Rating]) -> str:
+def _preview(ratings: Sequence[Rating], standings: Mapping[str, Standing]) -> str:
     """What a link to the page says about the player."""
     if not ratings:
         return "No rated match yet."
     played, won = sum(each.games for each in ratings), sum(each.wins for each in ratings)
-    return f"Won {won} of {played} rated matches. Most played: {game_title(ratings[0].game)}."
+    most = game_title(ratings[0].game)
+    record = f"Won {won} of {played} rated matches. Most played: {most}."
+    for title, board in (("Overall", boards.OVERALL), (most, ratings[0].game)):
+        if (standing := standings.get(board)) and standing.connected:
+            return f"{title}: {scales.in_words(standing)}. {record}"
+    return record
+
+
+def _estimate(player: Player, game: str, standing: Standing | None) -> str:
+    """Return the HTML of its rating in one game, or nothing if it has none to compare."""
+    if (points := levels.of_game(game).get(player.policy)) is not None:
+        return format_html('<b>{}</b> <small class="quiet">fixed</small>', round(points))
+    if standing is None or not standing.connected:
+        return ""
+    if standing.lead is None:
+        return format_html("Score {}", estimate_of(scales.MEAN_SCORE, standing))
+    return estimate_of(scales.ELO, standing)
+
+
+def _chart(
+    ladder: Ladder, standing: Standing | None, summary: PlayerSummary | None, window: str
+) -> charts.Chart | None:
+    if not (standing and summary and standing.connected):
+        return None
+    scale = scales.of_board(Listing(standing.board, ladder), [standing])
+    return charts.history([(standing, summary.history)], scale, window)
 
 
 def _compared(player: Player, asked: Sequence[str]) -> tuple[list[Player], list[str]]:
@@ -109,12 +164,17 @@ def _standings(ladder: Ladder) -> QuerySet[Standing]:
     return Standing.objects.filter(ladder=ladder, clean_only=False, verified=False)
 
 
-def _skills(players: Sequence[Player], ladder: Ladder) -> dict[str, dict[str, float]]:
-    """Each player's rating on the skills' boards, out of 1."""
+def _skills(players: Sequence[Player], ladder: Ladder) -> dict[str, dict[str, Standing]]:
+    """Return each player's standings on the skills' boards."""
     names = {boards.skill_board(skill): skill for skill in SKILLS}
     rows = _standings(ladder).filter(player__in=players, board__in=names, connected=True)
-    found = {(row.player_id, names[row.board]): row.rating / 100 for row in rows}
+    found = {(row.player_id, names[row.board]): row for row in rows}
     return {p.name: {s: found[p.pk, s] for s in SKILLS if (p.pk, s) in found} for p in players}
+
+
+def _level_by_skill(ladder: Ladder) -> dict[str, float]:
+    marks = {skill: dict(Listing(boards.skill_board(skill), ladder).marks) for skill in SKILLS}
+    return {skill: own[RADAR_LEVEL] for skill, own in marks.items() if RADAR_LEVEL in own}
 
 
 def _overall(player: Player, ladder: Ladder) -> dict[str, Any] | None:
@@ -125,7 +185,17 @@ def _overall(player: Player, ladder: Ladder) -> dict[str, Any] | None:
     rivals = field.filter(section=standing.section).count()
     ranks = shown.ranks.get(player.pk)
     below = rivals - ranks.place if ranks else 0
-    return {"standing": standing, "ranks": ranks, "others": rivals - 1, "below": below}
+    scale = scales.of_board(shown, [standing])
+    axis, (points, low, high) = scale.axis([standing]), scale.estimate(standing)
+    return {
+        "rating": scales.in_words(standing),
+        "scale": scale,
+        "axis": axis,
+        "bar": axis.interval(low, points, high, "provisional" * standing.provisional),
+        "ranks": ranks,
+        "others": rivals - 1,
+        "below": below,
+    }
 
 
 def _ranked_as(player: Player) -> Player | None:

@@ -13,13 +13,14 @@ from agents.models import Kind
 from leaderboard.listing import Listing
 from leaderboard.maths.ranks import Ranks
 from leaderboard.models import Rating, Standing
-from leaderboard.pages import counts, vouching
+from leaderboard.pages import counts, scales, vouching
 from leaderboard.pages.axes import Axis
 from leaderboard.pages.cost_plot import dollars
+from leaderboard.pages.scales import Scale
 from leaderboard.rules import FIRST_PROVISIONAL, UNLINKED
 
 _NONE = "\u2013"
-_MAIN_COLUMNS = ("Games", "Matches", "W/D/L", "Cost a match", "Cautious")
+_MAIN_COLUMNS = ("Elo", "Games", "Matches", "W/D/L", "Cost a match", "Cautious")
 """The other columns are hidden until the reader asks for them."""
 
 
@@ -32,11 +33,9 @@ class Row:
     mark: str
     """Whether the site vouches for its player."""
     tags: str
-    numbers: list[str]
-    """The rating and the ends of its interval."""
     estimate: str
     axis: Axis
-    """The same for every row of a page."""
+    """The same for every row of a group."""
     bar: str
     figures: str
 
@@ -53,31 +52,47 @@ class Table:
 
 
 def tables(
-    shown: Listing, standings: Sequence[Any], ranks: Mapping[int, Ranks], *, linked: bool = False
+    shown: Listing,
+    scale: Scale,
+    standings: Sequence[Any],
+    ranks: Mapping[int, Ranks],
+    *,
+    is_current: bool = False,
 ) -> list[Table]:
-    """With `linked`, each count leads to its matches. That is wrong for a board of the past."""
+    """In a board that `is_current`, each count leads to its matches, and a game has TrueSkill."""
     compared = [standing for standing in standings if standing.section != UNLINKED]
-    axis = Axis.over(end for standing in compared for end in (standing.low, standing.high))
-    query = urlencode(shown.match_filters | {"counted": "true"}) if linked else ""
+    query = urlencode(shown.match_filters | {"counted": "true"}) if is_current else ""
+    live = _live_ratings(shown, standings) if is_current and scale.in_elo and shown.game else None
     found, marks = [], vouching.marks(standing.player for standing in standings)
-    for _, section in groupby(standings, lambda standing: standing.section):
+    for number, section in groupby(standings, lambda standing: standing.section):
         members = list(section)
+        group = number % FIRST_PROVISIONAL
+        axis = scale.axis([each for each in compared if each.section % FIRST_PROVISIONAL == group])
+        cells = [_cells(shown, scale, each, query, live) for each in members]
         rows = [
-            _row(shown, each, ranks.get(each.player_id), marks.get(each.player_id, ""), axis, query)
-            for each in members
+            _row(scale, each, ranks.get(each.player_id), marks.get(each.player_id, ""), axis, own)
+            for each, own in zip(members, cells, strict=True)
         ]
-        columns = [(heading, _classes(heading)) for heading in _cells(shown, members[0], "")]
-        found.append(Table(*_caption(shown, members[0]), columns, rows))
+        columns = [(heading, _classes(heading)) for heading in cells[0]]
+        found.append(Table(*_caption(shown, scale, members[0]), columns, rows))
     return found
 
 
-def top(shown: Listing, count: int) -> list[Row]:
-    """The first rows of a board, for a page that only has room for a few."""
+def top(shown: Listing, count: int) -> dict[str, Any]:
+    """Return the context of `top.html`: a board's first rows, for a page with room for few."""
     first = list(shown.rows().filter(section__in=(0, FIRST_PROVISIONAL))[:count])
-    return [row for table in tables(shown, first, shown.ranks) for row in table.rows]
+    scale = scales.of_board(shown, first)
+    rows = [row for table in tables(shown, scale, first, shown.ranks) for row in table.rows]
+    return {"top": rows, "scale": scale}
 
 
-def _caption(shown: Listing, first: Any) -> tuple[str, str]:
+def _live_ratings(shown: Listing, standings: Sequence[Any]) -> dict[int, float]:
+    players = [standing.player_id for standing in standings]
+    ratings = Rating.objects.filter(ladder=shown.ladder, game=shown.board, player__in=players)
+    return dict(ratings.values_list("player", "mu"))
+
+
+def _caption(shown: Listing, scale: Scale, first: Any) -> tuple[str, str]:
     if first.section == UNLINKED:
         return "Not linked", "No match that counts links these players to a ranked group."
     if shown.live and first.section:
@@ -93,46 +108,42 @@ def _caption(shown: Listing, first: Any) -> tuple[str, str]:
     if first.section % FIRST_PROVISIONAL:
         heading.append(f"group {first.section % FIRST_PROVISIONAL + 1}")
         notes.append("No match links this group to the first, so compare only within it.")
-    if not shown.live and first.lead is not None and not first.anchored:
-        middle = 0 if shown.game else 50
-        notes.append(f"No match links them to House Random Bot, so {middle} is their average.")
+    is_adrift = not shown.live and first.lead is not None and not first.anchored
+    if is_adrift and scale != scales.ELO_FROM_AVERAGE:
+        notes.append(f"No match links them to the random bot, so {scale.average} is their average.")
     return ", ".join(heading).capitalize(), " ".join(notes)
 
 
-def _row(shown: Listing, each: Any, ranks: Ranks | None, mark: str, axis: Axis, query: str) -> Row:
+def _row(
+    scale: Scale, each: Any, ranks: Ranks | None, mark: str, axis: Axis, cells: dict[str, str]
+) -> Row:
     rank, estimate, bar = _NONE, _tags("not linked"), ""
     if ranks:
         extent = f"{ranks.best}{_NONE}{ranks.worst}" if ranks.best != ranks.worst else ""
         rank = format_html('<b>{}</b> <small class="quiet">{}</small>', ranks.place, extent)
-    numbers = [figure(shown, at) for at in (each.rating, each.low, each.high)]
     if each.section != UNLINKED:
-        estimate = format_html('<b>{}</b> <small class="quiet">{} to {}</small>', *numbers)
-        style = each.kind + " provisional" * each.provisional
-        bar = axis.interval(each.low, each.rating, each.high, style)
+        estimate, (rating, low, high) = estimate_of(scale, each), scale.estimate(each)
+        bar = axis.interval(low, rating, high, each.kind + " provisional" * each.provisional)
     tags = _tags(
         "bot" * (each.kind == Kind.BOT),
         "person" * (each.kind == Kind.HUMAN and not each.player.is_humanity),
         "standard" * each.player.standard,
-        "provisional" * (shown.live and each.provisional),
+        "provisional" * (isinstance(each, Rating) and each.provisional),
     )
-    cells = _cells(shown, each, query)
     figures = format_html(_cells_template(*cells), *cells.values())
-    return Row(each, ranks, rank, mark, tags, numbers, estimate, axis, bar, figures)
+    return Row(each, ranks, rank, mark, tags, estimate, axis, bar, figures)
 
 
-def figure(shown: Listing, rating: float) -> str:
-    return f"{rating:z.{decimals(shown)}f}"
-
-
-def decimals(shown: Listing) -> int:
-    """Log-odds and mean scores are small numbers, so they get a second decimal."""
-    game = shown.game
-    return 2 if game and (game.seats == 1 or not shown.live) else 1
+def estimate_of(scale: Scale, standing: Any) -> str:
+    """Return the HTML of a rating with its interval. The random bot's has no interval."""
+    rating, low, high = map(scale.figure, scale.estimate(standing))
+    interval = "fixed" if scale.in_elo and low == high else f"{low} to {high}"
+    return format_html('<b>{}</b> <small class="quiet">{}</small>', rating, interval)
 
 
 def _classes(heading: str) -> str:
     shown = "main" if heading in _MAIN_COLUMNS else "extra"
-    return f"number {shown}" + " record" * (heading in ("W/D/L", "Lead"))
+    return f"number {shown}" + " record" * (heading in ("W/D/L", "Elo"))
 
 
 @cache
@@ -145,9 +156,16 @@ def _tags(*words: str) -> str:
     return format_html_join(" ", '<span class="tag">{}</span>', ([word] for word in words if word))
 
 
-def _cells(shown: Listing, each: Any, query: str) -> dict[str, str]:
+def _cells(
+    shown: Listing, scale: Scale, each: Any, query: str, live: Mapping[int, float] | None
+) -> dict[str, str]:
     url = counts.matches_url(each.player, query) if query else ""
-    cells = {} if shown.game else {"Games": str(each.games_played)}
+    cells = {}
+    if scale in (scales.CHANCE, scales.LOG_ODDS):
+        is_known = each.elo is not None and each.section != UNLINKED
+        cells["Elo"] = estimate_of(scales.ELO, each) if is_known else _NONE
+    if not shown.game:
+        cells["Games"] = str(each.games_played)
     cells["Matches"] = counts.link(url, each.games)
     if not shown.live and round(each.credited) < each.games:
         credited = '{} <small class="quiet">({} credited)</small>'
@@ -155,21 +173,15 @@ def _cells(shown: Listing, each: Any, query: str) -> dict[str, str]:
     cells["W/D/L"] = counts.record(url, each.wins, each.draws, each.losses)
     cells["Cost a match"] = _NONE if each.cost_a_match is None else dollars(each.cost_a_match)
     if shown.live:
-        cells["Cautious"] = figure(shown, each.cautious)
-    elif not shown.game:
-        cells["Lead"] = _lead(each)
+        cells["Cautious"] = scale.figure(each.cautious)
+    elif live is not None:
+        cells["TrueSkill"] = _or_none("{:.1f}", live.get(each.player_id))
     return cells | {
         "Wins": _or_none("{:.0%}", each.win_rate),
         "Invalid moves": _or_none("{:.0%}", each.error_rate),
         "Errors caused / seen": f"{each.errors_caused} / {each.errors_witnessed}",
         "Time a move": _or_none("{:.1f} s", each.seconds_a_move),
     }
-
-
-def _lead(each: Standing) -> str:
-    if each.lead is None or each.lead_margin is None or each.section == UNLINKED:
-        return _NONE
-    return f"{each.lead:+z.2f} ± {each.lead_margin:.2f}" if each.lead_margin > 1e-6 else "0, fixed"
 
 
 def _or_none(form: str, value: float | None) -> str:

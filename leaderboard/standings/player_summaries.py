@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from agents.models import Kind, Player
+from leaderboard.maths.ranking import Ranking
 from leaderboard.maths.seats import Seats, pooled
 from leaderboard.models import PlayerSummary, Rating
 from leaderboard.standings import storing
@@ -23,12 +24,20 @@ _LEAST_INTERVALS = 60
 
 
 def refresh(
-    ladder: str, game: str, table: Seats, roles: Sequence[str], humanity: Player, everything: bool
+    ladder: str,
+    game: str,
+    table: Seats,
+    roles: Sequence[str],
+    ranking: Ranking | None,
+    humanity: Player,
+    everything: bool,
 ) -> None:
-    """Store the summaries of the players whose results have changed, and Humanity's live rating."""
+    """Store the summaries of the players whose results have changed, and Humanity's live rating.
+
+    `ranking` is the fit of the table. A solo game has none.
+    """
     rated = Rating.objects.standings(game, ladder).exclude(player=humanity)
     ratings = {rating.player_id: rating for rating in rated}
-    solo = any(rating.solo for rating in ratings.values())
     persons = [player for player, rating in ratings.items() if rating.kind == Kind.HUMAN]
     if pool := _pool_people(ladder, game, humanity, [ratings[person] for person in persons]):
         ratings[humanity.pk] = pool
@@ -39,11 +48,10 @@ def refresh(
     marks = _fingerprints(pooled(table, persons, humanity.pk)) | _fingerprints(table)
     marks = {player: mark for player, mark in marks.items() if player in ratings}
     moved = [player for player in marks if everything or marks[player] != made.get(player)]
-    fields = summarise(
-        table, roles, [player for player in moved if player != humanity.pk], solo=solo
-    )
+    fields = summarise(table, roles, [player for player in moved if player != humanity.pk], ranking)
     if humanity.pk in moved:
-        fields = chain(fields, _summarise_people(table, roles, persons, humanity, solo=solo))
+        together = pooled(table, persons, humanity.pk)
+        fields = chain(fields, summarise(together, roles, [humanity.pk], ranking))
     storing.renew(
         stored,
         (
@@ -62,14 +70,6 @@ def _fingerprints(table: Seats) -> dict[int, str]:
     sums = (np.bincount(player, each).tolist() for each in (table["counted"], table["mu"], company))
     rows = zip(players.tolist(), *sums, strict=True)
     return {who: f"{games:.0f} {mu:.6f} {met:.0f}" for who, games, mu, met in rows}
-
-
-def _summarise_people(
-    table: Seats, roles: Sequence[str], persons: list[int], humanity: Player, *, solo: bool
-) -> Iterator[tuple[int, dict[str, Any]]]:
-    together = pooled(table, persons, humanity.pk)
-    for player, fields in summarise(together, roles, [humanity.pk], solo=solo):
-        yield player, fields if solo else fields | {"history": []}
 
 
 def _pool_people(
@@ -92,34 +92,42 @@ def _pool_people(
 
 
 def summarise(
-    seats: Seats, roles: Sequence[str], players: Sequence[int], *, solo: bool
+    seats: Seats, roles: Sequence[str], players: Sequence[int], ranking: Ranking | None
 ) -> Iterator[tuple[int, dict[str, Any]]]:
     """The fields of each of these players' `PlayerSummary`."""
-    own_seats = _by_player(seats[seats["counted"]])
-    meetings = _by_player(_meetings(seats, players))
+    counted = np.flatnonzero(seats["counted"])
+    own_seats = _by_player(counted, seats["player"][counted])
+    every_meeting = _meetings(seats, players)
+    meetings = _by_player(every_meeting, every_meeting["player"])
     for player in players:
-        own = own_seats.get(player, seats[:0])
+        places = own_seats.get(player, counted[:0])
+        own = seats[places]
         met = meetings.get(player)
         rivals = [] if met is None else _records(met["rival"], met["outcome"])
         by_role = [
             [roles[role], *record] for role, *record in _records(own["role"], own["outcome"])
         ]
-        scores = np.cumsum(own["reward"]) / np.arange(1, len(own) + 1) if solo else own["mu"]
+        kept = _thinned(own["ended_at"])
+        if ranking:
+            values = ranking.history(player, places[kept])
+        else:
+            values = (np.cumsum(own["reward"]) / np.arange(1, len(own) + 1))[kept]
+        points = [] if values is None else np.c_[own["ended_at"][kept], values].round(3).tolist()
         yield (
             player,
             {
                 "seats": _records(own["seat"], own["outcome"]),
                 "roles": [record for record in by_role if record[0]],
                 "rivals": sorted(rivals, key=lambda record: -sum(record[1:]))[:RIVALS],
-                "history": _thinned(own["ended_at"], scores),
+                "history": points,
             },
         )
 
 
-def _by_player(rows: Seats) -> dict[int, Seats]:
-    rows = rows[np.argsort(rows["player"], stable=True)]
-    players, starts = np.unique(rows["player"], return_index=True)
-    return dict(zip(players.tolist(), np.split(rows, starts[1:]), strict=False))
+def _by_player(rows: NDArray[Any], player: NDArray[Any]) -> dict[int, NDArray[Any]]:
+    order = np.argsort(player, stable=True)
+    players, starts = np.unique(player[order], return_index=True)
+    return dict(zip(players.tolist(), np.split(rows[order], starts[1:]), strict=False))
 
 
 def _records(keys: NDArray[Any], outcomes: NDArray[Any]) -> list[list[int]]:
@@ -148,13 +156,13 @@ def _meetings(seats: Seats, players: Sequence[int]) -> Seats:
     return np.concatenate(parts)
 
 
-def _thinned(times: NDArray[Any], values: NDArray[Any]) -> list[list[float]]:
+def _thinned(times: NDArray[Any]) -> NDArray[Any]:
+    """Return the positions of the times that a history keeps."""
     if not len(times):
-        return []
+        return np.zeros(0, int)
     age = times[-1] - times
     interval = np.select([age < most for most, _ in _THINNING], [step for _, step in _THINNING])
     bucket = times // np.minimum(interval, max(age[0] / _LEAST_INTERVALS, 0.001))
     keep = np.append(bucket[1:] != bucket[:-1], True)
     keep[0] = keep[-_LAST_MATCHES:] = True
-    points = zip(times[keep].tolist(), values[keep].tolist(), strict=True)
-    return [[round(time, 3), round(value, 3)] for time, value in points]
+    return np.flatnonzero(keep)

@@ -10,7 +10,7 @@ from django.db.models import Q, Sum
 
 from agents import people
 from agents.models import Player
-from leaderboard import boards
+from leaderboard import boards, levels
 from leaderboard.maths.ranking import HUMANITY, Game, Ranking, Row
 from leaderboard.maths.seats import VIEWS, Seats, View
 from leaderboard.models import GameSummary, Ladder, Rating, Standing, open_ladder
@@ -64,14 +64,18 @@ class _Refresh:
             for game, (table, _) in self._loaded.items()
             if len(table)
         }
-        advantages = {view: self._rank(tables, view) for view in VIEWS}[View()]
+        rankings = self._rank(tables, View())
+        for view in VIEWS:
+            if view != View():
+                self._rank(tables, view)
         summaries = {}
         for game in self._stale:
             table, roles = self._loaded[game]
+            ranking = rankings.get(game)
             player_summaries.refresh(
-                self._ladder.pk, game, table, roles, self._humanity, everything
+                self._ladder.pk, game, table, roles, ranking, self._humanity, everything
             )
-            terms = advantages.get(game, [])
+            terms = ranking.advantages(game) if ranking else []
             places = [f"{ordinal(seat + 1)} seat" for seat in range(len(terms))]
             sides = roles if len(roles) > 1 else places
             summaries[game] = {
@@ -81,23 +85,27 @@ class _Refresh:
             }
         return summaries
 
-    def _rank(self, tables: Mapping[str, Seats], view: View) -> dict[str, list[float]]:
-        """Store the boards of one view. Returns each stale game's seat or role advantages."""
-        entrants, advantages = self._roster.entrants, {}
-        games = {name: Game(table, entrants, view) for name, table in tables.items()}
+    def _rank(self, tables: Mapping[str, Seats], view: View) -> dict[str, Ranking]:
+        """Store the boards of one view. Returns the fit of each stale game that has opponents."""
+        entrants, rankings = self._roster.entrants, {}
+        games = {
+            name: Game(table, entrants, view, levels.of_game(name))
+            for name, table in tables.items()
+        }
         for name in self._stale:
             rows = []
             if name in games:
                 ranking = Ranking({name: games[name]}, entrants, single=True)
                 rows = ranking.board({name: 1})
-                advantages[name] = [] if games[name].solo else ranking.advantages(name)
+                if not games[name].solo:
+                    rankings[name] = ranking
             self._replace(name, view, rows)
         joint = {name: games[name] for name in self._joint if name in games}
         together = Ranking(joint, entrants) if joint else None
         for name, board in self._boards.items():
             played = board.weights.keys() & joint
             self._replace(name, view, together.board(board.weights) if together and played else [])
-        return advantages
+        return rankings
 
     def _replace(self, board: str, view: View, rows: Sequence[Row]) -> None:
         where = {

@@ -7,6 +7,8 @@ import numpy as np
 from django.db.models import Q
 
 from agents.models import Kind, Player
+from arena_games import catalog
+from leaderboard import levels
 from leaderboard.maths.ranking import Entrant
 from leaderboard.maths.seats import COLUMNS, OUTCOMES, Seats, pooled
 from leaderboard.models import Ladder, Rating, Result
@@ -51,7 +53,8 @@ def terms(ladder: Ladder) -> str:
     players = Player.objects
     flagged = players.vouched_for(), players.filter(banned=True), players.filter(retired=True)
     ids = [sorted(each.values_list("pk", flat=True)) for each in flagged]
-    return repr([METHOD, ladder.games, ids])
+    rated = [levels.of_game(game) for game in catalog.games()]
+    return repr([METHOD, ladder.games, ids, rated])
 
 
 def roster(ladder: str) -> Roster:

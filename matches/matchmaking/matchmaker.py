@@ -8,15 +8,18 @@ from functools import cache
 
 from django.utils import timezone
 
-from agents.house import FILLER_POLICY, can_play, house_players
+from agents.house import FILLER_POLICY, can_play, house_players, is_level
 from agents.models import Kind, Player
 from arena_games import catalog
+from arena_games.game import Game
+from leaderboard import levels
 from leaderboard.maths.skill import Skill
 from leaderboard.models import OPEN, Fillers, Ladder
 from leaderboard.queries import skills_of
 from matches.actions import starting
 from matches.judging.availability import judged_games
 from matches.matchmaking import managed, one_match, queue, seating, self_queueing, visitor_shares
+from matches.matchmaking.fitting_levels import FittingLevels
 from matches.matchmaking.pairing import Entry, Group, pair
 from matches.models import Ticket
 
@@ -143,37 +146,75 @@ class _House:
             for player in (*house_players(), *challenged.select_related("endpoint"))
             if player.kind == Kind.BOT or self_queueing.has_room(player.endpoint)
         }
+        self._levels = FittingLevels(list(tickets.values()))
 
-    def fillers(self, game: str, members: Sequence[Entry]) -> list[int]:
+    def fillers(self, game_id: str, members: Sequence[Entry]) -> list[int]:
         """The opponent asked for, or else hosted models; then bots."""
-        ticket = self._tickets[members[0].ticket]
-        seated, wanted = {entry.player for entry in members}, ticket.opponent_id
-        able = [
-            player
-            for player in self.players.values()
-            if can_play(player, catalog.games()[game]) and player.pk not in seated
-        ]
-        bots = [bot.pk for bot in able if bot.policy == FILLER_POLICY and bot.pk != wanted]
-        if wanted in seated:
-            return bots
-        visitors = [self._tickets[entry.ticket].player for entry in members]
-        if wanted:
-            is_able = any(player.pk == wanted for player in able)
-            return [wanted, *bots] if is_able and _serves(self.players[wanted], visitors) else []
-        models = [player for player in able if player.kind == Kind.HOSTED and player.is_operators]
-        if ticket.ladder_id in self._bots_only:
-            models = []
-        if all(entry.hosted for entry in members):
+        game, tickets = catalog.games()[game_id], [self._tickets[each.ticket] for each in members]
+        seated, wanted = {entry.player for entry in members}, tickets[0].opponent_id
+        free = [player for player in self.players.values() if player.pk not in seated]
+        if wanted and wanted not in seated:
+            chosen = self._for_a_challenge(game, tickets, free)
+        else:
+            models = [] if wanted else self._models(game, tickets, free)
+            chosen = [*models, *self._fitting_bots(game, tickets, free)]
+        chosen = chosen[: game.seats - len(members)]
+        if len(chosen) + len(members) == game.seats and (
+            bot := next(filter(is_level, chosen), None)
+        ):
+            self._levels.note_seated(game, bot.policy, tickets)
+        return [player.pk for player in chosen]
+
+    def _for_a_challenge(
+        self, game: Game, tickets: Sequence[Ticket], free: Sequence[Player]
+    ) -> list[Player]:
+        """The opponent asked for, and then its copies if it is a level, or else fillers."""
+        wanted = next((each for each in free if each.pk == tickets[0].opponent_id), None)
+        if not (wanted and can_play(wanted, game) and _serves(wanted, tickets)):
+            return []
+        policy = wanted.policy if is_level(wanted) else FILLER_POLICY
+        if is_level(wanted) and not self._levels.has_room(game, policy, tickets):
+            return []
+        return [wanted, *(bot for bot in _bots(game, policy, free) if bot != wanted)]
+
+    def _models(
+        self, game: Game, tickets: Sequence[Ticket], free: Sequence[Player]
+    ) -> list[Player]:
+        if tickets[0].ladder_id in self._bots_only:
+            return []
+        models = [each for each in free if each.kind == Kind.HOSTED and each.is_operators]
+        if _are_hosted(tickets):
             # Hosted models queue all day, so a paid model plays them only if given a budget.
             models = [model for model in models if model.endpoint.has_chosen_budget]
-            bots = [bot.pk for bot in able if bot.kind == Kind.BOT]
-            _chance.shuffle(bots)
-        models = [model for model in models if _serves(model, visitors)]
-        return [model.pk for model in _chance.sample(models, len(models))] + bots
+        models = [model for model in models if can_play(model, game) and _serves(model, tickets)]
+        return _chance.sample(models, len(models))
+
+    def _fitting_bots(
+        self, game: Game, tickets: Sequence[Ticket], free: Sequence[Player]
+    ) -> list[Player]:
+        """Return the copies of the level that fits, in a game whose levels have been rated."""
+        if tickets[0].opponent_id:
+            return _bots(game, FILLER_POLICY, free)
+        if levels.of_game(game.id):
+            return _bots(game, self._levels.policy_for(game, tickets), free)
+        if _are_hosted(tickets):
+            plain = [each for each in free if each.kind == Kind.BOT and each.policy in game.bots]
+            return _chance.sample(plain, len(plain))
+        return _bots(game, FILLER_POLICY, free)
 
 
-def _serves(model: Player, visitors: Sequence[Player]) -> bool:
-    return not any(visitor_shares.model_refusal(model, visitor) for visitor in visitors)
+def _bots(game: Game, policy: str, free: Sequence[Player]) -> list[Player]:
+    """Return the policy's bots, and then fillers, in case an admin has paused some of those."""
+    wanted = dict.fromkeys([policy, FILLER_POLICY])
+    return [bot for each in wanted for bot in free if bot.policy == each and can_play(bot, game)]
+
+
+def _are_hosted(tickets: Sequence[Ticket]) -> bool:
+    return all(ticket.player.kind == Kind.HOSTED for ticket in tickets)
+
+
+def _serves(model: Player, tickets: Sequence[Ticket]) -> bool:
+    return not any(visitor_shares.model_refusal(model, ticket.player) for ticket in tickets)
 
 
 def _deal(group: Group, tickets: Sequence[Ticket], house: Sequence[Player]) -> seating.Pairing:

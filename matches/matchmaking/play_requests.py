@@ -7,8 +7,8 @@ from django.contrib.sessions.backends.base import SessionBase
 from django.core import signing
 from django.urls import reverse
 
-from agents.house import FILLER_POLICY
-from agents.models import Kind
+from agents.house import FILLER_POLICY, is_level
+from agents.models import Kind, Player
 from arena_games import catalog
 from arena_games.game import Game
 from matches.matchmaking import parties
@@ -75,6 +75,12 @@ class PlayRequest:
         return browser, found if found.games else None
 
     @classmethod
+    def against(cls, game_ids: list[str], opponent: Player) -> "PlayRequest":
+        """A level takes the teammates' seats too and could carry a player, so that is unrated."""
+        has_teams = any(game.teams for game in cls(game_ids).games)
+        return cls(game_ids, opponent.pk, rated=not (has_teams and is_level(opponent)))
+
+    @classmethod
     def among_friends(cls, game_ids: list[str]) -> "PlayRequest":
         return cls(game_ids, party=parties.for_invitation(), rated=False)
 
@@ -122,4 +128,4 @@ class PlayRequest:
             return cls([match.game], party=parties.for_rematch(match.pk), rated=rated)
         # A ticket names one opponent, and filler bots take the other seats.
         chosen = min(others, key=lambda each: (each.kind == Kind.BOT, each.policy == FILLER_POLICY))
-        return cls([match.game], opponent=chosen.pk)
+        return cls.against([match.game], chosen)

@@ -8,18 +8,19 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.cache import never_cache
 
-from agents.house import can_play, house_players
+from agents.house import can_play, house_players, is_level
 from agents.models import Kind, Player
 from agents.people import admit, visitor
-from arena_games import catalog
+from arena_games import bots, catalog
 from arena_games.drawings import Viewer
+from arena_games.game import Game
 from arena_games.steps import JUDGE, view_for
 from arena_lib import limits
 from matches.actions import forking
 from matches.actions.forking import ForkRefusedError
 from matches.actions.starting import Prelude
 from matches.models import Match
-from matches.pages import wording
+from matches.pages import level_choices, wording
 from matches.pages.forms import active_models
 from matches.pages.scenes import Scene
 
@@ -31,7 +32,7 @@ class ForkForm(forms.Form):
     def __init__(self, prelude: Prelude, *args: Any) -> None:
         super().__init__(*args)
         parent, on_turn = prelude.parent, prelude.last.to_move
-        game = catalog.games()[parent.game]
+        self.game = game = catalog.games()[parent.game]
         hosted = (player for player in active_models() if player.kind == Kind.HOSTED)
         by_policy: dict[object, list[Player]] = {}
         for player in (*house_players(), *hosted):
@@ -39,7 +40,10 @@ class ForkForm(forms.Form):
                 by_policy.setdefault(player.policy or player.pk, []).append(player)
         # A choice stands for several players where the site has copies of a bot.
         self._players = {copies[0].slug: copies for copies in by_policy.values()}
-        choices = [(YOU, "You"), *((slug, each[0].name) for slug, each in self._players.items())]
+        choices = [
+            (YOU, "You"),
+            *((slug, _label(each[0], game)) for slug, each in self._players.items()),
+        ]
         # The best bot has no copies, so it is suggested only where one seat is left.
         wanted = "reference" if len(parent.turns) == 2 and "reference" in by_policy else "random"
         usual = by_policy[wanted][0].slug if wanted in by_policy else choices[-1][0]
@@ -61,9 +65,15 @@ class ForkForm(forms.Form):
         """None is the visitor."""
         for choice in self.cleaned_data.values():
             if not left[choice]:
-                who = "You" if choice == YOU else self._players[choice][0].name
-                raise forms.ValidationError(f"{who} can take only one seat.")
+                copies = self._players.get(choice, [])
+                who = copies[0].name if copies else "You"
+                seats = f"{len(copies)} seats" if len(copies) > 1 else "one seat"
+                raise forms.ValidationError(f"{who} can take only {seats}.")
             self.seated.append(left[choice].pop(0))
+
+
+def _label(player: Player, game: Game) -> str:
+    return level_choices.label(player.policy, game) if is_level(player) else player.name
 
 
 @never_cache
@@ -78,7 +88,7 @@ def fork(request: HttpRequest, match_id: int) -> HttpResponse:
         form = ForkForm(prelude, request.POST if request.method == "POST" else None)
         context |= {"form": form, "after": len(prelude.moves), "drawing": _drawing(prelude)}
         if form.is_valid():
-            players = _players(request, form.seated)
+            players = _players(request, form.seated, form.game)
             return redirect(forking.start_on_site(prelude, players, request.user))
     except ForkRefusedError as error:
         context["refusal"] = str(error)
@@ -94,13 +104,13 @@ def _drawing(prelude: Prelude) -> str:
     return Scene().shown(parent, view_for(None, prelude.last.views), viewer)[0]
 
 
-def _players(request: HttpRequest, seated: list[Player | None]) -> list[Player]:
+def _players(request: HttpRequest, seated: list[Player | None], game: Game) -> list[Player]:
     person = visitor(request.session, request.user)
     if person and person.banned:
         raise PermissionDenied(person.why_idle)
     if None not in seated:
         for player in filter(None, seated):
-            _check_may_play_unattended(request, player)
+            _check_may_play_unattended(request, player, game)
     if why := limits.FORKS.refusal(limits.address_of(request)):
         raise ForkRefusedError(why)
     if None in seated and person is None:
@@ -108,9 +118,13 @@ def _players(request: HttpRequest, seated: list[Player | None]) -> list[Player]:
     return [each for each in (player or person for player in seated) if each]
 
 
-def _check_may_play_unattended(request: HttpRequest, player: Player) -> None:
+def _check_may_play_unattended(request: HttpRequest, player: Player, game: Game) -> None:
     """One click would buy a whole match of it, so somebody must have set a limit on that."""
     is_own = request.user.is_staff or (player.owner_id and player.owner_id == request.user.pk)
+    if is_level(player) and bots.uses_engine(game, player.policy) and not is_own:
+        raise ForkRefusedError(
+            f"{player.name} searches for each move, so it plays on only if you take a seat too."
+        )
     if player.kind == Kind.HOSTED and not player.endpoint.has_chosen_budget and not is_own:
         raise ForkRefusedError(
             f"{player.name} has no daily budget for that. It plays on if you take a seat too."

@@ -5,12 +5,13 @@ from django import forms
 from django.db.models import Q
 from django.utils import timezone
 
-from agents.house import can_play, house_players
+from agents.house import can_play, house_players, is_level
 from agents.models import Kind, Player
-from arena_games import catalog
+from arena_games import bots, catalog
 from arena_games.game import Game
 from matches.matchmaking import queue
 from matches.matchmaking.play_requests import PlayRequest
+from matches.pages import level_choices
 
 FRIENDS = "friends!"
 """No player's slug looks like this."""
@@ -36,10 +37,19 @@ class PlayForm(forms.Form):
             if game is None or can_play(player, game):
                 offered.setdefault(player.policy if player.kind == Kind.BOT else player.pk, player)
         self._opponents = {player.slug: player for player in offered.values()}
+        choices: list[tuple[str, Any]] = [("", "Anyone"), (FRIENDS, "Friends, by a link (unrated)")]
+        choices += [
+            (player.slug, f"{player.name} ({player.get_kind_display()})")
+            for player in offered.values()
+            if not is_level(player)
+        ]
+        if graded := [level for level in bots.LEVELS if level in offered]:
+            labels = [(offered[level].slug, level_choices.label(level, game)) for level in graded]
+            choices.append(("A bot at a level, in Elo points above random play", labels))
         self.fields["opponent"] = forms.ChoiceField(
             required=False,
-            choices=[("", "Anyone"), (FRIENDS, "Friends, by a link (unrated)")]
-            + [(p.slug, f"{p.name} ({p.get_kind_display()})") for p in self._opponents.values()],
+            choices=choices,
+            widget=forms.Select(attrs={} if game else {"form": "choice"}),
             error_messages={"invalid_choice": "That opponent is not available any more."},
         )
 
@@ -57,8 +67,12 @@ class PlayForm(forms.Form):
             self.play_request = PlayRequest.among_friends([game.id for game in opposed])
         elif opposed and (opponent := self._opponents.get(chosen["opponent"])):
             if not (shared := [game.id for game in opposed if can_play(opponent, game)]):
+                if is_level(opponent):
+                    raise forms.ValidationError(
+                        level_choices.why_missing(opponent.policy, opposed[0])
+                    )
                 raise forms.ValidationError(f"{opponent} does not play {opposed[0].title}.")
-            self.play_request = PlayRequest(shared, opponent.pk)
+            self.play_request = PlayRequest.against(shared, opponent)
         else:
             self.play_request = PlayRequest([game.id for game in games])
 

@@ -1,6 +1,7 @@
 """From choosing a game to waiting for its match."""
 
 from collections.abc import Sequence
+from itertools import islice
 
 from django.conf import settings
 from django.contrib import messages
@@ -18,16 +19,19 @@ from agents.people import admit, visitor
 from arena_games import catalog
 from arena_games.game import LENGTHS, SKILLS, Game
 from arena_lib import limits
+from leaderboard.models import Rating, Standing
+from leaderboard.pages import scales
 from matches.matchmaking import parties, queue
 from matches.matchmaking.one_match import open_match_of
 from matches.matchmaking.play_requests import PlayRequest
 from matches.matchmaking.waiting_seats import seats_for
 from matches.models import Match, Report, Seat
-from matches.pages import game_search
+from matches.pages import game_search, level_choices
 from matches.pages.forms import FRIENDS, PlayForm
 from matches.pages.rematches import rematch_for
 
 MAX_REPORT_LENGTH = 2_000
+MOST_RATING_POLLS = 20
 
 
 @never_cache
@@ -47,6 +51,7 @@ def play(request: HttpRequest) -> HttpResponse:
             "skills": " ".join(game_search.main_skills(game)),
             "words": " ".join(game_search.words_of(game.id)),
             "fillable": house_can_fill(game, form.house),
+            "levels": level_choices.for_a_card(game),
             "core": game.id in catalog.CORE,
         }
         for game in catalog.families()
@@ -57,7 +62,8 @@ def play(request: HttpRequest) -> HttpResponse:
 
 
 def house_can_fill(game: Game, house: Sequence[Player]) -> bool:
-    return sum(can_play(player, game) for player in house) >= game.seats - 1
+    able = (player for player in house if can_play(player, game))
+    return len(list(islice(able, game.seats - 1))) == game.seats - 1
 
 
 @never_cache
@@ -132,6 +138,27 @@ def rematch(request: HttpRequest, match_id: int) -> HttpResponse:
         return HttpResponse(status=204)
     context = {"match": seat.match, "own": seat, "on_seat_page": True}
     return render(request, f"matches/{'again' if shown else 'afterwards'}.html", context)
+
+
+@never_cache
+def rating(request: HttpRequest, match_id: int) -> HttpResponse:
+    """Tell a person their rating after a match. The page asks again until the refit has it."""
+    seat = _own_seat(request, match_id)
+    own = {"player": seat.player, "ladder": seat.match.ladder_id}
+    matches = Rating.objects.filter(game=seat.match.game, **own).values("games")
+    standing = Standing.objects.filter(
+        board=seat.match.game, clean_only=False, verified=False, games__in=matches, **own
+    ).first()
+    asked = request.GET.get("poll", "")
+    polls = int(asked) if asked.isdecimal() and len(asked) < 3 else MOST_RATING_POLLS
+    context = {
+        "match": seat.match,
+        "player": seat.player,
+        "rating": standing and scales.in_words(standing),
+        "is_unlinked": standing and not standing.connected,
+        "poll": polls + 1 if polls < MOST_RATING_POLLS else 0,
+    }
+    return render(request, "matches/rating.html", context)
 
 
 @require_POST

@@ -2,7 +2,7 @@
 
 import random
 
-from agents.house import FILLER_POLICY, can_play, house_players
+from agents.house import FILLER_POLICY, house_players
 from agents.models import Kind
 from arena_games import catalog
 from matches.actions import starting
@@ -22,7 +22,7 @@ def keep_playing() -> None:
     if not games:
         return
     game = random.choice(games)
-    bots = [bot for bot in house_players() if bot.kind == Kind.BOT and can_play(bot, game)]
+    bots = [bot for bot in house_players() if bot.kind == Kind.BOT and bot.policy in game.bots]
     players = sorted(bots, key=lambda bot: bot.policy == FILLER_POLICY)[: game.seats]
     if len(players) == game.seats:
         random.shuffle(players)

@@ -48,7 +48,7 @@ ANY_ACCOUNT = """
 """
 NOT_THEIRS = """
     /models/<player_id>/ /models/<player_id>/edit/ /models/<player_id>/test/ /events /metrics
-    /matches/<match_id>/rematch/ /matches/<match_id>/report/
+    /matches/<match_id>/rematch/ /matches/<match_id>/report/ /matches/<match_id>/rating/
     /tournaments/<run_id>/ /tournaments/<run_id>/publish/ /tournaments/<run_id>/report.<form>
     /tournaments/<run_id>/stop/ /tournaments/<run_id>/resume/ /tournaments/<run_id>/records/<name>
     /tournaments/<run_id>/waiting/<contestant_id>-<signature> /models/<player_id>/evaluate/

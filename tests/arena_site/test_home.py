@@ -42,10 +42,10 @@ def test_one_click_starts_a_match_that_others_can_follow_and_link_to(new_site, b
     assert site.get(ended["image"].removeprefix(site.url)).headers["content-type"] == "image/png"
 
     bot = re.search(r'href="(/players/house[^"]*)"', site.get(path).text)[1]
-    assert preview(site, bot)["description"].startswith("Won 1 of 1 rated matches.")
+    assert "Won 1 of 1 rated matches." in preview(site, bot)["description"]
     board = "/leaderboard/?game=ConnectFour-v0"
     assert preview(site, board)["title"] == "Connect Four leaderboard"
-    eventually(lambda: "House" in preview(site, board).get("description", ""))
+    eventually(lambda: "House Random Bot 0" in preview(site, board).get("description", ""))
 
 
 def test_only_an_admin_is_told_why_a_plug_in_was_skipped(client, admin_client, monkeypatch):

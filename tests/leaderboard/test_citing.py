@@ -80,7 +80,7 @@ def test_the_file_gives_the_board_that_the_site_shows(client, cite, query):
     assert shown and len(again) == len(shown)
     for row, item in zip(again, shown, strict=True):
         both = row.keys() & item.keys()
-        assert {"name", "rank", "rating", "low", "high", "lead", "wins"} <= both
+        assert {"name", "rank", "elo", "elo_low", "rating", "low", "high", "lead", "wins"} <= both
         assert {key: row[key] for key in both} == pytest.approx({key: item[key] for key in both})
 
 
@@ -115,7 +115,7 @@ def test_a_file_of_another_method_shows_its_stored_table_and_what_has_changed(
     client, cite, tmp_path
 ):
     content = json.loads(gzip.decompress(data(client, cite("game=Nim")))) | {"method": 1}
-    content["table"][0]["rating"] = 77.77
+    content["table"][0]["rating"], content["marks"] = 77.77, None
 
     def board(content):
         (tmp_path / "board.json").write_text(json.dumps(content))
@@ -126,6 +126,21 @@ def test_a_file_of_another_method_shows_its_stored_table_and_what_has_changed(
     assert "77.77" in board(content | {"method": 3})
     without_a_table = board(content | {"table": None})
     assert "holds no table" in without_a_table and "<b>ace</b>" in without_a_table
+
+
+def test_a_board_that_was_cited_out_of_100_keeps_its_numbers_beside_elo_points(client, cite):
+    address = cite()
+    best, *_ = rows = Snapshot.objects.get().rows
+    in_elo = '<b>{elo:.0f}</b> <small class="quiet">{elo_low:.0f} to {elo_high:.0f}<'.format(**best)
+    as_cited = '<b>{rating:.1f}</b> <small class="quiet">{low:.1f} to {high:.1f}<'.format(**best)
+    page = client.get(address).text
+    assert in_elo in page and "Level 5" in page and as_cited not in page
+
+    older = [{key: row[key] for key in row if not key.startswith("elo")} for row in rows]
+    Snapshot.objects.update(rows=older, marks=None)
+
+    page = client.get(address).text
+    assert page.index("out of 100") < page.index(as_cited) < page.index(in_elo)
 
 
 def test_an_earlier_date_leaves_out_later_results(client, cite):
@@ -199,5 +214,5 @@ def test_a_reader_cites_a_running_site_and_reproduces_it(new_site, backend, tmp_
 
     rows = json.loads(site.run("board", tmp_path / "board.json.gz", "--json").stdout)["items"]
     assert [row["name"] for row in rows] == [winner.name, loser.name]
-    assert f"{rows[0]['rating']:.2f}" in reader.get(address).text
+    assert f"<b>{rows[0]['elo']:.0f}</b>" in reader.get(address).text
     assert winner.name in site.run("board", tmp_path / "board.json.gz").stdout

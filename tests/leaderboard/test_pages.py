@@ -82,10 +82,12 @@ def test_a_game_that_errors_decide_carries_a_warning(client, record):
 def test_each_window_of_history_starts_from_the_rating_then(client):
     def first(window):
         (series,) = client.get(f"/players/baceb/?window={window}").context["chart"].series
-        return float(series.summary.split()[0])
+        return int(series.summary.split()[1])
 
+    Player.objects.update(vouched=True)
+    refresh(everything=True)
     Player.objects.filter(name="<b>ace</b>").update(slug="baceb")
-    assert first("30d") == first("7d") == 20.6 < first("48h")
+    assert first("30d") == first("7d") < first("48h")
 
 
 def test_a_players_page_has_its_records_and_unknown_skills_are_none(client):

@@ -37,6 +37,18 @@ def rate(tmp_path):
     return run
 
 
+def test_elo_points_are_above_the_random_bot_or_else_above_the_average(rate):
+    duels = "winner,loser\n" + "model,random\n" * 300 + "random,model\n" * 100
+    model, bot = rate(duels, "--json", "--prior", "0")
+    assert [model[key] for key in ("elo", "elo_low", "elo_high")] == pytest.approx(
+        [190.8, 151.5, 230.2], abs=0.2
+    )
+    assert (bot["elo"], bot["elo_high"], bot["rating"]) == (0, 0, -model["rating"])
+    assert "above the random bot" in rate(duels)
+    without = rate(duels.replace("random", "other"))
+    assert " 95 " in without and "above the average player" in without
+
+
 def test_names_are_text_and_the_best_is_first(rate):
     rows = rate(DUELS, "--json")
     assert {row["name"] for row in rows[:2]} == {"Zoë", "NA"}

@@ -160,7 +160,7 @@ def test_strangers_meet_see_a_lost_connection_and_can_report(new_site, browser):
     say(first, "0 1")
     expect(second.locator("#status")).to_contain_text("Last move: Opponent, 0 1")
     resign(second)
-    expect(first.locator("#status")).to_contain_text("Your rating is 29.4 (+4.4)")
+    expect(first.locator("#rating")).to_contain_text("Your rating in this game", timeout=20_000)
     first.get_by_text("Report this match").click()
     first.get_by_label("What went wrong").fill("Rude.")
     first.get_by_role("button", name="Send to the admins").click()

@@ -138,7 +138,10 @@ def test_a_board_that_it_cited_gives_the_same_table():
     folder = Path(__file__).parent / "0.2.0"
     call_command("board", folder / "board.json.gz", "--json", stdout=(output := io.StringIO()))
     then = json.loads((folder / "board-table.json").read_text())["items"]
-    assert json.loads(output.getvalue())["items"] == [pytest.approx(row) for row in then]
+    now = json.loads(output.getvalue())["items"]
+    kept = [{key: row[key] for key in row if not key.startswith("elo")} for row in now]
+    assert kept == [pytest.approx(row) for row in then]
+    assert now[0]["elo"] == pytest.approx(173.718 * then[0]["lead"], abs=0.01)
 
 
 def test_what_the_first_release_stored_keeps_the_log_prompt(lab):

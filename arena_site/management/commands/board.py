@@ -7,6 +7,7 @@ from django.core.management import BaseCommand, CommandError
 from arena_lib.terminal import printable
 from leaderboard.citing import board_file
 from leaderboard.files.saved_table import MAX_BYTES, BadFile
+from leaderboard.maths import elo
 from leaderboard.rules import METHOD, UNLINKED, how_the_method_differs
 
 
@@ -36,7 +37,7 @@ class Command(BaseCommand):
             return
         filters = ", ".join(f"{name}={value}" for name, value in cited.filters.items())
         notes = [filters and f"Only the rows that fit: {printable(filters)}", note]
-        self.stdout.write("\n\n".join(filter(None, [_table(rows), *notes])))
+        self.stdout.write("\n\n".join(filter(None, [*_shown(cited, rows), *notes])))
 
 
 def _about_the_method(cited: board_file.BoardFile) -> str:
@@ -52,12 +53,35 @@ def _about_the_method(cited: board_file.BoardFile) -> str:
     return f"{made} {shown} {how_the_method_differs(cited.method)}"
 
 
-def _table(rows: list[dict[str, Any]]) -> str:
-    lines = [f"{'Rank':>11} {'Rating':>8} {'Low':>8} {'High':>8} {'Matches':>8}  Player"]
+def _shown(cited: board_file.BoardFile, rows: list[dict[str, Any]]) -> list[str]:
+    """Return the table and what its numbers mean. An older board also has those that were cited."""
+    as_cited = {"Rating": "rating", "Low": "low", "High": "high"}
+    if any(row[key] is None for row in rows for key in elo.KEYS):
+        return [_table(rows, as_cited)]
+    columns = dict(zip(("Elo", "Low", "High"), elo.KEYS, strict=True))
+    notes = ["Elo points above the random bot, with the 95% interval of that lead."]
+    if not all(row.get("anchored") for row in rows):
+        notes.append("* No match links it to the random bot, so 0 is the average of its group.")
+    if cited.marks:
+        levels = ", ".join(f"{printable(name)} has {points:.0f}" for name, points in cited.marks)
+        notes.append(f"{levels}.")
+    if cited.marks is None:
+        columns |= {"Cited": "rating", "from": "low", "to": "high"}
+        unit = "log-odds" if cited.board in cited.results else "chances out of 100"
+        notes.append(f"It was cited in {unit}, with intervals for comparing its players.")
+    return [_table(rows, columns), "\n".join(notes)]
+
+
+def _table(rows: list[dict[str, Any]], columns: dict[str, str]) -> str:
+    headings = " ".join(f"{heading:>8}" for heading in columns)
+    lines = [f"{'Rank':>11} {headings} {'Matches':>8}  Player"]
     for before, row in zip([None, *rows], rows, strict=False):
         if before and before["section"] != row["section"]:
             lines.append("")
         rank = row["rank"] or ("not linked" if row["section"] == UNLINKED else "provisional")
-        figures = " ".join(f"{row[key]:z8.2f}" for key in ("rating", "low", "high"))
-        lines.append(f"{rank:>11} {figures} {row['games']:8}  {printable(row['name'])}")
+        figures = " ".join(
+            f"{row[key]:z8.{0 if key in elo.KEYS else 2}f}" for key in columns.values()
+        )
+        mark = " *" * ("Elo" in columns and not row.get("anchored"))
+        lines.append(f"{rank:>11} {figures} {row['games']:8}  {printable(row['name'])}{mark}")
     return "\n".join(lines)

@@ -12,6 +12,7 @@ from leaderboard.files.rated import Options, Rated
 from leaderboard.files.results_file import TOO_LARGE, rate_file
 from leaderboard.files.saved_table import MAX_BYTES, BadFile
 from leaderboard.files.winners import WAYS
+from leaderboard.maths import elo
 from leaderboard.maths.bradley_terry import PRIOR, rank_ranges
 
 COLUMNS = {
@@ -41,6 +42,11 @@ READINGS = {
     "decimal": (["point", "comma"], "the decimal mark, where 1.234 could be either"),
 }
 PRIORS = (0.001, 1_000_000)
+CAPTIONS = {
+    True: "Elo points above the random bot, with the 95% interval of that lead.",
+    False: "Elo points above the average player, with the 95% interval of that lead. "
+    "No results link these players to a random bot.",
+}
 
 
 class Command(BaseCommand):
@@ -79,8 +85,11 @@ class Command(BaseCommand):
             raise CommandError(f"{printable(file)}: {printable(str(error))}") from None
         for note in rated.notes:
             self.stderr.write(f"Note: {printable(note)}")
-        rows = _rows(rated)
-        self.stdout.write(json.dumps({"ratings": rows}) if options["json"] else _table(rows))
+        rows, anchored = _rows(rated), rated.from_random_bot is not None
+        if options["json"]:
+            self.stdout.write(json.dumps({"ratings": rows, "anchored": anchored}))
+        else:
+            self.stdout.write(f"{_table(rows)}\n\n{CAPTIONS[anchored]}")
 
 
 def _rate(path: str, options: Options) -> Rated:
@@ -93,12 +102,14 @@ def _rate(path: str, options: Options) -> Rated:
 
 
 def _rows(rated: Rated) -> list[dict[str, Any]]:
-    fit = rated.fit
+    fit, shown = rated.fit, rated.from_random_bot or rated.fit
+    points = elo.POINTS * np.c_[shown.rating, shown.low, shown.high]
     best, worst = rank_ranges(fit.low[fit.connected], fit.high[fit.connected])
     ranges = dict(zip(np.flatnonzero(fit.connected), np.c_[best, worst].tolist(), strict=True))
     rows: list[dict[str, Any]] = [
         {
             "name": name,
+            **dict(zip(elo.KEYS, map(_rounded, points[player].round(3)), strict=True)),
             "rating": _rounded(fit.rating[player]),
             "low": _rounded(fit.low[player]),
             "high": _rounded(fit.high[player]),
@@ -117,11 +128,11 @@ def _rounded(value: float) -> float:
 
 
 def _table(rows: list[dict[str, Any]]) -> str:
-    lines = [f"{'Rank':>9} {'Rating':>8} {'Low':>8} {'High':>8} {'Matches':>8}  Player"]
+    lines = [f"{'Rank':>9} {'Elo':>8} {'Low':>8} {'High':>8} {'Matches':>8}  Player"]
     for row in rows:
         if row["connected"]:
             rank = "-".join(map(str, sorted(set(row["rank_range"]))))
-            figures = f"{rank:>9} {row['rating']:z8.3f} {row['low']:z8.3f} {row['high']:z8.3f}"
+            figures = f"{rank:>9} " + " ".join(f"{row[key]:z8.0f}" for key in elo.KEYS)
         else:
             figures = f"{'not connected to the main group':>36}"
         lines.append(f"{figures} {row['matches']:8}  {printable(row['name'])}")

@@ -34,7 +34,11 @@ class Command(BaseCommand):
             )
         if options["json"]:
             listed = [
-                {"phase": each.phase, "track": each.track, "items": [vars(row) for row in rows]}
+                {
+                    "phase": each.phase,
+                    "track": each.track,
+                    "items": [row.model_dump() for row in rows],
+                }
                 for each, rows in tables
             ]
             self.stdout.write(json.dumps({"as_published": not differing, "tables": listed}))
@@ -58,11 +62,13 @@ def _title(contest: Contest) -> str:
 def _table(contest: Contest, rows: list[Row]) -> str:
     lines = [_title(contest)]
     for division in sorted({row.division for row in rows}):
-        heading = f"{'Rank':>5} {'Could be':>9} {'Rating':>7} {'Low':>6} {'High':>6} {'Matches':>8}"
+        heading = f"{'Rank':>5} {'Could be':>9} {'Elo':>7} {'Low':>6} {'High':>6} {'Matches':>8}"
         lines.append(f"{heading}  {printable(division) or 'Entry'}")
         for row in sorted((r for r in rows if r.division == division), key=lambda r: not r.rank):
             could_be = f"{row.best_rank} to {row.worst_rank}" if row.tied else ""
-            figures = f"{row.rating:7.1f} {row.low:6.1f} {row.high:6.1f} {row.matches:8}"
+            ends = row.elo, row.elo_low, row.elo_high
+            points, low, high = ("" if end is None else round(end) for end in ends)
+            figures = f"{points:>7} {low:>6} {high:>6} {row.matches:8}"
             name = printable(f"{row.name} ({row.team})")
             lines.append(f"{row.rank or 'short':>5} {could_be:>9} {figures}  {name}")
     return "\n".join(lines)
