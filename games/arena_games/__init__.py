@@ -5,9 +5,12 @@ from typing import TYPE_CHECKING, Any
 from arena_games.model_reply import Reply
 
 if TYPE_CHECKING:
-    from arena_games.environment import Environment
+    from collections.abc import Callable, Sequence
 
-__all__ = ["Reply", "make", "register"]
+    from arena_games.environment import Environment
+    from arena_games.yardstick.playing import Turn
+
+__all__ = ["Reply", "evaluate", "make", "register"]
 
 
 def make(game: str, **options: Any) -> "Environment":
@@ -15,6 +18,15 @@ def make(game: str, **options: Any) -> "Environment":
     from arena_games.environment import Environment  # The site's own processes run no games.
 
     return Environment(game, **options)
+
+
+def evaluate(
+    policy: "Callable[[list[Turn]], Sequence[str]]", suite: str = "quick", **options: Any
+) -> dict[str, Any]:
+    """Score a function from turns to replies on a suite. It takes `games`, `size` and `seed`."""
+    from arena_games.yardstick import playing
+
+    return playing.evaluate(policy, suite, **options)
 
 
 def register() -> None:

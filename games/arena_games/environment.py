@@ -92,6 +92,12 @@ class Environment:
         return [seat for seat in range(self.num_players) if seat not in self._opponents]
 
     @property
+    def actions(self) -> list[str]:
+        """Every seat's actions so far, with the invalid ones. With the seed, they are the match."""
+        self._match()
+        return list(self._actions)
+
+    @property
     def state(self) -> Any:
         """The library's state, for its wrappers. It holds every secret of the game."""
         return self._match().rules.state
@@ -114,10 +120,11 @@ class Environment:
         """What the seat knows, as plain data. It is what a bot sees."""
         return self._match().view(self.seat if seat is None else seat)
 
-    def bot_reply(self, bot: str) -> str:
-        """Return what this bot or level would send now, in the seat on turn."""
+    def bot_reply(self, bot: str, seed: int | None = None) -> str:
+        """Return what this bot or level would send now, by the match's seed or else by this one."""
         self._require_bot(bot)
-        return bots.play(self._position(), bot, self.seed, self._match().moves)
+        seed = self.seed if seed is None else seed
+        return bots.play(self._position(), bot, seed, self._match().moves)
 
     def grades(self) -> dict[str, float] | None:
         """Return each listed move's regret, which is 0 for the best. None if it is not graded."""

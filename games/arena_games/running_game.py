@@ -44,6 +44,7 @@ class RunningGame:
             raise LookupError(f"{setup.game} no longer has rules version {setup.rules_version}.")
         self.moves = 0
         self.digest = ""
+        self._last_move = setup.last_move
         self._valid_actions: list[tuple[int, str]] = []
         self._ending: tuple[list[float], str] | None = None
         self._whole_views, self._scope = whole_views, Scope(setup.seed)
@@ -80,6 +81,11 @@ class RunningGame:
     @property
     def rewards(self) -> list[float] | None:
         return self._ending[0] if self._ending else None
+
+    @property
+    def has_drawn(self) -> bool:
+        """Whether it has drawn a random number since it was dealt or given other luck."""
+        return self._scope.has_drawn
 
     def position(self) -> Position:
         """Return what the seat on turn knows, for an engine. It holds until the next move."""
@@ -214,6 +220,8 @@ class RunningGame:
             self._ending = rules.rewards_without(seat), ""
         elif self.moves >= self.game.turn_cap:
             self._ending = rules.rewards_at_cap(), f"The cap of {self.moves} moves was reached."
+        elif self.moves == self._last_move:
+            self._ending = [0.0 for _ in rules.seats], "Only this one move was asked for."
         if self._ending and fatal:
             why = f"Player {seat} made too many invalid moves. {heard.refusal}"
             self._ending = self._ending[0], why

@@ -9,6 +9,9 @@ from typing import Any, NotRequired, TypedDict
 GAME = -1
 """The sender of whatever no seat said."""
 
+SEED_BITS = 53
+"""Enough that a player cannot brute-force the seed from its cards, and exact in JavaScript."""
+
 JUDGE = 255
 """Who is on turn while a game waits for a verdict. No seat has this number."""
 
@@ -79,6 +82,8 @@ class Setup:
     seats: int
     horizon: int | None = None
     """How many turns to play, in a game that lets a tournament choose."""
+    last_move: int | None = None
+    """The match ends after this move, with no winner, as when a suite asks about one position."""
 
 
 @dataclass

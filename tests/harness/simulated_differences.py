@@ -8,9 +8,15 @@ import random
 from statistics import NormalDist, fmean
 
 from arena_games.bots import ratings
-from tests.harness.simulated_suite import DEVIATION, DRAWS, SUITE
-from tournaments.analysis import differences, levels
+from arena_games.yardstick.rating import ABOVE_THE_TOP, FLOOR, DealResult, Evidence
+from arena_games.yardstick.suites import STANDARD
+from tournaments.analysis import differences
 
+SUITE = STANDARD["adaptive"]
+DEVIATION = 100
+"""Of a player's rating in one game from its general strength, in Elo points."""
+DRAWS = {"TicTacToe-v0": 0.5, "Chess-v0": 0.4, "Othello-v0": 0.1, "KuhnPoker-v0": 0.1}
+"""The chance of a draw between equals."""
 LUCK = 0.6
 """The part of a match's variance that its deal decides."""
 _NORMAL = NormalDist()
@@ -37,12 +43,13 @@ def _estimate(unit, game, rating, deals, games, rng):
         lead = rating - rated["reference"]
         scores = {deal: _deal(game, lead, deal, rng) for deal in deals}
         return differences.share(scores, len(deals), games), _expected(lead)
-    met = [rated[SUITE.opponents[n % 6].name] for n in range(len(deals))]
+    met = [rated[SUITE.opponents[n % 6]] for n in range(len(deals))]
     played = [
-        levels.DealResult(level, _deal(game, rating - level, deal, rng), 2)
+        DealResult([level] * 2, [_deal(game, rating - level, deal, rng)] * 2)
         for level, deal in zip(met, deals, strict=True)
     ]
-    return differences.rating(levels.Evidence(rated["reference"], played), deals), rating
+    on_the_scale = min(max(rating, FLOOR), rated["reference"] + ABOVE_THE_TOP)
+    return differences.rating(Evidence(rated["reference"], played), deals), on_the_scale
 
 
 def coverage(unit, games, size, paired, trials):

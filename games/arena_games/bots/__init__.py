@@ -52,6 +52,11 @@ def why_levels_are_off(game: Game) -> str:
     return f"In {game.title}, {which} {engine.needs}. {engine.how_to_install}".strip()
 
 
+def level_of(game: Game, policy: str) -> str:
+    """Return the level that plays as this policy does."""
+    return {"random": "level-0", "reference": "level-5"}.get(policy) or plain_name(game, policy)
+
+
 def plain_name(game: Game, policy: str) -> str:
     """Return the level that `strongest` stands for in this game, or any other name as it is."""
     return levels(game)[-1] if policy == STRONGEST else policy

@@ -1,6 +1,5 @@
 """Measuring the ratings of a game's levels, from matches between them."""
 
-import math
 from collections.abc import Mapping, Sequence
 from typing import Any
 
@@ -9,11 +8,11 @@ import numpy as np
 from arena_games import bots, engines
 from arena_games.bots import ratings, sparring
 from arena_games.game import Game
+from arena_games.yardstick.rating import ELO, Floats
 
 DEALS = 20
 """For each pair of levels that meet."""
 _MIXED_PAIRS = ((2, 0), (3, 1), (4, 2), (5, 3), (5, 0))
-_ELO = 400 / math.log(10)
 
 Results = Mapping[tuple[int, int], Sequence[float]]
 """For two levels' numbers, the first one's points in each deal."""
@@ -48,16 +47,31 @@ def measure(game: Game, deals: int = DEALS) -> dict[str, Any]:
 def fit(results: Results, known: Sequence[float], count: int) -> tuple[list[float], list[float]]:
     """Return each level's rating and its standard error, given the `known` ratings of the lowest.
 
-    The mixed levels lie on a parabola in the reference bot's share of their moves, so all their
-    matches inform all their ratings. Each pair is given one drawn deal, or a clean sweep would
-    put two levels infinitely far apart.
+    The mixed levels lie on a smooth, rising curve in the reference bot's share of their moves, so
+    all their matches inform all their ratings.
     """
-    shares = [] if known else list(bots.MIXED_LEVELS.values())
+    shares = np.array([] if known else list(bots.MIXED_LEVELS.values()))
+    curves = [1 - (1 - shares) ** 3, shares, shares**3]
     first_free = len(known) or len(shares)
-    terms = np.zeros((count, 2 + count - first_free))
-    terms[: len(shares), :2] = np.array([[share, share**2] for share in shares]).reshape(-1, 2)
-    terms[first_free:, 2:] = np.eye(count - first_free)
-    fixed = np.array([*known, *[0] * (count - len(known))]) / _ELO
+    fixed = np.array([*known, *[0] * (count - len(known))]) / ELO
+    while True:
+        terms = np.zeros((count, len(curves) + count - first_free))
+        for column, curve in enumerate(curves):
+            terms[: len(shares), column] = curve
+        terms[first_free:, len(curves) :] = np.eye(count - first_free)
+        weights, covariance = _regress(results, terms, fixed)
+        if min(weights[: len(curves)], default=0) >= 0:
+            break
+        del curves[int(weights[: len(curves)].argmin())]
+    errors = np.sqrt(np.maximum(0, np.diag(terms @ covariance @ terms.T)))
+    return (ELO * (fixed + terms @ weights)).tolist(), (ELO * errors).tolist()
+
+
+def _regress(results: Results, terms: Floats, fixed: Floats) -> tuple[Floats, Floats]:
+    """Return the weights of the terms that best explain the results, and their covariance.
+
+    Each pair is given one drawn deal, or a clean sweep would put it infinitely far apart.
+    """
     high, low = (np.array([pair[side] for pair in results], dtype=int) for side in (0, 1))
     deals = np.array([len(points) + 1 for points in results.values()])
     won = np.array([sum(points) + 0.5 for points in results.values()])
@@ -67,7 +81,5 @@ def fit(results: Results, known: Sequence[float], count: int) -> tuple[list[floa
         chances = 1 / (1 + np.exp(-(design @ weights + fixed[high] - fixed[low])))
         inverse = np.linalg.pinv(design.T * deals * chances * (1 - chances) @ design)
         step = inverse @ design.T @ (won - deals * chances)
-        weights += step / max(1, np.abs(step).max())
-    covariance = inverse @ (design.T * deals * scatter @ design) @ inverse
-    errors = np.sqrt(np.maximum(0, np.diag(terms @ covariance @ terms.T)))
-    return (_ELO * (fixed + terms @ weights)).tolist(), (_ELO * errors).tolist()
+        weights += step / np.abs(step).max(initial=1)
+    return weights, inverse @ (design.T * deals * scatter @ design) @ inverse

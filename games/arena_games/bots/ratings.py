@@ -17,8 +17,9 @@ def of_levels(game_id: str) -> dict[str, float]:
     """Return Elo points above the random bot, by policy. Empty for a game that is not rated."""
     if not (levels := dict(measured(game_id).get("ratings", {}))):
         return {}
-    other_names = {"random": "level-0", "reference": "level-5", bots.STRONGEST: [*levels][-1]}
-    return levels | {name: levels[level] for name, level in other_names.items()}
+    game, other_names = catalog.games()[game_id], ("random", "reference", bots.STRONGEST)
+    known = {name: level for name in other_names if (level := bots.level_of(game, name)) in levels}
+    return levels | {name: levels[level] for name, level in known.items()}
 
 
 def measured(game_id: str) -> dict[str, Any]:

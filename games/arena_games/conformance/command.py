@@ -10,6 +10,7 @@ from arena_games.bots import rating_levels, ratings
 from arena_games.conformance import pictures, playthroughs
 from arena_games.conformance.checks import CHECKS, NonconformanceError
 from arena_games.game import Game
+from arena_games.yardstick import calibrating
 
 _ACTIONS = {
     "check": "run every check on the games",
@@ -29,6 +30,9 @@ def main() -> None:
     actions.choices["rate"].add_argument(
         "--deals", type=int, default=rating_levels.DEALS, help="for each pair of levels that meet"
     )
+    actions.choices["rate"].add_argument(
+        "--luck", action="store_true", help="measure too how much luck a suite can take out"
+    )
     options = parser.parse_args()
     for problem in catalog.problems():
         print(problem, file=sys.stderr)
@@ -41,7 +45,7 @@ def main() -> None:
     run = {
         "check": _check,
         "record": _record,
-        "rate": lambda game: _rate(game, max(1, options.deals)),
+        "rate": lambda game: _rate(game, max(1, options.deals), with_luck=options.luck),
         "show": _show,
     }[options.action]
     sys.exit(not all([*map(run, games)]) or bool(catalog.problems() and not options.games))
@@ -78,12 +82,14 @@ def _record(game: Game) -> bool:
     return True
 
 
-def _rate(game: Game, deals: int) -> bool:
+def _rate(game: Game, deals: int, *, with_luck: bool) -> bool:
     if why := bots.why_levels_are_off(game) if bots.levels(game) else f"{game.id} has no levels.":
         print(why, file=sys.stderr)
         return False
     if len(ratings.measured(game.id).get("ratings", ())) < len(bots.levels(game)):
         ratings.store(game, rating_levels.measure(game, deals))
+    if with_luck:
+        ratings.store(game, calibrating.measure(game, deals))
     rated = ratings.measured(game.id)["ratings"].values()
     print(f"The levels of {game.id} are rated {', '.join(map(str, rated))}.")
     return True

@@ -29,6 +29,20 @@ class Searchers:
     def review(self, setup: Setup, actions: Sequence[str]) -> list[dict[str, Any]]:
         return list(self._ask("review", MATCH_SECONDS, setup, actions))
 
+    def assess_match(
+        self, setup: Setup, actions: Sequence[str], own: list[int], opponent: str, forfeited: bool
+    ) -> dict[str, Any]:
+        return dict(
+            self._ask("assess_match", MATCH_SECONDS, setup, actions, own, opponent, forfeited)
+        )
+
+    def assess_position(self, setup: Setup, actions: Sequence[str], after: int) -> dict[str, Any]:
+        return dict(self._ask("assess_position", MATCH_SECONDS, setup, actions, after))
+
+    def draw_position(self, setup: Setup) -> tuple[list[str], int]:
+        actions, seat = self._ask("draw_position", MATCH_SECONDS, setup)
+        return actions, seat
+
     def _ask(self, work: str, seconds: float, setup: Setup, *args: Any) -> Any:
         """Wait for a free searcher. It raises `GameBrokenError` if the game or its engine fails."""
         with self._any_free:

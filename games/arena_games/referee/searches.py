@@ -8,7 +8,7 @@ from typing import Any
 
 from arena_games import bots
 from arena_games.steps import Setup
-from arena_games.yardstick import replaying
+from arena_games.yardstick import assessing, positions, replaying
 
 NICENESS = 5
 
@@ -18,7 +18,11 @@ def bot_reply(setup: Setup, actions: list[str], policy: str, seed: int) -> str:
 
 
 _WORK: dict[str, Callable[..., Any]] = {
-    work.__name__: work for work in (bot_reply, replaying.review)
+    "bot_reply": bot_reply,
+    "review": replaying.review,
+    "assess_match": assessing.of_match,
+    "assess_position": assessing.of_position,
+    "draw_position": positions.draw,
 }
 
 

@@ -24,6 +24,10 @@ class Scope:
         self._python_seed, self._python = seed, None
 
     @property
+    def has_drawn(self) -> bool:
+        return self._python is not None or self._numpy is not None
+
+    @property
     def python(self) -> random.Random:
         if self._python is None:
             self._python = random.Random(self._python_seed)

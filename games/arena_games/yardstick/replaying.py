@@ -1,11 +1,29 @@
 """Playing an ended match again, to grade its moves."""
 
-from collections.abc import Iterator, Sequence
-from typing import Any
+from collections.abc import Container, Iterator, Mapping, Sequence
+from typing import Any, NamedTuple
 
-from arena_games import reviews
+from arena_games import engines, reviews
+from arena_games.engines import Position
 from arena_games.running_game import RunningGame
 from arena_games.steps import JUDGE, Setup
+
+
+class GradedMove(NamedTuple):
+    """A seat's valid move. Its matches hold only until the next one is asked for."""
+
+    before: RunningGame
+    after: RunningGame
+    position: Position
+    action: str
+    values: Mapping[str, float]
+
+    @property
+    def verdict(self) -> dict[str, Any] | None:
+        if self.action not in self.values:
+            return None
+        where = {"move": self.after.moves, "seat": self.position.seat}
+        return where | reviews.verdict(self.position, self.action, self.values)
 
 
 def opened(setup: Setup, actions: Sequence[str] = ()) -> RunningGame:
@@ -16,22 +34,21 @@ def opened(setup: Setup, actions: Sequence[str] = ()) -> RunningGame:
     return running
 
 
-def valid_moves(setup: Setup, actions: Sequence[str]) -> Iterator[tuple[RunningGame, str]]:
-    """Yield each valid action of a seat, with the match as it was before it."""
-    running, ahead = opened(setup), opened(setup)
-    for action in actions:
-        _, refusal, _ = ahead.apply(action)
-        if refusal is None and running.to_move != JUDGE:
-            yield running, action
-        running.apply(action)
+def graded_moves(
+    setup: Setup, actions: Sequence[str], ungraded: Container[int] = ()
+) -> Iterator[GradedMove]:
+    """Yield nothing for a game whose grader is missing, and no values for `ungraded` seats."""
+    before, after = opened(setup), opened(setup)
+    grader = engines.grader_of(before.game)
+    for action in actions if grader and grader.is_installed() else ():
+        _, refusal, _ = after.apply(action)
+        if refusal is None and before.to_move != JUDGE:
+            position = before.position()
+            values = {} if position.seat in ungraded else reviews.values(position, [action])
+            yield GradedMove(before, after, position, action, values)
+        before.apply(action)
 
 
 def review(setup: Setup, actions: Sequence[str]) -> list[dict[str, Any]]:
     """Return the verdict on each move that can be graded, with its number and its seat."""
-    verdicts = []
-    for running, action in valid_moves(setup, actions):
-        position = running.position()
-        if action in (values := reviews.values(position, [action])):
-            where = {"move": running.moves + 1, "seat": position.seat}
-            verdicts.append(where | reviews.verdict(position, action, values))
-    return verdicts
+    return [verdict for move in graded_moves(setup, actions) if (verdict := move.verdict)]

@@ -1,0 +1,168 @@
+"""Playing a suite in this process. With the same seed it gives the score that a site would."""
+
+import secrets
+from collections import Counter
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from typing import Any
+
+from arena_games import bots, catalog, prompts
+from arena_games.bots import lineups, ratings
+from arena_games.environment import Environment
+from arena_games.prompts import ChatMessage
+from arena_games.steps import SEED_BITS, Setup
+from arena_games.yardstick import assessing, positions, replaying, scoring, suites
+from arena_games.yardstick.scoring import Record
+from arena_games.yardstick.suites import Deal, Suite
+
+Player = Callable[[Sequence[Environment]], Sequence[str]]
+"""Gives a reply for each of these matches."""
+
+
+@dataclass(frozen=True)
+class Turn:
+    game: str
+    seat: int
+    prompt: str
+    messages: list[ChatMessage]
+    legal_moves: list[str] | None
+
+
+def evaluate(
+    policy: Callable[[list[Turn]], Sequence[str]],
+    suite: str,
+    *,
+    games: Sequence[str] | None = None,
+    size: int | None = None,
+    seed: int | None = None,
+) -> dict[str, Any]:
+    """Return a policy's results. It is asked for the replies of many matches at once."""
+
+    def player(matches: Sequence[Environment]) -> Sequence[str]:
+        return policy([_turn_in(each) for each in matches])
+
+    seed = secrets.randbits(SEED_BITS) if seed is None else seed
+    chosen = _chosen(suite, games, size)
+    return {"suite": suite, "seed": seed} | results(chosen, play(chosen, player, seed))
+
+
+def _chosen(name: str, games: Sequence[str] | None, size: int | None) -> Suite:
+    if (suite := suites.STANDARD.get(name)) is None:
+        raise ValueError(
+            f"The suite {name!r} is unknown. Choose from {', '.join(suites.STANDARD)}."
+        )
+    if size is not None and size < 1:
+        raise ValueError("size must be 1 or more.")
+    if games is not None:
+        suite = replace(suite, games=[game.id for game in catalog.resolve(games)])
+    suite = suite if size is None else replace(suite, size=size, deals_a_round={})
+    installed = suite.as_installed()
+    for game in catalog.resolve(suite.games):
+        needed = {*suite.opponents} <= {*bots.policies(game)} and game.id in installed.games
+        is_rated = suite.kind == "positions" or ratings.of_levels(game.id)
+        if not (needed and is_rated) and (games is not None or suite.kind != "positions"):
+            why = bots.why_levels_are_off(game)
+            raise ValueError(f"{game.id} cannot be played in the suite {name}. {why}".strip())
+    return installed
+
+
+def results(suite: Suite, records: Sequence[Record]) -> dict[str, Any]:
+    if suite.kind == "positions":
+        found = scoring.of_positions(records)
+    elif len(suite.opponents) > 1:
+        found = scoring.of_ratings(suite, records)
+    else:
+        found = scoring.of_shares(records, "the reference bot")
+    return found | scoring.of_play(records)
+
+
+def play(suite: Suite, player: Player, seed: int, *, with_regret: bool = True) -> list[Record]:
+    """Without regret it is faster, as moves are graded only where the rating needs that."""
+    records, played = list[Record](), Counter[str]()
+    while deals := suite.next_deals(played, scoring.evidence(suite, records)):
+        played.update(deal.game for deal in deals)
+        records += play_deals(suite, deals, player, seed, with_regret=with_regret)
+    return records
+
+
+def play_deals(
+    suite: Suite, deals: Sequence[Deal], player: Player, seed: int, *, with_regret: bool
+) -> list[Record]:
+    matches = [match for deal in deals for match in _matches_of(suite, deal, seed)]
+    while waiting := [match for match in matches if not match.is_over]:
+        replies = player([match.env for match in waiting])
+        if len(replies) != len(waiting):
+            raise ValueError(f"The policy gave {len(replies)} replies for {len(waiting)} turns.")
+        for match, reply in zip(waiting, replies, strict=True):
+            match.answer(reply)
+    return [match.record(with_regret) for match in matches]
+
+
+@dataclass
+class _Match:
+    env: Environment
+    setup: Setup
+    own: frozenset[int]
+    opponent: str
+    asked_after: int | None = None
+    """For a position, how many moves led to it."""
+    replies: int = 0
+    invalid: int = 0
+
+    @property
+    def is_over(self) -> bool:
+        return self.env.done or (self.asked_after is not None and self.replies > 0)
+
+    def answer(self, reply: str) -> None:
+        _, info = self.env.step(reply)
+        self.replies, self.invalid = self.replies + 1, self.invalid + bool(info["invalid"])
+
+    def record(self, with_regret: bool) -> Record:
+        (rewards, facts), actions, points = self.env.close(), self.env.actions, 0.0
+        if self.asked_after is None:
+            forfeited = any(facts[seat]["invalid_move"] for seat in self.own)
+            found = assessing.of_match(
+                self.setup, actions, self.own, self.opponent, forfeited, with_regret
+            )
+        else:
+            forfeited = bool(self.invalid)
+            found = assessing.of_position(self.setup, actions, self.asked_after)
+        if rewards and self.opponent:
+            points = lineups.points(self.own, list(rewards.values()))
+        del found["verdicts"]
+        return Record(
+            game=self.setup.game,
+            deal=f"{self.setup.game} {self.setup.seed}",
+            opponent=self.opponent,
+            points=points,
+            replies=self.replies,
+            invalid=self.invalid,
+            forfeited=forfeited,
+            assessment=found,
+        )
+
+
+def _matches_of(suite: Suite, deal: Deal, run_seed: int) -> list[_Match]:
+    game = catalog.games()[deal.game]
+    seed = suites.seed_of(run_seed, deal.number, game.id)
+    setup = Setup(game.id, game.rules_version, seed, game.seats)
+
+    def dealt(own: frozenset[int]) -> Environment:
+        others = {seat: deal.opponent for seat in range(game.seats) if seat not in own}
+        env = Environment(game.id, opponent=others if deal.opponent else None, prompt=suite.prompt)
+        env.reset(seed=seed)
+        return env
+
+    if suite.kind != "positions":
+        sides = lineups.sides(replaying.opened(setup).rules.teams())
+        return [_Match(dealt(own), setup, own, deal.opponent) for own in sides]
+    actions, seat = positions.draw(setup)
+    env = dealt(frozenset([seat]))
+    for action in actions:
+        env.step(action)
+    return [_Match(env, setup, frozenset([seat]), "", len(actions))]
+
+
+def _turn_in(env: Environment) -> Turn:
+    messages = env.get_messages()
+    return Turn(env.game.id, env.seat, prompts.as_one_text(messages), messages, env.legal_moves())

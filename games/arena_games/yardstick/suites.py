@@ -1,0 +1,167 @@
+"""The standard suites, and which deals a suite plays next.
+
+Scores are comparable only under one name, so any change to a suite here needs a new name.
+"""
+
+import hashlib
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from typing import Literal, NamedTuple
+
+from arena_games import bots, catalog, engines, prompts
+from arena_games.bots import ratings
+from arena_games.steps import SEED_BITS
+from arena_games.yardstick import rating
+from arena_games.yardstick.rating import Evidence
+
+DEFAULT = "arena-eval-3"
+SIX_LEVELS = tuple(f"level-{number}" for number in (3, 1, 5, 0, 4, 2))
+"""From the middle outwards, so that a short suite meets the most useful ones."""
+_COST_MARGIN = 1.5
+"""Under a cap, a deal is begun only if this many times its expected cost is left."""
+
+Kind = Literal["in-turn", "every-level", "positions"]
+
+
+class Deal(NamedTuple):
+    game: str
+    number: int
+    """Among the suite's deals of this game, from 1."""
+    opponent: str
+    """Empty in a solo game and for a position."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Suite:
+    games: Sequence[str]
+    size: int = 12
+    """Its rounds. With a precision, the most that are played."""
+    kind: Kind = "in-turn"
+    opponents: Sequence[str] = SIX_LEVELS
+    """The bots of an `in-turn` suite."""
+    precision: float | None = None
+    """With one, opponents are chosen by the results, until the interval is within this."""
+    deals_a_round: Mapping[str, int] = field(default_factory=dict)
+    """For the games that have more than one. A short game says more for each call."""
+    top_levels: Mapping[str, str] = field(default_factory=dict)
+    """In an `every-level` suite, each game's strongest level that is installed."""
+    prompt: prompts.Format = "compact"
+
+    @property
+    def grows(self) -> bool:
+        """Whether its deals are chosen as it goes, and not all at the start."""
+        return self.kind != "in-turn" or self.precision is not None
+
+    def deals_of(self, game: str) -> int:
+        return self.size * self.deals_a_round.get(game, 1)
+
+    def levels_of(self, game: str) -> dict[str, float]:
+        """Return the ratings of the opponents that it can meet in a game, where they are known."""
+        rated, names = ratings.of_levels(game), self.opponents
+        if self.kind == "every-level":
+            names = bots.LEVELS[: bots.LEVELS.index(self.top_levels.get(game, "level-5")) + 1]
+        return {name: rated[name] for name in names if name in rated}
+
+    def as_installed(self) -> "Suite":
+        """Return it without the levels and the positions whose engines are not installed."""
+        games = [catalog.games()[game] for game in self.games]
+        if self.kind == "positions":
+            graded = ((game.id, engines.grader_of(game)) for game in games)
+            return replace(self, games=[id_ for id_, by in graded if by and by.is_installed()])
+        if self.kind == "in-turn":
+            return self
+        playable = {g.id: {*bots.policies(g)} & ratings.of_levels(g.id).keys() for g in games}
+        tops = {id_: [name for name in bots.LEVELS if name in own] for id_, own in playable.items()}
+        return replace(self, top_levels={id_: own[-1] for id_, own in tops.items() if own})
+
+    def next_deals(
+        self,
+        played: Mapping[str, int],
+        seen: Mapping[str, Evidence],
+        costs: Mapping[str, float] | None = None,
+        money: float = 0,
+    ) -> list[Deal]:
+        """Return the deals that can be played now, or none if the suite is over.
+
+        With each game's `costs` for a deal, it returns only as many as the `money` safely buys.
+        """
+        if self.precision and rating.is_precise(seen, self.precision):
+            return []
+        is_adaptive = self.grows and self.kind != "positions"
+        wanted = [
+            (game, number)
+            for game in sorted(self.games)
+            for number in range(played.get(game, 0) + 1, self.deals_of(game) + 1)[
+                : self.deals_a_round.get(game, 1) if is_adaptive else None
+            ]
+        ]
+        wanted.sort(key=lambda deal: (deal[1] - 1) / self.deals_a_round.get(deal[0], 1))
+        if costs is not None:
+            wanted = self._affordable(wanted, costs, money)
+        return [Deal(game, n, self._opponent(game, n, seen.get(game))) for game, n in wanted]
+
+    def _affordable(
+        self, wanted: list[tuple[str, int]], costs: Mapping[str, float], money: float
+    ) -> list[tuple[str, int]]:
+        """Keep the games that have had the least of their share, and of those the cheapest."""
+
+        def urgency(deal: tuple[str, int]) -> tuple[float, float]:
+            return (deal[1] - 1) / self.deals_a_round.get(deal[0], 1), costs[deal[0]]
+
+        bought = set()
+        for deal in sorted(wanted, key=urgency):
+            if (cost := _COST_MARGIN * costs[deal[0]]) <= money:
+                money -= cost
+                bought.add(deal)
+        return [deal for deal in wanted if deal in bought]
+
+    def _opponent(self, game: str, number: int, seen: Evidence | None) -> str:
+        if self.kind == "positions" or catalog.games()[game].seats == 1:
+            return ""
+        if not self.grows:
+            return self.opponents[(number - 1) % len(self.opponents)]
+        levels = self.levels_of(game)
+        return (seen or Evidence(max(levels.values()))).most_telling(levels)
+
+
+def seed_of(run_seed: int, number: int, game: str) -> int:
+    """Return one deal's seed. It is a hash, so it gives away neither the run's nor the next."""
+    digest = hashlib.sha256(f"{run_seed} {number} {game}".encode()).digest()
+    return int.from_bytes(digest[:8]) >> 64 - SEED_BITS
+
+
+def _ids(families: str) -> tuple[str, ...]:
+    return tuple(f"{family}-v0" for family in families.split())
+
+
+_CLASSIC = _ids("TicTacToe ConnectFour Nim PigDice KuhnPoker LiarsDice Othello Chess")
+_FIRST = Suite(games=_CLASSIC, size=10, opponents=["reference"])
+_THIRD = {
+    "TicTacToe-v0": 3,
+    "ConnectFour-v0": 2,
+    "Nim-v0": 4,
+    "Chess-v0": 1,
+    "PigDice-v0": 1,
+    "LiarsDice-v0": 2,
+    "SimpleNegotiation-v0": 2,
+    "Mastermind-v0": 3,
+    "Countdown-v0": 4,
+}
+
+STANDARD: Mapping[str, Suite] = {
+    "arena-eval-3": Suite(games=tuple(_THIRD), size=6, kind="every-level", deals_a_round=_THIRD),
+    "positions": Suite(
+        games=_ids(
+            "TicTacToe ConnectFour Nim Othello Chess PigDice LiarsDice Mastermind LightsOut "
+            "Countdown"
+        ),
+        size=30,
+        kind="positions",
+    ),
+    "quick": Suite(games=_ids("TicTacToe ConnectFour Nim KuhnPoker"), size=6),
+    "board": Suite(games=_ids("TicTacToe ConnectFour Nim SimpleTak Othello Chess")),
+    "social": Suite(games=_ids("LiarsDice SimpleNegotiation ThreePlayerIPD Codenames SecretMafia")),
+    "adaptive": Suite(games=_CLASSIC, size=50, precision=60),
+    "arena-eval-2": _FIRST,
+    "arena-eval-1": replace(_FIRST, prompt="log"),
+}
