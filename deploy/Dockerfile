@@ -1,7 +1,7 @@
 # Build from the repository's root: docker build -f deploy/Dockerfile .
 FROM python:3.11-slim
 
-# Stockfish judges the moves of chess matches.
+# Stockfish plays the higher levels of Chess, and grades its moves.
 RUN apt-get update && apt-get install -y --no-install-recommends stockfish && rm -rf /var/lib/apt/lists/*
 
 WORKDIR /src

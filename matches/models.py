@@ -80,6 +80,7 @@ class Match(models.Model):
     rules_version = models.PositiveSmallIntegerField()
     seed = models.BigIntegerField()
     horizon = models.PositiveIntegerField(null=True)
+    last_move = models.PositiveIntegerField(null=True, help_text="Set if it asks for one move.")
     status = models.CharField(max_length=10, choices=Status)
     visibility = models.CharField(max_length=10, choices=Visibility, default=Visibility.PUBLIC)
     rated = models.BooleanField()
@@ -129,7 +130,8 @@ class Match(models.Model):
 
     @property
     def setup(self) -> Setup:
-        return Setup(self.game, self.rules_version, self.seed, len(self.turns), self.horizon)
+        limits = self.horizon, self.last_move
+        return Setup(self.game, self.rules_version, self.seed, len(self.turns), *limits)
 
     @property
     def has_other_rules(self) -> bool:
@@ -141,6 +143,11 @@ class Match(models.Model):
     def setup_today(self) -> Setup:
         """Its setup under today's rules, in which its moves may give another match."""
         return replace(self.setup, rules_version=catalog.games()[self.game].rules_version)
+
+    @property
+    def setup_of_a_fork(self) -> Setup:
+        """A fork is played to the end, even if this match asked for only one move."""
+        return replace(self.setup_today, last_move=None)
 
     @property
     def ended(self) -> bool:

@@ -36,6 +36,7 @@ KIND_BY_PATH = {
     "tests/games/test_own_games.py::test_scripted": "catalog",
     "tests/games/test_playthroughs.py": "catalog",
     "tests/games/test_reviews.py::test_stockfish": "server",
+    "tests/games/test_yardstick.py": "catalog",
     "tests/agents/test_programs.py": "server",
     "tests/games/test_referees.py": "server",
 }

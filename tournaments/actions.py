@@ -30,7 +30,7 @@ def create(definition: Definition, owner: User | None = None) -> Run:
     fixtures, models = fixtures_of(definition), {**definition.models, **judges}
     judging.check_impartial(profile, fixtures)
     _check_remote_seats(
-        profile, schedules.suite(profile) if profile.precision else fixtures, models
+        profile, schedules.suite(profile) if profile.suite.grows else fixtures, models
     )
     with transaction.atomic():
         run = store(replace(definition, profile=profile), fixtures, owner)
@@ -80,6 +80,7 @@ def start(run: Run, host: str = hosts.SITE) -> None:
         contestants.register(run, {})  # A run of an earlier release may lack the house's filler.
         _claim_remote_models(run)
         run.fixtures.exclude(failures=0, replays=0).update(failures=0, replays=0)
+        run.fixtures.exclude(assessed_until=None).update(assessed_until=None)
         run.contestants.update(given_up=False, failed_turns=0, unanswered=0)
         run.status, run.host, run.problems = RunStatus.RUNNING, host, {}
         run.due_at = run.seen_at = timezone.now()

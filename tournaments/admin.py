@@ -12,7 +12,7 @@ from django.urls import URLPattern, path
 from arena_lib import signed_in
 from arena_lib.admin_lists import ReadOnly
 from tournaments import actions, deal_secrecy, leagues
-from tournaments.analysis.tables import usd
+from tournaments.analysis.cells import usd
 from tournaments.definitions import Overrides
 from tournaments.models import Run
 from tournaments.pages import wording

@@ -10,6 +10,7 @@ from matches.models import Match, Matches, Visibility
 from tournaments.models import Run, RunStatus
 
 _OF_ANY_MATCH = {"match_id", "game", "round", "seat", "move", "seconds", "reward"}
+_QUOTING = {"invalid_kinds", "worst_blunders"}
 _OF_A_COST = {"usd", "model_version", "prompt_tokens", "completion_tokens"}
 
 
@@ -50,12 +51,15 @@ def secret_among(run: Run, match_ids: Iterable[int]) -> set[int]:
 
 
 def without_secret_examples(run: Run, report: dict[str, Any]) -> dict[str, Any]:
-    """Return a report that quotes no invalid move from a deal that is still to be played."""
-    if not (kinds := report.get("invalid_kinds")):
-        return report
-    secret = secret_among(run, (each["example"]["match_id"] for each in kinds))
-    shown = [each for each in kinds if each["example"]["match_id"] not in secret]
-    return report | {"invalid_kinds": shown}
+    """Return a report that quotes no move from a deal that is still to be played."""
+    shown = dict(report)
+    for key in _QUOTING & report.keys():
+        matches = [each.get("example", each)["match_id"] for each in report[key]]
+        secret = secret_among(run, matches) if matches else set()
+        shown[key] = [
+            each for each, of in zip(report[key], matches, strict=True) if of not in secret
+        ]
+    return shown
 
 
 def without_texts(payload: dict[str, Any]) -> dict[str, Any]:
@@ -64,5 +68,5 @@ def without_texts(payload: dict[str, Any]) -> dict[str, Any]:
 
 
 def without_examples(report: dict[str, Any]) -> dict[str, Any]:
-    """Return a report without the invalid moves that it quotes, since they may show a deal."""
-    return {key: value for key, value in report.items() if key != "invalid_kinds"}
+    """Return a report without the moves that it quotes, since they may show a deal."""
+    return {key: value for key, value in report.items() if key not in _QUOTING}

@@ -9,13 +9,13 @@ from agents.house import house_players
 from agents.models import Player
 from agents.names import name_key
 from arena_games import bots, catalog
+from arena_games.yardstick.suites import seed_of
 from matches.actions import forking
 from matches.models import Match, Visibility
 from tournaments.config.profiles import ContestantSettings, Profile
 from tournaments.definitions import Definition, RunRefusedError
 from tournaments.models import Fixture, Run, RunKind
 from tournaments.playing import contestants
-from tournaments.scheduling import schedules
 
 MOST_FORKS = 10_000
 
@@ -68,7 +68,7 @@ def definition(
             unit=f"{number} {index}",
             round=number,
             game=game.id,
-            seed=schedules.seed_of(profile.seed, number, game.id),
+            seed=seed_of(profile.seed, number, game.id),
             lineup=list(lineup),
         )
         for number in range(1, times + 1)

@@ -34,12 +34,13 @@ def suite_of(earlier: Run) -> Suite:
         name=name[:50],
         games=terms.games,
         size=terms.rounds,
-        opponents=terms.profiles[1:],
+        kind=terms.suite_kind,
+        deals_a_round=terms.deals_a_round,
         judges=tuple(each for each in terms.judges if each.name not in stored),
         lineup=terms.lineup,
         prompt=terms.profiles[0].prompt,
         turn_seconds=terms.turn_seconds,
-    )
+    ).model_copy(update={"opponents": terms.profiles[1:]} if terms.suite_kind == "in-turn" else {})
 
 
 def evaluation(
@@ -57,16 +58,19 @@ def evaluation(
     named, terms = suite_of(earlier), earlier.terms
     _check_agreement(earlier, named, asked)
     dealt = list(earlier.fixtures.all())
-    size = max(each.round for each in dealt)
+    size = max(each.round for each in dealt) if terms.precision else terms.rounds
     if terms.precision:  # It chose its levels as it went, and the same ones are met again.
         named = named.model_copy(update={"size": size})
+    resized = {} if terms.deals_a_round else {"size": size}
     made = presets.evaluation(
         named.model_copy(update={"precision": None}),
         contestant,
         concurrency=concurrency,
-        changes={"games": terms.games, "size": size},
+        changes={"games": terms.games, **resized},
         notes=[f"deals of run {earlier.pk}"],
     )
+    if made.profile.top_levels != terms.top_levels or made.profile.games != terms.games:
+        raise RunRefusedError(f"Run {earlier.pk} was played with other engines than are here.")
     renamed = {terms.names[0]: made.profile.names[0]}
     fixtures = [
         Fixture(
@@ -76,6 +80,7 @@ def evaluation(
             seed=each.seed,
             lineup=[renamed.get(name, name) for name in each.lineup],
             opening_moves=each.opening_moves,
+            position=each.position,
         )
         for each in dealt
     ]

@@ -131,6 +131,12 @@ class Run(models.Model):
         return _checked(json.dumps(self.profile))
 
     @property
+    def grows(self) -> bool:
+        """Whether it may add fixtures to those that it has."""
+        is_fixed = self.setting.get("deals_of") or self.setting.get("out_of_money")
+        return self.kind == RunKind.EVALUATE and self.terms.suite.grows and not is_fixed
+
+    @property
     def lineage(self) -> int:
         """What its calls are recorded under, so that they come out of its budget alone."""
         return _FIRST_LINEAGE - self.pk
@@ -217,6 +223,9 @@ class Fixture(models.Model):
     opening_moves = models.PositiveSmallIntegerField(
         default=0, db_default=0, help_text="The random bot makes these first, from the seed."
     )
+    position = models.JSONField(
+        null=True, help_text="If it asks for only one move, the actions that come before that."
+    )
     match = models.OneToOneField(Match, models.PROTECT, null=True, related_name="fixture")
     logged_moves = models.PositiveIntegerField(
         null=True, help_text="Those that have their events. Empty unless its match is under way."
@@ -227,6 +236,8 @@ class Fixture(models.Model):
     replays = models.PositiveSmallIntegerField(
         default=0, db_default=0, help_text="How often its match was void."
     )
+    assessment = models.JSONField(null=True, help_text="In a suite, what its ended match showed.")
+    assessed_until = models.DateTimeField(null=True, help_text="Set while a worker assesses it.")
 
     class Meta:
         ordering = ["id"]

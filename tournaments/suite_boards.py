@@ -64,6 +64,7 @@ def _published(tries: QuerySet[Contestant]) -> list[Evaluation]:
         places[run_id] = len(own), own
     results = Run.objects.filter(pk__in=tries.values("run"), published=True)
     results = results.filter(status=RunStatus.FINISHED).exclude(fixtures__match__status=Status.VOID)
+    results = results.exclude(setting__has_key="out_of_money")
     facts = results.values_list("pk", "suite", "label", "created_at", "report__score")
     related = ("model__owner", "model__endpoint")
     who = {each.run_id: each for each in tries.filter(run__published=True).select_related(*related)}

@@ -10,13 +10,14 @@ from celery import shared_task
 from django.db import connection
 from django.utils import timezone
 
+from arena_games.referee.children import RefereeUnavailableError
 from arena_lib import broker, priority
 from arena_lib.threads import OUTAGES, discard_connection
 from matches.actions import saving
 from matches.runtime import call_slots
 from matches.tasks import take_if_due
 from tournaments.models import Run
-from tournaments.playing import advancing, hosts, turns
+from tournaments.playing import advancing, assessments, hosts, turns
 
 logger = logging.getLogger(__name__)
 
@@ -44,6 +45,22 @@ def advance(run_id: int) -> None:
         logger.warning("Run %s will be advanced again: %r", run_id, error)
     except Exception as error:
         logger.exception("Run %s could not be advanced.", run_id)
+        advancing.abandon(run_id, f"Arena failed: {error!r}")
+    finally:
+        connection.close()
+
+
+@shared_task(name=assessments.ASSESS)
+def assess(run_id: int) -> None:
+    try:
+        with call_slots.taken_by_a_run(object()) as has_room:
+            if has_room:
+                assessments.assess_waiting(run_id)
+    except (*OUTAGES, RefereeUnavailableError) as error:
+        discard_connection()
+        logger.warning("A match of run %s will be assessed again: %r", run_id, error)
+    except Exception as error:
+        logger.exception("A match of run %s could not be assessed.", run_id)
         advancing.abandon(run_id, f"Arena failed: {error!r}")
     finally:
         connection.close()

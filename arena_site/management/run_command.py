@@ -22,7 +22,7 @@ from arena_site.management import run_following
 from arena_site.operations.preparation import prepare_database
 from matches.actions.forking import ForkRefusedError
 from tournaments import actions
-from tournaments.analysis import formats, printing, reports
+from tournaments.analysis import estimates, formats, printing, reports
 from tournaments.config import profile_fixes
 from tournaments.config.profiles import ProfileError
 from tournaments.definitions import Definition, Overrides, RunRefusedError
@@ -142,15 +142,18 @@ class RunCommand(BaseCommand):
     def approve(self, run: Run, options: dict[str, Any]) -> None:
         """Try the models and agents, and ask before spending. A run of bots alone needs neither."""
         _check_environment(run)
+        for note in run.setting.get("engine_notes", ()):
+            self.say(note)
         trials.try_models(run)
         fixtures = stopping.still_to_play(run)
         playing = (run.terms.named(name) for name in trials.needed_for(run, fixtures) if name)
         if any(each.model or each.agent for each in playing):
-            most, cost = (
-                "At most " if run.terms.precision else "",
-                run_following.estimate(run, fixtures),
-            )
-            self.say(f"{most}{len(fixtures)} matches. Estimated cost: {cost}")
+            profile, cost = run.terms, run_following.estimate(run, fixtures)
+            most = "At most " * bool(profile.precision)
+            what = "positions" if profile.suite_kind == "positions" else "matches"
+            if run.kind == RunKind.EVALUATE:
+                what += f", about {round(estimates.calls_of(fixtures, profile)):,} calls"
+            self.say(f"{most}{len(fixtures)} {what}. Estimated cost: {cost}")
             if not self.agrees(options["yes"]):
                 raise RunRefusedError("Nothing was played.")
 

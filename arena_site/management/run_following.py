@@ -9,7 +9,6 @@ from functools import cache
 
 from tqdm import tqdm
 
-from agents.models import Endpoint
 from arena_lib import priority
 from arena_site import celery
 from tournaments import actions
@@ -48,10 +47,7 @@ def play(run: Run) -> bool:
 
 
 def estimate(run: Run, fixtures: list[Fixture]) -> str:
-    @cache
-    def endpoint_of(name: str, game: str | None) -> Endpoint:
-        return contestants.endpoint_of(contestants.load(run, name), game)
-
+    endpoint_of = contestants.endpoints_of(run)
     costs, cap = estimates.costs_of(fixtures, endpoint_of, run.terms), run.terms.budget_usd
     each = ", ".join(f"{name} {printing.usd(cost)}" for name, cost in sorted(costs.items()))
     return f"{each or 'nothing'}. Cap: {'none' if cap is None else printing.usd(cap)}."

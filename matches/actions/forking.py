@@ -41,7 +41,7 @@ def prelude_of(parent: Match, after: int) -> Prelude:
             f"Match {parent.pk} cannot be forked there: its game's rules have changed since it was "
             "played, and its moves now give another position."
         )
-    setup = parent.setup_today
+    setup = parent.setup_of_a_fork
     moves = list(parent.moves.filter(number__range=(1, after)).defer("reply"))
     actions, digest = [move.action for move in moves[:-1]], ""
     for action in actions:
@@ -56,14 +56,14 @@ def prelude_of(parent: Match, after: int) -> Prelude:
         raise ForkRefusedError(f"Match {parent.pk} cannot be forked: its game failed.") from None
     if step.to_move is None:
         raise ForkRefusedError(f"The game is over after move {after}. Choose an earlier one.")
-    return Prelude(parent, moves, step)
+    return Prelude(moves, step, parent=parent)
 
 
 def start_on_site(
     prelude: Prelude, players: Sequence[Player], asked_by: User | None = None
 ) -> Match:
     """A public, unrated match for a person, house bots and hosted models, with the usual clock."""
-    setup = prelude.parent.setup_today
+    setup = prelude.parent.setup_of_a_fork
     if setup.game not in queue.playable_games():
         raise ForkRefusedError(queue.why_closed(setup.game))
     if load.is_full():

@@ -11,27 +11,31 @@ from django.utils import timezone
 
 from agents.models import Player
 from arena_games.game import Game
-from arena_games.referee.pool import GameBrokenError, referees
-from arena_games.steps import Setup, Step
+from arena_games.referee.pool import GameBrokenError, History, referees
+from arena_games.steps import SEED_BITS, Setup, Step
 from arena_lib import sql
 from leaderboard.models import OPEN
 from matches.actions import ending, joining, saving
 from matches.models import Fork, Left, Match, Move, Seat, Status, Visibility
 from matches.runtime.hub import Update
 
-SEED_BITS = 53
-"""Enough that a player cannot brute-force the seed from its cards, and exact in JavaScript."""
 JOIN_SECONDS = (10, 30)
 """A seat has one turn's time to connect, within these bounds. The stock client takes 3."""
 
 
 @dataclass(frozen=True)
-class Prelude:
-    """The moves of another match with which a fork begins, and the step that the last gave."""
+class FirstMoves:
+    """The moves that a match has when it begins, and the step that the last gave."""
 
-    parent: Match
     moves: Sequence[Move]
     last: Step
+
+
+@dataclass(frozen=True, kw_only=True)
+class Prelude(FirstMoves):
+    """The moves of another match with which a fork begins."""
+
+    parent: Match
 
 
 @dataclass(frozen=True)
@@ -42,7 +46,7 @@ class Draft:
     setup: Setup
     opening: Step | GameBrokenError
     players: Sequence[Player]
-    prelude: Prelude | None = None
+    prelude: FirstMoves | None = None
 
 
 def new_setup(game: Game, seats: int) -> Setup:
@@ -60,6 +64,17 @@ def opening_of(setup: Setup) -> Step | GameBrokenError:
         return referees.open(setup)
     except GameBrokenError as error:
         return error
+
+
+def first_moves(setup: Setup, actions: Sequence[str]) -> FirstMoves:
+    """Return the moves that these valid actions make. It asks a referee for each."""
+    step, moves = referees.open(setup), list[Move]()
+    for number, action in enumerate(actions, 1):
+        history = History(setup, step.digest, lambda start: [m.action for m in moves[start:]])
+        seat, step = step.to_move, referees.replay(history, action, "", "")
+        shown = {"public": step.public, "messages": step.messages, "views": step.views}
+        moves.append(Move(number=number, seat=seat, action=action, **shown))
+    return FirstMoves(moves, step)
 
 
 def start_match(
@@ -154,6 +169,7 @@ def _set_position(draft: Draft) -> None:
     step = draft.opening if isinstance(draft.opening, Step) else None
     match.game, match.rules_version = setup.game, setup.rules_version
     match.seed, match.horizon, match.turns = setup.seed, setup.horizon, [0] * seats
+    match.last_move = setup.last_move
     match.status, match.to_move = Status.WAITING, step.to_move if step else None
     if prelude and step:
         match.move_count, match.digest = len(prelude.moves), prelude.last.digest
@@ -177,9 +193,10 @@ def _seats(draft: Draft) -> list[Seat]:
     ]
 
 
-def _copy(prelude: Prelude, match: Match) -> None:
+def _copy(prelude: FirstMoves, match: Match) -> None:
     """Only what the game saw is copied. The players' replies and prompts stay with the parent."""
-    Fork.objects.create(match=match, parent=prelude.parent, after=len(prelude.moves))
+    if isinstance(prelude, Prelude):
+        Fork.objects.create(match=match, parent=prelude.parent, after=len(prelude.moves))
     kept = ["number", "seat", "action", "public", "invalid", "why_invalid", "fatal"]
     kept += ["attempts_left", "messages", "views"]
     copies = (

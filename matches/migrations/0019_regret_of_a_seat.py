@@ -1,7 +1,9 @@
+from typing import Any
+
 from django.db import migrations, models
 
 
-def add_up_stored_reviews(apps, schema_editor):
+def add_up_stored_reviews(apps: Any, schema_editor: Any) -> None:
     Move, SeatReview = (apps.get_model("matches", name) for name in ("Move", "SeatReview"))
     for totals in SeatReview.objects.select_related("seat__match__review").iterator(200):
         seat = totals.seat
@@ -20,6 +22,11 @@ class Migration(migrations.Migration):
             model_name="seatreview",
             name="regret",
             field=models.FloatField(help_text="The expected score that they gave away.", null=True),
+        ),
+        migrations.AddField(
+            model_name="match",
+            name="last_move",
+            field=models.PositiveIntegerField(help_text="Set if it asks for one move.", null=True),
         ),
         migrations.RunPython(add_up_stored_reviews, migrations.RunPython.noop),
     ]

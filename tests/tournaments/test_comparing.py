@@ -18,7 +18,7 @@ from tournaments.config.profiles import ContestantSettings
 from tournaments.config.suites import Suite
 from tournaments.definitions import RunRefusedError
 from tournaments.models import Run
-from tournaments.scheduling import stopping
+from tournaments.scheduling import growing
 
 GAMES = ["KuhnPoker-v0", "PigDice-v0"]
 SUITES = ("quick", "arena-eval-2")
@@ -43,7 +43,7 @@ def played(definition, chance=0.5, owner=None):
     """Return a finished run whose deals alone decide which of its matches the contestant wins."""
     run = actions.create(definition, owner)
     players = {each.name: each.player for each in run.contestants.all()}
-    run.schedule(stopping.next_round(run))
+    run.schedule(growing.next_round(run))
     for fixture in run.fixtures.all():
         won = random.Random(fixture.seed).random() < chance
         fixture.match = Match.objects.create(
@@ -150,7 +150,7 @@ def test_known_deals_are_the_same_matches_and_on_no_board(db, suite):
             for unit, seed, lineup in rows
         ]
 
-    assert matches(second) == matches(first) and not stopping.next_round(second)
+    assert matches(second) == matches(first) and not growing.next_round(second)
     assert (first.suite, second.suite) == (suite, "")
     assert second.label == f"{suite} (deals of run {first.pk})"
 

@@ -59,7 +59,7 @@ def test_latex_escapes_commands_and_sets_signs_as_maths():
     text = rendered("latex")
     assert r"=\_a\textbar{}b \$x\textasciicircum{}2\$" in text
     assert r"\&\% \textbackslash{}input\textbraceleft{}" in text
-    assert r"\textbraceright{} & $-$0.50 & $-$1.00 to $+$0.50 \\" in text
+    assert r"\textbraceright{} & $-$87 & $-$174 to 87 \\" in text
 
 
 def report_of(names):

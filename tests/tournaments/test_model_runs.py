@@ -90,8 +90,8 @@ def test_a_prompt_that_is_truncated_during_a_run_is_not_played(lab):
 def test_evaluate_names_its_suite_and_sends_its_prompt_and_settings(lab):
     lab.endpoint.answer = lambda _: completion("Hm.")
     model = ("evaluate", "--model", "m", "--base-url", lab.endpoint.url)
-    out = lab.run(*model, "--param", "reasoning_effort=low", "--param", "top_p=0.5")
-    assert out.startswith("Suite: arena-eval-2\n")
+    out = lab.run(*model, "--size", "1", "--param", "reasoning_effort=low", "--param", "top_p=0.5")
+    assert out.startswith("Suite: arena-eval-3 (size 1)\n\nScore: at most -")
     last = lab.endpoint.requests[-1]
     assert (last["reasoning_effort"], last["top_p"]) == ("low", 0.5)
     assert "It is your turn." in last["messages"][1]["content"]

@@ -102,7 +102,7 @@ def test_a_fingerprint_follows_play_alone():
         (BOT + "games: [Ches-v0]", "Did you mean Chess-v0?"),
         (BOT + "games: []", "name a game"),
         (BOT + "games: nim\nscenarios: balanced", "only AgeUp-v0"),
-        (BOT.replace("random", "reference") + "games: Checkers", "has no reference bot"),
+        (BOT.replace("random", "reference") + "games: Taboo", "has no reference bot"),
         (model("bot: random"), "Remove bot, or model, provider"),
         (model("input_price: 1") + "budget_usd: 1", "budget_usd: a cap needs prices"),
         (model("input_price: nan"), "finite"),

@@ -21,9 +21,8 @@ def refusal(make):
 @pytest.mark.parametrize(
     ("changes", "said"),
     [
-        ({"games": ["Checkers"]}, "Checkers-v0 lacks the bots that the suite quick plays against"),
-        ({"games": ["Checkers", "Nim", "Battleship"]}, "Checkers-v0 and Battleship-v0 lack the"),
-        ({"games": ["Sudoku"]}, "Sudoku-v0 is played alone"),
+        ({"games": ["Taboo"]}, "Taboo-v0 lacks the bots that the suite quick plays against"),
+        ({"games": ["Taboo", "Nim", "WordChains"]}, "Taboo-v0 and WordChains-v0 lack the"),
         ({"games": ["Nimm"]}, "games: unknown game 'Nimm'. Did you mean Nim-v0?"),
         ({"size": 0}, "size: must be greater than or equal to 1."),
     ],
@@ -36,8 +35,8 @@ def test_an_evaluation_is_refused_without_a_word_of_levels(changes, said):
 
 def test_a_game_that_lacks_several_bots_is_named_once():
     bots = [{"name": f"bot {n}", "bot": f"level-{n}"} for n in (1, 2, 3)]
-    sentence = refusal(lambda: Profile.model_validate({"games": "Checkers", "profiles": bots}))
-    assert sentence.startswith("games: Checkers-v0 has no level-1, level-2 or level-3 bot.")
+    sentence = refusal(lambda: Profile.model_validate({"games": "Taboo", "profiles": bots}))
+    assert sentence.startswith("games: Taboo-v0 has no level-1, level-2 or level-3 bot.")
 
 
 def test_a_faulty_item_does_not_also_make_its_list_too_short():

@@ -10,14 +10,14 @@ from django.db.models import Count, Q
 
 from agents.models import Call
 from arena_games.bots.lineups import points
+from arena_games.yardstick.scoring import wilson
 from matches.models import Move, Seat, SeatReview
-from tournaments.analysis.scores import wilson
 from tournaments.analysis.units import LOST, Played, distinct
 from tournaments.models import Run
 from tournaments.playing.contestants import players_of
 
 ALL = "all"
-_SUMS = ("turns", "invalid_moves", "reviewed_moves", "blunders", "forfeits")
+_SUMS = ("turns", "invalid_moves", "reviewed_moves", "blunders", "regret", "forfeits")
 _AMOUNTS = ("cost", "prompt_tokens", "completion_tokens")
 
 _SeatKey = tuple[int, int]
@@ -107,6 +107,8 @@ def _seats_taken(run: Run, units: dict[str, list[Played]]) -> dict[str, list[_Ta
                     role = seat.role or f"Seat {number}" * (len(table) > 1)
                     own = {**totals[seat.match_id, number], "forfeits": int(bool(seat.left))}
                     won = _points(seat, table) if fixture.has_result else won
+                if fixture.position is not None:
+                    role, won = "", (fixture.assessment or {}).get("share", 0)
                 place = unit, fixture.game, role, fixture.pk
                 taken[name].append(_Taken(*place, won, own, fixture.has_result))
     return taken
@@ -127,10 +129,11 @@ def _totals(run: Run) -> dict[_SeatKey, Counter[str]]:
     ):
         totals[match, seat or 0].update(turns=made, invalid_moves=bad)
     reviews = SeatReview.objects.filter(seat__match__fixture__run=run)
-    for match, seat, judged, blunders in reviews.values_list(
-        "seat__match", "seat__number", "moves", "blunders"
+    for match, seat, judged, blunders, regret in reviews.values_list(
+        "seat__match", "seat__number", "moves", "blunders", "regret"
     ):
         totals[match, seat].update(reviewed_moves=judged, blunders=blunders)
+        totals[match, seat].update({"regret": regret} if regret else {})
     seated = players_of(run).filter(seats__isnull=False)  # A judge's calls are no seat's.
     calls = Call.objects.filter(player__in=seated).exclude(match_id=None)
     if paid := list(

@@ -7,9 +7,11 @@ from statistics import fmean
 from typing import Any
 
 from arena_games import catalog
+from arena_games.yardstick import scoring
 from tournaments.analysis import differences, scores, units
+from tournaments.analysis.cells import Table, interval
 from tournaments.analysis.differences import Estimate
-from tournaments.analysis.tables import Report, Table, interval
+from tournaments.analysis.tables import Report
 from tournaments.analysis.units import Units
 from tournaments.config.profile_fixes import in_words
 from tournaments.models import Run, RunKind, RunStatus
@@ -29,14 +31,16 @@ class _Side:
         counted = units.counted_units(run)
         self.unfinished = units.count_unfinished(counted)
         self.games: dict[str, Units] = defaultdict(dict)
-        for unit, played in counted.items():
-            self.games[played[0][0].game][unit] = played
+        for record in scores.records_of(counted, self.terms):
+            self.games[record.game][record.deal] = counted[record.deal]
 
     def estimate(self, game: str, among: int, *, at_best: bool = False) -> Estimate:
         own = units.at_best(self.games[game], self.name) if at_best else self.games[game]
+        records = scores.records_of(own, self.terms)
+        deals = scoring.by_game(records)[game]
         if self.is_rated:
-            return differences.rating(scores.deals_by_game(own, self.terms)[game], list(own))
-        shares = {unit: scores.share_of(unit, played, self.name) for unit, played in own.items()}
+            return differences.rating(scoring.evidence(self.terms.suite, records)[game], [*deals])
+        shares = scoring.shares_by_deal(deals)
         return differences.share(shares, len(units.distinct(own)), among)
 
     def opponents(self, game: str) -> dict[str, Fraction]:
@@ -171,7 +175,11 @@ def _check_together(first: _Side, second: _Side) -> None:
 
 def _opposition(side: _Side) -> object:
     groups = side.terms.profiles[1:], side.terms.judges
-    return side.terms.lineup, [{each.fingerprint for each in group} for group in groups]
+    return (
+        side.terms.lineup,
+        side.terms.suite_kind == "positions",
+        [{each.fingerprint for each in group} for group in groups],
+    )
 
 
 def _is_finished(side: _Side) -> bool:

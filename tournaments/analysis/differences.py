@@ -10,8 +10,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from statistics import fmean
 
-from leaderboard.maths.skill import Z_95
-from tournaments.analysis import levels
+from arena_games.yardstick.rating import Z_95, Evidence
 
 
 @dataclass(frozen=True)
@@ -48,11 +47,13 @@ def share(scores: Mapping[str, float], distinct: int, games: int) -> Estimate:
     return Estimate(fmean(scores.values()), centre, scatter / (count * max(1, count - 1)), luck)
 
 
-def rating(evidence: levels.Evidence, deals: Sequence[str]) -> Estimate:
+def rating(evidence: Evidence, deals: Sequence[str]) -> Estimate:
     """Estimate a rating as its report does. `deals` names those of the evidence, in order."""
     scale = math.sqrt(evidence.scatter)
     luck = {deal: each / scale for deal, each in zip(deals, evidence.residuals, strict=True)}
-    return Estimate(evidence.rating, evidence.rating, evidence.variance, luck)
+    own = evidence.rating
+    deviation = max(own.high - own.value, own.value - own.low) / Z_95
+    return Estimate(own.value, own.value, deviation**2, luck)
 
 
 def between(games: Sequence[tuple[Estimate, Estimate]]) -> Difference:

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Callable, Sequence
 from copy import copy
 from dataclasses import dataclass
-from functools import cache, lru_cache
+from functools import cache, lru_cache, partial
 from statistics import fmean
 
 from django.db.models import Count, QuerySet, Sum
@@ -51,8 +51,22 @@ def costs_of(
             continue
         sizes, (a_character, a_reply) = _prompt_sizes(game, turns, endpoint.settings.style), rates
         a_table = sum(sizes) * a_character + len(sizes) * a_reply
-        costs[name] = so_far + matches * a_table / catalog.games()[game].seats
+        parts = len(sizes) if profile.suite_kind == "positions" else catalog.games()[game].seats
+        costs[name] = so_far + matches * a_table / parts
     return costs
+
+
+def calls_of(fixtures: Sequence[Fixture], profile: Profile) -> float:
+    """Return about how many turns the evaluated contestant takes in these."""
+    return sum(_turns_in(fixture, profile.names[0], profile) for fixture in fixtures)
+
+
+def _turns_in(fixture: Fixture, name: str, profile: Profile) -> float:
+    lineup: list[str] = fixture.lineup
+    if profile.suite_kind == "positions":
+        return lineup.count(name)
+    whole = len(_prompt_sizes(fixture.game, profile.turns, profile.named(name).style))
+    return whole * lineup.count(name) / len(lineup)
 
 
 def _judges_costs(
@@ -133,18 +147,14 @@ def forecast(definition: Definition, first_round: Sequence[Fixture]) -> Forecast
     if not all(catalog.games()[game].bots for game in profile.game_ids):
         return Forecast(matches, None, cost, None)
 
-    def turns_in(fixture: Fixture, name: str) -> float:
-        whole = len(_prompt_sizes(fixture.game, profile.turns, profile.named(name).style))
-        lineup: list[str] = fixture.lineup
-        return whole * lineup.count(name) / len(lineup)
-
+    turns_in = partial(_turns_in, profile=profile)
     turns = round(profile.rounds * sum(turns_in(f, name) for f in first_round for name in models))
     paces = {name: _seconds_a_call(model) for name, model in models.items()}
     if None in paces.values():
         return Forecast(matches, turns, cost, None)
     lengths = [sum(turns_in(f, name) * (paces[name] or 0) for name in paces) for f in first_round]
-    # An adaptive suite plays one round at a time.
-    at_once = min(profile.concurrency, len(lengths) if profile.precision else matches)
+    is_adaptive = profile.precision or profile.top_levels  # Then it plays one round at a time.
+    at_once = min(profile.concurrency, len(lengths) if is_adaptive else matches)
     seconds = max(profile.rounds * sum(lengths) / at_once, *lengths, turns * SECONDS_A_TURN)
     return Forecast(matches, turns, cost, seconds)
 

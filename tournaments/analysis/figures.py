@@ -18,7 +18,7 @@ from matplotlib.ticker import PercentFormatter
 from noto_cjk_sans_jp_regular import FONT_PATH
 
 from arena_games.catalog import game_title
-from tournaments.analysis import tables
+from tournaments.analysis import cells, tables
 from tournaments.analysis.breakdown import ALL
 from tournaments.analysis.tables import Report
 
@@ -30,6 +30,7 @@ _LONGEST_NAME = 32
 _LONGEST_LINE = 90
 _COLOURS = ("#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9", "#000000", "#777777")
 """Okabe and Ito's, which colour-blind readers can tell apart."""
+_LEVELS = {"reference": ("Reference bot", "|"), "strongest": ("Strongest level", "x")}
 _STYLE: Any = {
     "font.family": ["sans-serif", "Noto Sans CJK JP"],  # It has Chinese and Korean too.
     "font.size": 8,
@@ -81,9 +82,8 @@ def _figure(report: Report) -> Figure:
     }
     ratings = _ratings(report)
     priced = [row for row in overall if row["name"] in looks and row["cost"] is not None]
-    heights = {"scores": 0.9 + len(groups) * (0.1 + 0.12 * len(names))}
-    if ratings:
-        heights["ratings"] = 0.8 + 0.2 * len(ratings)
+    heights = {"ratings": 0.8 + 0.2 * len(ratings)} if ratings else {}
+    heights["scores"] = 0.9 + len(groups) * (0.1 + 0.12 * len(names))
     if len(priced) > 1 and any(row["cost"] for row in priced):
         heights["costs"] = 2.2
     notice = textwrap.wrap(tables.caveats(report), _LONGEST_LINE)
@@ -98,7 +98,7 @@ def _figure(report: Report) -> Figure:
         shown += f", {min(len(games), MOST_GAMES)} of {len(games)} games"
         axes["scores"].set_title(shown, loc="right")
     if ratings:
-        _draw_ratings(axes["ratings"], ratings, looks, elo="game_ratings" in report)
+        _draw_ratings(axes["ratings"], ratings, looks, tables.elo_unit(report))
     if "costs" in axes:
         _draw_costs(axes["costs"], priced, looks)
     if marks:
@@ -107,11 +107,11 @@ def _figure(report: Report) -> Figure:
     return figure
 
 
-def _ratings(report: Report) -> list[tuple[str, float, float, float]]:
+def _ratings(report: Report) -> list[dict[str, Any]]:
     if by_game := report.get("game_ratings"):
-        rows = [("Overall", report["score"]), *((game_title(r["game"]), r) for r in by_game)]
-        return [(label, row["value"], row["low"], row["high"]) for label, row in rows]
-    return [(r["name"], r["rating"], r["low"], r["high"]) for r in report.get("ratings", ())]
+        overall = {"name": "Overall", **report["score"], **report.get("levels", {})}
+        return [overall, *({"name": game_title(row["game"]), **row} for row in by_game)]
+    return tables.elo_ratings(report)
 
 
 def _draw_scores(
@@ -130,13 +130,23 @@ def _draw_scores(
 
 
 def _draw_ratings(
-    axes: Axes, ratings: list[tuple[str, float, float, float]], looks: dict[str, Any], *, elo: bool
+    axes: Axes, ratings: list[dict[str, Any]], looks: dict[str, Any], unit: str
 ) -> None:
-    for place, (name, *estimate) in enumerate(ratings):
-        look = {"color": _COLOURS[0 if elo else -1], "marker": "o"}
-        _mark(axes, place, estimate[0], estimate[1], estimate[2], looks.get(name, look))
-    _label_rows(axes, [_short(name) for name, *_ in ratings])
-    unit = "Elo points above the random bot" if elo else "Bradley-Terry, in natural-log units"
+    """A rating that is only a bound has an arrow for its mark, which points off the scale."""
+    for place, row in enumerate(ratings):
+        look = {"color": _COLOURS[0], "marker": "o"}
+        look = look if "reference" in row else looks.get(row["name"], look)
+        if None in (row["low"], row["high"]):
+            look = look | {"marker": "<" if row["low"] is None else ">"}
+        low, value, high = cells.drawn(row)
+        _mark(axes, place, value, low, high, look)
+    for name, (label, marker) in _LEVELS.items():
+        if levels := [(row[name], place) for place, row in enumerate(ratings) if name in row]:
+            elos, places = zip(*levels, strict=True)
+            axes.plot(elos, places, marker, color="0.45", markersize=5, label=label)
+    if "reference" in ratings[0]:
+        axes.legend(frameon=False, loc="lower right", bbox_to_anchor=(1, 0.98), ncols=2)
+    _label_rows(axes, [_short(row["name"]) for row in ratings])
     axes.set(title="Rating, with 95% intervals", xlabel=unit)
 
 

@@ -2,8 +2,9 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 
-from tournaments.analysis import comparing, tables
-from tournaments.analysis.tables import Report, interval, usd
+from tournaments.analysis import comparing, suite_tables, tables
+from tournaments.analysis.cells import interval, usd
+from tournaments.analysis.tables import Report
 
 __all__ = ["comparison_text", "report_text", "usd"]
 
@@ -30,10 +31,14 @@ def _harmless(sections: Iterable[str]) -> str:
 
 def _sections(report: Report) -> Iterator[str]:
     by_key = {table.key: table for table in tables.of_report(report)}
-    roles = by_key.get("roles")
+    roles, is_a_suite = by_key.get("roles"), "play" in report
+    if is_a_suite and report["score"]:
+        figures = suite_tables.summary(report).items()
+        yield "\n".join([tables.headline(report), *(f"{name}: {each}" for name, each in figures)])
     if roles and "scores" not in report:
         yield _columns(by_key["overall"].headings, by_key["overall"].rows)
-    elif "table" in report and not roles:  # In solo games, the score is the mean reward.
+    elif "table" in report and not (roles or is_a_suite):
+        # In solo games, the score is the mean reward.
         yield _columns(
             ["Contestant", "Score", "Matches", "Turns", "Invalid", "Cost", ""],
             [
@@ -62,8 +67,8 @@ def _sections(report: Report) -> Iterator[str]:
             for name, row in zip(names, report["wins"], strict=True)
         ]
         yield _columns(["Wins against", *names], wins)
-    if table := by_key.get("ratings") or by_key.get("game_ratings"):
-        yield _columns(table.headings, table.rows)
+    if table := by_key.get("ratings") or by_key.get("game_ratings") or by_key.get("positions"):
+        yield f"{_columns(table.headings, table.rows)}\n{table.note}".rstrip()
     elif report.get("scores"):
         scores = [
             [row["game"], f"{row['score']:.0%}", interval(row, ".0%"), str(row["matches"])]
@@ -72,9 +77,12 @@ def _sections(report: Report) -> Iterator[str]:
         yield _columns(["Game", "Score", "95% interval", "Matches"], scores)
         if repeats := report["scores"][-1].get("repeated_pairs"):
             yield f"{repeats} pairs of matches repeated an earlier pair, and narrow no interval."
+    for table in filter(None, map(by_key.get, ("skill_ratings", "play", "blunders"))):
+        yield f"{table.title}\n{_columns(table.headings, table.rows, table.labels)}"
     yield from _faults(report)
     yield tables.seed_line(report)
     yield tables.known_deals(report)
+    yield "\n".join(tables.notes(report))
     yield tables.incompleteness(report)
     yield tables.headline(report)
 

@@ -40,13 +40,27 @@ def report(
             profile.bootstrap_seed,
             stopped_early=stopped_early,
             sequential=profile.early_stopping,
+            zero=_random_bot(profile),
         )
         found |= _about_units(found["verdict"], [units], len(distinct(units)))
     elif run.kind == RunKind.EVALUATE:
         (own,) = (row for row in found["table"] if row["name"] == names[0])
-        found |= scores.of_suite(units, profile, rated=run.setting.get("rated", False))
+        found |= scores.of_suite(run, units, profile) | _about_the_suite(run, profile)
         found["error_rate"] = own["invalid_moves"] / own["turns"] if own["turns"] else None
     return found
+
+
+def _random_bot(profile: Profile) -> str | None:
+    return next((each.name for each in profile.profiles if each.bot in ("random", "level-0")), None)
+
+
+def _about_the_suite(run: Run, profile: Profile) -> dict[str, Any]:
+    notes = list(run.setting.get("engine_notes", ()))
+    if run.setting.get("out_of_money"):
+        dealt = run.fixtures.order_by().values("unit").distinct().count()
+        whole = sum(map(profile.suite.deals_of, profile.game_ids))
+        notes.append(f"Its cap bought {dealt:,} of the suite's {whole:,} deals.")
+    return {"kind": profile.suite_kind, "engines": run.setting.get("engines", {}), "notes": notes}
 
 
 def _details(run: Run, units: dict[str, list[Played]]) -> dict[str, Any]:
@@ -126,7 +140,13 @@ def pooled(runs: Sequence[Run], profile: Profile) -> dict[str, Any]:
     numbered = {f"{n} {unit}": own[unit] for n, own in enumerate(of_runs) for unit in own}
     kept = distinct(numbered).values()
     everything = [duel for played in kept for duel in duels({played[0][0].unit: played})]
-    found = verdicts.analyse(everything, names, profile.bootstrap_samples, profile.bootstrap_seed)
+    found = verdicts.analyse(
+        everything,
+        names,
+        profile.bootstrap_samples,
+        profile.bootstrap_seed,
+        zero=_random_bot(profile),
+    )
     is_complete = all(run.status == RunStatus.FINISHED for run in runs)
     found["status"] = RunStatus.FINISHED if is_complete else RunStatus.INCOMPLETE
     found["progress"] = _progress(runs, count_unfinished(numbered))
@@ -167,6 +187,8 @@ def _table(run: Run, profile: Profile, units: dict[str, list[Played]]) -> list[d
             for fixture, rewards in played
             if contestant.name in rewards
         ]
+        if not own and profile.top_levels and contestant.name != profile.names[0]:
+            continue  # It is a level that the suite had no use for.
         made = [
             turns.get((fixture.match_id or 0, seat), (0, 0))
             for fixture, _ in own

@@ -1,112 +1,97 @@
-"""The one score of a suite, and each game's part in it."""
+"""The one score of a suite, and each game's part in it, from a run's stored matches."""
 
-import math
-from collections import Counter, defaultdict
-from statistics import fmean
+from collections import Counter
+from collections.abc import Mapping
 from typing import Any
 
-from arena_games.bots import ratings
-from leaderboard.maths.skill import Z_95
-from tournaments.analysis import levels
-from tournaments.analysis.units import Played, Units, at_best, count_unfinished, distinct, duels
+from django.db.models import Count, Q
+
+from arena_games.yardstick import scoring
+from arena_games.yardstick.scoring import Record
+from matches.models import Move, Seat
+from tournaments.analysis.units import WON, Units, at_best, count_unfinished, distinct
 from tournaments.config.profiles import Profile
+from tournaments.models import Fixture, Run
+
+Conduct = Mapping[tuple[int, int], Mapping[str, int]]
+"""By match and seat: its replies, how many were invalid, and whether it forfeited."""
 
 
-def of_suite(units: Units, profile: Profile, *, rated: bool) -> dict[str, Any]:
-    """Return a suite's scores. `rated` says that its opponents are levels with known ratings.
+def of_suite(run: Run, units: Units, profile: Profile) -> dict[str, Any]:
+    """Return a suite's scores.
 
     Matches with no result count as lost. Each interval then reaches as high as if they had been
     won, and the score's `at_most` is the value that it would then have.
     """
+    rated = run.setting.get("rated", False)
     found = _scored(units, profile, rated=rated)
-    if count_unfinished(units):
+    if found["score"] and count_unfinished(units):
         best = _scored(at_best(units, profile.names[0]), profile, rated=rated)
         found["score"] |= {"high": best["score"]["high"], "at_most": best["score"]["value"]}
-        for key in ("scores", "game_ratings"):
+        for key in ("scores", "game_ratings", "skill_ratings"):
             for row, at_most in zip(found.get(key, ()), best.get(key, ()), strict=True):
                 row["high"] = at_most["high"]
+    finished = {unit: [each for each in own if each[0].has_result] for unit, own in units.items()}
+    return found | scoring.of_play(records_of(finished, profile, _conduct(run)))
+
+
+def records_of(units: Units, profile: Profile, conduct: Conduct | None = None) -> list[Record]:
+    """Return the matches as the scoring takes them, but for those that wait to be assessed."""
+    name, records = profile.names[0], []
+    for unit, played in units.items():
+        for fixture, rewards in played:
+            opponent = next((each for each in rewards if each != name), None)
+            if fixture.has_result and fixture.assessment is None and opponent is None:
+                continue
+            if opponent is None:
+                points = float(rewards[name] == WON and not fixture.has_result)
+            else:
+                lead = rewards[name] - rewards[opponent]
+                points = (1 + (lead > 0) - (lead < 0)) / 2
+            own = _own_conduct(fixture, name, conduct or {})
+            records.append(
+                Record(
+                    game=fixture.game,
+                    deal=unit,
+                    opponent=(profile.named(opponent).bot or opponent) if opponent else "",
+                    points=points,
+                    replies=own["replies"],
+                    invalid=own["invalid"],
+                    forfeited=bool(own["forfeits" if fixture.position is None else "invalid"]),
+                    assessment=(fixture.assessment or {}) if fixture.has_result else {},
+                    match_id=fixture.match_id,
+                )
+            )
+    return records
+
+
+def _own_conduct(fixture: Fixture, name: str, conduct: Conduct) -> Counter[str]:
+    total = Counter[str]()
+    for seat in (seat for seat, each in enumerate(fixture.lineup) if each == name):
+        total.update(conduct.get((fixture.match_id or 0, seat), {}))
+    return total
+
+
+def _conduct(run: Run) -> Conduct:
+    moves = Move.objects.filter(match__fixture__run=run, by_stand_in=False).exclude(seat=None)
+    counts = {"bad": Count("id", filter=~Q(invalid="")), "ends": Count("id", filter=Q(fatal=True))}
+    counted = moves.order_by().values_list("match", "seat").annotate(Count("id"), **counts)
+    found = {
+        (match, seat or 0): {"replies": made, "invalid": bad, "forfeits": fatal}
+        for match, seat, made, bad, fatal in counted
+    }
+    left = Seat.objects.filter(match__fixture__run=run).exclude(left="")
+    for place in left.values_list("match", "number"):
+        found[place] = found.get(place, {}) | {"forfeits": 1}
     return found
 
 
 def _scored(units: Units, profile: Profile, *, rated: bool) -> dict[str, Any]:
-    shares = _shares(units, profile.names[0])
-    if not shares:
+    if not (records := records_of(units, profile)):
         return {"scores": [], "score": None}
-    if rated:
-        return {"scores": shares} | _rating(deals_by_game(units, profile), profile)
+    if profile.suite_kind == "positions":
+        return scoring.of_positions(records)
     met = {name for played in units.values() for _, rewards in played for name in rewards}
     opponents = ", ".join(name for name in profile.names[1:] if name in met)
-    meaning = f"its share of the points against {opponents}, averaged over the games"
-    *_, whole = shares
-    score = {"value": whole["score"], "low": whole["low"], "high": whole["high"]}
-    return {"scores": shares, "score": score | {"unit": "share", "meaning": meaning}}
-
-
-def deals_by_game(units: Units, profile: Profile) -> dict[str, levels.Evidence]:
-    policies = {each.name: str(each.bot) for each in profile.profiles[1:]}
-    found: dict[str, levels.Evidence] = {}
-    for unit, played in units.items():
-        fixture, rewards = played[0]
-        rated = ratings.of_levels(fixture.game)
-        (opponent,) = rewards.keys() & policies.keys()
-        score = share_of(unit, played, profile.names[0])
-        evidence = found.setdefault(fixture.game, levels.Evidence(rated["reference"]))
-        evidence.deals.append(levels.DealResult(rated[policies[opponent]], score, len(played)))
-    return found
-
-
-def wilson(score: float, trials: int) -> tuple[float, float]:
-    """Wilson (1927). Scores between 0 and 1, such as draws, only make it more cautious."""
-    spread = Z_95**2 / trials
-    centre = (score + spread / 2) / (1 + spread)
-    margin = math.sqrt(spread * score * (1 - score) + spread**2 / 4) / (1 + spread)
-    return max(0.0, min(score, centre - margin)), min(1.0, max(score, centre + margin))
-
-
-def _rating(games: dict[str, levels.Evidence], profile: Profile) -> dict[str, Any]:
-    def interval(rating: float, margin: float) -> dict[str, float]:
-        return {
-            "value": round(rating),
-            "low": round(rating - margin),
-            "high": round(rating + margin),
-        }
-
-    best = fmean(each.best for each in games.values())
-    meaning = (
-        "its lead over the random bot in Elo points, averaged over the games. "
-        f"The reference bot's is {best:.0f}"
-    )
-    if profile.precision and not levels.is_precise(games, profile.precision):
-        meaning += f". The wanted precision of {profile.precision:g} has not been reached"
-    by_game = [
-        {"game": game, **interval(*levels.overall({game: each})), "reference": each.best}
-        for game, each in sorted(games.items())
-    ]
-    score = interval(*levels.overall(games)) | {"unit": "elo", "meaning": meaning}
-    return {"score": score, "game_ratings": by_game}
-
-
-def share_of(unit: str, played: list[Played], name: str) -> float:
-    return fmean(d.score if d.first == name else 1 - d.score for d in duels({unit: played}))
-
-
-def _shares(units: Units, name: str) -> list[dict[str, Any]]:
-    """A trial is a unit that repeats no other."""
-    by_game, matches = defaultdict(list), Counter[str]()
-    for unit, played in units.items():
-        by_game[played[0][0].game].append(share_of(unit, played, name))
-        matches[played[0][0].game] += len(played)
-    trials = Counter(played[0][0].game for played in distinct(units).values())
-    parts = [
-        (game, fmean(shares), trials[game], len(shares), matches[game])
-        for game, shares in sorted(by_game.items())
-    ]
-    if parts:
-        overall = fmean(part[1] for part in parts)
-        parts.append(("overall", overall, trials.total(), len(units), matches.total()))
-    return [
-        {"game": game, "score": score}
-        | dict(zip(("low", "high"), wilson(score, counted), strict=True))
-        | {"matches": played, "repeated_pairs": deals - counted}
-        for game, score, counted, deals, played in parts
-    ]
+    shares = scoring.of_shares(records, opponents, units.keys() - distinct(units).keys())
+    return shares | scoring.of_ratings(profile.suite, records) if rated else shares

@@ -1,11 +1,13 @@
 """A report as titled tables of text, which every format and the run's page lay out."""
 
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
 from typing import Any
 
 from arena_games.catalog import game_title
+from arena_games.yardstick.rating import ELO
+from tournaments.analysis import suite_tables
 from tournaments.analysis.breakdown import ALL
+from tournaments.analysis.cells import Table, in_short, interval, rate, usd
 
 Report = Mapping[str, Any]
 
@@ -15,27 +17,12 @@ _SCORE_NOTE = (
 )
 
 
-@dataclass(frozen=True)
-class Table:
-    key: str
-    title: str
-    headings: list[str]
-    rows: list[list[str]]
-    labels: int = 1
-    """How many of the first columns hold words. The rest hold numbers."""
-    note: str = ""
-
-
-def usd(cost: float | None) -> str:
-    return "unknown" if cost is None else f"${cost:.4f}"
-
-
 def headline(report: Report) -> str:
     """A suite's score or a ranking's verdict, if there is one."""
     if not (score := report.get("score")):
         return str(report.get("verdict", ""))
     form = ".0%" if score["unit"] == "share" else "z.0f"
-    line = f"Score: {score['value']:{form}} ({interval(score, form)}), {score['meaning']}."
+    line = f"Score: {in_short(score, form)}, {score['meaning']}."
     if "at_most" in score:
         line += f" Had it won its unfinished matches, it would be {score['at_most']:{form}}."
     return line
@@ -65,8 +52,13 @@ def known_deals(report: Report) -> str:
     return f"It played the deals of run {earlier}, which could be known beforehand."
 
 
+def notes(report: Report) -> list[str]:
+    """Return what limited a suite, such as a missing engine or its cap."""
+    return list(report.get("notes", ()))
+
+
 def caveats(report: Report) -> str:
-    return " ".join(filter(None, [incompleteness(report), known_deals(report)]))
+    return " ".join(filter(None, [incompleteness(report), known_deals(report), *notes(report)]))
 
 
 def seed_line(report: Report) -> str:
@@ -79,8 +71,20 @@ def crash_heading(crash: Mapping[str, Any]) -> str:
     return f"{crash['name']} failed in match {first}{more}:"
 
 
-def interval(row: Mapping[str, float], form: str) -> str:
-    return f"{row['low']:{form}} to {row['high']:{form}}"
+def elo_ratings(report: Report) -> list[dict[str, Any]]:
+    """Return a ranking's ratings in Elo points. A report from 0.2.0 has them only as log-odds."""
+    return [
+        {"name": row["name"]}
+        | row.get("elo", {"value": round(ELO * row["rating"])})
+        | ({} if "elo" in row else {end: round(ELO * row[end]) for end in ("low", "high")})
+        for row in report.get("ratings", ())
+    ]
+
+
+def elo_unit(report: Report) -> str:
+    if report.get("evaluated") or report.get("elo_zero"):
+        return "Elo points above the random bot"
+    return "Elo points above the contestants' mean, since the random bot is not among them"
 
 
 def of_report(report: Report) -> list[Table]:
@@ -102,27 +106,22 @@ def _tables(report: Report) -> Iterator[Table]:
     )
     # A suite has one score, so its shares of the points go by another name. It has one player too.
     share, who = ("Points", []) if report.get("evaluated") else ("Score", ["name"])
-    yield _scores("overall", "Overall", overall, ["name"], share, _SCORE_NOTE)
+    yield from suite_tables.of_report(report)
     yield Table(
         "ratings",
         "Ratings",
         ["Player", "Rating", "95% interval"],
         [
-            [r["name"], f"{r['rating']:+z.2f}", interval(r, "+z.2f")]
-            for r in report.get("ratings", ())
+            [row["name"], str(row["value"]), "-" if is_the_zero else interval(row, "d")]
+            for row in elo_ratings(report)
+            for is_the_zero in [row["name"] == report.get("elo_zero")]
         ],
-        note="Bradley-Terry, in natural-log units.",
+        note=f"{elo_unit(report)}.",
     )
-    yield Table(
-        "game_ratings",
-        "Rating by game",
-        ["Game", "Rating", "95% interval", "Reference bot"],
-        [
-            [game_title(row["game"]), str(row["value"]), interval(row, "d"), str(row["reference"])]
-            for row in report.get("game_ratings", ())
-        ],
-        note="Elo points above the random bot.",
-    )
+    if report.get("kind") == "positions":
+        by_game = by_role = []
+    else:
+        yield _scores("overall", "Overall", overall, ["name"], share, _SCORE_NOTE)
     if len({row["game"] for row in by_game}) > 1:
         yield _scores(
             "games", "By game", [r for r in by_game if r["role"] == ALL], ["game", *who], share
@@ -152,12 +151,14 @@ def _scores(
         share: [f"{row['score']:.0%}" for row in rows],
         "95% interval": [interval(row, ".0%") for row in rows],
         "Matches": [f"{row['matches']:,}" for row in rows],
-        "Invalid": [_rate(row["invalid_moves"], row["turns"]) for row in rows],
+        "Invalid": [rate(row["invalid_moves"], row["turns"]) for row in rows],
     }
     if any(row.get("unfinished") for row in rows):
         columns["Unfinished"] = [f"{row['unfinished']:,}" for row in rows]
     if any(row["reviewed_moves"] for row in rows):
-        columns["Blunders"] = [_rate(row["blunders"], row["reviewed_moves"]) for row in rows]
+        columns["Blunders"] = [rate(row["blunders"], row["reviewed_moves"]) for row in rows]
+    if any(row.get("regret") for row in rows):
+        columns["Regret"] = [rate(row["regret"], row["reviewed_moves"]) for row in rows]
     if any(row["forfeits"] for row in rows):
         columns["Crashes"] = [str(row["forfeits"]) for row in rows]
     if any(row["cost"] for row in rows):
@@ -166,7 +167,3 @@ def _scores(
     headings = [{"name": "Player"}.get(label, label.title()) for label in labels]
     cells = [[*label, *numbers] for label, *numbers in zip(words, *columns.values(), strict=True)]
     return Table(key, title, [*headings, *columns], cells, len(labels), note)
-
-
-def _rate(part: int, whole: int) -> str:
-    return f"{part / whole:.1%}" if whole else "-"

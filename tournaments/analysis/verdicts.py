@@ -14,6 +14,7 @@ from typing import Any
 
 import numpy as np
 
+from arena_games.yardstick.rating import ELO
 from leaderboard.maths.bradley_terry import Fit, fit_pairs
 from leaderboard.maths.comparisons import Floats
 
@@ -27,6 +28,7 @@ STAKES = np.array([0.2, 0.4, 0.6, 0.8, 0.95])
 DECIMALS = 6
 NARROWEST = 0.02
 """A narrower interval could be printed as one of no width."""
+_ESTIMATE = ("value", "low", "high")
 
 
 @dataclass(frozen=True)
@@ -51,17 +53,20 @@ def analyse(
     seed: int,
     stopped_early: bool = False,
     sequential: bool = False,
+    zero: str | None = None,
 ) -> dict[str, Any]:
     """`sequential` says that the run was allowed to stop early, and `stopped_early` that it did.
 
-    Ratings are in natural-log units. A comparison's `first` is the one ahead in it, and its
+    Ratings are in natural-log units about their mean. Each has `elo` too: Elo points above the
+    contestant that is named `zero`, or else above that mean.
+
+    A comparison's `first` is the one ahead in it, and its
     `adjusted` allows for early stopping too, so it is always held against ALPHA. Intervals and
     comparisons hold however the undecided duels would have ended.
     """
     names, duels = sorted(names), list(duels)
     wins, undecided = _tally(duels, names), _tally(duels, names, only_undecided=True)
-    ratings = _ratings(wins, names, samples, seed)
-    _widen(ratings, wins.sum(axis=0), undecided.sum(axis=0), names)
+    ratings = _ratings(wins, undecided, names, samples, seed, zero)
     order = [names.index(row["name"]) for row in ratings]
     names, wins = [names[index] for index in order], wins[:, order][:, :, order]
     undecided = undecided[:, order][:, :, order]
@@ -75,6 +80,7 @@ def analyse(
             verdict += _verdict(forfeited, names, stopped_early, share)
     return {
         "ratings": ratings,
+        "elo_zero": zero,
         "names": names,
         "wins": wins.sum(axis=0).tolist(),
         "comparisons": comparisons,
@@ -143,49 +149,59 @@ def _fit(wins: Floats) -> Fit:
     return fit_pairs(winner, loser, np.ones(len(winner)), wins[winner, loser], len(wins))
 
 
-def _ratings(wins: Floats, names: Sequence[str], samples: int, seed: int) -> list[dict[str, Any]]:
+def _ratings(
+    wins: Floats, undecided: Floats, names: Sequence[str], samples: int, seed: int, zero: str | None
+) -> list[dict[str, Any]]:
     if not names:
         return []
-    total = wins.sum(axis=0)
-    fit = _fit(total)
-    low, high = fit.low, fit.high
-    if len(wins) and samples:
-        low, high = _bootstrap(wins, samples, seed)
-        # Where every unit agrees, or a variant never played, all resamples are alike. That is not
-        # certainty, so the model's own interval stands in, with a unit as one duel of each pair.
-        by_unit = _fit((wins / (wins + wins.transpose(0, 2, 1)).clip(1)).sum(axis=0))
-        margin = (by_unit.high - by_unit.low) / 2
-        low, high = np.where(
-            high - low < NARROWEST, [fit.rating - margin, fit.rating + margin], [low, high]
-        )
-    table = (np.round([fit.rating, low, high], DECIMALS) + 0.0).T.tolist()
-    rows = sorted(zip(table, names, strict=True), key=lambda row: row[0], reverse=True)
+    draws = _bootstrap(wins, samples, seed) if len(wins) and samples else None
+    about_the_mean = _estimates(wins, undecided, draws, None)
+    above = (
+        about_the_mean if zero is None else _estimates(wins, undecided, draws, names.index(zero))
+    )
+    rows = zip(about_the_mean, above, names, strict=True)
     return [
-        {"name": name, "rating": rating, "low": least, "high": most}
-        for (rating, least, most), name in rows
+        {"name": name, "rating": rating, "low": low, "high": high}
+        | {"elo": {key: round(ELO * each) for key, each in zip(_ESTIMATE, own, strict=True)}}
+        for (rating, low, high), own, name in sorted(rows, key=lambda row: row[0], reverse=True)
     ]
 
 
-def _widen(
-    ratings: list[dict[str, Any]], wins: Floats, undecided: Floats, names: Sequence[str]
-) -> None:
-    """Stretch each interval by as much as losing or winning its undecided duels would move it."""
-    for row in ratings:
-        own = names.index(row["name"])
-        if not (undecided[own].any() or undecided[:, own].any()):
-            continue
-        worst, best = wins.copy(), wins.copy()
-        worst[own] -= undecided[own]
-        worst[:, own] += undecided[own]
-        best[:, own] -= undecided[:, own]
-        best[own] += undecided[:, own]
-        for end, table in (("low", worst), ("high", best)):
-            row[end] = round(row[end] + float(_fit(table).rating[own]) - row["rating"], DECIMALS)
+def _estimates(
+    wins: Floats, undecided: Floats, draws: Floats | None, zero: int | None
+) -> list[list[float]]:
+    """Return each one's lead over the player `zero`, or else over the mean, with its interval."""
+
+    def leads(ratings: Floats) -> Floats:
+        return ratings if zero is None else ratings - ratings[..., [zero]]
+
+    total, in_doubt = wins.sum(axis=0), undecided.sum(axis=0)
+    rating = leads(_fit(total).rating)
+    # Where every unit agrees, or a variant never played, all resamples are alike. That is not
+    # certainty, so the model's own interval stands in, with a unit as one duel of each pair.
+    by_unit = (wins / (wins + wins.transpose(0, 2, 1)).clip(1)).sum(axis=0)
+    fit = _fit(total if draws is None else by_unit)
+    margin = (fit.high - fit.low) / 2
+    if zero is not None:
+        margin = (margin + margin[zero]) * (np.arange(len(margin)) != zero)
+    low, high = rating - margin, rating + margin
+    if draws is not None:
+        least, most = np.quantile(leads(draws), [ALPHA / 2, 1 - ALPHA / 2], axis=0)
+        low, high = np.where(most - least < NARROWEST, [low, high], [least, most])
+    # Each interval is stretched by as much as losing or winning its undecided duels would move it.
+    for own in np.flatnonzero(in_doubt.any(axis=0) | in_doubt.any(axis=1)):
+        worst, best = total.copy(), total.copy()
+        worst[own] -= in_doubt[own]
+        worst[:, own] += in_doubt[own]
+        best[:, own] -= in_doubt[:, own]
+        best[own] += in_doubt[:, own]
+        low[own] += leads(_fit(worst).rating)[own] - rating[own]
+        high[own] += leads(_fit(best).rating)[own] - rating[own]
+    return list((np.round([rating, low, high], DECIMALS) + 0.0).T.tolist())
 
 
 def _bootstrap(wins: Floats, samples: int, seed: int) -> Floats:
-    """The percentile method of Efron (1981), "Nonparametric standard errors and confidence
-    intervals"."""
+    """Return the ratings of each resample, for the percentile method of Efron (1981)."""
     rng, units = np.random.default_rng(seed), len(wins)
 
     # With few units or few variants, most resamples give a table that was already fitted.
@@ -194,8 +210,7 @@ def _bootstrap(wins: Floats, samples: int, seed: int) -> Floats:
         return _fit(np.frombuffer(table).reshape(wins.shape[1:])).rating
 
     draws = (np.bincount(rng.integers(units, size=units), minlength=units) for _ in range(samples))
-    ratings = [rate(np.einsum("u,uij->ij", drawn, wins).tobytes()) for drawn in draws]
-    return np.asarray(np.quantile(ratings, [ALPHA / 2, 1 - ALPHA / 2], axis=0))
+    return np.array([rate(np.einsum("u,uij->ij", drawn, wins).tobytes()) for drawn in draws])
 
 
 def _compare(

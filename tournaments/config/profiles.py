@@ -24,6 +24,7 @@ from agents.providers import PROVIDERS
 from agents.providers.settings import Checked, ModelSettings
 from arena_games import bots, catalog
 from arena_games.game import Game
+from arena_games.yardstick import suites
 from arena_lib import yaml_file
 from arena_lib.mistakes import Fault, choice, did_you_mean, quoted, validated
 from arena_lib.yaml_file import FileMistakeError as ProfileError
@@ -44,6 +45,7 @@ Seed = Annotated[int, Field(ge=0, lt=2**63)]
 T = TypeVar("T")
 M = TypeVar("M", bound=Checked)
 _AGENT_NAME = re.compile(r"[^\W\d]\w*(\.[^\W\d]\w*)*:[^\W\d]\w*(\.[^\W\d]\w*)*")
+_OF_A_SUITE = ("suite_kind", "deals_a_round", "top_levels")
 _AGENTS_ONLY = ("python", "max_turn_usd")
 _KEYS_OF = {
     "remote": ("a remote model has its own settings", {"remote"}),
@@ -172,6 +174,10 @@ class Profile(Checked):
     """Whether a contestant is a whole team, or takes one seat among the fillers."""
     precision: float | None = Field(default=None, ge=1, le=1000)
     """For an adaptive suite: the half-width of the rating's interval at which it stops."""
+    suite_kind: suites.Kind = "in-turn"
+    deals_a_round: dict[str, Annotated[int, Field(ge=1, le=100)]] = {}
+    top_levels: dict[str, str] = {}
+    """These three are a suite's, and no file of a profile can set them. See `suites.Suite`."""
     profiles: tuple[ContestantSettings, ...]
     fillers: tuple[ContestantSettings, ...] = Field(default=(), max_length=MAX_CONTESTANTS)
     """They take the seats that no contestant does, and are not ranked."""
@@ -181,6 +187,19 @@ class Profile(Checked):
     @property
     def names(self) -> list[str]:
         return [contestant.name for contestant in self.profiles]
+
+    @property
+    def suite(self) -> suites.Suite:
+        """What an evaluation plays. An opponent that is no bot goes by its name."""
+        return suites.Suite(
+            games=self.game_ids,
+            size=self.rounds,
+            kind=self.suite_kind,
+            opponents=[each.bot or each.name for each in self.profiles[1:]],
+            precision=self.precision,
+            deals_a_round=self.deals_a_round,
+            top_levels=self.top_levels,
+        )
 
     @cached_property
     def cast(self) -> tuple[ContestantSettings, ...]:
@@ -304,13 +323,17 @@ def _profile_faults(data: dict[str, Any], context: Any) -> Iterator[Fault]:
                 yield (*place, "remote"), "unknown key. Evaluate a remote model on its page."
             if context and data.get("budget_usd") is not None and (why := lacks_prices(contestant)):
                 yield ("budget_usd",), why
-    if lacking := lacking_bots(games, policies):
+    for key in _OF_A_SUITE if context else ():
+        if key in data:
+            yield (key,), "only the suites of `arena evaluate` have it. Remove it."
+    # In a suite of every level, each game is played against those that it has.
+    if not data.get("top_levels") and (lacking := lacking_bots(games, policies)):
         missing = dict.fromkeys(policy for each in lacking.values() for policy in each)
         has, them = ("has", "it") if len(lacking) == 1 else ("have", "them")
         yield (
             ("games",),
             f"{in_words(lacking)} {has} no {in_words(missing, 'or')} bot. "
-            f"Remove {them}, or choose another bot.",
+            f"Remove {them}, or choose another bot.{missing_engines(lacking)}",
         )
 
 
@@ -318,6 +341,12 @@ def lacking_bots(games: Iterable[Game], policies: Sequence[str]) -> dict[str, li
     """Return the ids of the games that lack any of these bots, each with the bots that it lacks."""
     lacked = {game.id: [p for p in policies if p not in bots.policies(game)] for game in games}
     return {game: missing for game, missing in lacked.items() if missing}
+
+
+def missing_engines(game_ids: Iterable[str]) -> str:
+    """Return a sentence, after a space, for each of these games whose engine is not installed."""
+    said = (bots.why_levels_are_off(catalog.games()[game]) for game in game_ids)
+    return "".join(f" {each}" for each in said if each)
 
 
 def lacks_prices(contestant: ContestantSettings) -> str:

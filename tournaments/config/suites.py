@@ -1,19 +1,19 @@
-"""What `arena evaluate` plays: the games, the opponents and how many deals. It needs no Django.
-
-Scores are comparable only under one name, so any change to a suite here needs a new name.
-"""
+"""A suite as `arena evaluate` is given it: a standard one by its name, or a user's file."""
 
 from pathlib import Path
-from typing import Any
+from typing import Annotated, Any, get_args
 
-from pydantic import Field
+from pydantic import BeforeValidator, Field
 
 from agents.providers.settings import Checked
-from arena_games import catalog, prompts
+from arena_games import bots, catalog, engines, prompts
 from arena_games.bots import ratings
-from arena_lib.mistakes import did_you_mean, quoted
+from arena_games.yardstick import suites
+from arena_games.yardstick.suites import DEFAULT, STANDARD
+from arena_lib.mistakes import choice, did_you_mean, quoted
 from tournaments.config.profile_fixes import in_words
 from tournaments.config.profiles import (
+    AGE_UP,
     MAX_CONTESTANTS,
     ContestantSettings,
     Games,
@@ -22,22 +22,34 @@ from tournaments.config.profiles import (
     ProfileError,
     Seed,
     lacking_bots,
+    missing_engines,
     read,
 )
 
-DEFAULT = "arena-eval-2"
-_LEVELS = tuple(ContestantSettings(name=f"level-{n}", bot=f"level-{n}") for n in (3, 1, 5, 0, 4, 2))
-"""From the middle outwards, so that a short suite meets the most useful ones."""
+__all__ = ["DEFAULT", "NAMES", "Suite", "built_in", "find"]
+
+NAMES = tuple(STANDARD)
+Kind = Annotated[suites.Kind, BeforeValidator(lambda value: choice(value, get_args(suites.Kind)))]
+
+
+def _as_contestants(policies: Any) -> tuple[ContestantSettings, ...]:
+    return tuple(
+        ContestantSettings(name=policy if policy in bots.LEVELS else f"{policy} bot", bot=policy)
+        for policy in policies
+    )
 
 
 class Suite(Checked):
     name: str = Field(default="", max_length=50, pattern=r"^[^\x00-\x1f]*$")
     games: Games
+    kind: Kind = "in-turn"
     size: int = Field(default=12, ge=1, le=10_000)
-    """Deals of each game. With a precision, the most that are played."""
+    """Its rounds. With a precision, the most that are played."""
+    deals_a_round: dict[str, Annotated[int, Field(ge=1, le=100)]] = {}
     opponents: tuple[ContestantSettings, ...] = Field(
-        default=_LEVELS, min_length=1, max_length=MAX_CONTESTANTS - 1
+        default=_as_contestants(suites.SIX_LEVELS), min_length=1, max_length=MAX_CONTESTANTS - 1
     )
+    """Only an `in-turn` suite has its own."""
     judges: tuple[ContestantSettings, ...] = ()
     lineup: Lineup = "team"
     precision: float | None = Field(default=None, ge=1, le=1000)
@@ -51,71 +63,70 @@ class Suite(Checked):
         """Whether every opponent has a measured rating in every game, and they differ."""
         policies = {each.bot for each in self.opponents}
         measured = all(policies <= ratings.of_levels(game).keys() for game in self.games)
-        return measured and len(policies) > 1 and self.lineup == "team"
+        return measured and len(policies) > 1 and self.lineup == "team" and self.kind != "positions"
 
     def profile(self, contestant: dict[str, Any], concurrency: int) -> Profile:
-        self._check_games()
-        if self.precision and not self.is_rated:
-            raise ProfileError(
-                "A precision needs a suite whose opponents are the bots' levels, in core games "
-                "and as whole teams. Only those have measured ratings."
-            )
-        shared = {"games", "judges", "lineup", "precision", "seed", "turn_seconds"}
-        terms = self.model_dump(include=shared, exclude_none=True)
-        players = [contestant, *(each.model_dump() for each in self.opponents)]
-        more = {"rounds": self.size, "concurrency": concurrency, "profiles": players}
-        return Profile.model_validate(terms | more)
+        self._check()
+        installed = suites.Suite(games=self.games, kind=self.kind).as_installed()
+        if not installed.games:
+            raise ProfileError(f"No position can be graded.{missing_engines(self.games)}")
+        opponents = {"in-turn": self.opponents, "positions": ()}.get(self.kind)
+        if opponents is None:
+            top = max(map(bots.LEVELS.index, installed.top_levels.values()))
+            opponents = _as_contestants(bots.LEVELS[: top + 1])
+        terms = {"judges", "lineup", "precision", "seed", "turn_seconds"}
+        deals = {catalog.find(game).id: count for game, count in self.deals_a_round.items()}
+        return Profile.model_validate(
+            self.model_dump(include=terms, exclude_none=True)
+            | {"games": installed.games, "scenarios": ["balanced"] * (AGE_UP in self.games)}
+            | {"suite_kind": self.kind, "rounds": self.size, "concurrency": concurrency}
+            | {"deals_a_round": deals, "top_levels": installed.top_levels}
+            | {"profiles": [contestant, *(each.model_dump() for each in opponents)]}
+        )
 
-    def _check_games(self) -> None:
+    def _check(self) -> None:
         """Refuse in terms of the games, since whoever chose them never named the opponents."""
         games = catalog.resolve(self.games)
-        if solo := [game.id for game in games if game.seats == 1]:
+        known = {name for game in games for name in (game.id, game.family)}
+        if unknown := [name for name in self.deals_a_round if name not in known]:
+            raise ProfileError(f"deals_a_round: {in_words(unknown)} must be among the games.")
+        if self.kind != "in-turn" and self.opponents != _as_contestants(suites.SIX_LEVELS):
+            raise ProfileError(f"A suite of the kind {self.kind} takes no opponents. Remove them.")
+        if self.kind == "positions":
+            ungraded = (g for g in games if g.talk or not (engines.grader_of(g) and bots.levels(g)))
+            _refuse([game.id for game in ungraded], "graded positions")
+        else:
+            policies = [each.bot for each in self.opponents if each.bot]
+            lacking = [*lacking_bots(games, policies)]
+            lacking += [game.id for game in games if game.seats == 1 and not bots.levels(game)]
+            what = f"the bots that the suite {self.name} plays against"
+            _refuse(list(dict.fromkeys(lacking)), what)
+        if self.kind == "every-level":
+            unrated = [game.id for game in games if not ratings.of_levels(game.id)]
+            _refuse(unrated, f"the rated levels that the suite {self.name} plays against")
+        if (self.precision or self.kind == "every-level") and not self.is_rated:
             raise ProfileError(
-                f"{in_words(solo)} {'is' if len(solo) == 1 else 'are'} played alone, and a suite "
-                "needs an opponent, so rank models there in place of evaluating one."
-            )
-        policies = [each.bot for each in self.opponents if each.bot]
-        if lacking := lacking_bots(games, policies):
-            raise ProfileError(
-                f"{in_words(lacking)} {'lacks' if len(lacking) == 1 else 'lack'} the bots that "
-                f"the suite {self.name} plays against, so choose other games."
+                "Choosing opponents by the results needs the bots' levels, in the games' main "
+                "variants and as whole teams. Only those have measured ratings."
             )
 
 
-_CLASSIC = (
-    "TicTacToe",
-    "ConnectFour",
-    "Nim",
-    "PigDice",
-    "KuhnPoker",
-    "LiarsDice",
-    "Othello",
-    "Chess",
-)
-_FIRST = {
-    "games": _CLASSIC,
-    "size": 10,
-    "opponents": [{"name": "reference bot", "bot": "reference"}],
-}
-_BUILT_IN: dict[str, dict[str, Any]] = {
-    "arena-eval-1": _FIRST | {"prompt": "log"},
-    "arena-eval-2": _FIRST,
-    "quick": {"games": ["TicTacToe", "ConnectFour", "Nim", "KuhnPoker"], "size": 6},
-    "board": {"games": ["TicTacToe", "ConnectFour", "Nim", "SimpleTak", "Othello", "Chess"]},
-    "social": {
-        "games": ["LiarsDice", "SimpleNegotiation", "ThreePlayerIPD", "Codenames", "SecretMafia"]
-    },
-    "adaptive": {"games": _CLASSIC, "size": 50, "precision": 60},
-}
-NAMES = tuple(_BUILT_IN)
+def _refuse(game_ids: list[str], what: str) -> None:
+    if game_ids:
+        raise ProfileError(
+            f"{in_words(game_ids)} {'lacks' if len(game_ids) == 1 else 'lack'} {what}, so choose "
+            f"other games.{missing_engines(game_ids)}"
+        )
 
 
 def built_in(name: str) -> Suite:
     """Return a standard suite. It reads no file, so the name may be anybody's."""
-    if (terms := _BUILT_IN.get(name.casefold())) is None:
+    if (standard := STANDARD.get(name.casefold())) is None:
         fix = did_you_mean(name, NAMES) or f"Choose from {', '.join(NAMES)}."
         raise ProfileError(f"The suite {quoted(name)} is unknown. {fix}")
-    return Suite.model_validate(terms | {"name": name.casefold()})
+    kept = ("games", "kind", "size", "deals_a_round", "precision", "prompt")
+    terms = {key: getattr(standard, key) for key in kept} | {"name": name.casefold()}
+    return Suite.model_validate(terms | {"opponents": _as_contestants(standard.opponents)})
 
 
 def find(name: str) -> Suite:

@@ -5,18 +5,19 @@ from django.shortcuts import render
 
 from leaderboard.pages.axes import Axis
 from tournaments import owned_runs, suite_boards
+from tournaments.analysis import cells
 from tournaments.config import suites
 from tournaments.pages import wording
 
 LISTED_MODELS = 200
 
 
-def board(request: HttpRequest, suite: str = "quick") -> HttpResponse:
+def board(request: HttpRequest, suite: str = suites.DEFAULT) -> HttpResponse:
     if suite not in suites.NAMES:
         raise Http404
     evaluations, named = suite_boards.board(suite), suites.find(suite)
     shown = evaluations[:LISTED_MODELS]
-    points = [[each.score[key] for key in ("low", "value", "high")] for each in shown]
+    points = [cells.drawn(each.score) for each in shown]
     axis = Axis.over(point for each in points for point in each)
     user = request.user
     context = {

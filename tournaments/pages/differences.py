@@ -10,7 +10,8 @@ from django.views.decorators.cache import never_cache
 from arena_lib import limits
 from leaderboard.pages.axes import Axis
 from tournaments.analysis import comparing
-from tournaments.analysis.tables import Report, Table
+from tournaments.analysis.cells import Table
+from tournaments.analysis.tables import Report
 from tournaments.models import Run, RunKind, RunStatus
 from tournaments.pages.publishing import visible_runs
 

@@ -50,7 +50,9 @@ class CapForm(forms.Form):
 
 
 class EvaluationForm(forms.Form):
-    suite = forms.ChoiceField(choices=[(name, name) for name in suites.NAMES], initial="quick")
+    suite = forms.ChoiceField(
+        choices=[(name, name) for name in suites.NAMES], initial=suites.DEFAULT
+    )
     cap = cap_field(
         "The run stops before a call could pass it, and you can resume it with a higher one. "
         "Empty gives the amount of the model's daily budget, if it has one."

@@ -4,6 +4,7 @@ Tickets that no run wants go to the open ladder. So the program that the run's p
 how many matches are waiting for it, plays those, and asks again.
 """
 
+import time
 from itertools import islice
 from typing import Any
 
@@ -19,9 +20,11 @@ from agents.models import Kind
 from arena_games import catalog
 from matches.models import Status
 from tournaments.models import Contestant, Run
+from tournaments.playing import assessments
 from tournaments.playing.admission import still_playable
-from tournaments.scheduling import stopping
+from tournaments.scheduling import growing
 
+_ASSESSING_SECONDS = 25
 AT_ONCE = 8
 """A program queues for no more than this, so that a stop leaves it few tickets for the ladder."""
 
@@ -58,8 +61,18 @@ def waiting(request: HttpRequest, run_id: int, contestant_id: int, signature: st
         count = _count_waiting(contestant)
         if not count and not run.under_way().filter(match__ended_at=None).exists():
             # An adaptive suite's next round may be unscheduled, or be scheduled just now.
-            count = min(AT_ONCE, len(stopping.next_round(run))) or _count_waiting(contestant)
+            _wait_until_precision_is_known(run)
+            count = min(AT_ONCE, growing.count_next(run)) or _count_waiting(contestant)
     return JsonResponse(count, safe=False)
+
+
+def _wait_until_precision_is_known(run: Run) -> None:
+    """Whether there is another round may depend on matches that are still being assessed."""
+    give_up_at = time.monotonic() + _ASSESSING_SECONDS
+    while run.terms.precision and assessments.lacking(run).exists():
+        if time.monotonic() > give_up_at:
+            return
+        time.sleep(0.2)
 
 
 def _count_waiting(contestant: Contestant) -> int:

@@ -1,7 +1,5 @@
 """`/tournaments/` and `/tournaments/<id>/`: runs, live and afterwards."""
 
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
 from typing import Any
 
 from django.contrib.auth.decorators import login_required
@@ -11,14 +9,12 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, render
 from django.views.decorators.cache import never_cache
 
-from arena_games.catalog import game_title
 from arena_lib import stale_pages
-from leaderboard.pages.axes import Axis
 from matches.models import Match, Status
 from matches.reviews import tasks, working
-from tournaments.analysis import exporting, formats, reports, tables
+from tournaments.analysis import exporting, formats, reports, suite_tables, tables
 from tournaments.models import Fixture, Run, RunKind, RunStatus
-from tournaments.pages import downloads, remote_models, steering
+from tournaments.pages import downloads, plots, remote_models, steering
 from tournaments.pages.publishing import (
     Role,
     may_be_published,
@@ -30,20 +26,8 @@ from tournaments.pages.publishing import (
 LISTED_RUNS = 20
 LISTED_MATCHES = 50
 _OF_A_COMMAND = ("agent", "provider", "api_key_env", "headers_env")
+_PLOTTED = ("ratings", "game_ratings")
 _OUTCOMES = {"win": "won", "draw": "drew", "loss": "lost"}
-
-
-@dataclass(frozen=True)
-class Bar:
-    name: str
-    figures: str
-    drawing: str
-
-
-@dataclass(frozen=True)
-class Plot:
-    axis: Axis
-    bars: list[Bar]
 
 
 @never_cache
@@ -73,6 +57,8 @@ def run(request: HttpRequest, run_id: int) -> HttpResponse:
     role = role_in(run, request.user)
     report = shown_report(run, formats.whole_report(run), role)
     unreviewed = list(working.unreviewed(exporting.matches_of(run)).values_list("pk", flat=True))
+    if run.kind == RunKind.EVALUATE and run.is_live:
+        unreviewed = []  # Its workers grade each match as it ends.
     tasks.ask_for(unreviewed[: tasks.BATCH])
     by_key = {table.key: table for table in tables.of_report(report)}
     fixtures = run.fixtures.select_related("match").prefetch_related("match__seats")
@@ -85,24 +71,29 @@ def run(request: HttpRequest, run_id: int) -> HttpResponse:
         "models": list(dict.fromkeys(each.model for each in stored)),
         "is_paid_here": not run.variants
         or not all(each.get("bot") or each.get("remote") for each in run.variants),
-        "may_grow": run.kind == RunKind.EVALUATE and run.profile.get("precision"),
+        "until_precise": run.profile.get("precision"),
+        "may_grow": run.profile.get("top_levels") and not run.setting.get("deals_of"),
         "report": report,
         "headline": tables.headline(report),
         "incompleteness": tables.incompleteness(report),
         "known_deals": tables.known_deals(report),
-        "overall": by_key.pop("overall", None),
-        "tables": [table for key, table in by_key.items() if "ratings" not in key],
+        "notes": tables.notes(report),
+        "figures": suite_tables.summary(report),
+        "has_tables": bool(by_key),
+        "overall": None if "play" in by_key else by_key.pop("overall", None),
+        "tables": [table for key, table in by_key.items() if key not in _PLOTTED],
         "unreviewed": len(unreviewed),
         "formats": downloads.REPORTS,
         "records": downloads.records_of(run, role),
         "crashes": [(tables.crash_heading(c), c["traceback"]) for c in report.get("crashes", ())],
         "error_rate": "" if (rate := report.get("error_rate")) is None else f"{rate:.1%}",
+        "elo_unit": tables.elo_unit(report),
         "progress": run.fixtures.aggregate(
             total=Count("id"), done=Count("id", filter=Q(match__status=Status.FINISHED))
         ),
-        "ratings": _plot(report.get("ratings"), "name", "rating"),
-        "game_ratings": _plot(report.get("game_ratings"), "game", "value"),
-        "scores": _plot(report.get("scores"), "game", "score", extent=(0, 1)),
+        "ratings": plots.of_a_ranking(report),
+        "game_ratings": plots.of_games(report),
+        "scores": None if report.get("kind") == "positions" else plots.of_shares(report),
         "wins": list(zip(report.get("names") or [], report.get("wins") or [], strict=False)),
         "page": page,
         "fixtures": [(each, _seats(each, is_shown=each.match_id in shown)) for each in page],
@@ -133,6 +124,10 @@ def _seats(fixture: Fixture, *, is_shown: bool) -> list[tuple[str, str]]:
     """Who sat in each seat and, if this visitor may see the match, how it did."""
     names = [name or "house bot" for name in fixture.lineup]
     match, results = fixture.match, {}
+    if fixture.position is not None:
+        share = (fixture.assessment or {}).get("share") if is_shown else None
+        asked = next(filter(None, fixture.lineup))
+        return [(asked, "" if share is None else f"scored {share:.0%}")]
     if match and is_shown:
         results = {
             seat.number: f"scored {seat.reward:z.3g}"
@@ -142,23 +137,3 @@ def _seats(fixture: Fixture, *, is_shown: bool) -> list[tuple[str, str]]:
             if seat.outcome
         }
     return [(name, results.get(number, "")) for number, name in enumerate(names)]
-
-
-def _plot(
-    rows: Sequence[Mapping[str, Any]] | None,
-    name: str,
-    value: str,
-    extent: tuple[float, float] | None = None,
-) -> Plot | None:
-    estimates = [(row[name], (row["low"], row[value], row["high"])) for row in rows or []]
-    estimates = [(label, points) for label, points in estimates if None not in points]
-    if not estimates:
-        return None
-    axis = Axis.over(extent or (point for _, points in estimates for point in points))
-    form = "z.0f" if max(-axis.least, axis.most) >= 100 else "z.2f"
-    bars = []
-    for label, (low, middle, high) in estimates:
-        figures = f"{middle:{form}} ({low:{form}} to {high:{form}})"
-        title = game_title(label) if name == "game" else label
-        bars.append(Bar(title, figures, axis.interval(low, middle, high)))
-    return Plot(axis, bars)

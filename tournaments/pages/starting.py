@@ -21,7 +21,7 @@ from tournaments import actions, owned_runs
 from tournaments.analysis import estimates
 from tournaments.config import suites
 from tournaments.definitions import Definition, RunRefusedError
-from tournaments.models import Run
+from tournaments.models import Run, RunKind
 from tournaments.pages import forms, wording
 from tournaments.pages.refusals import as_form_errors
 from tournaments.playing.contestants import settings_of
@@ -133,7 +133,10 @@ def _offer(user: User, definition: Definition) -> Offer:
     try:
         with as_form_errors():
             owned_runs.check(user, definition)
-            fixtures = schedules.fixtures(definition.kind, one_round)
+            if definition.kind == RunKind.EVALUATE:
+                fixtures = schedules.suite(one_round)
+            else:
+                fixtures = schedules.fixtures(definition.kind, one_round)
             for each in fixtures:
                 if any(each.lineup.count(name) > 1 for name in remote):
                     raise RunRefusedError(

@@ -9,7 +9,7 @@ from django.views.decorators.http import require_POST
 
 from arena_lib import stale_pages
 from tournaments import actions, owned_runs
-from tournaments.analysis.tables import usd
+from tournaments.analysis.cells import usd
 from tournaments.models import Run
 from tournaments.pages.forms import CapForm
 from tournaments.pages.publishing import managed_runs, set_published

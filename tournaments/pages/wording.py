@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from arena_games import catalog
+from tournaments.analysis import cells
 from tournaments.config.suites import Suite
 from tournaments.models import Run, RunKind, RunStatus
 
@@ -44,12 +45,16 @@ def with_game_titles(text: str) -> str:
 def score_and_interval(score: Mapping[str, Any]) -> tuple[str, str]:
     """Return a suite's score and its interval, rounded as the report's headline has them."""
     form = ".0%" if score["unit"] == "share" else "z.0f"
-    return f"{score['value']:{form}}", f"{score['low']:{form}} to {score['high']:{form}}"
+    return cells.value_and_interval(score, form)
 
 
 def about_suite(suite: Suite) -> str:
     games = ", ".join(map(catalog.game_title, suite.games))
+    if suite.kind == "positions":
+        return f"One move in each of {suite.size} positions of {games}. It is the quick check."
     opponents = "bots of six strengths" if suite.is_rated else "the reference bot"
+    if suite.kind == "every-level":
+        opponents = "whichever levels suit it, from the random bot to the strongest engines"
     until = f", until the rating is known to within {suite.precision:g}" if suite.precision else ""
     prompt = f" It is meant for the {suite.prompt} prompt format." * (suite.prompt != "compact")
     return f"{games}, against {opponents}{until}.{prompt}"

@@ -100,10 +100,16 @@ class Admission:
             players.append(
                 contestants.in_seat(self.cast[name], seated[name]) if name else next(unseated)
             )
-        setup, prelude = deals.setup_of(fixture, run.terms.turns), None
+        setup = deals.setup_of(fixture, run.terms.turns)
+        prelude: starting.FirstMoves | None = None
         if run.kind == RunKind.FORK:  # The fixture's own seed then only makes its bots choose anew.
             parent = Match.objects.get(pk=run.setting["parent"])
-            setup, prelude = parent.setup_today, forking.prelude_of(parent, run.setting["after"])
+            setup, prelude = (
+                parent.setup_of_a_fork,
+                forking.prelude_of(parent, run.setting["after"]),
+            )
+        elif fixture.position:
+            prelude = starting.first_moves(setup, fixture.position)
         match = starting.run_match(players, run.pk, run.terms.turn_seconds)
         return starting.Draft(match, setup, starting.opening_of(setup), players, prelude)
 

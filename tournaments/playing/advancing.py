@@ -18,10 +18,10 @@ from tournaments.analysis import reports
 from tournaments.config.profiles import ProfileError
 from tournaments.models import Fixture, Run, RunKind, RunStatus
 from tournaments.pages import publishing
-from tournaments.playing import hosts, spending, trials, versions
+from tournaments.playing import assessments, hosts, spending, trials, versions
 from tournaments.playing.admission import Admission, note_begun
 from tournaments.records import events
-from tournaments.scheduling import stopping
+from tournaments.scheduling import growing, stopping
 
 BUSY_REST, IDLE_REST = timedelta(seconds=0.5), timedelta(seconds=10)
 """The most that passes between two advances, while matches are going and while none is."""
@@ -81,20 +81,32 @@ def _step(run: Run) -> bool:
         return False
     chosen = admission.admit(lambda fixture: not admission.remote_players(fixture))
     _go_on_with(run, admission, chosen)
-    if admission.busy or chosen:
+    if assessments.offer(run) or admission.busy or chosen:
         return True
     if any(admission.waiting()):
         _give_up_on_absent_models(run)
         return run.status != RunStatus.RUNNING
     is_held_up = "run" in run.problems or any(each.given_up for each in admission.cast.values())
-    if fixtures := [] if is_held_up else stopping.next_round(run):
+    if not is_held_up and _grow(run):
+        return _step(run)
+    close(run)
+    return False
+
+
+def _grow(run: Run) -> bool:
+    """Add a growing suite's next round, and return whether it has one.
+
+    One that its cap cannot pay for ends the suite for good, since its seed is then shown.
+    """
+    if fixtures := growing.next_round(run):
         with transaction.atomic():
             run.lock()
             if not run.fixtures.filter(round=fixtures[0].round).exists():
                 run.schedule(fixtures)
-        return _step(run)
-    close(run)
-    return False
+    elif not run.unplayed().exists() and growing.count_next(run):
+        run.setting |= {"out_of_money": True}
+        run.save(update_fields=["setting"])
+    return bool(fixtures)
 
 
 def _check_rules_once(run: Run) -> None:
@@ -167,7 +179,8 @@ def abandon(run_id: int, problem: str) -> None:
 def close(run: Run, *, stopped_early: bool = False) -> None:
     """Store the run's report and put it to rest, unless it has changed while that was made."""
     before, profile = (run.status, events.last_number(run)), run.terms
-    is_complete = stopped_early or not (run.unplayed().exists() or stopping.next_round(run))
+    is_lacking = run.unplayed().exists() or assessments.lacking(run).exists()
+    is_complete = stopped_early or not (is_lacking or growing.count_next(run))
     problems = [*([] if is_complete else sorted(run.problems.values())), *_notes(run)]
     found = reports.report(run, profile, stopped_early=stopped_early)
     with events.journal(run) as added:
@@ -186,6 +199,8 @@ def _notes(run: Run) -> list[str]:
     notes = []
     if void := run.fixtures.filter(match__status=Status.VOID).count():
         notes.append(f"{void} matches are void, because their game failed.")
+    if failed := run.fixtures.filter(assessment__failed=True).count():
+        notes.append(f"An engine failed on {failed} matches. Those of solo games count as lost.")
     if run.kind == RunKind.LEAGUE:
         notes += [
             f"The rules of {game} have changed, so this league keeps its results there and "

@@ -1,8 +1,9 @@
 """A run's contestants as rows, as players in seats, and as endpoints that can be called."""
 
 import os
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import replace
+from functools import cache
 
 from django.core.exceptions import ValidationError
 from django.db.models import QuerySet
@@ -168,3 +169,8 @@ def _shows_prompt(run: Run, settings: ContestantSettings, model: Player | None) 
 def _player(name: str, details: Mapping[str, object]) -> Player:
     defaults = {"name": name, "kind": Kind.VARIANT, "retired": True, **details}
     return Player.objects.get_or_create(key=name_key(name), defaults=defaults)[0]
+
+
+def endpoints_of(run: Run) -> Callable[[str, str | None], Endpoint]:
+    """Return a function that gives a model's endpoint by its name and a game, and remembers it."""
+    return cache(lambda name, game: endpoint_of(load(run, name), game))

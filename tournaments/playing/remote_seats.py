@@ -36,7 +36,7 @@ def _running_contestants() -> dict[int, int]:
 
 
 def _games_to_come(run: Run) -> set[str]:
-    if run.terms.precision:
+    if run.grows:
         return set(run.terms.game_ids)
     return set(run.unplayed().order_by().values_list("game", flat=True).distinct())
 

@@ -54,7 +54,7 @@ def request(run: Run) -> None:
 def needed_for(run: Run, fixtures: list[Fixture]) -> set[str | None]:
     """Return the names of the contestants that have these matches to play or to judge."""
     profile = run.terms
-    if profile.precision and fixtures:  # An adaptive suite may choose any opponent.
+    if run.grows and fixtures:  # An adaptive suite may choose any opponent.
         return {each.name for each in profile.cast}
     return {name for each in fixtures for name in profile.needed_by(each.game, each.lineup)}
 

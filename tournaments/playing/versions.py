@@ -39,7 +39,7 @@ def games_with_new_rules(run: Run) -> set[str]:
 def check_rules(run: Run) -> None:
     """Raise `ProfileError` if going on would mix results under two versions of a game's rules."""
     to_play = set(
-        run.terms.game_ids if run.terms.precision else run.unplayed().values_list("game", flat=True)
+        run.terms.game_ids if run.grows else run.unplayed().values_list("game", flat=True)
     )
     if changed := games_with_new_rules(run) & to_play:
         raise ProfileError(

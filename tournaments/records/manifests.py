@@ -2,7 +2,7 @@
 
 import json
 from pathlib import Path
-from typing import Any, Literal
+from typing import Annotated, Any, Literal
 
 from pydantic import BaseModel, Field, ValidationError
 
@@ -27,10 +27,12 @@ class Scheduled(BaseModel):
     seed: Seed
     lineup: list[str | None]
     opening_moves: int = Field(ge=0, le=1000)
+    position: list[Annotated[str, Field(max_length=1000)]] | None = Field(None, max_length=1000)
 
 
 class Setting(BaseModel):
     rated: bool | None = None
+    engines: dict[str, str] | None = None
     deals_of: Seed | None = None
     hosted: dict[str, int] | None = None
     parent: Seed | None = None
@@ -145,7 +147,7 @@ def definition(manifest: Manifest) -> Definition:
     own = Player.objects.filter(kind=Kind.HOSTED, owner=None).in_bulk(hosted.values())
     # On another site the ids are those of other models, whose keys go to no other address.
     models = {name: own[model] for name, model in hosted.items() if model in own}
-    scheduled = None if profile.precision else fixtures
+    scheduled = None if profile.suite.grows and not manifest.setting.deals_of else fixtures
     return Definition(kind, manifest.label, profile, setting, scheduled, models)
 
 

@@ -90,4 +90,5 @@ def another_seed(fixture: Fixture) -> int:
 
 def setup_of(fixture: Fixture, horizon: int | None = None) -> Setup:
     game = catalog.games()[fixture.game]
-    return Setup(game.id, game.rules_version, fixture.seed, len(fixture.lineup), horizon)
+    last_move = None if fixture.position is None else len(fixture.position) + 1
+    return Setup(game.id, game.rules_version, fixture.seed, len(fixture.lineup), horizon, last_move)

@@ -1,6 +1,6 @@
 """Which matches a run plays. Nothing here depends on the contestants' names or order."""
 
-import hashlib
+import math
 import random
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
@@ -9,7 +9,7 @@ from itertools import combinations
 
 from arena_games import catalog
 from arena_games.game import Game
-from matches.actions.starting import SEED_BITS
+from arena_games.yardstick.suites import Deal, seed_of
 from tournaments.config.profiles import Profile, ProfileError, mirrors
 from tournaments.models import Fixture, RunKind
 from tournaments.scheduling import blocks
@@ -24,7 +24,7 @@ def fixtures(kind: str, profile: Profile, stored: Sequence[Fixture] = ()) -> lis
     is among the `stored` fixtures keeps its deal, whatever the profile's seed now is.
     """
     if kind == RunKind.EVALUATE:
-        return [] if profile.precision else suite(profile)
+        return [] if profile.suite.grows else suite(profile)
     if profile.precision:
         raise ProfileError("Only the suites of `arena evaluate` take a precision. Remove it.")
     ordered = sorted(profile.profiles, key=lambda each: (each.fingerprint, each.name))
@@ -50,10 +50,16 @@ def fixtures(kind: str, profile: Profile, stored: Sequence[Fixture] = ()) -> lis
     return made
 
 
-def against(profile: Profile, number: int, game: Game, opponent: str) -> list[Fixture]:
-    """One unit of a suite, whose first contestant is the one that is evaluated."""
-    deal = Seating(game, seed_of(profile.seed, number, game.id), profile)
-    return _fixtures(deal, number, "", lambda each: each.against(profile.names[0], opponent), 0)
+def against(profile: Profile, deal: Deal, round_: int) -> list[Fixture]:
+    """Return one unit of a suite, whose first contestant is the one that is evaluated.
+
+    The deal's opponent is a contestant's name. A position has its seat and its moves still to get.
+    """
+    game, own = catalog.games()[deal.game], profile.names[0]
+    seating = Seating(game, seed_of(profile.seed, deal.number, game.id), profile)
+    if profile.suite_kind == "positions":
+        return _fixtures(seating, round_, "", lambda _: [[own, *[None] * (game.seats - 1)]], 0)
+    return _fixtures(seating, round_, "", lambda each: each.against(own, deal.opponent), 0)
 
 
 def in_blocks(
@@ -88,21 +94,19 @@ def opening_moves(game: Game) -> int:
     return game.seats * (1 if game.length == "short" else 2)
 
 
-def seed_of(run_seed: int, number: int, game: str) -> int:
-    """Return one deal's seed. It is a hash, so it gives away neither the run's nor the next."""
-    digest = hashlib.sha256(f"{run_seed} {number} {game}".encode()).digest()
-    return int.from_bytes(digest[:8]) >> 64 - SEED_BITS
-
-
 def suite(profile: Profile) -> list[Fixture]:
-    """Each round meets the next opponent."""
-    _, *opponents = profile.profiles
+    """Return all of a suite's fixtures. If it grows, they only show how much it may play."""
+    opponents = profile.names[1:] or [""]
+    fixed = replace(profile.suite, kind="in-turn", precision=None, opponents=opponents)
     return [
         fixture
-        for number in range(1, profile.rounds + 1)
-        for game in games_of(profile)
-        for fixture in against(profile, number, game, opponents[(number - 1) % len(opponents)].name)
+        for deal in fixed.next_deals({}, {})
+        for fixture in against(profile, deal, _round_of(profile, deal))
     ]
+
+
+def _round_of(profile: Profile, deal: Deal) -> int:
+    return math.ceil(deal.number / profile.deals_a_round.get(deal.game, 1))
 
 
 def _fixtures(

@@ -1,7 +1,6 @@
 """A run's stopping rule. It depends only on the results so far, so a resumed run goes on alike."""
 
-from arena_games.bots import ratings
-from tournaments.analysis import levels, scores, units, verdicts
+from tournaments.analysis import units, verdicts
 from tournaments.models import Fixture, Run, RunKind
 from tournaments.scheduling import schedules
 
@@ -18,24 +17,8 @@ def is_settled(run: Run, last_round: int) -> bool:
     return verdicts.settled(units.duels(units.distinct(so_far)), run.terms.names)
 
 
-def next_round(run: Run) -> list[Fixture]:
-    """Return an adaptive suite's next fixtures, unsaved, or none if it is precise enough."""
-    profile, last = run.terms, run.fixtures.last()
-    number = last.round + 1 if last else 1
-    if not profile.precision or number > profile.rounds:
-        return []
-    seen, fixtures = scores.deals_by_game(units.counted_units(run), profile), []
-    if levels.is_precise(seen, profile.precision):
-        return []
-    for game in schedules.games_of(profile):
-        rated = ratings.of_levels(game.id)
-        opponents = {each.name: rated[str(each.bot)] for each in profile.profiles[1:]}
-        evidence = seen.get(game.id) or levels.Evidence(rated["reference"])
-        fixtures += schedules.against(profile, number, game, evidence.most_telling(opponents))
-    return fixtures
-
-
 def still_to_play(run: Run) -> list[Fixture]:
-    """Return the unplayed fixtures, and those that an adaptive suite may yet come to."""
-    to_come = schedules.suite(run.terms)[run.fixtures.count() :] if run.terms.precision else []
-    return [*run.unplayed(), *to_come]
+    """Return the unplayed fixtures, and those that a growing suite may yet come to."""
+    dealt = set(run.fixtures.values_list("unit", flat=True))
+    to_come = schedules.suite(run.terms) if run.grows else []
+    return [*run.unplayed(), *(each for each in to_come if each.unit not in dealt)]

@@ -4,7 +4,7 @@ from django import template
 
 from agents.models import Player
 from tournaments import suite_boards
-from tournaments.analysis import tables
+from tournaments.analysis import cells
 from tournaments.models import Run
 from tournaments.pages import publishing, wording
 
@@ -18,14 +18,15 @@ register.filter("with_game_titles", wording.with_game_titles)
 register.filter("score_and_interval", wording.score_and_interval)
 register.filter("duration", wording.duration)
 register.filter("estimated_usd", wording.estimated_usd)
-register.filter("usd", tables.usd)
+register.filter("usd", cells.usd)
 
 
 @register.filter
 def run_result(run: Run) -> str:
     """Return the run's score or verdict, in short."""
     if score := run.report.get("score"):
-        return "Score: {} ({})".format(*wording.score_and_interval(score))
+        value, ends = wording.score_and_interval(score)
+        return f"Score: {value} ({ends})" if ends else f"Score: {value}"
     return wording.with_game_titles(run.report.get("verdict", ""))
 
 
