@@ -89,14 +89,13 @@ def test_the_values_of_pig_are_the_results_of_perfect_play():
     game = catalog.find("PigDice-v0-short")  # Its limit on moves decides most matches.
     behind = replaying.opened(setup(game.id), ["[roll]", "[roll]", *["[hold]"] * 19])
     promised, results = max(reviews.values(behind.position(), ()).values()), []
-    for seed in range(600):
+    for seed in range(2000):
         match = behind.with_other_luck(seed)
         while match.to_move is not None:
             match.apply(bots.play(match.position(), "strongest", 0, 0))
         results.append(match.rewards[behind.to_move])
 
-    assert fmean(results) == pytest.approx(promised, abs=3 * stdev(results) / 600**0.5)
-    assert abs(promised) > 0.2
+    assert abs(fmean(results) - promised) < 3 * stdev(results) / 2000**0.5 < abs(promised)
 
 
 def never_the_first_move(envs):
