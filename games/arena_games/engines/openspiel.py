@@ -80,7 +80,8 @@ class OpenSpielSearch(Engine):
     def best_of(self, moves: Sequence[str], state: Any, simulations: int, seed: int) -> str:
         """Return the one of these moves that a search of the state prefers."""
         candidates = {move: self.actions(state, move) for move in moves}
-        state, seat, children = state.clone(), state.current_player(), []
+        state, seat = state.clone(), state.current_player()
+        children: list[Any] = []
 
         def rank(node: Any) -> tuple[float, int, float]:
             return node.outcome[seat] if node.outcome else 0, node.explore_count, node.total_reward

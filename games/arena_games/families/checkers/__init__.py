@@ -10,6 +10,7 @@ _MAIN = Game(
     skills=weigh(planning=3, spatial=2, patterns=1),
     chance=False,
     bots=LISTED_MOVES_BOT,
+    engine=f"{__name__}.engine:ENGINE",
     length="long",
     differences=[
         "The prompt and the board are our own text.",

@@ -21,6 +21,7 @@ _CHIP = 1e-6
 """What a chip is worth in itself, so that a match which is decided is still played sensibly."""
 _RARELY = 1e-4
 """The least chance of any move, so that a move which is never right still has a best answer."""
+_QUEEN, _UNEXPECTED = 1, 0.01
 _IS_HIGHER, _IS_DEALT = np.tri(3, k=-1, dtype=bool), 1 - np.eye(3)
 
 
@@ -52,6 +53,12 @@ class Hand:
         """Return the mover's value of passing and of putting a chip in, by lead and card."""
         reached = self._reached(betting).sum(axis=2 if betting in _BETTINGS[0] else 1)
         values: Floats = self._totals(betting) / reached
+        if betting.endswith("b"):
+            # A bet that is never right says nothing of the bettor's card. Where a queen answers it
+            # both ways, the belief that fits the equilibrium makes a call as good as a fold.
+            is_mixed = self.chance[betting][:, _QUEEN].round(3) % 1 > 0
+            is_open = is_mixed & (reached[:, _QUEEN] < _UNEXPECTED)
+            values[1, is_open, _QUEEN] = values[0, is_open, _QUEEN]
         return values
 
     def _reached(self, betting: str) -> Floats:
@@ -76,7 +83,9 @@ class Hand:
             )
         chance = self.chance[betting]
         chance = chance[:, :, None] if betting in _BETTINGS[0] else chance[:, None, :]
-        return chance * self._worth(betting + "b") + (1 - chance) * self._worth(betting + "p")
+        staked, passed = self._worth(betting + "b"), self._worth(betting + "p")
+        worth: Floats = chance * staked + (1 - chance) * passed
+        return worth
 
 
 def _second_share(weights: Floats) -> Floats:

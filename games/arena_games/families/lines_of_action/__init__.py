@@ -12,6 +12,7 @@ GAMES = [
         chance=False,
         turn_cap=3000,
         bots=LISTED_MOVES_BOT,
+        engine=f"{__name__}.engine:ENGINE",
         length="long",
         differences=[
             "A capture that connects only the opponent's pieces wins for the opponent.",

@@ -120,7 +120,7 @@ class OthelloEngine(AlphaBeta):
 
 
 ENGINE = OthelloEngine(
-    levels=tuple(map(Level, (80, 250, 800, 3000))),
+    levels=tuple(map(Level, (80, 250, 800, 3000, 12_000))),
     method=(
         f"Judged by a search of {_GRADING_POSITIONS:,} positions that values corners and mobility, "
         "and is exact near the end. A blunder loses about as much as a corner is worth."

@@ -23,7 +23,7 @@ class UltimateEngine(OpenSpielSearch):
 
 ENGINE = UltimateEngine(
     reference_budget=60,
-    levels=tuple(map(Level, (130, 350, 1000))),
+    levels=tuple(map(Level, (130, 350, 1000, 2500, 7000, 20_000))),
     method=(
         f"Judged by OpenSpiel's Monte Carlo search, with {_GRADING_SIMULATIONS:,} simulations a "
         "move, and exactly where it can prove the result. A blunder lowers the expected score by "
