@@ -1,7 +1,8 @@
-"""Download SmolLM2-360M-Instruct and write it as a GGUF file, for llama.cpp's server.
+"""Download SmolLM2-Instruct and write it as a GGUF file, for llama.cpp's server.
 
-python benchmarks/smollm_to_gguf.py OUTPUT    (needs gguf, huggingface_hub, ml_dtypes, safetensors)
+python benchmarks/smollm_to_gguf.py OUTPUT [135M]
 
+The default size is 360M. It needs gguf, huggingface_hub, ml_dtypes and safetensors.
 llama.cpp's own converter does the same, but needs PyTorch and is not in conda-forge's build.
 """
 
@@ -16,7 +17,7 @@ import numpy as np
 from huggingface_hub import snapshot_download
 from safetensors.numpy import load_file
 
-MODEL = "HuggingFaceTB/SmolLM2-360M-Instruct"
+MODEL = "HuggingFaceTB/SmolLM2-{}-Instruct"
 
 
 def write_shape(writer: Any, config: dict[str, Any]) -> None:
@@ -61,8 +62,10 @@ def write_weights(writer: Any, folder: Path, config: dict[str, Any]) -> None:
             writer.add_tensor(gguf_name, gguf.quantize(weights, eight_bits), raw_dtype=eight_bits)
 
 
-def main(output: str) -> None:
-    folder = Path(snapshot_download(MODEL, allow_patterns=["*.json", "model.safetensors"]))
+def main(output: str, size: str = "360M") -> None:
+    folder = Path(
+        snapshot_download(MODEL.format(size), allow_patterns=["*.json", "model.safetensors"])
+    )
     config = json.loads((folder / "config.json").read_text())
     writer = gguf.GGUFWriter(output, "llama")
     write_shape(writer, config)
@@ -75,4 +78,4 @@ def main(output: str) -> None:
 
 
 if __name__ == "__main__":
-    main(sys.argv[1])
+    main(*sys.argv[1:3])

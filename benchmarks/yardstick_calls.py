@@ -90,7 +90,7 @@ def of_the_release(bank: Bank, rng: random.Random) -> Outcome:
         for _ in range(OLD_ROUNDS):
             deal = bank.draw(game, level := known.most_telling(rated), rng)
             calls += sum(each.replies for each in deal)
-            result = old.DealResult(rated[level], fmean(each.points for each in deal), len(deal))
+            result = old.Deal(rated[level], fmean(each.points for each in deal), len(deal))
             known = old.Evidence(known.best, [*known.deals, result])
         seen[game] = known
     return Outcome(old.overall(seen)[0], calls)

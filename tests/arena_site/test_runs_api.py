@@ -63,7 +63,7 @@ REFUSED = [
     (EVALUATE | {"player": "mien"}, "Did you mean mine?"),
     (EVALUATE | {"player": "a\0"}, "NUL"),
     (EVALUATE | {"player": "\ud800"}, "player: "),
-    (EVALUATE | {"games": ["Checkers"]}, "Checkers-v0 lacks the bots that the suite quick plays"),
+    (EVALUATE | {"games": ["Taboo"]}, "Taboo-v0 lacks the bots that the suite quick plays"),
     (EVALUATE | {"games": [7]}, "games: Input should be a valid string"),
     (EVALUATE | {"size": True}, "size: "),
     (EVALUATE | {"budget_usd": float("nan")}, "budget_usd: "),

@@ -7,7 +7,7 @@ from statistics import fmean
 import pytest
 
 from arena_games.bots import MIXED_LEVELS, rating_levels, ratings
-from arena_games.yardstick import rating
+from arena_games.yardstick import rating, scoring
 from arena_games.yardstick.rating import DealResult, Evidence
 from arena_games.yardstick.suites import STANDARD
 
@@ -95,3 +95,16 @@ def test_mixed_levels_are_never_fitted_as_falling():
     fitted, _ = rating_levels.fit(results, [], 6)
 
     assert fitted == sorted(fitted) and fitted[0] == 0 < fitted[-1]
+
+
+def test_leaving_a_lucky_match_unfinished_gains_nothing():
+    def value(*more):
+        played = [match(n, n % 2, luck=-0.2) for n in range(6)]
+        return scoring.of_ratings(STANDARD["quick"], [*played, *more])["score"]["value"]
+
+    def match(deal, points, **assessment):
+        facts = {"game": "Nim-v0", "opponent": "level-3", "assessment": assessment}
+        return scoring.Record(deal=str(deal), points=points, **facts)
+
+    assert value() > ratings.of_levels("Nim-v0")["level-3"]
+    assert value(match(9, 0)) < value(match(9, 0, luck=1)) < value()

@@ -180,10 +180,10 @@ def test_evaluate_scores_each_game_and_overall_and_keeps_the_key_out(lab):
     lab.endpoint.answer = lambda r: thoughtful(r) if "Tic Tac" in str(r) else completion("Hm.")
     lab.env["KEY"] = "sk-never-stored"
     options = ("--model", "m", "--base-url", lab.endpoint.url, "--api-key-env", "KEY", "--json")
-    report = lab.run("evaluate", *options)
+    report = lab.run("evaluate", "--suite", "arena-eval-2", "--size", "2", *options)
 
     *games, overall = report["scores"]
-    assert ([game["matches"] for game in games], overall["matches"]) == ([20] * 8, 160)
+    assert ([game["matches"] for game in games], overall["matches"]) == ([4] * 8, 32)
     assert all(row["low"] <= row["score"] < row["high"] for row in report["scores"])
     assert 0.5 < report["error_rate"] < 1
     assert lab.endpoint.requests[-1]["headers"]["authorization"] == "Bearer sk-never-stored"

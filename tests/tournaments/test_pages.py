@@ -88,7 +88,7 @@ def test_a_visitor_sees_the_results_but_no_problems(client, admin_client):
     set_published(run, True)
     text = client.get(run.get_absolute_url()).text
     replay = run.fixtures.first().match.get_absolute_url()
-    for shown in ("1 of 3", "is better.", "$0.250", "2.5%", "15.5", "0.55 (0.10 to 1.20)", replay):
+    for shown in ("1 of 3", "is better.", "$0.250", "2.5%", "15.5", "96 (17 to 208)", replay):
         assert shown in text
     for hidden in ("SECRET", "<bare>", "hx-trigger", "publish/"):
         assert hidden not in text

@@ -30,7 +30,7 @@ def test_an_endpoint_that_fails_only_when_it_is_losing_gains_nothing(lab):
         return (503, "Busy", {"retry-after": "999"}) if is_losing else always_bets(asked)
 
     model = ["--model", "m", "--base-url", lab.endpoint.url, "--games", "KuhnPoker"]
-    flags = ["evaluate", *model, "--size", "8", "--seed", "1", "--json"]
+    flags = ["evaluate", *model, "--suite", "arena-eval-2", "--size", "8", "--seed", "1", "--json"]
     lab.endpoint.answer = always_bets
     honest = lab.run(*flags)["score"]
     lab.endpoint.answer = fails_when_losing

@@ -52,9 +52,7 @@ def evidence(suite: Suite, records: Iterable[Record]) -> dict[str, Evidence]:
     for game, deals in by_game(() if suite.kind == "positions" else records).items():
         measured, levels = ratings.measured(game), suite.levels_of(game)
         is_solo = catalog.games()[game].seats == 1
-        points = {each.points for deal in deals.values() for each in deal}
-        # Luck cannot explain a clean sweep, and correcting one could hide that it is off the scale.
-        weight = 0 if points in ({0}, {1}) else measured.get("luck_weight", 0)
+        weight = measured.get("luck_weight", 0) * _can_correct(deals.values())
         results = [
             _of_a_solo_deal(deal[0], levels) if is_solo else _of_matches(deal, levels, weight)
             for deal in deals.values()
@@ -62,6 +60,17 @@ def evidence(suite: Suite, records: Iterable[Record]) -> dict[str, Evidence]:
         usual = measured.get("scatter", _SOLO_SCATTER if is_solo else 1)
         found[game] = Evidence(max(levels.values()), results, usual)
     return found
+
+
+def _can_correct(deals: Iterable[list[Record]]) -> bool:
+    """Return whether luck may be taken out of a game's results.
+
+    Not from a clean sweep, or that could hide that the player is off the scale. And only if every
+    match's luck is known, or a player could gain by leaving its lucky matches unfinished.
+    """
+    records = [each for deal in deals for each in deal]
+    is_a_sweep = {each.points for each in records} in ({0}, {1})
+    return not is_a_sweep and all("luck" in each.assessment for each in records)
 
 
 def _of_matches(deal: list[Record], levels: Mapping[str, float], weight: float) -> DealResult:
