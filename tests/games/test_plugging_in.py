@@ -1,5 +1,6 @@
 """Games of other packages: the example, one with global generators, and broken ones."""
 
+import json
 import os
 import shutil
 import subprocess
@@ -132,6 +133,24 @@ def test_an_author_checks_a_game_with_one_command(tmp_path, path):
     assert done.returncode == 1
     assert "It lists [3] and refuses it: You may add only 1 or 2." in done.stdout
     assert "If you meant it, raise rules_version" in done.stdout
+
+
+def test_a_plug_in_with_only_a_random_bot_gets_levels_from_the_general_search(tmp_path, path):
+    def rated():
+        done = python(path, "-m", "arena_games", "rate", "Race-v0", "--deals", "4")
+        assert done.returncode == 0, done.stderr
+        stored = tmp_path / "race_game" / "levels.json"
+        ratings = json.loads(stored.read_text())["Race-v0"]["ratings"]
+        stored.unlink()
+        return list(ratings.values())
+
+    assert len(rated()) == 6  # Its own reference bot is perfect, so it asks for no engine.
+
+    entry = tmp_path / "race_game" / "__init__.py"
+    text = entry.read_text().replace("engine=None,", "")
+    entry.write_text(text.replace(' | {"reference": f"{__name__}.bots:reference"}', ""))
+    searched = rated()
+    assert len(searched) == 8 and searched[5] > 100
 
 
 def test_a_plug_in_with_global_generators_plays_as_it_did_and_spares_its_host(

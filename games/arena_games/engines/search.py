@@ -44,6 +44,11 @@ class GeneralSearch(Engine):
     """How far a playout goes before `Rules.outlook` ends it. Without that, it goes to the end."""
     playout_bot: str = "random"
 
+    def choose(self, position: Position, budget: int, rng: random.Random) -> str | None:
+        if len(position.legal) == 1 and not position.game.prompting.lists_some_moves:
+            return position.legal[0]
+        return super().choose(position, budget, rng)
+
     def values(
         self, position: Position, budget: int, rng: random.Random, wanted: Sequence[str]
     ) -> Mapping[str, float]:
@@ -87,7 +92,7 @@ class GeneralSearch(Engine):
         if position.game.prompting.lists_some_moves:
             moves += [self._bot_reply(position.imagine(rng), rng) for _ in range(_SAMPLED_MOVES)]
         results: dict[str, list[float]] = {move: [] for move in (*wanted, *moves)}
-        spent = 0
+        spent, listed = 0, set(position.legal)
         while spent < budget and results:
             seed = rng.getrandbits(64)
             for move, own in results.items():
@@ -96,7 +101,7 @@ class GeneralSearch(Engine):
                 same_luck = random.Random(seed)
                 match = position.imagine(same_luck)
                 first = match.moves
-                match.play(move)
+                (match.apply if move in listed else match.play)(move)
                 own.append(self._played_out(match, same_luck)[position.seat])
                 spent += 1 + match.moves - first
         return {move: sum(own) / len(own) for move, own in results.items() if own}

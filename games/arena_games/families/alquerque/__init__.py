@@ -11,6 +11,7 @@ GAMES = [
         skills=weigh(planning=3, spatial=2, logic=1),
         chance=False,
         bots=LISTED_MOVES_BOT,
+        engine=f"{__name__}.engine:ENGINE",
         differences=[
             "A blocked player loses only when it is their turn.",
             "The prompt gives the directions of moves and says who wins.",

@@ -10,6 +10,7 @@ _MAIN = Game(
     skills=weigh(planning=1, logic=1),
     chance=False,
     bots=LISTED_MOVES_BOT,
+    engine=f"{__name__}.engine:ENGINE",
     length="short",
     differences=[
         "A split cannot put more than four fingers on a hand.",

@@ -11,6 +11,7 @@ GAMES = [
         skills=weigh(planning=3, spatial=3, patterns=1),
         chance=False,
         bots=LISTED_MOVES_BOT,
+        engine=f"{__name__}.engine:ENGINE",
         length="long",
     )
 ]

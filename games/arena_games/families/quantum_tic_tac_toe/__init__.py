@@ -11,6 +11,7 @@ GAMES = [
         skills=weigh(logic=3, planning=2, spatial=1),
         chance=False,
         bots=LISTED_MOVES_BOT,
+        engine=f"{__name__}.engine:ENGINE",
         differences=[
             "The prompt and the board are our own text.",
             "A mark that closes a loop takes its lower cell, and every linked mark collapses.",

@@ -12,6 +12,7 @@ GAMES = [
         chance=False,
         turn_cap=1200,
         bots=LISTED_MOVES_BOT,
+        engine=f"{__name__}.engine:ENGINE",
         differences=[
             "It takes two players only.",
             "Each player is shown their own valid moves, on every turn.",

@@ -11,6 +11,7 @@ _MAIN = Game(
     chance=False,
     turn_cap=130,
     bots=LISTED_MOVES_BOT | {"reference": f"{__name__}.bots:reference"},
+    engine=f"{__name__}.engine:ENGINE",
     drawing=f"{__name__}.drawing:DRAWING",
     length="short",
     sets=["core"],

@@ -11,6 +11,7 @@ _MAIN = Game(
     chance=False,
     turn_cap=410,
     bots=LISTED_MOVES_BOT | {"reference": f"{__name__}.bots:reference"},
+    engine=f"{__name__}.engine:ENGINE",
     options={"size": 4, "stones": 15, "capstones": 0},
     differences=[
         "The code is our own, and follows the published rules of Tak.",

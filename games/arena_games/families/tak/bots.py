@@ -11,8 +11,7 @@ _CHECKED = 12
 
 
 def reference(view: View, rng: random.Random) -> str:
-    stacks, stones, capstones = (tuple(view[name]) for name in ("stacks", "stones", "capstones"))
-    position, seat = Position(view["size"], stacks, stones, capstones, view["ply"]), view["turn"]
+    position, seat = Position.from_view(view), view["turn"]
     after = {move: position.after(move[1:-1]) for move in view["legal"]}
 
     def promise(then: Position) -> int:

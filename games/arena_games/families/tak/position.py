@@ -4,8 +4,12 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cache
 
+from arena_games.steps import View
+
 STEPS = {"+": (0, 1), "-": (0, -1), ">": (1, 0), "<": (-1, 0)}
 FILES = "abcdefgh"
+MOST_MOVES = 200
+"""After this many, the flat stones are counted."""
 
 
 @dataclass(frozen=True)
@@ -17,6 +21,11 @@ class Position:
     stones: tuple[int, ...]
     capstones: tuple[int, ...]
     ply: int = 0
+
+    @classmethod
+    def from_view(cls, view: View) -> "Position":
+        stacks, stones, capstones = (tuple(view[key]) for key in ("stacks", "stones", "capstones"))
+        return cls(view["size"], stacks, stones, capstones, view["ply"])
 
     @property
     def mover(self) -> int:

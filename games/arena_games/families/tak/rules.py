@@ -1,12 +1,11 @@
 import re
 
 from arena_games import display as d
-from arena_games.families.tak.position import FILES, Position, owner
+from arena_games.families.tak.position import FILES, MOST_MOVES, Position, owner
 from arena_games.rules.own import OwnRules, require
 from arena_games.rules.places import rewards_by_place
 from arena_games.steps import View
 
-_MOVES = 200
 _WAYS = {r"\+": "↑ Up", "-": "↓ Down", ">": "→ Right", "<": "← Left"}
 _PICKS = {
     r"\[(\w\d)\]": ["{0}", "Flat stone"],
@@ -45,8 +44,8 @@ class Tak(OwnRules):
             f"To move, lift up to {size} pieces and go in a straight line, dropping at least one "
             "from the bottom on each square. [3a1>21] lifts three from a1, goes right, and drops "
             "two and then one. The directions are > right, < left, + up and - down.\n"
-            f"If the board is full, a player has no pieces left or {_MOVES} moves have been made, "
-            "whoever has more flat stones on top wins.\n"
+            f"If the board is full, a player has no pieces left or {MOST_MOVES} moves have been "
+            "made, whoever has more flat stones on top wins.\n"
             "The board shows each stack's owners from the bottom up, and then S for a wall or C "
             "for a capstone on top."
         )
@@ -75,7 +74,7 @@ class Tak(OwnRules):
                 [1 if each == winner else -1 for each in self.seats],
                 f"Player {winner} built a road.",
             )
-        elif position.is_played_out() or position.ply >= _MOVES:
+        elif position.is_played_out() or position.ply >= MOST_MOVES:
             flats = [position.flats(each) for each in self.seats]
             counted = "Flat stones were counted: {} for Player 0 and {} for Player 1.".format(
                 *flats

@@ -13,6 +13,7 @@ GAMES = [
         max_players=3,
         chance=False,
         bots=LISTED_MOVES_BOT,
+        engine=f"{__name__}.engine:ENGINE",
         length="short",
     )
 ]

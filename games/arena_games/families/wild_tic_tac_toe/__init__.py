@@ -11,6 +11,7 @@ GAMES = [
         skills=weigh(planning=2, logic=2, adaptability=1),
         chance=False,
         bots=LISTED_MOVES_BOT,
+        engine=f"{__name__}.engine:ENGINE",
         length="short",
     )
 ]

@@ -12,6 +12,8 @@ _MAIN = Game(
     length="short",
     options={"goal": 10},
     bots=LISTED_MOVES_BOT | {"reference": f"{__name__}.bots:reference"},
+    # The reference bot is perfect. Without this line, the general search would add higher levels.
+    engine=None,
     drawing=f"{__name__}.drawing:DRAWING",
 )
 
