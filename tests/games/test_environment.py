@@ -228,7 +228,7 @@ def test_a_game_that_fails_on_a_reply_counts_it_as_invalid():
     ("mistake", "why"),
     [
         (lambda: arena_games.make("Chekers"), "Unknown game 'Chekers'"),
-        (lambda: dealt("Golf", opponent="reference"), "no 'reference' bot. Its bots: random"),
+        (lambda: dealt("Stratego", opponent="reference"), "no 'reference' bot. Its bots: random"),
         (lambda: arena_games.make("Debate"), "needs a judge"),
         (lambda: dealt().reset(3), "takes 2 players, not 3"),
         (lambda: dealt(seed=-1), "A seed must be from 0"),

@@ -12,6 +12,8 @@ from arena_games.rules.base import Rules
 from arena_games.running_game import RunningGame
 
 _MOVES_PLAYED_ON = 40
+_OTHER_SEEDS = 1, 3, 5, 7
+"""A secret with few possible values may be drawn the same twice running."""
 
 
 def redealing_faults(game: Game) -> Iterator[str]:
@@ -23,13 +25,14 @@ def redealing_faults(game: Game) -> Iterator[str]:
         yield "The general search needs `redeal` in a game with secrets."
     futures_differ = not (game.hidden or (game.chance and game.seats > 1))
     for running in _sampled(game):
-        known, twin = running.position(), _imagined(running, 1)
-        if twin.position().view != known.view:
-            yield f"Redealing changes what seat {known.seat} sees after {running.moves} moves."
+        seat, twin = running.rules.to_move, _imagined(running, 1)
+        if twin.view(seat) != running.view(seat):
+            yield f"Redealing changes what seat {seat} sees after {running.moves} moves."
         future = _future(_imagined(running, 2))
         if future != _future(_imagined(twin, 2)):
             yield f"What is redealt after {running.moves} moves depends on the earlier secrets."
-        futures_differ = futures_differ or future != _future(twin)
+        others = (_future(_imagined(running, seed)) for seed in _OTHER_SEEDS)
+        futures_differ = futures_differ or any(other != future for other in others)
     if not futures_differ:
         yield "Redealing never changes a secret or the luck to come."
 
@@ -73,11 +76,11 @@ def _imagined(running: RunningGame, seed: int) -> RunningGame:
 def _future(running: RunningGame) -> list[object]:
     """Return every seat's views while random bots play on, and then the rewards.
 
-    Most solo games have an empty view, so what they say is returned too.
+    Many games have an empty view, so what they say is returned too.
     """
     seen: list[object] = []
     while running.to_move is not None and len(seen) < _MOVES_PLAYED_ON:
         views = [running.view(n, with_display=False) for n in running.rules.seats]
         step = running.play(bots.play(running.position(), "random", 0, running.moves))
-        seen.append((views, step.messages, step.reason) if len(views) == 1 else views)
+        seen.append((views, step.messages, step.reason))
     return [*seen, running.rewards]

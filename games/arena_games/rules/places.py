@@ -1,5 +1,6 @@
 """Results of games that end with a score for each seat."""
 
+import math
 from collections.abc import Sequence
 from typing import Any
 
@@ -8,6 +9,14 @@ def rewards_by_place(scores: Sequence[Any]) -> list[float]:
     """From 1 for the highest score to -1 for the lowest. Equal scores get equal rewards."""
     return [
         sum((score > other) - (score < other) for other in scores) / (len(scores) - 1)
+        for score in scores
+    ]
+
+
+def outlook_by_place(scores: Sequence[float], spread: float) -> list[float]:
+    """Guess the rewards from the expected scores, where a lead of `spread` is fairly safe."""
+    return [
+        sum(math.tanh((score - other) / spread) for other in scores) / (len(scores) - 1)
         for score in scores
     ]
 

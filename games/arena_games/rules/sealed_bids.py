@@ -1,8 +1,12 @@
+import random
+
 from arena_games import display as d
 from arena_games.rules.base import Rules
+from arena_games.rules.places import outlook_by_place
 from arena_games.rules.rounds import by_seat, own_choice, round_of
 
 _COURT = {"A": "ace", "J": "jack", "Q": "queen", "K": "king"}
+_ROUNDS_PLAYED_OUT = 2
 _VERB = r"(?:(?:bid|play):? ?)?"
 
 
@@ -17,6 +21,29 @@ class SealedBids(Rules):
     def legal_moves(self) -> list[str]:
         hand = self.data["player_hands"][self.to_move]
         return [f"[{self.env._val_to_face(card)}]" for card in hand]
+
+    def redeal(self, seat: int, rng: random.Random) -> None:
+        """Shuffle the prizes to come, and let the others seal any card of theirs instead."""
+        data = self.data
+        to_come = sorted(data["prize_deck"][data["round"] :])
+        data["prize_deck"][data["round"] :] = rng.sample(to_come, len(to_come))
+        for other, bid in data["pending_bids"].items():
+            if other != seat:
+                hand = data["player_hands"][other] = sorted([*data["player_hands"][other], bid])
+                data["pending_bids"][other] = hand.pop(rng.randrange(len(hand)))
+
+    def outlook(self) -> list[float] | None:
+        """Between rounds, share the prizes that are left by the strength of the hands."""
+        data = self.data
+        if data["pending_bids"] or len(data["player_hands"][0]) <= _ROUNDS_PLAYED_OUT:
+            return None
+        left = sum(data["prize_deck"][data["round"] - 1 :]) + data["carry_pot"]
+        strengths = [sum(data["player_hands"][seat]) ** 2 for seat in self.seats]
+        scores = [
+            data["player_scores"][seat] + left * strength / sum(strengths)
+            for seat, strength in enumerate(strengths)
+        ]
+        return outlook_by_place(scores, 5 + left / 3)
 
     def display(self, seat: int | None) -> d.Display:
         data, face = self.data, self.env._val_to_face

@@ -11,6 +11,7 @@ _MAIN = Game(
     hidden=True,
     turn_cap=1700,
     bots=LISTED_MOVES_BOT,
+    engine=f"{__name__}.engine:ENGINE",
     prompting=Prompting(board_starts=r"(?:Your updated board:)?\s*\nPlayer \d's View"),
 )
 

@@ -13,6 +13,7 @@ GAMES = [
         hidden=True,
         turn_cap=100,
         bots=LISTED_MOVES_BOT,
+        engine=f"{__name__}.engine:ENGINE",
         differences=[
             "The winner of a trick draws first.",
             "Three players play without the 2♣, and four hold three cards each.",

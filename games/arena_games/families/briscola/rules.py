@@ -1,11 +1,16 @@
+import random
 from typing import Any
 
 from arena_games import display as d
+from arena_games.rules import unseen
 from arena_games.rules.base import Rules
-from arena_games.rules.places import finish
+from arena_games.rules.places import finish, outlook_by_place
 from arena_games.rules.rounds import by_seat
-from arena_games.rules.tricks import PLAY_A_POSITION, face, trick_and_hand
+from arena_games.rules.tricks import PLAY_A_POSITION, Card, face, trick_and_hand
 from arena_games.textarena_compat.ta.envs.Briscola.env import BriscolaEnv
+
+_TRUMP, _POWER, _POINT_HELD, _TRUMP_POINT_HELD = 7, 0.3, 0.3, 0.9
+"""What a card in the hand adds to the lead that its holder can expect."""
 
 
 class CorrectedBriscolaEnv(BriscolaEnv):
@@ -39,6 +44,30 @@ class Briscola(Rules):
     def legal_moves(self) -> list[str]:
         hand = self.data["players"][self.to_move]["hand"]
         return [f"[play {position}]" for position in range(1, len(hand) + 1)]
+
+    def redeal(self, seat: int, rng: random.Random) -> None:
+        """The trump card was shown, so it stays under the deck or with whoever drew it last."""
+        data = self.data
+        hands = [data["players"][other]["hand"] for other in self.seats if other != seat]
+        places = [place for cards in (*hands, data["deck"]) for place in unseen.places(cards)]
+        unseen.redeal([(at, n) for at, n in places if at[n] != data["trump_card"]], rng)
+
+    def outlook(self) -> list[float] | None:
+        """Between tricks, count the points won and the hands. The last tricks are played out."""
+        data = self.data
+        if data["current_trick"] or not data["deck"]:
+            return None
+
+        def worth(card: Card) -> float:
+            is_trump = card["suit"] == data["trump_suit"]
+            held = _TRUMP_POINT_HELD if is_trump else _POINT_HELD
+            return float(_TRUMP * is_trump + _POWER * card["power"] + held * card["points"])
+
+        scores = [
+            data["points_won"][seat] + sum(map(worth, data["players"][seat]["hand"]))
+            for seat in self.seats
+        ]
+        return outlook_by_place(scores, 20 + len(data["deck"]))
 
     def display(self, seat: int | None) -> d.Display:
         data = self.data

@@ -12,6 +12,7 @@ GAMES = [
         hidden=True,
         turn_cap=100,
         bots=LISTED_MOVES_BOT,
+        engine=f"{__name__}.engine:ENGINE",
         length="short",
     )
 ]

@@ -12,5 +12,6 @@ GAMES = [
         hidden=True,
         turn_cap=150,
         bots=LISTED_MOVES_BOT,
+        engine=f"{__name__}.engine:ENGINE",
     )
 ]

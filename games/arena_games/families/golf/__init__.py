@@ -12,6 +12,7 @@ _MAIN = Game(
     hidden=True,
     turn_cap=600,
     bots=LISTED_MOVES_BOT,
+    engine=f"{__name__}.engine:ENGINE",
     differences=[
         "Once a player's cards are all face up, every other player gets the promised turn.",
         "The board shows the other players' face-up cards and the size of the deck.",

@@ -1,12 +1,17 @@
+import random
+from collections.abc import Sequence
 from typing import Any
 
 from arena_games import display as d
+from arena_games.rules import unseen
 from arena_games.rules.base import Rules
 from arena_games.rules.messages import refuse
-from arena_games.rules.places import finish, rewards_by_place
+from arena_games.rules.places import finish, outlook_by_place, rewards_by_place
 from arena_games.rules.tricks import face
 from arena_games.textarena_compat.ta.envs.Golf.env import GolfEnv
 
+_FACE_DOWN = 4.5
+"""What a face-down card will cost. It is under the mean card, since it may yet be replaced."""
 _ENDING = (
     "Once a player's cards are all face up, everybody else has one last turn. "
     "Drawing from an empty deck also ends the game.\n"
@@ -65,6 +70,39 @@ class Golf(Rules):
 
     def rewards_at_cap(self) -> list[float]:
         return rewards_by_place([-score for score in self.env.scores()])
+
+    def redeal(self, seat: int, rng: random.Random) -> None:
+        """Nobody has seen a face-down card, not even its owner."""
+        data = self.data
+        slots = [slot for player in data["players"].values() for slot in player["cards"]]
+        places = [(slot, "card") for slot in slots if not slot["revealed"]]
+        if "drawn_card" in data and seat != self.to_move and not data.get("took_from_discard"):
+            places.append((data, "drawn_card"))
+        unseen.redeal(places + unseen.places(data["deck"]), rng)
+
+    def outlook(self) -> list[float]:
+        """Count the cards that are face up, once a card in the hand has been put to best use."""
+        data = self.data
+        layouts = [
+            [slot["card"]["value"] if slot["revealed"] else None for slot in player["cards"]]
+            for player in data["players"].values()
+        ]
+        costs = list(map(self._expected_cost, layouts))
+        if "drawn_card" in data:
+            own, value = layouts[self.to_move], data["drawn_card"]["value"]
+            options = [[*own[:at], value, *own[at + 1 :]] for at in range(len(own))]
+            options += [] if data.get("took_from_discard") else [own]
+            costs[self.to_move] = min(map(self._expected_cost, options))
+        return outlook_by_place([-cost for cost in costs], 15)
+
+    def _expected_cost(self, layout: Sequence[int | None]) -> float:
+        width = self.env.num_columns
+        return sum(
+            _FACE_DOWN if value is None else value
+            for column in (layout[first::width] for first in range(width))
+            if None in column or len(set(column)) > 1
+            for value in column
+        )
 
     def display(self, seat: int | None) -> d.Display:
         data, width = self.data, self.env.num_columns

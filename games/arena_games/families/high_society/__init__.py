@@ -12,6 +12,7 @@ GAMES = [
         hidden=True,
         turn_cap=200,
         bots=LISTED_MOVES_BOT,
+        engine=f"{__name__}.engine:ENGINE",
         length="short",
         differences=[
             "The prompt says that only prestige is scored, as it is in the library's code.",

@@ -1,9 +1,10 @@
+import random
 import re
 from typing import Any
 
 from arena_games import display as d
 from arena_games.rules.base import Rules
-from arena_games.rules.places import rewards_by_place
+from arena_games.rules.places import outlook_by_place, rewards_by_place
 from arena_games.rules.rounds import by_seat, own_choice, round_of
 from arena_games.textarena_compat.ta.envs.HighSociety.env import HighSocietyEnv
 
@@ -25,6 +26,28 @@ class HighSociety(Rules):
 
     def rewards_at_cap(self) -> list[float]:
         return rewards_by_place([self.data["player_prestige"][seat] for seat in self.seats])
+
+    def redeal(self, seat: int, rng: random.Random) -> None:
+        data, other = self.data, 1 - seat
+        data["prestige_deck"].sort()
+        rng.shuffle(data["prestige_deck"])
+        if other in data["pending_bids"]:
+            data["pending_bids"][other] = rng.choice(data["player_money"][other])
+
+    def outlook(self) -> list[float] | None:
+        """Between bids, give the prizes that are left, best first, to the highest cards held."""
+        data = self.data
+        if data["pending_bids"]:
+            return None
+        prizes = sorted([*data["prestige_deck"], data["current_prize"]], reverse=True)
+        first, second = (data["player_money"][seat] for seat in self.seats)
+        cards = sorted(first + second, reverse=True)
+        scores = [float(data["player_prestige"][seat]) for seat in self.seats]
+        for card, prize in zip(cards, prizes, strict=False):
+            share = (card in first) / ((card in first) + (card in second))
+            scores[0] += prize * share
+            scores[1] += prize * (1 - share)
+        return outlook_by_place(scores, 2 + sum(prizes) / 3)
 
     def display(self, seat: int | None) -> d.Display:
         data = self.data

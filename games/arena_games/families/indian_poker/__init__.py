@@ -10,6 +10,7 @@ _MAIN = Game(
     skills=weigh(bluffing=3, uncertainty=3, mind=2),
     hidden=True,
     bots=LISTED_MOVES_BOT,
+    engine=f"{__name__}.engine:ENGINE",
     length="short",
     differences=[
         "A player who cannot match a bet may call all in.",

@@ -1,8 +1,10 @@
+import random
 from typing import Any
 
 from arena_games import display as d
 from arena_games.rules.base import Rules
 from arena_games.rules.messages import announce, describe, echo
+from arena_games.rules.places import outlook_by_place
 from arena_games.rules.rounds import round_of
 from arena_games.textarena_compat.ta.envs.IndianPoker.env import IndianPokerEnv
 
@@ -66,6 +68,20 @@ class IndianPoker(Rules):
         if to_call:
             return ["[call]", "[fold]", *(f"[raise {amount}]" for amount in amounts)]
         return ["[check]", *(f"[bet {amount}]" for amount in amounts)]
+
+    def redeal(self, seat: int, rng: random.Random) -> None:
+        """A seat knows only the rank of the other's card, and nothing of its own."""
+        cards = self.data["player_cards"]
+        cards[1 - seat] %= 13
+        cards[seat] = rng.choice([card for card in self.env.full_deck if card != cards[1 - seat]])
+
+    def outlook(self) -> list[float] | None:
+        """Before anybody has acted in a round, a lead is the safer the fewer rounds are left."""
+        data = self.data
+        if data["prev_action"]:
+            return None
+        rounds_left = self.env.max_rounds - data["current_round"] + 1
+        return outlook_by_place([data["player_chips"][n] for n in self.seats], 20 * rounds_left)
 
     def display(self, seat: int | None) -> d.Display:
         data = self.data

@@ -10,6 +10,7 @@ _MAIN = Game(
     skills=weigh(memory=4, uncertainty=1),
     hidden=True,
     bots={"random": f"{__name__}.bots:flip_any_two"},
+    engine=f"{__name__}.engine:ENGINE",
     differences=[
         "The game ends at the turn limit, and an invalid move cannot end it early.",
         "The prompt gives the turn limit, and says that a match earns another turn.",

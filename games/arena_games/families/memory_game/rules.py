@@ -1,4 +1,5 @@
 import math
+import random
 from itertools import combinations, product
 from typing import Any
 
@@ -45,6 +46,8 @@ class CorrectedMemoryEnv(MemoryGameEnv):
 class MemoryGame(Rules):
     turned: tuple[Square, ...] = ()
     """The two cards of the last move, which everybody saw."""
+    shown: frozenset[Square] = frozenset()
+    """All the cards that have ever been turned over."""
     env_class = CorrectedMemoryEnv
     moves = {TWO_NUMBER_PAIRS: "[{} {} {} {}]"}
 
@@ -68,6 +71,24 @@ class MemoryGame(Rules):
         if self.state.turn != turn:
             row, column, other_row, other_column = map(int, action[1:-1].split())
             self.turned = ((row, column), (other_row, other_column))
+            self.shown = self.shown.union(self.turned)
+
+    def redeal(self, seat: int, rng: random.Random) -> None:
+        board = self.data["board"]
+        squares = product(range(self.env.grid_size), repeat=2)
+        unseen = [square for square in squares if square not in self.shown]
+        cards = sorted(board[row][column] for row, column in unseen)
+        rng.shuffle(cards)
+        for (row, column), card in zip(unseen, cards, strict=True):
+            board[row][column] = card
+
+    def matching_moves(self) -> list[str]:
+        """Return the moves that would find a pair. No seat knows them all."""
+        places: dict[str, list[str]] = {}
+        for place in self._face_down():
+            row, column = map(int, place.split())
+            places.setdefault(self.data["board"][row][column], []).append(place)
+        return [f"[{first} {second}]" for first, second in places.values()]
 
     def display(self, seat: int | None) -> d.Display:
         def card(face: str, at: Square) -> d.Item:

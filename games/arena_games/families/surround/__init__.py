@@ -11,6 +11,7 @@ _MAIN = Game(
     max_players=9,
     hidden=True,
     bots=LISTED_MOVES_BOT,
+    engine=f"{__name__}.engine:ENGINE",
     differences=[
         "A player is out on the second unreadable reply in a row, not the first.",
         "Players who forfeit in the same round tie, below those who crash in it.",

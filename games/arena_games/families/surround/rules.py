@@ -1,13 +1,17 @@
+import random
 from typing import Any
 
 from arena_games import display as d
 from arena_games.rules.base import Rules
 from arena_games.rules.messages import show_board
+from arena_games.rules.places import outlook_by_place
 from arena_games.rules.puzzle import ARROWS
 from arena_games.rules.rounds import own_choice
+from arena_games.rules.squares import Square
 from arena_games.textarena_compat.ta.envs.Surround.env import SurroundEnv
 
 _KEYS = {"up": "w", "down": "s", "left": "a", "right": "d"}
+_STEPS = {"up": (0, 1), "down": (0, -1), "left": (-1, 0), "right": (1, 0)}
 
 
 class CorrectedSurroundEnv(SurroundEnv):
@@ -49,6 +53,36 @@ class Surround(Rules):
 
     def legal_moves(self) -> list[str]:
         return [f"[{way}]" for way in _KEYS]
+
+    def redeal(self, seat: int, rng: random.Random) -> None:
+        """Another seat's sealed move becomes any that does not crash, if it has one."""
+        free, pending = self._free_squares(), self.env.pending_actions
+        for other, player in self.data["players"].items():
+            if other != seat and pending[other]:
+                x, y = player.position
+                safe = [way for way, (right, up) in _STEPS.items() if (x + right, y + up) in free]
+                pending[other] = f"[{rng.choice(safe or list(_STEPS))}]"
+
+    def outlook(self) -> list[float] | None:
+        """Between rounds, count the squares that each seat can reach no later than any other."""
+        if any(self.env.pending_actions.values()):
+            return None
+        players, free = self.data["players"].values(), self._free_squares()
+        fronts = [{player.position} if player.alive else set() for player in players]
+        scores = [0 if player.alive else -len(free) - 1 for player in players]
+        while any(fronts):
+            fronts = [
+                free & {(x + right, y + up) for x, y in front for right, up in _STEPS.values()}
+                for front in fronts
+            ]
+            free = free.difference(*fronts)
+            scores = [score + len(front) for score, front in zip(scores, fronts, strict=True)]
+        return outlook_by_place(scores, 2 * self.env.width)
+
+    def _free_squares(self) -> set[Square]:
+        heads = {player.position for player in self.data["players"].values() if player.alive}
+        rows = enumerate(self.data["board"])
+        return {(x, y) for y, row in rows for x, trail in enumerate(row) if trail is None} - heads
 
     def display(self, seat: int | None) -> d.Display:
         def trail(side: int | None) -> d.Item:

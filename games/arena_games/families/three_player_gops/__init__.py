@@ -14,6 +14,7 @@ GAMES = [
         hidden=True,
         turn_cap=100,
         bots=LISTED_MOVES_BOT,
+        engine=f"{__name__}.engine:ENGINE",
         differences=["A player's elimination for invalid moves ends the match."],
     )
 ]

@@ -1,0 +1,13 @@
+"""It fires at the square that holds a ship most often, in fleets that fit its shots so far."""
+
+from typing import Any
+
+from arena_games.engines import Level
+from arena_games.engines.likeliest import LikeliestFind
+
+
+def _hits(rules: Any, seat: int) -> list[str]:
+    return list(rules.shots_that_would_hit(seat))
+
+
+ENGINE = LikeliestFind(finds=_hits, reference_budget=2, levels=[Level(30)])
