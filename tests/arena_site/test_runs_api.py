@@ -1,5 +1,6 @@
 """Runs through the API: what a key may start, read and change."""
 
+import html
 import re
 import subprocess
 import sys
@@ -204,3 +205,28 @@ def test_the_manuals_snippets_and_a_remote_model_on_a_real_site(new_site, endpoi
     requests.post(f"{runs}/{run}/publish", headers=bearer)
     assert {read(path, {}).status_code for path in private} == {200}
     assert key not in site.logs() and "Traceback" not in site.logs()
+
+
+@pytest.mark.parametrize(("suite", "matches"), [("positions", 4), ("arena-eval-3", 6)])
+def test_a_remote_model_gets_every_round_and_position_by_its_runs_snippet(
+    shared_site, suite, matches
+):
+    site = shared_site()
+    owner, name = Researcher(site), f"far on {suite}"
+    token = token_on(owner.post("/models/new/", name=name, games=["Nim-v0"], kind="remote"))
+    bearer = {"Authorization": f"Bearer {site.run('api-key', owner.name).stdout.strip()}"}
+    body = EVALUATE | {"player": name, "suite": suite, "games": ["Nim", "LightsOut"], "size": 2}
+    run = requests.post(f"{site.url}/api/v1/runs", json=body, headers=bearer).json()["id"]
+    page = html.unescape(owner.read(f"/tournaments/{run}/"))
+    snippet = re.findall(r'<pre class="snippet"[^>]*>(.*?)</pre>', page, re.S)[0]
+
+    env = site.env | {"ARENA_MODEL_TOKEN": token, "PYTHONPATH": str(ROOT / "client")}
+    subprocess.run([sys.executable, "-c", snippet], env=env, check=True, timeout=150)
+
+    def found():
+        return requests.get(f"{site.url}/api/v1/runs/{run}", headers=bearer).json()
+
+    eventually(lambda: found()["status"] == "finished", 60)
+    report = found()["report"]
+    assert report["progress"] == {"scheduled": matches, "finished": matches, "unfinished": 0}
+    assert report["legal_replies"] == 1 and report["regret"]["value"] > 0
