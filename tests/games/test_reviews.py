@@ -77,13 +77,11 @@ def test_leaving_an_open_three_in_connect_four_is_a_blunder():
 def test_the_last_move_is_worth_the_result_and_exact_values_follow_from_each_other(game):
     for seed in range(2):
         steps = [step for _, step in bot_match(game, seed)]
-        found = []
-        for running, action in replaying.valid_moves(
-            setup(game, seed), [step.action for step in steps[1:]]
-        ):
-            if running.moves >= len(steps) - 7:
-                position = running.position()
-                found.append(reviews.verdict(position, action, reviews.values(position, [action])))
+        found, actions = [], [step.action for step in steps[1:]]
+        for made in range(max(0, len(actions) - 6), len(actions)):
+            position = replaying.opened(setup(game, seed), actions[:made]).position()
+            values = reviews.values(position, [actions[made]])
+            found.append(reviews.verdict(position, actions[made], values))
         assert found[-1]["worth"] == steps[-1].rewards[steps[-2].to_move]
         if game != "ConnectFour-v0":  # It rarely gets to where it is exact.
             for (one, then), (first, second) in zip(
