@@ -10,18 +10,22 @@ import time
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
 import chess
 import chess.engine
+import openai
 
+from arena_games import Reply
 from arena_games.environment import Environment
 from arena_games.yardstick import playing
-from arena_games.yardstick.playing import Player
+from arena_games.yardstick.playing import Player, Turn
 from arena_games.yardstick.suites import DEFAULT, STANDARD, Suite
 from benchmarks import flawed_players as players
 
 STOCKFISHES = {"1400": 1400, "1900": 1900, "2400": 2400, "full strength": None}
 WEAKENED_NODES, FULL_NODES = 10_000, 100_000
+TOKEN_LIMIT = 64
 WEAKEST = {
     "silent": players.silent(1),
     "silent a third of the time": players.silent(1 / 3),
@@ -66,6 +70,21 @@ def _stockfish(engine: chess.engine.SimpleEngine, elo: int | None) -> Player:
     return replies
 
 
+def served_model(base_url: str, size: int, seed: int) -> None:
+    """Ask the model on this machine's server about positions, at temperature 0."""
+    client = openai.OpenAI(base_url=base_url, api_key="none", timeout=600)
+
+    def answer(turn: Turn) -> str:
+        messages: Any = turn.messages
+        (choice,) = client.chat.completions.create(
+            model="model", messages=messages, temperature=0, max_tokens=TOKEN_LIMIT
+        ).choices
+        return Reply(choice.message.content or "", cut_off=choice.finish_reason == "length")
+
+    found = playing.evaluate(lambda turns: [*map(answer, turns)], "positions", size=size, seed=seed)
+    print(json.dumps({key: found[key] for key in ("score", "legal_replies", "regret")}, indent=1))
+
+
 def whole_command() -> None:
     """Time `arena evaluate` for an agent that answers at once, from an empty data folder."""
     with tempfile.TemporaryDirectory() as folder:
@@ -85,12 +104,17 @@ def whole_command() -> None:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("part", choices=["strongest", "weakest", "time"])
+    parser.add_argument("part", choices=["strongest", "weakest", "model", "time"])
     parser.add_argument("--matches", type=int, default=60, help="for each Stockfish")
+    parser.add_argument("--base-url", default="http://127.0.0.1:8081/v1", help="of the model")
+    parser.add_argument("--positions", type=int, default=6, help="of each game, for the model")
     parser.add_argument("--seed", type=int, default=1)
     options = parser.parse_args()
     if options.part == "time":
         whole_command()
+        return
+    if options.part == "model":
+        served_model(options.base_url, options.positions, options.seed)
         return
     print("| Player | Rating | Low | High | Matches | Calls |\n|---|---|---|---|---|---|")
     if options.part == "strongest":
