@@ -24,6 +24,7 @@ RATED = [game for game in catalog.OURS if ratings.of_levels(game.id)]
 def test_fifty_families_have_rated_levels_and_twenty_are_graded():
     assert len({game.family for game in RATED}) >= 50
     assert sum(bool(engines.grader_of(game)) for game in catalog.families()) >= 20
+    assert max(len(by.method) for by in map(engines.grader_of, catalog.OURS) if by) <= 300
     for name in ("arena-eval-3", "positions"):
         assert all(engines.grader_of(catalog.find(game)) for game in STANDARD[name].games)
 
@@ -32,6 +33,7 @@ def test_every_level_of_a_rated_game_has_a_rating_and_the_higher_ones_leave_no_w
     for game in RATED:
         rated = ratings.measured(game.id)["ratings"]
         assert list(rated) == bots.levels(game)
+        assert list(rated.values()) == sorted(rated.values()), game.id
         gaps = [high - low for low, high in pairwise(list(rated.values())[5:])]
         assert all(gap < 300 for gap in gaps), game.id
 

@@ -93,6 +93,8 @@ def _figure(report: Report) -> Figure:
         figure.supxlabel("\n".join(notice), fontsize=8, fontweight="bold")
     axes = figure.subplot_mosaic([[key] for key in heights], height_ratios=[*heights.values()])
     marks = _draw_scores(axes["scores"], rows, groups, looks)
+    if ratings and report.get("evaluated"):  # Its score is the rating.
+        axes["scores"].set_title("Share of the points, with 95% intervals")
     if len(overall) > len(names) or len(games) > MOST_GAMES:
         shown = f"{len(names)} of {len(overall)} contestants"
         shown += f", {min(len(games), MOST_GAMES)} of {len(games)} games"

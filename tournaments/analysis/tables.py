@@ -157,7 +157,7 @@ def _scores(
         columns["Unfinished"] = [f"{row['unfinished']:,}" for row in rows]
     if any(row["reviewed_moves"] for row in rows):
         columns["Blunders"] = [rate(row["blunders"], row["reviewed_moves"]) for row in rows]
-    if any(row.get("regret") for row in rows):
+    if share == "Score" and any(row.get("regret") for row in rows):  # A suite gives its own.
         columns["Regret"] = [rate(row["regret"], row["reviewed_moves"]) for row in rows]
     if any(row["forfeits"] for row in rows):
         columns["Crashes"] = [str(row["forfeits"]) for row in rows]
