@@ -23,7 +23,7 @@ def test_a_built_in_suite_is_rated_if_it_has_matches_against_several_levels(name
         ("games: [Nim]\nopponents: [{name: a, agent: my.py:f}]", "must be module:name"),
         ("games: [Nim]\nopponents: [{name: a, agent: 'm:f', model: x}]", "Remove agent, or model"),
         ("games: [Nim]\nopponents: [{name: a, bot: level-9}]", "Nim-v0 lacks the bots"),
-        ("games: [Taboo]\nkind: positions", "Taboo-v0 lacks graded positions"),
+        ("games: [Taboo, Wordle]\nkind: positions", "Taboo-v0 and Wordle-v0 lack graded positions"),
         ("games: [Nim-v0-large]\nkind: every-level", "lacks the rated levels"),
         ("games: [Nim]\nkind: adaptiv", "Choose from in-turn, every-level, positions"),
         ("games: [Nim]\ndeals_a_round: {Chess: 2}", "Chess must be among the games"),

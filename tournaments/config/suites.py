@@ -6,7 +6,7 @@ from typing import Annotated, Any, get_args
 from pydantic import BeforeValidator, Field
 
 from agents.providers.settings import Checked
-from arena_games import bots, catalog, engines, prompts
+from arena_games import bots, catalog, prompts
 from arena_games.bots import ratings
 from arena_games.yardstick import suites
 from arena_games.yardstick.suites import DEFAULT, STANDARD
@@ -93,8 +93,8 @@ class Suite(Checked):
         if self.kind != "in-turn" and self.opponents != _as_contestants(suites.SIX_LEVELS):
             raise ProfileError(f"A suite of the kind {self.kind} takes no opponents. Remove them.")
         if self.kind == "positions":
-            ungraded = (g for g in games if g.talk or not (engines.grader_of(g) and bots.levels(g)))
-            _refuse([game.id for game in ungraded], "graded positions")
+            lacking = [game.id for game in games if not suites.has_positions(game)]
+            _refuse(lacking, "graded positions")
         else:
             policies = [each.bot for each in self.opponents if each.bot]
             lacking = [*lacking_bots(games, policies)]

@@ -234,7 +234,7 @@ def _of_one_game(records: list[Record]) -> Results:
 def _solo_score(merits: list[Mapping[str, float]]) -> Results | None:
     """Return the score from 0 for the random bot to 1 for the solver, on the same deals."""
     gains = [(each["own"] - each["random"], each["solver"] - each["random"]) for each in merits]
-    if sum(whole for _, whole in gains) <= 0:
+    if sum(whole for _, whole in gains) < 1:  # The solver's lead is too small to measure against.
         return None
     return _interval([_ratio(gains)], least=-math.inf, most=math.inf)
 

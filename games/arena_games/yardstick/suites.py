@@ -10,6 +10,7 @@ from typing import Literal, NamedTuple
 
 from arena_games import bots, catalog, engines, prompts
 from arena_games.bots import ratings
+from arena_games.game import LISTED_MOVES_BOT, Game
 from arena_games.steps import SEED_BITS
 from arena_games.yardstick import rating
 from arena_games.yardstick.rating import Evidence
@@ -66,7 +67,7 @@ class Suite:
         """Return it without the levels and the positions whose engines are not installed."""
         games = [catalog.games()[game] for game in self.games]
         if self.kind == "positions":
-            graded = ((game.id, engines.grader_of(game)) for game in games)
+            graded = ((game.id, engines.grader_of(game)) for game in games if has_positions(game))
             return replace(self, games=[id_ for id_, by in graded if by and by.is_installed()])
         if self.kind == "in-turn":
             return self
@@ -122,6 +123,12 @@ class Suite:
             return self.opponents[(number - 1) % len(self.opponents)]
         levels = self.levels_of(game)
         return (seen or Evidence(max(levels.values()))).most_telling(levels)
+
+
+def has_positions(game: Game) -> bool:
+    """Return whether the game's moves are listed and graded, and it has levels to play them."""
+    lists_moves = game.bots.get("random") == LISTED_MOVES_BOT["random"] and not game.talk
+    return bool(lists_moves and engines.grader_of(game) and bots.levels(game))
 
 
 def seed_of(run_seed: int, number: int, game: str) -> int:
