@@ -188,7 +188,9 @@ def shared_site(request, _shared_sites, _shared_sites_in_use):
     (sites, paused, cleanup), used = _shared_sites, _shared_sites_in_use
 
     def get(backend="embedded", **settings):
-        key = (backend, *settings.items())
+        # Once a test has stopped Postgres, an older site would log errors for its lost connections.
+        stops = request.getfixturevalue("postgres").stops if backend == "production" else 0
+        key = (backend, stops, *settings.items())
         # Some supervisors reap paused processes.
         if key not in sites or (sites[key] in paused and sites[key].web.popen.poll() is not None):
             sites[key] = open_site(request, cleanup, backend, **settings)

@@ -45,7 +45,7 @@ def postgres_programs():
 
 class Postgres:
     def __init__(self):
-        self.port = free_port()
+        self.port, self.stops = free_port(), 0
         self.folder = Path(tempfile.mkdtemp(prefix="arena-postgres-"))
         self.user = "postgres" if os.geteuid() == 0 else None  # initdb refuses root.
         if self.user:
@@ -59,6 +59,7 @@ class Postgres:
         self._run("pg_ctl", "start", "--wait", "-o", options, "-l", self.folder / "log")
 
     def stop(self):
+        self.stops += 1
         self._run("pg_ctl", "stop", "--wait", "--mode=immediate")
 
     def close(self):

@@ -57,6 +57,7 @@ def test_a_position_takes_one_call_and_two_prompts_can_be_compared_on_the_same_o
     compared = lab.run("compare", "1", "2", "--json")
 
     assert (silent["score"]["value"], silent["legal_replies"]) == (0, 0)
+    assert played["breakdown"][0]["high"] == played["score"]["high"]
     assert silent["regret"]["value"] > played["regret"]["value"] > 0
     assert compared["shared_deals"] == 24 and compared["differs"]
     assert compared["difference"]["value"] == pytest.approx(played["score"]["value"])

@@ -46,6 +46,7 @@ def report(
     elif run.kind == RunKind.EVALUATE:
         (own,) = (row for row in found["table"] if row["name"] == names[0])
         found |= scores.of_suite(run, units, profile) | _about_the_suite(run, profile)
+        found["breakdown"] = _with_own_intervals(found["breakdown"], found)
         found["error_rate"] = own["invalid_moves"] / own["turns"] if own["turns"] else None
     return found
 
@@ -61,6 +62,18 @@ def _about_the_suite(run: Run, profile: Profile) -> dict[str, Any]:
         whole = sum(map(profile.suite.deals_of, profile.game_ids))
         notes.append(f"Its cap bought {dealt:,} of the suite's {whole:,} deals.")
     return {"kind": profile.suite_kind, "engines": run.setting.get("engines", {}), "notes": notes}
+
+
+def _with_own_intervals(
+    rows: list[dict[str, Any]], found: Mapping[str, Any]
+) -> list[dict[str, Any]]:
+    """Give the breakdown of positions the intervals of their scores, so that the two agree."""
+    own = found["scores"] if found.get("kind") == "positions" else ()
+    ends = {
+        each["game"].replace("overall", breakdown.ALL): {"low": each["low"], "high": each["high"]}
+        for each in own
+    }
+    return [row | ends.get(row["game"], {}) for row in rows]
 
 
 def _details(run: Run, units: dict[str, list[Played]]) -> dict[str, Any]:
@@ -86,6 +99,7 @@ def brought_up_to_date(run: Run) -> dict[str, Any]:
             run.report = run.report | report(run, run.terms)
     if run.report.get("reviewed") != _reviewed(run):
         run.report = run.report | _details(run, counted_units(run))
+        run.report["breakdown"] = _with_own_intervals(run.report["breakdown"], run.report)
     if (run.status, run.report) != before:
         unchanged = Run.objects.filter(
             pk=run.pk, seen_at=run.seen_at, status=before[0], due_at=run.due_at
