@@ -6,8 +6,9 @@ from django.utils import timezone
 
 from agents.models import Player
 from arena_games import catalog
+from arena_games.yardstick.rating import Z_95
 from leaderboard.maths import elo
-from leaderboard.maths.skill import Z_95, Skill
+from leaderboard.maths.skill import Skill
 from leaderboard.rules import FIRST_PROVISIONAL, PROVISIONAL_MATCHES, mean_score
 
 OPEN = "open"

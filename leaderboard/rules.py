@@ -2,7 +2,7 @@
 
 import math
 
-from leaderboard.maths.skill import Z_95
+from arena_games.yardstick.rating import Z_95
 
 METHOD_CHANGES = {
     2: "Method 2 fits all games together, measures from House Random Bot instead of the average "

@@ -5,6 +5,8 @@ They may run late, twice or never, so the rows decide whether there is anything 
 
 import logging
 import time
+from collections.abc import Iterator
+from contextlib import contextmanager
 
 from celery import shared_task
 from django.db import connection
@@ -38,29 +40,28 @@ def take_turn(match_id: int, move_count: int) -> None:
 
 @shared_task(name=saving.ADVANCE_RUN)
 def advance(run_id: int) -> None:
-    try:
+    with _work_on(run_id, "advanced", OUTAGES):
         advancing.advance(run_id)
-    except OUTAGES as error:
-        discard_connection()
-        logger.warning("Run %s will be advanced again: %r", run_id, error)
-    except Exception as error:
-        logger.exception("Run %s could not be advanced.", run_id)
-        advancing.abandon(run_id, f"Arena failed: {error!r}")
-    finally:
-        connection.close()
 
 
 @shared_task(name=assessments.ASSESS)
 def assess(run_id: int) -> None:
+    passing = (*OUTAGES, RefereeUnavailableError)
+    with _work_on(run_id, "assessed", passing), call_slots.taken_by_a_run(object()) as has_room:
+        if has_room:
+            assessments.assess_waiting(run_id)
+
+
+@contextmanager
+def _work_on(run_id: int, done: str, passing: tuple[type[Exception], ...]) -> Iterator[None]:
+    """Leave the work for another try after a `passing` error. Any other puts the run to rest."""
     try:
-        with call_slots.taken_by_a_run(object()) as has_room:
-            if has_room:
-                assessments.assess_waiting(run_id)
-    except (*OUTAGES, RefereeUnavailableError) as error:
+        yield
+    except passing as error:
         discard_connection()
-        logger.warning("A match of run %s will be assessed again: %r", run_id, error)
+        logger.warning("Run %s will be %s again: %r", run_id, done, error)
     except Exception as error:
-        logger.exception("A match of run %s could not be assessed.", run_id)
+        logger.exception("Run %s could not be %s.", run_id, done)
         advancing.abandon(run_id, f"Arena failed: {error!r}")
     finally:
         connection.close()

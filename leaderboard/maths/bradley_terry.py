@@ -12,6 +12,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import ArrayLike
 
+from arena_games.yardstick.rating import Z_95
 from leaderboard.maths import likelihood
 from leaderboard.maths.comparisons import (
     Bools,
@@ -23,7 +24,6 @@ from leaderboard.maths.comparisons import (
     seats_together,
     total,
 )
-from leaderboard.maths.skill import Z_95
 
 PRIOR = 0.5
 # Keeps a side that always wins finite, yet leaves plain estimates alone to three decimals.

@@ -1,8 +1,8 @@
 """Elo points, the unit in which every rating is shown. The fits work in log-odds."""
 
-import math
+from arena_games.yardstick.rating import ELO
 
-POINTS = 400 / math.log(10)
+POINTS = ELO
 """The Elo points in a lead of 1 in log-odds."""
 KEYS = ("elo", "elo_low", "elo_high")
 

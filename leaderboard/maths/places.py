@@ -4,8 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from arena_games.yardstick.rating import Z_95
 from leaderboard.maths.comparisons import Bools, Floats, Ints, total
-from leaderboard.maths.skill import Z_95
 from leaderboard.maths.strengths import Strengths
 from leaderboard.rules import (
     FIRST_PROVISIONAL,

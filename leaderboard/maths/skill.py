@@ -8,7 +8,6 @@ from typing import Any, NamedTuple
 
 import trueskill
 
-Z_95 = 1.96
 _DEFAULTS = trueskill.TrueSkill()
 BETA: float = _DEFAULTS.beta
 """The spread of a player's performance from match to match."""

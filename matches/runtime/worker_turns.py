@@ -97,13 +97,14 @@ def ask(
 
 def play_bot(match: Match, seat: Seat, policy: str, seed: int | None = None) -> None:
     """Make a bot's move. A search may be slow, so its turn is leased and is searched only once."""
+    seed = match.seed if seed is None else seed
     if not bots.uses_engine(catalog.games()[match.game], policy):
         submit(match, seat, ask(match, seat, policy, seed=seed))
         return
     with leased(match) as held:
         if held:
             free = searchers.for_the_rest if match.run_id else searchers.for_ladders
-            actions, seed = saving.history_of(match).actions_from(0), seed or match.seed
+            actions = saving.history_of(match).actions_from(0)
             with priority.waiting():
                 reply = free.bot_reply(match.setup, actions, policy, seed)
             submit(match, seat, Completion(reply))

@@ -6,12 +6,11 @@ from dataclasses import dataclass
 from statistics import fmean
 from typing import Any
 
-from django.db.models import Count, Q
-
 from agents.models import Call
 from arena_games.bots.lineups import points
 from arena_games.yardstick.scoring import wilson
 from matches.models import Move, Seat, SeatReview
+from tournaments.analysis import faults
 from tournaments.analysis.units import LOST, Played, distinct
 from tournaments.models import Run
 from tournaments.playing.contestants import players_of
@@ -123,11 +122,8 @@ def _points(seat: Seat, table: list[Seat]) -> float:
 def _totals(run: Run) -> dict[_SeatKey, Counter[str]]:
     totals: dict[_SeatKey, Counter[str]] = defaultdict(Counter)
     moves = Move.objects.filter(match__fixture__run=run, by_stand_in=False).exclude(seat=None)
-    counts = moves.order_by().values_list("match", "seat")
-    for match, seat, made, bad in counts.annotate(
-        Count("id"), bad=Count("id", filter=~Q(invalid=""))
-    ):
-        totals[match, seat or 0].update(turns=made, invalid_moves=bad)
+    for place, made in faults.replies_by_seat(run).items():
+        totals[place].update(turns=made["replies"], invalid_moves=made["invalid"])
     reviews = SeatReview.objects.filter(seat__match__fixture__run=run)
     for match, seat, judged, blunders, regret in reviews.values_list(
         "seat__match", "seat__number", "moves", "blunders", "regret"

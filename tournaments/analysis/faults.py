@@ -3,7 +3,7 @@
 from collections import Counter
 from typing import Any
 
-from django.db.models import Count, Min
+from django.db.models import Count, Min, Q
 
 from matches.models import Move, Status
 from tournaments.models import Run
@@ -12,6 +12,17 @@ REPLY_SHOWN = 200
 """Characters from the end of a reply, which is where its move should be."""
 CRASHES_SHOWN = 5
 """Different ones, for each contestant."""
+
+
+def replies_by_seat(run: Run) -> dict[tuple[int, int], dict[str, int]]:
+    """Return, by match and seat, its own `replies` and how many were `invalid` and `fatal`."""
+    moves = Move.objects.filter(match__fixture__run=run, by_stand_in=False).exclude(seat=None)
+    counts = {"bad": Count("id", filter=~Q(invalid="")), "ends": Count("id", filter=Q(fatal=True))}
+    counted = moves.order_by().values_list("match", "seat").annotate(Count("id"), **counts)
+    return {
+        (match, seat or 0): {"replies": made, "invalid": bad, "fatal": fatal}
+        for match, seat, made, bad, fatal in counted
+    }
 
 
 def invalid_kinds(run: Run) -> list[dict[str, Any]]:

@@ -5,7 +5,7 @@ from contextlib import suppress
 from statistics import fmean
 from typing import Any
 
-from django.db.models import Count, F, Q, Sum
+from django.db.models import F, Sum
 from pydantic import ValidationError
 
 from agents.models import Call
@@ -184,12 +184,7 @@ def _about_units(
 
 def _table(run: Run, profile: Profile, units: dict[str, list[Played]]) -> list[dict[str, Any]]:
     played = [each for unit in units.values() for each in unit]
-    moves = Move.objects.filter(match__fixture__run=run).exclude(seat=None).order_by()
-    moves = moves.filter(by_stand_in=False)
-    counts = moves.values_list("match", "seat").annotate(
-        Count("id"), bad=Count("id", filter=~Q(invalid=""))
-    )
-    turns = {(match, seat): (made, bad) for match, seat, made, bad in counts}
+    replies = faults.replies_by_seat(run)
     answered = run.calls.exclude(seconds=None)
     costs = dict(answered.values_list("player__name").annotate(Sum("cost")))
     versions = answered.exclude(model_version="").values_list("player__name", "model_version")
@@ -204,7 +199,7 @@ def _table(run: Run, profile: Profile, units: dict[str, list[Played]]) -> list[d
         if not own and profile.top_levels and contestant.name != profile.names[0]:
             continue  # It is a level that the suite had no use for.
         made = [
-            turns.get((fixture.match_id or 0, seat), (0, 0))
+            replies.get((fixture.match_id or 0, seat), {})
             for fixture, _ in own
             for seat, name in enumerate(fixture.lineup)
             if name == contestant.name
@@ -215,8 +210,8 @@ def _table(run: Run, profile: Profile, units: dict[str, list[Played]]) -> list[d
                 "matches": len(own),
                 "unfinished": sum(not fixture.has_result for fixture, _ in own),
                 "score": fmean(reward for _, reward in own) if own else None,
-                "turns": sum(count for count, _ in made),
-                "invalid_moves": sum(bad for _, bad in made),
+                "turns": sum(each.get("replies", 0) for each in made),
+                "invalid_moves": sum(each.get("invalid", 0) for each in made),
                 "cost": 0.0 if contestant.bot else costs.get(player_name(run, contestant.name)),
                 "model_versions": [
                     version

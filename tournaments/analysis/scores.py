@@ -4,17 +4,16 @@ from collections import Counter
 from collections.abc import Mapping
 from typing import Any
 
-from django.db.models import Count, Q
-
 from arena_games.yardstick import scoring
 from arena_games.yardstick.scoring import Record
-from matches.models import Move, Seat
+from matches.models import Seat
+from tournaments.analysis import faults
 from tournaments.analysis.units import WON, Units, at_best, count_unfinished, distinct
 from tournaments.config.profiles import Profile
 from tournaments.models import Fixture, Run
 
 Conduct = Mapping[tuple[int, int], Mapping[str, int]]
-"""By match and seat: its replies, how many were invalid, and whether it forfeited."""
+"""By match and seat: its replies, how many were invalid, and whether it forfeited, as `fatal`."""
 
 
 def of_suite(run: Run, units: Units, profile: Profile) -> dict[str, Any]:
@@ -57,7 +56,7 @@ def records_of(units: Units, profile: Profile, conduct: Conduct | None = None) -
                     points=points,
                     replies=own["replies"],
                     invalid=own["invalid"],
-                    forfeited=bool(own["forfeits" if fixture.position is None else "invalid"]),
+                    forfeited=bool(own["fatal" if fixture.position is None else "invalid"]),
                     assessment=(fixture.assessment or {}) if fixture.has_result else {},
                     match_id=fixture.match_id,
                 )
@@ -73,16 +72,10 @@ def _own_conduct(fixture: Fixture, name: str, conduct: Conduct) -> Counter[str]:
 
 
 def _conduct(run: Run) -> Conduct:
-    moves = Move.objects.filter(match__fixture__run=run, by_stand_in=False).exclude(seat=None)
-    counts = {"bad": Count("id", filter=~Q(invalid="")), "ends": Count("id", filter=Q(fatal=True))}
-    counted = moves.order_by().values_list("match", "seat").annotate(Count("id"), **counts)
-    found = {
-        (match, seat or 0): {"replies": made, "invalid": bad, "forfeits": fatal}
-        for match, seat, made, bad, fatal in counted
-    }
+    found = faults.replies_by_seat(run)
     left = Seat.objects.filter(match__fixture__run=run).exclude(left="")
     for place in left.values_list("match", "number"):
-        found[place] = found.get(place, {}) | {"forfeits": 1}
+        found[place] = found.get(place, {}) | {"fatal": 1}
     return found
 
 

@@ -54,17 +54,17 @@ def why_levels_are_off(game: Game) -> str:
 
 def level_of(game: Game, policy: str) -> str:
     """Return the level that plays as this policy does."""
-    return {"random": "level-0", "reference": "level-5"}.get(policy) or plain_name(game, policy)
+    return {"random": "level-0", "reference": "level-5"}.get(policy) or _plain_name(game, policy)
 
 
-def plain_name(game: Game, policy: str) -> str:
+def _plain_name(game: Game, policy: str) -> str:
     """Return the level that `strongest` stands for in this game, or any other name as it is."""
     return levels(game)[-1] if policy == STRONGEST else policy
 
 
 def uses_engine(game: Game, policy: str) -> bool:
     """Return whether the policy searches, and so needs `play` in place of `reply`."""
-    policy = plain_name(game, policy)
+    policy = _plain_name(game, policy)
     if ("random" if policy == "level-0" else policy) in game.bots:
         return False
     return policy not in MIXED_LEVELS or "reference" not in game.bots
@@ -72,7 +72,7 @@ def uses_engine(game: Game, policy: str) -> bool:
 
 def reply(game: Game, policy: str, view: View, seed: int, move_number: int) -> str:
     """Return what a bot that needs no engine plays. The same move of a match gets the same one."""
-    policy = _mixed(plain_name(game, policy), seed, move_number)
+    policy = _mixed(_plain_name(game, policy), seed, move_number)
     choose: Policy = pkgutil.resolve_name(game.bots[policy])
     return choose(view, random.Random(f"{seed}:{move_number}"))
 
@@ -80,7 +80,7 @@ def reply(game: Game, policy: str, view: View, seed: int, move_number: int) -> s
 def play(position: Position, policy: str, seed: int, move_number: int) -> str:
     """Return what any bot plays. The same move of a match always gets the same reply."""
     game = position.game
-    policy = _mixed(plain_name(game, policy), seed, move_number)
+    policy = _mixed(_plain_name(game, policy), seed, move_number)
     if policy not in (*game.bots, "random"):
         engine, rng = engines.engine_of(game), random.Random(f"engine:{seed}:{move_number}")
         assert engine is not None

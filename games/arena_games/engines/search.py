@@ -17,7 +17,7 @@ _EXPLORATION = 0.7
 _UNTRIED = -0.99
 """The value of a move that there was no budget for. Only a proven loss is lower."""
 _SAMPLED_MOVES = 3
-"""How many replies of the playout bot are tried in a game that lists only some of its moves."""
+"""How many replies of the random bot are tried in a game that lists only some of its moves."""
 
 
 @dataclass(slots=True)
@@ -40,9 +40,6 @@ class GeneralSearch(Engine):
 
     reference_budget: int = 150
     levels: Sequence[Level] = (Level(600), Level(2400))
-    playout_moves: int = 0
-    """How far a playout goes before `Rules.outlook` ends it. Without that, it goes to the end."""
-    playout_bot: str = "random"
 
     def choose(self, position: Position, budget: int, rng: random.Random) -> str | None:
         if len(position.legal) == 1 and not position.game.prompting.lists_some_moves:
@@ -107,11 +104,10 @@ class GeneralSearch(Engine):
         return {move: sum(own) / len(own) for move, own in results.items() if own}
 
     def _played_out(self, match: ImaginedMatch, rng: random.Random) -> list[float]:
-        stop_at = match.moves + self.playout_moves
         while not (rewards := match.rewards):
-            if match.moves >= stop_at and (outlook := match.rules.outlook()):
+            if outlook := match.rules.outlook():
                 return list(outlook)
-            if self.playout_bot == "random" and (legal := match.legal_moves()):
+            if legal := match.legal_moves():
                 match.apply(rng.choice(legal))
             else:
                 match.play(self._bot_reply(match, rng))
@@ -120,7 +116,7 @@ class GeneralSearch(Engine):
     def _bot_reply(self, match: ImaginedMatch, rng: random.Random) -> str:
         assert match.to_move is not None
         view = match.view(match.to_move, with_display=False)
-        return bots.reply(match.rules.game, self.playout_bot, view, rng.getrandbits(32), 0)
+        return bots.reply(match.rules.game, "random", view, rng.getrandbits(32), 0)
 
 
 ENGINE = GeneralSearch()

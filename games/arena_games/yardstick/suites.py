@@ -96,21 +96,22 @@ class Suite:
                 : self.deals_a_round.get(game, 1) if is_adaptive else None
             ]
         ]
-        wanted.sort(key=lambda deal: (deal[1] - 1) / self.deals_a_round.get(deal[0], 1))
+        wanted.sort(key=self._rounds_before)
         if costs is not None:
             wanted = self._affordable(wanted, costs, money)
         return [Deal(game, n, self._opponent(game, n, seen.get(game))) for game, n in wanted]
+
+    def _rounds_before(self, deal: tuple[str, int]) -> float:
+        """Return how many rounds' worth of its game's deals come before this one."""
+        game, number = deal
+        return (number - 1) / self.deals_a_round.get(game, 1)
 
     def _affordable(
         self, wanted: list[tuple[str, int]], costs: Mapping[str, float], money: float
     ) -> list[tuple[str, int]]:
         """Keep the games that have had the least of their share, and of those the cheapest."""
-
-        def urgency(deal: tuple[str, int]) -> tuple[float, float]:
-            return (deal[1] - 1) / self.deals_a_round.get(deal[0], 1), costs[deal[0]]
-
         bought = set()
-        for deal in sorted(wanted, key=urgency):
+        for deal in sorted(wanted, key=lambda deal: (self._rounds_before(deal), costs[deal[0]])):
             if (cost := _COST_MARGIN * costs[deal[0]]) <= money:
                 money -= cost
                 bought.add(deal)
