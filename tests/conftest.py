@@ -56,6 +56,9 @@ ALSO_ON_POSTGRES = ("[stranger]", "[other organiser]")
 
 
 def pytest_configure(config):
+    # Workers and searchers lower their own priority. The tests keep every core busy, so another
+    # test's processes would starve them, unless all start at the lowest priority that there is.
+    os.nice(19)
     for name, meaning in KINDS.items():
         config.addinivalue_line("markers", f"{name}: {meaning}")
     config.addinivalue_line("markers", "database: uses Django's database, on either backend")

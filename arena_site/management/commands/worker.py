@@ -24,12 +24,12 @@ class Command(BaseCommand):
     def handle(self, *args: Any, **options: Any) -> None:
         if not settings.REDIS_URL:
             raise CommandError("A worker needs REDIS_URL. Without it, `arena serve` has its own.")
-        os.nice(NICENESS)
         database = settings.DATABASES["default"]["OPTIONS"]
         if "pool" in database:
             database["pool"]["max_size"] = DATABASE_CONNECTIONS
             database.setdefault("application_name", "arena worker")
         prepare_database()
+        os.nice(NICENESS)  # Not sooner, as a web process may be waiting for the migration's lock.
         referees.warm_up(settings.ARENA_PRELOAD_GAMES)
         for stop in (signal.SIGINT, signal.SIGTERM):
             # Turns in flight go to another worker when their leases end; referees follow us out.
