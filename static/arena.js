@@ -22,6 +22,7 @@ function tick() {
   }
 }
 setInterval(tick, 500);
+on("htmx:afterSwap", tick);
 
 // The socket
 

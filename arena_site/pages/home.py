@@ -1,10 +1,16 @@
+from typing import Any
+
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
+from django.views.decorators.cache import never_cache
+from django_htmx.http import HttpResponseClientRefresh
 
+from agents.people import visitor
 from arena_games import catalog
 from leaderboard.listing import Listing
 from leaderboard.pages.board import or_latest_game
 from leaderboard.pages.rows import top
+from matches.matchmaking.one_match import open_match_of
 from matches.models import Match
 from matches.pages.viewing import latest_finished, live_matches
 
@@ -15,7 +21,14 @@ BOARD_GAMES = (FIRST_GAME, "Chess-v0", "Othello-v0", "SimpleTak-v0", "TicTacToe-
 SHELF = ("Chess-v0", "Poker-v0", "Othello-v0", "Codenames-v0")
 
 
+@never_cache
 def home(request: HttpRequest) -> HttpResponse:
+    if request.headers.get("HX-Target") == "own-match":
+        # Once the match has ended, the whole page says so if it was lost on time.
+        own = _own_match(request)
+        return (
+            render(request, "matches/own_match.html", own) if own else HttpResponseClientRefresh()
+        )
     context = {"featured": _featured(request.GET.get("featured", "")), "first_game": FIRST_GAME}
     if request.headers.get("HX-Target") == "featured":
         return render(request, "matches/featured.html", context)
@@ -26,7 +39,16 @@ def home(request: HttpRequest) -> HttpResponse:
         **top(shown, 5),
         "games": catalog.resolve(SHELF),
     }
-    return render(request, "home.html", context | lists)
+    return render(request, "home.html", context | lists | _own_match(request))
+
+
+def _own_match(request: HttpRequest) -> dict[str, Any]:
+    """Return the context that describes the visitor's running match, or nothing."""
+    person = visitor(request.session, request.user)
+    if person is None or (match := open_match_of(person)) is None:
+        return {}
+    is_on_turn = match.awaits(match.seats.get(player=person).number)
+    return {"own_match": match, "seconds_left": is_on_turn and round(match.seconds_left())}
 
 
 def _featured(followed: str) -> Match | None:

@@ -14,6 +14,8 @@ from matches.models import UnseenLoss
 def announce(request: HttpRequest) -> dict[str, Any]:
     if not hasattr(request, "user"):  # An error page from before the session's middleware.
         return {}
+    if "HX-Request" in request.headers:  # Nobody would see it in a part of a page.
+        return {}
     losses = UnseenLoss.objects.filter(seat__player__in=as_visitor(request.session, request.user))
     for loss in losses.select_related("seat__match"):
         match = loss.seat.match

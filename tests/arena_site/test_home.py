@@ -4,10 +4,14 @@ import re
 
 from playwright.sync_api import expect
 
+from agents.models import Kind, Player
 from arena_games import catalog
+from matches.actions import ending
+from matches.models import Left, UnseenLoss
 from tests.harness.pages import assert_accessible, my_turn, new_page
 from tests.harness.seat_page import click_a_move, match_id, resign
 from tests.harness.services import eventually
+from tests.matches.conftest import new_match, new_player  # noqa: F401
 
 
 def preview(site, path):
@@ -52,3 +56,19 @@ def test_only_an_admin_is_told_why_a_plug_in_was_skipped(client, admin_client, m
     monkeypatch.setattr(catalog, "problems", lambda: ["The plug-in dice was skipped."])
     assert "dice was skipped" in admin_client.get("/games/").text
     assert "dice was skipped" not in client.get("/games/").text
+
+
+def test_no_poll_swallows_the_notice_of_a_loss_on_time(admin_client, admin_user, new_match):  # noqa: F811
+    person = Player.objects.create(name="Ada", kind=Kind.HUMAN, owner=admin_user)
+    match = new_match("Wordle-v0", [person])
+    assert "Your match of <b>Wordle</b> is on" in admin_client.get("/").text
+    ending.forfeit_turn(match.pk, 0, Left.TIMED_OUT)
+    UnseenLoss.objects.create(seat=match.seats.get())
+
+    for part in ("featured", "live", "own-match"):
+        polled = admin_client.get("/", headers={"HX-Request": "true", "HX-Target": part})
+
+    assert polled["HX-Refresh"] == "true"
+    pages = [admin_client.get("/").text for _ in range(2)]
+    assert ["your clock ran out" in page for page in pages] == [True, False]
+    assert "own-match" not in pages[0]

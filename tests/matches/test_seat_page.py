@@ -138,19 +138,19 @@ def test_a_dead_mafia_player_is_told_what_happens_now(shared_site, browser):
     expect(page.get_by_role("heading", level=1)).to_have_text("Play")
 
 
-def test_somebody_who_ran_out_of_time_with_the_tab_closed_is_told_once(shared_site, browser):
+def test_somebody_who_ran_out_of_time_on_the_home_page_is_told_once(shared_site, browser):
     site = shared_site()
     page = start(browser, site, "ConnectFour-v0")
     assert my_turn(page)
     played = match_id(page)
-    page.goto("about:blank")
+    page.goto(site.url)
+    expect(page.locator("#own-match")).to_contain_text("Connect Four is on. It is your turn")
+    expect(page.locator("#back-to-match")).to_have_attribute("href", f"/matches/{played}/")
     hung_up = f"assert Match.objects.get(pk={played}).absent_seats"
     eventually(lambda: not site.run("shell", "-c", hung_up, check=False).returncode)
     advance_match_clock(site, played, 200)
-    eventually(lambda: site.match(played)["status"] == "finished")
 
-    page.goto(site.url)
-    page.get_by_role("link", name="your match of Connect Four").click()
+    page.get_by_role("link", name="your match of Connect Four").click(timeout=60_000)
     expect(page.get_by_text("You lost this match: your clock ran out.")).to_be_visible()
     expect(page.get_by_text("while you were away")).to_have_count(0)
 
