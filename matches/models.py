@@ -10,6 +10,9 @@ from arena_games import catalog
 from arena_games.steps import JUDGE, Invalid, Setup
 from leaderboard.models import Outcome, on_a_ladder
 
+NO_OUTCOME = "none"
+"""The outcome of each seat in a match that asked for only one move, and so was not played out."""
+
 
 class Status(models.TextChoices):
     WAITING = "waiting"
@@ -204,7 +207,9 @@ class Seat(models.Model):
         help_text="The guest who began the match, if its result is not for the player's rating.",
     )
     reward = models.FloatField(null=True)
-    outcome = models.CharField(max_length=4, choices=Outcome, blank=True)
+    outcome = models.CharField(
+        max_length=4, choices=[*Outcome.choices, (NO_OUTCOME, "None")], blank=True
+    )
     # Copied from the match when it ends, so that an index lists a player's matches in that order.
     game = models.CharField(max_length=100, blank=True, default="", db_default="", editable=False)
     ended_at = models.DateTimeField(null=True, editable=False)
@@ -335,6 +340,9 @@ class Fork(models.Model):
     match = models.OneToOneField(Match, models.CASCADE, primary_key=True, related_name="fork")
     parent = models.ForeignKey(Match, models.PROTECT, related_name="forks")
     after = models.PositiveIntegerField(help_text="The last move that was copied.")
+    request_key = models.CharField(
+        max_length=64, blank=True, db_default="", default="", help_text="A double click repeats it."
+    )
 
     def __str__(self) -> str:
         return f"Match {self.parent_id} after move {self.after}"

@@ -8,6 +8,7 @@ from django.utils.html import format_html
 from agents.models import Player
 
 _OUTCOMES = (("outcome=win", "won"), ("outcome=draw", "drawn"), ("outcome=loss", "lost"))
+_RESULTS = {"win": "Won", "draw": "Drew", "loss": "Lost"}
 _PLACINGS = (("placed=ahead", "ahead"), ("placed=level", "level"), ("placed=behind", "behind"))
 
 
@@ -45,6 +46,8 @@ def _three(url: str, kinds: tuple[tuple[str, str], ...], counts: tuple[int, int,
 
 def result_in_words(outcome: str, reward: float | None, seats: int) -> str:
     """Say how a seat did. In a solo game that is its score, as on the page where it played."""
+    if outcome not in _RESULTS:
+        return "\u2013"
     if seats == 1 and reward is not None:
         return f"Scored {floatformat(reward, -2)}"
-    return {"win": "Won", "draw": "Drew", "loss": "Lost"}[outcome]
+    return _RESULTS[outcome]

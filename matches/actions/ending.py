@@ -11,7 +11,7 @@ from arena_games.referee.pool import GameBrokenError, referees
 from arena_lib import sql
 from leaderboard import rebuilding, recording
 from matches.actions import placings, saving
-from matches.models import Left, Match, Move, Seat, Status
+from matches.models import NO_OUTCOME, Left, Match, Move, Seat, Status
 from matches.runtime.hub import Update
 
 GAME_FAILED = "The game itself failed. The admins have been told."
@@ -110,7 +110,8 @@ def _place(end: Ending, seats: list[Seat]) -> placings.Placed:
     if match.rated and placings.excuse_partners_of_bots(match, seats, results):
         match.reason += " A bot played on for a seat, so that seat's teammates are not rated."
     for seat, result in zip(seats, results, strict=True):
-        seat.reward, seat.outcome = result.reward, result.outcome
+        seat.reward = result.reward
+        seat.outcome = result.outcome if match.last_move is None else NO_OUTCOME
         seat.game, seat.ended_at = match.game, match.ended_at
     return placings.Placed(match, seats, results)
 

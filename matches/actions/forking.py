@@ -60,9 +60,12 @@ def prelude_of(parent: Match, after: int) -> Prelude:
 
 
 def start_on_site(
-    prelude: Prelude, players: Sequence[Player], asked_by: User | None = None
+    prelude: Prelude, players: Sequence[Player], asked_by: User | None = None, request_key: str = ""
 ) -> Match:
-    """A public, unrated match for a person, house bots and hosted models, with the usual clock."""
+    """Start a public, unrated match for a person, house bots and hosted models.
+
+    If a fork was already started with this `request_key`, as by a double click, return that one.
+    """
     setup = prelude.parent.setup_of_a_fork
     if setup.game not in queue.playable_games():
         raise ForkRefusedError(queue.why_closed(setup.game))
@@ -74,6 +77,10 @@ def start_on_site(
     people = one_match.people_among(players)
     hosted = [player for player in players if player.kind == Kind.HOSTED]
     with transaction.atomic():
+        Match.objects.select_for_update(no_key=True).only("pk").get(pk=prelude.parent.pk)
+        earlier = Match.objects.filter(fork__parent=prelude.parent, fork__request_key=request_key)
+        if request_key and (same := earlier.first()):
+            return same
         if people and not one_match.claim(people):
             raise ForkRefusedError("You are still in a match. Finish or resign it first.")
         if hosted and not self_queueing.claim_room(hosted):
@@ -81,7 +88,9 @@ def start_on_site(
         if why := _share_refusal(catalog.games()[setup.game], players, asked_by):
             raise ForkRefusedError(why)
         one_match.keep_only_invitations(people)
-        return starting.start_match(setup, opening, players, rated=False, prelude=prelude)
+        match = starting.start_match(setup, opening, players, rated=False, prelude=prelude)
+        Fork.objects.filter(match=match).update(request_key=request_key)
+        return match
 
 
 def _share_refusal(game: Game, players: Sequence[Player], asked_by: User | None) -> str:

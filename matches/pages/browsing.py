@@ -173,5 +173,7 @@ def _name(seat: Seat) -> str:
 def _tags(match: Match, seats: Sequence[Seat]) -> list[str]:
     if match.status == Status.VOID:
         return ["void"]
+    if match.last_move:
+        return ["one move", "unrated"]
     drawn = all(seat.outcome == Outcome.DRAW for seat in seats)
     return ["draw"] * drawn + ["unrated"] * (not match.rated)
