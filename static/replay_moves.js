@@ -1,21 +1,11 @@
-// A replay's list of moves. The slider and the choice of seat redraw only the stage, so the list's
-// links have to follow them here.
+// A click in a replay's list of moves sets the slider, which redraws only the stage.
 
-{
-  const scrubber = document.querySelector("#scrubber");
-  const links = document.querySelectorAll("a[data-move]");
-
-  scrubber.elements.as.addEventListener("input", ({ target }) => {
-    for (const link of links) link.search = new URLSearchParams({ turn: link.dataset.move, as: target.value });
-  });
-
-  for (const link of links) {
-    link.addEventListener("click", (event) => {
-      if (event.ctrlKey || event.metaKey || event.shiftKey) return; // These open a tab or a window.
-      event.preventDefault();
-      scrubber.elements.turn.value = link.dataset.move;
-      scrubber.requestSubmit();
-      scrubber.scrollIntoView({ block: "nearest" });
-    });
-  }
-}
+on("click", (event) => {
+  const link = event.target.closest("a[data-move]");
+  if (!link || event.ctrlKey || event.metaKey || event.shiftKey) return; // These open a tab or a window.
+  event.preventDefault();
+  const scrubber = find("#scrubber");
+  scrubber.elements.turn.value = link.dataset.move;
+  scrubber.requestSubmit();
+  scrubber.scrollIntoView({ block: "nearest" });
+});

@@ -14,7 +14,7 @@ from django.views.decorators.cache import cache_control
 from django.views.decorators.http import etag
 
 from arena_games import catalog
-from arena_games.drawings import Download, Drawing, Viewer
+from arena_games.drawings import Download, Drawing, Narrator, Viewer
 from arena_games.game import folder_of
 from arena_games.steps import View
 from matches.pages import displays
@@ -59,6 +59,11 @@ def compose(game_id: str, view: View, fields: Mapping[str, Any]) -> str | None:
 def download_of(game_id: str) -> Download | None:
     loaded = _of_game(game_id)
     return loaded.drawing.download if loaded else None
+
+
+def new_narrator(game_id: str) -> Narrator:
+    loaded = _of_game(game_id)
+    return loaded.drawing.narrator() if loaded else Narrator()
 
 
 def _version(request: HttpRequest) -> str:

@@ -1,5 +1,7 @@
 """`/matches/<id>/fork/`: choosing who plays on from a move of a replay."""
 
+from collections.abc import Sequence
+from dataclasses import dataclass
 from typing import Any
 
 from django import forms
@@ -15,17 +17,38 @@ from arena_games import bots, catalog
 from arena_games.drawings import Viewer
 from arena_games.game import Game
 from arena_games.steps import JUDGE, view_for
-from arena_lib import limits
+from arena_lib import double_clicks, limits
 from matches.actions import forking
 from matches.actions.forking import ForkRefusedError
 from matches.actions.starting import Prelude
-from matches.models import Match
+from matches.models import Match, Move, Visibility
 from matches.pages import level_choices, wording
 from matches.pages.forms import active_models
 from matches.pages.scenes import Scene
+from matches.records import verification
 
 YOU = "you!"
 """No player's slug looks like this."""
+
+
+@dataclass(frozen=True)
+class WayOn:
+    after: int
+    retakes: bool
+    """Whether the visitor makes a move again, in the seat that made it."""
+
+
+def ways_on(match: Match, so_far: Sequence[Move], shown: Move, *, is_blunder: bool) -> list[WayOn]:
+    """Return the forks that a replay offers at a move, with the likelier one first."""
+    if match.visibility != Visibility.PUBLIC or verification.why_skipped(match):
+        return []
+    is_over = shown.number == match.move_count and shown.views["public"].get("turn") is None
+    onwards = [] if is_over else [WayOn(shown.number, retakes=False)]
+    played = [move.number for move in so_far if move.seat is not None]
+    if not played or (shown.seat is None and onwards):
+        return onwards
+    again = WayOn(played[-1] - 1, retakes=True)
+    return [again, *onwards] if is_blunder else [*onwards, again]
 
 
 class ForkForm(forms.Form):
@@ -47,10 +70,12 @@ class ForkForm(forms.Form):
         # The best bot has no copies, so it is suggested only where one seat is left.
         wanted = "reference" if len(parent.turns) == 2 and "reference" in by_policy else "random"
         usual = by_policy[wanted][0].slug if wanted in by_policy else choices[-1][0]
-        for seat in parent.seats.all():
+        for seat in parent.seats.select_related("player"):
             notes = filter(None, [seat.role, "moves next" * (seat.number == on_turn)])
             self.fields[f"seat{seat.number}"] = forms.ChoiceField(
-                label=", ".join([f"Seat {seat.number}", *notes]),
+                label=", ".join(
+                    [f"In place of {seat.player.shown_name} (seat {seat.number})", *notes]
+                ),
                 choices=choices,
                 initial=YOU if seat.number == (0 if on_turn == JUDGE else on_turn) else usual,
                 error_messages={"invalid_choice": "That player is not available any more."},
@@ -87,9 +112,12 @@ def fork(request: HttpRequest, match_id: int) -> HttpResponse:
         prelude = forking.prelude_of(parent, int(asked))
         form = ForkForm(prelude, request.POST if request.method == "POST" else None)
         context |= {"form": form, "after": len(prelude.moves), "drawing": _drawing(prelude)}
+        context["nonce"] = double_clicks.hidden_field()
         if form.is_valid():
             players = _players(request, form.seated, form.game)
-            return redirect(forking.start_on_site(prelude, players, request.user))
+            choices = repr([asked, [player.pk for player in players]])
+            key = double_clicks.secret_for(request, choices).hex()
+            return redirect(forking.start_on_site(prelude, players, request.user, key))
     except ForkRefusedError as error:
         context["refusal"] = str(error)
     failed = "refusal" in context or request.method == "POST"

@@ -10,6 +10,8 @@ from matches.pages import wording
 
 _SAYS = re.compile(r'Player \d+ says: "(.*)"', re.DOTALL)
 _SQUARE = re.compile(r"[a-z]\d")
+_NUMBER = re.compile(r"\d+")
+_VERB = re.compile(r"[a-z]{3,}")
 _WORD = re.compile(r"[a-z]{2}")
 _BOARD_FOLLOWS = re.compile(r"(?:Your \w+ board|Valid moves|Available moves):.*", re.DOTALL | re.I)
 _DESCRIPTION_STARTS = 40
@@ -45,6 +47,13 @@ def entries(messages: Sequence[Message], viewer: Viewer, *, drawn: bool) -> Iter
             yield entry
 
 
+def narrated(seat: int, speech: str, deed: str, to: int | None) -> list[Message]:
+    """Return the messages that stand for a move which its game has put into words."""
+    kind = MessageType.ACTION_DESCRIPTION
+    said: list[Message] = [(seat, f'Player {seat} says: "{speech}"', kind, to)]
+    return said * bool(speech) + [(GAME, deed, kind, to)] * bool(deed)
+
+
 def _split(action: str) -> tuple[str, str]:
     """The speech, and the bracketed moves that end it."""
     speech = action.rstrip()
@@ -60,6 +69,11 @@ def _describes(message: Message, mover: int, move: str) -> bool:
     names_mover = re.search(rf"^You |\b(Player |P){mover}\b", text[:_DESCRIPTION_STARTS])
     squares = _SQUARE.findall(move.lower())
     names_move = not squares or any(square in text.lower() for square in squares)
+    if kind != MessageType.ACTION_DESCRIPTION and (numbers := set(_NUMBER.findall(move))):
+        # It may be other news of the mover, such as that the vote went against it.
+        rest, verb = re.sub(rf"(Player |P){mover}\b", "", text), _VERB.search(move.lower())
+        has_verb = verb is not None and verb[0] in text.lower()
+        names_move &= has_verb or numbers <= set(_NUMBER.findall(rest))
     return move in text or bool(names_mover and names_move)
 
 

@@ -14,10 +14,11 @@ from arena_games import catalog
 from arena_games.drawings import Viewer
 from arena_games.steps import MessageType, view_for
 from arena_lib import streaming
+from matches.judging import explanations
 from matches.models import Fork, Match, Matches, Status, Visibility
-from matches.pages import drawings, evaluation, game_files, wording
+from matches.pages import drawings, evaluation, forks, game_files, move_list, wording
 from matches.pages.scenes import Scene
-from matches.records import exports, sent_prompts, sizes, transcripts, verification
+from matches.records import exports, sent_prompts, sizes, transcripts
 from matches.records.own_seats import OwnSeats
 from matches.records.private_prompts import Audience
 
@@ -25,6 +26,8 @@ LISTED_MATCHES = 12
 LISTED_LENGTH = 300
 Row = TypeVar("Row", bound=Model)
 EVERYTHING, PUBLIC = "all", "public"
+_PARTS = {"stage": "stage", "every-move": "every_move"}
+"""The templates of the parts of a replay that htmx asks for, by their elements' ids."""
 
 
 def live_matches() -> Matches:
@@ -66,7 +69,7 @@ def replay(
 ) -> HttpResponse:
     if "judging" in request.GET and evaluation.is_waiting(match):
         return HttpResponse(status=204)
-    template = "stage" if request.headers.get("HX-Target") == "stage" else "replay"
+    template = _PARTS.get(request.headers.get("HX-Target", ""), "replay")
     return render(request, f"matches/{template}.html", context | _replay(request, match, only))
 
 
@@ -100,11 +103,6 @@ def _replay(request: HttpRequest, match: Match, only: OwnSeats | None) -> dict[s
         "number": number,
         "seen_by": seen_by,
         "viewer": Viewer(None, False, names),
-        "moves": [
-            (move, seats[move.seat], by_move.get(move.number))
-            for move in moves
-            if move.seat is not None and (move.public or seats[move.seat] in readable)
-        ],
     }
     if not moves:  # The game failed before it began.
         return context
@@ -115,13 +113,14 @@ def _replay(request: HttpRequest, match: Match, only: OwnSeats | None) -> dict[s
     seat = (
         (move.seat or 0) if seen_by == EVERYTHING else None if seen_by == PUBLIC else int(seen_by)
     )
-    scene.add(
+    seen = (
         message
         for earlier in moves[: number + 1]
         for message in earlier.messages
         if message[3] in (None, seat)
         or (seen_by == EVERYTHING and message[2] not in (MessageType.PROMPT, MessageType.BOARD))
     )
+    scene.add(match.game, seen)
     as_seat = None if seen_by == EVERYTHING else seat
     secrets = [view_for(each.number, move.views) for each in seats if seen_by == EVERYTHING]
     viewer = Viewer(as_seat, False, names, secrets)
@@ -133,11 +132,16 @@ def _replay(request: HttpRequest, match: Match, only: OwnSeats | None) -> dict[s
         context |= evaluation.for_replay(match, number)
     audience, so_far = Audience.of(request.user), moves[: number + 1]
     sent = sent_prompts.of_move(match, so_far, audience) if mover in readable else None
-    can_go_on = number < match.move_count or not match.is_clean
+    known = {each.number for each in readable if seen_by in (EVERYTHING, str(each.number))}
+    listed = move_list.rows(match, moves, seats, by_move, known)
+    is_verdict = number > 0 and mover is None
+    is_blunder = number in context.get("blunders", ())
     return context | {
-        "may_fork": can_go_on
-        and match.visibility == Visibility.PUBLIC
-        and not verification.why_skipped(match),
+        "moves": listed,
+        "has_unseen_moves": len(listed) < sum(each.seat is not None for each in moves),
+        "row": next((row for row in listed if row.move.number == number), None),
+        "ways_on": forks.ways_on(match, so_far, move, is_blunder=is_blunder),
+        "judges_faults": explanations.of_verdict(match, number) if is_verdict else [],
         "move": move,
         # A reason may quote a speech that was withheld, or the secret of a game for one.
         "votes": match.votes.filter(move_number=number) if seen_by == EVERYTHING else (),

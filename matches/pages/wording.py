@@ -7,20 +7,14 @@ from arena_games import catalog
 from arena_games.drawings import Viewer
 from matches.models import Match, Seat
 
-_SEAT = re.compile(r"\b(?:[Pp]layer[ _]?|(?<!at )P)(\d{1,2})\b(?:(['\u2019]s)|( [a-z]+))?")
-_SUBJECT_AFTER = re.compile(
-    r"(^|[.!?:;\n(→]| - |\b(?:and|but|so|as|if|since|because|when|while|that))\W*$"
+_SEAT = re.compile(
+    r"\b(?:[Pp]layer[ _]?|(?<!at )P)(?P<seat>\d{1,2})\b"
+    r"(?:(?P<owns>['\u2019]s(?= \w))|(?P<aside> \((?=\w))|(?P<label>(?=:)))?"
 )
-_IRREGULAR = {" is": " are", " was": " were", " has": " have", " does": " do", " ties": " tie"}
-_NOT_VERBS = (" as", " vs", " versus", " points", " its", " this", " thus")
+_SENTENCE_START = re.compile(r"(^|[.!?:\n])\W*$")
 _SEAT_LIST = re.compile(r"(Players|Winners?|wins?)(:?) \[(\d+(?:, \d+)*)\]", re.IGNORECASE)
 _RANKING = re.compile(r"\s*(Final ranking|Ranking groups)[^\n]*\]\.?")
 """Some rankings list the best first and others the worst. The page shows each seat's outcome."""
-_AFTER_YOU = {
-    " their ": " your ",
-    " themselves": " yourself",
-    ", and loses": ", and lose",
-}
 _BY_SEAT = re.compile(r"\{(\d+: [^{}]*)\}")
 _MARKDOWN = re.compile(r"\*\*|^#{1,6} +|`|^[-=─]{3,} ?| [-=─]{3,}(?=\s|$)", re.MULTILINE)
 _EMPHASIS = re.compile(r"\*([A-Za-z]+)\*")
@@ -36,28 +30,25 @@ def names_in(match: Match, seats: Sequence[Seat]) -> list[str]:
 
 
 def named(text: str, viewer: Viewer) -> str:
-    """The text with each seat's name in place of "Player N"."""
+    """Return the text with each seat's name in place of "Player N".
 
-    def name(match: re.Match[str]) -> str:
-        seat, owns, word = int(match[1]), match[2] or "", match[3] or ""
+    A game's sentences are in the third person and stay so, with the viewer's name marked as theirs.
+    Only a label or a possessive, with which no verb has to agree, becomes "You" or "your".
+    """
+
+    def name(found: re.Match[str]) -> str:
+        seat = int(found["seat"])
         if not viewer.is_you(seat):
-            return viewer.name(seat) + owns + word
-        before = text[: match.start()]
-        you = "You" if re.search(r"(^|[.!?:\n])\W*$", before) else "you"
-        if owns:
-            return f"{you}r"
-        return you + (_second_person(word) if _SUBJECT_AFTER.search(before) else word)
+            return viewer.name(seat) + text[found.end("seat") : found.end()]
+        if found["owns"]:
+            return "Your" if _SENTENCE_START.search(text[: found.start()]) else "your"
+        is_first = not text[: found.start()].strip()
+        if found[0] == text or (found["label"] is not None and is_first):
+            return "You"
+        own = viewer.own_name or f"Player {seat}"
+        return f"{own} (you, " if found["aside"] else f"{own} (you)"
 
-    worded = _SEAT.sub(name, text)
-    # Where the game itself wrote "You", "their" means somebody else and must stay.
-    return worded if "You " in text else re.sub(r"\bYou [^.!?\n]*", _about_you, worded)
-
-
-def _about_you(sentence: re.Match[str]) -> str:
-    text = sentence[0]
-    for third_person, second_person in _AFTER_YOU.items():
-        text = text.replace(third_person, second_person)
-    return text
+    return _SEAT.sub(name, text)
 
 
 def plain(text: str, viewer: Viewer) -> str:
@@ -82,13 +73,3 @@ def bare(text: str) -> str:
     for _ in range(2):
         text = _BRACKETED.sub(lambda match: match[1].replace("', '", ", ").strip("'"), text)
     return text
-
-
-def _second_person(word: str) -> str:
-    if word in _IRREGULAR or word in _NOT_VERBS or not word.endswith("s") or word.endswith("ss"):
-        return _IRREGULAR.get(word, word)
-    return re.sub(
-        r"(?:(?<=ss)|(?<=sh)|(?<=ch)|(?<=x)|(?<=go))es$|s$",
-        "",
-        re.sub(r"(?<=\w\w)ies$", "ys", word),
-    )

@@ -8,9 +8,10 @@ from django.template.loader import render_to_string
 
 from agents.models import Player
 from agents.people import visitor
-from arena_games.steps import Line, View, view_for
+from arena_games.steps import Line, View, Views, view_for
 from arena_lib.threads import playing, queueing
 from matches.actions import ending
+from matches.judging import explanations
 from matches.matchmaking import parties
 from matches.matchmaking.one_match import open_match_of
 from matches.matchmaking.play_requests import PlayRequest
@@ -145,6 +146,9 @@ class BrowserSeatSocket(BrowserSocket, SeatSocket):
     def __init__(self) -> None:
         super().__init__()
         self.view: View = {}
+        self._views: Views | None = None
+        self._verdict = 0
+        """The number of the latest move, if that is the judges'."""
         self._scene = Scene()
         self._shown: object = None
         self._drawing: str | None = None
@@ -154,13 +158,14 @@ class BrowserSeatSocket(BrowserSocket, SeatSocket):
         self._position: View = {}
 
     def note(self, move: Move) -> None:
-        self.view = view_for(self.seat.number, move.views)
+        self._views, self.view = move.views, view_for(self.seat.number, move.views)
+        self._verdict = move.number if move.seat is None else 0
         self._pause.note(self.seat.number, move)
 
     async def send_error(self, message: str) -> None:
         """A refusal keeps its brackets, since it may show how a move is typed."""
         if hasattr(self, "match"):
-            viewer = live_viewer(self.match, self.seat.number)
+            viewer = live_viewer(self.match, self.seat)
             message = wording.named(wording.unmarked(message), viewer)
         await super().send_error(message)
 
@@ -179,9 +184,12 @@ class BrowserSeatSocket(BrowserSocket, SeatSocket):
         end = None
         if self.is_out and match.status != Status.VOID:
             end = await playing.run_with_retry(self._tell_result)
+        faults = []
+        if self._verdict:
+            faults = await playing.run_with_retry(explanations.of_verdict, match, self._verdict)
         await self._check_elimination()
-        scene.add((*line, None) for line in lines)
-        viewer = live_viewer(match, seat, may_move=turn is not None)
+        scene.add(match.game, ((*line, None) for line in lines))
+        viewer = live_viewer(match, self.seat, self._views, may_move=turn is not None)
         drawing, log = scene.shown(match, self.view, viewer, turn)
         listed = self.view.get("legal") if turn and "ws-send" not in drawing else None
         stage = (self.is_out, match.ended)
@@ -204,6 +212,7 @@ class BrowserSeatSocket(BrowserSocket, SeatSocket):
             out=self.is_out,
             newly_out=stage != self._stage,
             end=end,
+            judges_faults=faults,
         )
         self._shown, self._drawing, self._stage = state, drawing, stage
         scene.log.clear()  # The page keeps the log.

@@ -25,6 +25,7 @@ class Opponent:
     seat: int
     player: Player
     mu: float
+    role: str
 
 
 @dataclass(frozen=True)
@@ -92,7 +93,7 @@ def _final_result(
 ) -> SeatResult:
     seat, (before, after) = seats[number], mus[number]
     others = [
-        Opponent(other.number, players[other.player_id], mus[other.number][1])
+        Opponent(other.number, players[other.player_id], mus[other.number][1], other.role)
         for other in seats
         if other is not seat
     ]

@@ -5,9 +5,10 @@ import logging
 
 from django.template.loader import render_to_string
 
-from arena_games.steps import View, view_for
+from arena_games.steps import Views, view_for
 from arena_lib.threads import playing
 from matches.actions import joining
+from matches.judging import explanations
 from matches.models import Match, Status
 from matches.pages.scenes import Scene, live_viewer
 from matches.runtime.hub import Update, hub
@@ -31,7 +32,8 @@ class Broadcast:
         self._match_id = match_id
         self._version = self._last_move = -1
         self._scene = Scene()
-        self._view: View = {}
+        self._views: Views | None = None
+        self._judges_faults: list[str] = []
         self._behind = asyncio.Event()
         self._behind.set()
         self._task = asyncio.create_task(self._run())
@@ -65,22 +67,28 @@ class Broadcast:
     def _read(self) -> Update:
         update = read_update(self._match_id, self._last_move)
         joining.follow(update.match)
+        for last in update.moves[-1:]:
+            is_verdict = last.seat is None and last.number > 0
+            faults = explanations.of_verdict(update.match, last.number) if is_verdict else []
+            self._judges_faults = faults
         return update
 
     def _render(self, update: Update) -> str:
         match, scene = update.match, self._scene
         self._version = match.version
         for move in update.moves:
-            scene.add(message for message in move.messages if message[3] is None)
-            self._last_move, self._view = move.number, view_for(None, move.views)
+            scene.add(match.game, (message for message in move.messages if message[3] is None))
+            self._last_move, self._views = move.number, move.views
         del scene.log[:-LOG_LINES]
-        viewer = live_viewer(match, None)
-        drawing, log = scene.shown(match, self._view, viewer)
+        viewer = live_viewer(match, None, self._views)
+        view = view_for(None, self._views) if self._views else {}
+        drawing, log = scene.shown(match, view, viewer)
         context = {
             "viewer": viewer,
             "match": match,
             "waiting": match.status == Status.WAITING,
-            "view": self._view,
+            "view": view,
+            "judges_faults": self._judges_faults,
             "scene": scene,
             "drawing": drawing,
             "log": log,

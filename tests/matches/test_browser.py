@@ -61,7 +61,7 @@ def test_two_clicks_start_a_match_against_a_bot_and_a_typo_costs_nothing(shared_
         expect(page.locator("#notice")).to_contain_text(reason)
         expect(box).to_have_value(typo)
     say(page, "3")
-    expect(page.locator("#log")).to_contain_text(re.compile("You dropped .* column 3"))
+    expect(page.locator("#log")).to_contain_text(re.compile(r"\(you\) dropped .* column 3"))
     expect(box).to_have_value("")
 
     page.goto(f"{site.url}/play/")
@@ -194,7 +194,7 @@ def test_a_second_tab_20_seconds_offline_and_a_restart_all_keep_the_seat(new_sit
     site.start()
     expect(page.get_by_text("Your seat is kept")).to_be_hidden()
     page.get_by_label("Your move or message").press("Enter")
-    expect(page.locator("#log li", has_text="You dropped")).to_have_text(
+    expect(page.locator("#log li", has_text="(you) dropped")).to_have_text(
         [re.compile(f"column {n}") for n in range(3)]
     )
 

@@ -1,5 +1,7 @@
 """Playing on from a replay, and the judging of its moves."""
 
+import re
+
 import pytest
 from playwright.sync_api import expect
 
@@ -69,6 +71,33 @@ def test_a_fork_that_cannot_be_played_says_why(client, ended, after, seats, said
     answer = fork(client, ended, after, *seats)
 
     assert (answer.status_code, said in answer.text, Match.objects.count()) == (400, True, 1)
+
+
+@pytest.mark.parametrize("first", [REFERENCE, "you!"])
+def test_a_double_click_starts_one_fork(client, admin_client, ended, first):
+    address, form = f"/matches/{ended.pk}/fork/?after=1", {"seat0": first, "seat1": BOT}
+    nonce = re.search(r'name="nonce" value="(\w+)"', client.get(address).text)[1]
+
+    answers = [client.post(address, form | {"nonce": nonce})["Location"] for _ in range(2)]
+
+    assert answers == [Match.objects.get(fork__parent=ended).get_absolute_url()] * 2
+    assert admin_client.post(address, form | {"nonce": nonce})["Location"] not in answers
+
+
+def test_a_replay_plays_on_from_before_a_blunder_or_the_last_move(client, ended):
+    working.review(ended)
+
+    def offered(turn):
+        """The moves after which its forks begin, and the visitor's seat in the first of them."""
+        page = client.get(f"/matches/{ended.pk}/?turn={turn}").text
+        links = re.findall(r'href="(/matches/\d+/fork/\?after=(\d+))"', page)
+        form = client.get(links[0][0]).context["form"]
+        return [int(after) for _, after in links], [each.initial for each in form].index("you!")
+
+    assert offered(0) == ([0], 0)
+    assert offered(1) == ([1, 0], 1)
+    assert offered(3) == ([2, 3], 1)
+    assert offered(8) == ([7], 0)
 
 
 def test_a_person_plays_one_fork_at_a_time(client, ended):
@@ -160,4 +189,6 @@ def test_a_visitor_sees_the_graph_arrive_and_plays_on_from_the_blunder(shared_si
     while my_turn(page):
         page.locator("#table button:enabled").first.click()
     expect(page.locator("#log")).to_contain_text("4")
-    assert site.match(int(page.url.split("/")[-2]))["fork_of"] == first.match_id
+    told = site.match(int(page.url.split("/")[-2]))
+    assert (told["fork_of"], told["fork_after"]) == (first.match_id, 1)
+    assert told["seats"][1]["kind"] == "human"

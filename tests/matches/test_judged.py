@@ -135,6 +135,21 @@ def test_a_refusal_that_a_plan_caused_loses_and_a_dead_judge_voids(appoint, plan
     assert judge(planned()).status == "void"
 
 
+def test_a_replay_says_why_a_judge_gave_no_vote_and_what_followed(
+    appoint, planned, endpoint, client
+):
+    appoint("one")
+    refusal = completion("", "content_filter")
+    endpoint.answer = lambda asked: (
+        refusal if '"Wait."' in asked["messages"][0]["content"] else judges_by_script(asked)
+    )
+    match = judge(planned())
+    first, second = (seat.player.name for seat in match.seats.all())
+
+    said = f"one: What {second} wrote kept the judge from answering. So its vote went to {first}."
+    assert client.get(f"{match.get_absolute_url()}?as=public").text.count(said) == 1
+
+
 def test_a_spent_budget_closes_the_game_and_makes_a_match_wait(appoint, planned):
     appoint("one", budget=3)
     first, second = planned(), planned()
@@ -200,6 +215,14 @@ def test_a_person_plays_twenty_questions_with_a_host(new_site, endpoint, browser
     page.get_by_label("Your question").press("Enter")
     assert my_turn(page)
     expect(page.locator("#log")).to_contain_text("The answer is no.")
+    endpoint.answer = lambda asked: (
+        completion("Hm.") if "Is it odd?" in str(asked) else judges_by_script(asked)
+    )
+    page.get_by_label("Your question").fill("Is it odd?")
+    page.get_by_label("Your question").press("Enter")
+    assert my_turn(page)
+    expect(page.locator("#status")).to_contain_text("host: The judge gave no usable answer")
+    expect(page.locator("#status")).to_contain_text("With no vote to count, the answer is")
     assert_accessible(page)
     page.get_by_label("Your only guess").fill("zeppelin")
     page.get_by_role("button", name="Guess").click()

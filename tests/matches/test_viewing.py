@@ -11,10 +11,12 @@ from playwright.sync_api import expect
 
 from agents import house
 from agents.models import Call
+from arena_games.steps import view_for
 from arena_lib.threads import playing
 from matches.actions import ending
 from matches.actions.moving import submit_move
 from matches.models import Match, Visibility
+from matches.pages.scenes import Scene, live_viewer
 from matches.runtime.hub import hub
 from matches.sockets import spectators
 from tests.harness.clients import Socket, seated
@@ -69,6 +71,7 @@ def test_a_spectator_follows_a_match_into_its_replay(shared_site, browser):
     expect(page).to_have_url(f"{site.url}/matches/{first.match_id}/?turn=1&as=1")
 
     page.get_by_text("Every move").click()
+    expect(page.locator(".moves")).not_to_contain_text("I plot.")
     last = page.locator(".moves").get_by_role("link", name=second.name)
     expect(last).to_have_attribute("href", re.compile(r"\?turn=2&as=1$"))
     last.click()
@@ -135,6 +138,40 @@ def test_a_replay_shows_a_models_reasoning_time_and_cost(client, new_match, new_
         page = client.get(f"/matches/{match.pk}/{query}").text
         assert "Parity &lt;b&gt;matters" in page
         assert " s, 77 tokens, $0.0123" in page
+
+
+def test_the_list_of_moves_holds_what_the_chosen_seat_was_shown(client, new_match):
+    match = new_match("SecretMafia-v0")
+    mafioso, villager = match.seat_on_turn(), match.seats.filter(role="Villager").first()
+    submit_move(mafioso, 1, f"<think>Too sharp.</think> [{villager.number}]")
+    ending.annul(match.pk)
+
+    def listed(seen_by):
+        address = f"/matches/{match.pk}/?as={seen_by}"
+        return client.get(address, headers={"HX-Target": "every-move"}).text
+
+    for seen_by in ("all", mafioso.number):
+        assert f"voted to kill Player {villager.number}." in listed(seen_by)
+        assert "Too sharp." in listed(seen_by)
+    for seen_by in ("public", villager.number):
+        assert "<li" not in listed(seen_by)
+        assert "are left out" in listed(seen_by)
+
+
+@pytest.mark.parametrize("visibility", Visibility.values)
+def test_secrets_are_drawn_once_a_public_match_has_ended(new_match, visibility):
+    match = new_match("SecretMafia-v0")
+    match.visibility, views = visibility, match.moves.get().views
+    villager = match.seats.filter(role="Villager").first()
+
+    def mafia_shown(seat):
+        view, viewer = view_for(seat and seat.number, views), live_viewer(match, seat, views)
+        return Scene().shown(match, view, viewer)[0].count(">Mafia<")
+
+    assert (mafia_shown(villager), mafia_shown(None)) == (0, 0)
+    match.ended_at = match.created_at
+    expected = 2 * (visibility == Visibility.PUBLIC)
+    assert (mafia_shown(villager), mafia_shown(None)) == (expected, expected)
 
 
 def test_whoever_can_see_a_replay_can_download_it_as_json(client, admin_client, new_match):

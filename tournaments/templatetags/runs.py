@@ -3,6 +3,7 @@ from typing import Any
 from django import template
 
 from agents.models import Player
+from matches.models import Match
 from tournaments import suite_boards
 from tournaments.analysis import cells
 from tournaments.models import Run
@@ -28,6 +29,14 @@ def run_result(run: Run) -> str:
         value, ends = wording.score_and_interval(score)
         return f"Score: {value} ({ends})" if ends else f"Score: {value}"
     return wording.with_game_titles(run.report.get("verdict", ""))
+
+
+@register.simple_tag
+def run_of(match: Match, user: Any) -> Run | None:
+    """Return the run that the match was played in, if this user may see it."""
+    if match.rated:
+        return None
+    return publishing.visible_runs(user).filter(fixtures__match=match).defer("report").first()
 
 
 @register.inclusion_tag("tournaments/evaluations.html")

@@ -15,7 +15,9 @@ class Viewer:
     names: Sequence[str] = ()
     """What to call each seat. Without them, it is "You" or "Player N"."""
     every_view: Sequence[View] = ()
-    """Each seat's view, in a replay that shows every secret."""
+    """Each seat's view, where every secret is shown: in a replay, or once a match has ended."""
+    own_name: str = ""
+    """What a sentence calls the viewer's seat. Without it, that is "Player N"."""
 
     def is_you(self, seat: int) -> bool:
         return seat == self.seat and self.name(seat) == "You"
@@ -55,6 +57,18 @@ class Download:
     write: Callable[[Record], str]
 
 
+class Narrator:
+    """Words one match's events for its log. It is given one viewer's messages, in order."""
+
+    def announcement(self, text: str) -> str:
+        """Return what a person reads in place of one of the game's own messages."""
+        return text
+
+    def move(self, seat: int, action: str) -> tuple[str, str] | None:
+        """Return what the seat said and a sentence on what it did, or None to show the action."""
+        return None
+
+
 @dataclass(frozen=True, kw_only=True)
 class Drawing:
     """Its Django template is `drawing.html`, beside its module. So is `drawing.css`, if any."""
@@ -68,3 +82,5 @@ class Drawing:
     rules_versions: Container[int] = (1,)
     """Those whose views it understands."""
     download: Download | None = None
+    narrator: type[Narrator] = Narrator
+    """For a game whose messages do not say what its moves mean."""

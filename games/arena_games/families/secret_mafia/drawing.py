@@ -1,5 +1,6 @@
 from arena_games.drawings import Drawing, Viewer
 from arena_games.drawings.hands import Context, Fields, seat_entries, spoken
+from arena_games.families.secret_mafia.narrator import MafiaNarrator
 from arena_games.steps import View
 
 _NIGHT_ACTS = {"Mafia": "Kill", "Doctor": "Protect", "Detective": "Investigate"}
@@ -30,4 +31,6 @@ def _target(fields: Fields) -> str:
     return spoken(fields, f"[{fields['target']}]" if "target" in fields else "")
 
 
-DRAWING = Drawing(needs="alive", arrange=_arrange, compose=_target, rules_versions=(1, 2))
+DRAWING = Drawing(
+    needs="alive", arrange=_arrange, compose=_target, rules_versions=(1, 2), narrator=MafiaNarrator
+)
