@@ -157,6 +157,12 @@ class Player(models.Model):
         editable=False,
         help_text="Restoring its owner's account lifts the ban.",
     )
+    deleted = models.BooleanField(
+        db_default=False,
+        default=False,
+        editable=False,
+        help_text="Its account was deleted. Only its matches and ratings are left.",
+    )
     created_at = models.DateTimeField(auto_now_add=True)
 
     objects = Players.as_manager()
@@ -261,6 +267,8 @@ class Player(models.Model):
         """Why it may start no match, or nothing if it may."""
         if self.banned:
             return BANNED
+        if self.deleted:
+            return "Its account was deleted."
         if self.retired:
             return "This model is retired."
         return "This model is paused." if self.paused_because else ""

@@ -12,7 +12,7 @@ from django.core.exceptions import ValidationError
 MAX_NAME_LENGTH = 100
 HUMANITY = "Humanity"
 """All people together, as the standings show them."""
-RESERVED_PREFIXES = ("house ", "guest ", "run #")
+RESERVED_PREFIXES = ("house ", "guest ", "run #", "deleted player")
 """So that nobody can pose as a house bot or take a name that the site will hand out."""
 
 _BLANKS = "\u2800\ufffc\U0001d159"
@@ -68,8 +68,8 @@ def clean_name(name: str) -> str:
         raise ValidationError(f"The name {HUMANITY} is kept for the site.")
     if is_reserved(name):
         raise ValidationError(
-            'Names that begin with "House ", "Guest " or "Run #", or look as if they did, are '
-            "kept for the site."
+            'Names that begin with "House ", "Guest ", "Run #" or "Deleted player", or look as if '
+            "they did, are kept for the site."
         )
     return name
 

@@ -42,6 +42,7 @@ FORKS = Limit("forks from one address", 60, 3600)
 FIGURES = Limit("figures", 12, 60)
 COMPARISONS = Limit("comparisons of runs", 60, 60)
 RUN_FILES = Limit("logs and data sets of runs", 6, 60)
+OWN_DATA = Limit("downloads of an account's data", 10, 3600)
 MODEL_TESTS = Limit("tests", 10, 60)
 ENDPOINT_CHECKS = Limit("checks of an endpoint", 30, 60)
 BODY_TOO_LARGE = "The request is larger than 2.5 MB."

@@ -37,6 +37,7 @@ usage: arena COMMAND [options]
   backup, restore  write all data to a file, or fill a new site from one
   createsuperuser  make an admin
   api-key          make an account's key for the API
+  delete-account   erase an account, and keep its matches under a neutral name
 
 `arena COMMAND --help` describes one. `arena help` lists Django's commands too."""
 

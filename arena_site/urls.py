@@ -39,6 +39,8 @@ urlpatterns = [
     path("register_model", registering.register_model, {"register": entries.register}),
     path("register_mgc_model", registering.register_model, {"register": entries.register}),
     path("account/", account.account, name="account"),
+    path("account/data.zip", account.data, name="account_data"),
+    path("account/delete/", account.delete, name="delete_account"),
     path("accounts/", include("allauth.urls")),
     path("models/", owned_models.models, name="models"),
     path("models/new/", model_forms.new, name="new_model"),

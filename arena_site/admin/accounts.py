@@ -4,11 +4,13 @@ from django.contrib import admin
 from django.contrib.auth import admin as auth_admin
 from django.contrib.auth.models import Group, User
 from django.db.models import QuerySet
-from django.http import HttpRequest
+from django.http import HttpRequest, HttpResponseBase
 
+from agents import erasing
 from agents.models import Player
 from arena_lib.admin_history import log_each
 from arena_lib.admin_stale_forms import RefusesStaleForms
+from arena_site.accounts import deleting, own_data
 from matches.actions import banning
 
 admin.site.unregister([User, Group])
@@ -22,7 +24,32 @@ class GroupAdmin(RefusesStaleForms, auth_admin.GroupAdmin):
 @admin.register(User)
 class AccountAdmin(RefusesStaleForms, auth_admin.UserAdmin[User]):
     list_display = ["username", "email", "is_active", "is_staff", "date_joined"]
-    actions = ["stop", "restore"]
+    actions = ["stop", "restore", "download"]
+
+    def get_queryset(self, request: HttpRequest) -> QuerySet[User]:
+        return erasing.existing_accounts()
+
+    def get_deleted_objects(
+        self, objs: Any, request: HttpRequest
+    ) -> tuple[list[Any], dict[str, int], set[str], list[str]]:
+        """List only the accounts, since their players and matches stay."""
+        own = ["Your own account. Delete it on its own page, /account/."] * (request.user in objs)
+        return [str(each) for each in objs], {"accounts": len(objs)}, set(), own
+
+    def delete_model(self, request: HttpRequest, obj: User) -> None:
+        deleting.delete(obj)
+
+    def delete_queryset(self, request: HttpRequest, queryset: QuerySet[User]) -> None:
+        for account in queryset:
+            deleting.delete(account)
+
+    @admin.action(description="Download the selected account's data", permissions=["change"])
+    def download(self, request: HttpRequest, accounts: QuerySet[User]) -> HttpResponseBase | None:
+        if len(accounts) != 1:
+            self.message_user(request, "Select one account at a time.", "error")
+            return None
+        log_each(request, accounts, "Downloaded its data.")
+        return own_data.response(request, accounts[0])
 
     def save_model(self, request: HttpRequest, obj: User, form: Any, change: bool) -> None:
         """Clearing "Active" stops the account just as the action does."""

@@ -1,12 +1,11 @@
 from typing import Any
 
 from django.contrib import admin
-from django.contrib.auth.models import User
 from django.db import transaction
 from django.db.models import Q, QuerySet
 from django.http import HttpRequest
 
-from agents import ownership
+from agents import erasing, ownership
 from agents.models import UNCHECKED, Endpoint, Kind, Player
 from arena_lib.admin_history import log_each
 from arena_lib.admin_lists import LongList
@@ -61,7 +60,8 @@ class PlayerAdmin(RefusesStaleForms, LongList, admin.ModelAdmin[Player]):
     def get_readonly_fields(self, request: HttpRequest, obj: Player | None = None) -> list[str]:
         """Restoring the account is the only way to lift the bans of a stopped one."""
         stopped = obj and obj.owner and not obj.owner.is_active
-        return [*self.readonly_fields, *(["banned"] if stopped else [])]
+        stopped_fields = ["banned", "retired"] if obj and obj.deleted else ["banned"]
+        return [*self.readonly_fields, *(stopped_fields if stopped else [])]
 
     def save_model(self, request: HttpRequest, obj: Player, form: Any, change: bool) -> None:
         """Ticking "Banned" bans the player just as the action does, and so does clearing it."""
@@ -106,7 +106,9 @@ class PlayerAdmin(RefusesStaleForms, LongList, admin.ModelAdmin[Player]):
     def stop_owners(self, request: HttpRequest, players: QuerySet[Player]) -> None:
         if players.filter(owner=None).exists():
             self.message_user(request, "A player with no account can only be banned.", "warning")
-        stop_accounts(self, request, User.objects.filter(pk__in=players.values("owner")))
+        stop_accounts(
+            self, request, erasing.existing_accounts().filter(pk__in=players.values("owner"))
+        )
 
     @admin.action(description="Mark as standard models", permissions=["change"])
     def mark_standard(self, request: HttpRequest, players: QuerySet[Player]) -> None:

@@ -2,40 +2,20 @@
 
 import gzip
 import hashlib
-import io
-import zipfile
 from collections.abc import Iterable, Iterator
 from importlib import metadata
-from typing import Any
 
 from django.db.models import Count
 from django.template.loader import render_to_string
 from django.utils import timezone
 
+from arena_lib import zips
+from arena_lib.zips import File
 from competitions.models import Competition, Entry, Phase, PhaseState
 from competitions.standings import refreshing
 from competitions.standings.data_files import FOLDER
 from matches.records import card_metadata, exports
 from matches.records.selection import Selection
-
-File = tuple[str, Iterable[bytes]]
-
-_READABLE = 0o644 << 16
-
-
-class _Pipe(io.RawIOBase):
-    """Holds what the zip writer has written since it was last emptied."""
-
-    def __init__(self) -> None:
-        self._held = bytearray()
-
-    def write(self, data: Any) -> int:
-        self._held += data
-        return memoryview(data).nbytes
-
-    def empty(self) -> bytes:
-        held, self._held = bytes(self._held), bytearray()
-        return held
 
 
 def name_of(competition: Competition) -> str:
@@ -43,16 +23,7 @@ def name_of(competition: Competition) -> str:
 
 
 def as_zip(competition: Competition) -> Iterator[bytes]:
-    pipe, made = _Pipe(), competition.released_at or timezone.now()
-    with zipfile.ZipFile(pipe, "w") as archive:
-        for name, chunks in _files(competition):
-            member = zipfile.ZipInfo(name, made.timetuple()[:6])
-            member.compress_type, member.external_attr = zipfile.ZIP_DEFLATED, _READABLE
-            with archive.open(member, "w", force_zip64=True) as file:
-                for chunk in chunks:
-                    file.write(chunk)
-                    yield pipe.empty()
-    yield pipe.empty()
+    return zips.streamed(_files(competition), competition.released_at or timezone.now())
 
 
 def _files(competition: Competition) -> Iterator[File]:

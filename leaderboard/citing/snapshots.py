@@ -8,6 +8,7 @@ from django.db.models import Count, Max, Q, QuerySet, Sum
 from django.utils import timezone
 
 from agents import people
+from agents.erasing import Renamings, with_neutral_names
 from agents.models import Player
 from arena_lib.limits import Limit
 from leaderboard import boards, levels
@@ -71,6 +72,15 @@ def work_out(key: str) -> None:
     waiting.update(
         data=data, size=len(data), sha256=digest, method=METHOD, rows=rows, marks=file.marks
     )
+
+
+def rename_players(renamings: Renamings) -> None:
+    """Show deleted players under their new names. No file changes, as its checksum is cited."""
+    for key, rows in (
+        Snapshot.objects.filter(rows__isnull=False).values_list("pk", "rows").iterator(20)
+    ):
+        if any(row["slug"] in renamings for row in rows):
+            Snapshot.objects.filter(pk=key).update(rows=with_neutral_names(rows, renamings))
 
 
 def listing_of(snapshot: Snapshot) -> Listing:

@@ -36,6 +36,8 @@ class Audience:
         return cls(user.pk, user.is_staff)
 
     def withheld_of(self, player: Player) -> Withheld:
+        if player.deleted and not player.prompt_is_public:
+            return Withheld.EVERYTHING
         is_owner = player.owner_id == self.account if player.owner_id else self.owns_the_house
         if player.prompt_is_public or self.is_admin or is_owner:
             return Withheld.NOTHING

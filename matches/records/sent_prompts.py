@@ -10,7 +10,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from agents.models import Kind
+from django.db.models import F
+
+from agents.models import Kind, Player
 from arena_games import prompts
 from arena_games.prompts import ChatMessage
 from arena_games.steps import Line, as_prompt, lines_for
@@ -49,6 +51,11 @@ def store(match: Match, seat: int, messages: Sequence[ChatMessage]) -> None:
     lengths = range(1, len(text) + 1)
     shared = bisect(lengths, False, key=lambda length: not previous.startswith(text[:length]))
     sql.run(_STORE, match.pk, number, seat, shared, text[shared:])
+
+
+def erase(player: Player) -> None:
+    """Delete all that this player was sent."""
+    SentPrompt.objects.filter(match__seats__player=player, match__seats__number=F("seat")).delete()
 
 
 class Sent(NamedTuple):

@@ -43,6 +43,7 @@ IF_THE_MATCH_IS_PUBLIC = (
     "/matches/<match_id>/fork/"
 )
 ANY_ACCOUNT = """
+    /account/data.zip /account/delete/
     /account/ /models/ /models/new/ /models/claim/ /models/test/ /competitions/new/
     /competitions/<competition>/join/ /models/compare/ /tournaments/yours/
 """

@@ -2,12 +2,11 @@ import json
 from argparse import ArgumentParser
 from typing import Any
 
-from django.contrib.auth.models import User
 from django.core.exceptions import ValidationError
 from django.core.management import BaseCommand, CommandError
 
 from agents import api_keys
-from arena_lib.mistakes import quoted
+from arena_site.management.account_names import account_named
 from arena_site.operations.preparation import prepare_database
 
 
@@ -22,16 +21,8 @@ class Command(BaseCommand):
 
     def handle(self, *args: Any, username: str, **options: Any) -> None:
         prepare_database()
-        accounts = User.objects.all() if username.isprintable() else User.objects.none()
-        owner = (
-            accounts.filter(username=username).first()
-            or accounts.filter(username__iexact=username).first()
-        )
-        if owner is None:
-            raise CommandError(
-                f"No account has the username {quoted(username)}. Sign up on the site, or make "
-                "an admin with `arena createsuperuser`."
-            )
+        advice = "Sign up on the site, or make an admin with `arena createsuperuser`."
+        owner = account_named(username, advice)
         try:
             key = api_keys.make(owner, options["name"])
         except ValidationError as refusal:
