@@ -1,8 +1,10 @@
 """One call to a hosted model's endpoint."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Any
+from urllib.parse import urlsplit
 
 import httpx2
 from cryptography.fernet import InvalidToken
@@ -21,6 +23,8 @@ from arena_games.prompts import ChatMessage, with_system
 from arena_lib import resources
 
 __all__ = ["Completion", "EndpointError", "Prompt", "as_request", "complete", "storable"]
+
+_VERSIONED = re.compile(r"/v\d")
 
 Prompt = str | Sequence[ChatMessage] | Request
 """A request, all its messages, or one user's message to follow the endpoint's system prompt."""
@@ -54,7 +58,9 @@ def complete(endpoint: Endpoint, prompt: Prompt, seconds: float) -> Completion:
     # An SDK's timeout is for each read, which keep-alive bytes can stretch without end.
     try:
         completion = answers.interpret(api, event_loop.run(exchange.make, seconds), secrets)
-    except EndpointError:
+    except EndpointError as error:
+        if advice := _advice_on_the_url(model, exchange.answer):
+            error.args = (f"{str(error).rstrip('.')}. {advice}",)
         raise
     except TimeoutError:
         raise EndpointError(f"No answer in {seconds:.0f} seconds.", billable=True) from None
@@ -81,14 +87,14 @@ class _Exchange:
     headers: dict[str, str]
     anywhere: bool
     was_sent: bool = False
+    answer: httpx2.Response | None = None
 
     async def make(self) -> httpx2.Response:
         body = apis.merged(self.api.body(self.model, self.request), self.model.params)
-        received: list[httpx2.Response] = []
 
         async def keep(response: httpx2.Response) -> None:
             await response.aread()
-            received.append(response)
+            self.answer = self.answer or response
 
         async with transport.client(self.model.url, self.headers, anywhere=self.anywhere) as http:
             http.event_hooks["request"].append(self._follow)
@@ -98,15 +104,27 @@ class _Exchange:
             except Exception:
                 if not self.was_sent:
                     resources.check_for_a_free_file()
-                if not received:  # Otherwise the SDK only dislikes an answer that we sort.
+                if self.answer is None:  # Otherwise the SDK only dislikes an answer that we sort.
                     raise
-        return received[0]
+        assert self.answer is not None
+        return self.answer
 
     async def _follow(self, request: httpx2.Request) -> None:
         async def note(event: str, details: Any) -> None:
             self.was_sent |= event.endswith("send_request_body.started")
 
         request.extensions["trace"] = note
+
+
+def _advice_on_the_url(model: ModelSettings, answer: httpx2.Response | None) -> str:
+    """Name the usual cause when a server does not know the address that it was called at."""
+    if answer is None or _VERSIONED.search(urlsplit(model.url).path):
+        return ""
+    is_a_page = answer.is_success and "html" in answer.headers.get("content-type", "")
+    if answer.status_code not in (404, 405) and not is_a_page:
+        return ""
+    version = "v1beta" if model.api == "gemini" else "v1"
+    return f"Most servers need /{version} at the end of the base URL, and this one has none."
 
 
 def _named(error: BaseException, secrets: Secrets, was_sent: bool) -> EndpointError:

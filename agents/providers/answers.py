@@ -38,8 +38,7 @@ def interpret(api: Api, response: httpx2.Response, secrets: Secrets) -> Completi
     try:
         body = _body(api, response)
         if error := _error_in(body):
-            if status == 200:
-                said = excerpt(json.dumps(error, ensure_ascii=False), secrets)
+            said = excerpt(_in_words(error), secrets)
             return _failure(response, error, said, api.usage(body))
         if status == 200:
             return _completion(api, body, secrets)
@@ -48,6 +47,7 @@ def interpret(api: Api, response: httpx2.Response, secrets: Secrets) -> Completi
             raise EndpointError(f"The answer is not {api.NAME}: {said}") from None
         body = {}
     # Some servers put an error's fields at the top, and a proxy sends a page.
+    said = excerpt(_in_words(body), secrets) if body else said
     return _failure(response, {"message": excerpt(text, secrets)} | body, said, Usage())
 
 
@@ -96,6 +96,30 @@ def _error_in(body: Json) -> Json:
         return {}
     fields = error if isinstance(error, dict) else {"message": error}
     return {"error_type": body.get("error_type")} | fields if "error_type" in body else fields
+
+
+def _in_words(error: object) -> str:
+    """Return an error's message with its code, or its JSON if it has no message."""
+    if isinstance(error, list):  # FastAPI lists each field that it refuses.
+        return " ".join(map(_in_words, error[:10]))
+    if not isinstance(error, dict):
+        return str(error)
+    message = next(filter(None, map(error.get, ("message", "msg", "detail", "error"))), None)
+    if message is None:
+        return json.dumps(error, ensure_ascii=False)
+    words, metadata = _in_words(message), error.get("metadata")
+    if isinstance(metadata, dict) and metadata.get("raw"):  # OpenRouter quotes its own provider.
+        words += f": {_in_words(_parsed(metadata['raw']))}"
+    names = (error.get(key) for key in ("code", "status", "type"))
+    code = next((name for name in names if isinstance(name, str) and not name.isdecimal()), "")
+    return f"{words} ({code})" if code else words
+
+
+def _parsed(text: object) -> object:
+    try:
+        return json.loads(str(text))
+    except ValueError:
+        return text
 
 
 def _failure(response: httpx2.Response, error: Json, said: str, usage: Usage) -> Completion:

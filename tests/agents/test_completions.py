@@ -1,3 +1,4 @@
+import json
 import time
 
 import pytest
@@ -57,6 +58,43 @@ def test_useless_answers_are_named_failures(endpoint, model, answer, cause):
     with pytest.raises(EndpointError, match=cause):
         complete(model, "Go.", 30)
     assert len(endpoint.requests) == 1
+
+
+@pytest.mark.parametrize(
+    ("body", "said"),
+    [
+        ({"error": {"message": "No such model", "code": "not_found"}}, "No such model (not_found)"),
+        ([{"error": {"code": 400, "message": "Bad key", "status": "DENIED"}}], "Bad key (DENIED)"),
+        ({"object": "error", "message": "Bad seed", "code": 400}, "Bad seed"),
+        ({"detail": [{"msg": "Field required"}, {"msg": "Too big"}]}, "Field required Too big"),
+        (
+            {"error": {"message": "Upstream", "metadata": {"raw": '{"error": "No sk-own-key"}'}}},
+            "Upstream: No [key]",
+        ),
+        ({"oops": 1}, '{"oops": 1}'),
+    ],
+)
+def test_an_error_is_told_in_its_words_and_not_as_json(endpoint, model, body, said):
+    endpoint.answer = lambda _: (401, json.dumps(body))
+    with pytest.raises(EndpointError) as failure:
+        complete(model, "Go.", 30)
+    assert str(failure.value) == f"HTTP 401: {said}"
+
+
+@pytest.mark.parametrize(
+    "answer",
+    [
+        (404, '{"detail": "Not Found"}'),
+        (405, ""),
+        (200, "<html>Chat</html>", {"content-type": "text/html"}),
+    ],
+)
+def test_a_base_url_without_its_version_gets_a_hint(endpoint, model, answer):
+    endpoint.answer = lambda _: answer
+    for model.base_url in (endpoint.url, endpoint.url.removesuffix("/v1")):
+        with pytest.raises(EndpointError) as failure:
+            complete(model, "Go.", 30)
+        assert ("need /v1 at the end" in str(failure.value)) == (model.base_url != endpoint.url)
 
 
 def test_keep_alive_bytes_do_not_stretch_the_deadline(endpoint, model):

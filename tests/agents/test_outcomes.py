@@ -168,7 +168,7 @@ ESCAPINGS = [
 @pytest.mark.parametrize("key", ["AbC/dEf", "AbC/dEf+123&456=", "q/"])
 def test_a_key_never_shows_however_it_is_escaped(key, escaped):
     error = interpret(401, f'{{"error": "Wrong key {escaped(key)} given"}}', key=key)
-    assert str(error) == 'HTTP 401: {"error": "Wrong key [key] given"}'
+    assert str(error) == "HTTP 401: Wrong key [key] given"
 
 
 def test_a_key_is_taken_out_of_a_reply_but_a_move_is_not():
