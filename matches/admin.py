@@ -14,7 +14,8 @@ from arena_lib.admin_history import log_each
 from arena_lib.admin_lists import LongList, ReadOnly
 from arena_lib.admin_stale_forms import RefusesStaleForms
 from matches.actions import ending
-from matches.models import GameSwitch, Match, Report, Seat
+from matches.matchmaking import switches
+from matches.models import GameSwitch, Match, Report, Seat, Status
 from matches.pages import admin_clusters
 
 SEARCHED_PLAYERS = 20
@@ -30,12 +31,39 @@ def _players_like(term: str, named: list[Player]) -> list[Player]:
     return list(dict.fromkeys([*named, *versions, *similar]))[:SEARCHED_PLAYERS]
 
 
+def _games_called(term: str) -> list[str]:
+    """Return the game with this id or title, or all the variants of the family with this name."""
+
+    def letters(name: str) -> str:
+        return "".join(filter(str.isalnum, name.casefold()))
+
+    return [
+        game.id
+        for game in catalog.games().values()
+        if letters(term) in map(letters, (game.id, game.title, game.family, game.family_title))
+    ]
+
+
 def _latest_matches(players: list[Player]) -> list[int]:
     found: list[int] = []
     for player in players:
         latest = player.seats.order_by("-match_id").values_list("match_id", flat=True)
         found += latest[:SEARCHED_MATCHES]
     return found
+
+
+def _tell_how_many(
+    page: admin.ModelAdmin[Any],
+    request: HttpRequest,
+    changed: int,
+    asked: int,
+    done: str,
+    state: str,
+) -> None:
+    news = [f"{changed} {done}."] if changed else []
+    if same := asked - changed:
+        news.append(f"{same} {'was' if same == 1 else 'were'} {state} already.")
+    page.message_user(request, " ".join(news), "success" if changed else "warning")
 
 
 class SeatInline(ReadOnly, admin.TabularInline[Seat, Match]):
@@ -45,7 +73,16 @@ class SeatInline(ReadOnly, admin.TabularInline[Seat, Match]):
 
 @admin.register(Match)
 class MatchAdmin(ReadOnly, LongList, admin.ModelAdmin[Match]):
-    list_display = ["id", "game", "status", "rated", "move_count", "created_at", "reason"]
+    list_display = [
+        "id",
+        "title",
+        "players",
+        "status",
+        "rated",
+        "move_count",
+        "created_at",
+        "reason",
+    ]
     list_filter = ["status"]
     search_fields = ["id"]
     search_help_text = "A match's number, a game, or part of a player's name (its latest matches)."
@@ -71,11 +108,20 @@ class MatchAdmin(ReadOnly, LongList, admin.ModelAdmin[Match]):
         named = list(Player.objects.filter(key=name_key(term)))
         if term.isdecimal() and len(term) < 19:
             return queryset.filter(pk__in=[int(term), *_latest_matches(named)]), False
-        try:
-            game = catalog.find(term)
-        except catalog.UnknownGameError:
+        if not (games := _games_called(term)):
             return queryset.filter(pk__in=_latest_matches(_players_like(term, named))), False
-        return queryset.filter(Q(game=game.id) | Q(pk__in=_latest_matches(named))), False
+        return queryset.filter(Q(game__in=games) | Q(pk__in=_latest_matches(named))), False
+
+    def get_queryset(self, request: HttpRequest) -> QuerySet[Match]:
+        return super().get_queryset(request).prefetch_related("seats__player")
+
+    @admin.display(description="Game")
+    def title(self, match: Match) -> str:
+        return catalog.game_title(match.game)
+
+    @admin.display(description="Players")
+    def players(self, match: Match) -> str:
+        return ", ".join(seat.player.name for seat in match.seats.all())
 
     @admin.display(description="Transcript")
     def transcript(self, match: Match) -> str:
@@ -90,21 +136,23 @@ class MatchAdmin(ReadOnly, LongList, admin.ModelAdmin[Match]):
         if request.POST.get("select_across") == "1":
             self.message_user(request, "Voiding cannot be undone. Tick each match.", "error")
             return None
-        if "confirmed" not in request.POST:
-            context = self.admin_site.each_context(request) | {
-                "title": "Are you sure?",
-                "matches": matches.prefetch_related("seats__player"),
-            }
-            return render(request, "admin/matches/void.html", context)
-        ending.annul(*(match.pk for match in matches))
-        log_each(request, matches, "Voided.")
-        self.message_user(request, f"{len(matches)} voided.")
+        chosen = [match for match in matches if match.status != Status.VOID]
+        if chosen and "confirmed" not in request.POST:
+            context = {"title": "Are you sure?", "matches": chosen}
+            context["void_already"] = len(matches) - len(chosen)
+            return render(
+                request, "admin/matches/void.html", self.admin_site.each_context(request) | context
+            )
+        if chosen:
+            ending.annul(*(match.pk for match in chosen))
+            log_each(request, chosen, "Voided.")
+        _tell_how_many(self, request, len(chosen), len(matches), "voided", "void")
         return None
 
 
 @admin.register(GameSwitch)
 class GameSwitchAdmin(RefusesStaleForms, admin.ModelAdmin[GameSwitch]):
-    list_display = ["game", "enabled"]
+    list_display = ["game", "title", "enabled"]
     # Not `list_editable`, which would save every row as an old tab had it.
     actions = ["switch_on", "switch_off"]
     list_filter = ["enabled"]
@@ -112,18 +160,35 @@ class GameSwitchAdmin(RefusesStaleForms, admin.ModelAdmin[GameSwitch]):
     readonly_fields = ["game"]
     ordering = ["game"]
 
+    def get_search_results(
+        self, request: HttpRequest, queryset: QuerySet[GameSwitch], search_term: str
+    ) -> tuple[QuerySet[GameSwitch], bool]:
+        by_id, _ = super().get_search_results(request, queryset, search_term)
+        return by_id | queryset.filter(game__in=_games_called(search_term)), False
+
+    @admin.display(description="Title")
+    def title(self, switch: GameSwitch) -> str:
+        goes_with = switch.enabled and switch.game in switches.switched_off()
+        return catalog.game_title(switch.game) + ", off with its main game" * goes_with
+
     @admin.action(description="Switch the selected games on", permissions=["change"])
     def switch_on(self, request: HttpRequest, games: QuerySet[GameSwitch]) -> None:
         self._switch(request, games, enabled=True)
 
-    @admin.action(description="Switch the selected games off", permissions=["change"])
+    @admin.action(
+        description="Switch the selected games off, with their variants", permissions=["change"]
+    )
     def switch_off(self, request: HttpRequest, games: QuerySet[GameSwitch]) -> None:
         self._switch(request, games, enabled=False)
 
     def _switch(self, request: HttpRequest, games: QuerySet[GameSwitch], *, enabled: bool) -> None:
-        done = f"switched {'on' if enabled else 'off'}"
-        log_each(request, games, f"{done.capitalize()}.")
-        self.message_user(request, f"{games.update(enabled=enabled)} {done}.")
+        state, asked = "on" if enabled else "off", list(games)
+        changing = [game for game in asked if game.enabled != enabled]
+        log_each(request, changing, f"Switched {state}.")
+        games.update(enabled=enabled)
+        _tell_how_many(self, request, len(changing), len(asked), f"switched {state}", state)
+        if enabled and switches.switched_off() & {game.game for game in asked}:
+            self.message_user(request, "A variant stays off while its main game is.", "warning")
 
     def has_add_permission(self, request: HttpRequest) -> bool:
         return False

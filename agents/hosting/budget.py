@@ -1,6 +1,5 @@
 """A hosted model's daily budget. What it has spent, and whether the rest covers a match."""
 
-import math
 from collections.abc import Collection
 from datetime import datetime
 from functools import partial
@@ -107,8 +106,3 @@ def affords(endpoint: Endpoint, matches: int) -> bool:
         return True
     left = endpoint.daily_budget - spent_today(endpoint.player)
     return matches * set_aside_for_a_match(endpoint) <= left
-
-
-def in_dollars(amount: float) -> str:
-    """Write an amount rounded up to a cent, so that a budget of the amount shown is enough."""
-    return f"${math.ceil(round(amount * 100, 6)) / 100:,.2f}"

@@ -15,7 +15,7 @@ from arena_games.game import Game
 from arena_games.prompts import samples
 from arena_games.referee.pool import referees
 from arena_games.steps import Step
-from arena_lib import limits
+from arena_lib import limits, money
 from arena_lib.resources import ShortageError
 
 GAME = "TicTacToe-v0"
@@ -116,5 +116,5 @@ def _call(endpoint: Endpoint, prompt: Prompt, seconds: float, call: Call, bill: 
     except OverBudgetError:
         raise EndpointError(
             "The daily budget has no room for a call, so the endpoint was not checked. The call "
-            f"needs a budget of {budget.in_dollars(bill.budget_needed)} or more today."
+            f"needs a budget of {money.at_least(bill.budget_needed)} or more today."
         ) from None

@@ -1,5 +1,5 @@
 import contextlib
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from typing import Any
 from urllib.parse import urlsplit
 
@@ -32,12 +32,15 @@ class DetailsForm(forms.ModelForm[Player]):
         model = Player
         fields = ["description", "games"]
 
-    def __init__(self, *args: Any, **kwargs: Any) -> None:
-        """List the variants that the model was entered for too, or saving would drop them."""
+    def __init__(self, *args: Any, switched_off: Collection[str] = (), **kwargs: Any) -> None:
+        """List all the games that the model was entered for too, or saving would drop them."""
         super().__init__(*args, **kwargs)
-        choices, known = dict(_game_choices()), catalog.games()
-        variants = [game for game in self.instance.games if game not in choices]
-        own = {game: known[game].title for game in variants if game in known}
+        known = catalog.games()
+        choices = {game: title for game, title in _game_choices() if game not in switched_off}
+        others = [game for game in self.instance.games if game in known and game not in choices]
+        own = {
+            game: known[game].title + " (switched off)" * (game in switched_off) for game in others
+        }
         field = self.fields["games"]
         assert isinstance(field, forms.MultipleChoiceField)
         field.choices = list((choices | own).items())

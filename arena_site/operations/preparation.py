@@ -16,7 +16,7 @@ from arena_games import catalog
 from arena_lib import locks
 from leaderboard.models import OPEN, Ladder
 from matches.actions.rules_changes import archive_outdated_results
-from matches.matchmaking.queue import sync_games
+from matches.matchmaking.switches import sync_games
 
 logger = logging.getLogger(__name__)
 

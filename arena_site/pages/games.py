@@ -14,7 +14,8 @@ from leaderboard.listing import Listing
 from leaderboard.models import OPEN, GameSummary, Rating
 from leaderboard.pages.board import is_error_prone
 from leaderboard.pages.rows import top
-from matches.judging import availability, record
+from matches.judging import record
+from matches.matchmaking import queue
 from matches.models import Match
 from matches.pages import game_search
 from matches.pages.forms import PlayForm
@@ -67,7 +68,7 @@ def game(request: HttpRequest, game_id: str) -> HttpResponse:
         {
             "game": game,
             "form": form,
-            "closed": availability.closed_games().get(game.id),
+            "closed": queue.why_closed(game.id),
             "levels_off": bots.why_levels_are_off(game),
             "bench": bench,
             "judging": bench and record.of_game(game.id, bench.panel),

@@ -11,13 +11,12 @@ from leaderboard.listing import Listing
 from leaderboard.pages.board import or_latest_game
 from leaderboard.pages.rows import top
 from matches.matchmaking.one_match import open_match_of
+from matches.matchmaking import queue
 from matches.models import Match
 from matches.pages.viewing import latest_finished, live_matches
 
-FIRST_GAME = "ConnectFour-v0"
-"""What one click plays: most people know its rules, and a match is short."""
-BOARD_GAMES = (FIRST_GAME, "Chess-v0", "Othello-v0", "SimpleTak-v0", "TicTacToe-v0")
-"""Featured first, since they can be followed at a glance."""
+BOARD_GAMES = ("ConnectFour-v0", "Chess-v0", "Othello-v0", "SimpleTak-v0", "TicTacToe-v0")
+"""Featured first, since they can be followed at a glance. One click plays the first that is on."""
 SHELF = ("Chess-v0", "Poker-v0", "Othello-v0", "Codenames-v0")
 
 
@@ -29,15 +28,19 @@ def home(request: HttpRequest) -> HttpResponse:
         return (
             render(request, "matches/own_match.html", own) if own else HttpResponseClientRefresh()
         )
-    context = {"featured": _featured(request.GET.get("featured", "")), "first_game": FIRST_GAME}
+    context = {"featured": _featured(request.GET.get("featured", ""))}
     if request.headers.get("HX-Target") == "featured":
         return render(request, "matches/featured.html", context)
     shown = or_latest_game(Listing())
+    playable = queue.playable_games()
     lists = {
+        "first_game": next(
+            (game for game in (*BOARD_GAMES, *catalog.CORE) if game in playable), ""
+        ),
         "live": live_matches()[:4],
         "shown": shown,
         **top(shown, 5),
-        "games": catalog.resolve(SHELF),
+        "games": catalog.resolve(game for game in SHELF if game in playable),
     }
     return render(request, "home.html", context | lists | _own_match(request))
 

@@ -5,7 +5,7 @@ from django.contrib.auth.decorators import login_required
 from django.core.exceptions import ValidationError
 from django.db import transaction
 from django.forms import BaseForm
-from django.http import Http404, HttpRequest, HttpResponse, QueryDict
+from django.http import HttpRequest, HttpResponse, QueryDict
 from django.shortcuts import get_object_or_404, redirect
 from django.template.defaultfilters import pluralize
 from django.views.decorators.cache import never_cache
@@ -19,6 +19,7 @@ from arena_site.pages.model_forms import form_page, not_for_the_banned, passes_c
 from arena_site.pages.owned_models import owned, resume
 from competitions.actions import entries
 from matches.actions import mending, retiring
+from matches.matchmaking import switches
 
 
 class _Forms:
@@ -26,7 +27,7 @@ class _Forms:
 
     def __init__(self, player_id: int, data: QueryDict | None = None) -> None:
         self.player = player = Player.objects.select_related("endpoint").get(pk=player_id)
-        self.details = DetailsForm(data, instance=player)
+        self.details = DetailsForm(data, instance=player, switched_off=switches.switched_off())
         is_hosted = player.kind == Kind.HOSTED
         self.endpoint = EndpointForm(data, instance=player.endpoint) if is_hosted else None
         self.both: list[BaseForm] = [self.details, *([self.endpoint] if self.endpoint else [])]
@@ -48,7 +49,7 @@ class _Forms:
 def edit(request: HttpRequest, player_id: int) -> HttpResponse:
     player = get_object_or_404(owned(request), pk=player_id)
     if player.retired and stale_pages.FIELD not in request.POST:
-        raise Http404
+        return _instead_of_editing(request, player)
     forms = _Forms(player.pk, request.POST or None)
     if not request.POST:
         state = stale_pages.hidden_field(forms.state())
@@ -61,6 +62,15 @@ def edit(request: HttpRequest, player_id: int) -> HttpResponse:
         return _refuse(request, ownership.latest_version(player), change)
     state = stale_forms.hidden_field_as_posted(request.POST)
     return form_page(request, forms.details, forms.endpoint, state)
+
+
+def _instead_of_editing(request: HttpRequest, retired: Player) -> HttpResponse:
+    latest = ownership.latest_version(retired)
+    if latest.retired:
+        messages.info(request, f"{latest.name} is retired, so it cannot be changed.")
+        return redirect(latest.owners_page)
+    messages.info(request, f"{retired.name} was replaced by {latest.name}, which you edit here.")
+    return redirect("edit_model", latest.pk)
 
 
 def _check_page(request: HttpRequest, player: Player) -> None:

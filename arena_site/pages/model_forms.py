@@ -27,6 +27,7 @@ from arena_lib import double_clicks, limits
 from arena_site.pages.owned_models import owned
 from competitions.models import RefusedError
 from competitions.pages import hosted_entry_form
+from matches.matchmaking import switches
 
 MODELS_AN_OWNER = 200
 _NEW_ENDPOINT = {"token_limit": DEFAULT_TOKEN_LIMIT, "matches_at_once": 2}
@@ -47,7 +48,7 @@ def not_for_the_banned(view: Callable[..., HttpResponse]) -> Callable[..., HttpR
 @not_for_the_banned
 def new(request: HttpRequest) -> HttpResponse:
     initial = {"kind": Kind.REMOTE, "games": list(catalog.BALANCED_SUBSET)}
-    form = NewModelForm(request.POST or None, initial=initial)
+    form = NewModelForm(request.POST or None, initial=initial, switched_off=switches.switched_off())
     hosted = request.POST.get("kind") == Kind.HOSTED
     if team := hosted_entry_form.team_asked_for(request):
         form, hosted = hosted_entry_form.HostedEntryForm(request.POST or None, team), form.is_bound

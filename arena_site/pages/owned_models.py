@@ -137,6 +137,7 @@ def _model_page(request: HttpRequest, player: Player) -> HttpResponse:
     context = {
         "model": player,
         "activity": activity_of(player),
+        "versions": Player.objects.versions_of(player).order_by("version"),
         "state": stale_pages.hidden_field(_state_of(player)),
         "nonce": double_clicks.hidden_field(),
         "standings": [

@@ -67,8 +67,8 @@ def start_on_site(
     If a fork was already started with this `request_key`, as by a double click, return that one.
     """
     setup = prelude.parent.setup_of_a_fork
-    if setup.game not in queue.playable_games():
-        raise ForkRefusedError(queue.why_closed(setup.game))
+    if why := queue.why_closed(setup.game):
+        raise ForkRefusedError(why)
     if load.is_full():
         raise ForkRefusedError("The site is full. Try again in a minute.")
     if why := next(filter(None, map(shares.refusal, players)), ""):

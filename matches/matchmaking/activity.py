@@ -8,6 +8,7 @@ from agents import house
 from agents.hosting import budget
 from agents.models import Endpoint, Kind, Player
 from arena_games.game import Game
+from arena_lib import money
 from leaderboard.models import Fillers, Ladder
 from matches.matchmaking import queue, self_queueing
 from matches.models import Ticket
@@ -72,7 +73,7 @@ def shortage_of_money(endpoint: Endpoint) -> str:
     if endpoint.daily_budget is None or budget.affords(endpoint, 1):
         return ""
     needed, spent = budget.set_aside_for_a_match(endpoint), budget.spent_today(endpoint.player)
-    cost, enough = budget.in_dollars(needed), budget.in_dollars(needed + spent)
+    cost, enough = money.at_least(needed), money.at_least(needed + spent)
     if needed > endpoint.daily_budget:
         return (
             f"Its daily budget is too small for one match, which may cost {cost}. "
@@ -99,5 +100,5 @@ def _lack_of_opponents(games: list[Game], ladder: Ladder) -> str:
 
 def _named(games: list[Game]) -> str:
     more = len(games) - GAMES_NAMED
-    names = ", ".join(game.family for game in games[:GAMES_NAMED])
+    names = ", ".join(game.title for game in games[:GAMES_NAMED])
     return f"{names} and {more} more" if more > 0 else names

@@ -17,9 +17,9 @@ from arena_lib import sql
 from leaderboard.models import Fillers, Ladder, open_ladder
 from leaderboard.queries import ladder_of
 from matches.judging import availability
-from matches.matchmaking import managed, one_match, shares, visitor_shares
+from matches.matchmaking import managed, one_match, shares, switches, visitor_shares
 from matches.matchmaking.pairing import LONG_STREAK
-from matches.models import GameSwitch, Left, Match, Seat, Status, Ticket
+from matches.models import Left, Match, Seat, Status, Ticket
 from matches.runtime import load
 from matches.runtime.nodes import THIS_NODE
 
@@ -58,20 +58,17 @@ class QueueRefusedError(Exception):
     pass
 
 
-def sync_games() -> None:
-    known = set(GameSwitch.objects.values_list("game", flat=True))
-    GameSwitch.objects.bulk_create(
-        GameSwitch(game=game) for game in catalog.games() if game not in known
-    )
-
-
 def playable_games() -> set[str]:
-    off = sql.run("SELECT game FROM matches_gameswitch WHERE NOT enabled")
-    return catalog.games().keys() - {game for (game,) in off} - availability.closed_games().keys()
+    return catalog.games().keys() - switches.switched_off() - availability.closed_games().keys()
 
 
 def why_closed(game: str) -> str:
-    return availability.closed_games().get(game, f"The admins have switched {game} off.")
+    """Say why the game starts no match now, or return nothing if it does."""
+    if game not in catalog.games():
+        return "This site no longer has that game."
+    if game in switches.switched_off():
+        return f"The admins have switched {catalog.game_title(game)} off."
+    return availability.closed_games().get(game, "")
 
 
 def check_may_queue(player: Player) -> None:

@@ -190,6 +190,9 @@ def _unbanned_visitor(request: HttpRequest) -> Player | None:
 
 def _queue_for(request: HttpRequest, play_request: PlayRequest) -> HttpResponse:
     player = _unbanned_visitor(request)
+    if all(reasons := [queue.why_closed(game) for game in play_request.game_ids]):
+        messages.error(request, reasons[0])
+        return redirect("play")
     if player is None:
         if why := limits.NEW_GUESTS.refusal(limits.address_of(request)):
             return render(request, "429.html", {"why": why}, status=429)

@@ -4,12 +4,14 @@ from django import template
 
 from arena_games import catalog
 from arena_games.drawings import Viewer
+from arena_lib import money
 from matches.pages import wording
 
 register = template.Library()
 register.filter("bare", wording.bare)
 register.filter("unmarked", wording.unmarked)
 register.filter("game_title", catalog.game_title)
+register.filter("dollars", money.exactly)
 
 
 @register.filter

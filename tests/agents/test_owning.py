@@ -3,7 +3,7 @@ import json
 
 import pytest
 
-from agents import credentials, registration
+from agents import credentials, ownership, registration
 from agents.hosting import budget
 from agents.models import Call, Endpoint, Player
 from tests.harness.endpoint import completion
@@ -157,3 +157,23 @@ def test_a_model_from_the_api_is_claimed_with_its_token_once(client, researcher,
         "Another account" in admin_client.post("/models/claim/", {"token": token}, follow=True).text
     )
     assert Player.objects.get().owner == researcher
+
+
+def test_an_old_versions_pages_lead_to_the_latest_and_a_small_budget_is_shown(client, hosted):
+    client.post(
+        "/models/new/", hosted | {"daily_budget": 0.004, "input_price": 0, "output_price": 0}
+    )
+    first = Player.objects.get(name="Mine")
+    assert "of $0.004" in client.get(first.owners_page).text
+    Call.objects.create(player=first, lineage=first.pk, match_id=1, seconds=1)
+    first.endpoint.model = "other"
+    second = ownership.revise(first.endpoint)
+
+    assert (
+        f'<a href="{second.owners_page}">Mine v2</a> (current)'
+        in client.get(first.owners_page).text
+    )
+    page = client.get(f"{first.owners_page}edit/", follow=True)
+    assert "<h1>Edit Mine v2" in page.text and "Mine was replaced by Mine v2" in page.text
+    ownership.retire(second)
+    assert "Mine v2 is retired" in client.get(f"{first.owners_page}edit/", follow=True).text

@@ -1,13 +1,15 @@
 import random
+import re
 
 import pytest
 
+from agents import people
 from agents.models import Player
 from arena_games import catalog
 from leaderboard.models import Rating, Result
 from matches.actions import ending, joining
 from matches.actions.moving import submit_move
-from matches.matchmaking import matchmaker, queue
+from matches.matchmaking import matchmaker, queue, switches
 from matches.models import GameSwitch, Match
 
 
@@ -53,6 +55,9 @@ def test_matches_are_found_by_number_game_and_player_and_read_whole(admin_client
     for term in (nim.pk, "nim", nim.seats.first().player.name.upper()):
         page = admin_client.get("/admin/matches/match/", {"q": term})
         assert list(page.context["cl"].result_list) == [nim]
+    page = admin_client.get("/admin/matches/match/", {"q": "liar's dice"})
+    assert list(page.context["cl"].result_list) == [other]
+    assert ", ".join(seat.player.name for seat in other.seats.all()) in page.text
     transcript = admin_client.get(f"/admin/matches/match/{other.pk}/change/").text
     assert "&lt;script&gt;plot" in transcript
     assert "To Player 1:" in transcript
@@ -65,6 +70,18 @@ def test_voiding_asks_first(admin_client, new_match):
     assert "Void 1 match?" in page
     assert match.seats.first().player.name in page
     assert Match.objects.get().status == "live"
+
+
+def test_an_action_counts_only_what_it_changed(admin_client, new_match):
+    first, second = new_match(), new_match()
+
+    def told(*matches):
+        act(admin_client, "matches/match", "void", *matches, confirmed="yes")
+        return [str(each) for each in admin_client.get("/admin/matches/match/").context["messages"]]
+
+    assert told(first) == ["1 voided."]
+    assert told(first) == ["1 was void already."]
+    assert told(first, second) == ["1 voided. 1 was void already."]
 
 
 def test_a_search_finds_versions_and_a_player_named_as_a_game(admin_client, new_match, new_player):
@@ -102,7 +119,7 @@ def test_a_banned_player_is_neither_queued_nor_paired(admin_client, new_player):
 
 
 def test_a_game_that_is_switched_off_starts_no_match(client, admin_client, new_player):
-    queue.sync_games()
+    switches.sync_games()
     for _ in range(2):
         queue.enqueue(new_player(), catalog.resolve(["Nim"]))
     act(admin_client, "matches/gameswitch", "switch_off", GameSwitch.objects.get(game="Nim-v0"))
@@ -110,8 +127,37 @@ def test_a_game_that_is_switched_off_starts_no_match(client, admin_client, new_p
     matchmaker.make_matches()
     assert not Match.objects.exists()
     assert "Nim" not in client.get("/play/").text
-    with pytest.raises(queue.QueueRefusedError, match="switched Nim-v0 off"):
+    with pytest.raises(queue.QueueRefusedError, match="switched Nim off"):
         queue.enqueue(new_player(), catalog.resolve(["Nim"]))
+
+
+def test_no_page_offers_a_game_that_is_switched_off_or_its_variants(
+    admin_client, admin_user, new_match, new_player
+):
+    game, variant = "ConnectFour-v0", "ConnectFour-v0-large"
+    match = new_match(game, [people.admit({}, admin_user), new_player()])
+    ending.leave(match.seats.first())
+    model = Player.objects.create(name="mine", kind="remote", owner=admin_user, games=[game])
+    pages = ["/", "/play/", f"/games/{game}/", f"/games/{variant}/", "/models/new/"]
+    pages += [f"/matches/{match.pk}/", "/models/compare/"]
+
+    def offering():
+        offer = re.compile(r'<(button|input)[^>]* value="ConnectFour|/fork/')
+        return [page for page in pages if offer.search(admin_client.get(page).text)]
+
+    assert offering()[:6] == pages[:6]
+    switches.sync_games()
+    act(admin_client, "matches/gameswitch", "switch_off", GameSwitch.objects.get(game=game))
+
+    assert offering() == []
+    assert variant not in queue.playable_games()
+    for page in (f"/games/{variant}/", f"/matches/{match.pk}/"):
+        assert "The admins have switched Connect Four" in admin_client.get(page).text
+    again = admin_client.post(f"/matches/{match.pk}/rematch/", follow=True)
+    assert "switched Connect Four off" in again.text
+    assert "Connect Four (switched off)" in admin_client.get(f"/models/{model.pk}/edit/").text
+    listed = admin_client.get("/admin/matches/gameswitch/", {"q": "connect four"}).text
+    assert "off with its main game" in listed
 
 
 def test_a_match_between_one_researchers_players_is_unrated(admin_user, new_player, settings):

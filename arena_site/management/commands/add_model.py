@@ -6,13 +6,14 @@ from django.core.exceptions import ValidationError
 from django.core.management import BaseCommand, CommandError
 
 from agents import credentials, house, ownership, renaming
-from agents.hosting import budget, charges, trial
+from agents.hosting import charges, trial
 from agents.models import DEFAULT_DAILY_BUDGET, Endpoint, Player
 from agents.names import clean_name
 from agents.providers import extra_headers
 from agents.providers.outcomes import EndpointError
 from agents.providers.settings import ModelSettings
 from arena_games import catalog
+from arena_lib import money
 from arena_site.management import model_options
 from arena_site.operations.preparation import prepare_database
 from matches.actions import retiring
@@ -111,7 +112,7 @@ def _limits_of(endpoint: Endpoint) -> str:
     if endpoint.daily_budget is None:
         return "It has no key and no price, so it needs no budget."
     said = (
-        f"It has a daily budget of {budget.in_dollars(endpoint.daily_budget)}, and a limit of "
+        f"It has a daily budget of {money.exactly(endpoint.daily_budget)}, and a limit of "
         f"{endpoint.settings.token_limit:,} tokens a reply (--max-tokens)."
     )
     if not endpoint.has_chosen_budget:

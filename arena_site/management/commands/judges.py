@@ -7,6 +7,7 @@ from django.core.management import BaseCommand, CommandError
 from agents import house, judges
 from agents.models import Call, Player
 from arena_games import catalog
+from arena_lib import money
 from arena_site.management import model_options
 from arena_site.operations.preparation import prepare_database
 from matches.actions import retiring
@@ -56,12 +57,14 @@ class Command(BaseCommand):
         self.stdout.write(f"{panel}: {', '.join(judge.name for judge in bench.judges)}.")
         if panel.daily_budget is not None:
             spent = judges.spent_today(panel)
-            self.stdout.write(f"It has spent ${spent:.2f} of today's ${panel.daily_budget:.2f}.")
+            budget = money.exactly(panel.daily_budget)
+            self.stdout.write(f"It has spent {money.at_least(spent)} of today's {budget}.")
         elif panel.unlimited:
             self.stdout.write("Its spending is unlimited.")
         for game in availability.closed_games():
             cost = bench.cost_of_a_match(catalog.games()[game])
-            self.stdout.write(f"{game} is closed until ${cost:.2f} can be set aside for a match.")
+            needed = money.at_least(cost)
+            self.stdout.write(f"{game} is closed until {needed} can be set aside for a match.")
         for judge in bench.judges:
             last = Call.objects.filter(player=judge, lineage=panel.lineage).order_by("id").last()
             if last and last.error:

@@ -1,0 +1,27 @@
+"""The games that the admins have switched off."""
+
+from collections.abc import Iterable
+
+from arena_games import catalog
+from arena_lib import sql
+from matches.models import GameSwitch
+
+
+def sync_games() -> None:
+    known = set(GameSwitch.objects.values_list("game", flat=True))
+    GameSwitch.objects.bulk_create(
+        GameSwitch(game=game) for game in catalog.games() if game not in known
+    )
+
+
+def switched_off() -> set[str]:
+    rows = sql.run("SELECT game FROM matches_gameswitch WHERE NOT enabled")
+    return with_variants(game for (game,) in rows)
+
+
+def with_variants(game_ids: Iterable[str]) -> set[str]:
+    """Return these games, and all the variants of those that are their family's main game."""
+    if not (named := set(game_ids)):
+        return named
+    families = {game.family for game in catalog.families() if game.id in named}
+    return named | {game.id for game in catalog.games().values() if game.family in families}
