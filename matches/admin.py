@@ -138,8 +138,8 @@ class MatchAdmin(ReadOnly, LongList, admin.ModelAdmin[Match]):
             return None
         chosen = [match for match in matches if match.status != Status.VOID]
         if chosen and "confirmed" not in request.POST:
-            context = {"title": "Are you sure?", "matches": chosen}
-            context["void_already"] = len(matches) - len(chosen)
+            void_already = len(matches) - len(chosen)
+            context = {"title": "Are you sure?", "matches": chosen, "void_already": void_already}
             return render(
                 request, "admin/matches/void.html", self.admin_site.each_context(request) | context
             )

@@ -64,7 +64,7 @@ def _erased(settings: dict[str, Any], renamed: Mapping[str, str]) -> dict[str, A
         return settings
     if settings.get("remote"):
         return settings | {"name": name}
-    written = {"system_prompt": None, "template": None, "params": {}}
+    written: dict[str, Any] = {"system_prompt": None, "template": None, "params": {}}
     return settings | written | {"name": name, "model": name, "base_url": erasing.ERASED_URL}
 
 

@@ -79,7 +79,7 @@ def rename_players(renamings: Renamings) -> None:
     for key, rows in (
         Snapshot.objects.filter(rows__isnull=False).values_list("pk", "rows").iterator(20)
     ):
-        if any(row["slug"] in renamings for row in rows):
+        if any(row["slug"] in renamings for row in rows or ()):
             Snapshot.objects.filter(pk=key).update(rows=with_neutral_names(rows, renamings))
 
 
