@@ -10,8 +10,8 @@ from arena_games import catalog
 from leaderboard.listing import Listing
 from leaderboard.pages.board import or_latest_game
 from leaderboard.pages.rows import top
-from matches.matchmaking.one_match import open_match_of
 from matches.matchmaking import queue
+from matches.matchmaking.one_match import open_match_of
 from matches.models import Match
 from matches.pages.viewing import latest_finished, live_matches
 

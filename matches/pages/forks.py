@@ -21,6 +21,7 @@ from arena_lib import double_clicks, limits
 from matches.actions import forking
 from matches.actions.forking import ForkRefusedError
 from matches.actions.starting import Prelude
+from matches.matchmaking import queue
 from matches.models import Match, Move, Visibility
 from matches.pages import level_choices, wording
 from matches.pages.forms import active_models
@@ -41,6 +42,8 @@ class WayOn:
 def ways_on(match: Match, so_far: Sequence[Move], shown: Move, *, is_blunder: bool) -> list[WayOn]:
     """Return the forks that a replay offers at a move, with the likelier one first."""
     if match.visibility != Visibility.PUBLIC or verification.why_skipped(match):
+        return []
+    if queue.why_closed(match.game):
         return []
     is_over = shown.number == match.move_count and shown.views["public"].get("turn") is None
     onwards = [] if is_over else [WayOn(shown.number, retakes=False)]
