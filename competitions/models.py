@@ -96,6 +96,7 @@ class Phase(models.Model):
     revision = models.PositiveIntegerField(default=0, help_text="Raised by each recorded ruling.")
     window = models.DurationField(default=timedelta, help_text="For each round of a final.")
     checked_at = models.DateTimeField(null=True, help_text="When its deadlines were last checked.")
+    seeding = models.JSONField(null=True, help_text="Each track's finalists, best first.")
 
     class Meta:
         ordering = ["index"]
@@ -111,6 +112,11 @@ class Phase(models.Model):
     @property
     def window_minutes(self) -> float:
         return self.window.total_seconds() / 60
+
+    @property
+    def is_placed_by_points(self) -> bool:
+        """A final that release 0.2.0 drew up has no seeding, and keeps its places by rating."""
+        return self.plan.is_final and (self.state == PhaseState.PENDING or bool(self.seeding))
 
     @property
     def starts_matches(self) -> bool:
@@ -256,6 +262,12 @@ class Entry(models.Model):
     @property
     def is_ruled_out(self) -> bool:
         return self.disqualified or self.team.state != TeamState.APPROVED
+
+    @property
+    def may_return(self) -> bool:
+        """Whether it was withdrawn, and its model could be entered again."""
+        is_gone = self.is_ruled_out or self.player.retired or self.player.banned
+        return self.withdrawn_at is not None and not is_gone
 
     @property
     def why_out(self) -> str:

@@ -117,8 +117,8 @@ def _store(phase: Phase, draw: drawing_up.Draw, now: datetime) -> None:
     if closes := phase.plan.closes:  # The last round's second call must come before the close.
         rounds = max(each.fixture.round for each in draw.appointments)
         phase.window = min(phase.window, max(closes - now, timedelta()) / (rounds + 2))
-    phase.checked_at = now
-    phase.save(update_fields=["window", "checked_at"])
+    phase.checked_at, phase.seeding = now, draw.seeding
+    phase.save(update_fields=["window", "checked_at", "seeding"])
     for each in draw.appointments:
         each.due_at = now + phase.window * each.fixture.round
     Appointment.objects.bulk_create(draw.appointments, _BATCH)

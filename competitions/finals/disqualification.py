@@ -1,6 +1,6 @@
 """What disqualifying a finalist, and reinstating it, do to a final's fixtures."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from dataclasses import dataclass
 
 from django.db.models import QuerySet, Value
@@ -53,6 +53,21 @@ def halted_groups(phase: Phase) -> list[HaltedGroup]:
         if not entries[entry].is_ruled_out:
             remaining[track, division].append(entries[entry])
     return [HaltedGroup(*group, remaining[group]) for group in sorted(halted)]
+
+
+def matches_that_count(phase: Phase, track: str) -> dict[int, int]:
+    """Return each finalist's number of matches, without those that a disqualification took away.
+
+    It takes those that were not played, and in a game for two the played ones as well.
+    """
+    entries = Entry.objects.of(phase.competition).select_related("team")
+    out = {entry.player_id for entry in entries if entry.is_ruled_out}
+    fixtures = phase.appointments.filter(track=track).fixtures()
+    counts: Counter[int] = Counter()
+    for lineup, status in fixtures.values_list("lineup", "match__status"):
+        if out.isdisjoint(lineup) or (len(lineup) > 2 and status == Status.FINISHED):
+            counts.update(lineup)
+    return {player: counts[player] for player in (phase.seeding or {}).get(track, [])}
 
 
 def _restorable(phase: Phase) -> QuerySet[Appointment]:

@@ -28,6 +28,8 @@ class Draw:
     """Unsaved, as their fixtures are, and with no deadline yet."""
     entries: dict[int, Entry] = field(default_factory=dict)
     """The finalists, by player."""
+    seeding: dict[str, list[int]] = field(default_factory=dict)
+    """Each track's finalists. Those of a division are in the order of the phase before."""
     notes: list[str] = field(default_factory=list)
     """For the public record."""
 
@@ -97,7 +99,9 @@ def _groups(phase: Phase, last: Phase) -> list[_Group]:
     if not size:
         raise RefusedError(" ".join(note for group in groups for note in group.notes()))
     if size > MOST_FIXTURES:
-        raise RefusedError(f"A final can have {MOST_FIXTURES:,} matches. Lower top or matches.")
+        raise RefusedError(
+            f"A final can have {MOST_FIXTURES:,} matches. Give it fewer teams or fewer matches."
+        )
     return groups
 
 
@@ -112,8 +116,10 @@ def draw_up(phase: Phase, last: Phase) -> Draw:
     for group in _groups(phase, last):
         draw.notes += group.notes()
         players = [entry.player_id for entry in group.entries]
-        for game, helpers in group.helpers.items():
+        if group.helpers:
             draw.entries |= dict(zip(players, group.entries, strict=True))
+            draw.seeding.setdefault(group.track.name, []).extend(players)
+        for game, helpers in group.helpers.items():
             where = {"phase": phase, "track": group.track.name, "division": group.division}
             dealer, mirrored = dealer_of(game), phase.plan.mirrors(game)
             for fixture in schedules.in_blocks(

@@ -1,11 +1,12 @@
 """One track of one phase: all that its standings are worked out from. It needs no site."""
 
 import math
-from collections import Counter, defaultdict
 from typing import Any, Literal
 
 from pydantic import BaseModel, ConfigDict, computed_field
 
+from competitions.standings import scores
+from competitions.standings.scores import TIE_BREAKS, Score, Seat, TieBreak
 from leaderboard.citing.board_file import BoardFile
 from leaderboard.maths import elo
 from leaderboard.maths.bradley_terry import rank_ranges
@@ -32,7 +33,9 @@ class Row(Contender):
     qualified: bool
     """It has the least number of matches in every game. Only then does it have a rank."""
     rank: int | None = None
-    """In its division."""
+    """In its division. In a final it is the place by points and tie-breaks."""
+    tie_break: TieBreak | None = None
+    """What puts it above the next finalist, if they are level on points."""
     best_rank: int | None = None
     worst_rank: int | None = None
     tied: bool = False
@@ -41,6 +44,26 @@ class Row(Contender):
     by_game: dict[str, int]
     errors: int
     """The matches in which it left, never came, or was penalised for invalid moves."""
+    wins: int = 0
+    draws: int = 0
+    losses: int = 0
+    forfeits: int = 0
+    """Those of its losses in which it left, never came, or was penalised for invalid moves."""
+    scheduled: int | None = None
+    """The matches that it has in a final, played or not."""
+
+    @computed_field  # type: ignore[prop-decorator]
+    @property
+    def points(self) -> float:
+        return self.wins + self.draws / 2
+
+    def lead_in_words(self, next_row: "Row") -> str:
+        """Say what puts this finalist above the next, and whether the gap is significant."""
+        if self.tie_break:
+            return f"Level with {next_row.name}, and ahead by {TIE_BREAKS[self.tie_break]}."
+        if self.elo is not None and next_row.elo is not None and self.low > next_row.high:
+            return f"Its lead over {next_row.name} is statistically significant."
+        return f"Its lead over {next_row.name} is not statistically significant."
 
     @computed_field  # type: ignore[prop-decorator]
     @property
@@ -84,42 +107,78 @@ class Contest(BaseModel):
     """One for each group of entries that played each other."""
     unopposed: list[int] = []
     """The finalists whose every opponent was disqualified. They are placed even with no match."""
+    tie_order: list[int] = []
+    """The players in the order that settles the last tie: a final's seeding, or a ladder's lot."""
+    scheduled: dict[int, int] = {}
+    """Each finalist's number of matches. Without these, places go by rating."""
     published: list[Row] = []
 
     def standings(self) -> list[Row]:
-        """Return every contender that has played or is unopposed, best first."""
+        """Return the contenders that have a result or a place, best first."""
         fitted = {row["slug"]: row for fit in self.fits for row in fit.standings()}
-        played, errors = self._counts()
+        matches = self._matches()
+        scored = scores.add_up(matches, every_result=bool(self.scheduled))
         rows = [
-            Row(
-                **vars(each),
-                **_figures(fitted.get(each.slug, UNMEASURED)),
-                qualified=all(played[each.player][game] >= self.min_matches for game in self.games),
-                matches=played[each.player].total(),
-                by_game={game: played[each.player][game] for game in self.games},
-                errors=errors[each.player],
-            )
-            for each in self.contenders
-            if each.player in played or each.player in self.unopposed
+            self._row(each, fitted.get(each.slug, UNMEASURED), scored[each.player])
+            for each in self._listed({*scored, *self.unopposed})
         ]
-        rows.sort(key=lambda row: (-row.rating, row.errors, row.player))
+        drawn = {player: at for at, player in enumerate(self.tie_order)}
+        rows.sort(key=lambda row: drawn.get(row.player, row.player))
+        if self.scheduled:
+            rows = self._by_points(rows, matches)
+        else:
+            rows.sort(key=lambda row: (-row.rating, row.errors))
         if self.divisions_apart:
             rows.sort(key=lambda row: row.division)
         for division in {row.division for row in rows}:
             _rank([row for row in rows if row.division == division and row.qualified])
         return rows
 
-    def _counts(self) -> tuple[dict[int, Counter[str]], Counter[int]]:
-        """Each player's matches in each game, and its errors."""
-        played: dict[int, Counter[str]] = defaultdict(Counter)
-        errors: Counter[int] = Counter()
-        for fit in self.fits:
-            for game, seats in fit.results.items():
-                columns = zip(seats.player, seats.counted, seats.at_fault, strict=True)
-                for player, counted, at_fault in columns:
-                    played[player][game] += counted
-                    errors[player] += at_fault
-        return played, errors
+    def as_published(self) -> list[Row]:
+        """Return the published rows, with the wins and losses that release 0.2.0 did not store."""
+        scored = scores.add_up(self._matches(), every_result=False)
+        return [
+            row
+            if "wins" in row.model_fields_set
+            else row.model_copy(update=scored[row.player].totals())
+            for row in self.published
+        ]
+
+    def _matches(self) -> list[list[Seat]]:
+        """Return the matches, but for a disqualified finalist's in games for two.
+
+        Only some of its rivals have had the chance to win or lose those.
+        """
+        matches = scores.matches_in(self.fits)
+        if not self.scheduled:
+            return matches
+        out = set(self.tie_order) - {each.player for each in self.contenders}
+        return [m for m in matches if len(m) > 2 or out.isdisjoint(seat.player for seat in m)]
+
+    def _listed(self, played: set[int]) -> list[Contender]:
+        """Return those that have played. A final lists a whole division from its first result."""
+        if not self.scheduled:
+            return [each for each in self.contenders if each.player in played]
+        begun = {each.division for each in self.contenders if each.player in played}
+        return [c for c in self.contenders if c.division in begun and c.player in self.scheduled]
+
+    def _row(self, contender: Contender, fitted: dict[str, Any], score: Score) -> Row:
+        return Row(
+            **vars(contender) | _figures(fitted) | score.totals(),
+            qualified=all(score.by_game[game] >= self.min_matches for game in self.games),
+            matches=score.by_game.total(),
+            by_game={game: score.by_game[game] for game in self.games},
+            errors=score.errors,
+            scheduled=self.scheduled.get(contender.player),
+        )
+
+    def _by_points(self, seeded: list[Row], matches: list[list[Seat]]) -> list[Row]:
+        placed = []
+        for division in dict.fromkeys(row.division for row in seeded):
+            rows = {row.player: row for row in seeded if row.division == division}
+            for player, tie_break in scores.places(list(rows), matches, self.scheduled):
+                placed.append(rows[player].model_copy(update={"tie_break": tie_break}))
+        return placed
 
 
 def _figures(fitted: dict[str, Any]) -> dict[str, Any]:
@@ -130,7 +189,8 @@ def _figures(fitted: dict[str, Any]) -> dict[str, Any]:
 def _rank(rows: list[Row]) -> None:
     best, worst = rank_ranges([row.low for row in rows], [row.high for row in rows])
     for at, row in enumerate(rows):
-        row.rank, row.best_rank, row.worst_rank = at + 1, int(best[at]), int(worst[at])
+        row.rank = at + 1
+        row.best_rank, row.worst_rank = min(int(best[at]), at + 1), max(int(worst[at]), at + 1)
         row.tied = row.best_rank != row.worst_rank
 
 

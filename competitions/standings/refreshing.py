@@ -7,11 +7,13 @@ import gzip
 import threading
 import zlib
 from collections import defaultdict
+from functools import partial
 from importlib import metadata
 
 from django.db import transaction
 from django.db.models import Q, Sum
 from django.utils import timezone
+from django.utils.crypto import salted_hmac
 
 from agents import people
 from agents.models import Player
@@ -36,8 +38,11 @@ _fitting: dict[int, threading.Lock] = defaultdict(threading.Lock)
 def rows_of(phase: Phase, track: Track) -> list[Row]:
     if phase.state == PhaseState.CLOSED or _results(phase) <= FEW_RESULTS:
         refresh(phase)
-    stored = phase.standings.filter(track=track.name).values_list("rows", flat=True).first()
-    return [Row.model_validate(row) for row in stored or []]
+    stored = phase.standings.filter(track=track.name)
+    rows = stored.values_list("rows", flat=True).first() or []
+    if rows and "wins" not in rows[0]:  # Release 0.2.0 stored them.
+        return Contest.model_validate_json(gzip.decompress(stored.get().data)).as_published()
+    return [Row.model_validate(row) for row in rows]
 
 
 def refresh(phase: Phase) -> None:
@@ -81,8 +86,9 @@ def _fingerprint(phase: Phase, track: Track) -> str:
     if phase.state == PhaseState.CLOSED:
         return f"closed {phase.revision}"
     sums = phase.ratings().filter(game__in=track.games).aggregate(n=Sum("games"), mu=Sum("mu"))
-    withdrawn = Entry.objects.of(phase.competition).exclude(withdrawn_at=None).count()
-    terms = zlib.crc32(repr([METHOD, track, phase.plan.name, withdrawn]).encode())
+    withdrawn = Entry.objects.of(phase.competition).exclude(withdrawn_at=None)
+    gone = list(withdrawn.values_list("pk", flat=True))
+    terms = zlib.crc32(repr([METHOD, track, phase.plan.name, gone]).encode())
     return f"{sums['n']} {sums['mu'] or 0:.6f} {terms} {phase.revision}"
 
 
@@ -90,7 +96,11 @@ def _contest(phase: Phase, track: Track) -> Contest:
     entries = list(Entry.objects.of(phase.competition).select_related("player", "team"))
     by_then = phase.closed_at or timezone.now()
     pools, divisions = [Q()], {}
+    scheduled: dict[int, int] = {}
+    tie_order = sorted((entry.player_id for entry in entries), key=partial(_lot, phase))
     if phase.plan.is_final:
+        scheduled = disqualification.matches_that_count(phase, track.name)
+        tie_order = list(scheduled)
         appointments = phase.appointments.filter(track=track.name).order_by()
         divisions = dict(appointments.values_list("entries", "division").distinct())
         pools = [
@@ -121,7 +131,14 @@ def _contest(phase: Phase, track: Track) -> Contest:
             for group in disqualification.halted_groups(phase)
             if group.track == track.name and group.unopposed
         ],
+        tie_order=tie_order,
+        scheduled=scheduled,
     )
+
+
+def _lot(phase: Phase, player: int) -> bytes:
+    """Return a lot that is the same at every refit, and that no team can foresee or choose."""
+    return salted_hmac("a ladder's lot", f"{phase.ladder_id} {player}", algorithm="sha256").digest()
 
 
 def _fit(phase: Phase, track: Track, pool: Q) -> BoardFile | None:
@@ -143,7 +160,7 @@ def _fit(phase: Phase, track: Track, pool: Q) -> BoardFile | None:
         ladder=phase.ladder_id,
         board=boards.OVERALL,
         until=phase.closed_at or timezone.now(),
-        clean=track.rating == "clean",
+        clean=track.rating == "clean" and not phase.is_placed_by_points,
         verified=False,
         weights=dict.fromkeys(track.games, 1),
         players=[_competitor(number, player) for number, player in players.items()],

@@ -1,11 +1,11 @@
-"""Which standings a reader asked for. The page and the API share this."""
+"""Which standings a reader asked for, and who has won. Pages, the API and commands share this."""
 
 from dataclasses import dataclass
 
 from agents.names import name_key
 from arena_lib.mistakes import quoted
 from competitions.config.definition import Track
-from competitions.models import Competition, Phase
+from competitions.models import Competition, Phase, PhaseState
 from competitions.standings import refreshing
 from competitions.standings.contest import Row
 
@@ -27,18 +27,39 @@ class Table:
         return [row for row in rows if self.division in ("", row.division)]
 
 
+@dataclass(frozen=True)
+class Winner:
+    track: Track
+    row: Row
+    of: str
+    """Its track and division, where the competition has several."""
+
+
+def winners(competition: Competition) -> list[Winner]:
+    """Return the first of each track and division, once the last phase has closed."""
+    last, tracks = competition.current_phase(), competition.definition.tracks
+    if last.state != PhaseState.CLOSED or last.index < len(competition.definition.phases) - 1:
+        return []
+    return [
+        Winner(track, row, ", ".join(filter(None, [track.name * (len(tracks) > 1), row.division])))
+        for track in tracks
+        for row in refreshing.rows_of(last, track)
+        if row.rank == 1
+    ]
+
+
 def find(competition: Competition, phase: str = "", track: str = "", division: str = "") -> Table:
     """Each by its name. The defaults are the current phase, the first track and every division."""
     definition = competition.definition
     tracks, divisions = [each.name for each in definition.tracks], definition.divisions
     return Table(
-        find_phase(competition, phase),
+        _find_phase(competition, phase),
         definition.tracks[_index("track", track, tracks) if track else 0],
         divisions[_index("division", division, divisions)] if division else "",
     )
 
 
-def find_phase(competition: Competition, name: str) -> Phase:
+def _find_phase(competition: Competition, name: str) -> Phase:
     if not name:
         return competition.current_phase()
     names = [plan.name for plan in competition.definition.phases]

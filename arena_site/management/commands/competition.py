@@ -17,6 +17,7 @@ from competitions.actions.locking import locked, unconditional
 from competitions.config import definition_file, team_list
 from competitions.models import Competition, PhaseState, RefusedError
 from competitions.records import dataset, keys_file
+from competitions.standings import tables
 
 BY = "The site's operator"
 NO_REASON = "Done from the command line."
@@ -181,6 +182,14 @@ def _status(competition: Competition, last_act: int) -> tuple[dict[str, Any], li
             f"  {phase}: {phase.get_state_display()}.{counts * begun} {phase.obstacle}".rstrip()
         )
     lines += competition.definition.dates_in_words
+    winners = []
+    for each in tables.winners(competition):
+        row = each.row
+        lines.append(f"Winner{f' of {each.of}' * bool(each.of)}: {row.name} ({row.team}).")
+        winners.append(
+            {"track": each.track.name} | row.model_dump(include={"division", "name", "team"})
+        )
     if released := competition.released_at is not None:
         lines.append(f"Its data set is at /api/v1/competitions/{competition.slug}/dataset.zip")
-    return {"slug": competition.slug, "phases": states, "released": released}, lines
+    answer = {"slug": competition.slug, "phases": states, "released": released, "winners": winners}
+    return answer, lines

@@ -1,5 +1,7 @@
 import json
 from argparse import ArgumentParser
+from collections.abc import Iterator
+from itertools import zip_longest
 from pathlib import Path
 from typing import Any
 
@@ -25,7 +27,7 @@ class Command(BaseCommand):
             tables = [(contest, _rows_of(contest)) for contest in data_files.read(file)]
         except BadFile as error:
             raise CommandError(printable(f"{file}: {error}")) from None
-        differing = [_title(each) for each, rows in tables if not agree(rows, each.published)]
+        differing = [_title(each) for each, rows in tables if not agree(rows, each.as_published())]
         others = {fit.method for each, _ in tables for fit in each.fits} - {METHOD}
         for method in sorted(others):
             self.stderr.write(
@@ -52,7 +54,7 @@ class Command(BaseCommand):
 def _rows_of(contest: Contest) -> list[Row]:
     """Fit the table again, unless another method made it."""
     is_todays = all(fit.method == METHOD for fit in contest.fits)
-    return contest.standings() if is_todays else contest.published
+    return contest.standings() if is_todays else contest.as_published()
 
 
 def _title(contest: Contest) -> str:
@@ -62,13 +64,24 @@ def _title(contest: Contest) -> str:
 def _table(contest: Contest, rows: list[Row]) -> str:
     lines = [_title(contest)]
     for division in sorted({row.division for row in rows}):
-        heading = f"{'Rank':>5} {'Could be':>9} {'Elo':>7} {'Low':>6} {'High':>6} {'Matches':>8}"
-        lines.append(f"{heading}  {printable(division) or 'Entry'}")
-        for row in sorted((r for r in rows if r.division == division), key=lambda r: not r.rank):
-            could_be = f"{row.best_rank} to {row.worst_rank}" if row.tied else ""
-            ends = row.elo, row.elo_low, row.elo_high
-            points, low, high = ("" if end is None else round(end) for end in ends)
-            figures = f"{points:>7} {low:>6} {high:>6} {row.matches:8}"
-            name = printable(f"{row.name} ({row.team})")
-            lines.append(f"{row.rank or 'short':>5} {could_be:>9} {figures}  {name}")
-    return "\n".join(lines)
+        own = sorted((row for row in rows if row.division == division), key=lambda r: not r.rank)
+        lines += (_by_points if contest.scheduled else _by_rating)(own, division or "Entry")
+    return "\n".join(map(printable, lines))
+
+
+def _by_rating(rows: list[Row], title: str) -> Iterator[str]:
+    yield f"{'Rank':>5} {'Could be':>9} {'Elo':>7} {'Low':>6} {'High':>6} {'Matches':>8}  {title}"
+    for row in rows:
+        could_be = f"{row.best_rank} to {row.worst_rank}" if row.tied else ""
+        ends = row.elo, row.elo_low, row.elo_high
+        points, low, high = ("" if end is None else round(end) for end in ends)
+        figures = f"{points:>7} {low:>6} {high:>6} {row.matches:8}"
+        yield f"{row.rank or 'short':>5} {could_be:>9} {figures}  {row.name} ({row.team})"
+
+
+def _by_points(rows: list[Row], title: str) -> Iterator[str]:
+    yield f"{'Place':>5} {'Points':>7} {'Won':>5} {'Drawn':>6} {'Lost':>5} {'Forfeits':>9}  {title}"
+    for row, next_row in zip_longest(rows, rows[1:]):
+        figures = f"{row.points:7g} {row.wins:5} {row.draws:6} {row.losses:5} {row.forfeits:9}"
+        lead = f". {row.lead_in_words(next_row)}" if next_row else ""
+        yield f"{row.rank:>5} {figures}  {row.name} ({row.team}){lead}"
