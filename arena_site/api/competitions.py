@@ -11,14 +11,19 @@ from arena_lib import streaming
 from arena_site.api.downloads import JSON_LINES
 from arena_site.api.paging import Paging
 from arena_site.api.parameters import Text
-from competitions.config.definition import Definition
-from competitions.models import Competition
+from competitions.config.definition import MOST_TRACKS, Definition
+from competitions.matchmaking import next_step
+from competitions.models import Competition, Entry, RefusedError, Team
 from competitions.records import dataset, embargo
 from competitions.standings import tables
 from competitions.standings.contest import Row
 from matches.records.private_prompts import Audience
 
 router = Router(tags=["Competitions"])
+
+ASKS_A_SECOND = 5
+"""The programs of one competition are told to ask for their next step about this often, in all."""
+LEAST_WAIT_SECONDS, MOST_WAIT_SECONDS = 1, 60
 
 
 class CompetitionOut(Schema):
@@ -52,6 +57,19 @@ class TableOut(Schema):
     items: list[Row]
 
 
+class StepIn(Schema):
+    model_name: Text = Field("", description="It need not be entered yet.")
+    track: list[Text] = Field([], max_length=MOST_TRACKS, description="Its name. Default: all.")
+
+
+class StepOut(Schema):
+    message: str
+    games: list[str] = Field(description="Queue for one match of these. With none, wait.")
+    done: bool = Field(description="Nothing more is to come for this entry.")
+    may_register: bool = Field(description="If the program has not yet registered, it should now.")
+    ask_again_seconds: float
+
+
 class ActOut(Schema):
     at: datetime
     by: str
@@ -69,6 +87,15 @@ def _find(slug: str) -> Competition:
     if slug.isprintable() and (found := Competition.objects.filter(slug=slug).first()):
         return found
     raise HttpError(404, f"No competition has the slug {slug!r:.120}.")
+
+
+def _team(request: HttpRequest, slug: str) -> Team:
+    if (team := embargo.reader_of(request, _find(slug)).team) is None:
+        raise HttpError(
+            403,
+            "Send the key of a team of this competition as a bearer token, or sign in as a member.",
+        )
+    return team
 
 
 @router.get("/competitions", response=CompetitionsOut)
@@ -108,11 +135,24 @@ def record(request: HttpRequest, competition: str, query: Query[Paging]) -> Any:
     return query.page(_find(competition).acts.all(), {"-id": int})
 
 
+@router.get("/competitions/{competition}/team/next", response=StepOut)
+def next_step_of_a_model(request: HttpRequest, competition: str, query: Query[StepIn]) -> Any:
+    """What a team's remote model should do now. Give the team's key as a bearer token."""
+    team = _team(request, competition)
+    found = team.competition
+    try:
+        tracks = [tables.find(found, track=name).track for name in query.track]
+        step = next_step.for_model(team, query.model_name, tracks or found.definition.tracks)
+    except (tables.UnknownPartError, RefusedError) as error:
+        raise HttpError(404, str(error)) from None
+    wait = Entry.objects.of(found).count() / ASKS_A_SECOND
+    return vars(step) | {"ask_again_seconds": min(max(wait, LEAST_WAIT_SECONDS), MOST_WAIT_SECONDS)}
+
+
 @router.get("/competitions/{competition}/team/matches.jsonl")
 def own_matches(request: HttpRequest, competition: str) -> HttpResponseBase:
     """A team's ended matches, each with its own turns. Give the team's key as a bearer token."""
-    if (team := embargo.reader_of(request, _find(competition)).team) is None:
-        raise HttpError(403, "Send your team's key as a bearer token, or sign in as a member.")
+    team = _team(request, competition)
     return streaming.response(
         request,
         embargo.transcripts_of(team, Audience.of(request.user)),

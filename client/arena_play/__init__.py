@@ -2,6 +2,7 @@
 
 from arena_play.agents import Turn
 from arena_play.batch import PlayError, play
+from arena_play.competing import compete
 from arena_play.env import OnlineEnv, make_online
 from arena_play.match import Result
 from arena_play.prompts import Prompt
@@ -15,6 +16,7 @@ __all__ = [
     "Prompt",
     "Result",
     "Turn",
+    "compete",
     "make_online",
     "play",
     "register_online_model",

@@ -56,8 +56,7 @@ def play(
         raise ArenaError("Pass model_name= or set ARENA_MODEL_NAME.")
     if matches < 0 or concurrency < 1:
         raise ValueError("matches cannot be negative, and concurrency must be at least 1.")
-    if not (_takes_prompts(agent) or hasattr(agent, "act")):
-        raise TypeError("An agent is a function, or a class with a method act(turn).")
+    check_agent(agent)
     options = prompt_options(prompt or "compact", legal_moves)
     who = identify(server, name, model_description, email, model_token)
     ended: queue.SimpleQueue[Result | BaseException] = queue.SimpleQueue()
@@ -67,11 +66,11 @@ def play(
     def one_match(call: Call) -> None:
         try:
             match = find_match(who, games, known_up=bool(results), options=options)
-            ended.put(_play_out(match, agent, call))
+            ended.put(play_out(match, agent, call))
         except BaseException as error:
             ended.put(error)
 
-    with _blocking() as call, tqdm(total=matches, unit="match", disable=not progress) as bar:
+    with blocking() as call, tqdm(total=matches, unit="match", disable=not progress) as bar:
         running = 0
         while True:
             while not failures and running < min(concurrency, matches - len(results)):
@@ -91,7 +90,12 @@ def play(
     return results
 
 
-def _play_out(match: Match, agent: Agent, call: Call) -> Result:
+def check_agent(agent: Agent) -> None:
+    if not (_takes_prompts(agent) or hasattr(agent, "act")):
+        raise TypeError("An agent is a function, or a class with a method act(turn).")
+
+
+def play_out(match: Match, agent: Agent, call: Call) -> Result:
     takes_prompts, costs = _takes_prompts(agent), list[float]()
     try:
         own: Any = agent() if inspect.isclass(agent) and not takes_prompts else agent
@@ -119,7 +123,7 @@ def _takes_prompts(agent: Agent) -> bool:
 
 
 @contextmanager
-def _blocking() -> Iterator[Call]:
+def blocking() -> Iterator[Call]:
     """An async agent runs on one loop in a thread of its own, whatever loop the caller has."""
     loop = asyncio.new_event_loop()
 

@@ -48,19 +48,64 @@ def find_match(
     known_up: bool = False,
     options: Mapping[str, str] = {},
 ) -> "Match":
-    """Wait in the queue. Its ticket dies with its socket, so a drop means queueing again."""
-    query = {"model_name": who.name, "model_token": who.token}
-    with closing(Line(who.server, "/ws", query, known_up=known_up)) as line:
-        while True:
-            with suppress(DroppedError):
-                line.send("queue", environments=[games] if isinstance(games, str) else list(games))
-                queued = False
-                while (message := line.receive())["command"] != "error":
+    """Wait in the queue for as long as it takes."""
+    with closing(Ticket(who, games, known_up=known_up, options=options)) as ticket:
+        while (match := ticket.wait()) is None:
+            pass
+        return match
+
+
+class Ticket:
+    """A place in the queue. It dies with its socket, so a drop means queueing again."""
+
+    def __init__(
+        self,
+        who: Identity,
+        games: str | Sequence[str],
+        *,
+        known_up: bool,
+        options: Mapping[str, str],
+    ) -> None:
+        self.games = [games] if isinstance(games, str) else list(games)
+        self._who, self._options = who, options
+        query = {"model_name": who.name, "model_token": who.token}
+        self._line = Line(who.server, "/ws", query, known_up=known_up)
+        self._asked = self._queued = False
+
+    def wait(self, seconds: float | None = None) -> "Match | None":
+        """Return the match, or None if the time ran out or the place was lost."""
+        try:
+            if not self._asked:
+                self._line.send("queue", environments=self.games)
+                self._asked, self._queued = True, False
+            while (message := self._line.receive(seconds))["command"] != "error":
+                if message["command"] == "match_found":
+                    return self._match_in(message)
+                self._queued = True
+            if not self._queued:  # Otherwise the ticket lapsed in an outage.
+                raise ArenaError(message["message"])
+        except TimeoutError:
+            return None
+        except DroppedError:
+            pass
+        self._asked = False
+        return None
+
+    def give_up(self) -> "Match | None":
+        """Leave the queue. Returns the match if one was found first, which must then be played."""
+        with closing(self), suppress(DroppedError):
+            if self._asked:
+                self._line.send("leave")
+                while (message := self._line.receive())["command"] != "left":
                     if message["command"] == "match_found":
-                        return Match(who, message["match_id"], message["env_id"], options)
-                    queued = True
-                if not queued:  # Otherwise the ticket lapsed in an outage.
-                    raise ArenaError(message["message"])
+                        return self._match_in(message)
+        return None
+
+    def close(self) -> None:
+        self._line.close()
+
+    def _match_in(self, message: dict[str, Any]) -> "Match":
+        return Match(self._who, message["match_id"], message["env_id"], self._options)
 
 
 class Match:

@@ -1,8 +1,10 @@
 """A model's name and token, and the private file that remembers the token."""
 
 import hashlib
+import hmac
 import json
 import os
+import re
 import secrets
 import tempfile
 import urllib.error
@@ -11,7 +13,7 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from arena_play.server import ArenaError, address
+from arena_play.server import ArenaError, address, detail_of
 
 
 @dataclass(frozen=True)
@@ -37,36 +39,49 @@ def register_online_model(
     """The model's token. Calling this again, in any process, gives the same one."""
     server = address(server)
     path = _token_file(server, model_name)
+    form = {"model_name": model_name, "description": model_description, "email": email}
+    if token := _token_from_key(email or "", model_name):
+        with suppress(_RefusedError):  # It may have an older token, which is tried next.
+            _register(server, form, token)
+            _remember(path, token)
+            return token
     remembered = path.exists()
     token = _token_in(path)  # Saved before the site hears of it, so that it cannot be lost.
-    form = {
-        "model_name": model_name,
-        "description": model_description,
-        "email": email or "anonymous",
-        "model_token": token,
-    }
+    try:
+        _register(server, form, token)
+    except _RefusedError as error:
+        # With a remembered token, a clash may be only in the email. The socket will say.
+        if not (remembered and error.status == 409):
+            if not remembered and error.status < 500:
+                path.unlink(missing_ok=True)
+            raise ArenaError(f"Could not register {model_name!r}: {error}") from None
+    return token
+
+
+class _RefusedError(Exception):
+    def __init__(self, error: urllib.error.HTTPError) -> None:
+        super().__init__(detail_of(error))
+        self.status = error.code
+
+
+def _register(server: str, form: dict[str, str | None], token: str) -> None:
+    body = form | {"email": form["email"] or "anonymous", "model_token": token}
     request = urllib.request.Request(
-        f"{server}/register_model", json.dumps(form).encode(), {"content-type": "application/json"}
+        f"{server}/register_model", json.dumps(body).encode(), {"content-type": "application/json"}
     )
     try:
         urllib.request.urlopen(request, timeout=30).close()
     except urllib.error.HTTPError as error:
-        with error:
-            detail = _detail(error)
-        # With a remembered token, a clash may be only in the email. The socket will say.
-        if not (remembered and error.code == 409):
-            if not remembered and error.code < 500:
-                path.unlink(missing_ok=True)
-            raise ArenaError(f"Could not register {model_name!r}: {detail}") from None
+        raise _RefusedError(error) from None
     except OSError as error:
         raise ArenaError(f"Cannot reach {server}: {getattr(error, 'reason', error)}") from None
-    return token
 
 
-def _detail(error: urllib.error.HTTPError) -> str:
-    with suppress(ValueError, LookupError, TypeError):
-        return str(json.load(error)["detail"])
-    return f"HTTP {error.code} {error.reason}"
+def _token_from_key(email: str, name: str) -> str:
+    """Return the token of a team's entry, which every machine that has the key can work out."""
+    if not re.fullmatch(r"team-[0-9a-f]{40}", key := email.strip().lower()):
+        return ""
+    return hmac.new(key.encode(), name.casefold().encode(), "sha256").hexdigest()
 
 
 def _token_file(server: str, name: str) -> Path:
@@ -75,6 +90,12 @@ def _token_file(server: str, name: str) -> Path:
     return (
         folder / f"{hashlib.sha256(f'{server} {name.casefold()}'.encode()).hexdigest()[:24]}.token"
     )
+
+
+def _remember(path: Path, token: str) -> None:
+    with tempfile.NamedTemporaryFile("w", dir=path.parent, delete=False) as draft:
+        draft.write(token)
+    os.replace(draft.name, path)
 
 
 def _token_in(path: Path) -> str:

@@ -12,7 +12,9 @@ import random
 import ssl
 import threading
 import time
+import urllib.error
 from collections.abc import Coroutine
+from contextlib import suppress
 from functools import cache
 from typing import Any, Literal, TypeVar
 from urllib.parse import urlencode, urlsplit
@@ -34,6 +36,13 @@ class ArenaError(Exception):
 
 class DroppedError(Exception):
     """The connection was lost. The next use of the line makes a new one."""
+
+
+def detail_of(error: urllib.error.HTTPError) -> str:
+    """Return the site's reason for refusing a request."""
+    with error, suppress(ValueError, LookupError, TypeError):
+        return str(json.load(error)["detail"])
+    return f"HTTP {error.code} {error.reason}"
 
 
 def address(server: str | None) -> str:
@@ -78,9 +87,11 @@ class Line:
             self.close()
             raise DroppedError from None
 
-    def receive(self) -> dict[str, Any]:
+    def receive(self, seconds: float | None = None) -> dict[str, Any]:
+        """Return the next message, or raise `TimeoutError` if none comes in so many seconds."""
         try:
-            message: dict[str, Any] = json.loads(_run(self._dial().recv(), self._loop))
+            waiting = asyncio.wait_for(self._dial().recv(), seconds)
+            message: dict[str, Any] = json.loads(_run(waiting, self._loop))
         except ConnectionClosed:
             self.close()
             raise DroppedError from None

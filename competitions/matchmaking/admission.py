@@ -40,7 +40,7 @@ def refusals(phase: Phase, entries: Collection[Entry]) -> dict[Entry, str]:
 def _why_no_match(entry: Entry, final: Phase) -> str:
     own, where = entry.appointments.filter(phase=final), f"the {final} phase of {final.competition}"
     if not own.exists():
-        return f"This entry has no place in {where}."
+        return f"This entry has no place in {where}. The team's page says why."
     if own.filter(cancelled=RULED_OUT).exists():
         return f"This entry has no more matches in {where}, because another was disqualified."
     return f"This entry has played all its matches in {where}."

@@ -17,22 +17,24 @@ def played(phase: Phase, players: Collection[int]) -> Counter[tuple[int, str]]:
     return counts + Counter({(player, game): count for player, game, count in ratings})
 
 
+def needed(phase: Phase) -> dict[str, int]:
+    """Return each game's minimum, or 1, since an entry with no match is in no table."""
+    return {game: max(1, least) for game, least in phase.competition.definition.minimums.items()}
+
+
 def games_left(phase: Phase, entries: Collection[Entry]) -> dict[int, set[str]]:
     """Return the games that each entry which stops at the minimum is still short of, by player.
 
-    Those are the hosted entries whose owners have not asked for more. One match is the least,
-    since an entry with none is in no table.
+    Those are the hosted entries whose owners have not asked for more.
     """
     stopping = [entry.player_id for entry in entries if not entry.plays_on]
     hosted = Player.objects.filter(pk__in=stopping, kind=Kind.HOSTED)
     if not (chosen := dict(hosted.values_list("pk", "games"))):
         return {}
-    counts, minimums = played(phase, chosen), phase.competition.definition.minimums
+    counts, minimums = played(phase, chosen), needed(phase)
     return {
         player: {
-            game
-            for game in games
-            if game in minimums and counts[player, game] < max(1, minimums[game])
+            game for game in games if game in minimums and counts[player, game] < minimums[game]
         }
         for player, games in chosen.items()
         if not minimums.keys().isdisjoint(games)

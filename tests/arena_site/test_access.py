@@ -37,6 +37,7 @@ PUBLIC = """
     /competitions/<competition>/matches/ /competitions/<competition>/schedule/ /api/v1/competitions
     /api/v1/competitions/<competition> /api/v1/competitions/<competition>/standings
     /api/v1/competitions/<competition>/record /tournaments/difference/
+    /competitions/new/guide/
 """
 IF_THE_MATCH_IS_PUBLIC = (
     "/matches/<match_id>/ /matches/<match_id>/game.<extension> /api/v1/matches/<match_id> "
@@ -59,7 +60,7 @@ NOT_THEIRS = """
     /api/v1/competitions/<competition>/team/matches.jsonl /api/v1/runs /api/v1/runs/<run_id>
     /api/v1/runs/<run_id>/stop /api/v1/runs/<run_id>/resume /api/v1/runs/<run_id>/publish
     /api/v1/runs/<run_id>/matches /api/v1/runs/<run_id>/events
-    /api/v1/runs/<run_id>/compare/<other_id>
+    /api/v1/runs/<run_id>/compare/<other_id> /api/v1/competitions/<competition>/team/next
 """
 
 
