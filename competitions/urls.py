@@ -5,6 +5,7 @@ from competitions.pages import defining, joining, listed_teams, organising, publ
 urlpatterns = [
     path("", public.competitions, name="competitions"),
     path("new/", defining.new, name="new_competition"),
+    path("new/guide/", public.guide, name="competition_guide"),
     path("<slug:competition>/", public.competition, name="competition"),
     path("<slug:competition>/record/", public.record, name="competition_record"),
     path("<slug:competition>/matches/", public.matches, name="competition_matches"),

@@ -9,6 +9,7 @@ TWINS = (
     "test_a_seat_that_was_talked_at_can_reconnect[production]",
     "test_a_stopped_run_resumes_to_the_same_table_and_pays_for_no_turn_twice[2]",
     "test_a_visitor_opens_an_old_loss_from_the_leaderboard[production]",
+    "test_a_whole_competition_from_its_form_to_its_release[embedded]",
     "test_an_outage_extends_clocks_and_voids_a_match_whose_seat_cannot_return[embedded-15]",
     "test_an_outage_extends_clocks_and_voids_a_match_whose_seat_cannot_return[production-9]",
     "test_its_data_opens_and_its_live_match_goes_on[restored-0.2.0]",

@@ -9,6 +9,7 @@ from django.db.models import F
 from django.db.models.functions import Lower
 from django.utils import timezone
 
+from arena_games import catalog
 from competitions.actions import phases
 from competitions.actions.locking import Precondition, locked, unconditional
 from competitions.config import checking
@@ -18,6 +19,15 @@ from competitions.models import Competition, Phase, PhaseState, RefusedError, la
 from leaderboard.models import Fillers, Ladder
 
 RUNNING_AN_ORGANISER = 10
+_IN_WORDS = {
+    "max_entries": "entries for each team",
+    "fillers": "who may fill a seat",
+    "min_matches": "matches to qualify",
+    "in_progress": "matches in progress at the close",
+    "hide_standings": "hidden standings",
+    "window_minutes": "minutes for each round",
+}
+"""What the public record calls the keys that are not words."""
 
 
 def create(definition: Definition, by: str, creator: User | None = None) -> Competition:
@@ -32,7 +42,7 @@ def create(definition: Definition, by: str, creator: User | None = None) -> Comp
             _store(competition, definition, creator)
             competition.record(by, f"Created {competition}.")
     except IntegrityError:
-        raise RefusedError(f"The slug {definition.slug} is taken. Choose another.") from None
+        raise RefusedError(f"The short name {definition.slug} is taken. Choose another.") from None
     phases.catch_up(competition)
     return competition
 
@@ -110,7 +120,7 @@ def _changes(old: Definition, new: Definition) -> Iterator[str]:
         elif key in ("tracks", "phases"):
             yield from _changes_in_parts(key, before, value)
         else:
-            yield _changed(key, before, value)
+            yield _changed(_IN_WORDS.get(key, key), before, value)
 
 
 def _changes_in_parts(
@@ -122,7 +132,10 @@ def _changes_in_parts(
         for name, value in now:
             applies = name not in FINALS_KEYS or getattr(now, "is_final", False)
             if applies and value != getattr(was, name):
-                yield _changed(f"{was.name}: {name}", getattr(was, name), value)
+                values = [getattr(was, name), value]
+                if name == "games":
+                    values = [list(map(catalog.game_title, games)) for games in values]
+                yield _changed(f"{was.name}: {_IN_WORDS.get(name, name)}", *values)
 
 
 def _changed(what: str, before: object, after: object) -> str:
@@ -134,4 +147,8 @@ def _shown(value: object) -> str:
         return f"{value:%Y-%m-%d %H:%M} UTC"
     if isinstance(value, list):
         return ", ".join(value) or "none"
-    return str(value).lower() if value is None or isinstance(value, bool) else str(value)
+    if isinstance(value, bool):
+        return "yes" if value else "no"
+    if isinstance(value, float):
+        return f"{value:g}"
+    return "none" if value is None else str(value)

@@ -56,6 +56,8 @@ def _register_entry(team: Team, model: Player, token: str, spelling: str) -> str
                 "Replacing the team's key clears the token of every entry."
             )
         Player.objects.filter(pk=known.pk).update(token_hash=token_hash)
+        if entry.may_return:
+            enter_again(entry)
     elif known.kind == Kind.REMOTE and known.token_hash == token_hash:
         _enter(team, known)
     else:
@@ -97,11 +99,28 @@ def check_room(team: Team) -> None:
 
 
 def _enter(team: Team, player: Player, *, plays_on: bool = False) -> None:
+    withdrawn = team.entries.filter(player=player).exclude(withdrawn_at=None)
+    if entry := withdrawn.first():
+        withdrawn.update(games=player.games, plays_on=plays_on)
+        enter_again(entry)
+        return
     if not Player.objects.filter(pk=player.pk, entered=False).update(entered=True):
-        raise RefusedError(f"{player} is entered in a competition already.")
+        raise RefusedError(
+            f"{player} is entered in a competition already. It is free once that is released."
+        )
     check_room(team)
     team.entries.create(player=player, games=player.games, plays_on=plays_on)
     Ticket.objects.filter(player=player, match=None).delete()
+
+
+@transaction.atomic
+def enter_again(entry: Entry) -> None:
+    """Bring a withdrawn entry back with the results that it had, so withdrawing erases none."""
+    teams.lock(entry.team)
+    if not entry.may_return:
+        raise RefusedError(f"{entry} cannot be entered again.")
+    check_room(entry.team)
+    Entry.objects.filter(pk=entry.pk).update(withdrawn_at=None)
 
 
 def let_play_on(entry: Entry, user: User, *, plays_on: bool) -> None:

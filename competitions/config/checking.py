@@ -63,9 +63,13 @@ def _explain(error: ErrorDetails) -> str:
 
 
 def _game_id(name: str) -> str:
-    """Games go by their ids, by their numbers, or by the titles that pages show."""
-    titles = {game.title.casefold(): game.id for game in catalog.games().values()}
-    return titles.get(name.casefold()) or catalog.find(name).id
+    """Return the id of a game that is named by its id, its number or its title, however spaced."""
+    titles = {_letters(game.title): game.id for game in catalog.games().values()}
+    return titles.get(_letters(name)) or catalog.find(name).id
+
+
+def _letters(title: str) -> str:
+    return "".join(filter(str.isalnum, title.casefold()))
 
 
 def _game_faults(written: Definition) -> Iterator[Fault]:
@@ -175,7 +179,7 @@ def change_faults(new: Definition, competition: Competition) -> Iterator[Fault]:
         fixed = {"name", "games", "rating", *(["min_matches"] * closed)}
         before, after = ([t.model_dump(include=fixed) for t in d.tracks] for d in (old, new))
         if before != after:
-            may = "" if closed else " Only min_matches can, until a phase closes."
+            may = "" if closed else " Only the matches to qualify can, until a phase closes."
             yield ("tracks",), f"matches have been played, so the tracks cannot change.{may}"
         if old.embargo != new.embargo:
             yield ("embargo",), "matches have been played under it, so it cannot change."

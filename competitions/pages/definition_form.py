@@ -17,6 +17,7 @@ from competitions.config.definition import (
     PhasePlan,
     Track,
 )
+from competitions.pages.game_picker import GamePicker
 
 
 def _text(label: str, help_text: str = "", widget: Any = None) -> forms.CharField:
@@ -39,7 +40,7 @@ class MainForm(forms.Form):
     name = _text("Name")
     slug = _text("Short name", "For its address, such as winter-cup. It cannot change.")
     rules = _text("Rules", "Plain text, shown on its page.", forms.Textarea({"rows": 5}))
-    max_entries = _number("Entries a team")
+    max_entries = _number("Entries for each team")
     embargo = _choice("Replies and reasoning", {"true": "Secret until release", "false": "Public"})
     divisions = _text("Divisions", "Optional. Put commas between them.")
     fillers = _text(
@@ -50,13 +51,13 @@ class MainForm(forms.Form):
 
 
 class TrackForm(forms.Form):
-    name = _text("Name", "To remove a track, clear its name and its games.")
-    games = _text("Games", "With commas between, such as Connect Four, Othello.")
-    min_matches = _number("Least matches in each game")
+    name = _text("Name", "To remove a track, clear its name and untick its games.")
+    games = _text("Games", widget=GamePicker)
+    min_matches = _number("Matches to qualify, in each game")
     rating = _choice(
-        "Rated by",
-        {"clean": "Clean results", "all": "All results"},
-        "Clean leaves out wins that came from another's error.",
+        "A win by forfeit on a ladder",
+        {"clean": "Is not rated", "all": "Is rated"},
+        "In a final it always counts.",
     )
 
 
@@ -66,9 +67,13 @@ class PhaseForm(forms.Form):
     hide_standings = _choice("Standings", {"false": "Shown", "true": "Hidden until it closes"})
     opens = _moment("Opens (UTC)", "Empty: the first phase at once, a later one when you say.")
     closes = _moment("Closes (UTC)", "Empty: when you say, or when a final has been played.")
-    in_progress = _choice("Matches in progress then", {"finish": "Count", "void": "Are void"})
+    in_progress = _choice(
+        "Matches in progress at the close", {"finish": "Count", "void": "Are void"}
+    )
     top = _number("Teams in each track and division")
-    matches = _number("Matches an entry in each game", "Raised if an even schedule needs more.")
+    matches = _number(
+        "Matches for each entry, in each game", "Raised if an even schedule needs more."
+    )
     window_minutes = _number("Minutes for each round", step="any")
     deals = _choice(
         "Deals",
@@ -125,6 +130,7 @@ class DefinitionForm:
     def posted(cls, posted: QueryDict) -> "DefinitionForm":
         """With one more track or phase, if that button was pressed."""
         data = {key: str(posted[key]) for key in posted}
+        data |= {key: ", ".join(posted.getlist(key)) for key in data if key.endswith("-games")}
         if (key := data.get("add", "")) in _PARTS:
             number = len(cls(data).parts[key])
             data |= _fields(f"{key}-{number}-", _PARTS[key][1], {"name": ""})
@@ -181,7 +187,8 @@ class DefinitionForm:
             rest = list(place)
             if place[0] in _PARTS and len(place) > 2:
                 form, rest = self._filled(str(place[0]))[int(place[1])], list(place[2:])
-            problem = problem.replace("this key is required. Add it.", "fill this in.")
+            missing = "tick at least one game." if rest[0] == "games" else "fill this in."
+            problem = problem.replace("this key is required. Add it.", missing)
             if rest[0] in form.fields:
                 form.add_error(str(rest[0]), problem[0].upper() + problem[1:])
             else:

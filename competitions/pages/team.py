@@ -1,11 +1,13 @@
 """A team's own page."""
 
+from collections.abc import Iterator
 from typing import Any
 
 from django.contrib import messages
 from django.contrib.auth.decorators import login_required
 from django.core.exceptions import PermissionDenied
 from django.db import transaction
+from django.db.models import Q
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
 from django.views.decorators.cache import never_cache
@@ -17,11 +19,13 @@ from arena_lib import double_clicks, stale_pages
 from arena_lib.signed_in import account
 from competitions.actions import entries, rulings, teams
 from competitions.config.definition import Track
+from competitions.finals import qualifying
 from competitions.matchmaking import admission
-from competitions.models import Entry, RefusedError, Team
-from competitions.pages import frame, lists, new_keys, states
+from competitions.models import Entry, Phase, RefusedError, Team
+from competitions.pages import frame, lists, new_keys, program, states
 from competitions.pages.frame import posted, posted_id
 from competitions.records import progress
+from competitions.standings import refreshing
 from matches.matchmaking import activity
 from matches.models import Match, Seat
 
@@ -74,6 +78,8 @@ def _act(request: HttpRequest, team: Team, *, is_member: bool) -> None:
         case "play_on" | "stop_at_minimum" as action:
             entry = _entry_as_shown(request, team)
             entries.let_play_on(entry, account(request), plays_on=action == "play_on")
+        case "enter_again":
+            entries.enter_again(_own_model(request, _entry_as_shown(request, team)))
         case "withdraw":
             entries.withdraw(_entry_as_shown(request, team))
         case _:
@@ -97,7 +103,8 @@ def _check_endpoint(request: HttpRequest, team: Team) -> None:
     """Make sure that the model can read the tracks' prompts. This may call it, so hold no lock."""
     model = _model(request)
     model.games = entries.games_in(_tracks(request, team, "track"))
-    if not model.entered and trial.has_longer_games(model.endpoint):
+    is_free = not model.entered or team.entries.filter(player=model).exclude(withdrawn_at=None)
+    if is_free and trial.has_longer_games(model.endpoint):
         entries.check_room(team)
         try:
             trial.check(model.endpoint)
@@ -129,6 +136,12 @@ def _entry_as_shown(request: HttpRequest, team: Team) -> Entry:
     return entry
 
 
+def _own_model(request: HttpRequest, entry: Entry) -> Entry:
+    if entry.player.kind == Kind.HOSTED and entry.player.owner_id != request.user.pk:
+        raise RefusedError(f"Only the owner of {entry}, who pays for it, may enter it again.")
+    return entry
+
+
 def _shortage_of_money(player: Player) -> str:
     return activity.shortage_of_money(player.endpoint) if player.kind == Kind.HOSTED else ""
 
@@ -137,15 +150,13 @@ def _context(request: HttpRequest, team: Team) -> dict[str, Any]:
     competition = team.competition
     phase, own = competition.current_phase(), list(team.entries.select_related("player"))
     players = [entry.player_id for entry in own]
+    withdrawn = [entry.player_id for entry in own if entry.may_return]
     seats = Seat.objects.filter(player__in=players).values("match")
     played = Match.objects.ended().filter(
         pk__in=seats, ladder__in=competition.phases.values("ladder")
     )
     to_play = phase.appointments.unfinished().filter(entries__team=team)
     coming, rows = lists.of_fixtures(phase, to_play, None, discreet=False)
-    refused = admission.refusals(phase, own) if phase.starts_matches else {}
-    server, track = request.build_absolute_uri("/").rstrip("/"), competition.definition.tracks[0]
-    shared_state = states.of_competition(competition) | states.of_nominees(team)
     return {
         "team": team,
         "phase": phase,
@@ -158,24 +169,33 @@ def _context(request: HttpRequest, team: Team) -> dict[str, Any]:
         ],
         "nonce": double_clicks.hidden_field(),
         "key_state": stale_pages.hidden_field(states.of_key(team)),
-        "entries": [
-            (
-                each,
-                each.why_out or refused.get(each.entry) or _shortage_of_money(each.entry.player),
-                stale_pages.hidden_field(shared_state | states.of_entry(each.entry)),
-            )
-            for each in progress.in_phase(phase, own)
-        ],
+        "entries": list(_cards(team, phase, own)),
         "nominees": list(team.nominees.items()),
-        "hosted": _hosted(request).filter(entered=False),
+        "hosted": _hosted(request).filter(Q(entered=False) | Q(pk__in=withdrawn)),
         "fixtures": rows,
         "fixtures_left": coming.paginator.count,
         "page": lists.of_matches(played, request.GET.get("page"), MATCHES_SHOWN),
-        "server": server,
-        "arguments": {
-            "games": repr(track.games),
-            "matches": max(1, track.min_matches) * len(track.games),
-            "model_name": repr(f"{team.name[:90]} 1"),
-            "server": repr(server),
-        },
+        "program": program.context(request, team, own),
     }
+
+
+def _cards(team: Team, phase: Phase, own: list[Entry]) -> Iterator[dict[str, Any]]:
+    """Yield what the page says about each entry."""
+    competition = team.competition
+    refused = admission.refusals(phase, own) if phase.starts_matches else {}
+    shared_state = states.of_competition(competition) | states.of_nominees(team)
+    tracks = [] if phase.hides_standings else competition.definition.tracks
+    ranked = [(each, row) for each in tracks for row in refreshing.rows_of(phase, each) if row.rank]
+    for each in progress.in_phase(phase, own):
+        entry = each.entry
+        is_finalist = entry.appointments.filter(phase=phase).exists()
+        is_left_out = phase.plan.is_final and not is_finalist
+        why_idle = "" if is_left_out else refused.get(entry) or _shortage_of_money(entry.player)
+        yield {
+            "progress": each,
+            "why_idle": each.why_out or why_idle,
+            "is_finalist": is_finalist,
+            "left_out": qualifying.why_left_out(entry, phase) if phase.plan.is_final else [],
+            "places": [(track, row) for track, row in ranked if row.player == entry.player_id],
+            "state": stale_pages.hidden_field(shared_state | states.of_entry(entry)),
+        }

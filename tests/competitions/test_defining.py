@@ -75,7 +75,7 @@ def test_a_mistake_gets_its_line_and_cause(text, message):
 
 
 def test_a_file_as_people_save_it_reads_like_a_clean_one():
-    loose = SHORTEST.replace("[TicTacToe-v0]", "tic-tac-toe").replace("ladder", "Ladder")
+    loose = SHORTEST.replace("[TicTacToe-v0]", "Tic Tac Toe").replace("ladder", "Ladder")
     loose = (loose + "fillers: Nobody\n").replace("true", "Yes").replace("\n", " \r\n")
     assert load(loose, "utf-8-sig") == load(loose, "utf-16") == load(SHORTEST)
 
