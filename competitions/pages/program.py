@@ -27,7 +27,7 @@ def context(request: HttpRequest, team: Team, entries: list[Entry]) -> dict[str,
         try:
             name = _checked(asked, remote)
         except ValidationError as refusal:
-            error = refusal.message
+            error = refusal.messages[0]
     server = request.build_absolute_uri("/").rstrip("/")
     literals = {"name": name, "server": server, "competition": team.competition.slug}
     return {

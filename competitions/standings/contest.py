@@ -164,7 +164,9 @@ class Contest(BaseModel):
 
     def _row(self, contender: Contender, fitted: dict[str, Any], score: Score) -> Row:
         return Row(
-            **vars(contender) | _figures(fitted) | score.totals(),
+            **vars(contender),
+            **_figures(fitted),
+            **score.totals(),
             qualified=all(score.by_game[game] >= self.min_matches for game in self.games),
             matches=score.by_game.total(),
             by_game={game: score.by_game[game] for game in self.games},

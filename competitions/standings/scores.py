@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from fractions import Fraction
 from itertools import pairwise
-from typing import Literal, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 from leaderboard.citing.board_file import BoardFile
 from leaderboard.maths.seats import OUTCOMES
@@ -49,7 +49,7 @@ class Score:
     def points(self) -> Fraction:
         return self.outcomes["win"] + Fraction(self.outcomes["draw"], 2)
 
-    def totals(self) -> dict[str, int]:
+    def totals(self) -> dict[str, Any]:
         """Return its results under the keys of a row of the standings."""
         wins, draws, losses = (self.outcomes[outcome] for outcome in OUTCOMES)
         return {"wins": wins, "draws": draws, "losses": losses, "forfeits": self.forfeits}
