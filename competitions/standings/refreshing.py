@@ -52,6 +52,12 @@ def refresh(phase: Phase) -> None:
 
 
 def work_out(phase_id: str) -> None:
+    while not _store_stale_tracks(phase_id):
+        pass
+
+
+def _store_stale_tracks(phase_id: str) -> bool:
+    """Return False if the phase closed or was ruled on meanwhile, which outdates the fit."""
     phase = Phase.objects.select_related("competition").get(pk=phase_id)
     for track, fingerprint in _stale_tracks(phase):
         contest = _contest(phase, track)
@@ -62,12 +68,13 @@ def work_out(phase_id: str) -> None:
             "data": gzip.compress(contest.model_dump_json().encode(), 1),
         }
         with transaction.atomic():
-            # A fit that began before the phase closed, or before a ruling, is out of date.
             unchanged = Phase.objects.filter(
                 pk=phase.pk, state=phase.state, revision=phase.revision
             )
-            if unchanged.select_for_update(no_key=True).first():
-                Standings.objects.update_or_create(phase=phase, track=track.name, defaults=fields)
+            if not unchanged.select_for_update(no_key=True).first():
+                return False
+            Standings.objects.update_or_create(phase=phase, track=track.name, defaults=fields)
+    return True
 
 
 def _results(phase: Phase) -> int:

@@ -10,7 +10,7 @@ from django.core.management import call_command
 
 from competitions.models import Entry, Phase, Standings
 from competitions.records import dataset
-from competitions.standings import scores
+from competitions.standings import refreshing, scores
 from matches.actions import ending, saving
 from tests.competitions.test_final import open_final, pass_deadlines
 from tests.harness.cups import FINAL, LADDER
@@ -166,3 +166,23 @@ def test_a_final_as_release_0_2_0_stored_it_keeps_its_places(client, new_cup, tm
     assert reproduced(cup, tmp_path) == cup.standings(client)
     page = words(client, cup.url)
     assert "Winner" in page and "Places go by points" not in page
+
+
+def test_a_lead_can_be_significant(client, new_cup):
+    cup, players = open_final(new_cup, matches=12)
+    cup.beat(*players, times=12)
+    assert "Its lead over b1 is statistically significant." in words(client, cup.url)
+
+
+def test_a_reader_gets_the_last_result_though_the_final_closes_during_the_fit(
+    client, new_cup, monkeypatch
+):
+    def closing_meanwhile(*arguments):
+        Phase.objects.filter(state="open").update(state="closing")
+        return contest_of(*arguments)
+
+    cup, players = open_final(new_cup)
+    cup.beat(*players, times=2)
+    contest_of = refreshing._contest
+    monkeypatch.setattr(refreshing, "_contest", closing_meanwhile)
+    assert [row["wins"] for row in cup.standings(client)] == [2, 0]
