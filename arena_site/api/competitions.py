@@ -90,11 +90,9 @@ def _find(slug: str) -> Competition:
 
 
 def _team(request: HttpRequest, slug: str) -> Team:
-    if (team := embargo.reader_of(request, _find(slug)).team) is None:
-        raise HttpError(
-            403,
-            "Send the key of a team of this competition as a bearer token, or sign in as a member.",
-        )
+    found = _find(slug)
+    if (team := embargo.reader_of(request, found).team) is None:
+        raise HttpError(403, f"Give the key of a team of {found}, or sign in as a member of one.")
     return team
 
 

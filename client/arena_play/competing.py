@@ -133,7 +133,8 @@ class _Entry:
         if self._failures:
             raise PlayError(self._failures[0], self._results) from self._failures[0]
         count = Counter(result.outcome for result in self._results)
-        self._site.report(f"{last} Won {count['win']}, drew {count['draw']}, lost {count['loss']}.")
+        totals = f"won {count['win']}, drew {count['draw']} and lost {count['loss']}"
+        self._site.report(f"{last} Since this program started, it {totals}.")
         return self._results
 
     def _follow_steps(self, concurrency: int) -> str:

@@ -70,7 +70,8 @@ def _in_phase(entry: Entry, phase: Phase, tracks: Sequence[Track]) -> Step:
         reasons = qualifying.why_left_out(entry, phase)
         step = Step(" ".join([f"This entry has no place in {phase}.", *reasons]), done=True)
     later = competition.definition.phases[phase.index + bool(phase.opened_at) :]
-    if step.done and any(not (plan.is_final and is_left_out) for plan in later):
+    has_paused = step.done or not (step.games or phase.plan.is_final)
+    if has_paused and any(not (plan.is_final and is_left_out) for plan in later):
         return Step(f"{step.message} Leave this running, and it plays on in {later[0].name}.")
     return step
 
@@ -92,9 +93,10 @@ def _on_a_ladder(entry: Entry, phase: Phase, tracks: Sequence[Track]) -> Step:
         return Step(f"It needs more matches in {phase}. Each starts when rivals are there.", short)
     spare = {game for game, count in own.items() if count < MOST_TIMES_THE_MINIMUM * needed[game]}
     is_wanted, stranded = _rivals_needs(entry, phase, spare)
+    if stranded:
+        return Step("A rival is short of matches, and has nobody else to play.", stranded)
     is_playing = phase.matches().open().filter(seats__player=entry.player_id).exists()
-    message = f"It has the matches that it needs in {phase}."
-    return Step(message, stranded, done=not (is_wanted or is_playing))
+    return Step(f"It has the matches that it needs in {phase}.", done=not (is_wanted or is_playing))
 
 
 def _rivals_needs(entry: Entry, phase: Phase, games: set[str]) -> tuple[bool, list[str]]:

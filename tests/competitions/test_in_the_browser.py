@@ -113,7 +113,7 @@ def test_a_whole_competition_from_its_form_to_its_release(site, browser, run_pro
     programs[1].kill()  # This team comes back for the final, on another machine.
     rule(organiser, "Close Qualifying and open Final")
     programs[1] = run_program(*shown[1])
-    assert all("Won " in last_words(program) for program in programs)
+    assert all("it won " in last_words(program) for program in programs)
     eventually(lambda: site.get(f"/api/v1/competitions/{slug}").json()["state"] == "closed", 60)
     assert "no more matches" in last_words(run_program(*shown[0]))
 
