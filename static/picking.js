@@ -40,6 +40,26 @@ document.addEventListener("click", (event) => {
   if (button.hidden) form.querySelector("[data-key]:enabled")?.focus({ preventScroll: true });
 });
 
+function type(field, text) {
+  field.value = text;
+  field.dispatchEvent(new Event("input", { bubbles: true }));
+}
+
+// A drawn keyboard types into the form's field. It leaves the focus alone, so a phone's own stays shut.
+document.addEventListener("click", ({ target }) => {
+  const letter = target.closest("[data-types]")?.dataset.types;
+  if (letter === undefined) return;
+  const field = target.closest(".display").querySelector(".form-part [maxlength]");
+  type(field, letter ? (field.value + letter).slice(0, field.maxLength) : field.value.slice(0, -1));
+});
+
+// The board shows a word while it is typed.
+function showEntry(field) {
+  const letters = field.closest(".display")?.querySelectorAll(".is-entry b") ?? [];
+  letters.forEach((letter, at) => (letter.textContent = field.value[at]?.toUpperCase() ?? ""));
+}
+document.addEventListener("input", ({ target }) => showEntry(target));
+
 // Where moves are typed, a click on a cell fills in its row and column.
 document.addEventListener("click", ({ target }) => {
   const cell = target.closest("[data-fills]");
@@ -49,7 +69,7 @@ document.addEventListener("click", ({ target }) => {
   const filled = form.filled % form.dataset.cells || 0;
   if (!filled) for (const other of cell.form.querySelectorAll("[data-fills]")) other.ariaPressed = false;
   cell.ariaPressed = true;
-  cell.dataset.key.split(" ").forEach((value, axis) => (fields[2 * filled + axis].value = value));
+  cell.dataset.key.split(" ").forEach((value, axis) => type(fields[2 * filled + axis], value));
   form.filled = filled + 1;
   if (form.filled === Number(form.dataset.cells)) fields[2 * form.filled].focus({ preventScroll: true });
 });

@@ -1,19 +1,18 @@
 // The seat page: the pause before a turn, what is typed, focus, scrolling and the turn sound.
-// It runs after arena.js, and uses its `find`, `findAll` and `on`.
+// It runs after arena.js, and uses its `find`, `findAll` and `on`, and picking.js's `showEntry`.
 
 const CONTROLS = ":is(#table, #moves) :is(button:enabled, input:not([type=hidden]), select, textarea)";
 // seat.css hides the page's reply box while the drawing has one of these.
 const OWN_TEXT_BOX = "#table :is(textarea, input[type=text], input:not([type]), .form-part input[type=number])";
 
 const pageTitle = document.title;
-let turn, drafts, focused, typedAndSent;
+let turn, focused, typedAndSent;
 
 on("htmx:wsAfterSend", ({ target }) => {
   if (target.id === "typed") typedAndSent = find("#reply").value;
 });
 
 on("htmx:wsBeforeMessage", () => {
-  drafts = findAll("#table :is(input, select, textarea)[id]");
   if (document.activeElement !== document.body) focused = document.activeElement;
 });
 
@@ -31,6 +30,7 @@ function showAnswer() {
   find("[data-accepted]").remove();
   if (find("#reply").value === typedAndSent) find("#reply").value = "";
   typedAndSent = null;
+  saveDrafts();
 }
 
 function showState() {
@@ -38,10 +38,9 @@ function showState() {
   const now = marker?.dataset.turn;
   const isNew = now !== turn;
   turn = now;
-  if (!isNew) restoreDrafts();
-  else startPause(Number(marker?.dataset.pause ?? 0));
-  showPause();
+  restoreDrafts();
   moveDraftToDrawing();
+  saveDrafts();
   restoreFocus();
   document.title = now ? `Your turn · ${pageTitle}` : pageTitle;
   if (isNew && now) {
@@ -50,6 +49,9 @@ function showState() {
     if (find("#sound").checked) chime();
   }
   showNews();
+  // The pause starts last, so that a slow device uses none of it up before the turn is shown.
+  if (isNew) startPause(Number(marker?.dataset.pause ?? 0));
+  showPause();
 }
 
 // The pause before a turn
@@ -87,25 +89,61 @@ document.addEventListener(
 );
 
 on("keydown", (event) => {
-  if (event.repeat && event.key === "Enter" && event.target.matches(CONTROLS)) event.preventDefault();
+  if (event.repeat && event.key === "Enter" && event.target.matches(`${CONTROLS}:not(textarea)`)) event.preventDefault();
 });
 
 // What is typed, and focus
 
+// The tab keeps what is typed, through a new drawing or a reload. The drawing's fields belong to one turn.
+const DRAFTS = `drafts ${location.pathname}`;
+const storedDrafts = () => JSON.parse(sessionStorage[DRAFTS] ?? "{}");
+const fields = () => findAll("#table :is(input, select, textarea)[id]");
+
+function saveDrafts() {
+  const typed = Object.fromEntries(fields().map(({ id, value, checked }) => [id, { value, checked }]));
+  const ofTheTurn = turn ? { turn, typed } : storedDrafts();
+  if (find("[data-over]")) sessionStorage.removeItem(DRAFTS);
+  else sessionStorage[DRAFTS] = JSON.stringify({ ...ofTheTurn, reply: find("#reply").value });
+  showCounts();
+}
+
 function restoreDrafts() {
-  for (const old of drafts) {
-    const fresh = document.getElementById(old.id);
-    if (fresh && fresh !== old) Object.assign(fresh, { value: old.value, checked: old.checked });
+  const drafts = storedDrafts();
+  if (!turn || drafts.turn !== turn) return;
+  for (const field of fields()) {
+    const draft = drafts.typed[field.id];
+    if (!draft || (field.value === draft.value && field.checked === draft.checked)) continue;
+    Object.assign(field, draft);
+    showEntry(field);
   }
 }
 
-// What was typed while waiting carries on in the box that takes the reply box's place.
+find("#reply").value = storedDrafts().reply ?? "";
+
+function showCounts() {
+  for (const count of findAll("[data-counts]")) {
+    const length = [...find(`#${count.dataset.counts}`).value.trim()].length;
+    const longest = Number(count.dataset.longest);
+    const [used, most, over] = [length, longest, length - longest].map((number) => number.toLocaleString("en"));
+    count.textContent = `${used} of ${most} characters${length > longest ? `: ${over} too many` : ""}`;
+    count.classList.toggle("notice", length > longest);
+  }
+}
+
+// What was typed while waiting carries on in the box that takes the reply box's place. A box for
+// a number would erase a speech, so that waits for a later turn.
 function moveDraftToDrawing() {
   const [reply, box] = [find("#reply"), find(OWN_TEXT_BOX)];
-  if (!box || box.value) return;
+  if (!box || box.value || (reply.matches("textarea") && box.type === "number")) return;
   [box.value, reply.value] = [reply.value, ""];
   if (focused === reply) box.focus({ preventScroll: true });
 }
+
+// Enter begins a new line of a speech.
+on("keydown", ({ key, ctrlKey, metaKey, target }) => {
+  if (key !== "Enter" || !(ctrlKey || metaKey) || !target.matches("textarea")) return;
+  target.form.querySelector(target.id === "reply" ? "button" : "#t-say")?.click();
+});
 
 // A keyboard player carries on from where they were, or else from the first control.
 function restoreFocus() {
@@ -164,6 +202,7 @@ find("#sound").checked = localStorage.sound === "true";
 find("#pauses").checked = localStorage.pauses !== "false";
 
 on("input", ({ target }) => {
+  if (target.matches("#reply, #table *")) saveDrafts();
   if (target.id === "sound" || target.id === "pauses") localStorage[target.id] = target.checked;
   if (target.id === "sound" && target.checked) chime();
 });

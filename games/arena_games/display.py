@@ -25,10 +25,19 @@ TONES = {
     "wall": "blocked",
     "water": "water",
     "gap": "",
+    "entry": "",
+    **{fill: fill for fill in ("outlined", "striped", "solid")},
     **{colour: colour for colour in ("red", "orange", "yellow", "green", "blue", "purple")},
 }
-"""How an item can look, and what a screen reader says for that. `seatN` is that seat's piece."""
+"""How an item can look, and what a screen reader says for that. `seatN` is that seat's piece.
+
+Items with the tone `entry` show the letters of the form's field while they are typed.
+"""
+PIECE_COLOURS = ("red", "blue", "white", "black", "navy")
+"""The names of sides whose pieces are drawn in that colour."""
 _AXES = ("row", "column")
+_IN_ROWS = ("grid", "words", "piles")
+_KEYBOARD = ("qwertyuiop", "asdfghjkl", "zxcvbnm")
 
 
 def display(
@@ -47,13 +56,20 @@ def display(
 
 
 def item(
-    text: object = "", tone: str = "", *, key: str = "", note: str = "", name: str = ""
+    text: object = "",
+    tone: str = "",
+    *,
+    key: str = "",
+    label: object = "",
+    note: str = "",
+    name: str = "",
 ) -> Item:
     """`tone` is keys of TONES, with spaces between them. `note` is small print.
 
+    `label` is the number or name by which moves call it, and is shown in its corner.
     `name` is what a screen reader says, where the text and the tone do not say enough.
     """
-    more = _filled(tone=tone, key=key, note=note, name=name)
+    more = _filled(tone=tone, key=key, label=str(label), note=note, name=name)
     return {"text": str(text), **more} if more else str(text)
 
 
@@ -66,11 +82,13 @@ def grid(
     col_labels: Iterable[object] = (),
     boxes: Sequence[int] = (),
     look: str = "",
+    sides: Iterable[str] = (),
 ) -> Part:
     """A board. A cell's `key` is made of its `{row}` and `{col}` labels, or its `{number}` from 0.
 
-    Without labels, rows and columns count from 0 and are not shown. `boxes` is the height and
-    width of blocks to outline. `look` may be `checkered`, or `open` for no lines.
+    Without labels, rows and columns count from 0 and are not shown. A `{number}` is shown in its
+    cell. `boxes` is the height and width of blocks to outline. `look` may be `checkered`, or `open`
+    for no lines. `sides` is what the rules call each seat's pieces, such as one of PIECE_COLOURS.
     """
     return _filled(
         kind="grid",
@@ -81,7 +99,15 @@ def grid(
         col_labels=list(map(str, col_labels)),
         boxes=list(boxes),
         look=look,
+        sides=list(sides),
     )
+
+
+def numbered_grid(rows: Iterable[Iterable[Item]], title: str = "", **options: Any) -> Part:
+    """Return a `grid` whose rows and columns are labelled from 0, as its moves name them."""
+    listed = [list(row) for row in rows]
+    height, width = len(listed), len(listed[0])
+    return grid(listed, title, row_labels=range(height), col_labels=range(width), **options)
 
 
 def cards(items: Iterable[Item], title: str = "", *, empty: str = "None") -> Part:
@@ -93,6 +119,17 @@ def words(rows: Iterable[Iterable[Item]], title: str = "", *, notes: Iterable[st
     """Rows of letters or pegs, each with an optional note beside it."""
     listed = [list(row) for row in rows]
     return _filled(kind="words", title=title, rows=listed, notes=list(notes))
+
+
+def piles(named: Iterable[tuple[str, Iterable[Item]]], title: str = "") -> Part:
+    """Return named piles side by side, each fanned downwards. The last card's key is the pile's."""
+    names, rows = zip(*((name, list(pile)) for name, pile in named), strict=True)
+    return _filled(kind="piles", title=title, rows=list(rows), notes=list(names))
+
+
+def keyboard(tones: Mapping[str, str]) -> Part:
+    """Return keys that type into the form's field. `tones` has what is known of some letters."""
+    return {"kind": "keyboard", "tones": dict(tones)}
 
 
 def tracks(values: Mapping[str, object], title: str = "") -> Part:
@@ -121,20 +158,40 @@ def note(text: str, title: str = "") -> Part:
     return _filled(kind="note", title=title, text=text)
 
 
-def talk(action: str = "{}", label: str = "What you say") -> Part:
-    """A box for speech. Any turn of talk alone gets one, so add it only to change these two."""
-    return {"kind": "talk", "action": action, "label": label}
+def talk(
+    action: str = "{}",
+    label: str = "What you say",
+    *,
+    longest: int | None = None,
+    alone: bool = False,
+) -> Part:
+    """Describe the box for speech. Every turn with talk has one, so add this only to change it.
+
+    `longest` is the game's own limit in characters, and with 0 there is no box. The speech is sent
+    with the turn's move, unless it goes `alone`, as a question to a host does.
+    """
+    limit = {} if longest is None else {"longest": longest}
+    return _filled(kind="talk", action=action, label=label, alone=alone) | limit
 
 
-def form(button: str, action: str, *fields: Part, each: str = "", cells: int = 0) -> Part:
+def form(
+    button: str, action: str, *fields: Part, each: str = "", cells: int = 0, confirm: str = ""
+) -> Part:
     """An offer, a bid or a word to type. Only the seat on turn is shown it.
 
     `action` is a format with a `{}` for each field. Or, for fields that may be left empty, `each`
     is a format of a filled field's `{label}` and `{value}`, and `action` has one `{}` for them all.
     The first fields may be the row and column of some `cells`. A click on the grid fills them in.
+    For a form that gives up, `confirm` is the label of a second button that must be pressed too.
     """
     return _filled(
-        kind="form", button=button, action=action, fields=list(fields), each=each, cells=cells
+        kind="form",
+        button=button,
+        action=action,
+        fields=list(fields),
+        each=each,
+        cells=cells,
+        confirm=confirm,
     )
 
 
@@ -167,21 +224,28 @@ def keyed_rows(part: Part) -> list[list[dict[str, str]]]:
     """A part's items, each as a mapping, and in a grid with its key and the `place` it names."""
     rows = [
         [{"text": each} if isinstance(each, str) else dict(each) for each in row]
-        for row in (
-            part.get("rows", []) if part["kind"] in ("grid", "words") else [part.get("items", [])]
-        )
+        for row in _rows_of(part)
     ]
+    key = part.get("key", "")
     for row, cells in enumerate(rows if part["kind"] == "grid" else ()):
         for col, cell in enumerate(cells):
             labels = {
                 "row": part["row_labels"][row] if "row_labels" in part else row,
                 "col": part["col_labels"][col] if "col_labels" in part else col,
             }
-            cell.setdefault(
-                "key", part.get("key", "").format(number=row * len(cells) + col, **labels)
-            )
+            number = row * len(cells) + col
+            cell.setdefault("key", key.format(number=number, **labels))
+            if "{number}" in key:
+                cell.setdefault("label", str(number))
             cell["place"] = "Row {row}, column {col}".format(**labels)
     return rows
+
+
+def _rows_of(part: Part) -> list[list[Item]]:
+    if part["kind"] == "keyboard":
+        tones = part["tones"]
+        return [[item(key.upper(), tones.get(key, "")) for key in row] for row in _KEYBOARD]
+    return list(part.get("rows", [])) if part["kind"] in _IN_ROWS else [part.get("items", [])]
 
 
 def _filled(**values: Any) -> dict[str, Any]:

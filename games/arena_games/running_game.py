@@ -132,13 +132,15 @@ class RunningGame:
         step.teams, step.roles = self.rules.teams(), self.rules.roles()
         return step
 
-    def play(self, reply: str) -> Step:
+    def play(self, reply: str, literal: bool = False) -> Step:
+        """A `literal` reply comes from a page's form, and all of its speech is said."""
         if self.game.judging and self.rules.to_move == JUDGE:
             return self.act(reply)  # A verdict, which nobody has to read a move out of.
         if not self._ending and reply in (self.legal_moves() or ()):
             return self.act(reply)  # A listed move reads as itself, which `conformance` checks.
+        read = replies.read_literally if literal else replies.read
         try:
-            action = replies.read(reply, self.rules.grammar())
+            action = read(reply, self.rules.grammar())
         except replies.NoActionError as error:
             return self.refuse(error.kind, f"{error} {self.game.move_format}")
         return self.act(action)

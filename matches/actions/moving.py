@@ -41,6 +41,7 @@ def submit_move(
     reply: str,
     *,
     forgiving: bool = False,
+    literal: bool = False,
     verdict: tuple[Invalid, str] | None = None,
     reasoning: str = "",
     last_seen: Match | None = None,
@@ -52,6 +53,7 @@ def submit_move(
     move that forfeits the seat is not played or stored: the forfeit is what is committed.
     `forgiving` refuses an invalid move instead of counting it, for people, unless the
     refusal itself would tell them a secret.
+    `literal` says that the reply came from a page's form, so all of its speech is said.
     `verdict` makes it an invalid move without reading the reply.
     `reasoning` is what is stored with a model's call. It counts towards the seat's total.
     `last_seen` saves reading the match. If it is stale, the commit fails and the row is read.
@@ -68,7 +70,7 @@ def submit_move(
             continue
         _check_turn(match, seat, turn)
         try:
-            step, stepped = stepped or _step(match, reply, verdict), None
+            step, stepped = stepped or _step(match, reply, verdict, literal=literal), None
             if allowances.says_too_much(match, seat.number, step.action):
                 step = _step(match, reply, (Invalid.ILLEGAL, allowances.TOO_TALKATIVE))
         except GameBrokenError as error:
@@ -119,10 +121,14 @@ def _check_turn(match: Match, seat: Seat, turn: int) -> None:
         raise MoveRefusedError(f"This is your turn {match.next_turn(seat.number)}, not {turn}.")
 
 
-def _step(match: Match, reply: str, verdict: tuple[Invalid, str] | None) -> Step:
+def _step(
+    match: Match, reply: str, verdict: tuple[Invalid, str] | None, *, literal: bool = False
+) -> Step:
     history = saving.history_of(match)
     try:
-        return referees.refuse(history, *verdict) if verdict else referees.play(history, reply)
+        if verdict:
+            return referees.refuse(history, *verdict)
+        return referees.play(history, reply, literal=literal)
     except AvoidableCrashError as error:
         if match.can_be_parked:  # A run must not score a game's fault against a model.
             raise

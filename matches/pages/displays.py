@@ -1,15 +1,17 @@
 """A stored display as HTML, and the reply that its controls stand for."""
 
 import json
+from collections import Counter
 from collections.abc import Callable, Mapping
 from typing import Any
 
 from django.template.loader import render_to_string
 
-from arena_games.display import TONES, Display, Part, clicks_of, keyed_rows, talk
+from arena_games.display import PIECE_COLOURS, TONES, Display, Part, clicks_of, keyed_rows
 from arena_games.drawings import Viewer
 from arena_games.drawings.hands import spoken
 from arena_games.steps import View
+from matches.pages import speech_boxes
 
 Context = dict[str, Any]
 _CONTROLS = ("form", "talk")
@@ -27,25 +29,28 @@ def render(view: View, viewer: Viewer, turn: int | None) -> str:
             starts[first] = "" if len(keys) > 1 or first in starts else move
     forms = _forms(view) if turn else []
     fills = any("cells" in form for form in forms)
-    buttons = dict.fromkeys(key for keys in moves.values() for key in keys)
+    used = dict.fromkeys(key for keys in moves.values() for key in keys)
+    drawn = Counter[str]()
 
     def control(key: str) -> Context | None:
-        if key and fills:
-            return {"key": key, "starts": True, "fills": True}
-        if key not in buttons:
+        """Several items may have one key, as the same letter has in two words."""
+        if not (key in used or (key and fills)):
             return None
-        del buttons[key]
-        return {"key": key, "starts": key in starts, "move": starts.get(key, "")}
+        drawn[key] += 1
+        found = {"key": key, "id": key if drawn[key] == 1 else f"{key}~{drawn[key]}"}
+        if fills:
+            return found | {"starts": True, "fills": True}
+        return found | {"starts": key in starts, "move": starts.get(key, "")}
 
     parts = [_arranged(part, control) for part in _position(shown)]
     context = {
         "viewer": viewer,
         "turn": turn,
         "parts": parts + _secrets(shown, viewer),
-        "buttons": [control(key) for key in list(buttons)],
+        "buttons": [control(key) for key in used if key not in drawn],
         "steps": json.dumps(moves) if any(len(keys) > 1 for keys in moves.values()) else "",
         "clickable": bool(moves),
-        "may_speak": turn and view.get("talk") in ("with_move", "move_optional"),
+        "speech": speech_boxes.on_turn(view) if turn else None,
         "any_order": shown.get("any_order"),
         "forms": forms,
     }
@@ -56,12 +61,12 @@ def compose(view: View, fields: Mapping[str, str]) -> str | None:
     """None if the fields are from no control of this view."""
     if "move" in fields:
         return spoken(fields, fields["move"])
+    if fields.get("form") == "speech" and (box := speech_boxes.on_turn(view)):
+        speech = spoken(fields)
+        return box.action.format(speech.translate(_NO_BRACES) if "{{" in box.action else speech)
     forms = {str(number): form for number, form in enumerate(_forms(view))}
     if (form := forms.get(fields.get("form", ""))) is None:
         return None
-    if form["kind"] == "talk":
-        speech = spoken(fields)
-        return str(form["action"].format(speech.translate(_NO_BRACES)))
     labels = [field["label"] for field in form.get("fields", ())]
     values = [fields.get(f"field-{number}", "").strip() for number in range(len(labels))]
     if "each" in form:
@@ -75,11 +80,7 @@ def _position(shown: Display) -> list[Part]:
 
 
 def _forms(view: View) -> list[Part]:
-    forms = [part for part in view["display"].get("parts", ()) if part["kind"] in _CONTROLS]
-    talks = any(form["kind"] == "talk" for form in forms)
-    return (
-        [*forms, talk()] if view.get("talk") in ("only", "move_optional") and not talks else forms
-    )
+    return [part for part in view["display"].get("parts", ()) if part["kind"] == "form"]
 
 
 def _secrets(public: Display, viewer: Viewer) -> list[Context]:
@@ -94,7 +95,7 @@ def _secrets(public: Display, viewer: Viewer) -> list[Context]:
 
 def _arranged(part: Part, control: Callable[[str], Context | None]) -> Context:
     context = part | {"template": f"display/{part['kind']}.html"}
-    if part["kind"] not in ("grid", "cards", "words"):
+    if part["kind"] not in ("grid", "cards", "words", "piles", "keyboard"):
         return context
     height, width = part.get("boxes", (0, 0))
     rows: list[list[Context]] = [
@@ -114,25 +115,36 @@ def _arranged(part: Part, control: Callable[[str], Context | None]) -> Context:
         "lines": list(zip(rows, beside, strict=False)),
         "columns": max(map(len, rows), default=0),
         "long_labels": any(len(label) > 2 for label in part.get("row_labels", ())),
-        "sides": _sides(rows) if part["kind"] == "grid" else [],
+        "sides": _sides(part, rows) if part["kind"] == "grid" else [],
+        "colours": {
+            seat: side.lower()
+            for seat, side in enumerate(part.get("sides", ()))
+            if side.lower() in PIECE_COLOURS
+        },
     }
 
 
-def _sides(rows: list[list[Context]]) -> list[int]:
-    """The seats to explain under a board: those whose pieces have no letter or number."""
+def _sides(grid: Part, rows: list[list[Context]]) -> list[tuple[int, str]]:
+    """Return the seats to explain under a board, each with the rules' name for its pieces.
+
+    Where the rules have no names, it is the seats whose pieces have no letter or number.
+    """
+    if "sides" in grid:
+        return list(enumerate(grid["sides"]))
     tones = {tone for row in rows for item in row if not item["text"] for tone in item["tones"]}
     seats = sorted(int(tone.removeprefix("seat")) for tone in tones if tone.startswith("seat"))
-    return seats if len(seats) > 1 else []
+    return [(seat, "") for seat in seats] if len(seats) > 1 else []
 
 
 def _item(item: Mapping[str, str]) -> Context:
     text, tones = item["text"], item.get("tone", "").split()
     said = item.get("name") or " ".join(filter(None, [*(TONES[tone] for tone in tones), text]))
-    label = ", ".join(filter(None, [item.get("place"), said or "empty", item.get("note")]))
+    described = [item.get("place"), item.get("label"), said or "empty", item.get("note")]
     return {
         "text": text,
+        "label": item.get("label"),
         "note": item.get("note"),
-        "label": label,
+        "description": ", ".join(filter(None, described)),
         "tones": [*tones, *["suit"] * text.endswith(("♥", "♦"))],
         "length": min(len(text), 4),
     }

@@ -17,7 +17,7 @@ from arena_games import catalog
 from arena_games.drawings import Download, Drawing, Narrator, Viewer
 from arena_games.game import folder_of
 from arena_games.steps import View
-from matches.pages import displays
+from matches.pages import displays, speech_boxes
 
 logger = logging.getLogger(__name__)
 
@@ -39,12 +39,24 @@ def render(game_id: str, rules_version: int, view: View, viewer: Viewer, turn: i
         if rules_version not in drawing.rules_versions or drawing.needs not in view:
             return ""
         context = {"view": view, "viewer": viewer, "seat": viewer.seat, "turn": turn}
+        context["speech"] = speech_boxes.on_turn(view) if turn else None
         if drawing.arrange:
             context |= drawing.arrange(view, viewer)
         return str(loaded.template.render(context))
     except Exception:  # A plug-in's mistake must not cost a person the match.
         logger.exception("The drawing of %s failed, so the position is shown as text.", game_id)
         return ""
+
+
+def reply_of(game_id: str, view: View, fields: Mapping[str, Any]) -> tuple[object, bool]:
+    """Return the reply that a seat's page sent, and whether its speech is to be read literally.
+
+    Raises `speech_boxes.TooLongError` if the game would not take all of that speech.
+    """
+    if "action" in fields:
+        return fields["action"], False
+    speech_boxes.check(view, str(fields.get("speech", "")))
+    return compose(game_id, view, fields), view.get("talk", "none") != "none"
 
 
 def compose(game_id: str, view: View, fields: Mapping[str, Any]) -> str | None:

@@ -8,6 +8,7 @@ from django.template.loader import render_to_string
 
 from agents.models import Player
 from agents.people import visitor
+from arena_games import catalog
 from arena_games.steps import Line, View, Views, view_for
 from arena_lib.threads import playing, queueing
 from matches.actions import ending
@@ -17,7 +18,7 @@ from matches.matchmaking.one_match import open_match_of
 from matches.matchmaking.play_requests import PlayRequest
 from matches.matchmaking.waiting_seats import WaitingSeat, seats_for
 from matches.models import Match, Move, Status, Ticket, UnseenLoss
-from matches.pages import drawings, wording
+from matches.pages import drawings, speech_boxes, wording
 from matches.pages.scenes import Scene, live_viewer
 from matches.runtime import load, sweeper
 from matches.sockets.base import CommandError, Socket
@@ -156,11 +157,13 @@ class BrowserSeatSocket(BrowserSocket, SeatSocket):
         self._pause = TurnPause()
         self._eliminated = False
         self._position: View = {}
+        self._mistake: Move | None = None
 
     def note(self, move: Move) -> None:
         self._views, self.view = move.views, view_for(self.seat.number, move.views)
         self._verdict = move.number if move.seat is None else 0
         self._pause.note(self.seat.number, move)
+        self._mistake = move if move.invalid and move.seat == self.seat.number else None
 
     async def send_error(self, message: str) -> None:
         """A refusal keeps its brackets, since it may show how a move is typed."""
@@ -192,7 +195,7 @@ class BrowserSeatSocket(BrowserSocket, SeatSocket):
         viewer = live_viewer(match, self.seat, self._views, may_move=turn is not None)
         drawing, log = scene.shown(match, self.view, viewer, turn)
         listed = self.view.get("legal") if turn and "ws-send" not in drawing else None
-        stage = (self.is_out, match.ended)
+        stage, game = (self.is_out, match.ended), catalog.games().get(match.game)
         await self.render(
             "seat",
             match=match,
@@ -203,6 +206,8 @@ class BrowserSeatSocket(BrowserSocket, SeatSocket):
             pause=self._pause.milliseconds if turn and self._shown is not None else 0,
             seconds_left=deadline and round(match.seconds_left()),
             absent=absent,
+            mistake=self._mistake,
+            longest_speech=speech_boxes.limit(self.view) if game and game.talk else None,
             scene=scene,
             log=log,
             drawing=None if drawing == self._drawing else drawing,
@@ -234,10 +239,9 @@ class BrowserSeatSocket(BrowserSocket, SeatSocket):
     async def on_action(self, message: dict[str, Any]) -> None:
         turn = message.get("turn")
         as_number = isinstance(turn, str) and turn.isdecimal() and len(turn) < 10
-        reply = (
-            message["action"]
-            if "action" in message
-            else drawings.compose(self.match.game, self.view, message)
-        )
-        await self.play(reply, int(str(turn)) if as_number else turn)
+        try:
+            reply, literal = drawings.reply_of(self.match.game, self.view, message)
+        except speech_boxes.TooLongError as error:
+            raise CommandError(str(error)) from None
+        await self.play(reply, int(str(turn)) if as_number else turn, literal=literal)
         await self.render("accepted")

@@ -144,7 +144,7 @@ class SeatSocket(Socket):
     def on_turn(self) -> bool:
         return self.match.awaits(self.seat.number) and not self.is_out
 
-    async def play(self, reply: object, turn: object) -> None:
+    async def play(self, reply: object, turn: object, *, literal: bool = False) -> None:
         if not isinstance(reply, str):
             raise CommandError('"action" must be a string: your reply.')
         if turn is None:
@@ -156,14 +156,14 @@ class SeatSocket(Socket):
         held = waits.holding_a_reply(self.match.pk) if in_time else nullcontext()
         try:
             with held, MOVE_SECONDS.time():
-                await self._commit(Reply(self.seat, storable(reply), self.match), turn)
+                await self._commit(Reply(self.seat, storable(reply), self.match), turn, literal)
         except MoveRefusedError as error:
             raise CommandError(str(error)) from None
         if turn > self._last_turn_played:
             self._last_turn_played = turn
             self.rate_limit.refund()
 
-    async def _commit(self, reply: Reply, turn: int) -> None:
+    async def _commit(self, reply: Reply, turn: int, literal: bool) -> None:
         """Keep trying until the reply is stored or refused, whatever else goes wrong.
 
         The seat's clock stands still meanwhile, since it must reply again if this process dies.
@@ -171,7 +171,7 @@ class SeatSocket(Socket):
         """
         started, was_told = time.monotonic(), False
         seconds_left = self.match.seconds_left() if self.on_turn else 0
-        if self.on_turn and turn == self.match.next_turn(self.seat.number):
+        if self.on_turn and turn == self.match.next_turn(self.seat.number) and not literal:
             with suppress(Exception):  # A failure that lasts is met again below.
                 if await _moves.run(reply) or (reply.ends_match and await _endings.run(reply)):
                     return None
@@ -181,6 +181,7 @@ class SeatSocket(Socket):
             turn,
             reply.text,
             forgiving=self.forgiving,
+            literal=literal,
             last_seen=reply.last_seen,
             stepped=reply.step,
         )

@@ -5,7 +5,8 @@ from dataclasses import replace
 import pytest
 
 from arena_games import catalog
-from arena_games.conformance import checks
+from arena_games import display as d
+from arena_games.conformance import checks, displays
 
 ONCE_A_FAMILY = {
     checks.accepts_no_move_that_it_does_not_list,
@@ -53,3 +54,16 @@ def test_it(check, game):
 def test_a_wrong_entry_is_noticed(check, change, why):
     with pytest.raises(checks.NonconformanceError, match=why):
         check(replace(catalog.find("Nim"), **change))
+
+
+@pytest.mark.parametrize(
+    ("shown", "move", "why"),
+    [
+        (d.display(d.grid([["", ""]])), "[0 1]", "does not show"),
+        (d.display(d.cards([d.item("K♠", key="play 2")])), "[play 2]", "does not show"),
+        (d.display(picks={r"\[pile 0\]": ["Pile 1"]}), "[pile 0]", "says 1"),
+        (d.display(d.grid([["", ""]], row_labels=[0], col_labels=[0, 2])), "[0 0]", "leaves out"),
+    ],
+)
+def test_a_board_whose_numbers_are_not_those_of_its_moves_is_noticed(shown, move, why):
+    assert why in displays.fault(shown, [move], talks=False)

@@ -13,6 +13,8 @@ CHROMIUM_FLAGS = [
     "--disable-sync",
     "--no-first-run",
 ]
+PHONE = {"viewport": {"width": 375, "height": 560}, "has_touch": True, "is_mobile": True}
+"""A small phone, less the browser's own bars."""
 
 
 def chromium_path():

@@ -40,7 +40,7 @@ def make_a_move(page, rng):
         _click_keys(page, keys, rng)
         return
     form = page.locator("#table :is(.form-part, .talk-part)").first
-    for field in form.locator("input:not([type=hidden])").all():
+    for field in form.locator("input:not([type=hidden]), textarea").all():
         if field.get_attribute("type") == "number":
             low = int(float(field.get_attribute("min")))
             field.fill(str(rng.randint(low, int(float(field.get_attribute("max") or low + 1)))))

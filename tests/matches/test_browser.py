@@ -126,7 +126,7 @@ def test_two_friends_play_by_a_link_talk_in_markup_and_take_a_rematch(shared_sit
     second.get_by_label("Your move or message").fill("half a thou")
     expect(first.get_by_role("textbox")).to_have_count(1)
     first.get_by_label("What you say").fill(MARKUP)
-    first.keyboard.press("Enter")
+    first.keyboard.press("Control+Enter")
     expect(second.locator("#log")).to_contain_text(MARKUP)
     expect(second.get_by_role("textbox")).to_have_count(1)
     expect(second.get_by_label("What you say")).to_have_value("half a thou")

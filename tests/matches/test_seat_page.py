@@ -10,13 +10,10 @@ from playwright.sync_api import expect
 from matches.sockets.turn_pauses import AFTER_A_MOVE_MS, AFTER_A_SHOWDOWN_MS
 from tests.harness.clients import Model
 from tests.harness.clocks import advance_match_clock
-from tests.harness.pages import assert_accessible, my_turn, new_page, start
+from tests.harness.pages import PHONE, assert_accessible, my_turn, new_page, start
 from tests.harness.researcher import Researcher
 from tests.harness.seat_page import click_a_move, match_id, resign, say
 from tests.harness.services import eventually
-
-PHONE = {"viewport": {"width": 375, "height": 560}, "has_touch": True, "is_mobile": True}
-"""A small phone, less the browser's own bars."""
 
 # The page does the timing, so that a slow test process cannot stretch the gap between the taps.
 TAP_AS_THE_NEXT_TURN_ARRIVES = """selector => new Promise((resolve) => {

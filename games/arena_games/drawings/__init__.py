@@ -76,9 +76,12 @@ class Drawing:
     needs: str
     """A key of the view. A variant that lacks it, such as a blind one, is played from its text."""
     arrange: Callable[[View, Viewer], dict[str, Any]] | None = None
-    """More context for the template, which always gets `view`, `viewer`, `seat` and `turn`."""
+    """More context for the template, beside `view`, `viewer`, `seat`, `turn` and `speech`."""
     compose: Callable[[Mapping[str, str]], str] | None = None
-    """The reply that its form's fields stand for, where one button cannot hold it."""
+    """The reply that its form's fields stand for, where one button cannot hold it.
+
+    On a turn with talk, only what it puts in square brackets is a move. See `hands.spoken`.
+    """
     rules_versions: Container[int] = (1,)
     """Those whose views it understands."""
     download: Download | None = None

@@ -94,11 +94,11 @@ class Pool:
         with _first_free(self._for_bots) as child, _blaming_the_game(f"in its {policy} bot"):
             return str(_twice(attempt)["result"])
 
-    def play(self, history: History, reply: str) -> Step:
+    def play(self, history: History, reply: str, *, literal: bool = False) -> Step:
         """A game that raises or hangs on the reply is rebuilt without it: an invalid move."""
         with self._child_for(history.setup) as child:
             try:
-                return Step(**_call(child, history, "play", reply))
+                return Step(**_call(child, history, "play", reply, literal))
             except _CallFailedError as failure:
                 crash = str(failure)
             with contextlib.suppress(_CallFailedError):

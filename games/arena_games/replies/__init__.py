@@ -4,7 +4,7 @@ Replies are long and may be hostile, so each pattern runs in linear time, and a 
 patterns only ever see MAX_MOVE_LENGTH characters.
 """
 
-from arena_games.replies import answers, markers, speech, structured, turn_ends
+from arena_games.replies import answers, brackets, markers, speech, structured, turn_ends
 from arena_games.replies.brackets import BRACKETED
 from arena_games.replies.grammar import (
     END_OF_ANSWER,
@@ -26,6 +26,7 @@ __all__ = [
     "NoActionError",
     "Talk",
     "read",
+    "read_literally",
     "without_reasoning",
 ]
 
@@ -55,6 +56,26 @@ def read(reply: str, grammar: Grammar) -> str:
         raise NoActionError(Invalid.UNREADABLE, "No move could be read from the reply.")
     empty = "The reply had no text outside its tags." if reply.strip() else "The reply was empty."
     raise NoActionError(Invalid.UNREADABLE, empty)
+
+
+def read_literally(reply: str, grammar: Grammar) -> str:
+    """Return the action of a page's form, whose speech holds no reasoning, labels or moves.
+
+    The move is in square brackets, and the speech has none.
+    """
+    text, start = reply.translate(_WIDE_BRACKETS), reply.find("[")
+    move = None
+    if start >= 0 and grammar.talk is not Talk.ONLY:
+        if not (found := brackets.last_move(text[start:], grammar)):
+            raise NoActionError(Invalid.UNREADABLE, "That is not a move of this game.")
+        move = Found(found.action, start + found.start, start + found.end)
+    if move is None and grammar.talk in (Talk.NONE, Talk.WITH_MOVE):
+        raise NoActionError(Invalid.UNREADABLE, "This turn needs a move.")
+    if move and grammar.talk is Talk.NONE:
+        return move.action
+    if not (said := speech.clean(text, move, grammar)):
+        raise NoActionError(Invalid.UNREADABLE, "The message was empty.")
+    return said
 
 
 def without_reasoning(reply: str) -> str:

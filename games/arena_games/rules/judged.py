@@ -125,5 +125,12 @@ class Guessing(JudgedRules):
     def progress(self) -> list[d.Part | None]:
         return [
             d.tracks({"Questions": (len(self.answered), self.QUESTIONS)}),
+            d.note("{}\nAnswer: {}".format(*self.answered[-1]), "Last asked")
+            if self.answered
+            else None,
             d.note(self.secret, "It was") if self.state.done else None,
         ]
+
+    def question_box(self) -> d.Part:
+        longest = self.LONGEST_QUESTION if len(self.answered) < self.QUESTIONS else 0
+        return d.talk(label="Your question", longest=longest, alone=True)

@@ -20,14 +20,25 @@ class Moving(Rules):
         if self.state.turn != turn:
             self.last_squares = re.findall(r"[a-zA-Z]\d+", action)
 
-    def pieces(self, rows: Sequence[Sequence[str]], marks: str, *, flipped: bool) -> d.Part:
-        """`rows` run down to rank 1, and `marks` has each seat's letter."""
+    def pieces(
+        self,
+        rows: Sequence[Sequence[str]],
+        marks: str,
+        colours: Sequence[str] = (),
+        *,
+        flipped: bool,
+    ) -> d.Part:
+        """`rows` run down to rank 1, and `marks` has each seat's letter.
+
+        Pieces have the `colours` that the rules give them, or else show their letters.
+        """
         way = -1 if flipped else 1
         files, ranks = ascii_lowercase[: len(rows)], range(len(rows), 0, -1)
 
         def square(mark: str, name: str) -> d.Item:
             owner = f"seat{marks.index(mark)}" if mark and mark in marks else ""
-            return d.item("", f"{owner} {'last' * (name in self.last_squares)}".strip())
+            text = mark if owner and not colours else ""
+            return d.item(text, f"{owner} {'last' * (name in self.last_squares)}".strip())
 
         board = [
             [square(mark, f"{file}{rank}") for mark, file in zip(row, files, strict=True)][::way]
@@ -39,4 +50,5 @@ class Moving(Rules):
             row_labels=ranks[::way],
             col_labels=files[::way],
             look="checkered",
+            sides=colours or marks,
         )

@@ -2,6 +2,7 @@
 
 from typing import ClassVar
 
+from arena_games import display as d
 from arena_games.rules.base import Rules
 from arena_games.rules.messages import announce, echo
 from arena_games.steps import NO_ACTION
@@ -46,6 +47,9 @@ class Puzzle(Rules):
     Only for games whose credit never falls. Elsewhere they would be a way to cash in early.
     """
 
+    wrong_entry: str = ""
+    """The last action, if it was a wrong guess at the solution."""
+
     def reset(self, seats: int, seed: int) -> None:
         super().reset(seats, seed)
         if self.addendum:
@@ -60,6 +64,8 @@ class Puzzle(Rules):
             state.step()
         else:
             self.env.step(action)
+        refused = action and (state.error_count or state.game_info[0]["invalid_move"])
+        self.wrong_entry = action if refused and self.refusal_reveals(action) else ""
         if state.game_info[0]["invalid_move"]:
             state.rewards = {0: self._credit() if earns_credit else 0.0}
         elif self.limited and state.check_turn_limit():
@@ -77,6 +83,13 @@ class Puzzle(Rules):
 
     def _credit(self) -> float:
         return min(self.progress(), BEST_UNSOLVED)
+
+    def mark_wrong_entry(self, cells: list[list[d.Item]], first: int = 0) -> None:
+        """Show a wrong "[row column entry]" in its cell. Rows and columns count from `first`."""
+        if self.wrong_entry:
+            row, column, entry = parts(self.wrong_entry)
+            wrong = d.item(entry.upper(), "bad", note="✕", name=f"{entry} is wrong")
+            cells[int(row) - first][int(column) - first] = wrong
 
     def moves_used(self) -> dict[str, object]:
         """For the `tracks` of a display."""

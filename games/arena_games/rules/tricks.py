@@ -22,6 +22,9 @@ def trick_and_hand(data: Mapping[str, Any], seat: int | None) -> list[d.Part]:
     parts = [d.cards(played, "This trick", empty="No card has been led.")]
     if seat is not None:
         hand: Sequence[Card] = data["players"][seat]["hand"]
-        held = [d.item(face(card), key=f"play {number}") for number, card in enumerate(hand, 1)]
+        held = [
+            d.item(face(card), key=f"play {number}", label=number)
+            for number, card in enumerate(hand, 1)
+        ]
         parts.append(d.cards(held, f"Player {seat}'s hand"))
     return parts

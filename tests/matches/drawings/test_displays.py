@@ -2,6 +2,7 @@
 
 import json
 import random
+import re
 
 import pytest
 from playwright.sync_api import expect
@@ -10,7 +11,7 @@ from arena_games import catalog
 from arena_games.conformance import pictures
 from arena_games.drawings import Viewer
 from arena_games.drawings.pictures import stored
-from arena_games.steps import view_for
+from arena_games.steps import lines_for, view_for
 from matches.pages import drawings, miniatures
 from tests.harness.pages import assert_accessible, my_turn, start
 from tests.harness.seat_page import make_a_move, match_id
@@ -120,6 +121,49 @@ def test_a_replay_of_everything_shows_what_spectators_could_not_see(game, secret
     )
     assert secret in whole
     assert whole != public
+
+
+@pytest.mark.catalog
+def test_pieces_have_the_colours_that_the_rules_give_their_seats():
+    coloured = set()
+    for game in (game for game in FAMILIES if not game.drawing and game.seats > 1):
+        step = table_after(game.id)[1]
+        for seat in range(game.seats):
+            rules = lines_for(seat, step.messages)[0][1]
+            if told := re.search(r"(?:playing|play|have) (White|Black|Red|Blue|Navy)\b", rules):
+                view = view_for(seat, step.views)
+                drawn = drawings.render(game.id, 1, view, Viewer(seat, False), None)
+                assert f"seat{seat}-{told[1].lower()}" in drawn, game.id
+                assert f"You ({told[1]})" in drawn
+                coloured.add(game.family)
+    assert coloured >= {"Breakthrough", "Checkers", "Santorini"}
+
+
+def test_a_crossword_is_drawn_with_the_empty_lines_between_its_words():
+    with_gaps = 0
+    for seed in range(12):
+        running, step = table_after("Crosswords-v0", seed=seed)
+        (grid,) = (part for part in view_for(0, step.views)["display"]["parts"] if "key" in part)
+        for axis in ("row_labels", "col_labels"):
+            numbers = list(map(int, grid[axis]))
+            assert numbers == list(range(numbers[0], numbers[-1] + 1))
+        assert sum(row.count("") for row in grid["rows"]) == str(running.rules.data["board"]).count(
+            "_"
+        )
+        with_gaps += any(
+            "" not in line for line in (*grid["rows"], *zip(*grid["rows"], strict=True))
+        )
+    assert with_gaps
+
+
+def test_a_key_of_wordle_has_the_best_mark_of_its_letter():
+    running, _ = table_after("Wordle-v0")
+    running.rules.data["secret_word"] = "crane"
+    for guess in ("[crest]", "[react]"):
+        step = running.play(guess)
+    parts = view_for(0, step.views)["display"]["parts"]
+    (tones,) = (part["tones"] for part in parts if part["kind"] == "keyboard")
+    assert tones == {"c": "good", "r": "good", "a": "good", "e": "near", "s": "dim", "t": "dim"}
 
 
 @pytest.mark.parametrize("game", FAMILIES, ids=lambda game: game.id)

@@ -4,6 +4,7 @@ import random
 import re
 
 import pytest
+from playwright.sync_api import expect
 
 from arena_games import catalog
 from arena_games.drawings import Viewer
@@ -46,6 +47,8 @@ def colonel_blotto(page, moves):
 
 def spelling_bee(page, moves):
     if moves:
+        expect(page.locator("#t-give-up")).to_be_hidden()
+        page.get_by_text("Give up", exact=True).click()
         page.click("#t-give-up")
         return
     letters = page.locator(".letters li").all_text_contents()

@@ -143,7 +143,7 @@ class AgeUp(Rules):
             d.tracks(
                 {
                     "Age": town.age_name,
-                    "Turn": (self.state.turn, self.env.turns),
+                    "Turns played": (self.state.turn, self.env.turns),
                     "Villagers": (town.population, town.cap),
                 }
             ),

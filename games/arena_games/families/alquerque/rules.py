@@ -37,9 +37,9 @@ class Alquerque(Moving):
         return moves
 
     def display(self, seat: int | None) -> d.Display:
-        turns = {"Turn": (self.data["move_count"], self.env.MAX_MOVES)}
+        turns = {"Turns played": (self.data["move_count"], self.env.MAX_MOVES)}
         return d.display(
             d.tracks(by_seat(self.data["score"]) | turns, "Points"),
-            self.pieces(self.data["board"], "RB", flipped=seat == 1),
+            self.pieces(self.data["board"], "RB", ("Red", "Blue"), flipped=seat == 1),
             picks=FROM_THEN_TO,
         )

@@ -14,7 +14,7 @@ _WATER = "~"
 _LOOKS = {
     _WATER: d.item("", "water"),
     "X": d.item("✕", "bad", name="hit"),
-    "O": d.item("•", "water", name="miss"),
+    "O": d.item("○", "water", name="miss"),
 }
 
 

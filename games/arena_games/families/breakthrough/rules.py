@@ -45,5 +45,6 @@ class Breakthrough(Moving):
     def display(self, seat: int | None) -> d.Display:
         if not self.env.is_open:
             return unseen_board(" to ".join(self.last_squares), "A move, such as a2a3")
-        board = self.pieces(self.data["board"][::-1], "WB", flipped=seat == 1)
+        # The rules tell Black to move down, so its board is not turned round.
+        board = self.pieces(self.data["board"][::-1], "WB", ("White", "Black"), flipped=False)
         return d.display(board, picks=FROM_THEN_TO)

@@ -50,10 +50,13 @@ class CharacterConclave(Contest):
         return {"subject": self.subject, "characters_left": [*self.left]}
 
     def display(self, seat: int | None) -> d.Display:
+        speaks = self.to_move in self.seats and not self.state.done
+        number = len(self.said[self.to_move]) + 1 if speaks else max(map(len, self.said))
         return d.display(
             d.note(self.subject, "The question"),
-            d.tracks(round_of(max(map(len, self.said)) or 1, _ROUNDS)),
+            d.tracks(round_of(number, _ROUNDS)),
             self.tally({"Characters left": [*self.left]}),
+            None if seat is None else d.talk(longest=self.left[seat]),
         )
 
     def _may_speak(self, seat: int) -> bool:

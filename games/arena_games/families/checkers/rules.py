@@ -96,7 +96,11 @@ class Checkers(Rules):
             f"Player {side}'s pieces": len([*holding(board, *_PIECES[side])]) for side in (0, 1)
         }
         return d.display(
-            d.tracks({**left, "Turn": (self.state.turn, self.env.max_turns)}),
-            d.grid(([_LOOKS.get(mark, "") for mark in row] for row in board), look="checkered"),
+            d.tracks({**left, "Turns played": (self.state.turn, self.env.max_turns)}),
+            d.numbered_grid(
+                ([_LOOKS.get(mark, "") for mark in row] for row in board),
+                look="checkered",
+                sides=_COLOURS.values(),
+            ),
             picks={r"\[(\d \d) (\d \d)\]": ["{0}", "{1}"]},
         )

@@ -56,7 +56,11 @@ class Chopsticks(Rules):
             whose = "own" if side == seat else "other"
             shown = [
                 d.item(
-                    fingers, f"seat{side}" if fingers else "dim", key=f"{whose} {hand}", note=name
+                    fingers,
+                    f"seat{side}" if fingers else "dim",
+                    key=f"{whose} {hand}",
+                    label=hand,
+                    note=name,
                 )
                 for hand, (name, fingers) in enumerate(
                     zip(("left", "right"), self.data["hands"][side], strict=True)
@@ -65,7 +69,7 @@ class Chopsticks(Rules):
             return d.cards(shown, f"Player {side}'s fingers")
 
         return d.display(
-            d.tracks({"Turn": (self.state.turn, self.env.max_turns)}),
+            d.tracks({"Turns played": (self.state.turn, self.env.max_turns)}),
             *map(hands, (0, 1) if seat == 1 else (1, 0)),
             picks={
                 r"\[attack (\d) (\d)\]": ["own {0}", "other {1}"],

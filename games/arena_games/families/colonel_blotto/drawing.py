@@ -10,6 +10,8 @@ def _arrange(view: View, viewer: Viewer) -> Context:
         "players": seat_entries(view, viewer, 2, score=view["scores"], ready=view["committed"]),
         "orders": list(zip(view["fields"], view["pending"] or even, strict=True)),
     }
+    for player, commander in zip(context["players"], ("Alpha", "Beta"), strict=True):
+        player["name"] += f" (Commander {commander})"
     if view["battles"]:
         first, second = view["battles"][-1]
         sides = [

@@ -90,9 +90,11 @@ class Countdown(Puzzle):
 
     def display(self, seat: int | None) -> d.Display:
         env = self.env
-        tiles = [d.item(number, key=f"number {at}") for at, number in enumerate(env.numbers)]
+        tiles = [
+            d.item(number, key=f"number {at}", label=at) for at, number in enumerate(env.numbers)
+        ]
         return d.display(
-            d.tracks({"Target": env.target, "Closest": env.best_value, **self.moves_used()}),
+            d.tracks({"Target": env.target, "Closest": env.best_value, "Moves": self.state.turn}),
             d.cards(tiles, "A number, an operation, then another number"),
             d.note("\n".join(env.move_history)) if env.move_history else None,
             picks={r"\[(\d+) (\d+) (.)\]": ["number {0}", "{2}", "number {1}"]},

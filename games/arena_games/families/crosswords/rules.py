@@ -2,6 +2,7 @@ from typing import Any
 
 from arena_games import display as d
 from arena_games.rules.puzzle import CELL, GAP, Puzzle, parts
+from arena_games.rules.squares import holding
 from arena_games.textarena_compat.ta.envs.Crosswords.env import CrosswordsEnv
 
 
@@ -48,24 +49,27 @@ class Crosswords(Puzzle):
 
     def display(self, seat: int | None) -> d.Display:
         board = self.data["board"]
-        rows = [at for at, row in enumerate(board) if set(row) != {"."}]
-        columns = [at for at in range(len(board)) if any(row[at] != "." for row in board)]
+        used = list(holding(board, *{mark for row in board for mark in row} - {"."}))
+        rows, columns = (range(min(axis), max(axis) + 1) for axis in zip(*used, strict=True))
         looks = {".": d.item("", "wall"), "_": ""}
+        cells = [[looks.get(mark, mark) for mark in row] for row in board]
+        self.mark_wrong_entry(cells)
         clues = [
             [f"{row}, {column} {way}", self.data["clues"][word].strip()]
             for word, (row, column, way) in self.data["placed_words"].items()
         ]
         return d.display(
+            d.table(["Row, column", "Clue"], clues),
             d.grid(
-                ([looks.get(board[row][at], board[row][at]) for at in columns] for row in rows),
+                ([cells[row][at] for at in columns] for row in rows),
                 row_labels=rows,
                 col_labels=columns,
             ),
-            d.table(["Row, column", "Clue"], clues),
             d.form(
                 "Write",
                 "[{} {} {}]",
-                *d.cell_fields(0, len(board) - 1),
+                d.number_field("Row", rows[0], rows[-1]),
+                d.number_field("Column", columns[0], columns[-1]),
                 d.text_field("Letter", 1),
                 cells=1,
             ),

@@ -11,9 +11,9 @@ class Crusade(Moving):
         return list(self.env._legal_moves_for_player(self.to_move))
 
     def display(self, seat: int | None) -> d.Display:
-        turns = {"Turn": (self.data["move_count"], self.env.MAX_MOVES)}
+        turns = {"Turns played": (self.data["move_count"], self.env.MAX_MOVES)}
         return d.display(
             d.tracks(by_seat(self.data["score"]) | turns, "Points"),
-            self.pieces(self.data["board"], "WB", flipped=seat == 1),
+            self.pieces(self.data["board"], "WB", ("White", "Black"), flipped=seat == 1),
             picks=FROM_THEN_TO,
         )

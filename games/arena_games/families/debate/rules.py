@@ -48,7 +48,7 @@ class Debate(Contest):
             d.note(self.motion, "The motion"),
             d.tracks({"Speeches": (self._made, self.speeches)}),
             self.tally({"Argues": [*self.stances]}),
-            d.talk(label="Your speech"),
+            d.talk(label="Your speech", longest=LONGEST_SPEECH),
         )
 
     @property

@@ -4,7 +4,7 @@ from arena_games import display as d
 from arena_games.rules.puzzle import ARROWS, DIRECTIONS, STEPS, Cell, Puzzle
 from arena_games.textarena_compat.ta.envs.FrozenLake.env import FrozenLakeEnv
 
-_LOOKS = {"H": d.item("○", "water", name="hole"), "G": d.item("★", "green", name="goal")}
+_LOOKS = {"H": d.item("H", "water", name="hole"), "G": d.item("G", "green", name="goal")}
 
 
 def _corner(cell: Cell) -> str:
@@ -35,5 +35,5 @@ class FrozenLake(Puzzle):
     def display(self, seat: int | None) -> d.Display:
         lake = [[_LOOKS.get(mark, "") for mark in row] for row in self.data["grid"]]
         row, column = self.data["player_pos"]
-        lake[row][column] = d.item("", "seat0", name="Player 0")
+        lake[row][column] = d.item("P", "seat0", name="Player 0")
         return d.display(d.tracks(self.moves_used()), d.grid(lake), picks=ARROWS)

@@ -90,5 +90,6 @@ class GuessWho(Guessing):
         return d.display(
             *self.progress(),
             d.cards(map(person, _NAMES), "Ask about a trait below, or choose your one guess here"),
-            d.talk(label="Your question") if self.game.judged else None,
+            self.question_box() if self.game.judged else None,
+            picks={r"\[([A-Z]\w+)\]": ["{0}", "Guess {0}"]},
         )

@@ -1,5 +1,4 @@
 import re
-from itertools import zip_longest
 
 from arena_games import display as d
 from arena_games.rules.own import OwnRules, require
@@ -100,23 +99,32 @@ class Klondike(OwnRules):
         }
 
     def display(self, seat: int | None) -> d.Display:
-        columns = [
-            [d.item("", "hidden")] * len(self.down[name])
-            + [d.item(card, "red" * (card[-1] in "♥♦"), key=name) for card in self.up[name]]
-            or [d.item("", key=name)]
-            for name in _PILES
+        face_down = d.item("", "hidden")
+
+        def pile(key: str, cards: list[str], empty: str = "") -> list[d.Item]:
+            if not cards:
+                return [d.item(empty, "dim", key=key, name="empty")]
+            return [*cards[:-1], d.item(cards[-1], key=key)]
+
+        stock = d.item(len(self.stock), "hidden", key="draw", name=f"{len(self.stock)} cards")
+        foundations = (
+            ("F", pile("F", [f"{RANKS[count - 1]}{suit}"] if count else [], suit))
+            for suit, count in self.built.items()
+        )
+        top_row = [
+            ("Stock", [stock] if self.stock else pile("draw", [], "↻")),
+            ("W", pile("W", self.up["W"][-1:])),
+            ("", [d.item("", "gap")]),
+            *foundations,
         ]
-        rows = zip_longest(*columns, fillvalue=d.item("", "gap"))
         return d.display(
-            d.tracks({"Moves": (self.made, _MOVES), "Stock": len(self.stock)}),
-            d.cards(self._foundations(), "Foundations", empty="None yet"),
-            d.cards([d.item(card, key="W") for card in self.up["W"][-1:]], "Waste", empty="Empty"),
-            d.grid(rows, key="", col_labels=_PILES),
-            picks={
-                r"\[draw\]": ["Draw"],
-                r"\[move (\w+) F\]": ["{0}", "To its foundation"],
-                r"\[move (\w+) (\w+)\]": ["{0}", "{1}"],
-            },
+            d.tracks({"Moves": (self.made, _MOVES)}),
+            d.piles(top_row, "The stock to draw, or a pile and then where it goes"),
+            d.piles(
+                (name, [*[face_down] * len(self.down[name]), *pile(name, self.up[name])])
+                for name in _PILES
+            ),
+            picks={r"\[move (\w+) (\w+)\]": ["{0}", "{1}"]},
         )
 
     def rewards_without(self, seat: int) -> list[float]:

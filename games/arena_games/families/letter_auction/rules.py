@@ -142,7 +142,7 @@ class LetterAuction(Rules):
                     ([f"Player {side}", score] for side, score in env.scores.items()),
                 ),
                 d.form("Give the word", "[{}]", d.text_field("A word from your letters")),
-                d.form("I have no word", _NO_WORD),
+                d.form("I have no word", _NO_WORD, confirm="Give no word, and score 0"),
             )
         status = f"bid {env.bid}" if env.bid else "one pass" if env.passed else "no bid"
         bids = env.bids(self.to_move)

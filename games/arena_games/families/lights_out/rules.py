@@ -39,6 +39,6 @@ class LightsOut(Puzzle):
         return [f"[{row} {column}]" for row, column in product(range(self.env.size), repeat=2)]
 
     def display(self, seat: int | None) -> d.Display:
-        on, off = d.item("●", "yellow", name="on"), d.item("", "wall", name="off")
+        on, off = d.item("O", "yellow", name="on"), d.item("", "wall", name="off")
         lights = ([on if lit else off for lit in row] for row in self.data["grid"])
-        return d.display(d.tracks(self.moves_used()), d.grid(lights))
+        return d.display(d.tracks(self.moves_used()), d.numbered_grid(lights))

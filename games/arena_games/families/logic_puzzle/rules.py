@@ -105,7 +105,7 @@ class LogicPuzzle(Puzzle):
         ]
 
     def display(self, seat: int | None) -> d.Display:
-        looks = {"O": d.item("✓", "good", name="yes"), "X": d.item("✕", "dim", name="no"), None: ""}
+        looks = {"O": d.item("O", "good", name="yes"), "X": d.item("X", "dim", name="no"), None: ""}
         grids = [
             d.grid(
                 ([looks[mark] for mark in marks.values()] for marks in rows.values()),
@@ -118,5 +118,8 @@ class LogicPuzzle(Puzzle):
             d.tracks(self.moves_used()),
             d.note("\n".join(self.env.clues), "Clues"),
             *grids,
-            picks={r"\[(\w+ \w+) O\]": ["{0}", "Yes"], r"\[(\w+ \w+) X\]": ["{0}", "No"]},
+            picks={
+                r"\[(\w+ \w+) O\]": ["{0}", "O for yes"],
+                r"\[(\w+ \w+) X\]": ["{0}", "X for no"],
+            },
         )

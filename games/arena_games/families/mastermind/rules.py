@@ -41,14 +41,18 @@ class Mastermind(Puzzle):
             ]
             for each in history
         ]
-        notes = [f"{each['black']} in place, {each['white']} elsewhere" for each in history]
+        notes = [f"{each['black']} black, {each['white']} white" for each in history]
         fields = [
             d.number_field(f"Peg {at + 1}", 1, env.num_numbers) for at in range(env.code_length)
         ]
         typed = d.form("Guess", f"[{' '.join(['{}'] * env.code_length)}]", *fields)
         return d.display(
             d.tracks(self.moves_used()),
-            d.words([*pegs, [d.item("?", "hidden")] * env.code_length], notes=notes),
+            d.words(
+                [*pegs, [d.item("?", "hidden")] * env.code_length],
+                "Black is right and in place, and white is right but elsewhere",
+                notes=notes,
+            ),
             typed if env.num_numbers > _MOST_NUMBERS_LISTED else None,
             picks={
                 r"\[" + " ".join([r"(\d+)"] * env.code_length) + r"\]": [

@@ -100,8 +100,11 @@ class MemoryGame(Rules):
         fields = [*d.cell_fields(0, last, "first"), *d.cell_fields(0, last, "second")]
         typed = d.form("Turn them over", "[{} {} {} {}]", *fields, cells=2)
         return d.display(
-            d.tracks(by_seat(self.data["score"]) | {"Turn": (self.state.turn, self.env.max_turns)}),
-            d.grid(
+            d.tracks(
+                by_seat(self.data["score"])
+                | {"Turns played": (self.state.turn, self.env.max_turns)}
+            ),
+            d.numbered_grid(
                 [card(face, (row, column)) for column, face in enumerate(faces)]
                 for row, faces in board
             ),

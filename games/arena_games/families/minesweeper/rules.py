@@ -74,5 +74,5 @@ class Minesweeper(Puzzle):
         rows = zip(self.data["grid"], self.env.revealed, strict=True)
         return d.display(
             d.tracks({"Mines": self.env.num_mines, "Moves": self.state.turn}),
-            d.grid(map(cell, counts, revealed) for counts, revealed in rows),
+            d.numbered_grid(map(cell, counts, revealed) for counts, revealed in rows),
         )

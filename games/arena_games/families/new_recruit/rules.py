@@ -59,9 +59,11 @@ class NewRecruit(Rules):
         offer = data["accepted_proposal"] or data["current_proposal"]
 
         def option(issue: str, choice: str) -> str:
+            letters = {each: letter for letter, each in env.choice_letters[issue].items()}
+            named = f"{letters[choice]}. {choice}"
             if seat is None:
-                return choice
-            return f"{choice} ({data['player_preferences'][seat][issue][choice]:+} points)"
+                return named
+            return f"{named} ({data['player_preferences'][seat][issue][choice]:+})"
 
         fields = [
             d.choice_field(
@@ -78,10 +80,11 @@ class NewRecruit(Rules):
             for issue, choice in (offer["choices"] if offer else {}).items()
         ]
         return d.display(
-            d.tracks({"Turn": (self.state.turn, env.max_turns), **by_seat(data["roles"])}),
+            d.tracks({"Turns played": (self.state.turn, env.max_turns), **by_seat(data["roles"])}),
             d.table(["Issue", "Offer"], terms, f"Player {offer['proposer_id']}'s offer")
             if offer
             else d.note("No offer stands."),
+            d.note("The points in brackets are yours.") if seat is not None else None,
             d.form("Propose", f"[Propose {'{}' * len(fields)}]", *fields),
             picks={r"\[Propose\].*": []},
         )

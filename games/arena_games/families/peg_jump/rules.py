@@ -50,8 +50,8 @@ class PegJump(Puzzle):
         rows = [[d.item("", "gap")] * 9 for _ in range(5)]
         holes = ((row, 4 - row + 2 * at) for row in range(5) for at in range(row + 1))
         for hole, (row, column) in enumerate(holes, 1):
-            text, tone, name = ("", "seat0", "peg") if pegs[hole] else ("○", "", "hole")
-            rows[row][column] = d.item(text, tone, key=str(hole), name=name)
+            tone, name = ("seat0", "peg") if pegs[hole] else ("dim", "empty")
+            rows[row][column] = d.item(hole, tone, key=str(hole), name=f"hole {hole}, {name}")
         return d.display(
             d.tracks({"Pegs left": sum(pegs)}),
             d.grid(rows, look="open"),

@@ -77,12 +77,12 @@ class QuantumEnv(ta.Env):
             self._judge()
 
     def _show(self) -> None:
-        cells = [f"[{cell}] {self._contents(cell)}" for cell in range(9)]
+        cells = [f"[{cell}] {self.contents(cell)}" for cell in range(9)]
         width = max(map(len, cells))
         rows = (" | ".join(cell.ljust(width) for cell in cells[at : at + 3]) for at in (0, 3, 6))
         show_board(self.state, "Board:\n" + "\n".join(row.rstrip() for row in rows))
 
-    def _contents(self, cell: int) -> str:
+    def contents(self, cell: int) -> str:
         if cell in self.solid:
             return f"<{_label(self.solid[cell])}>"
         return " ".join(_label(mark).lower() for mark, pair in self.spooky.items() if cell in pair)
@@ -112,9 +112,7 @@ class QuantumTicTacToe(Rules):
         def cell(at: int) -> d.Item:
             if mark := self.env.solid.get(at):
                 return d.item(_label(mark), f"seat{_owner(mark)}")
-            return d.item(
-                note=" ".join(_label(m) for m, ends in self.env.spooky.items() if at in ends)
-            )
+            return d.item(note=self.env.contents(at))
 
         return d.display(
             d.tracks({"Player 0": "O", "Player 1": "X"}),

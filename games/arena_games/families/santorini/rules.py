@@ -7,6 +7,7 @@ from arena_games.rules.messages import announce
 from arena_games.textarena_compat.ta.envs.Santorini.env import SantoriniBaseFixedWorkerEnv
 
 _WINNING_LEVEL = 3
+_SIDES = ("Navy", "White")
 _HEIGHTS = ("", "given", "yellow", "orange")
 
 
@@ -56,9 +57,10 @@ class Santorini(Rules):
             if height > 3:
                 return d.item("⌂", "wall", name="dome")
             tones = [_HEIGHTS[height], f"seat{worker[0]}" if worker else ""]
-            name = f"Player {worker[0]}'s worker" if worker else "empty"
+            name = f"Player {worker[0]}'s worker {worker[1]}" if worker else "empty"
             level = f"level {height}" if height else ""
-            return d.item("", " ".join(filter(None, tones)), note=level, name=name)
+            text = f"{_SIDES[worker[0]][0]}{worker[1]}" if worker else ""
+            return d.item(text, " ".join(filter(None, tones)), note=level, name=name)
 
         return d.display(
             d.grid(
@@ -67,6 +69,7 @@ class Santorini(Rules):
                 key="{row}{col}",
                 row_labels="ABCDE",
                 col_labels=range(1, 6),
+                sides=_SIDES,
             ),
             picks={r"\[\w\d(\w\d)(\w\d)(\w\d)\]": ["{0}", "{1}", "{2}"]},
         )

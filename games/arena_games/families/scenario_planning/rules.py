@@ -41,5 +41,5 @@ class ScenarioPlanning(Contest):
         return d.display(
             d.note(self.scenario, "The scenario"),
             self.tally({"Plan": ["written" if plan else "to come" for plan in self.said]}),
-            d.talk(label="Your plan"),
+            d.talk(label="Your plan", longest=LONGEST_PLAN),
         )

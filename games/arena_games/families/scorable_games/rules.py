@@ -123,10 +123,11 @@ class ScorableGames(OwnRules):
 
     def display(self, seat: int | None) -> d.Display:
         def option(issue: int, number: int) -> str:
-            name = [*self.scenario.issues.values()][issue][number]
+            choices = [*self.scenario.issues.values()][issue]
+            name = f"{_LETTERS[issue]}{number + 1} {choices[number]}"
             return name if seat is None else f"{name} ({self.scores[seat][issue][number]})"
 
-        facts: dict[str, object] = {"Turn": (self.turns, self.limit)}
+        facts: dict[str, object] = {"Turns played": (self.turns, self.limit)}
         if seat is not None:
             facts["Your minimum"] = self.minimums[seat]
             facts |= (

@@ -7,8 +7,8 @@ from arena_games.rules.puzzle import GAP, Puzzle, numbers
 from arena_games.textarena_compat.ta.envs.Set import env as library_set
 
 _COUNTS = ("one", "two", "three")
-_FILLS = ("open", "striped", "solid")
-_SHAPES = {"oval": "○◍●", "diamond": "◇◈◆", "squiggle": "□▥■"}
+_FILLS = {"open": "outlined", "striped": "striped", "solid": "solid"}
+_SHAPES = {"oval": "●", "diamond": "◆", "squiggle": "S"}
 
 
 class Env(library_set.SetEnv):
@@ -53,9 +53,13 @@ class Set(Puzzle):
 
     def display(self, seat: int | None) -> d.Display:
         def card(at: int, number: str, colour: str, fill: str, shape: str) -> d.Item:
-            count, mark = _COUNTS.index(number) + 1, _SHAPES[shape][_FILLS.index(fill)]
             return d.item(
-                mark * count, colour, key=str(at), note=fill, name=f"{number} {colour} {shape}"
+                _SHAPES[shape] * (_COUNTS.index(number) + 1),
+                f"{colour} {_FILLS[fill]}",
+                key=str(at),
+                label=at,
+                note=f"{fill} {shape}",
+                name=f"{number} {colour}",
             )
 
         return d.display(

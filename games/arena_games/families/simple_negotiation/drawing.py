@@ -35,14 +35,15 @@ def _stock(view: View) -> list[tuple[str, int, int]]:
     return [(name, held[name], values[name]) for name in view["resources"]] if held else []
 
 
-def _offer(fields: Fields) -> str:
+def _reply(fields: Fields) -> str:
     gives, wants = (
         ", ".join(
             f"{count} {name}" for name, count in prefixed(fields, side).items() if count.strip("0")
         )
         for side in ("give-", "get-")
     )
-    return spoken(fields, f"[Offer: {gives} -> {wants}]" if gives or wants else "")
+    offer = f"[Offer: {gives} -> {wants}]" if gives or wants else ""
+    return spoken(fields, f"{fields.get('answer', '')} {offer}".strip())
 
 
-DRAWING = Drawing(needs="resources", arrange=_arrange, compose=_offer)
+DRAWING = Drawing(needs="resources", arrange=_arrange, compose=_reply)

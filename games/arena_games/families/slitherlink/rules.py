@@ -54,8 +54,8 @@ class Slitherlink(Puzzle):
             way, drawn, line = ("v", env.v_edges, "┃") if down % 2 else ("h", env.h_edges, "━")
             key = f"{way} {row} {column}"
             if (row, column) in drawn:
-                return d.item(line, "blue", key=key, name="line")
-            return d.item("", "given", key=key, name="no line")
+                return d.item(line, "blue", key=key, label=key, name="line")
+            return d.item("", "given", key=key, label=key, name="no line")
 
         rows = (
             [place(down, right) for right in range(2 * env.C + 1)] for down in range(2 * env.R + 1)

@@ -17,15 +17,14 @@ _LIMIT_SHARE = 0.8
 """A room can be solved in this share of the move limit, which leaves room for a detour."""
 _ROOMS_COMPARED = 8
 _LOOKS = (
-    d.item("", "wall"),
+    d.item("#", "wall", name="wall"),
     "",
-    d.item("◎", name="goal"),
-    d.item("▣", "green", name="box on a goal"),
-    d.item("▣", "orange", name="box"),
-    d.item("", "seat0", name="Player 0"),
-    d.item("◎", "seat0", name="Player 0, on a goal"),
+    d.item("O", name="goal"),
+    d.item("√", "green", name="box on a goal"),
+    d.item("X", "orange", name="box"),
+    d.item("P", "seat0", name="Player 0"),
 )
-"""By the library's code for a cell."""
+"""By the library's code for a cell, with the signs that its rules explain."""
 
 
 class _Room(NamedTuple):
@@ -120,5 +119,8 @@ class Sokoban(Puzzle):
         return cells(fixed, FLOOR, GOAL), cells(fixed, GOAL), cells(now, BOX, BOX_ON_GOAL), player
 
     def display(self, seat: int | None) -> d.Display:
-        room = ([_LOOKS[code] for code in row] for row in self.env.room_state)
+        room = [[_LOOKS[code] for code in row] for row in self.env.room_state]
+        row, column = self.env.player_position
+        if self.env.room_fixed[row, column] == GOAL:
+            room[row][column] = d.item("P", "seat0", note="O", name="Player 0, on a goal")
         return d.display(d.tracks(self.moves_used()), d.grid(room), picks=ARROWS)

@@ -123,29 +123,35 @@ class SpiteAndMalice(Rules):
     def display(self, seat: int | None) -> d.Display:
         env = self.env
         centre = [
-            d.item(pile[-1] if pile else "", key=f"centre {at}", note=f"at {len(pile)}")
+            d.item(
+                pile[-1] if pile else "",
+                key=f"centre {at}",
+                label=f"pile {at}",
+                note=f"({len(pile)})",
+            )
             for at, pile in enumerate(env.center_piles)
         ]
         parts = [d.cards(centre, f"Centre piles, with {len(env.deck)} cards to draw")]
         for side in sorted(self.seats, key=lambda side: side == seat):
             player, own = env.players[side], side == seat
             piles = {"payoff": player["payoff"]} | {
-                f"pile {at + 1}": pile for at, pile in enumerate(player["discard"])
+                f"pile {at}": pile for at, pile in enumerate(player["discard"])
             }
             tops = [
-                d.item(pile[-1], key=pile[-1] * own, note=f"{name} ({len(pile)})")
+                d.item(pile[-1], key=pile[-1] * own, label=name, note=f"({len(pile)})")
                 if pile
-                else d.item("", "dim", note=name)
+                else d.item("", "dim", label=name)
                 for name, pile in piles.items()
             ]
             hand = [
                 d.item(card, key=card) if own else d.item("", "hidden") for card in player["hand"]
             ]
             parts += [
-                d.cards(tops, f"Player {side}'s piles"),
+                d.cards(tops, f"Player {side}'s payoff and discard piles"),
                 d.cards(hand, f"Player {side}'s hand"),
             ]
-        discards = {
-            rf"\[discard (\S+) {at}\]": ["{0}", f"Discard to pile {at + 1}"] for at in range(4)
+        picks = {
+            r"\[play (\S+) (\d)\]": ["{0}", "centre {1}"],
+            r"\[discard (\S+) (\d)\]": ["{0}", "Discard to pile {1}"],
         }
-        return d.display(*parts, picks={r"\[play (\S+) (\d)\]": ["{0}", "centre {1}"], **discards})
+        return d.display(*parts, picks=picks)

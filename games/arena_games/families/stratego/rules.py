@@ -13,6 +13,11 @@ _HOME_ROWS = 4
 _MAX_TURNS = 1000
 """The library has no limit, and two careful players need never meet."""
 _SIGNS = {"Bomb": "B", "Flag": "F"}
+_LEGEND = (
+    "The higher number wins: 10 Marshal (MS), 9 General (GN), 8 Colonel (CL), 7 Major (MJ), "
+    "6 Captain (CP), 5 Lieutenant (LT), 4 Sergeant (SG), 3 Miner (MN), 2 Scout (SC), 1 Spy (SP). "
+    "B is a Bomb (BM), and F the Flag (FL)."
+)
 
 
 def _name(square: Square) -> str:
@@ -137,8 +142,6 @@ class Stratego(Moving):
                 row_labels=(chr(ord("A") + row) for row in order),
                 col_labels=order,
             ),
-            d.note(
-                "The higher number wins. 1 is the Spy, 2 a Scout, 3 a Miner, B a Bomb, F the Flag."
-            ),
+            d.note(_LEGEND),
             picks=FROM_THEN_TO,
         )

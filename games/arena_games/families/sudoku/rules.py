@@ -69,9 +69,11 @@ class Sudoku(Puzzle):
             return d.item(digit or "", "given" if given else "")
 
         rows = zip(self.data["board"], self.env.game_board, strict=True)
+        cells = [list(map(cell, *each)) for each in rows]
+        self.mark_wrong_entry(cells, first=1)
         return d.display(
             d.grid(
-                (map(cell, *each) for each in rows),
+                cells,
                 row_labels=range(1, 10),
                 col_labels=range(1, 10),
                 boxes=(3, 3),

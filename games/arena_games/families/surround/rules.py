@@ -92,10 +92,10 @@ class Surround(Rules):
         for side, player in self.data["players"].items():
             column, row = player.position
             tone = f"seat{side % 4}" if player.alive else "bad"
-            board[row][column] = d.item(side, tone, name=f"Player {side}")
+            board[row][column] = d.item(f"{side:X}", tone, name=f"Player {side}")
         pending = {side: way.strip("[]") for side, way in self.env.pending_actions.items() if way}
         return d.display(
-            d.tracks({f"Player {side}": side for side in self.seats}, "On the board"),
+            d.tracks({f"Player {side}": f"{side:X}" for side in self.seats}, "On the board"),
             d.grid(board[::-1]),
             own_choice(pending, seat),
             picks=ARROWS,

@@ -212,6 +212,9 @@ class Taboo(Rules):
                 f"Do not say: {', '.join(env._taboo_words()) or 'the secret'}",
                 f"The secret is {secret}",
             )
+        elif seat is not None and seat // env.team_size == env.team:
+            clues = [said for said in env.heard[env.team] if not said.startswith("[")]
+            card = d.note(clues[-1], "The latest clue") if clues else None
         teams = {"Team": [side // env.team_size for side in self.seats], "Role": self.roles()}
         return d.display(
             d.tracks(

@@ -111,9 +111,10 @@ class Tak(OwnRules):
                 key="{col}{row}",
                 row_labels=range(position.size, 0, -1),
                 col_labels=FILES[: position.size],
+                sides="01",
             ),
             d.scores(held | {"Flats on top": tuple(map(position.flats, self.seats))}),
-            d.note("Small print lists a stack's owners by seat, from the bottom."),
+            d.note("Small print lists a stack's owners, 0 or 1, from the bottom."),
             picks=_PICKS,
         )
 

@@ -37,5 +37,5 @@ class TruthAndDeception(Rules):
             verdict = " (true)" if told["is_correct"] else " (false)"
             return d.note(told["fact"], f"Fact {number}{verdict * (seat == 0 or self.state.done)}")
 
-        turns = {"Turn": (self.state.turn, self.state.max_turns)}
+        turns = {"Turns played": (self.state.turn, self.state.max_turns)}
         return d.display(d.tracks(turns | by_seat(self.roles())), fact(1), fact(2))

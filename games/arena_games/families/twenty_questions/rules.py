@@ -47,10 +47,9 @@ class TwentyQuestions(Guessing):
         return super().view(seat) | {"kind": self.kind, "list": self.game.options["words"]}
 
     def display(self, seat: int | None) -> d.Display:
-        may_ask = len(self.answered) < self.QUESTIONS
         return d.display(
             d.note(f"It is {self.kind}.", "The secret"),
             *self.progress(),
-            d.talk(label="Your question") if may_ask else None,
+            self.question_box(),
             d.form("Guess", "[{}]", d.text_field("Your only guess")),
         )

@@ -80,11 +80,14 @@ class TwoDollar(Rules):
             left = env.total_amount - kept
             standing = f"Player {offer['proposer']} would keep ${kept:.2f}, and leave ${left:.2f}."
         brief = None if seat is None else env.player_roles[seat]["instructions"]
+        limits = {} if seat is None else env.player_roles[seat].get("behavioral_rules", {})
+        most_words = limits.get("max_words_per_message")
         share = d.number_field("Dollars that you keep", 0, env.total_amount, 0.01)
         return d.display(
-            d.tracks({"Turn": (self.state.turn, self.state.max_turns)}),
+            d.tracks({"Turns played": (self.state.turn, self.state.max_turns)}),
             d.note(brief, "Secret instructions") if brief else None,
             d.note(standing, "The offer"),
+            d.talk(label=f"What you say, in at most {most_words} words") if most_words else None,
             d.form("Propose", "[Propose ${}]", share),
             picks={r"\[Propose\].*": []},
         )

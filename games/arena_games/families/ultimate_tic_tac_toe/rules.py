@@ -51,7 +51,9 @@ class UltimateTicTacToe(Rules):
             name = ", ".join(
                 filter(None, [mark or "empty", settled and f"board settled: {settled}"])
             )
-            return d.item(mark, " ".join(filter(None, tones)), key=key, name=name)
+            return d.item(
+                mark, " ".join(filter(None, tones)), key=key, label="" if mark else key, name=name
+            )
 
         return d.display(
             d.tracks(by_seat("OX")),

@@ -108,7 +108,10 @@ class UsedCarNegotiation(OwnRules):
         }
 
     def display(self, seat: int | None) -> d.Display:
-        facts: dict[str, object] = {"Turn": (self.turns, _TURNS), "Guide price": f"${self.guide:,}"}
+        facts: dict[str, object] = {
+            "Turns played": (self.turns, _TURNS),
+            "Guide price": f"${self.guide:,}",
+        }
         if seat is not None:
             facts[f"Limit, as the {self.sides[seat].lower()}"] = f"${self.limits[seat]:,}"
         return d.display(

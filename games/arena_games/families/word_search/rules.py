@@ -70,6 +70,6 @@ class WordSearch(WordPuzzle):
         return d.display(
             d.tracks({"Wrong tries left": env.num_incorrect_tries}),
             d.cards(wanted, "Words to find"),
-            d.grid(letters, row_labels=range(size), col_labels=range(size)),
+            d.numbered_grid(letters),
             d.form("Mark the word", "[{} {} {} {}]", *fields, cells=2),
         )

@@ -30,9 +30,20 @@ class Wordle(WordPuzzle):
             [d.item(letter.upper(), _MARKS[mark]) for letter, mark in zip(word, marks, strict=True)]
             for word, marks in guesses
         ]
-        blank: list[d.Item] = [""] * length
+        blank: list[list[d.Item]] = [[""] * length for _ in range(len(rows), self.env.num_guesses)]
+        if blank and not self.state.done:
+            blank[0] = [d.item("", "entry")] * length
+        marked = {pair for word, marks in guesses for pair in zip(word, marks, strict=True)}
+        # A letter's key has the best mark that it has had, which comes last here.
+        known = {
+            letter.lower(): _MARKS[best]
+            for best in "XYG"
+            for letter, mark in sorted(marked)
+            if mark == best
+        }
         return d.display(
             d.tracks({"Guesses": (len(guesses), self.env.num_guesses)}),
-            d.words([*rows, *[blank] * (self.env.num_guesses - len(rows))]),
+            d.words([*rows, *blank]),
+            d.keyboard(known),
             d.form("Guess", "[{}]", d.text_field(f"A word of {length} letters", length)),
         )
