@@ -139,9 +139,12 @@ function moveDraftToDrawing() {
   if (focused === reply) box.focus({ preventScroll: true });
 }
 
-// Enter begins a new line of a speech.
-on("keydown", ({ key, ctrlKey, metaKey, target }) => {
-  if (key !== "Enter" || !(ctrlKey || metaKey) || !target.matches("textarea")) return;
+// Enter begins a new line of a speech, but sends a question.
+on("keydown", (event) => {
+  const { target } = event;
+  if (event.key !== "Enter" || event.isComposing || !target.matches("textarea")) return;
+  if (!(event.ctrlKey || event.metaKey || "enterSends" in target.dataset)) return;
+  event.preventDefault();
   target.form.querySelector(target.id === "reply" ? "button" : "#t-say")?.click();
 });
 

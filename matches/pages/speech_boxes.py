@@ -27,6 +27,8 @@ class SpeechBox:
     """Whatever it holds is sent with the turn's move."""
     goes_alone: bool
     """It has a button of its own."""
+    enter_sends: bool
+    """It holds one question, which needs no new lines."""
 
 
 def on_turn(view: View) -> SpeechBox | None:
@@ -41,6 +43,7 @@ def on_turn(view: View) -> SpeechBox | None:
         rows=8 if part.get("longest", 0) >= _LONG_SPEECH else 3,
         goes_with_moves=kind != "only" and not part.get("alone"),
         goes_alone=kind != "with_move",
+        enter_sends=bool(part.get("alone")),
     )
 
 
