@@ -13,8 +13,10 @@ from django.conf import settings
 from agents import credentials
 from agents.hosting import event_loop, transport
 from agents.models import Endpoint
-from agents.providers import answers, apis
+from agents.providers import answers
 from agents.providers.answers import storable
+from agents.providers.apis import APIS
+from agents.providers.apis.contract import Api, merged
 from agents.providers.outcomes import Completion, EndpointError
 from agents.providers.redaction import Secrets
 from agents.providers.requests import Request
@@ -46,16 +48,11 @@ def complete(endpoint: Endpoint, prompt: Prompt, seconds: float) -> Completion:
             "The key was stored under another secret key.", retryable=False
         ) from None
     model, secrets = endpoint.settings, Secrets(key, extra.values())
-    try:
-        api = apis.load(endpoint.api)
-    except (OSError, MemoryError) as error:
-        if shortage := resources.shortage_behind(error):
-            raise resources.ShortageError(shortage) from None
-        raise
+    api = APIS[endpoint.api]
     anywhere = endpoint.player.is_operators or settings.ARENA_ALLOW_PRIVATE_ENDPOINTS
     headers = api.headers(key) | extra
     exchange = _Exchange(api, model, as_request(endpoint, prompt), headers, anywhere)
-    # An SDK's timeout is for each read, which keep-alive bytes can stretch without end.
+    # The client's timeout is for each read, which keep-alive bytes can stretch without end.
     try:
         completion = answers.interpret(api, event_loop.run(exchange.make, seconds), secrets)
     except EndpointError as error:
@@ -67,8 +64,8 @@ def complete(endpoint: Endpoint, prompt: Prompt, seconds: float) -> Completion:
     except Exception as error:
         if shortage := resources.shortage_behind(error):
             raise resources.ShortageError(shortage, was_sent=exchange.was_sent) from None
-        # Each SDK has errors of its own. Any that escaped would count as our fault and void the
-        # match, which an endpoint's owner could bring about whenever it was behind.
+        # Any error that escaped would count as our fault and void the match, which an endpoint's
+        # owner could bring about whenever it was behind.
         raise _named(error, secrets, exchange.was_sent) from None
     # Where a server gives no finish reason, only the count shows that the limit was reached.
     limit, used = model.token_limit, completion.completion_tokens
@@ -81,7 +78,7 @@ def complete(endpoint: Endpoint, prompt: Prompt, seconds: float) -> Completion:
 class _Exchange:
     """One request and its answer."""
 
-    api: apis.Api
+    api: Api
     model: ModelSettings
     request: Request
     headers: dict[str, str]
@@ -90,30 +87,21 @@ class _Exchange:
     answer: httpx2.Response | None = None
 
     async def make(self) -> httpx2.Response:
-        body = apis.merged(self.api.body(self.model, self.request), self.model.params)
-
-        async def keep(response: httpx2.Response) -> None:
-            await response.aread()
-            self.answer = self.answer or response
-
-        async with transport.client(self.model.url, self.headers, anywhere=self.anywhere) as http:
-            http.event_hooks["request"].append(self._follow)
-            http.event_hooks["response"].append(keep)
-            try:
-                await self.api.send(self.model, body, http)
-            except Exception:
-                if not self.was_sent:
-                    resources.check_for_a_free_file()
-                if self.answer is None:  # Otherwise the SDK only dislikes an answer that we sort.
-                    raise
-        assert self.answer is not None
+        body = merged(self.api.body(self.model, self.request), self.model.params)
+        request = httpx2.Request(
+            "POST", self.api.url(self.model), json=body, extensions={"trace": self._note}
+        )
+        request.headers.update(transport.HEADERS | self.headers)
+        try:
+            self.answer = await transport.post(request, anywhere=self.anywhere)
+        except Exception:
+            if not self.was_sent:
+                resources.check_for_a_free_file()
+            raise
         return self.answer
 
-    async def _follow(self, request: httpx2.Request) -> None:
-        async def note(event: str, details: Any) -> None:
-            self.was_sent |= event.endswith("send_request_body.started")
-
-        request.extensions["trace"] = note
+    async def _note(self, event: str, details: Any) -> None:
+        self.was_sent |= event.endswith("send_request_body.started")
 
 
 def _advice_on_the_url(model: ModelSettings, answer: httpx2.Response | None) -> str:

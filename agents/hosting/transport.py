@@ -5,14 +5,14 @@ import ipaddress
 import re
 import socket
 import ssl
-from collections.abc import AsyncIterator, Awaitable, Callable, Mapping
+from collections.abc import AsyncIterator, Awaitable, Callable
 from functools import cache
-from urllib.parse import urlsplit
 
 import httpx2
 
 from arena_lib import resources
 
+HEADERS = {"user-agent": "Arena", "accept-encoding": "identity"}
 MAX_BODY_BYTES = 4 * 2**20
 MAX_STREAM_BYTES = 48 * 2**20
 """A stream wraps each token in some 300 bytes."""
@@ -26,7 +26,6 @@ UNUSABLE_PROXY = (
 )
 
 _LOOPBACK = re.compile(r"localhost|127(\.\d+){3}|::1")
-_SENT_HEADERS = {"host", "content-type", "content-length"}
 _WRAPS_IPV4 = [
     ipaddress.ip_network(prefix) for prefix in ("::/96", "::ffff:0:0/96", "64:ff9b::/96")
 ]
@@ -42,26 +41,27 @@ class UnreadError(RefusedError):
     """The request was made, so the provider may charge for it."""
 
 
-def client(url: str, headers: Mapping[str, str], *, anywhere: bool) -> httpx2.AsyncClient:
-    """Return a client for this URL that sends these headers and follows no redirect.
+async def post(request: httpx2.Request, *, anywhere: bool) -> httpx2.Response:
+    """Send the request as it is, follow no redirect, and read the whole answer."""
+    async with _client(request.url.host, anywhere=anywhere) as client:
+        response = await client.send(request, stream=True)
+        try:
+            _cap_body(response)
+            await response.aread()
+        finally:
+            await response.aclose()
+    return response
 
-    It uses the operator's proxies only if it may go anywhere, and the URL is not this machine's.
-    """
 
-    async def only_our_headers(request: httpx2.Request) -> None:
-        """An SDK adds the operator's own key, organisation and headers to any request."""
-        for name in set(request.headers) - _SENT_HEADERS:
-            del request.headers[name]
-        request.headers.update({"user-agent": "Arena", "accept-encoding": "identity", **headers})
-
+def _client(host: str, *, anywhere: bool) -> httpx2.AsyncClient:
+    """It uses the operator's proxies only if it may go anywhere, and not to reach this machine."""
     try:
         return httpx2.AsyncClient(
             verify=_tls(),
             transport=None if anywhere else PublicOnly(httpx2.AsyncHTTPTransport(verify=_tls())),
-            trust_env=anywhere and not _LOOPBACK.fullmatch(urlsplit(url).hostname or ""),
+            trust_env=anywhere and not _LOOPBACK.fullmatch(host),
             timeout=None,
             follow_redirects=False,
-            event_hooks={"request": [only_our_headers], "response": [_cap_body]},
         )
     except (ValueError, httpx2.InvalidURL):
         raise RefusedError(UNUSABLE_PROXY) from None
@@ -128,7 +128,7 @@ class _CappedBody(httpx2.AsyncByteStream):
         await self._body.aclose()
 
 
-async def _cap_body(response: httpx2.Response) -> None:
+def _cap_body(response: httpx2.Response) -> None:
     if response.headers.get("content-encoding", "identity") != "identity":
         raise UnreadError("The answer is compressed, though we asked that it not be.")
     assert isinstance(response.stream, httpx2.AsyncByteStream)

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 import httpx2
 
 from agents.providers import failures
-from agents.providers.apis import DONE, MISSHAPEN, Answer, Api, Json
+from agents.providers.apis.contract import DONE, MISSHAPEN, Answer, Api, Json
 from agents.providers.outcomes import Completion, EndpointError, Outcome, Usage
 from agents.providers.redaction import Secrets
 from arena_games.model_reply import MALFORMED, MODEL_REFUSED, PROMPT_REFUSED

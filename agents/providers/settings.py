@@ -30,7 +30,7 @@ _OUR_PARAMS = {
     **dict.fromkeys(("system", "instructions", "systemInstruction"), "system_prompt"),
     **dict.fromkeys(("api_key", "apiKey", "key"), "the key's own setting"),
     "system_instruction": "system_prompt",
-    "generation_config": "generationConfig",  # Gemini's SDK would let it replace our settings.
+    "generation_config": "generationConfig",  # Gemini would take it in place of our settings.
     **dict.fromkeys(("headers", "extra_headers"), "the setting for extra headers"),
     "model": "model",
     "stream": "stream",

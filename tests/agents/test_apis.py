@@ -1,4 +1,4 @@
-"""Each API, through its maker's SDK and a real connection."""
+"""Each API, through a real connection."""
 
 import json
 
@@ -7,6 +7,7 @@ import pytest
 from agents import credentials
 from agents.hosting.completions import EndpointError, complete
 from agents.models import Endpoint, Kind, Player
+from agents.providers import apis
 from agents.providers.settings import ModelSettings
 from tests.harness.endpoint import stream
 
@@ -166,6 +167,20 @@ def test_the_request_holds_the_settings_and_nothing_of_the_operators(
     assert (endpoint.paths, request) == ([path], body)
     assert key.items() <= headers.items()
     assert "operators" not in str(headers)
+
+
+@pytest.mark.parametrize(
+    ("api", "base", "model", "path"),
+    [
+        ("anthropic", "", "m", "/v1/messages"),
+        ("gemini", "", "models/m", "/v1beta/models/m:streamGenerateContent?alt=sse"),
+        ("gemini", "/v1", "tunedModels/m", "/v1/tunedModels/m:streamGenerateContent?alt=sse"),
+        ("gemini", "/v1", "m?key=x", "/v1/models/m%3Fkey%3Dx:streamGenerateContent?alt=sse"),
+    ],
+)
+def test_a_base_url_and_a_model_may_be_written_either_way(api, base, model, path):
+    settings = ModelSettings(base_url=f"https://host.example{base}", model=model, stream=True)
+    assert apis.APIS[api].url(settings) == f"https://host.example{path}"
 
 
 @every_api

@@ -38,7 +38,7 @@ def model(endpoint):
     model = house.add_model("hosted", endpoint.url, "m", "").endpoint
     model.input_price, model.output_price, model.token_limit = 10, 1000, 1000
     model.save()
-    complete(model, "Go.", 60)  # It loads the SDK.
+    complete(model, "Go.", 60)  # It starts the event loop.
     return model
 
 

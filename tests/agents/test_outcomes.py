@@ -22,7 +22,7 @@ def interpret(status, body, headers=None, key=""):
     text = body if isinstance(body, str) else json.dumps(body)
     response = httpx2.Response(status, headers=headers, text=text)
     try:
-        return answers.interpret(apis.load("openai"), response, Secrets(key))
+        return answers.interpret(apis.APIS["openai"], response, Secrets(key))
     except EndpointError as error:
         return error
 
@@ -135,7 +135,7 @@ def test_the_wait_that_is_asked_for_is_read(headers, message, seconds):
 def test_cached_tokens_that_are_counted_apart_are_added_to_the_prompts(cached, total):
     usage = {"prompt_tokens": 1200, "completion_tokens": 10, "total_tokens": total}
     usage["prompt_tokens_details"] = {"cached_tokens": cached}
-    assert apis.load("openai").usage({"usage": usage}) == Usage(1200 + cached, 10, cached)
+    assert apis.APIS["openai"].usage({"usage": usage}) == Usage(1200 + cached, 10, cached)
 
 
 def test_an_error_may_have_its_fields_at_the_top_or_be_a_page():

@@ -40,7 +40,7 @@ def test_a_price_follows_the_hour_and_the_date(set_clock, url, model, before, af
 
 
 def cost(api, url, model, answer, **params):
-    return prices.find(url, model, None, None, params).cost(apis.load(api).usage(answer))
+    return prices.find(url, model, None, None, params).cost(apis.APIS[api].usage(answer))
 
 
 @pytest.mark.parametrize(

@@ -3,10 +3,15 @@
 from collections.abc import Iterable
 from typing import Any
 
-import httpx2
-import openai
-
-from agents.providers.apis import DONE, UNFINISHED, Answer, Json, count, label, reported_cost
+from agents.providers.apis.contract import (
+    DONE,
+    UNFINISHED,
+    Answer,
+    Json,
+    count,
+    label,
+    reported_cost,
+)
 from agents.providers.outcomes import Usage
 from agents.providers.requests import TOOL_DESCRIPTION, TOOL_NAME, Request
 from agents.providers.settings import ModelSettings
@@ -43,13 +48,8 @@ def _answer_format(settings: ModelSettings, request: Request) -> Json:
     return {"tools": [{"type": "function", "function": function}], "tool_choice": "required"}
 
 
-async def send(
-    settings: ModelSettings, body: Json, http: httpx2.AsyncClient, path: str = "/chat/completions"
-) -> None:
-    client = openai.AsyncOpenAI(
-        base_url=settings.url, api_key="-", max_retries=0, timeout=None, http_client=http
-    )
-    await client.post(path, body=body, cast_to=httpx2.Response)
+def url(settings: ModelSettings) -> str:
+    return f"{settings.url}/chat/completions"
 
 
 def assemble(events: Iterable[Json]) -> Json:

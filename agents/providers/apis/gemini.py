@@ -2,12 +2,18 @@
 
 import re
 from collections.abc import Iterable
+from urllib.parse import quote
 
-import httpx2
-from google import genai
-from google.genai import types
-
-from agents.providers.apis import DONE, UNFINISHED, Answer, Json, count, label, merged, system_apart
+from agents.providers.apis.contract import (
+    DONE,
+    UNFINISHED,
+    Answer,
+    Json,
+    count,
+    label,
+    merged,
+    system_apart,
+)
 from agents.providers.outcomes import Usage
 from agents.providers.requests import TOOL_DESCRIPTION, TOOL_NAME, Request
 from agents.providers.settings import ModelSettings
@@ -53,29 +59,12 @@ def _answer_format(settings: ModelSettings, request: Request) -> Json:
     }
 
 
-async def send(settings: ModelSettings, body: Json, http: httpx2.AsyncClient) -> None:
-    root, _, version = settings.url.rpartition("/")
-    if not re.fullmatch(r"v\d\w*", version):
-        root, version = settings.url, "v1beta"
-    options = types.HttpOptions(
-        base_url=root,
-        api_version=version,
-        extra_body={key: value for key, value in body.items() if key != "contents"},
-        retry_options=types.HttpRetryOptions(attempts=1),
-        httpx_async_client=http,
-        # Never used. Without it the SDK would build one from the operator's environment.
-        httpx_client=httpx2.Client(transport=httpx2.BaseTransport()),
-    )
-    client = genai.Client(vertexai=False, api_key="-", http_options=options)
-    config = types.GenerateContentConfig(
-        automatic_function_calling=types.AutomaticFunctionCallingConfig(disable=True),
-        automatic_continuation=False,  # It would make requests that no budget knows of.
-    )
-    request = {"model": settings.model, "contents": body["contents"], "config": config}
-    if settings.stream:
-        await anext(await client.aio.models.generate_content_stream(**request))
-    else:
-        await client.aio.models.generate_content(**request)
+def url(settings: ModelSettings) -> str:
+    base = settings.url if re.search(r"/v\d\w*$", settings.url) else f"{settings.url}/v1beta"
+    kind = "tunedModels" if settings.model.startswith("tunedModels/") else "models"
+    model = quote(settings.model.removeprefix(f"{kind}/"))
+    method = "streamGenerateContent?alt=sse" if settings.stream else "generateContent"
+    return f"{base}/{kind}/{model}:{method}"
 
 
 def assemble(events: Iterable[Json]) -> Json:

@@ -2,10 +2,7 @@
 
 from collections.abc import Iterable
 
-import anthropic
-import httpx2
-
-from agents.providers.apis import (
+from agents.providers.apis.contract import (
     UNFINISHED,
     Answer,
     Json,
@@ -50,12 +47,8 @@ def _answer_format(settings: ModelSettings, request: Request) -> Json:
     return {"tools": [tool | {"strict": True}], "tool_choice": choice}
 
 
-async def send(settings: ModelSettings, body: Json, http: httpx2.AsyncClient) -> None:
-    root = settings.url.removesuffix("/v1")  # People write this API's URL both ways.
-    client = anthropic.AsyncAnthropic(
-        base_url=root, api_key="-", max_retries=0, timeout=None, http_client=http
-    )
-    await client.post("/v1/messages", body=body, cast_to=httpx2.Response)
+def url(settings: ModelSettings) -> str:
+    return f"{settings.url.removesuffix('/v1')}/v1/messages"  # People write the base both ways.
 
 
 def assemble(events: Iterable[Json]) -> Json:

@@ -2,13 +2,11 @@
 
 from collections.abc import Iterable
 
-import httpx2
-
-from agents.providers.apis import (
+from agents.providers.apis import chat_completions
+from agents.providers.apis.contract import (
     UNFINISHED,
     Answer,
     Json,
-    chat_completions,
     count,
     label,
     reported_cost,
@@ -45,8 +43,8 @@ def _answer_format(settings: ModelSettings, request: Request) -> Json:
     return {"tools": [named | tool], "tool_choice": "required"}
 
 
-async def send(settings: ModelSettings, body: Json, http: httpx2.AsyncClient) -> None:
-    await chat_completions.send(settings, body, http, "/responses")
+def url(settings: ModelSettings) -> str:
+    return f"{settings.url}/responses"
 
 
 def assemble(events: Iterable[Json]) -> Json:
