@@ -1,10 +1,11 @@
 """Finding out that a model's settings are wrong before a run has spent much on it."""
 
+import operator
 import time
 from collections.abc import Callable, Iterable
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from django.db import connection
 
@@ -60,7 +61,7 @@ def needed_for(run: Run, fixtures: list[Fixture]) -> set[str | None]:
 
 
 def _try_out(
-    fixtures: list[Fixture], map_calls: Callable[..., Iterable[Completion]], model: Contestant
+    fixtures: list[Fixture], map_calls: Callable[..., Iterable[Any]], model: Contestant
 ) -> None:
     """Check that the model answers, and that it reads its games' longest prompts."""
     profile, pay = model.run.terms, spending.budget_of(model.run).reserve
@@ -75,16 +76,19 @@ def _try_out(
 
         return turns.ask(endpoint, prompt, profile.turn_seconds, None, None, pay, may_retry)
 
+    def answers() -> None:
+        if fault := ask(requests.harmless(endpoint.settings)).settings_fault:
+            raise EndpointError(fault, retryable=False)
+
     try:
         # Advice lengthens the system prompt, and each game has its own.
         advised = (contestants.endpoint_of(model, game) for game in (None, *games))
         endpoint = max(advised, key=lambda each: len(each.system_prompt))
-        seated_in, style = [catalog.games()[game] for game in games], endpoint.settings.style
-        with ThreadPoolExecutor(1) as meanwhile:  # The check finds its sample matches played.
-            meanwhile.submit(context_check.longest_prompt, style, seated_in, profile.turns)
-            if fault := ask(requests.harmless(endpoint.settings)).settings_fault:
-                raise EndpointError(fault, retryable=False)
-        context_check.check(endpoint.settings, seated_in, ask, profile.turns, map_calls)
+        seated_in = [catalog.games()[game] for game in games]
+        reads_all = partial(
+            context_check.check, endpoint.settings, seated_in, ask, profile.turns, map_calls
+        )
+        list(map_calls(operator.call, [answers, reads_all]))
     except OverBudgetError:
         raise TrialFailedError(f"The budget cannot cover the trial calls to {model}.") from None
     except (EndpointError, ShortageError) as error:
