@@ -12,7 +12,7 @@ import textarena
 
 import arena_games
 
-GAMES = ("TicTacToe-v0", "ConnectFour-v0")
+GAMES = ("TicTacToe-v0", "ConnectFour-v0", "KuhnPoker-v0", "Nim-v0")
 MATCHES, ROUNDS = 100, 15
 
 

@@ -18,8 +18,9 @@ import openai
 
 from arena_games import Reply
 from arena_games.environment import Environment
+from arena_games.policies import Turn
 from arena_games.yardstick import playing
-from arena_games.yardstick.playing import Player, Turn
+from arena_games.yardstick.playing import Player
 from arena_games.yardstick.suites import DEFAULT, STANDARD, Suite
 from benchmarks import flawed_players as players
 

@@ -2,7 +2,7 @@
 
 import itertools
 from collections.abc import Iterator
-from typing import Any
+from typing import Any, Literal
 
 import openai
 import verifiers.v1 as vf
@@ -19,6 +19,8 @@ __all__ = ["ArenaEnv", "ArenaHarness", "ArenaTaskset"]
 class ArenaConfig(vf.TasksetConfig):
     game: str = "TicTacToe-v0"
     opponent: str = "random"
+    split: Literal["train", "eval"] = "train"
+    """No seed is in both."""
 
 
 class ArenaTaskData(vf.TaskData):
@@ -48,7 +50,8 @@ class ArenaTaskset(vf.Taskset[ArenaTask, ArenaConfig]):
         game = catalog.find(self.config.game)
         opponent = self.config.opponent if game.seats > 1 else None
         for number in itertools.count():
-            seed, seat = divmod(number, game.seats)
+            nth, seat = divmod(number, game.seats)
+            seed = arena_games.training_seed(nth) if self.config.split == "train" else nth
             deal: dict[str, Any] = {
                 "game": game.id,
                 "opponent": opponent,

@@ -1,11 +1,10 @@
 """A game to train on, with the site's rules, prompts and reading of replies."""
 
 import copy
-import secrets
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any, Self
 
-from arena_games import bots, catalog, engines, judging, prompts, reviews
+from arena_games import bots, catalog, engines, judging, prompts, reviews, seeds
 from arena_games.engines import Position
 from arena_games.model_reply import verdict_on
 from arena_games.prompts import ChatMessage, Format, SeatHistory
@@ -49,7 +48,7 @@ class Environment:
             opponent.values() if isinstance(opponent, Mapping) else filter(None, [opponent])
         ):
             if not callable(each):
-                self._require_bot(each)
+                self.require_bot(each)
 
     def reset(
         self, num_players: int | None = None, seed: int | None = None, *, seat: int | None = None
@@ -57,7 +56,7 @@ class Environment:
         """Deal a new match. Opponents play until it is the caller's turn."""
         game = self.game
         self.num_players = game.seats if num_players is None else num_players
-        self.seed = secrets.randbits(53) if seed is None else int(seed)
+        self.seed = seeds.for_training() if seed is None else int(seed)
         if self.num_players not in game.sizes:
             sizes = ", ".join(map(str, game.sizes))
             raise ValueError(f"{game.id} takes {sizes} players, not {self.num_players}.")
@@ -72,7 +71,8 @@ class Environment:
         self._at_fault = frozenset[int]()
         self._told_of_end = False
         self._seat = self.own_seats[0]
-        self._take(self._running.opening(), None, "")
+        self._opening = self._running.opening()
+        self._take(self._opening, None, "")
         self._let_opponents_play()
 
     @property
@@ -90,6 +90,18 @@ class Environment:
     def own_seats(self) -> list[int]:
         """Those that no opponent plays."""
         return [seat for seat in range(self.num_players) if seat not in self._opponents]
+
+    @property
+    def roles(self) -> list[str]:
+        """Each seat's role, such as Mafia or else "Player 0". It may be a secret of the game."""
+        self._match()
+        return [role or f"Player {seat}" for seat, role in enumerate(self._opening.roles)]
+
+    @property
+    def teams(self) -> list[int]:
+        """Each seat's team. It may be a secret of the game."""
+        self._match()
+        return list(self._opening.teams)
 
     @property
     def actions(self) -> list[str]:
@@ -122,9 +134,16 @@ class Environment:
 
     def bot_reply(self, bot: str, seed: int | None = None) -> str:
         """Return what this bot or level would send now, by the match's seed or else by this one."""
-        self._require_bot(bot)
+        self.require_bot(bot)
         seed = self.seed if seed is None else seed
         return bots.play(self._position(), bot, seed, self._match().moves)
+
+    def require_bot(self, bot: str) -> None:
+        """Raise `ValueError`, with the bots that there are, unless this one can play here."""
+        if bot not in (offered := bots.policies(self.game)):
+            known = f"Its bots: {', '.join(offered) or 'none'}."
+            why = f"{self.game.id} has no {bot!r} bot. {known} {bots.why_levels_are_off(self.game)}"
+            raise ValueError(why.strip())
 
     def grades(self) -> dict[str, float] | None:
         """Return each listed move's regret, which is 0 for the best. None if it is not graded."""
@@ -191,12 +210,6 @@ class Environment:
             raise ValueError("The match is over. Call reset() for another.")
         return self._match().position()
 
-    def _require_bot(self, bot: str) -> None:
-        if bot not in (offered := bots.policies(self.game)):
-            known = f"Its bots: {', '.join(offered) or 'none'}."
-            why = f"{self.game.id} has no {bot!r} bot. {known} {bots.why_levels_are_off(self.game)}"
-            raise ValueError(why.strip())
-
     def _history(self, seat: int | None) -> SeatHistory:
         self._match()
         return self._histories[self._seat if seat is None else seat]
@@ -226,7 +239,18 @@ class Environment:
             if isinstance(opponent, str):
                 self._play(self.bot_reply(opponent))
             else:
-                self._play(opponent(prompts.latest_request(self._histories[seat], self._style)))
+                self._play(self._ask(opponent, seat))
+
+    def _ask(self, opponent: Callable[[str], str], seat: int) -> str:
+        """Return a function's reply. While it thinks, the environment's methods are its seat's."""
+        own, self._seat = self._seat, seat
+        try:
+            reply = opponent(prompts.as_one_text(self.get_messages()))
+        finally:
+            self._seat = own
+        if not isinstance(reply, str):
+            raise TypeError(f"An opponent's reply must be text, not {type(reply).__name__}.")
+        return reply
 
     def _verdict(self) -> str:
         def asking(judge: Judge) -> judging.Ask:

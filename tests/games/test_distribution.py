@@ -57,7 +57,8 @@ VERIFIERS = """
 import asyncio, sys
 import verifiers.v1 as vf
 async def main(url, *models):
-    env = vf.load_environment(vf.resolve_env_config({"taskset": {"id": "arena-verifiers"}}))
+    taskset = {"id": "arena-verifiers", "split": "eval"}
+    env = vf.load_environment(vf.resolve_env_config({"taskset": taskset}))
     client = vf.EvalClientConfig(base_url=url, api_key_var="MODEL_API_KEY")
     (task,) = env.taskset.take(1)
     async with env.serving():
@@ -148,6 +149,7 @@ def test_verifiers_rolls_a_model_out_and_treats_its_replies_as_the_site_does(wit
     python = with_extra("verifiers")
     shown = python(ROOT / "games/examples/with_verifiers.py", endpoint.url, "m")
     assert len(re.findall(r"reward -?[01]\.0 \{'invalid_moves': 0(?:\.0)?\}\n", shown)) == 2, shown
+    assert f"seed {arena_games.training_seed(0)}, seat 1" in shown
 
     shown = python("-c", VERIFIERS, endpoint.url, *AWKWARD)
     assert_the_second_prompts_are_the_sites(endpoint, AWKWARD.keys() - {"too-long"})

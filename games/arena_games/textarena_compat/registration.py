@@ -30,6 +30,7 @@ class Raw(Registered):
 
 
 def register() -> None:
+    """From now on, `textarena.make(id)` gives our game of that id."""
     for game in catalog.games():
         for suffix, kind in (("", Registered), ("-train", Registered), ("-raw", Raw)):
             spec, old = (

@@ -6,10 +6,10 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
-from arena_games import bots, catalog, prompts
+from arena_games import bots, catalog
 from arena_games.bots import lineups, ratings
 from arena_games.environment import Environment
-from arena_games.prompts import ChatMessage
+from arena_games.policies import Policy, checked, turn_in
 from arena_games.steps import SEED_BITS, Setup
 from arena_games.yardstick import assessing, positions, replaying, scoring, suites
 from arena_games.yardstick.scoring import Record
@@ -19,18 +19,9 @@ Player = Callable[[Sequence[Environment]], Sequence[str]]
 """Gives a reply for each of these matches."""
 
 
-@dataclass(frozen=True)
-class Turn:
-    game: str
-    seat: int
-    prompt: str
-    messages: list[ChatMessage]
-    legal_moves: list[str] | None
-
-
 def evaluate(
-    policy: Callable[[list[Turn]], Sequence[str]],
-    suite: str,
+    policy: Policy,
+    suite: str = "quick",
     *,
     games: Sequence[str] | None = None,
     size: int | None = None,
@@ -39,7 +30,7 @@ def evaluate(
     """Return a policy's results. It is asked for the replies of many matches at once."""
 
     def player(matches: Sequence[Environment]) -> Sequence[str]:
-        return policy([_turn_in(each) for each in matches])
+        return policy([turn_in(each) for each in matches])
 
     seed = secrets.randbits(SEED_BITS) if seed is None else seed
     chosen = _chosen(suite, games, size)
@@ -90,9 +81,7 @@ def play_deals(
 ) -> list[Record]:
     matches = [match for deal in deals for match in _matches_of(suite, deal, seed)]
     while waiting := [match for match in matches if not match.is_over]:
-        replies = player([match.env for match in waiting])
-        if len(replies) != len(waiting):
-            raise ValueError(f"The policy gave {len(replies)} replies for {len(waiting)} turns.")
+        replies = checked(player([match.env for match in waiting]), len(waiting))
         for match, reply in zip(waiting, replies, strict=True):
             match.answer(reply)
     return [match.record(with_regret) for match in matches]
@@ -161,8 +150,3 @@ def _matches_of(suite: Suite, deal: Deal, run_seed: int) -> list[_Match]:
     for action in actions:
         env.step(action)
     return [_Match(env, setup, frozenset([seat]), "", len(actions))]
-
-
-def _turn_in(env: Environment) -> Turn:
-    messages = env.get_messages()
-    return Turn(env.game.id, env.seat, prompts.as_one_text(messages), messages, env.legal_moves())

@@ -1,0 +1,1 @@
+"""What trainers need: many matches at once, rewards for each move, and data sets."""

@@ -1,0 +1,109 @@
+"""One training match: what the learner did in each of its seats, and what that earned."""
+
+import math
+from collections.abc import Collection
+from dataclasses import dataclass, field
+
+from arena_games.environment import Environment
+from arena_games.policies import Turn, turn_in
+
+
+@dataclass(frozen=True, kw_only=True)
+class Rewards:
+    """The weight of each part of a reward."""
+
+    result: float = 1.0
+    """Of the game's own reward, which comes with a seat's last move."""
+    invalid: float = 0.0
+    """What each invalid move costs."""
+    regret: float = 0.0
+    """Of each move's regret, which is taken off. An invalid move counts as the worst legal one."""
+
+    def __post_init__(self) -> None:
+        for name, weight in vars(self).items():
+            if not (isinstance(weight, int | float) and 0 <= weight < math.inf):
+                raise ValueError(
+                    f"The weight of {name} must be a number from 0 up, not {weight!r}."
+                )
+
+
+@dataclass
+class Move:
+    turn: Turn
+    reply: str
+    action: str
+    invalid: str | None
+    regret: float | None
+    """None unless regret has a weight, and the move is graded."""
+    reward: float
+
+
+@dataclass
+class Trajectory:
+    """The moves of one seat that the learner played."""
+
+    game: str
+    seat: int
+    role: str
+    moves: list[Move] = field(default_factory=list)
+    reward: float = 0.0
+    """Over all its moves. It includes the result even if the seat never had a turn."""
+
+
+@dataclass(frozen=True)
+class Ended:
+    game: str
+    seed: int
+    opponent: object
+    """The one of the pool that took the other seats. None in self-play."""
+    rewards: dict[int, float]
+    """The game's own, for every seat."""
+    reason: str
+    trajectories: list[Trajectory]
+
+
+class TrainingMatch:
+    """A match that has been dealt, in which the learner's replies are recorded and rewarded."""
+
+    def __init__(
+        self, env: Environment, own: Collection[int], rewards: Rewards, opponent: object = None
+    ) -> None:
+        self.env, self.opponent, self._rewards = env, opponent, rewards
+        roles = env.roles
+        self._own = {seat: Trajectory(env.game.id, seat, roles[seat]) for seat in sorted(own)}
+        self._turn: Turn | None = None
+
+    @property
+    def awaits_the_learner(self) -> bool:
+        return not self.env.done and self.env.seat in self._own
+
+    @property
+    def turn(self) -> Turn:
+        """The learner's present turn."""
+        self._turn = self._turn or turn_in(self.env)
+        return self._turn
+
+    def answer(self, reply: str) -> Move:
+        turn, weights = self.turn, self._rewards
+        grades = (self.env.grades() if weights.regret else None) or {}
+        _, info = self.env.step(reply)
+        worst = max(grades.values(), default=None)
+        regret = worst if info["invalid"] else grades.get(info["action"])
+        reward = 0.0 - weights.invalid * bool(info["invalid"]) - weights.regret * (regret or 0)
+        move = Move(turn, reply, info["action"], info["invalid"], regret, reward)
+        trajectory, self._turn = self._own[turn.seat], None
+        trajectory.moves.append(move)
+        trajectory.reward += reward
+        return move
+
+    def close(self) -> Ended:
+        """Add the result to each trajectory. Call this once, when the match is over."""
+        rewards, facts = self.env.close()
+        assert rewards is not None
+        for seat, trajectory in self._own.items():
+            result = self._rewards.result * rewards[seat]
+            trajectory.reward += result
+            for last in trajectory.moves[-1:]:
+                last.reward += result
+        game, trajectories = self.env.game.id, list(self._own.values())
+        return Ended(game, self.env.seed, self.opponent, rewards, facts[0]["reason"], trajectories)
