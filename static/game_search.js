@@ -7,9 +7,11 @@
   const cards = [...document.querySelectorAll("[data-words]")];
   const parameter = ({ dataset }) => (dataset.filter === "words" ? "q" : dataset.filter);
 
+  const PLAYERS = /\b(\d+|single|multi|one|two|three|four|five|six|seven|eight|nine|ten) ?(?:play\w*|people|persons?)\b/g;
   const stems = (text) => {
     const plain = text.normalize("NFKD").toLowerCase().replace(/['`\u2019\u0300-\u036f]/g, "");
-    return (plain.match(/[\p{L}\p{N}]+/gu) ?? []).map((word) => (word.length > 3 ? word.replace(/s$/, "") : word));
+    const joined = (plain.match(/[\p{L}\p{N}]+/gu) ?? []).join(" ").replace(PLAYERS, "$1player");
+    return (joined.match(/\S+/g) ?? []).map((word) => (word.length > 3 ? word.replace(/s$/, "") : word));
   };
 
   const show = () => {

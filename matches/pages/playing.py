@@ -49,7 +49,7 @@ def play(request: HttpRequest) -> HttpResponse:
             "length": game.length,
             "minutes": LENGTHS[game.length],
             "skills": " ".join(game_search.main_skills(game)),
-            "words": " ".join(game_search.words_of(game.id)),
+            "words": " ".join(game_search.words_of(game, [game.seats])),
             "fillable": house_can_fill(game, form.house),
             "levels": level_choices.for_a_card(game),
             "core": game.id in catalog.CORE,

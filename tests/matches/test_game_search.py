@@ -54,6 +54,20 @@ def test_a_skill_finds_the_games_that_lean_on_it():
     assert found("bluffing dice games") == ["LiarsDice"]
 
 
+@pytest.mark.parametrize(
+    ("size", "queries"),
+    [
+        (1, ["single player", "single-player", "singleplayer games", "1 player", "solo"]),
+        (2, ["2 players", "two-player", "2player", "games for two people"]),
+        (6, ["6 players"]),
+    ],
+)
+def test_a_number_of_players_finds_the_games_for_that_many(size, queries):
+    fitting = {game.family for game in catalog.families() if size in game.sizes}
+    for query in queries:
+        assert set(found(query)) == fitting, query
+
+
 def test_titles_are_plain_and_no_two_games_share_one():
     titles = {game_id: game_title(game_id) for game_id in catalog.games()}
     assert titles["ConnectFour-v0-large"] == "Connect Four (large)"
@@ -83,6 +97,13 @@ def test_both_pages_find_the_same_games_and_back_keeps_the_search(shared_site, b
         page.get_by_role("searchbox").fill(query)
         playable = {family for family in found(query) if not catalog.find(family).judged}
         assert shown() == playable, query  # This site has no judges.
+    for query, option in {"single-player": "One", "2 Players": "Two"}.items():
+        page.get_by_role("searchbox").fill(query)
+        by_words = shown()
+        page.get_by_role("searchbox").fill("")
+        page.get_by_label("Players").select_option(label=option)
+        assert shown() == by_words != set()
+        page.get_by_label("Players").select_option(label="Any")
     page.get_by_role("searchbox").fill("bluffing")
     page.get_by_label("Length").select_option("short")
     chosen = shown()
