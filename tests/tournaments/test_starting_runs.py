@@ -101,6 +101,7 @@ def test_a_comparison_says_why_it_cannot_start_before_and_after_the_click(client
         ({"models": [mine.pk, other.pk], "other_prompt": "Win."}, "for one hosted model"),
         ({"models": [far.pk], "other_prompt": "Win."}, "for one hosted model"),
         ({"other_prompt": mine.endpoint.system_prompt}, "has that prompt already"),
+        ({"bots": "level-9", "games": ["Nim-v0"]}, "Nim goes up to level"),
         ({"bots": "reference", "games": ["Sudoku-v0"]}, "Sudoku has no reference bot"),
         (
             {"models": [far.pk], "bots": "random", "games": ["Codenames-v0"]},
@@ -232,3 +233,12 @@ def test_an_admin_starts_a_league_and_adds_to_it(admin_client, ada):
     assert "0 of 6 matches" in start(members=[hosted("house's", None).slug])
     league = Run.objects.get()
     assert (league.is_live, league.published, league.terms.budget_usd) == (True, True, 1)
+
+
+def test_a_model_is_compared_with_the_levels(client, mine):
+    assert "Level 3" in said(client.get(COMPARE))
+    form = {"models": [mine.pk], "games": ["Nim-v0"], "rounds": 1}
+
+    client.post(COMPARE, form | {"bots": ["level-3", "strongest"]})
+
+    assert [each.bot for each in Run.objects.get().terms.profiles[1:]] == ["level-3", "strongest"]

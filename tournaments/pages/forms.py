@@ -10,7 +10,10 @@ from django.core.exceptions import ValidationError
 from agents.house import house_players
 from agents.models import DEFAULT_DAILY_BUDGET, Kind, Player
 from arena_games import bots, catalog
+from arena_games.game import Game
+from leaderboard import levels
 from matches.matchmaking import queue
+from matches.pages import level_choices
 from tournaments import leagues, owned_runs, presets
 from tournaments.config import suites
 from tournaments.config.profiles import MAX_NAME_LENGTH
@@ -19,7 +22,10 @@ from tournaments.definitions import Definition
 MOST_COMPARED = 8
 MOST_ROUNDS = 1000
 MOST_USD = 10**6
-_BOTS = {"random": "Random bot", "reference": "Reference bot"}
+_NAMED_BOTS = {
+    "level-0": ("random", "Random bot"),
+    "level-5": ("reference", "Reference bot (level 5)"),
+}
 
 
 def cap_field(help_text: str, *, required: bool = False, **options: Any) -> forms.FloatField:
@@ -29,6 +35,13 @@ def cap_field(help_text: str, *, required: bool = False, **options: Any) -> form
 
 def _ticks(label: str, **options: Any) -> forms.MultipleChoiceField:
     return forms.MultipleChoiceField(label=label, widget=forms.CheckboxSelectMultiple, **options)
+
+
+def _bots() -> list[tuple[str, str]]:
+    """Return every level that some game has, from the weakest up."""
+    every = max(map(bots.levels, catalog.families()), key=len)
+    named = [_NAMED_BOTS.get(level, (level, levels.name_of(level))) for level in every]
+    return [*named, (bots.STRONGEST, "Each game's strongest")]
 
 
 def _games(*, with_judged: bool) -> list[tuple[str, str]]:
@@ -70,7 +83,12 @@ class ComparisonForm(forms.Form):
         help_text="To compare two prompts, choose one hosted model and write the second here. "
         "It stays private, even if you publish the result.",
     )
-    bots = _ticks("The house's bots", choices=list(_BOTS.items()), required=False)
+    bots = _ticks(
+        "The house's bots",
+        choices=_bots,
+        required=False,
+        help_text="Levels above 5 search ahead, and few games have them all.",
+    )
     games = _ticks("Games", initial=leagues.GAMES, error_messages={"required": "Choose a game."})
     rounds = forms.IntegerField(
         label="Rounds",
@@ -104,7 +122,7 @@ class ComparisonForm(forms.Form):
             raise ValidationError("Choose a second model or a bot, or write another prompt.")
         for game in (catalog.games()[game] for game in given["games"]):
             if lacking := [bot for bot in given["bots"] if bot not in bots.policies(game)]:
-                raise ValidationError(f"{game.title} has no {lacking[0]} bot. Untick one of them.")
+                raise ValidationError(f"{_why_lacking(lacking[0], game)} Untick one of them.")
 
     def chosen(self) -> list[Player]:
         return [self.models_offered[key] for key in dict.fromkeys(self.cleaned_data["models"])]
@@ -149,13 +167,19 @@ class LeagueForm(forms.Form):
     def __init__(self, *args: Any, **options: Any) -> None:
         super().__init__(*args, **options)
         models = [(each.slug, each.name) for each in house_players() if each.kind == Kind.HOSTED]
-        _offer(self, "members", [*models, *_BOTS.items()])
+        _offer(self, "members", [*models, *_bots()])
         _offer(self, "games", _games(with_judged=True))
 
     def changes(self) -> leagues.Changes:
         given = self.cleaned_data
         terms = {"rounds": given["rounds"]} if given["rounds"] else {}
         return leagues.Changes(given["members"], given["games"], terms, given["cap"])
+
+
+def _why_lacking(bot: str, game: Game) -> str:
+    if bot in bots.LEVELS and bots.levels(game):
+        return level_choices.why_missing(bot, game)
+    return f"{game.title} has no {bot} bot."
 
 
 def _offer(form: forms.Form, name: str, choices: Sequence[tuple[str, str]]) -> None:
