@@ -51,7 +51,9 @@ class Evaluation:
         points = [(self.x(each["move"]), _y(each, seat)) for each in verdicts]
         outline = " ".join(f"{x},{y}" for x, y in points)
         marked = [point for point, each in zip(points, verdicts, strict=True) if each["blunder"]]
-        return Graph(seat, f"M0,50 L{outline} V50 Z", marked)
+        # Where only the late moves are graded, the outline says nothing of those before.
+        unknown = verdicts[0]["move"] - self.seats
+        return Graph(seat, f"M{self.x(unknown) if unknown > 0 else 0},50 L{outline} V50 Z", marked)
 
     def x(self, number: int) -> str:
         return f"{100 * number / max(1, self.last_move):.2f}"

@@ -51,7 +51,7 @@ def narrated(seat: int, speech: str, deed: str, to: int | None) -> list[Message]
     """Return the messages that stand for a move which its game has put into words."""
     kind = MessageType.ACTION_DESCRIPTION
     said: list[Message] = [(seat, f'Player {seat} says: "{speech}"', kind, to)]
-    return said * bool(speech) + [(GAME, deed, kind, to)] * bool(deed)
+    return said * bool(speech) + [(GAME, f"Player {seat} {deed}", kind, to)] * bool(deed)
 
 
 def _split(action: str) -> tuple[str, str]:

@@ -32,7 +32,7 @@ def rows(
     narrator, found = drawings.new_narrator(match.game), []
     for move in moves:
         if move.seat is not None and (move.public or move.seat in known):
-            told = None if move.invalid else narrator.move(move.seat, move.action)
+            told = None if move.invalid else narrator.move(move.action)
             text, deed = told or (wording.bare(move.action), "")
             call = calls.get(move.number)
             found.append(Row(move, seats[move.seat], call, move.seat in known, text, deed))

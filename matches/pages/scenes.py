@@ -50,7 +50,7 @@ class Scene:
                 self.rules.append(text)
             elif kind == MessageType.BOARD:
                 self.board = text.strip("\n")
-            elif is_move and (told := narrator.move(sender, text)):
+            elif is_move and (told := narrator.move(text)):
                 self.log += narrated(sender, *told, to)
             else:
                 worded = narrator.announcement(text) if sender == GAME else text

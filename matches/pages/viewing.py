@@ -93,7 +93,7 @@ def _replay(request: HttpRequest, match: Match, only: OwnSeats | None) -> dict[s
         for each in moves:
             only.censor(each)
     by_move = {call.move_number: call for call in _without_long_text(calls, "reasoning")}
-    context = {
+    context: dict[str, Any] = {
         "seats": seats,
         "readable": readable,
         "only": only,

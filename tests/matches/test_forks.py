@@ -152,6 +152,8 @@ def test_each_graded_seat_has_a_graph_unless_two_share_one():
     assert graphs(1, 0, 0) == {0: "M0,50 L25.00,27.0 50.00,27.0 V50 Z"}
     assert graphs(2, 0, 1) == {0: "M0,50 L25.00,27.0 50.00,73.0 V50 Z"}
     assert graphs(3, 0, 2) == {0: "M0,50 L25.00,27.0 V50 Z", 2: "M0,50 L50.00,27.0 V50 Z"}
+    late = {9: {"move": 9, "seat": 0, "worth": 0.5, "blunder": False}}
+    assert Evaluation(10, 3, by_move=late).graphs[0].area == "M60.00,50 L90.00,27.0 V50 Z"
 
 
 def test_a_review_that_fails_is_stored_as_failed_and_the_next_is_made(client, ended, new_match):

@@ -151,7 +151,7 @@ def test_the_list_of_moves_holds_what_the_chosen_seat_was_shown(client, new_matc
         return client.get(address, headers={"HX-Target": "every-move"}).text
 
     for seen_by in ("all", mafioso.number):
-        assert f"voted to kill Player {villager.number}." in listed(seen_by)
+        assert f"voted to kill {villager.player.name} ({villager.number})." in listed(seen_by)
         assert "Too sharp." in listed(seen_by)
     for seen_by in ("public", villager.number):
         assert "<li" not in listed(seen_by)

@@ -64,8 +64,11 @@ class Narrator:
         """Return what a person reads in place of one of the game's own messages."""
         return text
 
-    def move(self, seat: int, action: str) -> tuple[str, str] | None:
-        """Return what the seat said and a sentence on what it did, or None to show the action."""
+    def move(self, action: str) -> tuple[str, str] | None:
+        """Return what a seat said and did, or None to show the action as it is.
+
+        The deed follows the seat's name, as "voted against Player 3." does.
+        """
         return None
 
 

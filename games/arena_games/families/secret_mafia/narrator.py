@@ -31,7 +31,7 @@ class MafiaNarrator(Narrator):
                 return words or text
         return text
 
-    def move(self, seat: int, action: str) -> tuple[str, str]:
+    def move(self, action: str) -> tuple[str, str]:
         if self._deed and (named := _TARGET.fullmatch(action)):
-            return named[1].strip(), f"Player {seat} {self._deed} Player {named[2]}."
+            return named[1].strip(), f"{self._deed} Player {named[2]}."
         return action, ""
