@@ -61,6 +61,7 @@ def game(request: HttpRequest, game_id: str) -> HttpResponse:
     bench = judges.sitting() if game.judged else None
     summary = GameSummary.objects.filter(ladder=OPEN, game=game.id).first()
     ratings = Rating.objects.standings(game.id).filter(player__banned=False)
+    shown = Listing(game.id)
     skills = sorted(game.skills.items(), key=lambda skill: -skill[1])
     return render(
         request,
@@ -74,7 +75,8 @@ def game(request: HttpRequest, game_id: str) -> HttpResponse:
             "judging": bench and record.of_game(game.id, bench.panel),
             "fillable": house_can_fill(game, form.house),
             "rules": _example_rules(game.id),
-            **top(Listing(game.id), 5),
+            "shown": shown,
+            **top(shown, 10),
             "summary": summary,
             "error_prone": is_error_prone(summary),
             "moves": ratings.exclude(player__name=HUMANITY).aggregate(

@@ -19,7 +19,7 @@ from leaderboard.models import GameSummary, Ladder, PlayerSummary, Result
 from leaderboard.pages import charts, scales
 from leaderboard.pages.cost_plot import CostPlot, cost_plot
 from leaderboard.pages.filters import Filters
-from leaderboard.pages.rows import tables
+from leaderboard.pages.rows import groups_of, tables
 from leaderboard.pages.scales import Scale
 from leaderboard.rules import FIRST_PROVISIONAL, PROVISIONAL_MATCHES, UNLINKED
 
@@ -37,7 +37,7 @@ def leaderboard(request: HttpRequest) -> HttpResponse:
         shown = or_latest_game(shown)
     rows = shown.rows().filter(filters.condition())
     page = Paginator(rows, PAGE_SIZE).get_page(request.GET.get("page"))
-    standings = list(page)
+    standings, groups = list(page), groups_of(rows)
     scale = scales.of_board(shown, standings)
     context: dict[str, Any] = {
         "scale": scale,
@@ -48,10 +48,10 @@ def leaderboard(request: HttpRequest) -> HttpResponse:
         "filters": filters,
         "page": page,
         "leaders": leaders(scale, standings),
-        "downloads": urlencode(shown.match_filters | filters.on_rows()),
+        "downloads": urlencode(shown.match_filters | filters.on_rows() | {"counted": "true"}),
         "citation": shown.query_with(filters.on_rows()),
-        "tables": tables(shown, scale, standings, shown.ranks, is_current=True),
-        "plot": _cost_plot(shown, rows),
+        "tables": tables(shown, scale, standings, shown.ranks, groups, is_current=True),
+        "plot": _cost_plot(shown, rows, groups[0]) if groups else None,
     }
     if shown.game:
         summary = GameSummary.objects.filter(ladder=shown.ladder, game=shown.board).first()
@@ -115,9 +115,9 @@ def _games_on_offer(shown: Listing) -> list[tuple[str, str]]:
     return sorted((game_title(game), game) for game in offered & catalog.games().keys())
 
 
-def _cost_plot(shown: Listing, rows: QuerySet[Any]) -> CostPlot | None:
-    """The best players with a known cost, from the first group, whatever page they are on."""
-    costed = rows.filter(section__in=(0, FIRST_PROVISIONAL), costed_games__gt=0)
+def _cost_plot(shown: Listing, rows: QuerySet[Any], group: int) -> CostPlot | None:
+    """The best players with a known cost, from one group, whatever page they are on."""
+    costed = rows.filter(section__in=(group, FIRST_PROVISIONAL + group), costed_games__gt=0)
     plotted = list(costed[:PLOTTED_PLAYERS])
     return cost_plot(plotted, scales.of_board(shown, plotted))
 

@@ -22,7 +22,7 @@ from leaderboard.models import Snapshot, Standing
 from leaderboard.pages import scales
 from leaderboard.pages.board import PAGE_SIZE, leaders
 from leaderboard.pages.filters import Filters
-from leaderboard.pages.rows import tables
+from leaderboard.pages.rows import groups_in, tables
 
 
 @require_POST
@@ -62,7 +62,9 @@ def snapshot(request: HttpRequest, key: str) -> HttpResponse:
     standings = [_standing(at, row) for at, row in rows]
     marks = None if found.marks is None else [Mark(*mark) for mark in found.marks]
     scale = scales.of_cited_board(shown, standings, marks)
-    context |= {"page": page, "scale": scale, "tables": tables(shown, scale, standings, ranks)}
+    groups = groups_in(row["section"] for row in found.rows)
+    context |= {"page": page, "scale": scale}
+    context["tables"] = tables(shown, scale, standings, ranks, groups)
     context["leaders"] = leaders(scale, standings)
     return render(request, "leaderboard/snapshot.html", context)
 

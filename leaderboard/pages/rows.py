@@ -1,12 +1,13 @@
 """The leaderboard's tables. Numbers are formatted here, which is far quicker than in a template."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache
 from itertools import groupby
 from typing import Any
 from urllib.parse import urlencode
 
+from django.db.models import QuerySet
 from django.utils.html import format_html, format_html_join
 
 from agents.models import Kind
@@ -51,15 +52,29 @@ class Table:
     rows: list[Row]
 
 
+def groups_in(sections: Iterable[int]) -> list[int]:
+    """Return the groups of a list with these sections, in the order in which a page shows them."""
+    linked = sorted(set(sections) - {UNLINKED})
+    return list(dict.fromkeys(section % FIRST_PROVISIONAL for section in linked))
+
+
+def groups_of(rows: QuerySet[Any]) -> list[int]:
+    return groups_in(rows.order_by().values_list("section", flat=True).distinct())
+
+
 def tables(
     shown: Listing,
     scale: Scale,
     standings: Sequence[Any],
     ranks: Mapping[int, Ranks],
+    groups: Sequence[int],
     *,
     is_current: bool = False,
 ) -> list[Table]:
-    """In a board that `is_current`, each count leads to its matches, and a game has TrueSkill."""
+    """Return a table for each section of one page. `groups` are those of all the pages.
+
+    In a board that `is_current`, each count leads to its matches, and a game has TrueSkill.
+    """
     compared = [standing for standing in standings if standing.section != UNLINKED]
     query = urlencode(shown.match_filters | {"counted": "true"}) if is_current else ""
     live = _live_ratings(shown, standings) if is_current and scale.in_elo and shown.game else None
@@ -74,16 +89,30 @@ def tables(
             for each, own in zip(members, cells, strict=True)
         ]
         columns = [(heading, _classes(heading)) for heading in cells[0]]
-        found.append(Table(*_caption(shown, scale, members[0]), columns, rows))
+        found.append(Table(*_caption(shown, scale, members[0], groups), columns, rows))
     return found
 
 
 def top(shown: Listing, count: int) -> dict[str, Any]:
-    """Return the context of `top.html`: a board's first rows, for a page with room for few."""
-    first = list(shown.rows().filter(section__in=(0, FIRST_PROVISIONAL))[:count])
-    scale = scales.of_board(shown, first)
-    rows = [row for table in tables(shown, scale, first, shown.ranks) for row in table.rows]
-    return {"top": rows, "scale": scale}
+    """Return the context of `top.html`: a board's first rows, for a page with room for few.
+
+    Each group has one table, in which its provisional players follow its ranked ones.
+    """
+    first = list(shown.rows().exclude(section=UNLINKED)[:count])
+    scale, groups = scales.of_board(shown, first), groups_in(each.section for each in first)
+    sections = tables(shown, scale, first, shown.ranks, groups)
+    rows = [row for table in sections for row in table.rows]
+    found = []
+    for group in groups:
+        own = [
+            row
+            for row, of in zip(rows, first, strict=True)
+            if of.section % FIRST_PROVISIONAL == group
+        ]
+        heading, notes = _about_the_group(shown, scale, own[0].standing, groups)
+        found.append(Table(heading.capitalize(), " ".join(notes), [], own))
+    listed = shown.rows().count()
+    return {"top": found, "scale": scale, "whole_board": listed > len(first) and listed}
 
 
 def _live_ratings(shown: Listing, standings: Sequence[Any]) -> dict[int, float]:
@@ -92,26 +121,31 @@ def _live_ratings(shown: Listing, standings: Sequence[Any]) -> dict[int, float]:
     return dict(ratings.values_list("player", "mu"))
 
 
-def _caption(shown: Listing, scale: Scale, first: Any) -> tuple[str, str]:
+def _caption(shown: Listing, scale: Scale, first: Any, groups: Sequence[int]) -> tuple[str, str]:
     if first.section == UNLINKED:
         return "Not linked", "No match that counts links these players to a ranked group."
     if shown.live and first.section:
         return "Listed apart", "Few others have measured the opponents of these players."
-    heading, notes = [], []
+    heading, notes = _about_the_group(shown, scale, first, groups)
     if first.section >= FIRST_PROVISIONAL:
-        heading.append("provisional")
-        notes.append(
-            "Too few matches count yet"
-            + ("" if shown.game else ", or in too few games,")
-            + " for a rank."
-        )
-    if first.section % FIRST_PROVISIONAL:
-        heading.append(f"group {first.section % FIRST_PROVISIONAL + 1}")
-        notes.append("No match links this group to the first, so compare only within it.")
-    is_adrift = not shown.live and first.lead is not None and not first.anchored
+        heading = f"{heading}, provisional" if heading else "provisional"
+        breadth = "" if shown.game else ", or in too few games,"
+        notes.insert(0, f"Too few matches count yet{breadth} for a rank.")
+    return heading.capitalize(), " ".join(notes)
+
+
+def _about_the_group(
+    shown: Listing, scale: Scale, member: Any, groups: Sequence[int]
+) -> tuple[str, list[str]]:
+    """Return a group's name and notes. Groups are numbered as shown, and a lone one is not."""
+    name, notes = "", []
+    if len(groups) > 1:
+        name = f"group {groups.index(member.section % FIRST_PROVISIONAL) + 1}"
+        notes.append("No match links this group to another, so compare only within it.")
+    is_adrift = not shown.live and member.lead is not None and not member.anchored
     if is_adrift and scale != scales.ELO_FROM_AVERAGE:
         notes.append(f"No match links them to the random bot, so {scale.average} is their average.")
-    return ", ".join(heading).capitalize(), " ".join(notes)
+    return name, notes
 
 
 def _row(
