@@ -89,6 +89,17 @@ function showLatest() {
 on("htmx:afterSettle", showLatest);
 showLatest();
 
+// A part of a page that is fetched again keeps its folds as the reader left them.
+
+const folds = new Map();
+on("click", ({ target }) => {
+  const fold = target.closest("summary")?.parentElement;
+  if (fold?.matches(".fold")) folds.set(fold.id, !fold.open);
+});
+on("htmx:afterSwap", () => {
+  for (const [id, open] of folds) document.getElementById(id)?.toggleAttribute("open", open);
+});
+
 // Forms
 
 on("click", ({ target }) => {

@@ -139,6 +139,7 @@ def test_a_hosted_model_is_evaluated_compared_published_and_found(new_site, brow
     page.goto(evaluation)
     visitor = publish_and_find(page, "alpha")
     assert endpoint.url not in visitor.content()
+    visitor.get_by_text("Worst blunders").click()
     visitor.locator("#blunders a").first.click()
     expect(visitor.get_by_text("A blunder.").first).to_be_visible()
     expect(visitor.locator(".seats")).to_contain_text("alpha")

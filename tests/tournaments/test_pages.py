@@ -1,3 +1,5 @@
+import re
+
 from django.utils import timezone
 from django.utils.html import strip_tags
 from playwright.sync_api import expect
@@ -95,6 +97,27 @@ def test_a_visitor_sees_the_results_but_no_problems(client, admin_client):
     assert "SECRET refused" in admin_client.get(run.get_absolute_url()).text
 
 
+def test_a_page_leads_with_its_verdict_and_one_figure_and_folds_its_tables(admin_client):
+    text = admin_client.get(new_run().get_absolute_url()).text
+
+    assert text.index("is better.") < text.index("<figure") < text.index("Progress")
+    assert text.count("<figure") == 1
+    assert "<table" not in re.sub(r'<details [^>]*class="fold">.*?</details>', "", text, flags=re.S)
+    race = new_run(report={"table": REPORT["table"]})
+    assert "strategy scored highest" in admin_client.get(race.get_absolute_url()).text
+
+
+def test_a_replay_links_to_its_run_for_those_who_may_see_that(client, admin_client):
+    run = new_run()
+    match, link = run.fixtures.first().match, f'href="{run.get_absolute_url()}"'
+    Match.objects.update(visibility="public")
+
+    assert link in admin_client.get(match.get_absolute_url()).text
+    assert link not in client.get(match.get_absolute_url()).text
+    set_published(run, True)
+    assert link in client.get(match.get_absolute_url()).text
+
+
 def test_empty_pages_say_what_to_do(admin_client):
     assert "arena smoke" in admin_client.get("/tournaments/").text
     assert (
@@ -143,6 +166,7 @@ def test_long_names_stay_distinct_and_the_plot_shows_in_the_dark(new_site, brows
     accent = page.get_by_role("link", name="All runs").evaluate("a => getComputedStyle(a).color")
     expect(page.locator(".intervals circle").first).to_have_css("fill", accent)
     assert_accessible(page)
+    assert f"Its page is {site.url}/tournaments/2/" in site.run("smoke").stderr
 
 
 def test_the_command_prints_the_runs_address_and_who_can_see_it(lab):
@@ -180,8 +204,11 @@ def test_a_live_page_follows_its_run_and_is_accessible(new_site, browser):
     assert_accessible(page)
     page.get_by_role("link", name="Two prompts").click()
     expect(page.get_by_text("No results yet")).to_be_visible()
+    site.run("shell", "-c", f"Run.objects.update(report={REPORT!r})")
+    page.get_by_text("Win matrix").click()
     finish = f"Run.objects.update(status='finished', report={REPORT!r})"
     site.run("shell", "-c", f"from tournaments.models import Run; {finish}")
     expect(page.get_by_role("img", name="Ratings with 95% intervals")).to_be_visible()
     expect(page.locator("[hx-trigger]")).to_have_count(0)
+    expect(page.locator("#wins")).to_be_visible()
     assert_accessible(page)

@@ -3,9 +3,8 @@
 import re
 from collections.abc import Iterator
 
-from django.conf import settings
-
 from arena_lib import latex as latex_text
+from arena_lib import site_address
 from arena_lib.markdown import as_text
 from matches.records.exports import as_csv
 from tournaments.analysis import suite_tables, tables
@@ -85,7 +84,7 @@ def _markdown_blocks(report: Report) -> Iterator[str]:
 
 def _markdown_cells(link: str, row: list[str]) -> list[str]:
     first, *others = map(as_text, row)
-    return [f"[{first}]({settings.ARENA_PUBLIC_URL}{link})" if link else first, *others]
+    return [f"[{first}]({site_address.known()}{link})" if link else first, *others]
 
 
 def _latex_table(table: Table, report: Report) -> str:

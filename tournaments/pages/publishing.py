@@ -8,6 +8,7 @@ from django.conf import settings
 from django.db import transaction
 from django.db.models import Q, QuerySet
 
+from arena_lib import site_address
 from matches.actions import forking
 from matches.models import Match, Matches, Visibility
 from tournaments import deal_secrecy
@@ -50,10 +51,9 @@ def role_in(run: Run, user: Any) -> Role:
 
 def where_to_see(run: Run) -> str:
     """The run's address and who can see it, for the command that plays it to print."""
-    if settings.ARENA_PUBLIC_URL:
-        page = f"Its page is {settings.ARENA_PUBLIC_URL}{run.get_absolute_url()}"
-    else:
-        page = f"Its page is {_DEFAULT_SITE}{run.get_absolute_url()} while `arena serve` runs here"
+    page = f"Its page is {site_address.known() or _DEFAULT_SITE}{run.get_absolute_url()}"
+    if not settings.ARENA_PUBLIC_URL:
+        page += " while `arena serve` runs here"
     if run.published:
         return f"{page}\nIt is published, so anybody can see it."
     return (

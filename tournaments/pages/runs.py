@@ -14,7 +14,7 @@ from matches.models import Match, Status
 from matches.reviews import tasks, working
 from tournaments.analysis import exporting, formats, reports, suite_tables, tables
 from tournaments.models import Fixture, Run, RunKind, RunStatus
-from tournaments.pages import downloads, plots, remote_models, steering
+from tournaments.pages import downloads, plots, remote_models, steering, wording
 from tournaments.pages.publishing import (
     Role,
     may_be_published,
@@ -74,7 +74,7 @@ def run(request: HttpRequest, run_id: int) -> HttpResponse:
         "until_precise": run.profile.get("precision"),
         "may_grow": run.profile.get("top_levels") and not run.setting.get("deals_of"),
         "report": report,
-        "headline": tables.headline(report),
+        "headline": tables.headline(report) or wording.leaders(report),
         "incompleteness": tables.incompleteness(report),
         "known_deals": tables.known_deals(report),
         "notes": tables.notes(report),
@@ -87,13 +87,10 @@ def run(request: HttpRequest, run_id: int) -> HttpResponse:
         "records": downloads.records_of(run, role),
         "crashes": [(tables.crash_heading(c), c["traceback"]) for c in report.get("crashes", ())],
         "error_rate": "" if (rate := report.get("error_rate")) is None else f"{rate:.1%}",
-        "elo_unit": tables.elo_unit(report),
         "progress": run.fixtures.aggregate(
             total=Count("id"), done=Count("id", filter=Q(match__status=Status.FINISHED))
         ),
-        "ratings": plots.of_a_ranking(report),
-        "game_ratings": plots.of_games(report),
-        "scores": None if report.get("kind") == "positions" else plots.of_shares(report),
+        "figure": plots.main(report),
         "wins": list(zip(report.get("names") or [], report.get("wins") or [], strict=False)),
         "page": page,
         "fixtures": [(each, _seats(each, is_shown=each.match_id in shown)) for each in page],

@@ -48,6 +48,17 @@ def score_and_interval(score: Mapping[str, Any]) -> tuple[str, str]:
     return cells.value_and_interval(score, form)
 
 
+def leaders(report: Mapping[str, Any]) -> str:
+    """Say who scored highest, for a run such as a race, which has no verdict."""
+    rows = [row for row in report.get("table", ()) if row["score"] is not None]
+    if len(rows) < 2 or report.get("evaluated"):
+        return ""
+    names = [row["name"] for row in rows if row["score"] == rows[0]["score"]]
+    if len(names) == len(rows):
+        return "All scored the same."
+    return f"{' and '.join(names)} scored highest. It was not tested whether that is luck."
+
+
 def about_suite(suite: Suite) -> str:
     games = ", ".join(map(catalog.game_title, suite.games))
     if suite.kind == "positions":

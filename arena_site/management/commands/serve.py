@@ -14,6 +14,7 @@ from django.conf import settings
 from django.core.management import BaseCommand, CommandError
 
 from arena_games.referee.pool import referees
+from arena_lib import site_address
 from arena_site import celery
 from arena_site.operations.preparation import prepare_database
 from arena_site.server import certificate
@@ -74,6 +75,7 @@ class Command(BaseCommand):
         prepare_database()
         plain, secure = (_listen(host, options[name]) for name in ("port", "tls_port"))
         settings.ARENA_TLS_PORT = secure.getsockname()[1]
+        site_address.remember(host, plain.getsockname()[1])
         greet = partial(self._greet, host, plain.getsockname()[1])
         if options["processes"] == 1:
             _serve_alone(plain, secure, cert, key, greet)
