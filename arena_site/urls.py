@@ -7,7 +7,7 @@ from arena_site.pages import account, games, home, model_editing, model_forms, o
 from arena_site.server import health
 from competitions.actions import entries
 from competitions.pages import withheld_matches
-from leaderboard.pages import board, citing, player
+from leaderboard.pages import board, citing, names, player
 from matches.pages import browsing, drawings, forks, playing, viewing
 
 admin.site.site_header = admin.site.site_title = "Arena admin"
@@ -36,6 +36,7 @@ urlpatterns = [
     path("leaderboard/cited/<slug:key>/", citing.snapshot),
     path("leaderboard/cited/<slug:key>/data", citing.data, name="snapshot_data"),
     path("players/<slug:slug>/", player.player, name="player"),
+    path("player-names/", names.suggestions, name="player_names"),
     path("register_model", registering.register_model, {"register": entries.register}),
     path("register_mgc_model", registering.register_model, {"register": entries.register}),
     path("account/", account.account, name="account"),

@@ -4,7 +4,7 @@ from django.http import HttpRequest, HttpResponseBase
 from ninja import Query, Router
 
 from arena_lib import streaming
-from arena_site.api.parameters import ExportFilters
+from arena_site.api.parameters import ExportFilters, ResultFilters
 from matches.records import exports
 from matches.records.private_prompts import Audience
 
@@ -14,8 +14,8 @@ CSV, JSON_LINES = "text/csv; charset=utf-8", "application/x-ndjson; charset=utf-
 
 
 @router.get("/export/results.csv")
-def results_csv(request: HttpRequest, filters: Query[ExportFilters]) -> HttpResponseBase:
-    """CSV, with a row for every seat of each rated match that the filters select."""
+def results_csv(request: HttpRequest, filters: Query[ResultFilters]) -> HttpResponseBase:
+    """CSV, with a row for every seat of each match that the filters select."""
     return streaming.response(
         request, exports.results_csv(filters.selection()), CSV, name="results.csv"
     )

@@ -35,6 +35,7 @@ class Filters(Schema):
 
 class MatchFilters(Filters):
     opponent: Text | None = Field(None, description="A slug or a name, on another side.")
+    rated: Text = Field("any", description="true, false or any.")
 
     def selection(self) -> Selection:
         return Selection.read(**self.model_dump(include=set(MatchFilters.model_fields)))
@@ -64,3 +65,7 @@ class ExportFilters(RowFilters, MatchFilters):
     def selection(self) -> Selection:
         selection = Selection.read(**self.model_dump(exclude=set(RowFilters.model_fields)))
         return selection.among_rows(listing.wanted(vars(self)))
+
+
+class ResultFilters(ExportFilters):
+    rated: Text = Field("true", description="true, false, or any for unrated and void ones too.")

@@ -72,7 +72,7 @@ def _data_files(competition: Competition, phases: list[Phase]) -> Iterator[File]
         for number, track in enumerate(competition.definition.tracks, 1):
             if data := phase.standings.filter(track=track.name).values_list("data").first():
                 yield f"{FOLDER}/{folder}-track-{number}.json", [gzip.decompress(data[0])]
-        yield f"{folder}/results.csv", exports.results_csv(Selection(), phase.matches())
+        yield f"{folder}/results.csv", exports.results_csv(Selection(rated=True), phase.matches())
         yield f"{folder}/matches.jsonl", exports.transcripts_jsonl(Selection(), phase.matches())
 
 

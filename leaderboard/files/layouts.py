@@ -94,7 +94,8 @@ class Finder:
         """Return every way to read these headings, the most likely first."""
         have = _Headings(headings)
         if not self.named and all(map(have.first, EXPORT)):
-            return [Layout("export", have.roles(**{role: role for role in (*EXPORT, "outdated")}))]
+            named = {role: role for role in (*EXPORT, "outdated", "rated")}
+            return [Layout("export", have.roles(**named))]
         found = [] if self.of_seats else list(self._of_rows(have))
         if not self.named and len(roles := have.roles(first="winner", second="loser")) == 2:
             found.append(Layout("winner-loser", roles))

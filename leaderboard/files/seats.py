@@ -27,13 +27,24 @@ from leaderboard.maths.comparisons import Bools, Floats, Ints
 MAX_SIDES = 1000
 MAX_PAIRS = 20_000_000
 
-_COLUMNS = ("line", "match", "seat", "player", "team", "side", "outcome", "counted", "outdated")
+_COLUMNS = (
+    "line",
+    "match",
+    "seat",
+    "player",
+    "team",
+    "side",
+    "outcome",
+    "counted",
+    "outdated",
+    "unrated",
+)
 
 
 def rate(table: Table, layout: Layout, options: Options) -> Rated:
     seats = _Seats(table, layout, options)
     seats.check_repeats()
-    seats.leave_out_outdated()
+    seats.leave_out_what_boards_do()
     seats.read_outcomes()
     seats.leave_out_empty()
     seats.leave_out_solo()
@@ -92,9 +103,12 @@ class _Seats:
                     team = teams[row.get("team", "").strip().casefold() or f"\n{player}"]
                     side, counted = -1, 1
                 outdated = truth(row.get("outdated") or "0", "outdated")
+                unrated = not truth(row.get("rated") or "1", "rated")
             except ValueError as error:
                 raise BadFile(f"line {line}: {error}") from None
-            table.extend((line, match, seat, player, team, side, outcome, counted, outdated))
+            table.extend(
+                (line, match, seat, player, team, side, outcome, counted, outdated, unrated)
+            )
         if not table:
             raise no_results(self.options, games)
         return np.array(table, np.int64).reshape(-1, len(_COLUMNS)).T
@@ -108,10 +122,12 @@ class _Seats:
             first = line[order][1:][again].min()
             raise BadFile(f"line {first}: this {what} of this match is repeated")
 
-    def leave_out_outdated(self) -> None:
-        """Keep results under old rules apart from today's, as the site's boards do."""
-        if not (outdated := self.of["outdated"] == 1).all():
-            self._leave_out(outdated, "matches under old rules or judges")
+    def leave_out_what_boards_do(self) -> None:
+        """Leave out unrated matches and those under old rules, unless there are no others."""
+        kinds = {"unrated": "unrated matches", "outdated": "matches under old rules or judges"}
+        for column, what in kinds.items():
+            if not (marked := self.of[column] == 1).all():
+                self._leave_out(marked, what)
 
     def read_outcomes(self) -> None:
         """Give each seat its value, which is NaN if its cell is empty."""

@@ -104,7 +104,11 @@ def player(request: HttpRequest, slug: str) -> HttpResponse:
             for key, title in SKILLS.items()
         ],
         "rivals": _rivals(counted, summaries.values_list("rivals", flat=True)),
-        "recent": _recent(player),
+        "recent": _recent(player, ladder),
+        "downloads": urlencode(
+            {"player": player.slug}
+            | ({"ladder": ladder.pk, "rated": "true"} if ratings else {"rated": "any"})
+        ),
     }
     return render(request, "leaderboard/player.html", context)
 
@@ -249,9 +253,9 @@ def _rivals(url: str, records_by_game: Iterable[list[list[int]]]) -> list[tuple[
     return rows
 
 
-def _recent(player: Player) -> list[dict[str, Any]]:
+def _recent(player: Player, ladder: Ladder) -> list[dict[str, Any]]:
     """Recent results, formatted here because templates format dates and numbers slowly."""
-    own = list(Result.objects.filter(_shown(player)).order_by("-id")[:RECENT_MATCHES])
+    own = list(Result.objects.filter(player=player, ladder=ladder).order_by("-id")[:RECENT_MATCHES])
     seats = Result.objects.filter(match_id__in=[result.match_id for result in own])
     company = defaultdict(list)
     for match, other, name in seats.values_list("match_id", "player", "player__name"):

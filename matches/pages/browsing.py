@@ -1,7 +1,7 @@
 """`/matches/`: ended matches, filtered and paged."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache
 from typing import Any
@@ -17,13 +17,14 @@ from agents.models import Kind, Player
 from arena_games import catalog
 from arena_games.catalog import game_title
 from leaderboard.models import OPEN, Outcome
+from leaderboard.pages import names
 from leaderboard.pages.counts import result_in_words
 from matches.models import Match, Seat, Status
 from matches.records.latest import latest
-from matches.records.selection import FilterError, Selection, UnknownNameError
+from matches.records.selection import FilterError, Selection, UnknownNameError, UnknownPlayerError
 
 PAGE_SIZE = 25
-FORM_FILTERS = ("player", "opponent", "game", "outcome")
+FORM_FILTERS = ("player", "opponent", "game", "outcome", "rated")
 LINK_FILTERS = ("placed", "seat", "role", "board", "ladder", "counted", "rating", "verified")
 """The form has no field for these. Counts on other pages link here with them."""
 PLACINGS = {"ahead": "ahead of", "level": "level with", "behind": "behind"}
@@ -46,22 +47,25 @@ class Row:
 
 def matches(request: HttpRequest) -> HttpResponse:
     given = {name: request.GET.get(name, "").strip() for name in (*FORM_FILTERS, *LINK_FILTERS)}
-    asked = {name: value for name, value in given.items() if value}
+    asked = _usable(given)
     context: dict[str, Any] = {
+        "given": given,
         "asked": asked,
         "player": given["player"],
         "opponent": given["opponent"],
         "games": _game_options(given["game"]),
+        "kept": [(name, asked[name]) for name in LINK_FILTERS if name in asked],
     }
     try:
         selection = Selection.read(**asked)
-        if selection.player is None and asked.keys() & set(LINK_FILTERS):
-            names = ", ".join(name for name in LINK_FILTERS if name in asked)
-            raise FilterError(f"Choose a player to go with: {names}.")
         before = _page_start(request.GET.get("before", ""))
+    except UnknownPlayerError as error:
+        context |= {"unknown": error.name, "near": _with_near_names(asked, error.name)}
+        return render(request, "matches/matches.html", context, status=404)
     except FilterError as error:
         status = 404 if isinstance(error, UnknownNameError) else 400
-        return render(request, "matches/matches.html", context | {"error": error}, status=status)
+        context |= {"error": error, "kept": []}
+        return render(request, "matches/matches.html", context, status=status)
     found = latest(selection, PAGE_SIZE + 1, before)
     context |= {
         "selection": selection,
@@ -72,11 +76,25 @@ def matches(request: HttpRequest) -> HttpResponse:
         "before": before,
         "older": found[PAGE_SIZE - 1].pk if len(found) > PAGE_SIZE else None,
         "narrowed": list(_narrowing(selection)),
-        "kept": [(name, asked[name]) for name in LINK_FILTERS if name in asked],
         "widened": urlencode({name: asked[name] for name in FORM_FILTERS if name in asked}),
-        "downloads": urlencode(asked),
+        "latest": urlencode(asked),
+        "downloads": urlencode({"rated": "any"} | asked),
     }
     return render(request, "matches/matches.html", context)
+
+
+def _usable(given: Mapping[str, str]) -> dict[str, str]:
+    """Return the filters without those that need a name which the visitor has left out."""
+    unusable: set[str] = set() if given["opponent"] else {"placed"}
+    if not given["player"]:
+        unusable = {"outcome", *LINK_FILTERS}
+    return {name: value for name, value in given.items() if value and name not in unusable}
+
+
+def _with_near_names(asked: Mapping[str, str], unknown: str) -> list[tuple[str, str]]:
+    """Return each name that is like the unknown one, with the query that asks for it instead."""
+    field = "player" if asked.get("player") == unknown else "opponent"
+    return [(each.name, urlencode({**asked, field: each.slug})) for each in names.near(unknown)]
 
 
 def _page_start(text: str) -> Match | None:
@@ -85,7 +103,7 @@ def _page_start(text: str) -> Match | None:
     ended = Match.objects.public().ended()
     if text.isdecimal() and len(text) < 19 and (match := ended.filter(pk=int(text)).first()):
         return match
-    raise FilterError(f"before must be the number of a match that has ended, not {text!r:.60}.")
+    raise FilterError("The match at which this page began is not listed.")
 
 
 def _for_the_form(player: Player | None) -> str:

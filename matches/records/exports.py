@@ -8,38 +8,48 @@ import io
 import json
 from collections.abc import Callable, Iterable, Iterator
 from datetime import datetime
+from operator import itemgetter
 from typing import Any
 
 from arena_games import catalog
 from leaderboard.models import Ladder, Result
 from matches.models import Match, Matches
-from matches.records import sizes, transcripts
+from matches.records import sizes, transcripts, unrated_results
 from matches.records.private_prompts import ANYBODY, Audience
 from matches.records.selection import Selection
 
 COLUMNS = (
     *("match_id", "game", "ended_at", "seat", "player", "kind", "team", "role", "rank", "reward"),
     *("outcome", "counted", "at_fault", "witnessed", "moves", "invalid_moves", "seconds", "cost"),
-    "outdated",
+    *("outdated", "rated"),
 )
 MATCHES_A_BATCH = 200
 BYTES_A_CHUNK = 2**20
 
+_OF_A_RESULT = COLUMNS[:-2]
 _LOOKUPS = {"player": "player__name", "kind": "player__kind"}
 _FORMULA_STARTS = ("=", "+", "-", "@", "'")
 """Prefixes that a spreadsheet runs as a formula. Our escape is escaped too, to be reversible."""
 
 
 def results_csv(selection: Selection, among: Matches | None = None) -> Iterator[bytes]:
-    """`among` defaults to the public matches."""
+    """Write a row for each seat of the selected matches. `among` defaults to the public ones."""
     yield as_csv([COLUMNS])
     archives = set(Ladder.objects.filter(is_archive=True).values_list("pk", flat=True))
-    matches = _ended(among).only("id", "game", "rules_version", "ladder")
+    lookups = [_LOOKUPS.get(column, column) for column in _OF_A_RESULT]
+    matches = _ended(among).only(
+        *("game", "rules_version", "ladder", "rated", "status", "ended_at"),
+        *("last_move", "worker_seats"),
+    )
     for batch in selection.batches(matches, MATCHES_A_BATCH):
-        outdated = {each.pk: has_old_rules(each) or each.ladder_id in archives for each in batch}
-        results = Result.objects.filter(match_id__in=outdated).order_by("match_id", "seat")
-        lookups = [_LOOKUPS.get(column, column) for column in COLUMNS[:-1]]
-        yield as_csv((*row, outdated[row[0]]) for row in results.values_list(*lookups))
+        last_cells = {
+            each.pk: (has_old_rules(each) or each.ladder_id in archives, each.rated)
+            for each in batch
+        }
+        stored = Result.objects.filter(match_id__in=last_cells).order_by("match_id", "seat")
+        unrated = unrated_results.of_matches([each for each in batch if not each.rated])
+        rows = [*stored.values_list(*lookups), *map(itemgetter(*_OF_A_RESULT), unrated)]
+        yield as_csv((*row, *last_cells[row[0]]) for row in sorted(rows, key=itemgetter(0)))
 
 
 def has_old_rules(match: Match) -> bool:

@@ -31,6 +31,8 @@ def _keys_from_seats(selection: Selection, count: int, before: Match | None) -> 
     seats = Seat.objects.filter(selection.own_seat(), match__visibility=Visibility.PUBLIC)
     if selection.ladder:
         seats = seats.filter(match__ladder=selection.ladder)
+    if selection.rated is not None:
+        seats = seats.filter(match__rated=selection.rated)
     return _keys(seats.filter(selection.games()), "ended_at", "match_id", count, before)
 
 

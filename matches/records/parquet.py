@@ -48,7 +48,7 @@ TABLES = {
         "team": ("INTEGER", ""),
         "role": ("VARCHAR", "Null in a game without roles"),
         "reward": ("DOUBLE", "Null in a void match"),
-        "outcome": ("VARCHAR", "`win`, `draw` or `loss`. Null in a void match"),
+        "outcome": ("VARCHAR", "`win`, `draw`, `loss`, or `none` in a position. Null if void"),
         "left": ("VARCHAR", "Why it stopped playing, or null"),
     },
     "turns": {

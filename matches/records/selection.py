@@ -18,6 +18,7 @@ from matches.models import Match, Seat
 from matches.records import seat_filters
 
 RATINGS = ("history", "clean", "live")
+RATED = {"true": True, "false": False, "any": None}
 _YES_OR_NO = ("true", "false")
 
 
@@ -27,6 +28,12 @@ class FilterError(ValueError):
 
 class UnknownNameError(FilterError):
     """A filter names a game, a player or a ladder that does not exist."""
+
+
+class UnknownPlayerError(UnknownNameError):
+    def __init__(self, name: str) -> None:
+        super().__init__(f"No player has the slug or name {name!r:.120}.")
+        self.name = name
 
 
 @dataclass(frozen=True)
@@ -48,6 +55,7 @@ class Selection:
     """Only matches that count in this view of the standings."""
     among: QuerySet[Player] | None = None
     """Only matches in which one of these players sat."""
+    rated: bool | None = None
 
     @classmethod
     def read(
@@ -67,12 +75,14 @@ class Selection:
         counted: str | None = None,
         rating: str | None = None,
         verified: str | None = None,
+        rated: str | None = None,
     ) -> "Selection":
         _check_choice("outcome", outcome, Outcome.values)
         _check_choice("placed", placed, seat_filters.PLACINGS)
         _check_choice("rating", rating, RATINGS)
         _check_choice("counted", counted, _YES_OR_NO)
         _check_choice("verified", verified, _YES_OR_NO)
+        _check_choice("rated", rated, RATED)
         if outcome and not player:
             raise FilterError("outcome needs player: whose win, draw or loss?")
         if (seat or role) and not player:
@@ -97,6 +107,7 @@ class Selection:
             role=role or None,
             board=_find_board(board, ladder) if board else None,
             counted=view if counted == "true" or view != View() else None,
+            rated=RATED[rated or "any"],
         )
 
     def among_rows(self, wanted: Q) -> "Selection":
@@ -147,6 +158,8 @@ class Selection:
         use.
         """
         matches, position = matches.filter(self.game_and_dates()), "id"
+        if self.rated is not None:
+            matches = matches.filter(rated=self.rated)
         if unmet := self.own_seat():
             # Who plays in a match is a secret until it ends.
             matches = matches.filter(ended_at__isnull=False)
@@ -211,7 +224,7 @@ def _find_player(name: str) -> Player:
         for lookup in (Q(slug=name), Q(key=name_key(name))):
             if player := Player.objects.listed().filter(lookup).first():
                 return player
-    raise UnknownNameError(f"No player has the slug or name {name!r:.120}.")
+    raise UnknownPlayerError(name)
 
 
 def _moment(label: str, text: str, *, is_an_end: bool = False) -> datetime:

@@ -31,7 +31,7 @@ PUBLIC = """
     /api/v1/ /api/v1/docs /api/v1/openapi.json /api/v1/games /api/v1/leaderboard /api/v1/standings
     /api/v1/players /api/v1/players/<slug> /api/v1/matches /api/v1/results /admin/login/
     /api/v1/export/results.csv /api/v1/export/transcripts.jsonl /matches/
-    /suites/ /suites/<suite>/
+    /suites/ /suites/<suite>/ /player-names/
     /drawings.css /leaderboard/cite/ /leaderboard/cited/<key>/ /leaderboard/cited/<key>/data
     /competitions/ /competitions/<competition>/ /competitions/<competition>/record/
     /competitions/<competition>/matches/ /competitions/<competition>/schedule/ /api/v1/competitions

@@ -14,8 +14,11 @@ import requests
 from agents import house
 from agents.models import Endpoint, Player
 from arena_games.steps import as_prompt
+from leaderboard.files import results_file
+from leaderboard.files.rated import Options
 from matches import tasks
 from matches.actions import ending
+from matches.actions.moving import submit_move
 from matches.models import Match
 from matches.records import exports, sizes
 from matches.records.selection import Selection
@@ -28,7 +31,7 @@ from tests.matches.conftest import new_match, new_player  # noqa: F401
 
 HEADER = (
     "match_id,game,ended_at,seat,player,kind,team,role,rank,reward,outcome,counted,at_fault,"
-    "witnessed,moves,invalid_moves,seconds,cost,outdated\n"
+    "witnessed,moves,invalid_moves,seconds,cost,outdated,rated\n"
 )
 
 
@@ -62,6 +65,32 @@ def test_a_filter_keeps_every_seat_of_ended_public_matches(db, request, monkeypa
         assert seats == [(match, seat) for match in public for seat in (0, 1)]
         assert [line["id"] for line in lines(**filters)] == public
     assert rows(player="filler-1", outcome="win") == lines(since="2026-01-02") == []
+
+
+@pytest.mark.filterwarnings("ignore:StreamingHttpResponse must consume")
+@pytest.mark.django_db(transaction=True)
+def test_unrated_matches_have_rows_if_asked_and_are_in_no_rating(request, client):
+    fill(1)
+    friendly, position, void = (request.getfixturevalue("new_match")() for _ in range(3))
+    Match.objects.filter(pk__in=[friendly.pk, position.pk]).update(rated=False)
+    Match.objects.filter(pk=position.pk).update(last_move=1)
+    submit_move(position.seats.first(), 1, "[4]")
+    ending.leave(friendly.seats.last())
+    ending.annul(void.pk)
+
+    told = ("rated", "rank", "reward", "outcome", "counted", "moves")
+    assert [tuple(row[key] for key in told) for row in rows()][2::2] == [
+        ("false", "0", "1.0", "win", "true", "0"),
+        ("false", "", "", "none", "false", "1"),
+        ("false", "", "", "", "false", "0"),
+    ]
+    listed = client.get(f"/matches/?player={position.seats.first().player.slug}").text
+    assert "one move" in listed and ">draw<" not in listed and "outcome draw" not in listed
+    assert b"".join(client.get("/api/v1/export/results.csv")).count(b"\n") == 3
+    every = b"".join(client.get("/api/v1/export/results.csv?rated=any"))
+    rated = results_file.rate_file(io.BytesIO(every), Options())
+    assert rated.names == ["filler-0", "filler-1"]
+    assert "unrated matches, left out: 3" in rated.notes
 
 
 @pytest.mark.parametrize("name", ["=1+1", '+a,"b"', "-é", "@a", "'a"])

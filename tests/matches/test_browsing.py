@@ -4,6 +4,7 @@ import csv
 import html
 import importlib
 import io
+import json
 import random
 import re
 from types import SimpleNamespace
@@ -70,10 +71,15 @@ def listed(client, query):
 
 
 def downloaded(client, path):
-    """The matches in the results that the page's link downloads."""
-    link = re.search(r'href="([^"]+)">Results as CSV', client.get(path).text)[1]
-    rows = csv.DictReader(io.StringIO(b"".join(client.get(html.unescape(link))).decode()))
-    return {int(row["match_id"]) for row in rows}
+    """The matches that the page's links download. The results and the transcripts must agree."""
+    page = client.get(path).text
+    results, transcripts = (
+        b"".join(client.get(html.unescape(re.search(f'href="([^"]+)">{title}', page)[1]))).decode()
+        for title in ("Results as CSV", "Transcripts as JSONL")
+    )
+    matches = {int(row["match_id"]) for row in csv.DictReader(io.StringIO(results))}
+    assert matches == {json.loads(line)["id"] for line in transcripts.splitlines()}, path
+    return matches
 
 
 @pytest.fixture(autouse=True)
@@ -91,6 +97,10 @@ def test_each_filter_narrows_the_list(client):
         "player=&opponent=&game=&outcome=": [alone, others, drawn, lost, won],
         "player=ANN": [alone, drawn, lost, won],
         "opponent=cy": [others, drawn],
+        "rated=false": [drawn],
+        "player=ann&rated=true": [alone, lost, won],
+        "outcome=win&counted=true&role=Mafia": [alone, others, drawn, lost, won],
+        "player=ann&placed=ahead&game=Nim": [drawn, won],
         "game=Nim": [others, drawn, won],
         "player=ann&opponent=bob": [lost, won],
         "player=ann&opponent=ann": [],
@@ -153,20 +163,19 @@ def test_seats_written_by_the_first_release_are_listed_after_migrating(client):
 @pytest.mark.parametrize(
     ("query", "status", "cause"),
     [
-        ("player=<i>x", 404, "No player has the slug or name '<i>x'"),
-        ("player=ann&opponent=%00", 404, "No player has the slug or name"),
+        ("player=<i>x", 404, "No player is called “<i>x”."),
+        ("player=ann&opponent=%00", 404, "No player is called"),
         ("game=<i>Quidditch", 404, "Unknown game '<i>Quidditch'"),
         ("player=ann&ladder=cup", 404, "Unknown ladder 'cup'"),
         ("player=ann&board=best", 404, "Unknown board 'best'"),
         ("player=ann&outcome=won", 400, "outcome must be win, draw or loss, not 'won'"),
-        ("outcome=win", 400, "outcome needs player"),
-        ("player=ann&placed=ahead", 400, "placed needs player and opponent"),
+        ("outcome=win", 200, "To see only wins, draws or losses, fill in Player."),
+        ("rated=maybe", 400, "rated must be true, false or any"),
         ("player=ann&seat=99999999999", 400, "seat must be a number"),
         ("player=ann&role=a%00b", 400, "role cannot hold control characters"),
         ("player=ann&counted=yes", 400, "counted must be true or false"),
-        ("verified=true", 400, "Choose a player to go with: verified"),
-        ("before=" + "9" * 30, 400, "before must be the number of a match"),
-        ("before=-1", 400, "before must be the number of a match"),
+        ("before=" + "9" * 30, 400, "The match at which this page began"),
+        ("before=-1", 400, "The match at which this page began"),
     ],
 )
 def test_a_bad_filter_is_named_and_the_form_stays(client, query, status, cause):
@@ -176,6 +185,22 @@ def test_a_bad_filter_is_named_and_the_form_stays(client, query, status, cause):
     assert cause in html.unescape(page.text)
     assert 'name="player"' in page.text
     assert "<i>" not in page.text
+
+
+@pytest.mark.django_db
+def test_a_part_of_a_name_or_a_slip_gets_suggestions(client):
+    match = play("my-llama", "llama <8b>")
+    Player.objects.create(name="Run #1 llama", kind=Kind.VARIANT)
+
+    def suggested(typed):
+        options = client.get("/player-names/", {"opponent": typed}).text
+        return re.findall('value="([^"]*)"', options)
+
+    assert suggested("LLA") == ["llama &lt;8b&gt;", "my-llama"]
+    assert suggested("\0") == suggested("x" * 5000) == []
+    page = client.get("/matches/?player=my-llama&opponent=llama+9b&game=Nim").text
+    query = re.search(r'Did you mean <a href="\?([^"]+)">llama &lt;8b', page)[1]
+    assert listed(client, html.unescape(query)) == [match]
 
 
 @pytest.mark.django_db
@@ -234,6 +259,8 @@ def test_downloads_keep_the_filters_of_their_page(client):
     puzzle, forfeit = play("ann", game=WORDLE, rewards=[1]), start("bob", "ann")
     Seat.objects.filter(match=forfeit, number=0).update(left=Left.RESIGNED)
     end(forfeit, -1, 1)
+    friendly, void = play("ann", "bob", rated=False), start("ann", "bob")
+    ending.annul(void)
     Player.objects.filter(name="tiny").update(small=True, vouched=True)
     refresh()
 
@@ -250,9 +277,12 @@ def test_downloads_keep_the_filters_of_their_page(client):
         "/leaderboard/?game=Nim&verified=true": {small},
         "/players/ann/": {models, chess, puzzle, forfeit},
         "/players/humanity/": {human},
-        "/matches/?player=ann&opponent=bob&outcome=win": {models, forfeit},
+        "/matches/?player=ann&opponent=bob&outcome=win": {models, forfeit, friendly},
+        "/matches/?player=ann": {models, chess, puzzle, forfeit, friendly, void},
+        "/matches/?rated=false": {friendly, void},
     }.items():
         assert downloaded(client, path) == expected, path
+    assert set(listed(client, "player=ann")) == downloaded(client, "/matches/?player=ann")
     refused = client.get("/api/v1/export/results.csv?kind=human")
     assert (refused.status_code, "need a game or a board" in refused.text) == (422, True)
 
@@ -279,6 +309,8 @@ def test_a_visitor_opens_an_old_loss_from_the_leaderboard(new_site, backend, bro
     assert_accessible(page)
 
     page.get_by_role("link", name="Show the others too").click()
+    page.get_by_label("Player", exact=True).fill("ller-")
+    expect(page.locator("#player-names option")).to_have_count(2)
     page.get_by_label("Player", exact=True).fill("filler-1")
     page.get_by_label("Game").select_option(label="Tic-Tac-Toe")
     page.get_by_role("button", name="Find").click()

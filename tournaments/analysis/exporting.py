@@ -1,14 +1,10 @@
 """A run's matches for the exports. They are unrated, and private until the run is published."""
 
-from collections.abc import Iterator
 from dataclasses import replace
 
 from agents.models import Kind, Player
 from agents.names import name_key
-from agents.queries import costs_in_match
-from matches.actions import placings
-from matches.models import Match, Matches, Status
-from matches.records import exports
+from matches.models import Match, Matches
 from matches.records.selection import FilterError, Selection, UnknownNameError
 from tournaments.models import Run
 from tournaments.playing.contestants import player_name
@@ -53,23 +49,3 @@ def slugs_of(player: Player) -> set[str]:
     """A contestant that plays a whole team has a numbered copy in each further seat."""
     copies = Player.objects.filter(kind=Kind.VARIANT, first_version=player)
     return {player.slug, *copies.values_list("slug", flat=True)}
-
-
-def results_csv(selection: Selection, matches: Matches) -> Iterator[bytes]:
-    """The rows that these matches would have if they had been rated."""
-    yield exports.as_csv([exports.COLUMNS])
-    finished = matches.filter(status=Status.FINISHED)
-    for batch in selection.batches(finished, exports.MATCHES_A_BATCH):
-        yield exports.as_csv(row for match in batch for row in _rows(match))
-
-
-def _rows(match: Match) -> Iterator[list[object]]:
-    seats, costs = list(match.seats.select_related("player")), costs_in_match(match.pk)
-    results = placings.results(match, seats, [seat.reward or 0.0 for seat in seats])
-    placings.add_statistics(match, seats, results)
-    for seat, result in zip(seats, results, strict=True):
-        stored = {"outcome": seat.outcome, "counted": seat.outcome == result.outcome}
-        who = {"player": seat.player.name, "kind": seat.player.kind}
-        values = vars(result) | stored | who | {"cost": costs.get(seat.player_id)}
-        values["outdated"] = exports.has_old_rules(match)
-        yield [values[column] for column in exports.COLUMNS]

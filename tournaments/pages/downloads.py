@@ -6,18 +6,17 @@ from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
 
-from django.conf import settings
 from django.http import Http404, HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import get_object_or_404, render
 from django.views.decorators.cache import never_cache
 
-from arena_lib import limits, streaming
+from arena_lib import limits, site_address, streaming
 from matches.pages import drawings, game_files
 from matches.records import exports, sft
 from matches.records.private_prompts import Audience
 from matches.records.selection import Selection
 from tournaments import deal_secrecy
-from tournaments.analysis import exporting, formats
+from tournaments.analysis import formats
 from tournaments.models import Run
 from tournaments.pages.publishing import (
     Role,
@@ -97,13 +96,13 @@ def _chunks(run: Run, name: str, role: Role, audience: Audience) -> Iterator[byt
     transcripts = exports.transcripts_of(every, matches, audience)
     match name:
         case "results.csv":
-            yield from exporting.results_csv(every, matches)
+            yield from exports.results_csv(every, matches)
         case "transcripts.jsonl":
             yield from exports.transcripts_jsonl(every, matches, audience=audience)
         case "sft.jsonl":
             yield from exports.json_lines(sft.Examples((), None, "valid", "both").of(transcripts))
         case "games.pgn":
-            yield from game_files.export(every, matches, "pgn", settings.ARENA_PUBLIC_URL)
+            yield from game_files.export(every, matches, "pgn", site_address.known())
         case "manifest.json":
             yield formats.render(manifests.of_run(run), "json")
         case "log.duckdb":

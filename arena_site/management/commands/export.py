@@ -7,10 +7,10 @@ from itertools import chain
 from pathlib import Path
 from typing import Any, get_args
 
-from django.conf import settings
 from django.core.management import BaseCommand, CommandError
 from django.db import DatabaseError
 
+from arena_lib import site_address
 from arena_site.management.run_command import fail_if_incomplete
 from arena_site.operations.preparation import prepare_database
 from leaderboard.models import Outcome
@@ -18,7 +18,7 @@ from matches.models import Match, Matches
 from matches.pages import game_files
 from matches.records import exports, sft
 from matches.records.private_prompts import Audience
-from matches.records.selection import FilterError, Selection
+from matches.records.selection import RATED, FilterError, Selection
 from tournaments.analysis import exporting, reports
 
 FORMS = {
@@ -28,7 +28,7 @@ FORMS = {
     "dataset": "a folder of Parquet files, with a card",
     "pgn": "the matches of games that have this format",
 }
-FILTERS = ("game", "player", "opponent", "outcome", "since", "until")
+FILTERS = ("game", "player", "opponent", "outcome", "since", "until", "rated")
 
 
 class Command(BaseCommand):
@@ -47,6 +47,9 @@ class Command(BaseCommand):
         parser.add_argument("--since", metavar="DATE", help="ended on or after this, in UTC")
         parser.add_argument("--until", metavar="DATE", help="ended on or before this, in UTC")
         parser.add_argument(
+            "--rated", choices=list(RATED), help="default: true for the public results, else any"
+        )
+        parser.add_argument(
             "--moves", choices=get_args(sft.Validity), help="for sft: which to keep. Default: valid"
         )
         parser.add_argument(
@@ -63,6 +66,8 @@ class Command(BaseCommand):
     def handle(self, *args: Any, what: str, output: str | None, **options: Any) -> None:
         if what == "dataset" and not output:
             raise CommandError("A data set is a folder. Name it with --output.")
+        if what == "results" and options["run"] is None:
+            options["rated"] = options["rated"] or "true"
         for name in ("moves", "layout"):
             if options[name] and what != "sft":
                 raise CommandError(f"--{name} is only for sft. Other exports hold whole matches.")
@@ -114,12 +119,11 @@ class Command(BaseCommand):
         options: dict[str, Any],
     ) -> Iterator[bytes]:
         if what == "results":
-            write = exports.results_csv if options["run"] is None else exporting.results_csv
-            yield from write(selection, among)
+            yield from exports.results_csv(selection, among)
         elif what == "transcripts":
             yield from exports.transcripts_jsonl(selection, among, audience=audience)
         elif what == "pgn":
-            yield from game_files.export(selection, among, what, settings.ARENA_PUBLIC_URL)
+            yield from game_files.export(selection, among, what, site_address.known())
         else:
             slugs = exporting.slugs_of(selection.player) if selection.player else ()
             examples = sft.Examples(
