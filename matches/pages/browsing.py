@@ -1,6 +1,5 @@
 """`/matches/`: ended matches, filtered and paged."""
 
-from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache
@@ -21,6 +20,7 @@ from leaderboard.pages import names
 from leaderboard.pages.counts import result_in_words
 from matches.models import Match, Seat, Status
 from matches.records.latest import latest
+from matches.records.seating import seats_by_match
 from matches.records.selection import FilterError, Selection, UnknownNameError, UnknownPlayerError
 
 PAGE_SIZE = 25
@@ -151,9 +151,7 @@ def _narrowing(selection: Selection) -> Iterator[str]:
 
 
 def _rows(found: Sequence[Match], player: Player | None) -> list[Row]:
-    seats = defaultdict(list)
-    for seat in Seat.objects.filter(match__in=found).select_related("player"):
-        seats[seat.match_id].append(seat)
+    seats = seats_by_match(found)
     return [_row(match, seats[match.pk], player) for match in found]
 
 

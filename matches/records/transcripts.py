@@ -15,6 +15,7 @@ from matches.models import Fork, Match, Move, Seat
 from matches.records import sent_prompts, sizes
 from matches.records.own_seats import OwnSeats
 from matches.records.private_prompts import Audience
+from matches.records.seating import seats_by_match
 
 FORMAT_VERSION = 1
 """The format of exported transcripts. Raise it when a key is removed or changes its meaning."""
@@ -37,9 +38,7 @@ _Usages = dict[tuple[int | None, int | None], _Usage]
 
 def summaries(matches: Sequence[Match]) -> list[dict[str, Any]]:
     """Each match without its moves."""
-    seats = defaultdict(list)
-    for seat in Seat.objects.filter(match__in=matches).select_related("player"):
-        seats[seat.match_id].append(seat)
+    seats = seats_by_match(matches)
     forks = Fork.objects.in_bulk([match.pk for match in matches if not match.rated])
     return [_summary(match, seats[match.pk], forks.get(match.pk)) for match in matches]
 

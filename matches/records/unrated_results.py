@@ -1,11 +1,11 @@
 """The rows of the results export for unrated matches, which have no stored results."""
 
-from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from typing import Any
 
 from matches.actions import placings
-from matches.models import Match, Seat, Status
+from matches.models import Match, Status
+from matches.records.seating import seats_by_match
 
 
 def of_matches(matches: Sequence[Match]) -> Iterator[dict[str, Any]]:
@@ -15,9 +15,7 @@ def of_matches(matches: Sequence[Match]) -> Iterator[dict[str, Any]]:
     """
     if not matches:
         return
-    seats = defaultdict(list)
-    for seat in Seat.objects.filter(match__in=matches).select_related("player"):
-        seats[seat.match_id].append(seat)
+    seats = seats_by_match(matches)
     placed = [
         placings.Placed(match, own, placings.results(match, own, [s.reward or 0.0 for s in own]))
         for match in matches
