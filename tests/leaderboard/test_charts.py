@@ -107,8 +107,8 @@ def test_bars_stand_on_their_scale_and_the_plots_labels_do_not_overlap(new_site,
             values, at = [float(t) for t in ticks.all_text_contents()], ticks.evaluate_all(centres)
             a_unit = (at[-1] - at[0]) / (values[-1] - values[0])
             dots = page.locator(".interval circle").evaluate_all(centres)
-            assert len(dots) == (len(rows) if "leaderboard" in path else 5)
-            expected = [at[0] + a_unit * (row["elo"] - values[0]) for row in rows[: len(dots)]]
+            assert len(dots) == len(rows)
+            expected = [at[0] + a_unit * (row["elo"] - values[0]) for row in rows]
             assert dots == pytest.approx(expected, abs=1.5)
 
     expect(page.locator(".scale")).to_have_count(2)  # The provisional table shares the axis.
