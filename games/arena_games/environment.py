@@ -35,9 +35,13 @@ class Environment:
         template: str = "",
         system_prompt: str = prompts.DEFAULT_SYSTEM_PROMPT,
         judge: Judge | Sequence[Judge] = (),
+        **options: Any,
     ) -> None:
-        """One `opponent` plays every seat but `seat`. A mapping plays just the seats it names."""
-        self.game = catalog.find(game)
+        """One `opponent` plays every seat but `seat`. A mapping plays just the seats it names.
+
+        `options` are the game's own, such as the piles of Nim.
+        """
+        self.game = catalog.find(game).with_options(options)
         self._judges = [judge] if callable(judge) else list(judge)
         if self.game.judged and not self._judges:
             raise ValueError(f"{self.game.id} needs a judge. Pass judge=, a function of a prompt.")
@@ -228,7 +232,7 @@ class Environment:
 
     def _deal(self) -> RunningGame:
         setup = Setup(self.game.id, self.game.rules_version, self.seed, self.num_players)
-        return RunningGame(setup, whole_views=bool(self.game.prompting.facts))
+        return RunningGame(setup, whole_views=bool(self.game.prompting.facts), game=self.game)
 
     def _let_opponents_play(self) -> None:
         while (seat := self._last.to_move) in self._opponents or seat == JUDGE:

@@ -176,6 +176,12 @@ class Game:
     def ranked(self) -> bool:
         return not self.unranked_because
 
+    def with_options(self, chosen: Mapping[str, Any]) -> "Game":
+        """Return this game with other options. Its id stays, so nothing may be cached by the id."""
+        if chosen:
+            raise ValueError(f"{self.id} has no option {next(iter(chosen))!r}.")
+        return self
+
     def with_variants(self, numbers: Mapping[str, int]) -> list["Game"]:
         """This game, then a copy for each suffix of its id. The library has their options."""
         return [self, *(self.variant(suffix, number) for suffix, number in numbers.items())]

@@ -37,9 +37,12 @@ _rules_called = cache(pkgutil.resolve_name)
 
 
 class RunningGame:
-    def __init__(self, setup: Setup, *, whole_views: bool = True) -> None:
-        """Without `whole_views`, a step's views hold only whose turn it is and what it may do."""
-        self.game = catalog.games()[setup.game]
+    def __init__(self, setup: Setup, *, whole_views: bool = True, game: Game | None = None) -> None:
+        """Without `whole_views`, a step's views hold only whose turn it is and what it may do.
+
+        `game` stands in for the catalog's entry. It has the same id, and may have other options.
+        """
+        self.game = game or catalog.games()[setup.game]
         if self.game.rules_version != setup.rules_version:
             raise LookupError(f"{setup.game} no longer has rules version {setup.rules_version}.")
         self.moves = 0
