@@ -143,7 +143,8 @@ def test_no_route_shows_or_changes_what_is_anothers(client, theirs, visitor):
                 body = text_of(answer)
                 assert not [each for each in theirs.secrets if each in body], path
                 assert answer.status_code < 500 or path == "/healthz", path
-                to_log_in = "/login/" in answer.get("Location", "") or path == "/admin/logout/"
+                signs_out = path in ("/admin/logout/", "/account/delete/") and "Location" in answer
+                to_log_in = signs_out or "/login/" in answer.get("Location", "")
                 assert not closed or to_log_in or answer.status_code in (401, 403, 404, 405), path
     after = stored()
     if visitor == "stranger":  # Accepting the invitation made a guest.

@@ -18,7 +18,7 @@ def routes(patterns=None, prefix=""):
 
 
 def text_of(answer):
-    return (b"".join(answer) if answer.streaming else answer.content).decode()
+    return (b"".join(answer) if answer.streaming else answer.content).decode(errors="replace")
 
 
 def stored():
