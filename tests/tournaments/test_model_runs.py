@@ -47,7 +47,8 @@ def test_a_settings_error_stops_a_run_at_its_trial_call(lab):
         lab.endpoint.answer = lambda _, answer=answer: answer
         assert not lab.run("evaluate", "--model", "m", "--base-url", lab.endpoint.url, code=1)
         assert message in lab.said
-    assert len(lab.endpoint.requests) == 2
+    # The check of its context goes out beside the first call. None is tried again.
+    assert (len(lab.endpoint.requests), lab.turns()) == (2 * 4, [])
 
 
 def test_a_model_that_passes_only_its_trial_is_stopped_early(lab):

@@ -91,8 +91,8 @@ def mafia(page, moves):
     if page.locator("#t-say").count():
         say(page)
         return
-    if page.locator("#t-whisper").count():
-        page.fill("#t-whisper", "Not [0]")
+    if page.locator("#t-speech").count():
+        page.fill("#t-speech", "Not [0]")
     click_first(page, ".village button")
 
 
