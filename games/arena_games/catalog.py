@@ -109,6 +109,8 @@ def resolve(names: Iterable[object], *, with_judges: bool = False) -> list[Game]
 
 def find(name: str) -> Game:
     """The one game that a number, id or family name means."""
+    if isinstance(name, str) and (game := games().get(name)):
+        return game
     game, *others = resolve([name])
     if others:
         raise UnknownGameError(f"{name!r} names several games. Choose one.")

@@ -74,7 +74,7 @@ class Environment:
         """The judges', in this match so far."""
         self._at_fault = frozenset[int]()
         self._told_of_end = False
-        self._seat = self.own_seats[0]
+        self._seat = self.own_seats[0] if self._opponents else 0
         self._opening = self._running.opening()
         self._take(self._opening, None, "")
         self._let_opponents_play()
@@ -163,9 +163,10 @@ class Environment:
         """
         if not isinstance(action, str):
             raise TypeError(f"A reply must be text, not {type(action).__name__}.")
-        if not self.done and self._last.to_move == JUDGE:
+        self._match()
+        if (on_turn := self._last.to_move) == JUDGE:
             raise RuntimeError("The judge failed, so this match cannot go on. Call reset().")
-        if not self.done:
+        if on_turn is not None:
             step = self._play(action)
             if self._opponents or self._judges:
                 self._let_opponents_play()
@@ -196,7 +197,7 @@ class Environment:
         """An independent copy of the match, with its future luck. Opponents are not copied."""
         twin = copy.copy(self)
         if self._running:
-            twin._running, twin._actions = copy.deepcopy(self._running), list(self._actions)
+            twin._running, twin._actions = self._running.clone(), list(self._actions)
             twin.votes = list(self.votes)
             twin._histories = [history.copy() for history in self._histories]
         return twin
@@ -291,9 +292,5 @@ class Environment:
         self._last = step
         for history in self._histories:
             history.add(step, mover, reply)
-        if (
-            step.to_move is not None
-            and step.to_move != JUDGE
-            and step.to_move not in self._opponents
-        ):
-            self._seat = step.to_move
+        if (seat := step.to_move) is not None and seat != JUDGE and seat not in self._opponents:
+            self._seat = seat

@@ -12,6 +12,7 @@ from typing import Any
 from arena_games import catalog, replies
 from arena_games.engines import Position
 from arena_games.game import Game
+from arena_games.replies import Talk
 from arena_games.rules.base import Rules
 from arena_games.steps import (
     GAME,
@@ -33,12 +34,13 @@ from arena_games.textarena_compat.scope import Scope, current
 logger = logging.getLogger(__name__)
 
 _PLAYER_ACTION = MessageType.PLAYER_ACTION.value
+_TALKS = {talk.value: talk.name.lower() for talk in Talk}
 _rules_called = cache(pkgutil.resolve_name)
 
 
 class RunningGame:
     def __init__(self, setup: Setup, *, whole_views: bool = True, game: Game | None = None) -> None:
-        """Without `whole_views`, a step's views hold only whose turn it is and what it may do.
+        """Without `whole_views`, a step holds no digest, and only the view of whose turn it is.
 
         `game` stands in for the catalog's entry. It has the same id, and may have other options.
         """
@@ -46,8 +48,8 @@ class RunningGame:
         if self.game.rules_version != setup.rules_version:
             raise LookupError(f"{setup.game} no longer has rules version {setup.rules_version}.")
         self.moves = 0
-        self.digest = ""
-        self._last_move = setup.last_move
+        self._digest, self._undigested = "", list[str]()
+        self._seats, self._last_move = setup.seats, setup.last_move
         self._valid_actions: list[tuple[int, str]] = []
         self._ending: tuple[list[float], str] | None = None
         self._whole_views, self._scope = whole_views, Scope(setup.seed)
@@ -86,6 +88,13 @@ class RunningGame:
         return self._ending[0] if self._ending else None
 
     @property
+    def digest(self) -> str:
+        """A fingerprint of its actions. It is worked out only when asked for, as few callers do."""
+        while self._undigested:
+            self._digest = next_digest(self._digest, self._undigested.pop(0))
+        return self._digest
+
+    @property
     def has_drawn(self) -> bool:
         """Whether it has drawn a random number since it was dealt or given other luck."""
         return self._scope.has_drawn
@@ -107,6 +116,11 @@ class RunningGame:
             imagine=imagine,
         )
 
+    def clone(self) -> "RunningGame":
+        """Return a copy with the same luck to come. It costs no more late in a match than early."""
+        lists = self._valid_actions, self._undigested, self._opening
+        return copy.deepcopy(self, {id(each): list(each) for each in lists})
+
     def with_other_luck(self, seed: int) -> "RunningGame":
         """Return a copy that keeps every secret, but whose dice from now on follow this seed."""
         twin = _thawed(self._frozen(), self.game, seed)
@@ -118,6 +132,7 @@ class RunningGame:
         twin = copy.copy(self)
         twin.rules = copy.copy(self.rules)
         twin._opening, twin._valid_actions, twin._whole_views, twin._listed = [], [], False, None
+        twin._undigested = []
         del twin.game, twin.rules.game, twin._scope
         return pickle.dumps(twin)
 
@@ -127,7 +142,7 @@ class RunningGame:
         return self._listed[0]
 
     def view(self, seat: int, *, with_display: bool = True) -> View:
-        views = self._views(self.to_move, whole=True)
+        views = self._views(self.to_move)
         return view_for(seat, self._displayed(views) if with_display else views)
 
     def opening(self) -> Step:
@@ -139,8 +154,11 @@ class RunningGame:
         """A `literal` reply comes from a page's form, and all of its speech is said."""
         if self.game.judging and self.rules.to_move == JUDGE:
             return self.act(reply)  # A verdict, which nobody has to read a move out of.
-        if not self._ending and reply in (self.legal_moves() or ()):
-            return self.act(reply)  # A listed move reads as itself, which `conformance` checks.
+        if not self._ending and (legal := self.legal_moves()):
+            if reply in legal:
+                return self.act(reply)  # A listed move reads as itself, which `conformance` checks.
+            if (move := replies.lone_move(reply)) in legal and self.rules.talk() is Talk.NONE:
+                return self.act(move)
         read = replies.read_literally if literal else replies.read
         try:
             action = read(reply, self.rules.grammar())
@@ -182,12 +200,17 @@ class RunningGame:
                 if to in (None, seat) and kind != MessageType.ADMIN
             ]
             messages.append((GAME, notice, MessageType.GAME_MESSAGE.value, seat))
-        step = self._describe([message for message in messages if message[1]])
+        said, is_public = [], False
+        for message in messages:
+            sender, text, kind, to = message
+            if text:
+                said.append(message)
+            if kind == _PLAYER_ACTION and sender == seat and to is None:
+                is_public = True
+        step = self._describe(said)
         step.action = action
         if refusal is None:
-            for sender, _, kind, to in messages:
-                if kind == _PLAYER_ACTION and sender == seat and to is None:
-                    step.public = True
+            step.public = is_public
         else:
             step.invalid, step.why_invalid, step.fatal = Invalid.ILLEGAL, refusal, fatal
             state = self.rules.state
@@ -215,7 +238,7 @@ class RunningGame:
         self.moves += 1
         if heard.refusal is None:
             self._valid_actions.append((seat, action))
-        self.digest = next_digest(self.digest, action)
+        self._undigested.append(action)
         fatal = heard.refusal is not None and (last_chance or state.done)
         if state.done:
             rewards = [float(state.rewards[each]) for each in rules.seats]
@@ -233,35 +256,34 @@ class RunningGame:
         return heard.messages, heard.refusal, fatal
 
     def _describe(self, messages: list[Message]) -> Step:
-        to_move = self.to_move
-        views = self._views(to_move, whole=self._whole_views)
-        step = Step(
-            messages, self._displayed(views) if self._whole_views else views, to_move, self.digest
-        )
+        to_move = None if self._ending else self.rules.to_move
+        if self._whole_views:
+            step = Step(messages, self._displayed(self._views(to_move)), to_move, self.digest)
+        else:
+            unseen: list[View] = [{}] * self._seats
+            step = Step(messages, self._with_turn(to_move, {}, unseen), to_move, "")
         if self._ending:
             step.rewards, step.reason = self._ending
         return step
 
-    def _views(self, to_move: int | None, *, whole: bool) -> Views:
+    def _views(self, to_move: int | None) -> Views:
         rules = self.rules
-        public: View = {}
-        seats: list[View] = [public] * rules.state.num_players
-        if whole:
-            public = rules.view(None) | {"turn": None if rules.turn_is_secret() else to_move}
-            seats = [
-                {key: value for key, value in rules.view(seat).items() if public.get(key) != value}
-                for seat in rules.seats
-            ]
+        public = rules.view(None) | {"turn": None if rules.turn_is_secret() else to_move}
+        seats = [
+            {key: value for key, value in rules.view(seat).items() if public.get(key) != value}
+            for seat in rules.seats
+        ]
+        return self._with_turn(to_move, public, seats)
+
+    def _with_turn(self, to_move: int | None, public: View, seats: list[View]) -> Views:
+        """Return these views, with what the seat on turn may do or what the judges are asked."""
         if to_move == JUDGE:
             public = public | {"turn": None, "judging": True}
-            return {"public": public, "seats": seats, "question": rules.question()}
+            return {"public": public, "seats": seats, "question": self.rules.question()}
         if to_move is not None:
-            turn = {
-                "turn": to_move,
-                "legal": self.legal_moves(),
-                "talk": rules.talk()._name_.lower(),
-            }
-            seats[to_move] = seats[to_move] | turn
+            talk = _TALKS[self.rules.talk()._value_]
+            turn = {"turn": to_move, "legal": self.legal_moves(), "talk": talk}
+            seats[to_move] = seats[to_move] | turn if seats[to_move] else turn
         return {"public": public, "seats": seats}
 
     def _displayed(self, views: Views) -> Views:

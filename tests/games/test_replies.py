@@ -6,8 +6,10 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from arena_games import catalog, replies
 from arena_games.replies import MAX_SPEECH_LENGTH, Grammar, NoActionError, Talk, read
-from arena_games.steps import as_prompt
+from arena_games.steps import Setup, as_prompt
+from arena_games.yardstick import replaying
 
 
 def cell(text):
@@ -339,3 +341,25 @@ def test_no_reply_can_pose_as_the_game_or_another_seat(pieces, talk):
         return
     shown = as_prompt([(0, action, 2)])
     assert not [tag for tag in ("[GAME]", "[Player 1]", "[Commander Alpha]") if tag in shown]
+
+
+WORDS = [
+    *("I", "I'll", "play", "choose", "my", "move", "is", "final", "Answer", "not", "NOT", "rather"),
+    *("than", "instead", "of", "better", "because", "but", "or", "wait", "actually", "no", "User"),
+    *("assistant", "Player", "think", "so,", "then.", "it's"),
+]
+
+
+@settings(max_examples=300, derandomize=True, deadline=None)
+@given(
+    st.sampled_from(["Nim", "KuhnPoker", "Chess", "Blackjack", "Poker", "Othello"]),
+    st.lists(st.sampled_from(WORDS), min_size=1, max_size=8),
+    st.sampled_from(["", ".", "!"]),
+)
+def test_the_shortcut_for_a_plain_sentence_finds_what_the_reader_does(game, words, end):
+    entry = catalog.find(game)
+    running = replaying.opened(Setup(entry.id, entry.rules_version, 1, entry.seats))
+    for move in running.legal_moves()[-2:]:
+        assert replies.lone_move(f"I think the best move is {move}{end}") == move
+        if replies.lone_move(reply := f"{' '.join(words)} {move}{end}"):
+            assert replies.read(reply, running.rules.grammar()) == move

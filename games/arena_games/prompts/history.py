@@ -60,7 +60,7 @@ class OwnMove:
         return bool(self.invalid) and not self.fatal
 
 
-@dataclass
+@dataclass(slots=True)
 class Turn:
     """What led up to one request for a reply."""
 
@@ -82,8 +82,9 @@ class SeatHistory:
 
     def add(self, step: Played, mover: int | None = None, reply: str = "") -> None:
         """Call this with the opening, and then with every seat's moves in order."""
-        lines, view = lines_for(self.seat, step.messages), view_for(self.seat, step.views)
-        if mover == self.seat:
+        seat = self.seat
+        lines, view = lines_for(seat, step.messages), view_for(seat, step.views)
+        if mover == seat:
             own = OwnMove(
                 reply, step.action, step.invalid, step.why_invalid, step.fatal, step.attempts_left
             )

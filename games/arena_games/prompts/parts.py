@@ -96,16 +96,17 @@ def gather(history: SeatHistory, turns: Sequence[Turn], *, legal_moves: bool) ->
 
 
 def lay_out(parts: Parts, history: SeatHistory) -> str:
-    some = history.game.prompting.lists_some_moves
-    sections = (
-        parts.rules,
-        parts.events and f"What has happened:\n{parts.events}",
-        parts.board,
-        parts.refusal and f"Your last reply was refused. {parts.refusal}",
-        parts.legal_moves and f"Valid moves{' include' * some}: {parts.legal_moves}",
-        parts.request,
-    )
-    return "\n\n".join(filter(None, sections))
+    text = f"{parts.rules}\n\n" if parts.rules else ""
+    if parts.events:
+        text += f"What has happened:\n{parts.events}\n\n"
+    if parts.board:
+        text += f"{parts.board}\n\n"
+    if parts.refusal:
+        text += f"Your last reply was refused. {parts.refusal}\n\n"
+    if parts.legal_moves:
+        title = "Valid moves include" if history.game.prompting.lists_some_moves else "Valid moves"
+        text += f"{title}: {parts.legal_moves}\n\n"
+    return text + parts.request
 
 
 def _before(history: SeatHistory, turns: Sequence[Turn], count: int, legal_moves: bool) -> _Sorted:
@@ -122,56 +123,56 @@ def _before(history: SeatHistory, turns: Sequence[Turn], count: int, legal_moves
 
 
 def _sort(history: SeatHistory, turn: Turn, legal_moves: bool) -> _Sorted:
-    """One turn's messages, as a prompt shows them."""
+    """Return one turn's messages as a prompt shows them. Only its last board is kept."""
     found: _Sorted | None = turn.memo
     if found is not None and found.legal_moves == legal_moves:
         return found
+    lines, own, seat, hints = turn.lines, turn.after, history.seat, history.game.prompting
+    if own and own.invalid and not own.fatal:
+        lines = [line for line in lines[:-1] if not _is_move_of(seat, line)]  # No notice.
+    # The game's own lists of moves stay only where we have none to show in their place.
+    keeps_lists = legal_moves and not turn.view.get("legal")
     rules = events = undescribed = board = ""
-    for kind, text in _shown(history, turn, legal_moves):
-        if kind == _PROMPT:
-            rules += f"\n\n{text}"
+    has_board = own_move_is_shown = False
+    for sender, text, kind in reversed(lines):
+        if kind == _ACTION and sender != GAME:
+            text = _move(seat, sender, text)
+            events, undescribed = text + events, text + undescribed
+            own_move_is_shown |= sender == seat
+            continue
+        starts = hints.board_starts
+        if kind == _BOARD:
+            if (has_board and not hints.boards_are_events) or (sender, text, _ANNOUNCED) in lines:
+                continue
+            kind, starts = _ANNOUNCED if hints.boards_are_events else kind, ""
+        if ":" in text and not (keeps_lists or sender != GAME or kind == _PROMPT):
+            text = _without_lists(text)
+        if starts and (inside := re.search(starts, text)):
+            within, text = text[inside.start() :].rstrip().lstrip("\n"), text[: inside.start()]
+            board = board or (within and f"\n{within}")
+        if not (text := text.rstrip().lstrip("\n")):
+            continue
+        if kind == _DESCRIPTION:
+            events = f"\n{text}{events}"
         elif kind == _BOARD:
-            board = f"\n{text}"
+            board, has_board = board or f"\n{text}", True
+        elif kind == _PROMPT:
+            rules = f"\n\n{text}{rules}"
         else:
-            events += f"\n{text}"
-            undescribed += "" if kind == _DESCRIPTION else f"\n{text}"
+            events, undescribed = f"\n{text}{events}", f"\n{text}{undescribed}"
+    if own and own.action and (own.invalid or not own_move_is_shown):
+        refused = f" (refused: {_reason(own.why_invalid)})" if own.invalid else ""
+        text = _move(seat, seat, own.action) + refused
+        events, undescribed = text + events, text + undescribed
     turn.memo = found = _Sorted(legal_moves, 1, rules, events, undescribed, board)
     return found
 
 
-def _shown(history: SeatHistory, turn: Turn, legal_moves: bool) -> list[tuple[int, str]]:
-    """Each message's type and text. Of the boards, only the last is sure to be there."""
-    lines, own, seat, hints = turn.lines, turn.after, history.seat, history.game.prompting
-    shown: list[tuple[int, str]] = []
-    if own and own.is_asked_again:
-        lines = [line for line in lines[:-1] if not _is_move_of(seat, line)]  # No notice.
-    # The game's own lists of moves stay only where we have none to show in their place.
-    keeps_lists = legal_moves and not turn.view.get("legal")
-    has_board = own_move_is_shown = False
-    for sender, text, kind in reversed(lines):
-        if kind == _ACTION and sender != GAME:
-            shown.append((kind, _move(seat, sender, text)))
-            own_move_is_shown |= sender == seat
-            continue
-        if kind == _BOARD:
-            if (has_board and not hints.boards_are_events) or (sender, text, _ANNOUNCED) in lines:
-                continue
-            kind = _ANNOUNCED if hints.boards_are_events else kind
-            starts = None
-        else:
-            starts = hints.board_starts
-        if ":" in text and not (keeps_lists or sender != GAME or kind == _PROMPT):
-            text = _LINE_OF_MOVES.sub("", text)
-        if starts and (inside := re.search(starts, text)):
-            board, text = text[inside.start() :].rstrip().lstrip("\n"), text[: inside.start()]
-            shown += [(_BOARD, board)] if board else []
-        if text := text.rstrip().lstrip("\n"):
-            shown.append((kind, text))
-            has_board |= kind == _BOARD
-    if own and own.action and (own.invalid or not own_move_is_shown):
-        refused = f" (refused: {_reason(own.why_invalid)})" if own.invalid else ""
-        shown.append((_ACTION, _move(seat, seat, own.action) + refused))
-    return shown[::-1]
+@lru_cache(1024)
+def _without_lists(text: str) -> str:
+    lowered = text.casefold()
+    may_list = "moves" in lowered or "ions" in lowered or "targets" in lowered
+    return _LINE_OF_MOVES.sub("", text) if may_list else text  # The pattern is slow to fail.
 
 
 def _is_move_of(seat: int, line: Line) -> bool:
@@ -180,8 +181,8 @@ def _is_move_of(seat: int, line: Line) -> bool:
 
 @lru_cache(1024)
 def _move(viewer: int, seat: int, action: str) -> str:
-    """Speech is quoted on one line, so that it cannot pass for any other part of the prompt."""
-    who = f"Player {seat}{' (you)' * (seat == viewer)}"
+    """Return a move's line. Speech is quoted, so that it cannot pass for a part of the prompt."""
+    who = f"\nPlayer {seat}{' (you)' * (seat == viewer)}"
     if _ONLY_MOVES.fullmatch(action):
         return f"{who}: {action}"
     return f"{who} said: {json.dumps(action, ensure_ascii=False)}"

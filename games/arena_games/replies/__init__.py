@@ -4,6 +4,8 @@ Replies are long and may be hostile, so each pattern runs in linear time, and a 
 patterns only ever see MAX_MOVE_LENGTH characters.
 """
 
+import re
+
 from arena_games.replies import answers, brackets, markers, speech, structured, turn_ends
 from arena_games.replies.brackets import BRACKETED
 from arena_games.replies.grammar import (
@@ -25,6 +27,7 @@ __all__ = [
     "Grammar",
     "NoActionError",
     "Talk",
+    "lone_move",
     "read",
     "read_literally",
     "without_reasoning",
@@ -32,7 +35,23 @@ __all__ = [
 
 MAX_REPLY_LENGTH = 100_000
 
+_PLAIN_SENTENCE = re.compile(r"([A-Za-z][A-Za-z ,.']{0,300} )(\[[^\[\]]{1,300}\])[.!]?")
+_GAPS = str.maketrans(",.'", "   ")
+_MAY_CHANGE_ITS_SENSE = frozenset({"not", "than", "instead", "answer"})
 _WIDE_BRACKETS = str.maketrans("\uff3b\uff3d\u3010\u3011\u27e6\u27e7", "[][][]")
+
+
+def lone_move(reply: str) -> str | None:
+    """Return the brackets that end a short, plain sentence, as in "I play [4].", or else None.
+
+    If they hold a listed move and the turn has no talk, `read` would find it too, more slowly.
+    """
+    found = _PLAIN_SENTENCE.fullmatch(reply)
+    if found is None or not _MAY_CHANGE_ITS_SENSE.isdisjoint(
+        found[1].lower().translate(_GAPS).split()
+    ):
+        return None
+    return found[2]
 
 
 def read(reply: str, grammar: Grammar) -> str:

@@ -3,6 +3,7 @@
 import copy
 import importlib
 import pkgutil
+from functools import cache
 from typing import Any
 
 from arena_games.game import Game
@@ -20,7 +21,7 @@ def make_env(game: Game, env_class: type | None) -> Any:
     """A class of our own for a library id gets the options of that id, and then the entry's."""
     spec = _LIBRARY.get(f"{game.id}-raw")
     if spec and env_class is None:
-        env_class = pkgutil.resolve_name(spec.entry_point.replace("textarena", ta.__name__, 1))
+        env_class = _private_class(spec.entry_point)
     elif spec is None and not is_private(game, env_class):
         spec = _registered_by_a_plug_in(game)
     if env_class is None:
@@ -29,7 +30,18 @@ def make_env(game: Game, env_class: type | None) -> Any:
         named = spec.entry_point
         env_class = pkgutil.resolve_name(named) if isinstance(named, str) else named
     options = {**spec.kwargs, **game.options} if spec else game.options
-    return env_class(**copy.deepcopy(options) if options else {})
+    # An environment may change a list that it is given. Copying a number too would only be slow.
+    return env_class(
+        **{
+            name: value if isinstance(value, int | str) else copy.deepcopy(value)
+            for name, value in options.items()
+        }
+    )
+
+
+@cache
+def _private_class(entry_point: str) -> Any:
+    return pkgutil.resolve_name(entry_point.replace("textarena", ta.__name__, 1))
 
 
 def _registered_by_a_plug_in(game: Game) -> Any:
