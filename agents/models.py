@@ -111,6 +111,11 @@ class Player(models.Model):
     email = models.CharField(max_length=254, blank=True, help_text="Never shown outside the admin.")
     token_hash = models.CharField(max_length=64, blank=True, editable=False)
     small = models.BooleanField(default=False, help_text="Entered as a small model.")
+    tools = models.BooleanField(
+        default=False,
+        db_default=False,
+        help_text="It has said that it plays with tools. Only an admin can clear this.",
+    )
     policy = models.CharField(max_length=20, blank=True, help_text="How a house bot plays.")
     owner = models.ForeignKey(
         settings.AUTH_USER_MODEL, models.PROTECT, null=True, blank=True, related_name="players"

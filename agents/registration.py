@@ -49,6 +49,11 @@ def register(
     return token
 
 
+def declare_tools(token: str) -> None:
+    """Mark the model that has this token. The mark lasts, as the rating that tools earned does."""
+    Player.objects.filter(token_hash=hash_token(token), tools=False).update(tools=True)
+
+
 def authenticate(token: str) -> Player | None:
     found = sql.load(Player, "WHERE token_hash = %s AND NOT token_hash = ''", hash_token(token))
     return found[0] if found else None

@@ -159,7 +159,7 @@ def find_board(asked: Mapping[str, Any], ladder: Ladder) -> str:
 def wanted(asked: Mapping[str, Any]) -> Q:
     """The rows that valid filters keep.
 
-    `standard`, `small` and `inactive` take "only" or "hide".
+    `standard`, `small`, `tools` and `inactive` take "only" or "hide".
     """
     found = Q(player__in=Player.objects.filter(own)) if (own := wanted_players(asked)) else Q()
     if asked.get("inactive"):
@@ -175,7 +175,7 @@ def wanted_players(asked: Mapping[str, Any]) -> Q:
         found &= Q(key__contains=name_key(asked["name"]))
     if asked.get("kind"):
         found &= Q(kind__in=KINDS[asked["kind"]])
-    for trait in ("standard", "small"):
+    for trait in ("standard", "small", "tools"):
         if asked.get(trait):
             found &= Q(**{trait: asked[trait] == "only"})
     return found

@@ -29,6 +29,7 @@ class Registration(pydantic.BaseModel, strict=True, str_strip_whitespace=True):
     ] = None
     """The stock client puts it in a URL unescaped."""
     small_category: bool = False
+    tools: bool = False
 
     @pydantic.field_validator("email")
     @classmethod
@@ -82,6 +83,8 @@ def register_model(
         return _refusal(403, str(error))
     except registration.ClashError as error:
         return _refusal(409, str(error))
+    if form.tools:
+        registration.declare_tools(token)
     notice = {"notice": returning.rename_notice} if returning and returning.former_name else {}
     return JsonResponse({"model_token": token} | notice)
 

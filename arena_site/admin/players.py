@@ -39,7 +39,7 @@ class EndpointInline(admin.StackedInline[Endpoint, Player]):
 @admin.register(Player)
 class PlayerAdmin(RefusesStaleForms, LongList, admin.ModelAdmin[Player]):
     list_display = ["name", "kind", "owner", "standard", "banned", "retired", "paused_because"]
-    list_filter = ["kind", "standard", "small", "vouched", "banned", "retired"]
+    list_filter = ["kind", "standard", "small", "tools", "vouched", "banned", "retired"]
     list_select_related = ["owner"]
     search_fields = ["name", "email", "owner__username", "owner__email"]
     readonly_fields = ["name", "kind", "policy", "owner", "games", "version", "first_version"]

@@ -48,6 +48,7 @@ class RowFilters(Schema):
     name: Text = Field("", description="Part of a listed player's name, in any case.")
     standard: OnlyOrHide = ""
     small: OnlyOrHide = ""
+    tools: OnlyOrHide = ""
     inactive: OnlyOrHide = ""
 
 

@@ -33,6 +33,7 @@ class PlayerOut(Schema):
     description: str
     version: int
     small: bool
+    tools: bool
     standard: bool
     has_standard_prompt: bool | None
     retired: bool

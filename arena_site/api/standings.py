@@ -38,6 +38,7 @@ class RankingIn(Named):
     )
     standard: OnlyOrHide = ""
     small: OnlyOrHide = ""
+    tools: OnlyOrHide = ""
     inactive: OnlyOrHide = ""
 
     def listing(self, *, live_by_default: bool) -> Listing:
@@ -64,6 +65,7 @@ class RankedOut(Schema):
     name: str
     slug: str = Field(validation_alias="player.slug")
     kind: str
+    tools: bool = Field(validation_alias="player.tools", description="It plays with tools.")
     rating: float
     low: float
     high: float

@@ -32,6 +32,7 @@ class Filters(forms.Form):
     )
     standard = forms.ChoiceField(required=False, choices=_ONLY_OR_HIDE, label="Standard models")
     small = forms.ChoiceField(required=False, choices=_ONLY_OR_HIDE, label="Small models")
+    tools = forms.ChoiceField(required=False, choices=_ONLY_OR_HIDE, label="Models with tools")
     inactive = forms.ChoiceField(required=False, choices=_ONLY_OR_HIDE, label="Inactive players")
 
     def condition(self) -> Q:
@@ -42,7 +43,7 @@ class Filters(forms.Form):
     def on_rows(self) -> dict[str, str]:
         """The valid filters that `condition` uses, for a link that passes them on."""
         self.is_valid()
-        names = ("kind", "name", "standard", "small", "inactive")
+        names = ("kind", "name", "standard", "small", "tools", "inactive")
         return {name: value for name in names if (value := self.cleaned_data.get(name))}
 
     def in_words(self) -> list[str]:

@@ -162,6 +162,7 @@ def _row(
         "bot" * (each.kind == Kind.BOT),
         "person" * (each.kind == Kind.HUMAN and not each.player.is_humanity),
         "standard" * each.player.standard,
+        "tools" * each.player.tools,
         "provisional" * (isinstance(each, Rating) and each.provisional),
     )
     figures = format_html(_cells_template(*cells), *cells.values())

@@ -115,7 +115,9 @@ class Selection:
         if not wanted:
             return self
         if not (self.board or self.game):
-            raise FilterError("kind, name, standard, small and inactive need a game or a board.")
+            raise FilterError(
+                "kind, name, standard, small, tools and inactive need a game or a board."
+            )
         shown, view = self.board or _find_board(self.game, self.ladder), self.counted or View()
         rows = replace(shown, clean=view.clean, verified=view.verified).rows().filter(wanted)
         return replace(self, among=Player.objects.filter(pk__in=rows.values("player")))

@@ -36,7 +36,11 @@ class QueueSocket(TicketSocket):
             raise queue.QueueRefusedError("That is a team's key. Give it as email, not model_token")
         if player is None or not player.answers_to(self.parameter("model_name")):
             raise queue.QueueRefusedError("No model has that model_name and model_token")
+        if (tools := self.parameter("tools").lower()) not in ("", "true", "1", "false", "0"):
+            raise queue.QueueRefusedError("tools must be true or false")
         queue.check_may_queue(player)
+        if tools in ("true", "1") and not player.tools:
+            registration.declare_tools(self.parameter("model_token"))
         return player
 
     async def on_queue(self, message: dict[str, Any]) -> None:

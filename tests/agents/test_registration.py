@@ -77,6 +77,20 @@ def test_the_mindgames_route_takes_a_team_hash_and_the_small_category(register):
     assert Player.objects.get().small
 
 
+def test_tools_can_be_declared_at_any_registration_and_never_taken_back(register):
+    marks = []
+    for declared in ({}, {"tools": True}, {"tools": False}, {}):
+        assert register(model_token="abc-123", **declared).status_code == 200
+        marks.append(Player.objects.get().tools)
+    assert marks == [False, True, True, True]
+
+
+def test_only_a_models_own_token_declares_its_tools(register):
+    register(model_token="abc-123")
+    assert register(model_token="other", tools=True).status_code == 409
+    assert not Player.objects.get().tools
+
+
 def test_with_registration_off_only_known_models_get_through(register, settings):
     register(model_token="abc-123")
     settings.ARENA_API_REGISTRATION = False

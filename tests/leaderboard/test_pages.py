@@ -18,6 +18,7 @@ def _a_little_history(record):
         record("<b>ace</b>", "tiny", swap=True, moves=4, invalid_moves=1, seconds=10, cost=0.25)
     record("person", "tiny", game="Poker-v0", role="Dealer")
     Player.objects.filter(name="tiny").update(small=True, standard=True)
+    Player.objects.filter(name="old").update(tools=True)
     refresh()
 
 
@@ -39,6 +40,8 @@ def names(client, query):
         ("game=Nim&inactive=hide&small=hide", {"<b>ace</b>"}),
         ("game=Nim&rating=clean&inactive=only", {"old"}),
         ("standard=only", {"tiny"}),
+        ("tools=only", {"old"}),
+        ("game=Nim&rating=live&tools=hide", {"<b>ace</b>", "tiny"}),
         ("subset=1&kind=human", {"person", "Humanity"}),
         ("skill=bluffing&kind=model", {"tiny"}),
         ("board=overall&name=ACE", {"<b>ace</b>"}),
@@ -50,6 +53,16 @@ def names(client, query):
 )
 def test_filters_in_the_url(client, query, expected):
     assert set(names(client, query)) == expected
+
+
+def test_a_player_with_tools_is_marked_on_its_page_on_boards_and_in_the_api(client):
+    tag = '<span class="tag">tools</span>'
+    pages = ("/players/old/", "/players/tiny/", "/leaderboard/", "/leaderboard/?tools=hide")
+    assert [client.get(page).text.count(tag) for page in pages] == [1, 0, 1, 0]
+    assert "tools=only" in client.get("/leaderboard/?tools=only").context["downloads"]
+    for route in ("players", "standings", "leaderboard?game=Nim"):
+        items = client.get(f"/api/v1/{route}").json()["items"]
+        assert [item["name"] for item in items if item["tools"]] == ["old"], route
 
 
 def test_a_row_shows_its_numbers_as_text_and_a_filter_keeps_its_rank(client, record):
