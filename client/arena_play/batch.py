@@ -49,6 +49,7 @@ def play(
     progress: bool = True,
     prompt: str | None = "compact",
     legal_moves: bool = True,
+    tools: bool = False,
 ) -> list[Result]:
     """Results in the order that the matches ended. `model_name` defaults to ARENA_MODEL_NAME."""
     name = model_name or os.environ.get("ARENA_MODEL_NAME")
@@ -58,7 +59,7 @@ def play(
         raise ValueError("matches cannot be negative, and concurrency must be at least 1.")
     check_agent(agent)
     options = prompt_options(prompt or "compact", legal_moves)
-    who = identify(server, name, model_description, email, model_token)
+    who = identify(server, name, model_description, email, model_token, tools=tools)
     ended: queue.SimpleQueue[Result | BaseException] = queue.SimpleQueue()
     results: list[Result] = []
     failures: list[BaseException] = []

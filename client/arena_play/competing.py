@@ -36,6 +36,7 @@ def compete(
     progress: bool = True,
     prompt: str = "compact",
     legal_moves: bool = True,
+    tools: bool = False,
 ) -> list[Result]:
     """Enter the model, play until the competition has nothing more for it, and return the results.
 
@@ -59,7 +60,7 @@ def compete(
         if step.done:
             return []
         time.sleep(step.ask_again_seconds)
-    who = identify(server, model_name, model_description, key, None)
+    who = identify(server, model_name, model_description, key, None, tools=tools)
     with blocking() as call:
         return _Entry(site, who, agent, call, options).play(concurrency)
 

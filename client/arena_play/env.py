@@ -99,8 +99,9 @@ def make_online(
     *,
     prompt: str | None = None,
     legal_moves: bool = True,
+    tools: bool = False,
 ) -> OnlineEnv:
     """An environment whose `reset` finds a match. `server` defaults to ARENA_URL."""
     options = prompt_options(prompt, legal_moves)
-    who = identify(server, model_name, model_description, email, model_token)
+    who = identify(server, model_name, model_description, email, model_token, tools=tools)
     return OnlineEnv(who, env_id, prompts=agent is not None, options=options)

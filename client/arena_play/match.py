@@ -1,5 +1,6 @@
 """One match, from the queue to its result, through any number of dropped connections."""
 
+import time
 from collections.abc import Mapping, Sequence
 from contextlib import closing, suppress
 from dataclasses import dataclass
@@ -69,6 +70,7 @@ class Ticket:
         self.games = [games] if isinstance(games, str) else list(games)
         self._who, self._options = who, options
         query = {"model_name": who.name, "model_token": who.token}
+        query |= {"tools": "true"} if who.tools else {}
         self._line = Line(who.server, "/ws", query, known_up=known_up)
         self._asked = self._queued = False
 
@@ -126,7 +128,13 @@ class Match:
         self._history_length = 0
         self._turn = 0
         self._legal_moves: list[str] | None = None
-        self._seconds_left = 0.0
+        self._deadline = 0.0
+        self._reply: str | None = None
+        self._is_sent = self._is_refused = False
+
+    @property
+    def seconds_left(self) -> float:
+        return max(0.0, round(self._deadline - time.monotonic(), 1))
 
     @property
     def turn(self) -> Turn:
@@ -139,7 +147,7 @@ class Match:
             match_id=self.id,
             seat=self.seat or 0,
             number=self._turn,
-            seconds_left=self._seconds_left,
+            seconds_left=self.seconds_left,
         )
 
     @property
@@ -157,41 +165,57 @@ class Match:
         """Send the reply, if any, and wait for the next turn or the end."""
         if not isinstance(reply, str) and self._turn:
             raise TypeError(f"A reply must be a str, not {type(reply).__name__}.")
-        while self.result is None:
-            with suppress(DroppedError):
-                if reply is not None:  # The turn number makes it safe to send again.
-                    self._line.send("action", action=reply[-MAX_REPLY_LENGTH:], turn=self._turn)
-                self._wait()
-                return
+        if reply is not None:
+            self.answer(reply)
+        while self.result is None and not self.wait():
+            pass
+
+    def answer(self, reply: str) -> None:
+        """Give the reply to this turn, which `wait` sends."""
+        self._reply, self._is_sent = reply[-MAX_REPLY_LENGTH:], False
+
+    def wait(self, seconds: float | None = None) -> bool:
+        """Return True at the next turn or the end, and False after a drop or so long a silence."""
+        try:
+            if self._reply is not None and not self._is_sent:
+                self._line.send("action", action=self._reply, turn=self._turn)
+                self._is_sent = True
+            self._read(seconds)
+        except TimeoutError:
+            return False
+        except DroppedError:  # The turn number makes it safe to send the reply again.
+            self._is_sent = self._is_refused = False
+            return False
+        self._reply, self._is_refused = None, False
+        return True
 
     def resign(self) -> None:
         while self.result is None:
             with suppress(DroppedError):
                 self._line.send("leave")
                 while self.result is None:
-                    self._wait()
+                    self._read()
 
-    def _wait(self) -> None:
-        refused = False
+    def _read(self, seconds: float | None = None) -> None:
         while True:
-            message = self._line.receive()
+            message = self._line.receive(seconds)
             if message["command"] in ("observation", "game_over"):
                 self._messages = message.get("messages", self._messages)
                 self.invalid, self._legal_moves = message.get("invalid"), message.get("legal_moves")
-                self._seconds_left = message.get("seconds_left", 0.0)
+                self._deadline = time.monotonic() + message.get("seconds_left", 0.0)
             match message["command"]:
                 case "game_over" | "timed_out":
                     self._end(message)
                     return
                 case "error":
-                    refused = True
+                    self._is_refused = True
                 case "observation" if message["turn"] > self._turn:
                     self.seat, self._turn = message["player_id"], message["turn"]
                     new = message["observation"][self._history_length - message["offset"] :]
                     self._history_length += len(new)
                     self.seen += map(tuple, new)
                     return
-                case "observation" if refused:
+                case "observation" if self._is_refused:
                     self.seen += map(tuple, message["observation"])
                     return
 

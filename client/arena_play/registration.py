@@ -21,13 +21,22 @@ class Identity:
     server: str
     name: str
     token: str = field(repr=False)
+    tools: bool = False
+    """Whether it tells the site, each time it queues, that it plays with tools."""
 
 
 def identify(
-    server: str | None, name: str, description: str | None, email: str | None, token: str | None
+    server: str | None,
+    name: str,
+    description: str | None,
+    email: str | None,
+    token: str | None,
+    *,
+    tools: bool,
 ) -> Identity:
     server = address(server)
-    return Identity(server, name, token or register_online_model(name, description, email, server))
+    token = token or register_online_model(name, description, email, server)
+    return Identity(server, name, token, tools)
 
 
 def register_online_model(

@@ -9,6 +9,7 @@ import json
 import logging
 import os
 import random
+import re
 import ssl
 import threading
 import time
@@ -123,7 +124,8 @@ class Line:
                     isinstance(error, ssl.SSLCertVerificationError)
                     or time.monotonic() >= give_up_at
                 ):
-                    raise ArenaError(f"Cannot reach {self._server}: {error}") from None
+                    cause = re.sub(r"\?\S*", "", str(error))  # A URL's query holds the token.
+                    raise ArenaError(f"Cannot reach {self._server}: {cause}") from None
                 time.sleep(random.uniform(0.2, 1.0))
         self._known_up = True
         return self._socket

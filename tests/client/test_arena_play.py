@@ -156,6 +156,13 @@ def test_mistakes_are_named_at_once(site):
             arena_play.make_online(**options).reset()
 
 
+def test_an_error_that_quotes_the_sockets_url_leaves_out_the_token(site):
+    env = arena_play.make_online("Nim", "m", model_token="secret", server=f"{site.url}/#games")
+    with pytest.raises(arena_play.ArenaError, match="isn't a valid URI") as failure:
+        env.reset()
+    assert "secret" not in str(failure.value)
+
+
 def test_certificates_are_verified(site, monkeypatch):
     model, server = Model(site), f"https://127.0.0.1:{site.tls_port}"
     for token in (None, model.token):

@@ -1,0 +1,3 @@
+from arena_play.command import main
+
+main()
