@@ -7,7 +7,7 @@ from functools import partial
 from typing import Any
 
 from django.db import transaction
-from django.db.models import F, Max, Q
+from django.db.models import F, Max, OuterRef, Q, Subquery
 
 from agents.models import Call
 from arena_games.steps import Line, as_prompt, lines_for
@@ -129,10 +129,9 @@ def _moves_to_tell(fixtures: Sequence[Fixture]) -> dict[int, list[Move]]:
 
 
 def _calls_to_tell(fixtures: Sequence[Fixture]) -> dict[tuple[int, int], list[Call]]:
-    new = Q(pk=None)
-    for fixture in fixtures:
-        new |= Q(match_id=fixture.match_id, move_number__gt=fixture.logged_moves)
+    logged = Fixture.objects.filter(match=OuterRef("match_id")).values("logged_moves")
+    calls = Call.objects.filter(match_id__in=[fixture.match_id for fixture in fixtures])
     found = defaultdict(list)
-    for call in Call.objects.filter(new).order_by("id"):
+    for call in calls.filter(move_number__gt=Subquery(logged)).order_by("id"):
         found[call.match_id or 0, call.move_number or 0].append(call)
     return found

@@ -12,6 +12,7 @@ from pathlib import Path
 from typing import Any
 
 from django.db.models import QuerySet
+from pydantic_core import to_json
 
 from matches.models import SentPrompt
 from matches.records.sent_prompts import LatestTexts
@@ -21,6 +22,7 @@ SCHEMA_VERSION = 1
 LABEL_LENGTH = 50
 """At four bytes a letter, a name still fits in the usual 255."""
 
+_encoded = json.JSONEncoder(ensure_ascii=False).encode
 _COLUMNS = {
     "run_id": "BIGINT",
     "seq": "BIGINT",
@@ -49,7 +51,7 @@ def records(events: QuerySet[Event]) -> Iterator[dict[str, Any]]:
 
 def payload_text(payload: object) -> str:
     """A model may send half of a surrogate pair, which DuckDB would refuse."""
-    return json.dumps(payload, ensure_ascii=False).encode(errors="replace").decode()
+    return _encoded(payload).encode(errors="replace").decode()
 
 
 def write_log(run: Run, folder: Path, manifest: Mapping[str, Any] = {}) -> Path:
@@ -79,8 +81,8 @@ def _fill(database: Path, run: Run, manifest: Mapping[str, Any]) -> None:
         with duckdb.connect(built, config={"autoinstall_known_extensions": False}) as log:
             log.execute("SET enable_progress_bar = false")
             for table, (kinds, rows) in tables.items():
-                with lines.open("w") as file:
-                    file.writelines(json.dumps(row) + "\n" for row in rows)
+                with lines.open("wb") as file:
+                    file.writelines(to_json(row) + b"\n" for row in rows)
                 columns = ", ".join(f"{name} {kind}" for name, kind in kinds.items())
                 log.execute(f"CREATE TABLE {table} ({columns})")
                 log.execute(
