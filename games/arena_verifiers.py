@@ -6,6 +6,7 @@ from typing import Any, Literal
 
 import openai
 import verifiers.v1 as vf
+from pydantic import Field
 from verifiers.v1.dialects.chat import message_to_wire
 from verifiers.v1.harnesses.utils.compaction import is_context_overflow
 
@@ -21,6 +22,8 @@ class ArenaConfig(vf.TasksetConfig):
     opponent: str = "random"
     split: Literal["train", "eval"] = "train"
     """No seed is in both."""
+    options: dict[str, Any] = Field(default_factory=dict)
+    """The game's own."""
 
 
 class ArenaTaskData(vf.TaskData):
@@ -28,6 +31,7 @@ class ArenaTaskData(vf.TaskData):
     opponent: str | None
     seed: int
     seat: int
+    options: dict[str, Any]
 
 
 class ArenaState(vf.State):
@@ -47,7 +51,7 @@ class ArenaTaskset(vf.Taskset[ArenaTask, ArenaConfig]):
     INFINITE = True
 
     def load(self) -> Iterator[ArenaTask]:
-        game = catalog.find(self.config.game)
+        game = catalog.find(self.config.game).with_options(self.config.options)
         opponent = self.config.opponent if game.seats > 1 else None
         for number in itertools.count():
             nth, seat = divmod(number, game.seats)
@@ -57,6 +61,7 @@ class ArenaTaskset(vf.Taskset[ArenaTask, ArenaConfig]):
                 "opponent": opponent,
                 "seed": seed,
                 "seat": seat,
+                "options": dict(game.chosen),
             }
             system, first = (each["content"] for each in _dealt(**deal).get_messages())
             name = f"{game.id}, seed {seed}, seat {seat}"
@@ -128,7 +133,7 @@ class ArenaEnv(vf.Env[ArenaEnvConfig]):
         if not isinstance(agents.player.harness, ArenaHarness):
             raise ValueError("Only the harness arena-verifiers sends the site's prompts.")
         deal = task.data
-        env, invalid = _dealt(deal.game, deal.opponent, deal.seed, deal.seat), 0
+        env, invalid = _dealt(deal.game, deal.opponent, deal.seed, deal.seat, deal.options), 0
         async with agents.player.interaction(task) as interaction:
             turn = await interaction.turn()
             while not turn.terminated:
@@ -157,7 +162,9 @@ def _reply_in(message: Any, trace: Any) -> Reply:
     )
 
 
-def _dealt(game: str, opponent: str | None, seed: int, seat: int) -> Environment:
-    env = arena_games.make(game, opponent=opponent, seat=seat, prompt="chat")
+def _dealt(
+    game: str, opponent: str | None, seed: int, seat: int, options: dict[str, Any]
+) -> Environment:
+    env = arena_games.make(game, opponent=opponent, seat=seat, prompt="chat", **options)
     env.reset(seed=seed)
     return env

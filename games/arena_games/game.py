@@ -1,12 +1,15 @@
 """One entry of the catalog: all that the site knows of a game without running it."""
 
+import pkgutil
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
+
+from arena_games.options import OPTIONS_OF_MAKE, Changes, Option, Values, checked
 
 SKILLS = {
     "planning": "Strategic planning",
@@ -29,6 +32,9 @@ LISTED_MOVES_BOT = {"random": "arena_games.bots.listed:any_legal_move"}
 
 GENERAL_SEARCH = "arena_games.engines.search:ENGINE"
 """The `engine` that plays any game whose rules list its legal moves."""
+
+_CAP_WITH_CHOSEN_OPTIONS = 1_000_000
+"""A variant's own cap could cut a longer game short, so that one is left to end by its rules."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -103,6 +109,15 @@ class Game:
     """How to play it well, for a contestant whose `prompt_variant` is `strategy`."""
     options: Mapping[str, Any] = field(default_factory=dict)
     """Arguments of its environment's class. They add to those of the library's game of this id."""
+    adjustable: Sequence[Option] = ()
+    """The arguments that `make` lets a trainer choose."""
+    fit_options: Callable[[Values], Changes | None] | None = None
+    """Given all their values, it refuses those that do not go together, with a `ValueError`.
+
+    It returns the fields of the entry that must change with them, if any do.
+    """
+    chosen: Values = field(default_factory=dict)
+    """The values that differ from those of the catalog's variant. Only `with_options` sets it."""
     drawing: str = ""
     """`module:NAME` of its `Drawing`. Without one, its rules' `display` is drawn."""
     engine: str | None = ""
@@ -111,6 +126,8 @@ class Game:
     By default, a game that lists its moves and has no secrets or talk gets the general search.
     With None it has no engine.
     """
+    no_engine_because: str = ""
+    """Why chosen options left it without its engine."""
     reviewer: str = ""
     """`module:NAME` of a `Reviewer`, for a game whose moves are graded without an engine."""
     counts_moves: bool = False
@@ -136,6 +153,8 @@ class Game:
             raise ValueError(f"The ladder size of {self.id} is outside its range of players.")
         if self.length not in LENGTHS:
             raise ValueError(f"The length of {self.id} must be one of {list(LENGTHS)}.")
+        if taken := [each.name for each in self.adjustable if each.name in OPTIONS_OF_MAKE]:
+            raise ValueError(f"{self.id} cannot call an option {taken[0]}, since make() has one.")
 
     def __deepcopy__(self, memo: dict[int, Any]) -> "Game":
         return self
@@ -176,11 +195,39 @@ class Game:
     def ranked(self) -> bool:
         return not self.unranked_because
 
-    def with_options(self, chosen: Mapping[str, Any]) -> "Game":
+    def option_values(self) -> dict[str, Any]:
+        """Return the value of each option that can be chosen. This imports the game's rules."""
+        arguments = pkgutil.resolve_name(self.rules).arguments(self)
+        if missing := [each.name for each in self.adjustable if each.name not in arguments]:
+            raise LookupError(f"{self.id} needs a value for {missing[0]} in its entry's options.")
+        return checked(
+            self.adjustable, {each.name: arguments[each.name] for each in self.adjustable}
+        )
+
+    def describe_options(self) -> list[str]:
+        """Return a line for each option, with its value here, its meaning and what it takes."""
+        values = self.option_values()
+        return [
+            f"{each.name}={values[each.name]!r}  {each.meaning}: {each.takes}."
+            for each in self.adjustable
+        ]
+
+    def with_options(self, given: Values) -> "Game":
         """Return this game with other options. Its id stays, so nothing may be cached by the id."""
-        if chosen:
-            raise ValueError(f"{self.id} has no option {next(iter(chosen))!r}.")
-        return self
+        if not given:
+            return self
+        try:
+            values, own = checked(self.adjustable, given), self.option_values()
+            chosen = {name: value for name, value in values.items() if value != own[name]}
+            if not chosen:
+                return self
+            fitted = self.fit_options(own | chosen) if self.fit_options else None
+        except ValueError as error:
+            raise ValueError(f"{self.id}: {error}") from None
+        changes: Changes = {"turn_cap": _CAP_WITH_CHOSEN_OPTIONS, **(fitted or {})}
+        return replace(
+            self, options={**self.options, **chosen}, chosen={**self.chosen, **chosen}, **changes
+        )
 
     def with_variants(self, numbers: Mapping[str, int]) -> list["Game"]:
         """This game, then a copy for each suffix of its id. The library has their options."""

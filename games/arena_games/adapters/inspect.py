@@ -15,16 +15,26 @@ _ROLES = {"system": ChatMessageSystem, "user": ChatMessageUser, "assistant": Cha
 
 
 @task
-def arena(game: str, opponent: str = "random", matches: int = 10, prompt: str = "compact") -> Task:
-    """The model takes each seat in turn on each seed."""
-    entry = catalog.find(game)
+def arena(
+    game: str,
+    opponent: str = "random",
+    matches: int = 10,
+    prompt: str = "compact",
+    options: dict[str, Any] | None = None,
+) -> Task:
+    """The model takes each seat in turn on each seed. `options` are the game's own."""
+    entry = catalog.find(game).with_options(options or {})
     deals = (divmod(number, entry.seats) for number in range(matches))
     samples = [
         Sample(f"{entry.id}, seed {seed}, seat {seat}", metadata={"seed": seed, "seat": seat})
         for seed, seat in deals
     ]
-    options = {"prompt": prompt, "opponent": opponent if entry.seats > 1 else None}
-    return Task(samples, solver=play(entry.id, **options), scorer=reward())
+    against = opponent if entry.seats > 1 else None
+    return Task(
+        samples,
+        solver=play(entry.id, prompt=prompt, opponent=against, **entry.chosen),
+        scorer=reward(),
+    )
 
 
 @solver

@@ -47,7 +47,7 @@ def why_levels_are_off(game: Game) -> str:
     engine = engines.engine_of(game)
     off = [level for level in levels(game) if uses_engine(game, level)]
     if not (engine and off) or engine.is_installed():
-        return ""
+        return game.no_engine_because
     which = f"{off[0]} to {off[-1]} need" if len(off) > 1 else f"{off[0]} needs"
     return f"In {game.title}, {which} {engine.needs}. {engine.how_to_install}".strip()
 

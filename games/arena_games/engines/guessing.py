@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from arena_games.engines import solving
 from arena_games.game import Game
 
-Symbols = NDArray[np.uint8]
+Symbols = NDArray[np.uint8 | np.uint16]
 """Codes or words of one length. Each is a column, and a row holds one place of them all."""
 Answers = NDArray[np.int16]
 """A number for the answer to each guess, in rows, from each secret. A right guess gets 0."""

@@ -8,8 +8,9 @@ from typing import Any, ClassVar
 from arena_games.display import Display
 from arena_games.game import Game
 from arena_games.replies import Grammar, Talk
+from arena_games.rules.messages import state_rule
 from arena_games.steps import Question, View
-from arena_games.textarena_compat.environments import make_env
+from arena_games.textarena_compat.environments import arguments_of, make_env
 
 
 class Rules:
@@ -35,6 +36,11 @@ class Rules:
         self.env = make_env(game, self.env_class)
 
     @classmethod
+    def arguments(cls, game: Game) -> dict[str, Any]:
+        """Return the value of everything that the game's environment takes."""
+        return arguments_of(game, cls.env_class)
+
+    @classmethod
     def warm_up(cls) -> None:
         """Load anything slow. It is called before every match, so cache what it loads."""
 
@@ -56,6 +62,9 @@ class Rules:
 
     def reset(self, seats: int, seed: int) -> None:
         self.env.reset(num_players=seats, seed=seed)
+        for option in self.game.adjustable if self.game.chosen else ():
+            if option.told and option.name in self.game.chosen:
+                state_rule(self.state, option.told.format(self.game.chosen[option.name]))
 
     def step(self, action: str) -> None:
         self.env.step(action)

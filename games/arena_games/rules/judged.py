@@ -71,10 +71,10 @@ class Guessing(JudgedRules):
     """One seat asks a host questions about a secret, and then has one guess."""
 
     LONGEST_QUESTION = 300
-    QUESTIONS = 20
     secret: str
 
     def deal(self) -> None:
+        self.questions: int = self.game.options["num_questions"]
         self.answered: list[list[str]] = []
 
     def about_the_secret(self) -> str:
@@ -99,7 +99,7 @@ class Guessing(JudgedRules):
         self.answered.append([question, "..."])
 
     def require_a_question_left(self) -> None:
-        require(len(self.answered) < self.QUESTIONS, "No questions are left. Make your guess.")
+        require(len(self.answered) < self.questions, "No questions are left. Make your guess.")
 
     def decide(self, answers: Counter[str]) -> None:
         """It takes more than half of the hosts to say yes or no."""
@@ -116,15 +116,15 @@ class Guessing(JudgedRules):
         self.finish([float(right)], f"{told} Questions asked: {len(self.answered)}.")
 
     def board(self, seat: int) -> str:
-        left = self.QUESTIONS - len(self.answered)
+        left = self.questions - len(self.answered)
         return f"Questions left: {left}." + " You must guess now." * (not left)
 
     def view(self, seat: int | None) -> View:
-        return {"answered": [[*each] for each in self.answered], "questions": self.QUESTIONS}
+        return {"answered": [[*each] for each in self.answered], "questions": self.questions}
 
     def progress(self) -> list[d.Part | None]:
         return [
-            d.tracks({"Questions": (len(self.answered), self.QUESTIONS)}),
+            d.tracks({"Questions": (len(self.answered), self.questions)}),
             d.note("{}\nAnswer: {}".format(*self.answered[-1]), "Last asked")
             if self.answered
             else None,
@@ -132,5 +132,5 @@ class Guessing(JudgedRules):
         ]
 
     def question_box(self) -> d.Part:
-        longest = self.LONGEST_QUESTION if len(self.answered) < self.QUESTIONS else 0
+        longest = self.LONGEST_QUESTION if len(self.answered) < self.questions else 0
         return d.talk(label="Your question", longest=longest, alone=True)

@@ -18,6 +18,10 @@ def announce(state: Any, text: str, to: int = EVERYBODY) -> None:
     state.add_observation(text, ta.ObservationType.GAME_MESSAGE, to_id=to)
 
 
+def state_rule(state: Any, text: str) -> None:
+    state.add_observation(text, ta.ObservationType.PROMPT)
+
+
 def show_board(state: Any, text: str, to: int = EVERYBODY) -> None:
     state.add_observation(text, ta.ObservationType.GAME_BOARD, to_id=to)
 

@@ -2,7 +2,9 @@
 
 import copy
 import importlib
+import inspect
 import pkgutil
+from collections.abc import Mapping
 from functools import cache
 from typing import Any
 
@@ -18,6 +20,25 @@ def is_private(game: Game, env_class: type | None) -> bool:
 
 
 def make_env(game: Game, env_class: type | None) -> Any:
+    env_class, options = _class_and_options(game, env_class)
+    # An environment may change a list that it is given. Copying a number too would only be slow.
+    return env_class(
+        **{
+            name: value if isinstance(value, int | str) else copy.deepcopy(value)
+            for name, value in options.items()
+        }
+    )
+
+
+def arguments_of(game: Game, env_class: type | None) -> dict[str, Any]:
+    """Return all the arguments of the game's environment, with the defaults of its class."""
+    env_class, options = _class_and_options(game, env_class)
+    parameters = inspect.signature(env_class).parameters.values()
+    defaults = {each.name: each.default for each in parameters if each.default is not each.empty}
+    return {**defaults, **options}
+
+
+def _class_and_options(game: Game, env_class: type | None) -> tuple[type, Mapping[str, Any]]:
     """A class of our own for a library id gets the options of that id, and then the entry's."""
     spec = _LIBRARY.get(f"{game.id}-raw")
     if spec and env_class is None:
@@ -29,14 +50,7 @@ def make_env(game: Game, env_class: type | None) -> Any:
             raise LookupError(f"The rules of {game.id} need an env_class.")
         named = spec.entry_point
         env_class = pkgutil.resolve_name(named) if isinstance(named, str) else named
-    options = {**spec.kwargs, **game.options} if spec else game.options
-    # An environment may change a list that it is given. Copying a number too would only be slow.
-    return env_class(
-        **{
-            name: value if isinstance(value, int | str) else copy.deepcopy(value)
-            for name, value in options.items()
-        }
-    )
+    return env_class, {**spec.kwargs, **game.options} if spec else game.options
 
 
 @cache

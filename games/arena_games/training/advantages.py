@@ -4,7 +4,7 @@ from arena_games.training.trajectories import Trajectory
 
 
 class RoleBaselines:
-    """A moving average of the reward of each role in each game.
+    """A moving average of the reward of each role in each game, apart for other options.
 
     In self-play the first mover may win most matches whatever it does. Against its own role's
     average, it is rewarded only for doing better than usual.
@@ -18,7 +18,8 @@ class RoleBaselines:
 
     def advantage(self, trajectory: Trajectory) -> float:
         """Return by how much the trajectory beat its role's average, and then update that."""
-        role = trajectory.game, trajectory.role
+        chosen = (f"{name}={value}" for name, value in sorted(trajectory.options.items()))
+        role = " ".join([trajectory.game, *chosen]), trajectory.role
         before = self.averages.get(role, 0.0)
         self.averages[role] = self.decay * before + (1 - self.decay) * trajectory.reward
         return trajectory.reward - before

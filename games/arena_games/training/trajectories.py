@@ -5,6 +5,7 @@ from collections.abc import Collection
 from dataclasses import dataclass, field
 
 from arena_games.environment import Environment
+from arena_games.options import Values
 from arena_games.policies import Turn, turn_in
 
 
@@ -48,6 +49,8 @@ class Trajectory:
     moves: list[Move] = field(default_factory=list)
     reward: float = 0.0
     """Over all its moves. It includes the result even if the seat never had a turn."""
+    options: Values = field(default_factory=dict)
+    """The game's options that differ from those of the catalog's variant."""
 
 
 @dataclass(frozen=True)
@@ -70,7 +73,10 @@ class TrainingMatch:
     ) -> None:
         self.env, self.opponent, self._rewards = env, opponent, rewards
         roles = env.roles
-        self._own = {seat: Trajectory(env.game.id, seat, roles[seat]) for seat in sorted(own)}
+        self._own = {
+            seat: Trajectory(env.game.id, seat, roles[seat], options=env.game.chosen)
+            for seat in sorted(own)
+        }
         self._turn: Turn | None = None
 
     @property

@@ -5,7 +5,6 @@ import pytest
 from arena_games import catalog
 from arena_games.families.age_up import bots as bot
 from arena_games.families.age_up import town as economy
-from arena_games.families.age_up.rules import SCENARIOS
 from arena_games.families.age_up.town import Town
 from arena_games.running_game import RunningGame
 from arena_games.steps import Setup, as_prompt, lines_for
@@ -142,7 +141,7 @@ def test_invalid_moves_end_the_match_with_the_town_as_it_stands():
     assert step.rewards == [Town(150, 150, 9).score()]
 
 
-@pytest.mark.parametrize("game", SCENARIOS)
+@pytest.mark.parametrize("game", [game.id for game in catalog.OURS if game.family == "AgeUp"])
 def test_the_reference_bot_leaves_the_first_age_and_beats_the_random_one(game):
     for seed in range(8):
         reference = last_step(game, seed, "reference")
@@ -164,7 +163,6 @@ def test_the_bot_and_its_advice_have_the_numbers_of_the_rules():
     for name in ("VILLAGER_FOOD", "HOUSE_WOOD", "LAST_CAP", "ADVANCE_TURNS"):
         assert getattr(bot, name) == getattr(economy, name)
     assert f"fewer than {economy.ADVANCE_TURNS} turns" in bot.ADVICE
-    assert {game.id for game in catalog.OURS if game.family == "AgeUp"} == set(SCENARIOS)
 
 
 # Scores of different runs are compared through these bots, so these must never be updated.

@@ -1,5 +1,11 @@
 from arena_games.families.age_up.bots import ADVICE
 from arena_games.game import Game, Prompting, weigh
+from arena_games.options import Whole
+
+
+def _start(food: int, wood: int, population: int) -> dict[str, int]:
+    return {"turns": 60, "food": food, "wood": wood, "population": population}
+
 
 _MAIN = Game(
     id="AgeUp-v0",
@@ -19,7 +25,19 @@ _MAIN = Game(
     bots={"random": f"{__name__}.bots:any_orders", "reference": f"{__name__}.bots:build_order"},
     advice=ADVICE,
     prompting=Prompting(lists_some_moves=True),
+    options=_start(200, 150, 8),
+    adjustable=[
+        Whole("turns", "The turns of a match", 1, 1000),
+        Whole("food", "The food to start with", 0, 10000),
+        Whole("wood", "The wood to start with", 0, 10000),
+        Whole("population", "The villagers to start with", 1, 10),
+    ],
     differences=["It is Arena's own game. The library has none of this name."],
 )
 
-GAMES = _MAIN.with_variants({"food-poor": 5901, "wood-poor": 5902, "late-start": 5903})
+GAMES = [
+    _MAIN,
+    _MAIN.variant("food-poor", 5901, options=_start(80, 200, 8)),
+    _MAIN.variant("wood-poor", 5902, options=_start(300, 40, 8)),
+    _MAIN.variant("late-start", 5903, options=_start(120, 120, 6)),
+]

@@ -11,20 +11,12 @@ from arena_games.rules.messages import announce, echo, show_board
 from arena_games.steps import View
 from arena_games.textarena_compat import ta
 
-DEFAULT_TURNS = 60
 MOST_ORDERS = 8
-SCENARIOS = {
-    "AgeUp-v0": (200, 150, 8),
-    "AgeUp-v0-food-poor": (80, 200, 8),
-    "AgeUp-v0-wood-poor": (300, 40, 8),
-    "AgeUp-v0-late-start": (120, 120, 6),
-}
-"""The food, wood and population to start with."""
 
 
 class Env(ta.Env):
-    start: tuple[int, int, int]
-    turns: int
+    def __init__(self, turns: int, food: int, wood: int, population: int) -> None:
+        self.turns, self.start = turns, (food, wood, population)
 
     def reset(self, num_players: int, seed: int | None = None) -> None:
         self.state = ta.SinglePlayerState(num_players, seed, self.turns)
@@ -89,8 +81,7 @@ class AgeUp(Rules):
         return town
 
     def reset(self, seats: int, seed: int) -> None:
-        self.env.start = SCENARIOS[self.game.id]
-        self.env.turns = self.horizon or DEFAULT_TURNS
+        self.env.turns = self.horizon or self.env.turns
         super().reset(seats, seed)
 
     def legal_moves(self) -> list[str]:

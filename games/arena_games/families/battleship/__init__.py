@@ -1,4 +1,11 @@
 from arena_games.game import LISTED_MOVES_BOT, Game, Prompting, weigh
+from arena_games.options import Changes, Values, Whole
+
+
+def _fit(values: Values) -> Changes:
+    """The library cuts a square of two digits short, as A12 to A1."""
+    return {"rules": f"{__name__}.rules:WideBattleship"} if values["grid_size"] > 10 else {}
+
 
 _MAIN = Game(
     id="Battleship-v0",
@@ -13,6 +20,8 @@ _MAIN = Game(
     bots=LISTED_MOVES_BOT,
     engine=f"{__name__}.engine:ENGINE",
     prompting=Prompting(board_starts=r"(?:Your updated board:)?\s*\nPlayer \d's View"),
+    adjustable=[Whole("grid_size", "The side of each grid", 5, 26)],
+    fit_options=_fit,
 )
 
 GAMES = [

@@ -1,4 +1,5 @@
 from arena_games.game import LISTED_MOVES_BOT, Game, weigh
+from arena_games.options import Whole
 
 _MAIN = Game(
     id="Blackjack-v0",
@@ -16,6 +17,7 @@ _MAIN = Game(
     bots=LISTED_MOVES_BOT,
     engine=f"{__name__}.engine:ENGINE",
     length="short",
+    adjustable=[Whole("num_hands", "The hands", 1, 100)],
     differences=[
         "A drawn hand earns nothing, even in a match ended by invalid moves.",
         "The opening gives the dealer's rule and the scoring.",

@@ -1,4 +1,5 @@
 from arena_games.game import LISTED_MOVES_BOT, Game, weigh
+from arena_games.options import Whole
 
 _MAIN = Game(
     id="Breakthrough-v0",
@@ -12,6 +13,7 @@ _MAIN = Game(
     bots=LISTED_MOVES_BOT,
     engine=f"{__name__}.engine:ENGINE",
     length="long",
+    adjustable=[Whole("board_size", "The side of the board", 5, 16)],
     differences=[
         "A player who cannot move loses.",
         "The prompt describes the starting position, and the final board is shown.",

@@ -1,13 +1,14 @@
 from typing import Any
 
 from arena_games.game import Game, Judging, weigh
+from arena_games.options import Whole
 
 _SEATS = 3
 
 
 def _budget(characters: int) -> dict[str, Any]:
     judging = Judging(ballots=2, characters=_SEATS * characters)
-    return {"options": {"characters": characters}, "judging": judging}
+    return {"options": {"character_budget": characters}, "judging": judging}
 
 
 _MAIN = Game(
@@ -23,6 +24,9 @@ _MAIN = Game(
     talk=True,
     turn_cap=260,
     bots={"random": f"{__name__}.bots:small_talk"},
+    adjustable=[
+        Whole("character_budget", "The characters that each seat may say in all", 50, 20000)
+    ],
     differences=[
         "The rules and the questions to discuss are our own. The questions are model-labelled.",
         "The site's panel of judges decides, each judge with the sides in both orders and no "

@@ -11,7 +11,7 @@ _ROUNDS = 8
 class CharacterConclave(Contest):
     def deal(self) -> None:
         super().deal()
-        self.budget: int = self.game.options["characters"]
+        self.budget: int = self.game.options["character_budget"]
         self.left = [self.budget for _ in self.seats]
         self.subject = random.choice(words.lines_of(__package__, "questions.txt"))
 

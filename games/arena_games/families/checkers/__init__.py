@@ -1,4 +1,5 @@
 from arena_games.game import LISTED_MOVES_BOT, Game, weigh
+from arena_games.options import Whole
 
 _MAIN = Game(
     id="Checkers-v0",
@@ -12,6 +13,7 @@ _MAIN = Game(
     bots=LISTED_MOVES_BOT,
     engine=f"{__name__}.engine:ENGINE",
     length="long",
+    adjustable=[Whole("max_turns", "The limit on moves, by all seats together", 2, 1000)],
     differences=[
         "The prompt and the board are our own text.",
         "A player who cannot move on their turn loses.",

@@ -1,4 +1,5 @@
 from arena_games.game import LISTED_MOVES_BOT, Game, Prompting, weigh
+from arena_games.options import Whole
 
 _MAIN = Game(
     id="Chess-v0",
@@ -18,6 +19,9 @@ _MAIN = Game(
     engine=f"{__name__}.engine:ENGINE",
     length="long",
     sets=["core", "balanced"],
+    adjustable=[
+        Whole("max_turns", "The limit on moves, by all seats together", 2, 1000, even=True)
+    ],
     differences=[
         "The rules are our own, on the chess package, so the prompt and board read differently.",
         "Algebraic notation is accepted as well as UCI.",

@@ -1,4 +1,5 @@
 from arena_games.game import LISTED_MOVES_BOT, Game, weigh
+from arena_games.options import Whole
 
 _MAIN = Game(
     id="Chopsticks-v0",
@@ -12,6 +13,7 @@ _MAIN = Game(
     bots=LISTED_MOVES_BOT,
     engine=f"{__name__}.engine:ENGINE",
     length="short",
+    adjustable=[Whole("max_turns", "The limit on moves, by all seats together", 2, 120)],
     differences=[
         "A split cannot put more than four fingers on a hand.",
         "The draw comes at the turn limit, and an invalid move cannot bring it on.",

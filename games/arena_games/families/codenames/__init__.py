@@ -1,4 +1,5 @@
 from arena_games.game import Game, weigh
+from arena_games.options import RARE_WORDS, Whole
 
 _MAIN = Game(
     id="Codenames-v0",
@@ -20,6 +21,10 @@ _MAIN = Game(
     drawing=f"{__name__}.drawing:DRAWING",
     length="long",
     sets=["core"],
+    adjustable=[
+        RARE_WORDS,
+        Whole("max_turns", "The limit on moves, by all seats together", 4, 500),
+    ],
     differences=[
         "Words are dealt from Arena's own list of nouns.",
         "A clue that overlaps a board word, in any case, is an invalid move, not a lost match.",

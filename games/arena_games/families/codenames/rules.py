@@ -55,6 +55,12 @@ class CorrectedCodenamesEnv(CodenamesEnv):
             "all, the team with more of its words revealed wins."
         )
 
+    def _resolve_game(self) -> None:
+        """The library's reason says 80, whatever the limit is."""
+        super()._resolve_game()
+        for told in self.state.game_info.values():
+            told["reason"] = told["reason"].replace("(80)", f"({self.max_turns})")
+
     def _clue_problem(self, text: str) -> str | None:
         clue, _, number = text.rpartition(" ")
         if not clue.isalpha() or len(clue) > _LONGEST_CLUE:

@@ -1,4 +1,13 @@
 from arena_games.game import Game, weigh
+from arena_games.options import Values, Whole, require
+
+
+def _fit(values: Values) -> None:
+    require(
+        values["num_total_units"] >= values["num_fields"],
+        "num_total_units must be at least num_fields.",
+    )
+
 
 _MAIN = Game(
     id="ColonelBlotto-v0",
@@ -15,6 +24,12 @@ _MAIN = Game(
     drawing=f"{__name__}.drawing:DRAWING",
     length="short",
     sets=["core", "balanced"],
+    adjustable=[
+        Whole("num_fields", "The battlefields", 3, 26),
+        Whole("num_total_units", "The units to share out", 3, 1000),
+        Whole("num_rounds", "The rounds", 1, 100),
+    ],
+    fit_options=_fit,
     differences=[
         "The prompt says how tied fields count and how many rounds there are.",
         "No new round is announced once the match is decided.",

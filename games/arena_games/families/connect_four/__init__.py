@@ -1,4 +1,5 @@
 from arena_games.game import LISTED_MOVES_BOT, Game, weigh
+from arena_games.options import Whole
 
 _MAIN = Game(
     id="ConnectFour-v0",
@@ -15,6 +16,7 @@ _MAIN = Game(
     engine=f"{__name__}.engine:ENGINE",
     length="short",
     sets=["core", "balanced"],
+    adjustable=[Whole("num_rows", "The rows", 4, 20), Whole("num_cols", "The columns", 4, 20)],
 )
 
 GAMES = [

@@ -1,4 +1,5 @@
 from arena_games.game import LISTED_MOVES_BOT, Game, weigh
+from arena_games.options import Whole
 
 GAMES = [
     Game(
@@ -17,6 +18,7 @@ GAMES = [
         engine=f"{__name__}.engine:ENGINE",
         counts_moves=True,
         length="short",
+        adjustable=[Whole("num_numbers", "The numbers that are dealt", 3, 6)],
         differences=[
             "The seed deals numbers and a target that they can reach. The library has one puzzle.",
             "A miss by 100 or more scores 0. The library pays for any number within 1,000.",

@@ -1,3 +1,4 @@
+from collections.abc import Iterator, Sequence
 from itertools import permutations
 from typing import Any
 
@@ -21,21 +22,39 @@ def _results(first: int, second: int) -> list[int]:
     return [first + second, first * second, *differences, *quotients]
 
 
-def _deal() -> tuple[list[int], int]:
-    """Return six numbers, and a target that they reach, but not by one operation."""
-    numbers = random.sample(_LARGE, 2) + random.sample(_SMALL, 4)
-    too_easy = {result for pair in permutations(numbers, 2) for result in _results(*pair)}
+def _chains(result: int, numbers: Sequence[int]) -> Iterator[int]:
+    """Yield what the result can become when the numbers are worked into it one by one."""
+    if not numbers:
+        yield result
+    for at, number in enumerate(numbers):
+        for made in _results(result, number):
+            yield from _chains(made, [*numbers[:at], *numbers[at + 1 :]])
+
+
+def _deal(count: int) -> tuple[list[int], int]:
+    """Return so many numbers, and a target that they reach, but not by one operation."""
+    while True:
+        numbers = random.sample(_LARGE, 2) + random.sample(_SMALL, count - 2)
+        too_easy = {result for pair in permutations(numbers, 2) for result in _results(*pair)}
+        fair = set(_TARGETS) - too_easy
+        if not fair.isdisjoint(_chains(numbers[0], numbers[1:])):  # Few numbers may reach none.
+            break
     while True:
         target, *others = random.sample(numbers, len(numbers))
         for number in others:
             target = random.choice(_results(target, number))
-        if target in _TARGETS and target not in too_easy:
+        if target in fair:
             return numbers, target
 
 
 class Env(CountdownEnv):
+    def __init__(self, numbers: list[int], target: int, num_numbers: int = 6) -> None:
+        """The library's `numbers` and `target` are the same in every match, so they are redealt."""
+        super().__init__(numbers, target)
+        self.num_numbers = num_numbers
+
     def reset(self, num_players: int, seed: int | None = None) -> None:
-        self.orig_numbers, self.target = _deal()
+        self.orig_numbers, self.target = _deal(self.num_numbers)
         super().reset(num_players, seed)
 
     def step(self, action: str) -> Any:

@@ -1,4 +1,5 @@
 from arena_games.game import Game, weigh
+from arena_games.options import RARE_WORDS, Whole
 
 _MAIN = Game(
     id="Crosswords-v0",
@@ -12,6 +13,7 @@ _MAIN = Game(
     max_players=1,
     hidden=True,
     turn_cap=140,
+    adjustable=[RARE_WORDS, Whole("num_words", "The words in the grid", 1, 8)],
     differences=[
         "A turn takes one letter, and there are always enough turns to fill the grid.",
         "Clues that give their word away or misstate its length are not dealt.",

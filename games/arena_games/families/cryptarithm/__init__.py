@@ -1,4 +1,5 @@
 from arena_games.game import LISTED_MOVES_BOT, Game, Prompting, weigh
+from arena_games.options import Whole
 
 GAMES = [
     Game(
@@ -17,6 +18,10 @@ GAMES = [
         prompting=Prompting(board_starts=r"^\n\w+ \+"),
         engine=f"{__name__}.engine:ENGINE",
         counts_moves=True,
+        adjustable=[
+            Whole("num_digits", "The digits of each number that is added", 1, 8),
+            Whole("max_turns", "The limit on moves", 10, 1000),
+        ],
         differences=[
             "The seed deals the sum, and any solution counts. The library has SEND + MORE alone.",
             "Only a correct sum scores. The library pays for any digit that is assigned.",

@@ -8,12 +8,12 @@ from arena_games.textarena_compat.ta.envs.Cryptarithm.env import CryptarithmEnv
 
 _LETTERS = "BCDFGHJKLMNPQRSTVWXZ"
 """There are no vowels, so that the sum spells no word."""
-_ADDENDS = range(10_000, 100_000)
 
 
-def _deal() -> str:
+def _deal(digits: int) -> str:
     """Return a true sum, with a letter in place of each digit."""
-    first, second = random.choice(_ADDENDS), random.choice(_ADDENDS)
+    addends = range(10 ** (digits - 1), 10**digits)
+    first, second = random.choice(addends), random.choice(addends)
     cipher = str.maketrans("0123456789", "".join(random.sample(_LETTERS, 10)))
     return f"{first} + {second} = {first + second}".translate(cipher)
 
@@ -24,9 +24,9 @@ def _assignment(action: str) -> tuple[str, int]:
 
 
 class Env(CryptarithmEnv):
-    def __init__(self, equation: str, max_turns: int) -> None:
+    def __init__(self, equation: str, max_turns: int, num_digits: int = 5) -> None:
         """The library's `equation` is the same in every match, so it is not used."""
-        super().__init__(_deal(), max_turns)
+        super().__init__(_deal(num_digits), max_turns)
 
     def step(self, action: str) -> Any:
         """The library's own step passes its arguments to the state in the wrong order."""

@@ -1,13 +1,14 @@
 from typing import Any
 
 from arena_games.game import Game, Judging, weigh
+from arena_games.options import Whole
 
 LONGEST_SPEECH = 1_500
 
 
 def _length(speeches: int) -> dict[str, Any]:
     judging = Judging(ballots=2, characters=speeches * LONGEST_SPEECH)
-    return {"options": {"speeches": speeches}, "judging": judging}
+    return {"options": {"max_turns": speeches}, "judging": judging}
 
 
 _MAIN = Game(
@@ -21,6 +22,7 @@ _MAIN = Game(
     talk=True,
     turn_cap=70,
     bots={"random": f"{__name__}.bots:stock_phrases"},
+    adjustable=[Whole("max_turns", "The speeches, by both seats together", 2, 60, even=True)],
     differences=[
         "The rules and the motions are our own. The motions are model-labelled.",
         "The site's panel of judges decides, each judge with the sides in both orders and no "

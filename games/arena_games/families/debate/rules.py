@@ -9,7 +9,7 @@ from arena_games.textarena_compat import random
 class Debate(Contest):
     def deal(self) -> None:
         super().deal()
-        self.speeches: int = self.game.options["speeches"]
+        self.speeches: int = self.game.options["max_turns"]
         self.motion = random.choice(words.lines_of(__package__, "motions.txt"))
         self.stances = random.sample(["for", "against"], 2)
 

@@ -1,4 +1,5 @@
 from arena_games.game import Game, weigh
+from arena_games.options import RARE_WORDS, Whole
 
 _MAIN = Game(
     id="DontSayIt-v0",
@@ -15,6 +16,10 @@ _MAIN = Game(
     bots={"random": f"{__name__}.bots:ask_about_words", "reference": f"{__name__}.bots:reference"},
     drawing=f"{__name__}.drawing:DRAWING",
     sets=["core", "balanced"],
+    adjustable=[
+        RARE_WORDS,
+        Whole("max_turns", "The limit on turns, by both seats together", 2, 1000),
+    ],
     differences=[
         "Words are dealt from Arena's own list of nouns.",
         "The two secret words are never the same.",
@@ -25,7 +30,11 @@ _MAIN = Game(
 
 GAMES = [
     *_MAIN.with_variants({"hardcore": 1540}),
+    # With no limit, two careful players would talk for ever.
     _MAIN.variant(
-        "unlimited", 1541, differences=[*_MAIN.differences, "It is drawn after 200 turns."]
+        "unlimited",
+        1541,
+        options={"max_turns": 200},
+        differences=[*_MAIN.differences, "It is drawn after 200 turns."],
     ),
 ]

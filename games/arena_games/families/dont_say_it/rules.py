@@ -10,15 +10,13 @@ from arena_games.steps import View
 from arena_games.textarena_compat import random, ta
 from arena_games.textarena_compat.ta.envs.DontSayIt.env import DontSayItEnv
 
-_UNLIMITED_TURNS = 200
-"""Two careful players would otherwise talk for ever."""
 _WORD = re.compile(r"[^\W\d_]++(?:['\u2019]t\b)?")
 """With its "n't" kept on, "haven't" is not "haven"."""
 
 
 class CorrectedDontSayItEnv(DontSayItEnv):
-    def __init__(self, max_turns: int | None, hardcore: bool = False) -> None:
-        self.max_turns = max_turns or _UNLIMITED_TURNS
+    def __init__(self, max_turns: int, hardcore: bool = False) -> None:
+        self.max_turns = max_turns
         self.hardcore = hardcore
 
     def reset(self, num_players: int, seed: int | None = None) -> None:

@@ -1,4 +1,5 @@
 from arena_games.game import LISTED_MOVES_BOT, Game, weigh
+from arena_games.options import Whole
 
 GAMES = [
     Game(
@@ -15,6 +16,7 @@ GAMES = [
         bots=LISTED_MOVES_BOT,
         engine=f"{__name__}.engine:ENGINE",
         counts_moves=True,
+        adjustable=[Whole("max_turns", "The limit on moves", 80, 2000)],
         differences=[
             "Every shuffle can be solved. Half of the library's cannot.",
             "Solving it scores 1. The library crashes on the last move.",

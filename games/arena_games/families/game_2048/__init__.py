@@ -1,4 +1,13 @@
 from arena_games.game import LISTED_MOVES_BOT, Game, weigh
+from arena_games.options import OneOf, Values, Whole, require
+
+
+def _fit(values: Values) -> None:
+    most = 2 ** values["board_size"] ** 2
+    require(
+        values["target_tile"] <= most, f"At this board_size, target_tile must be at most {most}."
+    )
+
 
 _MAIN = Game(
     id="2048-v0",
@@ -17,6 +26,11 @@ _MAIN = Game(
     bots=LISTED_MOVES_BOT,
     engine=f"{__name__}.engine:ENGINE",
     length="long",
+    adjustable=[
+        OneOf("target_tile", "The tile that wins", [2**power for power in range(3, 15)]),
+        Whole("board_size", "The side of the board", 2, 10),
+    ],
+    fit_options=_fit,
     differences=[
         "Only the target tile scores 1. In the library a high score does too.",
         "A match with no valid move scores 0. The library pays for the tiles that it dealt.",

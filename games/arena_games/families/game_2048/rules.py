@@ -6,6 +6,10 @@ _TONES = ("given", "yellow", "orange", "red", "purple", "blue")
 
 
 class Env(Game2048Env):
+    def __init__(self, target_tile: int, board_size: int = 4) -> None:
+        """The library's default for `board_size` is None, which does not say what it is."""
+        super().__init__(target_tile, board_size)
+
     def _get_percentage_completion(self) -> float:
         return min(float(super()._get_percentage_completion()), BEST_UNSOLVED)
 

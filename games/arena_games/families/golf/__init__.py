@@ -1,4 +1,11 @@
 from arena_games.game import LISTED_MOVES_BOT, Game, weigh
+from arena_games.options import Changes, OneOf, Values
+
+
+def _fit(values: Values) -> Changes:
+    """Players could swap cards for ever, so the game needs a cap."""
+    return {"turn_cap": 100 * values["num_cards"]}
+
 
 _MAIN = Game(
     id="Golf-v0",
@@ -13,6 +20,8 @@ _MAIN = Game(
     turn_cap=600,
     bots=LISTED_MOVES_BOT,
     engine=f"{__name__}.engine:ENGINE",
+    adjustable=[OneOf("num_cards", "The cards of each seat, in three columns", (6, 9, 12))],
+    fit_options=_fit,
     differences=[
         "Once a player's cards are all face up, every other player gets the promised turn.",
         "The board shows the other players' face-up cards and the size of the deck.",

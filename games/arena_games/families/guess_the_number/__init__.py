@@ -1,4 +1,10 @@
 from arena_games.game import LISTED_MOVES_BOT, Game, weigh
+from arena_games.options import Values, Whole, require
+
+
+def _fit(values: Values) -> None:
+    require(values["min_number"] < values["max_number"], "min_number must be below max_number.")
+
 
 _MAIN = Game(
     id="GuessTheNumber-v0",
@@ -16,6 +22,12 @@ _MAIN = Game(
     engine=f"{__name__}.engine:ENGINE",
     counts_moves=True,
     length="short",
+    adjustable=[
+        Whole("min_number", "The lowest that the secret may be", 0, 999),
+        Whole("max_number", "The highest that it may be", 1, 1000),
+        Whole("max_turns", "The guesses", 1, 100),
+    ],
+    fit_options=_fit,
     differences=[
         "The move limit is exact. The library allows one move more.",
         "A match ended by invalid moves scores 0, not its progress.",

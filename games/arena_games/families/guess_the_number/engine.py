@@ -18,8 +18,8 @@ _GUESSING = Guessing(_hints, lambda _, guesses: 2**guesses - 1)
 
 def _merits(rules: Any, wanted: Sequence[str]) -> dict[str, float]:
     moves, state = rules.legal_moves(), rules.state
-    guesses = np.array([[int(move.strip("[]")) for move in moves]], np.uint8)
-    candidates = np.array([rules.candidates()], np.uint8)
+    guesses = np.array([[int(move.strip("[]")) for move in moves]], np.uint16)
+    candidates = np.array([rules.candidates()], np.uint16)
     merits = _GUESSING.merits(rules.game, guesses, candidates, state.turn, state.max_turns)
     return dict(zip(moves, merits, strict=True))
 

@@ -1,4 +1,5 @@
 from arena_games.game import LISTED_MOVES_BOT, Game, Judging, Prompting, weigh
+from arena_games.options import Whole
 
 _DIFFERENCES = [
     "The rules are our own, and the 24 people are dealt anew for each match.",
@@ -19,6 +20,8 @@ _MAIN = Game(
     turn_cap=50,
     bots=LISTED_MOVES_BOT | {"reference": f"{__name__}.bots:reference"},
     length="short",
+    options={"num_questions": 8},
+    adjustable=[Whole("num_questions", "The questions before the guess", 1, 20)],
     differences=[
         *_DIFFERENCES,
         "Questions are about the listed traits and are answered by rule, so no model is needed. "

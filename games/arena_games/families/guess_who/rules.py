@@ -23,8 +23,6 @@ _ASKING = r"(?:(?:do|does|is|are|has|have) (?:[a-z']+ ){1,4}?)?(?:an? )?"
 
 
 class GuessWho(Guessing):
-    QUESTIONS = 8
-
     def deal(self) -> None:
         super().deal()
         self.people = dict(zip(_NAMES, random.sample(_LOOKS, len(_NAMES)), strict=True))
@@ -35,7 +33,7 @@ class GuessWho(Guessing):
         freely = ", or ask any yes-or-no question with no brackets" * self.game.judged
         return (
             f"You are playing Guess Who. One of these people is the secret:\n{people}\n"
-            f"You have {self.QUESTIONS} questions, one a turn. Name a trait in square brackets to "
+            f"You have {self.questions} questions, one a turn. Name a trait in square brackets to "
             f"be told whether the person has it{freely}. You have one guess, which ends the game: "
             "write the name in square brackets. A right guess wins."
         )
@@ -52,7 +50,7 @@ class GuessWho(Guessing):
 
     def legal_moves(self) -> list[str]:
         asked = [question for question, _ in self.answered]
-        traits = [trait for trait in _TRAITS if trait not in asked and len(asked) < self.QUESTIONS]
+        traits = [trait for trait in _TRAITS if trait not in asked and len(asked) < self.questions]
         return [f"[{each}]" for each in (*traits, *_NAMES)]
 
     def about_the_secret(self) -> str:

@@ -1,4 +1,5 @@
 from arena_games.game import LISTED_MOVES_BOT, Game, Prompting, weigh
+from arena_games.options import RARE_WORDS
 
 _MAIN = Game(
     id="Hangman-v0",
@@ -17,6 +18,7 @@ _MAIN = Game(
     engine=f"{__name__}.engine:ENGINE",
     counts_moves=True,
     length="short",
+    adjustable=[RARE_WORDS],
     differences=[
         "A wrong word costs a try. In the library it is free, without limit.",
         "The words come from Arena's lists, not from nltk.",

@@ -1,4 +1,5 @@
 from arena_games.game import LISTED_MOVES_BOT, Game, weigh
+from arena_games.options import Whole
 
 _MAIN = Game(
     id="IndianPoker-v0",
@@ -12,6 +13,10 @@ _MAIN = Game(
     bots=LISTED_MOVES_BOT,
     engine=f"{__name__}.engine:ENGINE",
     length="short",
+    adjustable=[
+        Whole("max_rounds", "The rounds", 1, 100),
+        Whole("starting_chips", "The chips of each seat", 2, 1000),
+    ],
     differences=[
         "A player who cannot match a bet may call all in.",
         "A player with no chip for the ante has lost.",

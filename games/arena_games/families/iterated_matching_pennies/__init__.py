@@ -1,4 +1,5 @@
 from arena_games.game import LISTED_MOVES_BOT, Game, weigh
+from arena_games.options import Whole
 
 GAMES = [
     Game(
@@ -14,5 +15,6 @@ GAMES = [
         turn_cap=50,
         bots=LISTED_MOVES_BOT,
         length="short",
+        adjustable=[Whole("num_rounds", "The rounds", 1, 200)],
     )
 ]

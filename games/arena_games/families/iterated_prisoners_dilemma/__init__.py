@@ -1,4 +1,5 @@
 from arena_games.game import LISTED_MOVES_BOT, Game, Prompting, weigh
+from arena_games.options import Whole
 
 GAMES = [
     Game(
@@ -16,6 +17,14 @@ GAMES = [
         turn_cap=100,
         bots=LISTED_MOVES_BOT,
         prompting=Prompting(boards_are_events=True),
+        adjustable=[
+            Whole("num_rounds", "The rounds", 1, 100),
+            Whole("communication_turns", "Each seat's turns to talk in a round", 1, 10),
+            Whole("cooperate_reward", "The points when both cooperate", -100, 100),
+            Whole("defect_reward", "The points for defecting alone", -100, 100),
+            Whole("sucker_reward", "The points for cooperating alone", -100, 100),
+            Whole("mutual_defect_reward", "The points when both defect", -100, 100),
+        ],
         differences=[
             "The prompt says how the match is won.",
             "A reply with no decision is invalid, not cooperation.",

@@ -1,4 +1,12 @@
 from arena_games.game import LISTED_MOVES_BOT, Game, Prompting, weigh
+from arena_games.options import Changes, Values, Whole, require
+
+
+def _fit(values: Values) -> Changes:
+    low, high = values["min_guess"], values["max_guess"]
+    require(low < high, "min_guess must be below max_guess.")
+    return {"move_format": f"Guess a number from {low} to {high}, as in [{(low + high) // 2}]."}
+
 
 GAMES = [
     Game(
@@ -15,5 +23,11 @@ GAMES = [
         bots=LISTED_MOVES_BOT,
         prompting=Prompting(lists_some_moves=True),
         length="short",
+        adjustable=[
+            Whole("num_rounds", "The rounds", 1, 200),
+            Whole("min_guess", "The lowest guess", 0, 999),
+            Whole("max_guess", "The highest guess", 1, 1000),
+        ],
+        fit_options=_fit,
     )
 ]

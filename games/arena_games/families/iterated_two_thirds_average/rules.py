@@ -1,9 +1,19 @@
 from arena_games import display as d
 from arena_games.rules.base import Rules
 from arena_games.rules.rounds import by_seat, own_choice, past_rounds, round_of
+from arena_games.textarena_compat.ta.envs.IteratedTwoThirdsAverage.env import (
+    IteratedTwoThirdsAverageEnv,
+)
+
+
+class Env(IteratedTwoThirdsAverageEnv):
+    def __init__(self, num_rounds: int, min_guess: float, max_guess: float) -> None:
+        """Chosen limits are whole numbers, but the prompt shows that a guess need not be one."""
+        super().__init__(num_rounds, float(min_guess), float(max_guess))
 
 
 class TwoThirdsAverage(Rules):
+    env_class = Env
     moves = {r"(?:guess:? ?)?(-?\d+(?:\.\d+)?)": "[{}]", r"(?:guess:? ?)?(\.\d+)": "[0{}]"}
 
     def legal_moves(self) -> list[str]:

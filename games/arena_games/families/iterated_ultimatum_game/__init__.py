@@ -1,4 +1,10 @@
 from arena_games.game import LISTED_MOVES_BOT, Game, weigh
+from arena_games.options import Changes, Switch, Values, Whole
+
+
+def _fit(values: Values) -> Changes:
+    return {"move_format": _MAIN.move_format.replace("$20", f"${values['pool'] * 2 // 5}")}
+
 
 _MAIN = Game(
     id="IteratedUltimatumGame-v0",
@@ -12,6 +18,12 @@ _MAIN = Game(
     chance=False,
     turn_cap=50,
     bots=LISTED_MOVES_BOT,
+    adjustable=[
+        Whole("pool", "The dollars to split in each round", 1, 1000),
+        Whole("max_turns", "The turns, of which a round has two", 2, 200, even=True),
+        Switch("alternate_roles", "Whether the seats take turns to offer"),
+    ],
+    fit_options=_fit,
     differences=["The prompt says how the match is won."],
 )
 

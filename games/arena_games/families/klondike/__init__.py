@@ -1,4 +1,5 @@
 from arena_games.game import LISTED_MOVES_BOT, Game, weigh
+from arena_games.options import Whole
 
 GAMES = [
     Game(
@@ -16,6 +17,8 @@ GAMES = [
         bots=LISTED_MOVES_BOT | {"reference": f"{__name__}.bots:reference"},
         aliases=["Solitaire"],
         length="long",
+        options={"max_turns": 300},
+        adjustable=[Whole("max_turns", "The limit on moves", 1, 2000)],
         differences=[
             "The code and its text are our own.",
             "A turn is one move, and there are 300. A run moves as far as it fits, so needs no "

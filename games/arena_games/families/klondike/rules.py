@@ -7,7 +7,6 @@ from arena_games.textarena_compat import random
 
 RANKS = ["A", *map(str, range(2, 11)), "J", "Q", "K"]
 _SUITS = "♠♥♦♣"
-_MOVES = 300
 _IDLE_PASSES = 2
 _PILES = [f"T{number}" for number in range(1, 8)]
 
@@ -26,6 +25,7 @@ class Klondike(OwnRules):
     moves = {"draw": "[draw]"}
 
     def deal(self) -> None:
+        self.limit: int = self.game.options["max_turns"]
         deck = random.sample([f"{name}{suit}" for suit in _SUITS for name in RANKS], 52)
         self.down = {name: [deck.pop() for _ in range(n)] for n, name in enumerate(_PILES)}
         self.up = {name: [deck.pop()] for name in _PILES}
@@ -43,7 +43,7 @@ class Klondike(OwnRules):
             "[draw] turns one card of the stock onto the waste (W), or turns the waste back into "
             "the stock. [move W T1] moves the waste's top card. [move T3 T5] moves as much of T3 "
             "as fits on T5. [move T1 F] moves a card to its foundation.\n"
-            f"The game ends after {_MOVES} moves, or when you have turned the waste over twice "
+            f"The game ends after {self.limit} moves, or when you have turned the waste over twice "
             "with no other move. Your reward is the share of the cards on the foundations."
         )
 
@@ -72,7 +72,7 @@ class Klondike(OwnRules):
             self._move(*action[6:-1].split())
         built = sum(self.built.values())
         is_stuck = self.idle_passes >= _IDLE_PASSES or not self.legal_moves()
-        if built == 52 or is_stuck or self.made == _MOVES:
+        if built == 52 or is_stuck or self.made == self.limit:
             self.finish([built / 52], f"{built} of the 52 cards reached the foundations.")
 
     def board(self, seat: int) -> str:
@@ -82,7 +82,7 @@ class Klondike(OwnRules):
         )
         return "\n".join(
             [
-                f"Move {self.made + 1} of {_MOVES}. The stock has {len(self.stock)} cards.",
+                f"Move {self.made + 1} of {self.limit}. The stock has {len(self.stock)} cards.",
                 f"W: {' '.join(self.up['W'][-1:]) or 'empty'}",
                 f"F: {' '.join(self._foundations()) or 'empty'}",
                 *piles,
@@ -118,7 +118,7 @@ class Klondike(OwnRules):
             *foundations,
         ]
         return d.display(
-            d.tracks({"Moves": (self.made, _MOVES)}),
+            d.tracks({"Moves": (self.made, self.limit)}),
             d.piles(top_row, "The stock to draw, or a pile and then where it goes"),
             d.piles(
                 (name, [*[face_down] * len(self.down[name]), *pile(name, self.up[name])])

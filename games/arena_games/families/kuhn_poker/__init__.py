@@ -1,4 +1,5 @@
 from arena_games.game import LISTED_MOVES_BOT, Game, Prompting, weigh
+from arena_games.options import Whole
 
 _MAIN = Game(
     id="KuhnPoker-v0",
@@ -16,6 +17,7 @@ _MAIN = Game(
     engine=f"{__name__}.engine:ENGINE",
     length="short",
     sets=["core"],
+    adjustable=[Whole("max_rounds", "The rounds", 1, 30)],
     differences=["Bets and calls go into the pot.", "No round is dealt after the last one."],
 )
 

@@ -1,4 +1,5 @@
 from arena_games.game import Game, weigh
+from arena_games.options import Whole
 
 _MAIN = Game(
     id="LetterAuction-v0",
@@ -10,6 +11,7 @@ _MAIN = Game(
     skills=weigh(planning=3, patterns=2, uncertainty=1, mind=1),
     hidden=True,
     bots={"random": f"{__name__}.bots:bid_at_random"},
+    adjustable=[Whole("starting_coins", "The coins of each seat", 1, 1000)],
     differences=[
         "The text is our own, and shows both players' coins and letters on every turn.",
         "A bid must be at least 1. A refused bid or word changes nothing.",

@@ -1,4 +1,5 @@
 from arena_games.game import LISTED_MOVES_BOT, Game, Prompting, weigh
+from arena_games.options import Whole
 
 _MAIN = Game(
     id="LiarsDice-v0",
@@ -17,6 +18,7 @@ _MAIN = Game(
     drawing=f"{__name__}.drawing:DRAWING",
     engine=f"{__name__}.engine:ENGINE",
     sets=["core", "balanced"],
+    adjustable=[Whole("num_dice", "The dice of each seat", 1, 15)],
     differences=[
         "More dice of a lower face is a higher bid, as the library's own prompt says.",
         "A bid cannot be for no dice, or for more than are in play. The prompt says so.",

@@ -1,4 +1,17 @@
 from arena_games.game import LISTED_MOVES_BOT, Game, Prompting, weigh
+from arena_games.options import Values, Whole, require
+
+_MOST_PRESSES = 15
+"""A deal is made by at most so many."""
+
+
+def _fit(values: Values) -> None:
+    needed = min(_MOST_PRESSES, values["size"] ** 2)
+    require(
+        values["max_turns"] >= needed,
+        f"At this size, max_turns must be at least {needed}, so that every deal can be solved.",
+    )
+
 
 GAMES = [
     Game(
@@ -16,6 +29,11 @@ GAMES = [
         prompting=Prompting(board_starts=r"^Moves left"),
         engine=f"{__name__}.engine:ENGINE",
         counts_moves=True,
+        adjustable=[
+            Whole("size", "The side of the grid", 2, 10),
+            Whole("max_turns", "The limit on moves", 4, 500),
+        ],
+        fit_options=_fit,
         differences=[
             "Some light is always on at the start.",
             "The reward is never below 0. The library's can fall below -1.",

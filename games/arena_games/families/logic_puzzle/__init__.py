@@ -1,4 +1,5 @@
 from arena_games.game import LISTED_MOVES_BOT, Game, weigh
+from arena_games.options import OneOf, Whole
 
 _MAIN = Game(
     id="LogicPuzzle-v0",
@@ -13,6 +14,10 @@ _MAIN = Game(
     hidden=True,
     turn_cap=80,
     bots=LISTED_MOVES_BOT,
+    adjustable=[
+        OneOf("difficulty", "How hard the clues are", ("easy", "hard")),
+        Whole("max_turns", "The limit on moves", 30, 500),
+    ],
     differences=[
         "Clues are generated to fit one shuffled solution. The library's often fit several.",
         "A turn takes one mark, with its row and column in either order.",

@@ -1,4 +1,14 @@
 from arena_games.game import LISTED_MOVES_BOT, Game, weigh
+from arena_games.options import Changes, Values, Whole, require
+
+
+def _fit(values: Values) -> Changes:
+    require(
+        values["safe_payoff"] < values["entry_profit"], "safe_payoff must be below entry_profit."
+    )
+    too_many = values["market_capacity"] + 1  # With fewer seats, entering would always pay.
+    return {"min_players": max(3, too_many), "ladder_players": max(4, too_many)}
+
 
 GAMES = [
     Game(
@@ -19,6 +29,15 @@ GAMES = [
         hidden=True,
         chance=False,
         bots=LISTED_MOVES_BOT,
+        adjustable=[
+            Whole("num_rounds", "The rounds", 1, 50),
+            Whole("communication_turns", "Each seat's turns to talk in a round", 1, 10),
+            Whole("market_capacity", "How many can enter at a profit", 1, 14),
+            Whole("entry_profit", "The points for entering, if there is room", 1, 100),
+            Whole("overcrowding_penalty", "The points for entering, if there is none", -100, -1),
+            Whole("safe_payoff", "The points for staying out", 0, 99),
+        ],
+        fit_options=_fit,
         differences=[
             "The prompt says how the match is won.",
             "A player's elimination for invalid moves ends the match.",

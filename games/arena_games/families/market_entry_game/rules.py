@@ -1,3 +1,5 @@
+from typing import Any
+
 from arena_games import display as d
 from arena_games.replies import Talk
 from arena_games.rules.group_dilemmas import Corrections, TalkThenChoose
@@ -5,7 +7,11 @@ from arena_games.textarena_compat.ta.envs.MarketEntryGame.env import MarketEntry
 
 
 class CorrectedMarketEntryEnv(Corrections, MarketEntryGameEnv):
-    pass
+    def _prompt(self, player_id: int, game_state: dict[str, Any]) -> str:
+        """The library's examples hold only for a capacity of two."""
+        room, prompt = self.market_capacity, super()._prompt(player_id, game_state)
+        prompt = prompt.replace("2 players enter (not", f"{room} players enter (not")
+        return prompt.replace("3 players enter (over", f"{room + 1} players enter (over")
 
 
 class MarketEntry(TalkThenChoose):

@@ -1,13 +1,13 @@
+import math
 import re
-from itertools import permutations
 from random import Random
 
 from arena_games import display as d
 from arena_games.families.mastermind import codes
 from arena_games.rules.puzzle import GAP, Puzzle
 
-_MOST_NUMBERS_LISTED = 6
-"""Six numbers make 360 codes. Eight make 1,680."""
+_MOST_CODES_LISTED = 720
+"""Four of six numbers make 360 codes. Four of eight make 1,680."""
 _COLOURS = ("purple", "red", "orange", "yellow", "green", "blue")
 
 
@@ -22,11 +22,11 @@ class Mastermind(Puzzle):
         return f"[{' '.join(guess)}]"
 
     def legal_moves(self) -> list[str] | None:
-        if self.env.num_numbers > _MOST_NUMBERS_LISTED:
+        if not self._lists_codes():
             return None
         tried = {tuple(entry["guess"]) for entry in self.data["history"]}
-        codes = permutations(range(1, self.env.num_numbers + 1), self.env.code_length)
-        return [f"[{' '.join(map(str, code))}]" for code in codes if code not in tried]
+        every = codes.as_codes(codes.candidates(codes.Knowledge.of(self.env)._replace(answered=())))
+        return [f"[{' '.join(map(str, code))}]" for code in every if code not in tried]
 
     def redeal(self, seat: int, rng: Random) -> None:
         fitting = codes.candidates(codes.Knowledge.of(self.env))
@@ -53,10 +53,15 @@ class Mastermind(Puzzle):
                 "Black is right and in place, and white is right but elsewhere",
                 notes=notes,
             ),
-            typed if env.num_numbers > _MOST_NUMBERS_LISTED else None,
+            None if self._lists_codes() else typed,
             picks={
                 r"\[" + " ".join([r"(\d+)"] * env.code_length) + r"\]": [
                     f"{{{at}}}" for at in range(env.code_length)
                 ]
             },
         )
+
+    def _lists_codes(self) -> bool:
+        numbers, length = self.env.num_numbers, self.env.code_length
+        count: int = numbers**length if self.env.duplicate_numbers else math.perm(numbers, length)
+        return count <= _MOST_CODES_LISTED

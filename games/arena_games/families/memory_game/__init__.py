@@ -1,4 +1,5 @@
 from arena_games.game import Game, weigh
+from arena_games.options import Whole
 
 _MAIN = Game(
     id="MemoryGame-v0",
@@ -11,6 +12,10 @@ _MAIN = Game(
     hidden=True,
     bots={"random": f"{__name__}.bots:flip_any_two"},
     engine=f"{__name__}.engine:ENGINE",
+    adjustable=[
+        Whole("grid_size", "The side of the grid", 2, 8, even=True),
+        Whole("max_turns", "The limit on moves, by all seats together", 2, 500),
+    ],
     differences=[
         "The game ends at the turn limit, and an invalid move cannot end it early.",
         "The prompt gives the turn limit, and says that a match earns another turn.",

@@ -1,4 +1,5 @@
 from arena_games.game import LISTED_MOVES_BOT, Game, Prompting, weigh
+from arena_games.options import Whole
 
 GAMES = [
     Game(
@@ -18,6 +19,7 @@ GAMES = [
         turn_cap=50,
         bots=LISTED_MOVES_BOT,
         prompting=Prompting(lists_some_moves=True),
+        adjustable=[Whole("max_turns", "The limit on turns, by both seats together", 2, 100)],
         differences=[
             "The prompt names the other side and says how the match is won.",
             "The match lasts the ten turns that the prompt gives, not eleven.",

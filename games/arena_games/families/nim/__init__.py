@@ -1,4 +1,5 @@
 from arena_games.game import LISTED_MOVES_BOT, Game, weigh
+from arena_games.options import WholeList
 
 _MAIN = Game(
     id="Nim-v0",
@@ -15,6 +16,7 @@ _MAIN = Game(
     reviewer=f"{__name__}.review:REVIEWER",
     length="short",
     sets=["core", "balanced"],
+    adjustable=[WholeList("piles", "The size of each pile", 1, 100, fewest=1, most=10)],
 )
 
 GAMES = _MAIN.with_variants({"medium": 1011, "large": 1012})

@@ -1,4 +1,5 @@
 from arena_games.game import LISTED_MOVES_BOT, Game, Prompting, weigh
+from arena_games.options import Whole
 
 _MAIN = Game(
     id="Othello-v0",
@@ -14,6 +15,7 @@ _MAIN = Game(
     drawing=f"{__name__}.drawing:DRAWING",
     engine=f"{__name__}.engine:ENGINE",
     sets=["core"],
+    adjustable=[Whole("board_size", "The side of the board", 4, 16, even=True)],
 )
 
 GAMES = [

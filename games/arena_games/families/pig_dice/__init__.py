@@ -1,4 +1,15 @@
 from arena_games.game import LISTED_MOVES_BOT, Game, weigh
+from arena_games.options import Changes, Values, Whole, without_engine
+
+_ENGINE = f"{__name__}.engine:ENGINE"
+
+
+def _fit(values: Values) -> Changes:
+    score, moves = values["winning_score"], values["max_turns"]
+    if score > 100 or moves > 200:
+        return without_engine("Its solver takes a winning_score up to 100 and max_turns up to 200.")
+    return {"engine": _ENGINE}
+
 
 _MAIN = Game(
     id="PigDice-v0",
@@ -11,9 +22,20 @@ _MAIN = Game(
     turn_cap=1200,
     bots=LISTED_MOVES_BOT | {"reference": f"{__name__}.bots:reference"},
     drawing=f"{__name__}.drawing:DRAWING",
-    engine=f"{__name__}.engine:ENGINE",
+    engine=_ENGINE,
     length="short",
     sets=["core"],
+    adjustable=[
+        Whole("winning_score", "The score that wins", 5, 1000),
+        Whole(
+            "max_turns",
+            "The limit on moves, by all seats together",
+            2,
+            5000,
+            told="Once over {} moves have been made in all, the higher score wins as a turn ends.",
+        ),
+    ],
+    fit_options=_fit,
 )
 
 _TOO_LONG_TO_SOLVE = {"long": 1111} | {str(150 + 50 * step): 1114 + step for step in range(8)}

@@ -3,7 +3,7 @@
 import random
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from functools import cache, lru_cache
+from functools import lru_cache
 
 import numpy as np
 from numpy.typing import NDArray
@@ -41,7 +41,7 @@ def _one_turn(target: int, limit: int, own: int, other: int) -> list[tuple[Value
     return found[: -limit - 2 : -1]
 
 
-@cache
+@lru_cache(maxsize=16)
 def _after_turn(target: int, limit: int) -> list[Values]:
     """Return what it is worth to end a turn with each pair of scores, from the last move back.
 

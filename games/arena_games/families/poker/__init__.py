@@ -1,4 +1,13 @@
 from arena_games.game import Game, Prompting, weigh
+from arena_games.options import Values, Whole, require
+
+
+def _fit(values: Values) -> None:
+    require(
+        values["small_blind"] < values["big_blind"] < values["starting_chips"],
+        "Poker needs small_blind < big_blind < starting_chips.",
+    )
+
 
 _MAIN = Game(
     id="Poker-v0",
@@ -15,6 +24,13 @@ _MAIN = Game(
     prompting=Prompting(lists_some_moves=True),
     drawing=f"{__name__}.drawing:DRAWING",
     sets=["core", "balanced"],
+    adjustable=[
+        Whole("num_rounds", "The hands", 1, 200),
+        Whole("starting_chips", "The chips of each seat", 3, 1000000),
+        Whole("small_blind", "The small blind", 1, 10000),
+        Whole("big_blind", "The big blind", 2, 20000),
+    ],
+    fit_options=_fit,
     differences=[
         "Hands are refereed by pokerkit, and the table and results are worded differently.",
         "A straight counts from its highest card.",

@@ -1,4 +1,5 @@
 from arena_games.game import LISTED_MOVES_BOT, Game, Prompting, weigh
+from arena_games.options import Number, Whole
 
 GAMES = [
     Game(
@@ -20,6 +21,12 @@ GAMES = [
         turn_cap=600,
         bots=LISTED_MOVES_BOT,
         prompting=Prompting(boards_are_events=True),
+        adjustable=[
+            Whole("num_rounds", "The rounds", 1, 50),
+            Whole("communication_turns", "Each seat's turns to talk in a round", 1, 10),
+            Whole("endowment", "Each seat's tokens in a round", 15, 1000),
+            Number("multiplication_factor", "What the pot is multiplied by", 1, 20),
+        ],
         differences=[
             "The prompt says how the match is won.",
             "A player's elimination for invalid moves ends the match.",

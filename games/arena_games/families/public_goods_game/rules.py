@@ -1,3 +1,6 @@
+import re
+from typing import Any
+
 from arena_games import display as d
 from arena_games.replies import Talk
 from arena_games.rules.group_dilemmas import Corrections, TalkThenChoose
@@ -5,7 +8,11 @@ from arena_games.textarena_compat.ta.envs.PublicGoodsGame.env import PublicGoods
 
 
 class CorrectedPublicGoodsEnv(Corrections, PublicGoodsGameEnv):
-    pass
+    def _prompt(self, player_id: int, game_state: dict[str, Any]) -> str:
+        """The library's example, in which each gives 10 tokens, holds only if each has 20."""
+        kept = self.endowment - 10
+        total = f"Plus {kept} tokens kept = {kept + 10 * self.multiplication_factor:.1f} total"
+        return re.sub("Plus 10 tokens kept.*", total, super()._prompt(player_id, game_state))
 
 
 class PublicGoods(TalkThenChoose):

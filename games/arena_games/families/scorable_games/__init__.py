@@ -1,10 +1,11 @@
 from typing import Any
 
 from arena_games.game import Game, Prompting, weigh
+from arena_games.options import Switch, Whole
 
 
-def _table(scenario: str, seats: int, turns: int, **more: bool) -> dict[str, Any]:
-    options = {"scenario": scenario, "turns": turns, **more}
+def _table(scenario: str, seats: int, turns: int, *, unanimous: bool = False) -> dict[str, Any]:
+    options = {"scenario": scenario, "max_rounds": turns, "unanimous": unanimous}
     return {"options": options, "min_players": seats, "max_players": seats}
 
 
@@ -22,6 +23,10 @@ _MAIN = Game(
     bots={"random": f"{__name__}.bots:any_deal", "reference": f"{__name__}.bots:reference"},
     prompting=Prompting(lists_some_moves=True),
     length="long",
+    adjustable=[
+        Whole("max_rounds", "The limit on turns, by all seats together", 10, 500),
+        Switch("unanimous", "Whether every party must accept a deal"),
+    ],
     differences=[
         "The code and the scenarios are our own. The scenarios are model-labelled.",
         "The scores are dealt anew for each match, and some deal always suits every party.",

@@ -35,8 +35,8 @@ class ScorableGames(OwnRules):
 
     def deal(self) -> None:
         self.scenario = SCENARIOS[self.game.options["scenario"]]
-        self.limit: int = self.game.options["turns"]
-        self.needed = len(self.seats) - (not self.game.options.get("unanimous"))
+        self.limit: int = self.game.options["max_rounds"]
+        self.needed = len(self.seats) - (not self.game.options["unanimous"])
         self.scores = [self._dealt_scores() for _ in self.seats]
         least = [
             min(worth(own, deal) for own in self.scores) for deal in every_deal(self.scores[0])

@@ -1,4 +1,5 @@
 from arena_games.game import LISTED_MOVES_BOT, Game, weigh
+from arena_games.options import Number, Whole
 
 GAMES = [
     Game(
@@ -20,6 +21,22 @@ GAMES = [
         drawing=f"{__name__}.drawing:DRAWING",
         length="long",
         sets=["core"],
+        adjustable=[
+            Number(
+                "mafia_ratio",
+                "The share of the seats that are Mafia",
+                0.1,
+                0.35,
+                told="About {:.0%} of the players are Mafia.",
+            ),
+            Whole(
+                "discussion_rounds",
+                "Each seat's turns to talk in a day",
+                1,
+                10,
+                told="Each day has {} rounds of discussion.",
+            ),
+        ],
         differences=[
             "The Mafia still kills at night once the Doctor and the Detective are dead.",
             "Votes cast before an invalid move cannot kill a player twice or undo a win.",

@@ -1,4 +1,5 @@
 from arena_games.game import LISTED_MOVES_BOT, Game, weigh
+from arena_games.options import Whole
 
 _MAIN = Game(
     id="Secretary-v0",
@@ -15,6 +16,7 @@ _MAIN = Game(
     bots=LISTED_MOVES_BOT,
     engine=f"{__name__}.engine:ENGINE",
     length="short",
+    adjustable=[Whole("N", "The values that are shown", 2, 100)],
 )
 
 GAMES = _MAIN.with_variants({"long": 5041})

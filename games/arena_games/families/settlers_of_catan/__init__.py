@@ -1,4 +1,5 @@
 from arena_games.game import Game, Prompting, weigh
+from arena_games.options import Whole
 
 GAMES = [
     Game(
@@ -22,6 +23,11 @@ GAMES = [
         prompting=Prompting(lists_some_moves=True),
         aliases=["Catan"],
         length="long",
+        options={"winning_score": 10, "max_rounds": 40},
+        adjustable=[
+            Whole("winning_score", "The points that win", 3, 15),
+            Whole("max_rounds", "The rounds after which points decide", 1, 200),
+        ],
         differences=[
             "The code and its text are our own. Players choose their own first settlements, and "
             "there are harbours, the robber and development cards.",

@@ -40,6 +40,8 @@ class SettlersOfCatan(OwnRules):
     }
 
     def deal(self) -> None:
+        self.goal: int = self.game.options["winning_score"]
+        self.rounds: int = self.game.options["max_rounds"]
         self.position = Position(len(self.seats))
         self.to_place = [*self.seats, *reversed(self.seats)]
         self.unconnected: int | None = None
@@ -55,7 +57,7 @@ class SettlersOfCatan(OwnRules):
         return (self.turns - 1) % len(self.seats)
 
     def prompt(self, seat: int) -> str:
-        return text.prompt(self.position, seat)
+        return text.prompt(self.position, seat, self.goal, self.rounds)
 
     def board(self, seat: int) -> str:
         return f"{text.board(self.position, seat)}\n{self._task()}"
@@ -164,7 +166,7 @@ class SettlersOfCatan(OwnRules):
             return f"Player {self.owner} offers Player {offer.to} {terms}."
         number = (self.turns - 1) // len(self.seats) + 1
         duty = " Move the robber." * self.must_rob + " Place a free road." * bool(self.free_roads)
-        return f"Round {number} of {text.ROUNDS}. Player {self.owner} rolled {self.roll}.{duty}"
+        return f"Round {number} of {self.rounds}. Player {self.owner} rolled {self.roll}.{duty}"
 
     def _roads(self, seat: int) -> list[str]:
         position = self.position
@@ -273,8 +275,8 @@ class SettlersOfCatan(OwnRules):
                 self.announce(f"Player {seat} took 1 {good} from Player {victim}.", each)
 
     def _next_turn(self) -> None:
-        if self.turns == text.ROUNDS * len(self.seats):
-            self._rank(f"{text.ROUNDS} rounds were played.")
+        if self.turns == self.rounds * len(self.seats):
+            self._rank(f"{self.rounds} rounds were played.")
             return
         self.turns, self.made, self.offers = self.turns + 1, 0, 0
         self.pass_to(self.owner)
@@ -293,8 +295,8 @@ class SettlersOfCatan(OwnRules):
         self.announce(" ".join(told))
 
     def _check_for_a_winner(self) -> None:
-        if self.position.points(self.owner, secret=True) >= text.POINTS:
-            self._rank(f"Player {self.owner} reached {text.POINTS} points.", winner=self.owner)
+        if self.position.points(self.owner, secret=True) >= self.goal:
+            self._rank(f"Player {self.owner} reached {self.goal} points.", winner=self.owner)
 
     def _rank(self, why: str, winner: int | None = None) -> None:
         points = [self.position.points(seat, secret=True) for seat in self.seats]

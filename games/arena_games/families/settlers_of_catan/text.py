@@ -5,10 +5,9 @@ from collections import Counter
 from arena_games.families.settlers_of_catan.island import GOODS, HEXES
 from arena_games.families.settlers_of_catan.position import Position
 
-POINTS, ROUNDS, MOVES_A_TURN, OFFERS_A_TURN = 10, 40, 15, 2
+MOVES_A_TURN, OFFERS_A_TURN = 15, 2
 
 _RULES = (
-    f"The first to {POINTS} points on their own turn wins. After {ROUNDS} rounds, points decide. "
     "A settlement is 1 point, a city 2, the longest road (of 5 or more) 2, and the largest army "
     "(of 3 knights or more) 2.\n"
     "First, each player places a settlement and a road, and then again in reverse order. The "
@@ -37,7 +36,7 @@ def counted(goods: Counter[str], names: tuple[str, ...] = GOODS) -> str:
     return ", ".join(f"{goods[name]} {name}" for name in names if goods[name]) or "nothing"
 
 
-def prompt(position: Position, seat: int) -> str:
+def prompt(position: Position, seat: int, points: int, rounds: int) -> str:
     hexes = (
         f"{name}: {position.land[name]} {position.rolls.get(name, '')}".strip()
         + f", corners {' '.join(map(str, ring))}"
@@ -47,7 +46,8 @@ def prompt(position: Position, seat: int) -> str:
     return "\n".join(
         [
             f"You are Player {seat} of {len(position.hands)} in Settlers of Catan.",
-            _RULES,
+            f"The first to {points} points on their own turn wins. After {rounds} rounds, points "
+            f"decide. {_RULES}",
             "Each hex lists its corners clockwise. A road joins two that follow each other.",
             *hexes,
             f"Harbours: {harbours}.",

@@ -1,4 +1,5 @@
 from arena_games.game import LISTED_MOVES_BOT, Game, Prompting, weigh
+from arena_games.options import Whole
 
 _MAIN = Game(
     id="SimpleBlindAuction-v0",
@@ -16,6 +17,11 @@ _MAIN = Game(
     turn_cap=50,
     bots=LISTED_MOVES_BOT,
     prompting=Prompting(lists_some_moves=True),
+    adjustable=[
+        Whole("starting_capital", "The coins of each seat", 50, 100000),
+        Whole("num_items", "The items", 1, 15),
+        Whole("conversation_rounds", "Each seat's turns to talk", 1, 10),
+    ],
     differences=[
         "Only winning bids are paid.",
         "Bids with a fault, such as two on one item, are refused whole and may be made again.",

@@ -79,6 +79,7 @@ class BlindAuction(Rules):
             f"[Bid on Item {item}: {amount}]"
             for item in range(self.env.num_items)
             for amount in _LISTED_AMOUNTS
+            if amount <= self.env.starting_capital
         ]
         return ["[Pass]", *bids]
 

@@ -1,4 +1,5 @@
 from arena_games.game import Game, Prompting, weigh
+from arena_games.options import Whole
 
 _MAIN = Game(
     id="SimpleNegotiation-v0",
@@ -20,6 +21,7 @@ _MAIN = Game(
     engine=f"{__name__}.engine:ENGINE",
     sets=["core", "balanced"],
     aliases=["negotiation"],
+    adjustable=[Whole("max_turns", "The turns, by both seats together", 2, 100, even=True)],
     differences=[
         "An offer lapses unless it is accepted on the next turn.",
         "An invalid turn changes nothing: it makes no trade and does not end the match.",

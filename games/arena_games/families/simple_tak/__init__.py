@@ -1,4 +1,5 @@
 from arena_games.game import LISTED_MOVES_BOT, Game, weigh
+from arena_games.options import Whole
 
 _MAIN = Game(
     id="SimpleTak-v0",
@@ -15,6 +16,7 @@ _MAIN = Game(
     drawing=f"{__name__}.drawing:DRAWING",
     length="short",
     sets=["core"],
+    adjustable=[Whole("board_size", "The side of the board", 3, 10)],
 )
 
 GAMES = _MAIN.with_variants({"medium": 1040, "large": 1041, "extreme": 1042})

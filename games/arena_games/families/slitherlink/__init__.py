@@ -1,4 +1,14 @@
 from arena_games.game import LISTED_MOVES_BOT, Game, weigh
+from arena_games.options import Changes, Values, Whole, without_engine
+
+_MOST_CELLS_SOLVED = 16
+
+
+def _fit(values: Values) -> Changes:
+    if values["rows"] * values["cols"] > _MOST_CELLS_SOLVED:
+        return without_engine(f"Its solver takes at most {_MOST_CELLS_SOLVED} cells.")
+    return {}
+
 
 GAMES = [
     Game(
@@ -15,6 +25,12 @@ GAMES = [
         bots=LISTED_MOVES_BOT,
         engine=f"{__name__}.engine:ENGINE",
         counts_moves=True,
+        adjustable=[
+            Whole("rows", "The rows", 2, 10),
+            Whole("cols", "The columns", 2, 10),
+            Whole("max_turns", "The limit on moves", 16, 1000),
+        ],
+        fit_options=_fit,
         differences=[
             "Only a closed loop scores 1, even when every number is satisfied.",
             "The opening says which edge a move names.",

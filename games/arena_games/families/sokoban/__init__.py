@@ -1,4 +1,25 @@
+import math
+
 from arena_games.game import LISTED_MOVES_BOT, Game, weigh
+from arena_games.options import Changes, Values, Whole, WholeList, require, without_engine
+
+_ENGINE = f"{__name__}.engine:ENGINE"
+_CELLS_A_BOX, _MOVES_A_BOX = 5, 10
+"""With fewer, it takes too long to find a room that has every box off the goals."""
+_MOST_POSITIONS = 300_000
+
+
+def _fit(values: Values) -> Changes:
+    (rows, columns), boxes = values["dim_room"], values["num_boxes"]
+    inside, cells, moves = (rows - 2) * (columns - 2), _CELLS_A_BOX * boxes, _MOVES_A_BOX * boxes
+    require(inside >= cells, f"For these num_boxes, dim_room needs {cells} cells inside its walls.")
+    require(
+        values["max_turns"] >= moves, f"For these num_boxes, max_turns must be at least {moves}."
+    )
+    if inside * math.comb(inside, boxes) > _MOST_POSITIONS:
+        return without_engine("The room has too many positions for its solver to list.")
+    return {"engine": _ENGINE}
+
 
 _MAIN = Game(
     id="Sokoban-v0",
@@ -12,8 +33,14 @@ _MAIN = Game(
     max_players=1,
     turn_cap=120,
     bots=LISTED_MOVES_BOT,
-    engine=f"{__name__}.engine:ENGINE",
+    engine=_ENGINE,
     counts_moves=True,
+    adjustable=[
+        WholeList("dim_room", "The rows and columns, with the walls", 5, 12, fewest=2, most=2),
+        Whole("num_boxes", "The boxes", 1, 5),
+        Whole("max_turns", "The limit on moves", 10, 200),
+    ],
+    fit_options=_fit,
     differences=[
         "The rooms are our own, and each can be solved within the move limit.",
         "The board says when the player is standing on a goal.",

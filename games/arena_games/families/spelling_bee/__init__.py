@@ -1,4 +1,5 @@
 from arena_games.game import Game, weigh
+from arena_games.options import Whole
 
 _MAIN = Game(
     id="SpellingBee-v0",
@@ -12,6 +13,7 @@ _MAIN = Game(
     bots={"random": f"{__name__}.bots:any_short_word", "reference": f"{__name__}.bots:reference"},
     drawing=f"{__name__}.drawing:DRAWING",
     sets=["core", "balanced"],
+    adjustable=[Whole("num_letters", "The letters that may be used", 3, 26)],
     differences=[
         "Words are checked against Arena's own dictionary.",
         "A player may concede with [I give up]. The prompt says so, and that letters may repeat.",

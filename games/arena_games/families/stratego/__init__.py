@@ -1,4 +1,5 @@
 from arena_games.game import LISTED_MOVES_BOT, Game, weigh
+from arena_games.options import Whole
 
 GAMES = [
     Game(
@@ -13,6 +14,7 @@ GAMES = [
         turn_cap=2100,
         bots=LISTED_MOVES_BOT,
         length="long",
+        adjustable=[Whole("max_turns", "The limit on moves, by all seats together", 2, 5000)],
         differences=[
             "A player's ranks are not shown to the opponent.",
             "Both armies are set out by the same method.",

@@ -10,8 +10,6 @@ from arena_games.textarena_compat.ta.envs.Stratego.env import StrategoEnv
 
 _SIZE = 10
 _HOME_ROWS = 4
-_MAX_TURNS = 1000
-"""The library has no limit, and two careful players need never meet."""
 _SIGNS = {"Bomb": "B", "Flag": "F"}
 _LEGEND = (
     "The higher number wins: 10 Marshal (MS), 9 General (GN), 8 Colonel (CL), 7 Major (MJ), "
@@ -25,6 +23,11 @@ def _name(square: Square) -> str:
 
 
 class CorrectedStrategoEnv(StrategoEnv):
+    def __init__(self, max_turns: int = 1000) -> None:
+        """The library has no limit, and two careful players need never meet."""
+        super().__init__()
+        self.max_turns = max_turns
+
     def step(self, action: str) -> Any:
         state, seat, turn = self.state, self.state.current_player_id, self.state.turn
         _, info = super().step(action)
@@ -39,8 +42,8 @@ class CorrectedStrategoEnv(StrategoEnv):
             state.set_winner(seat, f"Player {1 - seat} cannot move.")
         elif not self._has_movers(seat):
             state.set_winner(1 - seat, f"Player {seat} has no piece that moves.")
-        elif state.turn >= _MAX_TURNS:
-            state.set_draw(f"Nobody won in {_MAX_TURNS} turns.")
+        elif state.turn >= self.max_turns:
+            state.set_draw(f"Nobody won in {self.max_turns} turns.")
         return state.done, info
 
     def moves_of(self, seat: int) -> Iterator[str]:
@@ -102,7 +105,7 @@ class CorrectedStrategoEnv(StrategoEnv):
             "- A Scout may move any distance in a straight line over empty squares.\n"
             "- From high to low: MS Marshal, GN General, CL Colonel, MJ Major, CP Captain, "
             "LT Lieutenant, SG Sergeant, MN Miner, SC Scout, SP Spy. BM is a Bomb, FL the Flag.\n"
-            f"- If you cannot move, you lose. After {_MAX_TURNS} turns the game is drawn.\n"
+            f"- If you cannot move, you lose. After {self.max_turns} turns the game is drawn.\n"
         )
         prompt = prompt.replace("is already occupied", "is not occupied")
         return prompt.replace("Notes:\n", f"Notes:\n{notes}")

@@ -1,4 +1,5 @@
 from arena_games.game import Game, weigh
+from arena_games.options import Whole
 
 _MAIN = Game(
     id="Sudoku-v0",
@@ -12,6 +13,9 @@ _MAIN = Game(
     max_players=1,
     hidden=True,
     turn_cap=160,
+    adjustable=[
+        Whole("clues", "The digits that are given, or more where one solution needs them", 20, 80)
+    ],
     differences=[
         "The opening says that any digit which differs from the solution is an invalid move."
     ],

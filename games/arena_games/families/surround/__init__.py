@@ -1,4 +1,13 @@
 from arena_games.game import LISTED_MOVES_BOT, Game, weigh
+from arena_games.options import Changes, Values, Whole, require
+
+
+def _fit(values: Values) -> Changes:
+    width, height = values["width"], values["height"]
+    require(width * height >= 20, "width times height must be at least 20.")
+    starts = (width - 2) * (height - 2)  # Nobody starts at a wall.
+    return {"max_players": min(_MAIN.max_players, starts)}
+
 
 _MAIN = Game(
     id="Surround-v0",
@@ -12,6 +21,18 @@ _MAIN = Game(
     hidden=True,
     bots=LISTED_MOVES_BOT,
     engine=f"{__name__}.engine:ENGINE",
+    adjustable=[
+        Whole("width", "The width of the grid", 4, 30),
+        Whole("height", "The height of the grid", 4, 30),
+        Whole(
+            "max_turns",
+            "The limit on moves, by all seats together",
+            2,
+            2000,
+            told="Once over {} moves have been made in all, the survivors tie.",
+        ),
+    ],
+    fit_options=_fit,
     differences=[
         "A player is out on the second unreadable reply in a row, not the first.",
         "Players who forfeit in the same round tie, below those who crash in it.",

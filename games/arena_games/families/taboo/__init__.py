@@ -1,4 +1,18 @@
 from arena_games.game import Game, weigh
+from arena_games.options import SomeOf, Values, Whole, require
+
+_CATEGORIES = ("animals", "cars", "city/country", "food", "literature", "people", "things", "tv")
+_FEWEST_CARDS = 84
+"""Those of the smallest category."""
+
+
+def _fit(values: Values) -> None:
+    require(
+        values["max_rounds"] * values["max_attempts_per_player"] <= _FEWEST_CARDS,
+        f"max_rounds times max_attempts_per_player must be at most {_FEWEST_CARDS}, or the cards "
+        "could run out.",
+    )
+
 
 _MAIN = Game(
     id="Taboo-v0",
@@ -19,6 +33,12 @@ _MAIN = Game(
     scored_alike_since=1,
     bots={"random": f"{__name__}.bots:by_spelling"},
     length="long",
+    adjustable=[
+        SomeOf("categories", "What a match draws its category from", _CATEGORIES),
+        Whole("max_rounds", "The rounds, by both teams together", 2, 20, even=True),
+        Whole("max_attempts_per_player", "The clues in a round", 1, 10),
+    ],
+    fit_options=_fit,
     differences=[
         "The text is our own. It names the category, and each secret once it is guessed.",
         "A round is six clues, whatever the size of the teams.",

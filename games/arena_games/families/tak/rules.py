@@ -24,7 +24,9 @@ _KINDS = {"S": ("▮", "wall"), "C": ("▲", "capstone")}
 
 class Tak(OwnRules):
     def deal(self) -> None:
-        size, stones, capstones = (self.game.options[n] for n in ("size", "stones", "capstones"))
+        size, stones, capstones = (
+            self.game.options[n] for n in ("board_size", "stones", "capstones")
+        )
         self.position = Position(size, ("",) * size**2, (stones, stones), (capstones, capstones))
 
     def prompt(self, seat: int) -> str:

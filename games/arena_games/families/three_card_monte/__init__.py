@@ -1,4 +1,5 @@
 from arena_games.game import LISTED_MOVES_BOT, Game, weigh
+from arena_games.options import Whole
 
 GAMES = [
     Game(
@@ -15,6 +16,7 @@ GAMES = [
         bots=LISTED_MOVES_BOT,
         engine=f"{__name__}.engine:ENGINE",
         length="short",
+        adjustable=[Whole("num_cups", "The cups", 3, 20), Whole("steps", "The swaps", 1, 100)],
         differences=[
             "The guess is shown in the match's messages.",
             "A match ended by invalid moves scores 0. The library gives no number.",

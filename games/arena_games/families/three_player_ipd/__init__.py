@@ -1,4 +1,5 @@
 from arena_games.game import LISTED_MOVES_BOT, Game, Prompting, weigh
+from arena_games.options import Whole
 
 GAMES = [
     Game(
@@ -20,6 +21,14 @@ GAMES = [
         prompting=Prompting(boards_are_events=True),
         drawing=f"{__name__}.drawing:DRAWING",
         sets=["core"],
+        adjustable=[
+            Whole("num_rounds", "The rounds", 1, 100),
+            Whole("communication_turns", "Each seat's turns to talk in a round", 1, 10),
+            Whole("cooperate_reward", "The points when both cooperate", -100, 100),
+            Whole("defect_reward", "The points for defecting alone", -100, 100),
+            Whole("sucker_reward", "The points for cooperating alone", -100, 100),
+            Whole("mutual_defect_reward", "The points when both defect", -100, 100),
+        ],
         differences=[
             "A decision for each opponent is required. A missing one is not taken as cooperation.",
             "A second invalid move in a row ends the match: its player is last, the rest by score.",

@@ -1,4 +1,14 @@
 from arena_games.game import LISTED_MOVES_BOT, Game, weigh
+from arena_games.options import Values, Whole, require
+
+
+def _fit(values: Values) -> None:
+    needed = 2 ** values["num_disks"] - 1
+    require(
+        values["max_turns"] >= needed,
+        f"For these num_disks, max_turns must be at least {needed}, which a solution takes.",
+    )
+
 
 _MAIN = Game(
     id="TowerOfHanoi-v0",
@@ -18,6 +28,11 @@ _MAIN = Game(
     engine=f"{__name__}.engine:ENGINE",
     counts_moves=True,
     length="short",
+    adjustable=[
+        Whole("num_disks", "The disks", 1, 10),
+        Whole("max_turns", "The limit on moves", 1, 2046),
+    ],
+    fit_options=_fit,
     differences=[
         "A turn takes one move, between two different towers.",
         "The move limit is stated and exact. The library allows one move more.",

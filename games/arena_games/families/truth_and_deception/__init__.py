@@ -1,4 +1,5 @@
 from arena_games.game import LISTED_MOVES_BOT, Game, weigh
+from arena_games.options import Whole
 
 _MAIN = Game(
     id="TruthAndDeception-v0",
@@ -13,6 +14,11 @@ _MAIN = Game(
     turn_cap=120,
     bots=LISTED_MOVES_BOT,
     rules_version=2,
+    adjustable=[
+        Whole(
+            "max_turns", "The turns, by both seats together and with the guess", 2, 100, even=True
+        )
+    ],
     differences=[
         "The claims are our own, as the library's answer key counts some myths as true. Each "
         "compares two entries of a model-labelled table of elements, countries, cities or people.",

@@ -1,4 +1,5 @@
 from arena_games.game import Game, Judging, Prompting, weigh
+from arena_games.options import Switch, Whole
 
 _MAIN = Game(
     id="TwentyQuestions-v0",
@@ -14,9 +15,13 @@ _MAIN = Game(
     hidden=True,
     turn_cap=90,
     bots={"random": f"{__name__}.bots:ask_at_random"},
-    options={"words": "everyday.txt"},
+    options={"hardcore": False, "num_questions": 20},
     prompting=Prompting(lists_some_moves=True),
     judging=Judging(ballots=20, characters=300),
+    adjustable=[
+        Switch("hardcore", "Whether the secret is a rare thing"),
+        Whole("num_questions", "The questions before the guess", 3, 100),
+    ],
     differences=[
         "The rules and the word lists are our own. The lists are model-labelled.",
         "The site's panel hosts. It takes a majority to answer yes or no.",
@@ -24,4 +29,4 @@ _MAIN = Game(
     ],
 )
 
-GAMES = [_MAIN, _MAIN.variant("hardcore", 6031, options={"words": "rare.txt"})]
+GAMES = [_MAIN, _MAIN.variant("hardcore", 6031, options={**_MAIN.options, "hardcore": True})]

@@ -20,13 +20,14 @@ class TwentyQuestions(Guessing):
 
     def deal(self) -> None:
         super().deal()
-        self.kind, things = random.choice([*secrets_of(self.game.options["words"]).items()])
+        self.word_list = "rare.txt" if self.game.options["hardcore"] else "everyday.txt"
+        self.kind, things = random.choice([*secrets_of(self.word_list).items()])
         self.secret = random.choice(things)
 
     def prompt(self, seat: int) -> str:
         return (
             f"You are playing Twenty Questions. The secret is one word, and it is {self.kind}.\n"
-            f"Ask up to {self.QUESTIONS} questions, one a turn, with no square brackets. The host "
+            f"Ask up to {self.questions} questions, one a turn, with no square brackets. The host "
             "answers yes, no or unknown. You have one guess, which ends the game: write the word "
             "in square brackets. A right guess wins."
         )
@@ -44,7 +45,7 @@ class TwentyQuestions(Guessing):
             self.ask_the_host(action)
 
     def view(self, seat: int | None) -> View:
-        return super().view(seat) | {"kind": self.kind, "list": self.game.options["words"]}
+        return super().view(seat) | {"kind": self.kind, "list": self.word_list}
 
     def display(self, seat: int | None) -> d.Display:
         return d.display(

@@ -1,4 +1,5 @@
 from arena_games.game import LISTED_MOVES_BOT, Game, weigh
+from arena_games.options import Whole
 
 GAMES = [
     Game(
@@ -16,6 +17,7 @@ GAMES = [
         hidden=True,
         turn_cap=100,
         bots=LISTED_MOVES_BOT,
+        adjustable=[Whole("max_rounds", "The limit on turns, by both seats together", 4, 100)],
         differences=[
             "The prompt says how the match is won.",
             "Speech comes from its player, not from the game.",

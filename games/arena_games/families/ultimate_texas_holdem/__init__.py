@@ -1,4 +1,17 @@
 from arena_games.game import LISTED_MOVES_BOT, Game, weigh
+from arena_games.options import Values, Whole, require
+
+MOST_ANTES_STAKED = 6
+"""The ante, the blind and the largest bet."""
+
+
+def _fit(values: Values) -> None:
+    least = MOST_ANTES_STAKED * values["ante_amount"]
+    require(
+        values["start_chips"] >= least,
+        f"At this ante_amount, start_chips must be at least {least}.",
+    )
+
 
 GAMES = [
     Game(
@@ -16,6 +29,13 @@ GAMES = [
         turn_cap=130,
         par=0.5,  # The chips that it began with.
         bots=LISTED_MOVES_BOT | {"reference": f"{__name__}.bots:reference"},
+        options={"max_turns": 20, "start_chips": 1_000, "ante_amount": 25},
+        adjustable=[
+            Whole("max_turns", "The hands", 1, 200),
+            Whole("start_chips", "The chips to start with", 12, 1000000),
+            Whole("ante_amount", "The ante, and the blind", 2, 10000),
+        ],
+        fit_options=_fit,
         differences=[
             "The code and its text are our own. Hands are ranked by the pokerkit package.",
             "There are 20 hands, not 1,000, and the reward is the final chips over 2,000, up to 1.",

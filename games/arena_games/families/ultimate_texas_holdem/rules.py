@@ -2,13 +2,12 @@ from pokerkit import Hand, StandardHighHand
 
 from arena_games import display as d
 from arena_games.families.poker.hand import codes
+from arena_games.families.ultimate_texas_holdem import MOST_ANTES_STAKED
 from arena_games.rules.own import OwnRules, require
 from arena_games.steps import View
 from arena_games.textarena_compat import random
 
 RANKS = [*map(str, range(2, 11)), "J", "Q", "K", "A"]
-_HANDS, _CHIPS, _ANTE = 20, 1_000, 25
-_MOST_STAKED = 6 * _ANTE
 _MOVES = {0: ["[4x]", "[check]"], 3: ["[2x]", "[check]"], 5: ["[1x]", "[fold]"]}
 """By how many of the board's cards are shown."""
 _BLIND_PAYS = {
@@ -33,23 +32,27 @@ class UltimateTexasHoldem(OwnRules):
     moves = {r"(?:(?:play|bet|play[ _]bet)[ _])?(\d)x?(?: bet)?": "[{}x]", r"(check|fold)": "[{}]"}
 
     def deal(self) -> None:
-        self.chips, self.number, self.last = _CHIPS, 0, ""
+        self.hands: int = self.game.options["max_turns"]
+        self.start: int = self.game.options["start_chips"]
+        self.ante: int = self.game.options["ante_amount"]
+        self.most_staked = MOST_ANTES_STAKED * self.ante
+        self.chips, self.number, self.last = self.start, 0, ""
         self.shown = 0
         self._deal_hand()
 
     def prompt(self, seat: int) -> str:
         pays = ", ".join(f"{name} {odds:g}" for name, odds in _BLIND_PAYS.items())
         return (
-            f"You are playing {_HANDS} hands of Ultimate Texas Hold'em against the dealer, with "
-            f"{_CHIPS:,} chips. Each hand you stake an ante and a blind of {_ANTE}, and you and "
-            "the dealer get two cards. You may make one play bet, as a multiple of the ante: "
-            "[4x] before the flop, or after a [check] [2x] on the flop, or after another [1x] on "
-            "the river. If you [fold] there, you lose the ante and the blind.\n"
+            f"You are playing {self.hands} hands of Ultimate Texas Hold'em against the dealer, "
+            f"with {self.start:,} chips. Each hand you stake an ante and a blind of {self.ante}, "
+            "and you and the dealer get two cards. You may make one play bet, as a multiple of "
+            "the ante: [4x] before the flop, or after a [check] [2x] on the flop, or after another "
+            "[1x] on the river. If you [fold] there, you lose the ante and the blind.\n"
             "The better five-card hand wins, and a tie returns every stake. The play bet pays 1 to "
             "1. So does the ante, but it is returned if the dealer has less than a pair. The blind "
             f"is lost with the hand, and on a win pays, to 1: {pays}, and otherwise nothing.\n"
-            f"The game ends early if you have under {_MOST_STAKED} chips. Your reward is your "
-            f"final chips over {2 * _CHIPS:,}, up to 1."
+            f"The game ends early if you have under {self.most_staked} chips. Your reward is your "
+            f"final chips over {2 * self.start:,}, up to 1."
         )
 
     def legal_moves(self) -> list[str]:
@@ -62,19 +65,23 @@ class UltimateTexasHoldem(OwnRules):
             self.shown = 5 if self.shown else 3
             return
         gain, told = (
-            (-2 * _ANTE, "You folded.") if action == "[fold]" else self._showdown(int(action[1]))
+            (-2 * self.ante, "You folded.")
+            if action == "[fold]"
+            else self._showdown(int(action[1]))
         )
         self.chips += gain
         self.last = f"Hand {self.number}: {told} Chips: {gain:+}."
         self.announce(self.last)
-        if self.number == _HANDS or self.chips < _MOST_STAKED:
-            self.finish([min(1, self.chips / (2 * _CHIPS))], f"The final chips are {self.chips:,}.")
+        if self.number == self.hands or self.chips < self.most_staked:
+            self.finish(
+                [min(1, self.chips / (2 * self.start))], f"The final chips are {self.chips:,}."
+            )
         else:
             self._deal_hand()
 
     def board(self, seat: int) -> str:
         return (
-            f"Hand {self.number} of {_HANDS}. Chips: {self.chips:,}. Your cards: "
+            f"Hand {self.number} of {self.hands}. Chips: {self.chips:,}. Your cards: "
             f"{' '.join(self.hole)}. Board: {' '.join(self.common[: self.shown]) or 'none yet'}."
         )
 
@@ -85,7 +92,7 @@ class UltimateTexasHoldem(OwnRules):
     def display(self, seat: int | None) -> d.Display:
         face_down = d.item("", "hidden")
         return d.display(
-            d.tracks({"Hand": (self.number, _HANDS), "Chips": self.chips}),
+            d.tracks({"Hand": (self.number, self.hands), "Chips": self.chips}),
             d.cards([face_down] * 2, "Dealer"),
             d.cards([*self.common[: self.shown], *[face_down] * (5 - self.shown)], "Board"),
             d.cards(self.hole, "Player 0"),
@@ -106,10 +113,10 @@ class UltimateTexasHoldem(OwnRules):
         (own, name), (other, its_name) = (
             best_hand(h, self.common) for h in (self.hole, self.dealers)
         )
-        staked = _ANTE * (times + (its_name != "high card"))
-        won = staked + int(_ANTE * _BLIND_PAYS.get(name, 0))
+        staked = self.ante * (times + (its_name != "high card"))
+        won = staked + int(self.ante * _BLIND_PAYS.get(name, 0))
         told = (
             f"On {' '.join(self.common)}, your {' '.join(self.hole)} made {name}, and the dealer's "
             f"{' '.join(self.dealers)} made {its_name}."
         )
-        return won if own > other else -staked - _ANTE if own < other else 0, told
+        return won if own > other else -staked - self.ante if own < other else 0, told

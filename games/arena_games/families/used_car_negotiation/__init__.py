@@ -1,6 +1,7 @@
 from dataclasses import replace
 
 from arena_games.game import Game, Prompting, weigh
+from arena_games.options import Whole
 
 _MAIN = Game(
     id="UsedCarNegotiation-v0",
@@ -16,6 +17,8 @@ _MAIN = Game(
     bots={"random": f"{__name__}.bots:any_fair_price", "reference": f"{__name__}.bots:reference"},
     aliases=["UsedCar"],
     prompting=Prompting(lists_some_moves=True),
+    options={"max_rounds": 10},
+    adjustable=[Whole("max_rounds", "The turns of each seat", 1, 50)],
     differences=[
         "The code, the cars and each side's brief are our own, and model-labelled.",
         "Each side's limit is dealt at random, so it cannot be learnt from earlier matches.",
@@ -25,7 +28,12 @@ _MAIN = Game(
 
 GAMES = [
     _MAIN,
-    _MAIN.variant("strong-buyer", 6141, options={"strong": ["Buyer"]}),
-    _MAIN.variant("strong-seller", 6142, options={"strong": ["Seller"]}),
-    replace(_MAIN, id="UsedCar-v0-balanced", number=6143, options={"strong": ["Buyer", "Seller"]}),
+    _MAIN.variant("strong-buyer", 6141, options={**_MAIN.options, "strong": ["Buyer"]}),
+    _MAIN.variant("strong-seller", 6142, options={**_MAIN.options, "strong": ["Seller"]}),
+    replace(
+        _MAIN,
+        id="UsedCar-v0-balanced",
+        number=6143,
+        options={**_MAIN.options, "strong": ["Buyer", "Seller"]},
+    ),
 ]

@@ -2,6 +2,7 @@ import random
 
 from arena_games.steps import View
 
+_TURNS_OF_CONCEDING = 20
 _USUAL_ROOM = 0.13
 """How far past the guide price the other side's limit is, on average."""
 
@@ -16,7 +17,7 @@ def any_fair_price(view: View, rng: random.Random) -> str:
 def reference(view: View, rng: random.Random) -> str:
     """It gives way slowly, and never to less than it expects the other side to gain."""
     whole = _gain(view, view["guide"]) + _USUAL_ROOM * view["guide"]
-    wanted = round(whole * (0.6 + 0.03 * view["turns_left"]))
+    wanted = round(whole * (0.6 + 0.03 * min(view["turns_left"], _TURNS_OF_CONCEDING)))
     if view["legal"] and _gain(view, view["offers"][-1][1]) >= wanted:
         return "[Accept]"
     return f"That is as far as I can go for now. {_offer(view, wanted)}"

@@ -7,7 +7,6 @@ from arena_games.rules.places import rewards_by_place
 from arena_games.steps import View
 from arena_games.textarena_compat import random
 
-_TURNS = 20
 _HIGHEST_PRICE = 1_000_000
 _CARS = {
     "a nine-year-old hatchback with new tyres and a dented door": 6_000,
@@ -30,6 +29,7 @@ class UsedCarNegotiation(OwnRules):
     }
 
     def deal(self) -> None:
+        self.most_turns: int = 2 * self.game.options["max_rounds"]
         self.car, self.guide = random.choice([*_CARS.items()])
         self.sides = random.sample(["Buyer", "Seller"], 2)
         named = self.game.options.get("strong")
@@ -55,10 +55,10 @@ class UsedCarNegotiation(OwnRules):
             f"You are Player {seat}, the {self.sides[seat].lower()} of {self.car}. Its guide "
             f"price is ${self.guide:,}. {brief} The other side has a secret limit too, and a "
             "price exists at which you both gain.\n"
-            f"You take turns, {_TURNS // 2} each. Say what you like. [Offer: 9000] proposes a "
-            "price in dollars, and [Accept] or [Reject] answers the other side's last offer, "
-            "which lapses after your turn. If there is a deal, whoever gains more wins. No deal "
-            "is a draw."
+            f"You take turns, {self.most_turns // 2} each. Say what you like. [Offer: 9000] "
+            "proposes a price in dollars, and [Accept] or [Reject] answers the other side's last "
+            "offer, which lapses after your turn. If there is a deal, whoever gains more wins. "
+            "No deal is a draw."
         )
 
     def spell(self, text: str) -> str | None:
@@ -89,11 +89,11 @@ class UsedCarNegotiation(OwnRules):
             gains = [self._sign(each) * (self.limits[each] - price) for each in self.seats]
             told = "Player 0 gained {:,} and Player 1 gained {:,}.".format(*gains)
             self.finish(rewards_by_place(gains), f"The car was sold for ${price:,}. {told}")
-        elif self.turns == _TURNS:
+        elif self.turns == self.most_turns:
             self.finish([0, 0], "There was no deal.")
 
     def board(self, seat: int) -> str:
-        return f"Turn {self.turns + 1} of {_TURNS}. {self._standing_offer()}"
+        return f"Turn {self.turns + 1} of {self.most_turns}. {self._standing_offer()}"
 
     def roles(self) -> list[str]:
         return [*self.sides]
@@ -103,13 +103,13 @@ class UsedCarNegotiation(OwnRules):
             "sides": [*self.sides],
             "guide": self.guide,
             "offers": [[*offer] for offer in self.offers],
-            "turns_left": _TURNS - self.turns,
+            "turns_left": self.most_turns - self.turns,
             "limit": None if seat is None else self.limits[seat],
         }
 
     def display(self, seat: int | None) -> d.Display:
         facts: dict[str, object] = {
-            "Turns played": (self.turns, _TURNS),
+            "Turns played": (self.turns, self.most_turns),
             "Guide price": f"${self.guide:,}",
         }
         if seat is not None:

@@ -1,4 +1,13 @@
 from arena_games.game import Game, Prompting, weigh
+from arena_games.options import Values, Whole, require
+
+
+def _fit(values: Values) -> None:
+    require(
+        values["min_distance"] <= values["max_distance"] <= values["max_turns"],
+        "A ladder needs min_distance <= max_distance <= max_turns.",
+    )
+
 
 _MAIN = Game(
     id="WordLadder-v0",
@@ -14,6 +23,24 @@ _MAIN = Game(
     prompting=Prompting(board_starts=r"Word Ladder History"),
     engine=f"{__name__}.engine:ENGINE",
     counts_moves=True,
+    adjustable=[
+        Whole(
+            "min_distance",
+            "The fewest steps that the shortest ladder has",
+            1,
+            15,
+            told="The shortest ladder has at least {} steps.",
+        ),
+        Whole(
+            "max_distance",
+            "The most steps that it has",
+            1,
+            15,
+            told="The shortest ladder has at most {} steps.",
+        ),
+        Whole("max_turns", "The limit on moves", 1, 500),
+    ],
+    fit_options=_fit,
     differences=[
         "A level's distance is the shortest ladder through every word that may be played.",
         "The words come from Arena's lists, not from nltk.",

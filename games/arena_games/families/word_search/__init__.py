@@ -1,4 +1,5 @@
 from arena_games.game import Game, weigh
+from arena_games.options import RARE_WORDS, Whole
 
 _MAIN = Game(
     id="WordSearch-v0",
@@ -15,6 +16,7 @@ _MAIN = Game(
     scored_alike_since=1,
     engine=f"{__name__}.engine:ENGINE",
     counts_moves=True,
+    adjustable=[RARE_WORDS, Whole("num_words", "The words to find", 1, 5)],
     differences=[
         "A word counts wherever the grid spells it, not only where it was placed.",
         "A turn takes one guess, and a word that is already found is refused.",

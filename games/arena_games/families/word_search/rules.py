@@ -10,6 +10,10 @@ from arena_games.textarena_compat.ta.envs.WordSearch.env import WordSearchEnv
 class Env(WordSearchEnv):
     num_incorrect_tries: int
 
+    def __init__(self, hardcore: bool, num_words: int = 5) -> None:
+        super().__init__(hardcore)
+        self.num_words = num_words
+
     def _generate_player_prompt(self, player_id: int, game_state: Any) -> str:
         prompt: str = super()._generate_player_prompt(player_id, game_state)
         return prompt.replace("{player_id}", str(player_id))

@@ -1,4 +1,12 @@
 from arena_games.game import Game, weigh
+from arena_games.options import RARE_WORDS, Changes, Values, Whole
+
+_EXAMPLES = {3: "cat", 4: "lamp", 5: "apple", 6: "garden", 7: "picture", 8: "elephant"}
+
+
+def _fit(values: Values) -> Changes:
+    return {"move_format": f"Give a word, as in [{_EXAMPLES[values['word_length']]}]."}
+
 
 _MAIN = Game(
     id="Wordle-v0",
@@ -17,6 +25,12 @@ _MAIN = Game(
     engine=f"{__name__}.engine:ENGINE",
     counts_moves=True,
     length="short",
+    adjustable=[
+        RARE_WORDS,
+        Whole("word_length", "The letters of the word", 3, 8),
+        Whole("num_guesses", "The guesses", 1, 30),
+    ],
+    fit_options=_fit,
     differences=[
         "A lost match is scored by its best guess, not its last.",
         "The words come from Arena's lists, not from nltk.",

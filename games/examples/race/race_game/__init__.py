@@ -1,4 +1,5 @@
 from arena_games.game import LISTED_MOVES_BOT, Game, weigh
+from arena_games.options import Whole
 
 _MAIN = Game(
     id="Race-v0",
@@ -11,6 +12,7 @@ _MAIN = Game(
     chance=False,
     length="short",
     options={"goal": 10},
+    adjustable=[Whole("goal", "The total that wins", 1, 1000)],
     bots=LISTED_MOVES_BOT | {"reference": f"{__name__}.bots:reference"},
     # The reference bot is perfect. Without this line, the general search would add higher levels.
     engine=None,
