@@ -1,3 +1,3 @@
-from arena_games.conformance.command import main
+from arena_games.command import main
 
 main()

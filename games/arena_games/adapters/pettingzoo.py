@@ -1,40 +1,12 @@
 """A game as a PettingZoo AEC environment. Observations are prompts, and actions are replies."""
 
-import re
-from collections.abc import Callable
-from functools import partial
 from typing import Any
 
-import numpy
 from gymnasium.spaces import Space
 from pettingzoo import AECEnv
 
 import arena_games
-from arena_games.prompts import ChatMessage
-
-
-class Prompt(str):
-    """The newest message to a seat."""
-
-    dtype = numpy.dtype(str)
-    """PettingZoo expects an observation to have its space's."""
-    messages: list[ChatMessage]
-    """All that the site would send, in which earlier replies have no reasoning."""
-
-
-class AnyText(Space[str]):
-    """Gymnasium's own `Text` takes only a fixed alphabet."""
-
-    def __init__(self, choices: Callable[[], list[str]] = lambda: [""]) -> None:
-        super().__init__(dtype=str)
-        self._choices = choices
-
-    def contains(self, x: Any) -> bool:
-        return isinstance(x, str)
-
-    def sample(self, mask: Any = None, probability: Any = None) -> str:
-        choices = self._choices()
-        return choices[int(self.np_random.integers(len(choices)))]
+from arena_games.adapters.text_spaces import AnyText, Prompt
 
 
 class ArenaEnv(AECEnv[str, str, str]):
@@ -55,8 +27,7 @@ class ArenaEnv(AECEnv[str, str, str]):
         self.match.reset(num_players)
         self.possible_agents = [f"player_{seat}" for seat in self.match.own_seats]
         self.observation_spaces = dict.fromkeys(self.possible_agents, AnyText())
-        replies = AnyText(partial(_some_replies, self.match))
-        self.action_spaces = dict.fromkeys(self.possible_agents, replies)
+        self.action_spaces = dict.fromkeys(self.possible_agents, AnyText(self.match))
 
     def observation_space(self, agent: str) -> Space[str]:
         return self.observation_spaces[agent]
@@ -75,10 +46,7 @@ class ArenaEnv(AECEnv[str, str, str]):
         self._follow_the_match()
 
     def observe(self, agent: str) -> str:
-        messages = self.match.get_messages(_seat(agent))
-        prompt = Prompt(messages[-1]["content"])
-        prompt.messages = messages
-        return prompt
+        return Prompt.of(self.match.get_messages(_seat(agent)))
 
     def step(self, action: str | None) -> None:
         agent = self.agent_selection
@@ -106,11 +74,6 @@ class ArenaEnv(AECEnv[str, str, str]):
 
 def _seat(agent: str) -> int:
     return int(agent.removeprefix("player_"))
-
-
-def _some_replies(match: Any) -> list[str]:
-    """The legal moves, or where they are not listed, the game's examples."""
-    return match.legal_moves() or re.findall(r"\[[^\[\]]+\]", match.game.move_format) or ["Hello."]
 
 
 env = ArenaEnv

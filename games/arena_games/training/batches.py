@@ -6,7 +6,7 @@ import random
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
-from arena_games import engines, seeds
+from arena_games import seeds
 from arena_games.bots import lineups
 from arena_games.policies import Policy, Turn, checked, turn_in
 from arena_games.training.mixes import Games, environments_for
@@ -35,15 +35,11 @@ class Batch:
             raise ValueError(f"size must be from 1 to {MOST_MATCHES:,}, not {size!r}.")
         if "seat" in options:
             raise ValueError("A batch draws the learner's seat for each match, so give no seat.")
-        if unknown := sorted({*(rewards or ())} - vars(Rewards()).keys()):
-            raise ValueError(f"rewards takes result, invalid and regret, not {unknown[0]!r}.")
-        self.size, self._rewards = size, Rewards(**rewards or {})
         self._games = environments_for(games, options)
+        self.size, self._rewards = size, Rewards.of(rewards, self._games)
         is_pool = isinstance(opponent, Sequence) and not isinstance(opponent, str)
         self._pool: list[Any] = list(opponent) if is_pool else [opponent]  # type: ignore[arg-type]
         self._check_opponents()
-        if self._rewards.regret and not any(engines.grader_of(env.game) for env in self._games):
-            raise ValueError("None of these games is graded, so regret cannot be a reward.")
         self._matches: list[TrainingMatch] = []
         self._ended: list[Ended] = []
 

@@ -1,9 +1,11 @@
 """One training match: what the learner did in each of its seats, and what that earned."""
 
 import math
-from collections.abc import Collection
+from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass, field
+from typing import Self
 
+from arena_games import engines
 from arena_games.environment import Environment
 from arena_games.options import Values
 from arena_games.policies import Turn, turn_in
@@ -26,6 +28,16 @@ class Rewards:
                 raise ValueError(
                     f"The weight of {name} must be a number from 0 up, not {weight!r}."
                 )
+
+    @classmethod
+    def of(cls, weights: Mapping[str, float] | None, games: Iterable[Environment]) -> Self:
+        """Return the weights that a trainer gave for these games, or raise `ValueError`."""
+        if unknown := sorted({*(weights or ())} - vars(cls()).keys()):
+            raise ValueError(f"rewards takes result, invalid and regret, not {unknown[0]!r}.")
+        rewards = cls(**weights or {})
+        if rewards.regret and not any(engines.grader_of(env.game) for env in games):
+            raise ValueError("None of these games is graded, so regret cannot be a reward.")
+        return rewards
 
 
 @dataclass

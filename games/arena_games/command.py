@@ -4,6 +4,8 @@ import argparse
 import json
 import sys
 import traceback
+from contextlib import suppress
+from typing import Any
 
 from arena_games import bots, catalog
 from arena_games.bots import rating_levels, ratings
@@ -21,7 +23,9 @@ _ACTIONS = {
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser("arena-games", description="Tools for the authors of games.")
+    parser = argparse.ArgumentParser(
+        "arena-games", description="Check your own games, or serve one to a trainer."
+    )
     actions = parser.add_subparsers(dest="action", required=True)
     for action, text in _ACTIONS.items():
         actions.add_parser(action, help=text).add_argument(
@@ -33,9 +37,12 @@ def main() -> None:
     actions.choices["rate"].add_argument(
         "--luck", action="store_true", help="measure too how much luck a suite can take out"
     )
+    _describe_serve(actions.add_parser("serve", help="serve a game to trainers, through OpenEnv"))
     options = parser.parse_args()
     for problem in catalog.problems():
         print(problem, file=sys.stderr)
+    if options.action == "serve":
+        return _serve(options)
     try:
         games = _chosen(options.games)
     except catalog.UnknownGameError as error:
@@ -49,6 +56,45 @@ def main() -> None:
         "show": _show,
     }[options.action]
     sys.exit(not all([*map(run, games)]) or bool(catalog.problems() and not options.games))
+
+
+def _describe_serve(serve: argparse.ArgumentParser) -> None:
+    add = serve.add_argument
+    add("game", help="an id or a family")
+    add("--opponent", default="random", help="a bot or a level (default %(default)s)")
+    add("--seat", type=int, help="the learner's; by default each deal draws one")
+    add("--num-players", type=int, help="by default, the ladder's number")
+    add("--rewards", type=_json_object, help='weights, such as {"result": 1, "invalid": 0.5}')
+    add("--options", type=_json_object, default={}, help='of make(), such as {"prompt": "chat"}')
+    add("--sessions", type=int, default=64, help="the most clients at once (default %(default)s)")
+    add("--host", default="127.0.0.1", help="it asks for no password (default %(default)s)")
+    add("--port", type=int, default=8001, help="0 takes a free one (default %(default)s)")
+
+
+def _json_object(text: str) -> dict[str, Any]:
+    with suppress(ValueError):
+        if isinstance(found := json.loads(text), dict):
+            return found
+    raise argparse.ArgumentTypeError(f"{text!r:.80} is not a JSON object")
+
+
+def _serve(asked: argparse.Namespace) -> None:
+    try:
+        from arena_games.adapters import openenv
+    except ModuleNotFoundError as error:
+        sys.exit(
+            f"arena-games: serve needs OpenEnv ({error}). "
+            'In a checkout of Arena, run: pip install "./games[openenv]"'
+        )
+    own = ("opponent", "seat", "num_players", "rewards", "sessions")
+    try:
+        app = openenv.app(asked.game, **{name: vars(asked)[name] for name in own} | asked.options)
+    except (ValueError, TypeError, RuntimeError, catalog.UnknownGameError) as error:
+        sys.exit(f"arena-games: {str(error).partition('. /api')[0]}")
+    try:
+        openenv.serve(app, asked.host, asked.port)
+    except (OSError, OverflowError) as error:
+        sys.exit(f"arena-games: cannot listen on {asked.host}, port {asked.port}: {error}")
 
 
 def _chosen(names: list[str]) -> list[Game]:
