@@ -1,21 +1,18 @@
-"""`arena-games` installed by itself, and each adapter against the real package."""
+"""Each adapter against the real package. `tests/test_readmes.py` installs the library alone."""
 
 import json
-import os
 import re
-import shutil
-import sys
 import tomllib
 from functools import partial
-from pathlib import Path
 
 import pytest
 
 import arena_games
+from tests.harness import installing
 from tests.harness.awkward_replies import AWKWARD, as_the_site_plays
-from tests.harness.endpoint import completion
+from tests.harness.endpoint import completion, in_full
+from tests.harness.installing import activated, run, serving
 from tests.harness.site import ROOT
-from tests.operations.test_packaging import installed, run
 
 pytestmark = [pytest.mark.packaging, pytest.mark.timeout(600)]
 
@@ -38,6 +35,62 @@ chat.step(Reply("<think>Hmm.</think>[4]", cut_off=True))
 prompt, *_, info = chat.last()
 assert (info["invalid"], prompt.messages[2]["content"]) == ("cut_off", "[4]")
 print(totals)
+"""
+GYMNASIUM = """
+import warnings, gymnasium
+from gymnasium.utils.env_checker import check_env
+from arena_games import Reply, seeds
+from arena_games.adapters.gymnasium import env
+name = "arena_games.adapters.gymnasium:Arena-v0"
+with warnings.catch_warnings():
+    warnings.filterwarnings("error", module="gymnasium")
+    for game in ("TicTacToe", "Poker", "SecretMafia", "Wordle", "DontSayIt"):
+        check_env(gymnasium.make(name, game=game).unwrapped)
+poker = env("KuhnPoker", prompt="chat", rewards={"invalid": 0.5})
+assert poker.reset()[1]["seed"] in seeds.TRAINING and poker.reset(seed=7)[1]["seed"] == 7
+assert poker.reset()[1]["seed"] in seeds.TRAINING
+assert poker.reset(options={"seat": 1})[1]["seat"] == 1
+prompt, *rest, info = poker.step(Reply("[check]", cut_off=True))
+assert (rest, info["invalid"], len(prompt.messages)) == ([-0.5, False, False], "cut_off", 4)
+assert poker.step("Hm.")[1:4] == (-1.5, True, False)
+for mode, more in (("sync", {}), ("async", {"shared_memory": False})):
+    many = gymnasium.make_vec(name, 2, mode, more, game="Nim")
+    (_, info), ended = many.reset(seed=0), 0
+    for _ in range(20):
+        prompts, _, over, _, info = many.step([[*each, ""][0] for each in info["legal_moves"]])
+        ended += over.sum()
+    assert ended >= 2 and all(each.messages for each in prompts)
+    many.close()
+print("Checked.")
+"""
+OPENENV = """
+import sys, requests, arena_games
+from openenv.core import GenericEnvClient
+def refusal(call, *arguments, **options):
+    try:
+        call(*arguments, **options)
+    except RuntimeError as error:
+        return str(error)
+url = sys.argv[1]
+with GenericEnvClient(base_url=url).sync() as one, GenericEnvClient(base_url=url).sync() as two:
+    assert "Call reset first" in refusal(one.step, {"reply": "[check]"})
+    assert "not 'sead'" in refusal(one.reset, sead=1) and "whole" in refusal(one.reset, seed=1.5)
+    local = arena_games.make("KuhnPoker", opponent="random", prompt="chat")
+    local.reset(seed=3, seat=1)
+    result = one.reset(seed=3, seat=1)
+    two.reset()
+    assert two.state()["seed"] >= 2**62 and one.state()["seed"] == 3
+    cut = two.step({"reply": "[check]", "cut_off": True})
+    assert (cut.reward, cut.done, cut.observation["invalid"]) == (-0.5, False, "cut_off")
+    while not result.done:
+        assert result.observation["messages"] == local.get_messages()
+        local.step(reply := result.observation["legal_moves"][0])
+        result = one.step({"reply": reply})
+    assert result.reward == local.close()[0][1]
+    assert "Call reset" in refusal(one.step, {"reply": "[check]"})
+alone = requests.post(url + "/step", json={"action": {"reply": "[check]"}})
+assert alone.status_code == 422 and "/ws" in alone.text
+print("Checked.")
 """
 INSPECT = """
 import sys, inspect_ai
@@ -72,16 +125,9 @@ asyncio.run(main(*sys.argv[1:]))
 def first_valid(request):
     """Answer with a listed move, except that a model named for an awkward reply opens with it."""
     if request["model"] in AWKWARD and len(request["messages"]) == 2:
-        status, body = AWKWARD[request["model"]]
-    else:
-        move = re.search(r"Valid moves: (\[.*?\])", request["messages"][-1]["content"])[1]
-        status, body = completion(move)
-    answer = json.loads(body)
-    for choice in answer.get("choices", ()):
-        choice["index"], choice["message"]["role"] = 0, "assistant"
-        answer |= {"id": "1", "object": "chat.completion", "created": 1, "model": "m"}
-        answer["usage"] = {"prompt_tokens": 9, "completion_tokens": 1, "total_tokens": 10}
-    return status, json.dumps(answer)
+        return in_full(*AWKWARD[request["model"]])
+    move = re.search(r"Valid moves: (\[.*?\])", request["messages"][-1]["content"])[1]
+    return in_full(*completion(move))
 
 
 def assert_the_second_prompts_are_the_sites(endpoint, models):
@@ -93,24 +139,6 @@ def assert_the_second_prompts_are_the_sites(endpoint, models):
         assert sent[1] == env.get_messages(), model
 
 
-def clean(**more):
-    """Nothing of the checkout's, and uv at hand, so that verifiers does not fetch it."""
-    path = os.pathsep.join([str(Path(sys.executable).parent), os.environ["PATH"]])
-    return os.environ | {"PYTHONPATH": "", "PATH": path} | more
-
-
-def test_it_installs_with_no_server_and_takes_a_plug_in(tmp_path):
-    example = shutil.copytree(ROOT / "games/examples/race", tmp_path / "race")
-    folder = installed(tmp_path / "env", ROOT / "games", example)
-    packages = {path.name.lower() for path in folder.parent.glob("lib/*/site-packages/*")}
-    assert "arena_games" in packages and not packages & {"django", "celery", "redis"}
-    options = {"env": clean(), "cwd": tmp_path}
-    assert run(folder / "arena-games", "check", **options).count(" passes ") == 2
-    run(folder / "arena-games", "check", "Wordle-v0", "Poker-v0", **options)
-    first_example = re.search(r"```python\n(.*?)```", (ROOT / "games/README.md").read_text(), re.S)
-    assert "{0: " in run(folder / "python", "-c", first_example[1], **options)
-
-
 def test_it_asks_for_the_versions_that_the_server_does():
     ours, servers = (
         set(tomllib.loads((folder / "pyproject.toml").read_text())["project"]["dependencies"])
@@ -120,16 +148,34 @@ def test_it_asks_for_the_versions_that_the_server_does():
 
 
 @pytest.fixture
-def with_extra(tmp_path, endpoint):
+def with_extra(tmp_path, tmp_path_factory, endpoint):
     """Gives a function that runs Python in an environment that has the extra."""
     endpoint.answer = first_valid
     keys = {"LOCAL_BASE_URL": endpoint.url, "LOCAL_API_KEY": "none", "MODEL_API_KEY": "none"}
 
     def install(extra):
-        python = installed(tmp_path / "env", f"{ROOT / 'games'}[{extra}]") / "python"
-        return partial(run, python, env=clean(**keys), cwd=tmp_path)
+        programs = installing.with_extra(tmp_path_factory, extra)
+        return partial(run, programs / "python", env=activated(programs) | keys, cwd=tmp_path)
 
     return install
+
+
+def test_gymnasium_passes_its_own_checker_and_rewards_as_a_batch_does(with_extra):
+    assert with_extra("gymnasium")("-c", GYMNASIUM) == "Checked.\n"
+
+
+def test_openenv_passes_its_own_validator_and_serves_its_own_client(tmp_path_factory, tmp_path):
+    programs = installing.with_extra(tmp_path_factory, "openenv")
+    options = {"env": activated(programs), "cwd": tmp_path}
+    command = [programs / "arena-games", "serve", "KuhnPoker", "--port", "0", "--sessions", "2"]
+    command += ["--rewards", '{"invalid": 0.5}', "--options", '{"prompt": "chat"}']
+    with serving(command, **options) as url:
+        assert url.startswith("http://127.0.0.1:")
+        report = json.loads(
+            run(programs / "openenv", "validate", "--url", url, "--json", **options)
+        )
+        assert report["passed"] and report["criteria"]
+        assert run(programs / "python", "-c", OPENENV, url, **options) == "Checked.\n"
 
 
 def test_pettingzoo_passes_its_own_tests(with_extra):
@@ -146,11 +192,6 @@ def test_inspect_scores_a_model_and_treats_its_replies_as_the_site_does(with_ext
 
 
 def test_verifiers_rolls_a_model_out_and_treats_its_replies_as_the_site_does(with_extra, endpoint):
-    python = with_extra("verifiers")
-    shown = python(ROOT / "games/examples/with_verifiers.py", endpoint.url, "m")
-    assert len(re.findall(r"reward -?[01]\.0 \{'invalid_moves': 0(?:\.0)?\}\n", shown)) == 2, shown
-    assert f"seed {arena_games.training_seed(0)}, seat 1" in shown
-
-    shown = python("-c", VERIFIERS, endpoint.url, *AWKWARD)
+    shown = with_extra("verifiers")("-c", VERIFIERS, endpoint.url, *AWKWARD)
     assert_the_second_prompts_are_the_sites(endpoint, AWKWARD.keys() - {"too-long"})
     assert "too-long -1.0 2\n" in shown

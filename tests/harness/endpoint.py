@@ -14,6 +14,16 @@ def completion(content, finish_reason="stop", usage=None, **message):
     return 200, json.dumps({"choices": [choice], "usage": usage})
 
 
+def in_full(status, body):
+    """Add to an answer the keys that the makers' SDKs expect."""
+    answer = json.loads(body)
+    for choice in answer.get("choices", ()):
+        choice["index"], choice["message"]["role"] = 0, "assistant"
+        answer |= {"id": "1", "object": "chat.completion", "created": 1, "model": "m"}
+        answer["usage"] = {"prompt_tokens": 9, "completion_tokens": 1, "total_tokens": 10}
+    return status, json.dumps(answer)
+
+
 def stream(*events):
     """Server-sent events, in chunks that split them anywhere."""
     text = "".join(f"data: {each if each == '[DONE]' else json.dumps(each)}\n\n" for each in events)

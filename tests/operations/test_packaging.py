@@ -3,14 +3,13 @@
 import os
 import re
 import shutil
-import subprocess
-import sys
 import zipfile
 from contextlib import closing
 
 import pytest
 
 from tests.harness.clients import Model
+from tests.harness.installing import installed, run, uv
 from tests.harness.policies import first_listed
 from tests.harness.site import ROOT, Site
 
@@ -27,22 +26,6 @@ assert agents.Runner and not importlib.util.find_spec("django")
 )
 print(result.outcome)
 """
-
-
-def run(*command, **options):
-    done = subprocess.run(command, capture_output=True, text=True, **options)
-    assert done.returncode == 0, done.stderr
-    return done.stdout
-
-
-def uv(*arguments):
-    run(sys.executable, "-m", "uv", *arguments)
-
-
-def installed(folder, *requirements):
-    uv("venv", "--python", sys.executable, folder)
-    uv("pip", "install", "--python", folder, *requirements)
-    return folder / "bin"
 
 
 @pytest.fixture(scope="module")

@@ -16,8 +16,8 @@ from competitions.records import dataset
 from tests.competitions.test_cards import offered
 from tests.harness.cups import LADDER, Cup
 from tests.harness.endpoint import completion
+from tests.harness.installing import installed, run
 from tests.harness.policies import first_listed
-from tests.operations.test_packaging import installed, run
 
 
 def answer(request):

@@ -1,0 +1,63 @@
+"""New environments, with packages from the index."""
+
+import fcntl
+import os
+import subprocess
+import sys
+from contextlib import contextmanager
+from pathlib import Path
+
+from tests.harness.site import ROOT
+
+SHARING = [("gymnasium", "inspect", "openenv", "pettingzoo"), ("verifiers",)]
+"""The extras of `arena-games` that are installed together."""
+
+
+def run(*command, **options):
+    done = subprocess.run(command, capture_output=True, text=True, **options)
+    assert done.returncode == 0, done.stderr
+    return done.stdout
+
+
+def uv(*arguments):
+    run(sys.executable, "-m", "uv", *arguments)
+
+
+def new_environment(folder):
+    uv("venv", "--clear", "--python", sys.executable, folder)
+    return folder / "bin"
+
+
+def installed(folder, *requirements):
+    programs = new_environment(folder)
+    uv("pip", "install", "--python", folder, *requirements)
+    return programs
+
+
+def with_extra(tmp_path_factory, extra):
+    """Return the programs of an environment that has this extra. All tests share it."""
+    (extras,) = (group for group in SHARING if extra in group)
+    base = tmp_path_factory.getbasetemp()
+    folder = (base.parent if "PYTEST_XDIST_WORKER" in os.environ else base) / f"with-{extras[0]}"
+    with folder.with_suffix(".lock").open("w") as lock:
+        fcntl.flock(lock, fcntl.LOCK_EX)
+        if not (folder / "ready").exists():
+            installed(folder, f"{ROOT / 'games'}[{','.join(extras)}]")
+            (folder / "ready").touch()
+    return folder / "bin"
+
+
+def activated(programs):
+    """Return variables with nothing of the checkout's. verifiers would fetch uv without ours."""
+    path = os.pathsep.join([str(programs), str(Path(sys.executable).parent), os.environ["PATH"]])
+    return os.environ | {"PYTHONPATH": "", "PATH": path, "VIRTUAL_ENV": str(programs.parent)}
+
+
+@contextmanager
+def serving(command, **options):
+    """Start a server, and give the address that ends the first line that it prints."""
+    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True, **options) as server:
+        try:
+            yield server.stdout.readline().split()[-1]
+        finally:
+            server.kill()
