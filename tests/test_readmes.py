@@ -31,7 +31,9 @@ LIBRARY = {
     FIRST_EXAMPLE: r"\{0: -?[01]",
     "arena_games.Reply(": "'invalid': None",
     "arena_games.evaluate(": "'value'.*'value'",
-    "arena_games.make_batch(": r"Nim-v0 Player \d -?\d",
+    "describe_options()": r"\{'piles': \[1, 2\]\}.*num_mines",
+    "arena_games.RoleBaselines(": r"Nim-v0 Player \d -?\d",
+    "for piles in": r"\[5, 7, 9, 11\] [01]\.\d",
     "arena_games.demonstrations(": "'assistant'.*'assistant'",
 }
 ON_A_SITE = {

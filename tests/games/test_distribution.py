@@ -54,7 +54,7 @@ prompt, *rest, info = poker.step(Reply("[check]", cut_off=True))
 assert (rest, info["invalid"], len(prompt.messages)) == ([-0.5, False, False], "cut_off", 4)
 assert poker.step("Hm.")[1:4] == (-1.5, True, False)
 for mode, more in (("sync", {}), ("async", {"shared_memory": False})):
-    many = gymnasium.make_vec(name, 2, mode, more, game="Nim")
+    many = gymnasium.make_vec(name, 2, mode, more, game="Nim", piles=[1, 2])
     (_, info), ended = many.reset(seed=0), 0
     for _ in range(20):
         prompts, _, over, _, info = many.step([[*each, ""][0] for each in info["legal_moves"]])
