@@ -21,7 +21,7 @@ from pettingzoo.test import api_test, seed_test
 from arena_games.adapters.pettingzoo import env
 for game in ("TicTacToe-v0", "Poker-v0", "SecretMafia-v0", "Wordle-v0", "DontSayIt-v0"):
     api_test(env(game))
-api_test(env("Nim-v0", opponent="reference", seat=1))
+api_test(env("Nim-v0", opponent="reference", seat=1, piles=[2, 3]))
 seed_test(lambda: env("KuhnPoker-v0"))
 match, totals = env("TicTacToe-v0"), {}
 match.reset(seed=0)
@@ -95,7 +95,7 @@ print("Checked.")
 INSPECT = """
 import sys, inspect_ai
 from arena_games.adapters.inspect import arena
-task = arena("Nim", opponent="reference", matches=4)
+task = arena("Nim", opponent="reference", matches=4, options={"piles": [3, 4, 5, 9]})
 (log,) = inspect_ai.eval(task, "openai-api/local/m", display="none")
 assert log.status == "success", log.error
 print([each.scores["reward"].value for each in log.samples])
@@ -110,6 +110,9 @@ VERIFIERS = """
 import asyncio, sys
 import verifiers.v1 as vf
 async def main(url, *models):
+    small = {"id": "arena-verifiers", "game": "Nim", "options": {"piles": [9]}}
+    (task,) = vf.load_environment(vf.resolve_env_config({"taskset": small})).taskset.take(1)
+    assert "pile 0: 9" in task.data.prompt
     taskset = {"id": "arena-verifiers", "split": "eval"}
     env = vf.load_environment(vf.resolve_env_config({"taskset": taskset}))
     client = vf.EvalClientConfig(base_url=url, api_key_var="MODEL_API_KEY")
@@ -188,6 +191,7 @@ def test_inspect_scores_a_model_and_treats_its_replies_as_the_site_does(with_ext
     shown = with_extra("inspect")("-c", INSPECT, *AWKWARD)
     assert shown.strip() == "[-1.0, -1.0, -1.0, -1.0]"
     assert {len(each["messages"]) for each in endpoint.requests if each["model"] == "m"} == {2}
+    assert "pile 3: 9" in str(endpoint.requests)
     assert_the_second_prompts_are_the_sites(endpoint, AWKWARD)
 
 
