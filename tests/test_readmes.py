@@ -46,6 +46,7 @@ ON_A_SITE = {
 INSTALLING_THE_LIBRARY = {
     "pip install ./games": "",
     "pip install -e path/to/race": r"( passes (\d+) of \2 checks.*){2}",
+    "arena-games options": "Nim-v0: piles.*Race-v0: goal.*num_mines=10",
 }
 INSTALLING_THE_CLIENT, INSTALLING_MCP = "pip install ./client", 'pip install "./client[mcp]"'
 MCP_SETTINGS = '"mcpServers"'

@@ -24,7 +24,7 @@ _ACTIONS = {
 
 def main() -> None:
     parser = argparse.ArgumentParser(
-        "arena-games", description="Check your own games, or serve one to a trainer."
+        "arena-games", description="Check your own games, list any game's options, or serve one."
     )
     actions = parser.add_subparsers(dest="action", required=True)
     for action, text in _ACTIONS.items():
@@ -37,12 +37,17 @@ def main() -> None:
     actions.choices["rate"].add_argument(
         "--luck", action="store_true", help="measure too how much luck a suite can take out"
     )
+    actions.add_parser("options", help="say which options a game has").add_argument(
+        "game", nargs="?", help="an id or a family; by default, just their names for every family"
+    )
     _describe_serve(actions.add_parser("serve", help="serve a game to trainers, through OpenEnv"))
     options = parser.parse_args()
     for problem in catalog.problems():
         print(problem, file=sys.stderr)
     if options.action == "serve":
         return _serve(options)
+    if options.action == "options":
+        return _list_options(options.game)
     try:
         games = _chosen(options.games)
     except catalog.UnknownGameError as error:
@@ -56,6 +61,19 @@ def main() -> None:
         "show": _show,
     }[options.action]
     sys.exit(not all([*map(run, games)]) or bool(catalog.problems() and not options.games))
+
+
+def _list_options(name: str | None) -> None:
+    if name is None:
+        for game in sorted(catalog.families(), key=lambda game: game.id):
+            print(f"{game.id}: {', '.join(each.name for each in game.adjustable) or 'none'}")
+        return
+    try:
+        game = catalog.find(name)
+        lines = game.describe_options()
+    except (LookupError, ValueError) as error:
+        sys.exit(f"arena-games: {str(error).partition('. /api')[0]}")
+    print(f"{game.id} has {'these options:' if lines else 'no options.'}", *lines, sep="\n  ")
 
 
 def _describe_serve(serve: argparse.ArgumentParser) -> None:

@@ -12,7 +12,7 @@ import textarena
 from textarena.envs.registration import ENV_REGISTRY
 
 import arena_games
-from arena_games import bots, catalog, engines, options
+from arena_games import bots, catalog, command, engines, options
 from arena_games.conformance import playthroughs
 from arena_games.conformance.playing import examples
 from arena_games.running_game import RunningGame
@@ -239,3 +239,16 @@ def test_taboos_smallest_category_has_the_cards_that_its_limit_allows():
     for category in taboo.adjustable[0].choices:
         made(taboo.id, categories=[category], max_rounds=12, max_attempts_per_player=7)
     assert not is_taken(taboo, {"max_rounds": 10, "max_attempts_per_player": 9})
+
+
+def test_the_command_says_which_options_each_game_has(monkeypatch, capsys):
+    def said(*names):
+        monkeypatch.setattr("sys.argv", ["arena-games", "options", *names])
+        command.main()
+        return capsys.readouterr().out
+
+    assert {"Nim-v0: piles", "TicTacToe-v0: none"} <= {*said().splitlines()}
+    assert "piles=[4, 2, 3, 7]  The size of each pile: a list of 1 to 10" in said("Nim-v0-medium")
+    assert said("TicTacToe") == "TicTacToe-v0 has no options.\n"
+    with pytest.raises(SystemExit, match="Unknown game 'Nimm'"):
+        said("Nimm")
