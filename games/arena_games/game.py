@@ -89,6 +89,8 @@ class Game:
     """Some of the state is kept from some seat."""
     chance: bool = True
     """The seed matters. Without chance, the same actions always give the same match."""
+    chance_only_in_deal: bool = False
+    """The seed decides how the match begins, and nothing after that."""
     turn_cap: int = 1000
     """The match ends after this many moves, whatever the game says."""
     rules_version: int = 1
@@ -186,6 +188,10 @@ class Game:
     @property
     def oldest_comparable_version(self) -> int:
         return self.scored_alike_since or self.rules_version
+
+    @property
+    def has_luck_in_play(self) -> bool:
+        return self.chance and not self.chance_only_in_deal
 
     @property
     def judged(self) -> bool:

@@ -23,7 +23,7 @@ def redealing_faults(game: Game) -> Iterator[str]:
         return
     if game.hidden and not redeals:
         yield "The general search needs `redeal` in a game with secrets."
-    futures_differ = not (game.hidden or (game.chance and game.seats > 1))
+    futures_differ = not (game.hidden or (game.has_luck_in_play and game.seats > 1))
     for running in _sampled(game):
         seat, twin = running.rules.to_move, _imagined(running, 1)
         if twin.view(seat) != running.view(seat):

@@ -51,13 +51,13 @@ class GeneralSearch(Engine):
     ) -> Mapping[str, float]:
         if position.game.hidden or position.game.talk:
             return self._by_playouts(position, budget, rng, wanted)
-        root, spent = _Node(), 0
-        if not position.game.chance and len(position.legal) <= budget:
+        root, spent, can_prove = _Node(), 0, not position.game.has_luck_in_play
+        if can_prove and len(position.legal) <= budget:
             spent = _find_endings(root, position, rng)
         while spent < budget and not root.proven and position.legal:
             match = position.imagine(rng)
             first = match.moves
-            self._grow(root, match, rng, can_prove=not position.game.chance)
+            self._grow(root, match, rng, can_prove=can_prove)
             spent += 1 + match.moves - first
         return {move: _value(root.children.get(move), position.seat) for move in position.legal}
 

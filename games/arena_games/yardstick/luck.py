@@ -45,7 +45,7 @@ def of_a_bots_move(move: GradedMove, level: str, rng: random.Random) -> float:
 def of_the_dice(move: GradedMove, own: Collection[int], rng: random.Random) -> float:
     """Return the expected points that the dice of one move gave these seats."""
     others = []
-    for _ in range(_OTHER_DICE if move.position.game.chance else 0):
+    for _ in range(_OTHER_DICE if move.position.game.has_luck_in_play else 0):
         other = move.before.with_other_luck(rng.getrandbits(SEED_BITS))
         other.apply(move.action)
         if not other.has_drawn:
