@@ -35,6 +35,9 @@ def main() -> None:
         "--deals", type=int, default=rating_levels.DEALS, help="for each pair of levels that meet"
     )
     actions.choices["rate"].add_argument(
+        "--first-seed", type=int, default=0, help="deal from this seed up (default %(default)s)"
+    )
+    actions.choices["rate"].add_argument(
         "--luck", action="store_true", help="measure too how much luck a suite can take out"
     )
     actions.add_parser("options", help="say which options a game has").add_argument(
@@ -57,7 +60,9 @@ def main() -> None:
     run = {
         "check": _check,
         "record": _record,
-        "rate": lambda game: _rate(game, max(1, options.deals), with_luck=options.luck),
+        "rate": lambda game: _rate(
+            game, max(1, options.deals), max(0, options.first_seed), with_luck=options.luck
+        ),
         "show": _show,
     }[options.action]
     sys.exit(not all([*map(run, games)]) or bool(catalog.problems() and not options.games))
@@ -146,12 +151,12 @@ def _record(game: Game) -> bool:
     return True
 
 
-def _rate(game: Game, deals: int, *, with_luck: bool) -> bool:
+def _rate(game: Game, deals: int, first_seed: int, *, with_luck: bool) -> bool:
     if why := bots.why_levels_are_off(game) if bots.levels(game) else f"{game.id} has no levels.":
         print(why, file=sys.stderr)
         return False
     if len(ratings.measured(game.id).get("ratings", ())) < len(bots.levels(game)):
-        ratings.store(game, rating_levels.measure(game, deals))
+        ratings.store(game, rating_levels.measure(game, deals, first_seed))
     if with_luck:
         ratings.store(game, calibrating.measure(game, deals))
     rated = ratings.measured(game.id)["ratings"].values()

@@ -18,7 +18,7 @@ Results = Mapping[tuple[int, int], Sequence[float]]
 """For two levels' numbers, the first one's points in each deal."""
 
 
-def measure(game: Game, deals: int = DEALS) -> dict[str, Any]:
+def measure(game: Game, deals: int = DEALS, first_seed: int = 0) -> dict[str, Any]:
     """Return what to store of the game's levels. One that already has a rating keeps it.
 
     Each of an engine's levels meets the two below it, and the nearer one in twice as many deals.
@@ -30,8 +30,8 @@ def measure(game: Game, deals: int = DEALS) -> dict[str, Any]:
         pairs |= {(high, high - 1): deals, (high, high - 2): max(1, deals // 2)}
     results = {
         (high, low): [
-            sparring.score(game, names[high], names[low], (100 * high + low) * 10**6 + 2 * deal)
-            for deal in range(count)
+            sparring.score(game, names[high], names[low], first_seed + seed)
+            for seed in range((100 * high + low) * 10**6, 10**10, 2)[:count]
         ]
         for (high, low), count in pairs.items()
     }
