@@ -1,8 +1,15 @@
-"""Seeds for training. None of them is ever dealt by a site or by an evaluation."""
+"""Which seeds are for training and which for evaluations. No seed is for both."""
 
 import hashlib
 import secrets
 
+from arena_games.steps import SEED_BITS
+
+EVALUATION = range(2**32, 2**SEED_BITS)
+"""Suites deal only these. A seed that somebody types, or that a trainer's library draws, is lower.
+
+A game that sets something aside from training deals it only from these seeds.
+"""
 TRAINING = range(2**62, 2**63)
 """A site's and a suite's seeds are all below 2**53, and so is a test set that counts from 0."""
 
