@@ -36,6 +36,7 @@ def suite_of(earlier: Run) -> Suite:
         size=terms.rounds,
         kind=terms.suite_kind,
         deals_a_round=terms.deals_a_round,
+        known_games=terms.known_games,
         judges=tuple(each for each in terms.judges if each.name not in stored),
         lineup=terms.lineup,
         prompt=terms.profiles[0].prompt,

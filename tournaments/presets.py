@@ -80,7 +80,8 @@ def changed_suite(named: Suite, changes: Mapping[str, Any]) -> Suite:
     kept = {} if "size" in changes else suite.deals_a_round
     others = {game for game in named.games if game not in suite.games}
     deals = {game: count for game, count in kept.items() if game not in others}
-    return suite.model_copy(update={"deals_a_round": deals})
+    known = tuple(game for game in suite.known_games if game not in others)
+    return suite.model_copy(update={"deals_a_round": deals, "known_games": known})
 
 
 def _about_the_engines(suite: Suite) -> dict[str, Any]:

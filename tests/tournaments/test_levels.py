@@ -27,6 +27,8 @@ def test_a_built_in_suite_is_rated_if_it_has_matches_against_several_levels(name
         ("games: [Nim-v0-large]\nkind: every-level", "lacks the rated levels"),
         ("games: [Nim]\nkind: adaptiv", "Choose from in-turn, every-level, positions"),
         ("games: [Nim]\ndeals_a_round: {Chess: 2}", "Chess must be among the games"),
+        ("games: [Nim]\nknown_games: [Chess]", "known_games: Chess must be among the games"),
+        ("games: [Nim]\nknown_games: [Nim]\nkind: positions", "whose score is a rating"),
         ("games: [Nim-v0-large]\nprecision: 50", "Only those have measured ratings"),
     ],
 )

@@ -8,6 +8,7 @@ import arena_games
 from tests.harness.endpoint import completion
 from tests.harness.lab import USAGE
 from tests.harness.policies import first_listed
+from tournaments.analysis import printing
 
 AGENT = """
 class First:
@@ -43,6 +44,28 @@ def test_the_site_and_the_library_give_the_same_results(lab, suite, games):
     )
     (verdict,) = (each for each in json.loads(moves) if each["move"] == worst["move"])
     assert (verdict["lost"] / 2, verdict["best"]) == (worst["regret"], worst["best"])
+
+
+def test_unseen_scores_the_invented_games_and_shows_the_known_ones_beside_them(lab):
+    (lab.folder / "mine.py").write_text(AGENT)
+    games = ["Invented-v0", "Nim"]
+    flags = ("evaluate", "--agent", "mine:First", "--suite", "unseen", "--games", *games)
+
+    on_site = lab.run(*flags, "--size", "1", "--seed", "5", "--json")
+    local = arena_games.evaluate(first, "unseen", games=games, size=1, seed=5)
+    again = lab.run("evaluate", "--agent", "mine:First", "--deals-of", "1", "--json")
+    compared = lab.run("compare", "1", "2", "--json")
+
+    shared = (*SHARED, "known_games", "game_ratings")
+    assert {key: on_site[key] for key in shared} == {key: local[key] for key in shared}
+    invented, nim = on_site["game_ratings"]
+    assert ("known" in invented, nim["known"]) == (False, True)
+    assert on_site["score"]["value"] == invented["value"]
+    assert on_site["levels"]["reference"] == invented["reference"] != nim["reference"]
+    assert again["known_games"] | {"game": "Nim-v0", "known": True} == nim
+    assert (compared["deals"], len(compared["games"])) == ([1, 1], 2)
+    printed = printing.report_text(on_site)
+    assert "Nim (known)" in printed and "Known games: rated " in printed
 
 
 def test_a_position_takes_one_call_and_two_prompts_can_be_compared_on_the_same_ones(lab):

@@ -8,7 +8,7 @@ from typing import Any
 
 from arena_games import catalog
 from arena_games.yardstick import scoring
-from tournaments.analysis import differences, scores, units
+from tournaments.analysis import differences, scores, suite_tables, units
 from tournaments.analysis.cells import Table, interval
 from tournaments.analysis.differences import Estimate
 from tournaments.analysis.tables import Report
@@ -60,7 +60,8 @@ def compare(first_run: Run, second_run: Run) -> dict[str, Any]:
     first, second = both = _Side(first_run), _Side(second_run)
     _check_together(first, second)
     games = sorted(first.games)
-    found = _compared(first, second, games) | {
+    known = [game for game in games if game not in first.terms.suite.scored_games]
+    found = _compared(first, second, [game for game in games if game not in known]) | {
         "unit": "elo" if first.is_rated else "share",
         "runs": [
             {
@@ -72,7 +73,12 @@ def compare(first_run: Run, second_run: Run) -> dict[str, Any]:
             }
             for side in both
         ],
-        "games": [{"game": game} | _compared(first, second, [game]) for game in games],
+        "games": [
+            {"game": game}
+            | ({"known": True} if game in known else {})
+            | _compared(first, second, [game])
+            for game in games
+        ],
     }
     return found | {"verdict": _verdict(found), "notes": _notes(found, both)}
 
@@ -88,7 +94,7 @@ def table(comparison: Report) -> Table:
     form = _form(comparison)
     rows = [
         [
-            catalog.game_title(row["game"]) if "game" in row else "Overall",
+            suite_tables.game_of(row) if "game" in row else "Overall",
             *(f"{score:{form}}" for score in row["scores"]),
             f"{row['difference']['value']:+{form}}",
             interval(row["difference"], f"+{form}"),
@@ -154,6 +160,8 @@ def _check_together(first: _Side, second: _Side) -> None:
             f"{both} had different games, so their scores are not comparable: only one played "
             f"{in_words(apart)}."
         )
+    if set(first.terms.suite.scored_games) != set(second.terms.suite.scored_games):
+        raise NotComparableError(f"{both} leave different known games out of their scores.")
     if first.is_rated != second.is_rated:
         raise NotComparableError(f"{both} have different kinds of score: a rating and a share.")
     for side in (first, second):

@@ -18,7 +18,7 @@ from matplotlib.ticker import PercentFormatter
 from noto_cjk_sans_jp_regular import FONT_PATH
 
 from arena_games.catalog import game_title
-from tournaments.analysis import cells, tables
+from tournaments.analysis import cells, suite_tables, tables
 from tournaments.analysis.breakdown import ALL
 from tournaments.analysis.tables import Report
 
@@ -112,7 +112,7 @@ def _figure(report: Report) -> Figure:
 def _ratings(report: Report) -> list[dict[str, Any]]:
     if by_game := report.get("game_ratings"):
         overall = {"name": "Overall", **report["score"], **report.get("levels", {})}
-        return [overall, *({"name": game_title(row["game"]), **row} for row in by_game)]
+        return [overall, *({"name": suite_tables.game_of(row), **row} for row in by_game)]
     return tables.elo_ratings(report)
 
 

@@ -80,7 +80,8 @@ def _conduct(run: Run) -> Conduct:
 
 
 def _scored(units: Units, profile: Profile, *, rated: bool) -> dict[str, Any]:
-    if not (records := records_of(units, profile)):
+    records, scored = records_of(units, profile), profile.suite.scored_games
+    if not any(each.game in scored for each in records):
         return {"scores": [], "score": None}
     if profile.suite_kind == "positions":
         return scoring.of_positions(records)

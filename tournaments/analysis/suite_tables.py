@@ -17,7 +17,7 @@ _SOLO_NOTE = " A solo score is 0% for the random bot and 100% for the solver, on
 
 def of_report(report: Mapping[str, Any]) -> Iterator[Table]:
     by_game, by_skill = report.get("game_ratings", ()), report.get("skill_ratings", ())
-    titles = [game_title(row["game"]) for row in by_game]
+    titles = [game_of(row) for row in by_game]
     note = "Elo points above the random bot."
     yield _ratings("game_ratings", "Game", titles, by_game, note)
     titles = [SKILLS[row["skill"]] for row in by_skill]
@@ -29,9 +29,19 @@ def of_report(report: Mapping[str, Any]) -> Iterator[Table]:
     yield _blunders(report)
 
 
+def game_of(row: Mapping[str, Any]) -> str:
+    """Return the title of a row's game, marked if it is a known one that the score leaves out."""
+    return game_title(row["game"]) + " (known)" * bool(row.get("known"))
+
+
 def summary(report: Mapping[str, Any]) -> dict[str, str]:
     """Return the figures that follow an evaluation's score, by their names."""
     found = {}
+    if known := report.get("known_games"):
+        found["Known games"] = (
+            f"rated {in_short(known, 'd')}. The reference bot's is {known['reference']}, and the "
+            f"strongest level's {known['strongest']}"
+        )
     if (legal := report.get("legal_replies")) is not None:
         found["Legal replies"] = f"{legal:.1%}"
     if regret := report.get("regret"):

@@ -45,7 +45,7 @@ Seed = Annotated[int, Field(ge=0, lt=2**63)]
 T = TypeVar("T")
 M = TypeVar("M", bound=Checked)
 _AGENT_NAME = re.compile(r"[^\W\d]\w*(\.[^\W\d]\w*)*:[^\W\d]\w*(\.[^\W\d]\w*)*")
-_OF_A_SUITE = ("suite_kind", "deals_a_round", "top_levels")
+_OF_A_SUITE = ("suite_kind", "deals_a_round", "top_levels", "known_games")
 _AGENTS_ONLY = ("python", "max_turn_usd")
 _KEYS_OF = {
     "remote": ("a remote model has its own settings", {"remote"}),
@@ -177,7 +177,8 @@ class Profile(Checked):
     suite_kind: suites.Kind = "in-turn"
     deals_a_round: dict[str, Annotated[int, Field(ge=1, le=100)]] = {}
     top_levels: dict[str, str] = {}
-    """These three are a suite's, and no file of a profile can set them. See `suites.Suite`."""
+    known_games: tuple[str, ...] = ()
+    """These four are a suite's, and no file of a profile can set them. See `suites.Suite`."""
     profiles: tuple[ContestantSettings, ...]
     fillers: tuple[ContestantSettings, ...] = Field(default=(), max_length=MAX_CONTESTANTS)
     """They take the seats that no contestant does, and are not ranked."""
@@ -199,6 +200,7 @@ class Profile(Checked):
             precision=self.precision,
             deals_a_round=self.deals_a_round,
             top_levels=self.top_levels,
+            known_games=self.known_games,
         )
 
     @cached_property

@@ -46,6 +46,8 @@ class Suite(Checked):
     size: int = Field(default=12, ge=1, le=10_000)
     """Its rounds. With a precision, the most that are played."""
     deals_a_round: dict[str, Annotated[int, Field(ge=1, le=100)]] = {}
+    known_games: tuple[str, ...] = ()
+    """Those of its games that are left out of the score, and are rated beside it."""
     opponents: tuple[ContestantSettings, ...] = Field(
         default=_as_contestants(suites.SIX_LEVELS), min_length=1, max_length=MAX_CONTESTANTS - 1
     )
@@ -81,6 +83,7 @@ class Suite(Checked):
             | {"games": installed.games, "scenarios": ["balanced"] * (AGE_UP in self.games)}
             | {"suite_kind": self.kind, "rounds": self.size, "concurrency": concurrency}
             | {"deals_a_round": deals, "top_levels": installed.top_levels}
+            | {"known_games": [game.id for game in catalog.resolve(self.known_games)]}
             | {"profiles": [contestant, *(each.model_dump() for each in opponents)]}
         )
 
@@ -88,8 +91,11 @@ class Suite(Checked):
         """Refuse in terms of the games, since whoever chose them never named the opponents."""
         games = catalog.resolve(self.games)
         known = {name for game in games for name in (game.id, game.family)}
-        if unknown := [name for name in self.deals_a_round if name not in known]:
-            raise ProfileError(f"deals_a_round: {in_words(unknown)} must be among the games.")
+        for key in ("deals_a_round", "known_games"):
+            if unknown := [name for name in getattr(self, key) if name not in known]:
+                raise ProfileError(f"{key}: {in_words(unknown)} must be among the games.")
+        if self.known_games and not self.is_rated:
+            raise ProfileError("known_games: only a suite whose score is a rating takes them.")
         if self.kind != "in-turn" and self.opponents != _as_contestants(suites.SIX_LEVELS):
             raise ProfileError(f"A suite of the kind {self.kind} takes no opponents. Remove them.")
         if self.kind == "positions":
@@ -124,7 +130,7 @@ def built_in(name: str) -> Suite:
     if (standard := STANDARD.get(name.casefold())) is None:
         fix = did_you_mean(name, NAMES) or f"Choose from {', '.join(NAMES)}."
         raise ProfileError(f"The suite {quoted(name)} is unknown. {fix}")
-    kept = ("games", "kind", "size", "deals_a_round", "precision", "prompt")
+    kept = ("games", "kind", "size", "deals_a_round", "known_games", "precision", "prompt")
     terms = {key: getattr(standard, key) for key in kept} | {"name": name.casefold()}
     return Suite.model_validate(terms | {"opponents": _as_contestants(standard.opponents)})
 

@@ -67,8 +67,8 @@ class EvaluationForm(forms.Form):
         choices=[(name, name) for name in suites.NAMES], initial=suites.DEFAULT
     )
     cap = cap_field(
-        "No call is made that could pass it. If it is too low, arena-eval-3 and positions play "
-        "fewer deals, and the other suites stop until you raise it. "
+        "No call is made that could pass it. If it is too low, arena-eval-3, unseen and "
+        "positions play fewer deals, and the other suites stop until you raise it. "
         "Empty gives the amount of the model's daily budget, if it has one."
     )
 

@@ -7,7 +7,7 @@ from typing import Any
 from arena_games.catalog import game_title
 from leaderboard.levels import Mark
 from leaderboard.pages.axes import Axis
-from tournaments.analysis import cells, tables
+from tournaments.analysis import cells, suite_tables, tables
 from tournaments.analysis.breakdown import ALL
 from tournaments.analysis.tables import Report
 
@@ -61,7 +61,7 @@ def _game(game: str) -> str:
 
 def _of_games(report: Report) -> Plot | None:
     """Each game has its own levels, so each bar marks its own."""
-    rows = [(game_title(row["game"]), row) for row in report.get("game_ratings", ())]
+    rows = [(suite_tables.game_of(row), row) for row in report.get("game_ratings", ())]
     if len(rows) > 1 and "levels" in report:
         rows.insert(0, ("Overall", report["score"] | report["levels"]))
     return _plot(rows, "d")

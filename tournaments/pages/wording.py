@@ -60,7 +60,7 @@ def leaders(report: Mapping[str, Any]) -> str:
 
 
 def about_suite(suite: Suite) -> str:
-    games = ", ".join(map(catalog.game_title, suite.games))
+    games = ", ".join(catalog.game_title(g) for g in suite.games if g not in suite.known_games)
     if suite.kind == "positions":
         return f"One move in each of {suite.size} positions of {games}. It is the quick check."
     opponents = "bots of six strengths" if suite.is_rated else "the reference bot"
@@ -68,7 +68,9 @@ def about_suite(suite: Suite) -> str:
         opponents = "whichever levels suit it, from the random bot to the strongest engines"
     until = f", until the rating is known to within {suite.precision:g}" if suite.precision else ""
     prompt = f" It is meant for the {suite.prompt} prompt format." * (suite.prompt != "compact")
-    return f"{games}, against {opponents}{until}.{prompt}"
+    known = ", ".join(map(catalog.game_title, suite.known_games))
+    beside = f" Its rating in known games is shown beside the score: {known}." * bool(known)
+    return f"{games}, against {opponents}{until}.{prompt}{beside}"
 
 
 def duration(seconds: float) -> str:

@@ -85,28 +85,38 @@ def _of_a_solo_deal(record: Record, levels: Mapping[str, float]) -> DealResult:
 
 
 def of_ratings(suite: Suite, records: Sequence[Record]) -> Results:
-    """Return the rating, that in each game and skill, and where the levels stand."""
+    """Return the rating, that in each game and skill, and where the levels stand.
+
+    The suite's known games have a rating of their own, and no part in the score or the skills.
+    """
     seen = evidence(suite, records)
-    rated = {game: each.rating for game, each in seen.items()}
-    levels = _levels(suite, dict.fromkeys(seen, 1))
-    meaning = "its lead over the random bot in Elo points, averaged over the games"
-    if missing := [catalog.game_title(game) for game in suite.games if game not in seen]:
-        meaning += f" that it played, which leaves out {', '.join(missing)}"
+    rated = {game: each.rating for game, each in seen.items() if game in suite.scored_games}
+    known = {game: each.rating for game, each in seen.items() if game not in rated}
+    levels = _levels(suite, dict.fromkeys(rated, 1))
+    games = "games that are not marked as known" if known else "games"
+    meaning = f"its lead over the random bot in Elo points, averaged over the {games}"
+    if missing := [catalog.game_title(game) for game in suite.scored_games if game not in seen]:
+        meaning += f"{' and' * bool(known)} that it played, which leaves out {', '.join(missing)}"
     meaning += f". The reference bot's is {levels['reference']}"
     if levels["strongest"] > levels["reference"]:
         meaning += f", and the strongest level's {levels['strongest']}"
-    if suite.precision and not rating.is_precise(seen, suite.precision):
+    if suite.precision and not suite.is_precise(seen):
         meaning += f". The wanted precision of {suite.precision:g} has not been reached"
     score = rating.mean_of(list(rated.values())).as_json() | {"unit": "elo", "meaning": meaning}
-    return {
+    found = {
         "score": score,
         "levels": levels,
         "game_ratings": [
             {"game": game, **own.as_json(), **_levels(suite, {game: 1})}
-            for game, own in rated.items()
+            | ({"known": True} if game in known else {})
+            for game, own in (rated | known).items()
         ],
         "skill_ratings": _of_skills(suite, rated),
     }
+    if known:
+        mean = rating.mean_of(list(known.values()))
+        found["known_games"] = mean.as_json() | _levels(suite, dict.fromkeys(known, 1))
+    return found
 
 
 def _levels(suite: Suite, weights: Mapping[str, float]) -> dict[str, int]:

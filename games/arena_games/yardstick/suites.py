@@ -8,7 +8,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Literal, NamedTuple
 
-from arena_games import bots, catalog, engines, prompts
+from arena_games import bots, catalog, engines, prompts, seeds
 from arena_games.bots import ratings
 from arena_games.game import LISTED_MOVES_BOT, Game
 from arena_games.steps import SEED_BITS
@@ -46,7 +46,13 @@ class Suite:
     """For the games that have more than one. A short game says more for each call."""
     top_levels: Mapping[str, str] = field(default_factory=dict)
     """In an `every-level` suite, each game's strongest level that is installed."""
+    known_games: Sequence[str] = ()
+    """Those of its games that are left out of the score, and are rated beside it."""
     prompt: prompts.Format = "compact"
+
+    @property
+    def scored_games(self) -> Sequence[str]:
+        return [game for game in self.games if game not in self.known_games] or self.games
 
     @property
     def grows(self) -> bool:
@@ -62,6 +68,11 @@ class Suite:
         if self.kind == "every-level":
             names = bots.LEVELS[: bots.LEVELS.index(self.top_levels.get(game, "level-5")) + 1]
         return {name: rated[name] for name in names if name in rated}
+
+    def is_precise(self, seen: Mapping[str, Evidence]) -> bool:
+        """Return whether it asks for a precision, and its score has reached that."""
+        scored = {game: each for game, each in seen.items() if game in self.scored_games}
+        return bool(self.precision and rating.is_precise(scored, self.precision))
 
     def as_installed(self) -> "Suite":
         """Return it without the levels and the positions whose engines are not installed."""
@@ -86,7 +97,7 @@ class Suite:
 
         With each game's `costs` for a deal, it returns only as many as the `money` safely buys.
         """
-        if self.precision and rating.is_precise(seen, self.precision):
+        if self.is_precise(seen):
             return []
         is_adaptive = self.grows and self.kind != "positions"
         wanted = [
@@ -135,7 +146,8 @@ def has_positions(game: Game) -> bool:
 def seed_of(run_seed: int, number: int, game: str) -> int:
     """Return one deal's seed. It is a hash, so it gives away neither the run's nor the next."""
     digest = hashlib.sha256(f"{run_seed} {number} {game}".encode()).digest()
-    return int.from_bytes(digest[:8]) >> 64 - SEED_BITS
+    seed = int.from_bytes(digest[:8]) >> 64 - SEED_BITS
+    return seed if seed in seeds.EVALUATION else seed + seeds.EVALUATION.start
 
 
 def _ids(families: str) -> tuple[str, ...]:
@@ -155,6 +167,8 @@ _THIRD = {
     "Mastermind-v0": 3,
     "Countdown-v0": 4,
 }
+_INVENTED = {"Invented-v0-small": 4, "Invented-v0": 3, "Invented-v0-large": 2}
+_KNOWN = {"TicTacToe-v0": 2, "Nim-v0": 2, "ConnectFour-v0": 2}
 
 STANDARD: Mapping[str, Suite] = {
     "arena-eval-3": Suite(games=tuple(_THIRD), size=6, kind="every-level", deals_a_round=_THIRD),
@@ -165,6 +179,13 @@ STANDARD: Mapping[str, Suite] = {
         ),
         size=30,
         kind="positions",
+    ),
+    "unseen": Suite(
+        games=(*_INVENTED, *_KNOWN),
+        size=6,
+        kind="every-level",
+        deals_a_round=_INVENTED | _KNOWN,
+        known_games=tuple(_KNOWN),
     ),
     "quick": Suite(games=_ids("TicTacToe ConnectFour Nim KuhnPoker"), size=6),
     "board": Suite(games=_ids("TicTacToe ConnectFour Nim SimpleTak Othello Chess")),
