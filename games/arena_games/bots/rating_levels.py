@@ -30,8 +30,9 @@ def measure(game: Game, deals: int = DEALS, first_seed: int = 0) -> dict[str, An
         pairs |= {(high, high - 1): deals, (high, high - 2): max(1, deals // 2)}
     results = {
         (high, low): [
-            sparring.score(game, names[high], names[low], first_seed + seed)
-            for seed in range((100 * high + low) * 10**6, 10**10, 2)[:count]
+            sparring.score(game, names[high], names[low], start + 2 * deal)
+            for start in [first_seed + (100 * high + low) * 10**6]
+            for deal in range(count)
         ]
         for (high, low), count in pairs.items()
     }

@@ -77,10 +77,10 @@ class Invented(OwnRules):
         return "\n".join(line.rstrip() for line in lines)
 
     def view(self, seat: int | None) -> View:
+        has_scores = self.rule_set.goal in wording.SCORES
         return {
             "board": [[*map(self._written, squares)] for _, squares in self._rows()],
-            "scores": [*self.interpreter.scores(self.position)]
-            * (self.rule_set.goal in wording.SCORES),
+            "scores": [*self.interpreter.scores(self.position)] if has_scores else [],
         }
 
     def display(self, seat: int | None) -> d.Display:
@@ -109,10 +109,8 @@ class Invented(OwnRules):
 
     def _drawn(self, square: Squares) -> d.Item:
         mark = wording.mark_on(square, self.rule_set, self.position)
-        star, last = (
-            "★" * bool(square & self.rule_set.stars),
-            " last" * bool(square & self.last_squares),
-        )
+        star = "★" * bool(square & self.rule_set.stars)
+        last = " last" * bool(square & self.last_squares)
         if mark == wording.BLOCKED:
             return d.item("", "wall")
         if mark == wording.EMPTY:
