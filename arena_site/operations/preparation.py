@@ -31,7 +31,7 @@ def prepare_database() -> None:
             f"Arena needs SQLite 3.35 or newer, and this Python has {sqlite3.sqlite_version}. "
             "Use a Python with a newer one, or set DATABASE_URL to use Postgres."
         )
-    for problem in catalog.problems():
+    for problem in (*catalog.problems(), *catalog.why_some_are_off()):
         logger.warning("%s", problem)
     try:
         # Several processes may start at once, and migrations are not safe to race.

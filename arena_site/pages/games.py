@@ -44,6 +44,7 @@ def games(request: HttpRequest) -> HttpResponse:
         "families": len(catalog.families()),
         "variants": len(catalog.games()),
         "problems": catalog.problems() if request.user.is_staff else [],
+        "off": catalog.why_some_are_off(),
         "left_out": sorted(catalog.LEFT_OUT.items()),
     }
     return render(request, "games/games.html", context)
@@ -55,6 +56,8 @@ def game(request: HttpRequest, game_id: str) -> HttpResponse:
         return render(request, "games/subset.html", context)
     try:
         game = catalog.find(game_id)
+    except catalog.GameIsOffError as error:
+        return render(request, "games/off.html", {"why": str(error)})
     except catalog.UnknownGameError as error:
         raise Http404(str(error)) from None
     form = PlayForm(game=game)

@@ -78,6 +78,9 @@ def _game_faults(written: Definition) -> Iterator[Fault]:
             place = ("tracks", number, "games", index)
             try:
                 game = catalog.games()[_game_id(name)]
+            except catalog.GameIsOffError as error:
+                yield place, str(error)
+                continue
             except catalog.UnknownGameError:
                 fix = did_you_mean(name, catalog.games()) or "/games/ lists them."
                 yield place, f"no one game is called {quoted(name)}. {fix}"

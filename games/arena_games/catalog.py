@@ -7,7 +7,7 @@ from functools import cache
 from importlib.metadata import entry_points
 
 from arena_games import families as _folders
-from arena_games.game import Game
+from arena_games.game import Game, Library
 from arena_games.textarena_compat import left_out
 
 ENTRY_POINT_GROUP = "arena.games"
@@ -20,7 +20,8 @@ _FAMILIES = sorted(
     key=lambda family: ("core" not in family.GAMES[0].sets, family.GAMES[0].number),
 )
 
-OURS: list[Game] = [game for family in _FAMILIES for game in family.GAMES]
+_SHIPPED: list[Game] = [game for family in _FAMILIES for game in family.GAMES]
+OURS = [game for game in _SHIPPED if not game.why_off]
 LEFT_OUT = left_out.LEFT_OUT | {
     name: why for family in _FAMILIES for name, why in getattr(family, "LEFT_OUT", {}).items()
 }
@@ -37,9 +38,31 @@ class UnknownGameError(LookupError):
     pass
 
 
+class GameIsOffError(UnknownGameError):
+    """The game is in the catalog, but a library that it needs is missing."""
+
+
 @cache
 def games() -> Mapping[str, Game]:
+    return {game.id: game for game in known().values() if not game.why_off}
+
+
+def known() -> Mapping[str, Game]:
+    """Return every entry, with those that are off. Stored matches of these can still be read."""
     return _load()[0]
+
+
+def why_some_are_off() -> list[str]:
+    """Return a notice for each missing library, which names the games that need it."""
+    titles: dict[Library, dict[str, None]] = {}
+    for game in known().values():
+        if game.needs and game.why_off:
+            titles.setdefault(game.needs, {})[game.family_title] = None
+    return [
+        f"These games are off, because {library.name} is not installed: {', '.join(names)}. "
+        f"{library.how_to_install}"
+        for library, names in titles.items()
+    ]
 
 
 def problems() -> list[str]:
@@ -49,7 +72,7 @@ def problems() -> list[str]:
 
 @cache
 def _load() -> tuple[dict[str, Game], list[str]]:
-    found, skipped = _joined({}, OURS), []
+    found, skipped = _joined({}, _SHIPPED), []
     for point in sorted(entry_points(group=ENTRY_POINT_GROUP), key=lambda point: point.name):
         try:
             loaded = point.load()
@@ -62,8 +85,8 @@ def _load() -> tuple[dict[str, Game], list[str]]:
     return found, skipped
 
 
-def _joined(known: Mapping[str, Game], new: Iterable[Game]) -> dict[str, Game]:
-    by_id, by_number = dict(known), {game.number: game for game in known.values()}
+def _joined(earlier: Mapping[str, Game], new: Iterable[Game]) -> dict[str, Game]:
+    by_id, by_number = dict(earlier), {game.number: game for game in earlier.values()}
     for game in new:
         if not isinstance(game, Game):
             raise TypeError(f"GAMES must hold Game entries, not {game!r:.80}.")
@@ -84,7 +107,7 @@ def families() -> list[Game]:
 
 def game_title(game_id: str) -> str:
     """What pages call a game. An id that is not in the catalog is returned as it is."""
-    game = games().get(game_id)
+    game = known().get(game_id)
     return game.title if game else game_id
 
 
@@ -102,6 +125,8 @@ def resolve(names: Iterable[object], *, with_judges: bool = False) -> list[Game]
         meant = _names().get(str(name).strip().casefold()) if isinstance(name, int | str) else None
         if not meant:
             raise UnknownGameError(f"Unknown game {name!r:.80}. /api/v1/games lists the games.")
+        if why := meant[0].why_off:
+            raise GameIsOffError(f"{meant[0].title} is off. {why}")
         is_set = len(meant) > 1
         found |= {game.id: game for game in meant if with_judges or not (is_set and game.judged)}
     return list(found.values())
@@ -123,7 +148,7 @@ def _names() -> dict[str, list[Game]]:
         "all": [game for game in families() if game.ranked and game.seats > 1],
         BALANCED_SUBSET_ID.casefold(): [g for g in games().values() if g.id in BALANCED_SUBSET],
     }
-    for game in games().values():
+    for game in known().values():
         for name in (game.family, *game.aliases):
             names.setdefault(name.casefold(), [game])
         for key in (game.number, game.id, f"{game.id}-raw", f"{game.id}-train"):

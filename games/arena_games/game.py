@@ -38,6 +38,26 @@ _CAP_WITH_CHOSEN_OPTIONS = 1_000_000
 
 
 @dataclass(frozen=True, kw_only=True)
+class Library:
+    """A package that some games need, and that may be missing."""
+
+    name: str
+    module: str
+    how_to_install: str
+
+    @cached_property
+    def is_installed(self) -> bool:
+        return find_spec(self.module) is not None
+
+
+OPENSPIEL = Library(
+    name="OpenSpiel",
+    module="pyspiel",
+    how_to_install="Install arena-games[engines], on Python 3.11 to 3.13.",
+)
+
+
+@dataclass(frozen=True, kw_only=True)
 class Prompting:
     """What the prompt builder cannot tell from a game's messages. Most games need none of it."""
 
@@ -72,6 +92,8 @@ class Game:
     """What people call the family, if that is not just its words with spaces between them."""
     rules: str
     """`module:Class` of its `Rules`. Only referees import it."""
+    needs: Library | None = None
+    """What its rules are played on. Without that library, the game is off."""
     description: str
     move_format: str
     """How to write a move. A seat is shown this when none can be read from its reply."""
@@ -142,7 +164,7 @@ class Game:
     """More names for its family."""
     prompting: Prompting = field(default_factory=Prompting)
     differences: Sequence[str] = ()
-    """Where it differs from the library's game of the same id."""
+    """Where it differs from the library's game of the same id, or else from the usual rules."""
     judging: Judging | None = None
     """For a game that needs a model as its judge or host."""
     unranked_because: str = ""
@@ -200,6 +222,13 @@ class Game:
     @property
     def ranked(self) -> bool:
         return not self.unranked_because
+
+    @property
+    def why_off(self) -> str:
+        """Say which library it lacks here and how to get it. Empty if it can be played."""
+        if self.needs is None or self.needs.is_installed:
+            return ""
+        return f"It needs {self.needs.name}, which is not installed. {self.needs.how_to_install}"
 
     def option_values(self) -> dict[str, Any]:
         """Return the value of each option that can be chosen. This imports the game's rules."""

@@ -65,7 +65,8 @@ def playable_games() -> set[str]:
 def why_closed(game: str) -> str:
     """Say why the game starts no match now, or return nothing if it does."""
     if game not in catalog.games():
-        return "This site no longer has that game."
+        off = catalog.known().get(game)
+        return f"{off.title} is off. {off.why_off}" if off else "This site no longer has that game."
     if game in switches.switched_off():
         return f"The admins have switched {catalog.game_title(game)} off."
     return availability.closed_games().get(game, "")

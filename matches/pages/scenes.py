@@ -20,7 +20,7 @@ def live_viewer(
 
     Once a public match has ended, the secrets in its last `views` are shown, as in its replay.
     """
-    game, size = catalog.games().get(match.game), len(match.turns)
+    game, size = catalog.known().get(match.game), len(match.turns)
     secrets = []
     if views and match.ended and match.visibility == Visibility.PUBLIC and game and game.hidden:
         secrets = [view_for(each, views) for each in range(size)]

@@ -126,7 +126,7 @@ def _replay(request: HttpRequest, match: Match, only: OwnSeats | None) -> dict[s
     viewer = Viewer(as_seat, False, names, secrets)
     drawing, log = scene.shown(match, view_for(as_seat, move.views), viewer)
     mover = seats[move.seat] if move.seat is not None else None
-    game = catalog.games().get(match.game)
+    game = catalog.known().get(match.game)
     # Where a game has secrets, the worth of a move gives them away.
     if not only and (seen_by == EVERYTHING or not (game and game.hidden)):
         context |= evaluation.for_replay(match, number)

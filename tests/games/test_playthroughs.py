@@ -10,9 +10,8 @@ from tests.harness.playthroughs import script
 
 def test_no_recording_is_left_without_a_game():
     files = Path(families.__file__).parent.glob("*/playthroughs/*")
-    assert set(files) == {
-        kind.path_of(game) for kind in (playthroughs, pictures) for game in catalog.OURS
-    }
+    ours = [*catalog.OURS, *(game for game in catalog.known().values() if game.why_off)]
+    assert set(files) == {kind.path_of(game) for kind in (playthroughs, pictures) for game in ours}
 
 
 @pytest.mark.parametrize("game", ["KuhnPoker", "Wordle", "Chess-v0-blind"])

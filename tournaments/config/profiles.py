@@ -68,6 +68,8 @@ def _game_ids(value: object) -> list[str]:
     for name in _listed(value):
         try:
             ids += [game.id for game in catalog.resolve([name])]
+        except catalog.GameIsOffError as error:
+            unknown.append(str(error))
         except catalog.UnknownGameError:
             fix = did_you_mean(name, catalog.games()) or "docs/games.md lists the games."
             unknown.append(f"unknown game {quoted(name)}. {fix}")

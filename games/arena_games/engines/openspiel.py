@@ -5,20 +5,15 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache
 from importlib import metadata
-from importlib.util import find_spec
 from typing import Any
 
 from arena_games.engines import Engine, Position
+from arena_games.game import OPENSPIEL
 
 _EXPLORATION = 1.4
 _MEMORY_MB = 1000
 _MOST_GUESSED = 0.95
 """Only a proven result is worth more."""
-
-
-@cache
-def _is_installed() -> bool:
-    return find_spec("pyspiel") is not None
 
 
 @cache
@@ -38,9 +33,9 @@ def load(name: str) -> Any:
 class OpenSpielSearch(Engine):
     """A budget counts simulations. The search also proves wins and losses where it can."""
 
-    is_installed: Callable[[], bool] = _is_installed
-    needs: str = "OpenSpiel"
-    how_to_install: str = "Install arena-games[engines], on Python 3.11 to 3.13."
+    is_installed: Callable[[], bool] = lambda: OPENSPIEL.is_installed
+    needs: str = OPENSPIEL.name
+    how_to_install: str = OPENSPIEL.how_to_install
     version: Callable[[], str] = _version
 
     def game_name(self, position: Position) -> str:
