@@ -26,6 +26,11 @@ TONES = {
     "water": "water",
     "gap": "",
     "entry": "",
+    "unknown": "",
+    "dot": "dot",
+    "line": "line",
+    "wall-above": "a wall above this square and the next on its right",
+    "wall-right": "a wall to the right of this square and the next above it",
     **{fill: fill for fill in ("outlined", "striped", "solid")},
     **{colour: colour for colour in ("red", "orange", "yellow", "green", "blue", "purple")},
 }
@@ -63,13 +68,16 @@ def item(
     label: object = "",
     note: str = "",
     name: str = "",
+    height: int = 1,
 ) -> Item:
     """`tone` is keys of TONES, with spaces between them. `note` is small print.
 
     `label` is the number or name by which moves call it, and is shown in its corner.
     `name` is what a screen reader says, where the text and the tone do not say enough.
+    `height` is how many pieces are drawn in a row, on a grid whose look is `points`.
     """
     more = _filled(tone=tone, key=key, label=str(label), note=note, name=name)
+    more |= {"height": str(height)} if height > 1 else {}
     return {"text": str(text), **more} if more else str(text)
 
 
@@ -87,8 +95,12 @@ def grid(
     """A board. A cell's `key` is made of its `{row}` and `{col}` labels, or its `{number}` from 0.
 
     Without labels, rows and columns count from 0 and are not shown. A `{number}` is shown in its
-    cell. `boxes` is the height and width of blocks to outline. `look` may be `checkered`, or `open`
-    for no lines. `sides` is what the rules call each seat's pieces, such as one of PIECE_COLOURS.
+    cell. `boxes` is the height and width of blocks to outline. `sides` is what the rules call each
+    seat's pieces, such as one of PIECE_COLOURS.
+
+    `look` may be `checkered`, `open` for no lines, `crossings` as in Go, `hexagons` as in Hex, or
+    `points` for Backgammon's two rows. In a `lattice`, dots and the lines between them take turns,
+    and only the dots' rows and columns have labels.
     """
     return _filled(
         kind="grid",
@@ -237,7 +249,8 @@ def keyed_rows(part: Part) -> list[list[dict[str, str]]]:
             cell.setdefault("key", key.format(number=number, **labels))
             if "{number}" in key:
                 cell.setdefault("label", str(number))
-            cell["place"] = "Row {row}, column {col}".format(**labels)
+            if part.get("look") != "points" and "" not in labels.values():
+                cell["place"] = "Row {row}, column {col}".format(**labels)
     return rows
 
 

@@ -146,5 +146,6 @@ def _item(item: Mapping[str, str]) -> Context:
         "note": item.get("note"),
         "description": ", ".join(filter(None, described)),
         "tones": [*tones, *["suit"] * text.endswith(("♥", "♦"))],
+        "under": range(int(item.get("height", 1)) - 1),
         "length": min(len(text), 4),
     }

@@ -69,7 +69,10 @@ def _writing_by_key(part: Part) -> Iterator[tuple[str, str]]:
     for row, items in enumerate(keyed_rows(part)):
         for col, item in enumerate(items):
             own = [item.get(name, "") for name in ("text", "label", "note")]
-            yield (
-                item.get("key", ""),
-                " ".join([*own, *beside[row : row + 1], *above[col : col + 1]]),
-            )
+            yield item.get("key", ""), " ".join([*own, *_heads(beside, row), *_heads(above, col)])
+
+
+def _heads(labels: Sequence[str], at: int) -> Sequence[str]:
+    """Return a row's or column's label. One between two dots of a lattice is named by theirs."""
+    is_between = 0 < at < len(labels) - 1 and not labels[at]
+    return labels[at - 1 : at + 2] if is_between else labels[at : at + 1]
