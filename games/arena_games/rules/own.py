@@ -50,10 +50,13 @@ class OwnRules(Rules):
         return ""
 
     def reset(self, seats: int, seed: int) -> None:
+        self._set_up(seats, seed)
+        self._show_board()
+
+    def _set_up(self, seats: int, seed: int) -> None:
         super().reset(seats, seed)
         self.deal()
         self.state.reset({}, lambda player_id, **_: self.prompt(player_id))
-        self._show_board()
 
     def step(self, action: str) -> None:
         try:
