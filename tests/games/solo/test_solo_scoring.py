@@ -13,7 +13,7 @@ from tests.harness.tables import bot_match, bot_reply, table_after
 
 GAMES = [game for game in catalog.OURS if game.max_players == 1]
 FAMILIES = [game for game in catalog.families() if game in GAMES]
-NO_SOLVER = ("Game2048", "AgeUp", "Klondike", "UltimateTexasHoldem")
+NO_SOLVER = ("Game2048", "AgeUp", "Klondike", "UltimateTexasHoldem", "Hanabi")
 SOLVED_HERE = [
     game.id
     for game in GAMES
