@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import shutil
 import subprocess
 import sys
@@ -181,3 +182,29 @@ def test_broken_plug_ins_are_skipped_and_reported(new_site, tmp_path, path):
     model = Model(site).queue("Race").wait_for_match().sit()
     assert "reached 10" in model.play_out(lambda _: "[2]")["reason"]
     assert "The total is" in site.get(f"/matches/{model.match_id}/").text
+
+
+def test_the_docs_example_of_another_openspiel_game_passes_the_checks(tmp_path, path):
+    pytest.importorskip("pyspiel", reason="OpenSpiel has no wheel for this Python")
+    docs = (ROOT / "docs" / "openspiel.md").read_text()
+    (tmp_path / "clobber").mkdir()
+    for name, source in re.findall(r"```python\n# (clobber/\S+)\n(.*?)```", docs, re.DOTALL):
+        (tmp_path / name).write_text(source)
+    register(tmp_path, "clobber", clobber="clobber")
+
+    for action in ("record", "check"):
+        done = python(path, "-m", "arena_games", action, "Clobber")
+        assert done.returncode == 0, done.stdout + done.stderr
+    assert "Clobber-v0 passes" in done.stdout
+
+
+def test_without_openspiel_its_games_are_off_and_make_names_the_extra(tmp_path, path):
+    (tmp_path / "sitecustomize.py").write_text('import sys\nsys.modules["pyspiel"] = None')
+    program = "import arena_games as a; print(*a.catalog.games(), *a.catalog.OURS); a.make('Go')"
+    done = python(path, "-c", program)
+
+    assert "Chess-v0" in done.stdout and "Hanabi" not in done.stdout
+    assert done.stderr.endswith(
+        "Go is off. It needs OpenSpiel, which is not installed. "
+        "Install arena-games[engines], on Python 3.11 to 3.13.\n"
+    )
