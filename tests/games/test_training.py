@@ -198,3 +198,18 @@ def test_importing_the_package_is_enough_and_loads_no_game():
     )
     failure = subprocess.run([sys.executable, "-c", program], capture_output=True, text=True).stderr
     assert failure.splitlines()[-1] == "ModuleNotFoundError: No module named 'inspect_ai'"
+
+
+def test_evaluate_sends_the_prompt_that_a_model_was_trained_on():
+    sent = []
+    style = {"template": "Choose from {legal_moves}", "system_prompt": "Play"}
+
+    def policy(turns):
+        sent.extend(turns)
+        return first_moves(turns)
+
+    arena_games.evaluate(policy, "positions", games=["Nim"], size=1, **style)
+    texts = [message["content"] for message in sent[0].messages]
+    assert texts == ["Play", f"Choose from {', '.join(sent[0].legal_moves)}"]
+    with pytest.raises(TypeError, match="not 'piles'"):
+        arena_games.evaluate(policy, games=["Nim"], piles=[1, 2])

@@ -2,7 +2,7 @@
 
 import secrets
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -18,6 +18,8 @@ from arena_games.yardstick.suites import Deal, Suite
 Player = Callable[[Sequence[Environment]], Sequence[str]]
 """Gives a reply for each of these matches."""
 
+_PROMPT_OPTIONS = ("prompt", "legal_moves", "template", "system_prompt")
+
 
 def evaluate(
     policy: Policy,
@@ -26,15 +28,23 @@ def evaluate(
     games: Sequence[str] | None = None,
     size: int | None = None,
     seed: int | None = None,
+    **style: Any,
 ) -> dict[str, Any]:
-    """Return a policy's results. It is asked for the replies of many matches at once."""
+    """Return a policy's results. It is asked for the replies of many matches at once.
+
+    `style` takes the options of `make` that shape a prompt.
+    """
+    if unknown := sorted(style.keys() - _PROMPT_OPTIONS):
+        known = ", ".join(_PROMPT_OPTIONS)
+        raise TypeError(f"Of the options of make, evaluate takes {known}, not {unknown[0]!r}.")
 
     def player(matches: Sequence[Environment]) -> Sequence[str]:
         return policy([turn_in(each) for each in matches])
 
     seed = secrets.randbits(SEED_BITS) if seed is None else seed
     chosen = _chosen(suite, games, size)
-    return {"suite": suite, "seed": seed} | results(chosen, play(chosen, player, seed))
+    records = play(chosen, player, seed, style=style)
+    return {"suite": suite, "seed": seed} | results(chosen, records)
 
 
 def _chosen(name: str, games: Sequence[str] | None, size: int | None) -> Suite:
@@ -67,19 +77,32 @@ def results(suite: Suite, records: Sequence[Record]) -> dict[str, Any]:
     return found | scoring.of_play(records)
 
 
-def play(suite: Suite, player: Player, seed: int, *, with_regret: bool = True) -> list[Record]:
+def play(
+    suite: Suite,
+    player: Player,
+    seed: int,
+    *,
+    with_regret: bool = True,
+    style: Mapping[str, Any] = {},
+) -> list[Record]:
     """Without regret it is faster, as moves are graded only where the rating needs that."""
     records, played = list[Record](), Counter[str]()
     while deals := suite.next_deals(played, scoring.evidence(suite, records)):
         played.update(deal.game for deal in deals)
-        records += play_deals(suite, deals, player, seed, with_regret=with_regret)
+        records += play_deals(suite, deals, player, seed, with_regret=with_regret, style=style)
     return records
 
 
 def play_deals(
-    suite: Suite, deals: Sequence[Deal], player: Player, seed: int, *, with_regret: bool
+    suite: Suite,
+    deals: Sequence[Deal],
+    player: Player,
+    seed: int,
+    *,
+    with_regret: bool,
+    style: Mapping[str, Any] = {},
 ) -> list[Record]:
-    matches = [match for deal in deals for match in _matches_of(suite, deal, seed)]
+    matches = [match for deal in deals for match in _matches_of(suite, deal, seed, style)]
     while waiting := [match for match in matches if not match.is_over]:
         replies = checked(player([match.env for match in waiting]), len(waiting))
         for match, reply in zip(waiting, replies, strict=True):
@@ -131,14 +154,15 @@ class _Match:
         )
 
 
-def _matches_of(suite: Suite, deal: Deal, run_seed: int) -> list[_Match]:
+def _matches_of(suite: Suite, deal: Deal, run_seed: int, style: Mapping[str, Any]) -> list[_Match]:
     game = catalog.games()[deal.game]
     seed = suites.seed_of(run_seed, deal.number, game.id)
     setup = Setup(game.id, game.rules_version, seed, game.seats)
 
     def dealt(own: frozenset[int]) -> Environment:
         others = {seat: deal.opponent for seat in range(game.seats) if seat not in own}
-        env = Environment(game.id, opponent=others if deal.opponent else None, prompt=suite.prompt)
+        options: dict[str, Any] = {"prompt": suite.prompt, **style}
+        env = Environment(game.id, opponent=others if deal.opponent else None, **options)
         env.reset(seed=seed)
         return env
 
