@@ -10,7 +10,7 @@ from arena_games import seeds
 from arena_games.bots import lineups
 from arena_games.policies import Policy, Turn, checked, turn_in
 from arena_games.training.mixes import Games, environments_for
-from arena_games.training.trajectories import Ended, Rewards, TrainingMatch
+from arena_games.training.trajectories import Ended, Move, Rewards, TrainingMatch
 
 MOST_MATCHES = 100_000
 
@@ -36,7 +36,7 @@ class Batch:
         if "seat" in options:
             raise ValueError("A batch draws the learner's seat for each match, so give no seat.")
         self._games = environments_for(games, options)
-        self.size, self._rewards = size, Rewards.of(rewards, self._games)
+        self.size, self.rewards = size, Rewards.of(rewards, self._games)
         is_pool = isinstance(opponent, Sequence) and not isinstance(opponent, str)
         self._pool: list[Any] = list(opponent) if is_pool else [opponent]  # type: ignore[arg-type]
         self._check_opponents()
@@ -61,6 +61,15 @@ class Batch:
             match.answer(reply)
         turns, ended, self._ended = self._next_turns(), self._ended, []
         return turns, ended
+
+    def preview(self, place: int, reply: str) -> Move:
+        """Return the move that a reply to the turn in this place would be, without playing it.
+
+        Its reward leaves out the result, even if it would end the match.
+        """
+        if not self._matches:
+            raise RuntimeError("Call reset() first.")
+        return self._matches[place].preview(reply)
 
     def play(self, policy: Policy, deals: Iterable[int], seed: int = 0) -> list[Ended]:
         """Play the deals of these numbers to their ends, at most `size` at once, in their order.
@@ -92,8 +101,8 @@ class Batch:
         rng = random.Random(f"lineup:{env.seed}")
         opponent, sides = rng.choice(self._pool), lineups.sides(env.teams)
         if opponent is None or len(sides) == 1:
-            return TrainingMatch(env, range(env.num_players), self._rewards)
-        return TrainingMatch(env, rng.choice(sides), self._rewards, opponent)
+            return TrainingMatch(env, range(env.num_players), self.rewards)
+        return TrainingMatch(env, rng.choice(sides), self.rewards, opponent)
 
     def _next_turns(self) -> list[Turn]:
         _let_opponents_play(self._matches)

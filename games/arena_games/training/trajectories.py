@@ -90,6 +90,7 @@ class TrainingMatch:
             for seat in sorted(own)
         }
         self._turn: Turn | None = None
+        self._grades: dict[str, float] | None = None
 
     @property
     def awaits_the_learner(self) -> bool:
@@ -102,17 +103,15 @@ class TrainingMatch:
         return self._turn
 
     def answer(self, reply: str) -> Move:
-        turn, weights = self.turn, self._rewards
-        grades = (self.env.grades() if weights.regret else None) or {}
-        _, info = self.env.step(reply)
-        worst = max(grades.values(), default=None)
-        regret = worst if info["invalid"] else grades.get(info["action"])
-        reward = 0.0 - weights.invalid * bool(info["invalid"]) - weights.regret * (regret or 0)
-        move = Move(turn, reply, info["action"], info["invalid"], regret, reward)
-        trajectory, self._turn = self._own[turn.seat], None
+        move = self._play(self.env, reply)
+        trajectory, self._turn, self._grades = self._own[move.turn.seat], None, None
         trajectory.moves.append(move)
-        trajectory.reward += reward
+        trajectory.reward += move.reward
         return move
+
+    def preview(self, reply: str) -> Move:
+        """Return the move that a reply would be, and leave the match as it is."""
+        return self._play(self.env.clone(), reply)
 
     def close(self) -> Ended:
         """Add the result to each trajectory. Call this once, when the match is over."""
@@ -125,3 +124,13 @@ class TrainingMatch:
                 last.reward += result
         game, trajectories = self.env.game.id, list(self._own.values())
         return Ended(game, self.env.seed, self.opponent, rewards, facts[0]["reason"], trajectories)
+
+    def _play(self, env: Environment, reply: str) -> Move:
+        turn, weights = self.turn, self._rewards
+        if self._grades is None:
+            self._grades = (self.env.grades() if weights.regret else None) or {}
+        _, info = env.step(reply)
+        worst = max(self._grades.values(), default=None)
+        regret = worst if info["invalid"] else self._grades.get(info["action"])
+        reward = 0.0 - weights.invalid * bool(info["invalid"]) - weights.regret * (regret or 0)
+        return Move(turn, reply, info["action"], info["invalid"], regret, reward)
