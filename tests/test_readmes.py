@@ -30,7 +30,7 @@ FIRST_EXAMPLE = 'make("KuhnPoker-v0", opponent="reference")'
 LIBRARY = {
     FIRST_EXAMPLE: r"\{0: -?[01]",
     "arena_games.Reply(": "'invalid': None",
-    "arena_games.evaluate(": "'value'.*'value'",
+    "report = arena_games.evaluate(": "'value'.*'value'",
     "describe_options()": r"\{'piles': \[1, 2\]\}.*num_mines",
     "arena_games.RoleBaselines(": r"Nim-v0 Player \d -?\d",
     "for piles in": r"\[5, 7, 9, 11\] [01]\.\d",
@@ -63,6 +63,7 @@ WITH_AN_EXTRA = {
 OPENENV_SERVER, OPENENV_CLIENT = "arena-games serve", "GenericEnvClient"
 NOT_RUN = {
     "./arena test": "This is the suite itself. `.ci/run` begins with it, and tests run `serve`.",
+    "adapters.trl": "It needs PyTorch, so `tests/games/test_trl.py` runs it when asked to.",
 }
 
 CUP = """

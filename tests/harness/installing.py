@@ -7,6 +7,8 @@ import sys
 from contextlib import contextmanager
 from pathlib import Path
 
+import pytest
+
 from tests.harness.site import ROOT
 
 SHARING = [("gymnasium", "inspect", "openenv", "pettingzoo"), ("verifiers",)]
@@ -45,6 +47,13 @@ def with_extra(tmp_path_factory, extra):
             installed(folder, f"{ROOT / 'games'}[{','.join(extras)}]")
             (folder / "ready").touch()
     return folder / "bin"
+
+
+def python_with_trl():
+    """Return the interpreter that the user names, since PyTorch is too large to install here."""
+    if not (python := os.environ.get("ARENA_TEST_TRL_PYTHON")):
+        pytest.skip("Set ARENA_TEST_TRL_PYTHON to a Python that has ./games[trl].")
+    return python
 
 
 def activated(programs):

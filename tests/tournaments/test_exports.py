@@ -16,7 +16,7 @@ from competitions.records import dataset
 from tests.competitions.test_cards import offered
 from tests.harness.cups import LADDER, Cup
 from tests.harness.endpoint import completion
-from tests.harness.installing import installed, run
+from tests.harness.installing import installed, python_with_trl, run
 from tests.harness.policies import first_listed
 
 
@@ -138,9 +138,7 @@ for file in ("both.jsonl", "prompt-completion.jsonl"):
 
 @pytest.mark.real_model
 def test_trl_puts_the_loss_on_the_reply_alone(played, lab, tmp_path):
-    if not (python := os.environ.get("ARENA_TEST_TRL_PYTHON")):
-        pytest.skip("Set ARENA_TEST_TRL_PYTHON to a Python that has TRL.")
-    written = []
+    python, written = python_with_trl(), []
     for layout in ("both", "prompt-completion"):
         text = lab.run("export", "sft", "--run", "1", "--layout", layout)
         (tmp_path / f"{layout}.jsonl").write_text(text)
