@@ -34,7 +34,7 @@ LIBRARY = {
     "describe_options()": r"\{'piles': \[1, 2\]\}.*num_mines",
     "arena_games.RoleBaselines(": r"Nim-v0 Player \d -?\d",
     "for piles in": r"\[5, 7, 9, 11\] [01]\.\d",
-    "arena_games.demonstrations(": "'assistant'.*'assistant'",
+    "arena_games.preference_pairs(": "'assistant'.*'assistant'",
 }
 ON_A_SITE = {
     "ta.make_online(": "Tic Tac Toe",
