@@ -2,6 +2,7 @@
 
 import importlib
 from types import SimpleNamespace
+from urllib.parse import urlencode
 
 import pytest
 from django.apps import apps
@@ -47,7 +48,7 @@ def add(transactional_db, monkeypatch, capsys):
 
 def queues_as(name, token):
     socket = QueueSocket()
-    socket.parameter = {"model_name": name, "model_token": token}.get
+    socket.scope = {"query_string": urlencode({"model_name": name, "model_token": token}).encode()}
     return socket._identify()
 
 

@@ -90,7 +90,8 @@ def of_ratings(suite: Suite, records: Sequence[Record]) -> Results:
     The suite's known games have a rating of their own, and no part in the score or the skills.
     """
     seen = evidence(suite, records)
-    rated = {game: each.rating for game, each in seen.items() if game in suite.scored_games}
+    apart = set(suite.games) - set(suite.scored_games)
+    rated = {game: each.rating for game, each in seen.items() if game not in apart}
     known = {game: each.rating for game, each in seen.items() if game not in rated}
     levels = _levels(suite, dict.fromkeys(rated, 1))
     games = "games that are not marked as known" if known else "games"
