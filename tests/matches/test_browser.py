@@ -91,7 +91,9 @@ def test_games_are_found_by_search_and_filters_and_several_can_be_queued_for(sha
     page.get_by_label("Tick Nim").check()
     page.get_by_role("searchbox").fill("Poker")
     page.get_by_label("Length").select_option("short")
-    expect(page.locator(".cards h2:visible")).to_have_text(["Kuhn Poker", "Indian Poker"])
+    expect(page.locator(".cards h2:visible")).to_have_text(
+        ["Kuhn Poker", "Indian Poker", "Leduc Poker"]
+    )
     page.get_by_label("Tick Kuhn Poker").check()
     page.get_by_role("button", name="Play any ticked game").click()
 
