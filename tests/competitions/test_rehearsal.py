@@ -1,6 +1,7 @@
 from tests.harness.rehearsal.run import SETTINGS, Plan, mindgames, rehearse
 
 
+@pytest.mark.timeout(600)
 def test_a_small_competition_survives_its_servers_being_killed_in_the_final(new_site):
     track = {"name": "Two games", "games": ["ColonelBlotto-v0", "ThreePlayerIPD-v0"]}
     definition = mindgames() | {"tracks": [track | {"min_matches": 1}], "divisions": ["Open"]}

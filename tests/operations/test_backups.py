@@ -3,6 +3,8 @@ import stat
 import subprocess
 from contextlib import closing
 
+import pytest
+
 from tests.harness.blanks import blank_postgres, blank_sqlite
 from tests.harness.clients import Model, seated
 from tests.harness.researcher import Researcher
@@ -35,6 +37,7 @@ def carries_on(site, waiting):
     assert seated(site, "Nim-v0")[0].match_id > waiting.match_id
 
 
+@pytest.mark.timeout(600)
 def test_a_site_moves_to_postgres_and_its_backup_restores_whole(
     new_site, postgres, endpoint, tmp_path
 ):

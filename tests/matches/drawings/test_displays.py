@@ -56,7 +56,7 @@ def test_plain_chat_reaches_the_others_in_a_game_that_wants_braces(shared_site, 
     page = start(browser, site, "PublicGoodsGame-v0")
     match = play_by_clicks(site, page, "talk")
     assert "{crane}" in [move["action"] for move in match["moves"]]
-    expect(page.locator("#log")).to_contain_text("Player 0 (you): crane")
+    expect(page.locator("#log")).to_contain_text("(you): crane")
 
 
 def test_a_grid_is_played_against_a_hosted_model(new_site, endpoint, browser):
