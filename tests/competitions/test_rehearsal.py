@@ -1,3 +1,5 @@
+import pytest
+
 from tests.harness.rehearsal.run import SETTINGS, Plan, mindgames, rehearse
 
 
