@@ -33,14 +33,11 @@ def _players_like(term: str, named: list[Player]) -> list[Player]:
 
 def _games_called(term: str) -> list[str]:
     """Return the game with this id or title, or all the variants of the family with this name."""
-
-    def letters(name: str) -> str:
-        return "".join(filter(str.isalnum, name.casefold()))
-
+    wanted = catalog.name_key(term)
     return [
         game.id
         for game in catalog.games().values()
-        if letters(term) in map(letters, (game.id, game.title, game.family, game.family_title))
+        if wanted in map(catalog.name_key, (game.id, game.title, game.family, game.family_title))
     ]
 
 
@@ -166,10 +163,14 @@ class GameSwitchAdmin(RefusesStaleForms, admin.ModelAdmin[GameSwitch]):
         by_id, _ = super().get_search_results(request, queryset, search_term)
         return by_id | queryset.filter(game__in=_games_called(search_term)), False
 
+    def get_queryset(self, request: HttpRequest) -> QuerySet[GameSwitch]:
+        games: QuerySet[GameSwitch] = super().get_queryset(request)
+        return games.annotate(off_with_main_game=Q(enabled=True, game__in=switches.switched_off()))
+
     @admin.display(description="Title")
-    def title(self, switch: GameSwitch) -> str:
-        goes_with = switch.enabled and switch.game in switches.switched_off()
-        return catalog.game_title(switch.game) + ", off with its main game" * goes_with
+    def title(self, switch: Any) -> str:
+        note = ", off with its main game" if switch.off_with_main_game else ""
+        return catalog.game_title(switch.game) + note
 
     @admin.action(description="Switch the selected games on", permissions=["change"])
     def switch_on(self, request: HttpRequest, games: QuerySet[GameSwitch]) -> None:

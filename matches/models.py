@@ -459,3 +459,8 @@ class Report(models.Model):
 
     def __str__(self) -> str:
         return self.summary
+
+    @staticmethod
+    def summary_by(name: str) -> str:
+        """Return the summary of a player's report, which is also how its author is found again."""
+        return f"Reported by {name}"

@@ -54,7 +54,8 @@ def _erase(player: Player, name: str) -> erasing.Renamed:
     player.prompt_is_public |= bool(player.has_standard_prompt)  # That prompt is ours.
     if not player.prompt_is_public:
         sent_prompts.erase(player)
-    Report.objects.filter(summary=f"Reported by {player}").update(summary=f"Reported by {name}")
+    own_reports = Report.objects.filter(summary=Report.summary_by(player.name))
+    own_reports.update(summary=Report.summary_by(name))
     renamed = erasing.erase_player(player, name)
     _forget_in_the_admin(player)
     return renamed

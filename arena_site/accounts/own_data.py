@@ -62,8 +62,8 @@ def _files(account: User) -> Iterator[zips.File]:
 def _about(account: User) -> dict[str, Any]:
     own = ("username", "first_name", "last_name", "email", "date_joined", "last_login")
     keys = account.api_keys.values("name", "ending", "created_at", "used_at", "revoked_at")
-    reporters = [f"Reported by {player}" for player in account.players.filter(kind=Kind.HUMAN)]
-    reports = Report.objects.filter(summary__in=reporters)
+    people = account.players.filter(kind=Kind.HUMAN)
+    reports = Report.objects.filter(summary__in=[Report.summary_by(each.name) for each in people])
     return {name: getattr(account, name) for name in own} | {
         "email_addresses": list(
             EmailAddress.objects.filter(user=account).values("email", "verified")

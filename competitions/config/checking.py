@@ -64,12 +64,8 @@ def _explain(error: ErrorDetails) -> str:
 
 def _game_id(name: str) -> str:
     """Return the id of a game that is named by its id, its number or its title, however spaced."""
-    titles = {_letters(game.title): game.id for game in catalog.games().values()}
-    return titles.get(_letters(name)) or catalog.find(name).id
-
-
-def _letters(title: str) -> str:
-    return "".join(filter(str.isalnum, title.casefold()))
+    titles = {catalog.name_key(game.title): game.id for game in catalog.games().values()}
+    return titles.get(catalog.name_key(name)) or catalog.find(name).id
 
 
 def _game_faults(written: Definition) -> Iterator[Fault]:

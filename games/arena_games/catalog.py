@@ -111,6 +111,11 @@ def game_title(game_id: str) -> str:
     return game.title if game else game_id
 
 
+def name_key(name: str) -> str:
+    """Return the name without its case, spaces and punctuation, to compare what people type."""
+    return "".join(filter(str.isalnum, name.casefold()))
+
+
 def core_games() -> list[Game]:
     return [games()[game] for game in CORE if game in games()]
 

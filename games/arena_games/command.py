@@ -54,7 +54,7 @@ def main() -> None:
     try:
         games = _chosen(options.games)
     except catalog.UnknownGameError as error:
-        sys.exit(f"arena-games: {str(error).partition('. /api')[0]}. Is its package installed?")
+        sys.exit(f"arena-games: {_without_site_hint(error)}. Is its package installed?")
     if not games:
         sys.exit("arena-games: no plug-in is loaded. Install one, or name a game.")
     run = {
@@ -68,6 +68,11 @@ def main() -> None:
     sys.exit(not all([*map(run, games)]) or bool(catalog.problems() and not options.games))
 
 
+def _without_site_hint(error: Exception) -> str:
+    """Return the message without its pointer to the site's list of games: there is no site here."""
+    return str(error).partition(". /api")[0]
+
+
 def _list_options(name: str | None) -> None:
     if name is None:
         for game in sorted(catalog.families(), key=lambda game: game.id):
@@ -77,7 +82,7 @@ def _list_options(name: str | None) -> None:
         game = catalog.find(name)
         lines = game.describe_options()
     except (LookupError, ValueError) as error:
-        sys.exit(f"arena-games: {str(error).partition('. /api')[0]}")
+        sys.exit(f"arena-games: {_without_site_hint(error)}")
     print(f"{game.id} has {'these options:' if lines else 'no options.'}", *lines, sep="\n  ")
 
 
@@ -113,7 +118,7 @@ def _serve(asked: argparse.Namespace) -> None:
     try:
         app = openenv.app(asked.game, **{name: vars(asked)[name] for name in own} | asked.options)
     except (ValueError, TypeError, RuntimeError, catalog.UnknownGameError) as error:
-        sys.exit(f"arena-games: {str(error).partition('. /api')[0]}")
+        sys.exit(f"arena-games: {_without_site_hint(error)}")
     try:
         openenv.serve(app, asked.host, asked.port)
     except (OSError, OverflowError) as error:

@@ -12,10 +12,8 @@ Values = Mapping[str, Any]
 Changes = dict[str, Any]
 """New values for fields of a `Game`."""
 
-OPTIONS_OF_MAKE = (
-    *("game", "opponent", "seat", "judge"),
-    *("prompt", "legal_moves", "template", "system_prompt"),
-)
+PROMPT_OPTIONS = ("prompt", "legal_moves", "template", "system_prompt")
+OPTIONS_OF_MAKE = ("game", "opponent", "seat", "judge", *PROMPT_OPTIONS)
 """`make` keeps these names for itself, so no game's option may have one."""
 
 

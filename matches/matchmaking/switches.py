@@ -1,7 +1,5 @@
 """The games that the admins have switched off."""
 
-from collections.abc import Iterable
-
 from arena_games import catalog
 from arena_lib import sql
 from matches.models import GameSwitch
@@ -15,13 +13,9 @@ def sync_games() -> None:
 
 
 def switched_off() -> set[str]:
+    """Return the games that are off, with all the variants of those that are a main game."""
     rows = sql.run("SELECT game FROM matches_gameswitch WHERE NOT enabled")
-    return with_variants(game for (game,) in rows)
-
-
-def with_variants(game_ids: Iterable[str]) -> set[str]:
-    """Return these games, and all the variants of those that are their family's main game."""
-    if not (named := set(game_ids)):
+    if not (named := {game for (game,) in rows}):
         return named
     families = {game.family for game in catalog.families() if game.id in named}
     return named | {game.id for game in catalog.games().values() if game.family in families}

@@ -166,7 +166,7 @@ def report(request: HttpRequest, match_id: int) -> HttpResponse:
     seat = _own_seat(request, match_id)
     detail = request.POST.get("detail", "").replace("\r\n", "\n").replace("\0", "").strip()
     if 0 < len(detail) <= MAX_REPORT_LENGTH:
-        summary = f"Reported by {seat.player}"
+        summary = Report.summary_by(seat.player.name)
         Report.objects.update_or_create(
             match=seat.match, summary=summary, defaults={"detail": detail, "handled": False}
         )
@@ -190,8 +190,8 @@ def _unbanned_visitor(request: HttpRequest) -> Player | None:
 
 def _queue_for(request: HttpRequest, play_request: PlayRequest) -> HttpResponse:
     player = _unbanned_visitor(request)
-    if all(reasons := [queue.why_closed(game) for game in play_request.game_ids]):
-        messages.error(request, reasons[0])
+    if queue.playable_games().isdisjoint(play_request.game_ids):
+        messages.error(request, queue.why_closed(play_request.game_ids[0]))
         return redirect("play")
     if player is None:
         if why := limits.NEW_GUESTS.refusal(limits.address_of(request)):

@@ -9,6 +9,7 @@ from typing import Any
 from arena_games import bots, catalog
 from arena_games.bots import lineups, ratings
 from arena_games.environment import Environment
+from arena_games.options import PROMPT_OPTIONS
 from arena_games.policies import Policy, checked, turn_in
 from arena_games.steps import SEED_BITS, Setup
 from arena_games.yardstick import assessing, positions, replaying, scoring, suites
@@ -17,8 +18,6 @@ from arena_games.yardstick.suites import Deal, Suite
 
 Player = Callable[[Sequence[Environment]], Sequence[str]]
 """Gives a reply for each of these matches."""
-
-_PROMPT_OPTIONS = ("prompt", "legal_moves", "template", "system_prompt")
 
 
 def evaluate(
@@ -34,8 +33,8 @@ def evaluate(
 
     `style` takes the options of `make` that shape a prompt.
     """
-    if unknown := sorted(style.keys() - _PROMPT_OPTIONS):
-        known = ", ".join(_PROMPT_OPTIONS)
+    if unknown := sorted(style.keys() - PROMPT_OPTIONS):
+        known = ", ".join(PROMPT_OPTIONS)
         raise TypeError(f"Of the options of make, evaluate takes {known}, not {unknown[0]!r}.")
 
     def player(matches: Sequence[Environment]) -> Sequence[str]:
