@@ -29,6 +29,15 @@ def test_fifty_families_have_rated_levels_and_twenty_are_graded():
         assert all(engines.grader_of(catalog.find(game)) for game in STANDARD[name].games)
 
 
+@pytest.mark.parametrize("place", [0, -1])
+def test_always_taking_the_first_or_last_listed_move_masters_no_game_of_positions(place):
+    def by_habit(turns):
+        return [turn.legal_moves[place] for turn in turns]
+
+    report = arena_games.evaluate(by_habit, "positions", size=10, seed=1)
+    assert [row["game"] for row in report["scores"] if row["score"] > 0.95] == []
+
+
 def test_every_level_of_a_rated_game_has_a_rating_and_the_higher_ones_leave_no_wide_gap():
     for game in RATED:
         rated = ratings.measured(game.id)["ratings"]

@@ -174,7 +174,7 @@ STANDARD: Mapping[str, Suite] = {
     "arena-eval-3": Suite(games=tuple(_THIRD), size=6, kind="every-level", deals_a_round=_THIRD),
     "positions": Suite(
         games=_ids(
-            "TicTacToe ConnectFour Nim Othello Chess PigDice LiarsDice Mastermind LightsOut "
+            "TicTacToe ConnectFour Nim Othello Chess Chopsticks LiarsDice Mastermind LightsOut "
             "Countdown"
         ),
         size=30,
