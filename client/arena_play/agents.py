@@ -1,4 +1,4 @@
-"""What an agent that is a class is told on each turn. `arena rank` tells it the same."""
+"""The `Turn` that a class-based agent is given on each turn, as it is under `arena rank`."""
 
 from dataclasses import dataclass
 
@@ -10,12 +10,12 @@ class Turn:
     prompt: Prompt
     messages: list[dict[str, str]]
     legal_moves: list[str] | None
-    """None where they cannot be listed, or were left out of the prompt."""
+    """The legal moves, or None if they cannot be listed or were left out of the prompt."""
     game: str
     match_id: int
     seat: int
     number: int
-    """The seat's own turns, counted from 1."""
+    """The number of this turn among the seat's own turns, counted from 1."""
     seconds_left: float
 
     def reserve(self, usd: float) -> None:

@@ -1,4 +1,4 @@
-"""A match for a caller that comes and goes, such as an agent between its tool calls."""
+"""A match that runs in the background, for a caller such as an agent between its tool calls."""
 
 import queue
 import threading
@@ -13,11 +13,14 @@ from arena_play.registration import Identity
 
 POLL_SECONDS = 0.1
 UNATTENDED_SECONDS = 60
-"""It leaves the queue once the caller has been away this long, since a match would be lost."""
+"""How long the caller may be absent before its place in the queue is given up.
+
+A match that began without the caller would be lost.
+"""
 
 
 class BackgroundMatch:
-    """Queues, takes the seat and reconnects in a thread of its own, so that no method blocks."""
+    """A match that queues, plays and reconnects in its own thread, so that no method blocks."""
 
     def __init__(self, sign_in: Callable[[], Identity], games: Sequence[str]) -> None:
         self.games = list(games)
@@ -41,7 +44,7 @@ class BackgroundMatch:
         return None if self._is_resigning or self.is_over else self._turn
 
     def attend(self) -> None:
-        """Note that the caller is still there."""
+        """Record that the caller is still there, which keeps its place in the queue."""
         self._attended_at = time.monotonic()
 
     def answer(self, reply: str) -> None:

@@ -1,4 +1,4 @@
-"""Many matches, several at a time."""
+"""Playing many matches with one agent, several at a time."""
 
 import asyncio
 import inspect
@@ -26,7 +26,7 @@ class Player(Protocol):
 
 Agent = Callable[[str], str | Awaitable[str]] | type[Player] | Player
 Call = Callable[[Any, object], Any]
-"""Calls a function with one argument, and waits for it if it is async."""
+"""A function that calls an agent with one argument, and waits for the result if it is async."""
 
 
 class PlayError(ArenaError):
@@ -51,7 +51,10 @@ def play(
     legal_moves: bool = True,
     tools: bool = False,
 ) -> list[Result]:
-    """Results in the order that the matches ended. `model_name` defaults to ARENA_MODEL_NAME."""
+    """Play rated matches with an agent, and return the results in the order that they ended.
+
+    `model_name` defaults to ARENA_MODEL_NAME.
+    """
     name = model_name or os.environ.get("ARENA_MODEL_NAME")
     if not name:
         raise ArenaError("Pass model_name= or set ARENA_MODEL_NAME.")
@@ -110,7 +113,7 @@ def play_out(match: Match, agent: Agent, call: Call) -> Result:
         raise
     except BaseException:
         with suppress(ArenaError):
-            match.resign()  # Or the opponent would sit out the clock.
+            match.resign()  # Otherwise the opponent would wait for a timeout.
         raise
     result = replace(match.result, cost=sum(costs) if costs else None)
     if not takes_prompts and hasattr(own, "on_end"):
@@ -119,13 +122,19 @@ def play_out(match: Match, agent: Agent, call: Call) -> Result:
 
 
 def _takes_prompts(agent: Agent) -> bool:
-    """An object that can be called does, even if it has a method `act` too."""
+    """Return whether the agent is called with a prompt, and not through `act(turn)`.
+
+    A callable instance takes prompts even if it also has a method `act`.
+    """
     return callable(agent) and not (inspect.isclass(agent) and hasattr(agent, "act"))
 
 
 @contextmanager
 def blocking() -> Iterator[Call]:
-    """An async agent runs on one loop in a thread of its own, whatever loop the caller has."""
+    """Yield a function that calls a sync or async agent and blocks until it returns.
+
+    Async agents all run on one event loop in its own thread, whatever loop the caller has.
+    """
     loop = asyncio.new_event_loop()
 
     def run() -> None:

@@ -1,4 +1,4 @@
-"""One entry's whole competition: every track and every phase, as the site asks for them."""
+"""Playing a whole competition for one entry: every track and phase, as the site directs."""
 
 import json
 import os
@@ -75,7 +75,7 @@ class _Step:
 
 
 class _Site:
-    """Asks the site what to do next, and passes on what it says."""
+    """A client that asks the site for the entry's next step, and prints the site's messages."""
 
     def __init__(self, server: str, url: str, key: str, progress: bool) -> None:
         self._server, self._progress = server, progress
@@ -84,7 +84,10 @@ class _Site:
         self._known_up, self._said = False, ""
 
     def next_step(self) -> _Step:
-        """Return the site's answer. Once it has answered, an outage only means waiting."""
+        """Ask the site what the entry should do next.
+
+        Once the site has answered at least once, an outage returns a step that waits and retries.
+        """
         try:
             with urllib.request.urlopen(self._request, timeout=30) as response:
                 answer = json.load(response)
@@ -99,7 +102,7 @@ class _Site:
         return _Step(**{field.name: answer[field.name] for field in fields(_Step)})
 
     def say(self, news: str) -> None:
-        """Print how things stand, unless that is as it was."""
+        """Print a status message, unless it repeats the previous one."""
         if news != self._said:
             self._said = news
             self.report(news)
@@ -110,7 +113,10 @@ class _Site:
 
 
 class _Entry:
-    """Holds one place in the queue at a time, so that it starts only the matches that it needs."""
+    """Plays one entry's matches in a competition.
+
+    It holds one place in the queue at a time, so that it starts only the matches that it needs.
+    """
 
     def __init__(
         self, site: _Site, who: Identity, agent: Agent, call: Call, options: Mapping[str, str]
@@ -139,14 +145,14 @@ class _Entry:
         return self._results
 
     def _follow_steps(self, concurrency: int) -> str:
-        """Return the site's last words, or nothing if a match failed."""
+        """Follow the site's steps, and return its last message, or "" if a match failed."""
         while not self._failures:
             step = self._site.next_step()
             if step.done:
                 return step.message
             games = step.games if self._running < concurrency else []
             if self._ticket and self._ticket.games != games and self._leave_queue():
-                continue  # The step did not count that match.
+                continue  # A match was found first, which this step did not count.
             if games:
                 self._queue_for(step)
             else:
@@ -174,7 +180,7 @@ class _Entry:
             self._ticket = None
 
     def _leave_queue(self) -> bool:
-        """Give up the place in the queue, and return whether it had a match, which is played."""
+        """Leave the queue, and return whether a match was found first. Such a match is started."""
         ticket, self._ticket = self._ticket, None
         if match := ticket.give_up() if ticket else None:
             self._start(match)
@@ -191,7 +197,7 @@ class _Entry:
         threading.Thread(target=play, daemon=True).start()
 
     def _collect(self, seconds: float | None) -> None:
-        """Wait so long for a match to end."""
+        """Wait up to `seconds` for a match to end, and record its result or its error."""
         with suppress(queue.Empty):
             ending = self._ended.get(timeout=seconds)
             self._running -= 1

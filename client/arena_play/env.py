@@ -1,4 +1,4 @@
-"""A match in the shape of a TextArena environment."""
+"""An online match with the interface of a TextArena environment."""
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import asdict
@@ -14,7 +14,7 @@ _GAME_MESSAGE = 4
 
 
 class _Prompt(str):
-    """A whole prompt for an agent, which gives a TextArena wrapper the new messages instead."""
+    """A prompt string that yields the new messages when iterated, for TextArena's wrappers."""
 
     messages: list[Any]
 
@@ -74,7 +74,7 @@ class OnlineEnv:
         )
 
     def close(self) -> tuple[dict[int, float | None], dict[int, dict[str, Any]]]:
-        """The seat's reward and result. An unfinished match is resigned."""
+        """Resign the match if it is unfinished, and return the seat's reward and result."""
         if self.match:
             self.match.resign()
         if not (self.match and self.match.result):
@@ -101,7 +101,7 @@ def make_online(
     legal_moves: bool = True,
     tools: bool = False,
 ) -> OnlineEnv:
-    """An environment whose `reset` finds a match. `server` defaults to ARENA_URL."""
+    """Return an environment whose `reset` finds an online match. `server` defaults to ARENA_URL."""
     options = prompt_options(prompt, legal_moves)
     who = identify(server, model_name, model_description, email, model_token, tools=tools)
     return OnlineEnv(who, env_id, prompts=agent is not None, options=options)

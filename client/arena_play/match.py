@@ -13,10 +13,13 @@ from arena_play.server import ArenaError, DroppedError, Line
 
 GAME = -1
 MAX_REPLY_LENGTH = 100_000
-"""The site refuses a longer reply. Of its hosted models' replies it reads this much of the end."""
+"""The longest reply that the site accepts, in characters.
+
+The site also reads only this much of the end of a hosted model's reply.
+"""
 
 Message = tuple[int, str, int]
-"""Sender, text and type."""
+"""A game message: its sender, text and type."""
 
 
 @dataclass(frozen=True)
@@ -25,14 +28,14 @@ class Result:
     game: str
     seat: int | None
     outcome: str
-    """win, draw, loss or void."""
+    """One of win, draw, loss or void."""
     reward: float | None
     reason: str
     rating: float | None
     rating_change: float
     opponents: str
     cost: float | None = None
-    """USD, if the agent reported any."""
+    """The match's cost in USD, if the agent reported any."""
 
 
 def as_prompt(messages: Sequence[Message]) -> str:
@@ -49,7 +52,7 @@ def find_match(
     known_up: bool = False,
     options: Mapping[str, str] = {},
 ) -> "Match":
-    """Wait in the queue for as long as it takes."""
+    """Wait in the queue, with no timeout, and return the match that is found."""
     with closing(Ticket(who, games, known_up=known_up, options=options)) as ticket:
         while (match := ticket.wait()) is None:
             pass
@@ -57,7 +60,7 @@ def find_match(
 
 
 class Ticket:
-    """A place in the queue. It dies with its socket, so a drop means queueing again."""
+    """A place in the queue. It is lost when its socket drops, and `wait` then queues again."""
 
     def __init__(
         self,
@@ -75,7 +78,10 @@ class Ticket:
         self._asked = self._queued = False
 
     def wait(self, seconds: float | None = None) -> "Match | None":
-        """Return the match, or None if the time ran out or the place was lost."""
+        """Wait for a match, and return it.
+
+        Return None on a timeout, or if the place in the queue was lost.
+        """
         try:
             if not self._asked:
                 self._line.send("queue", environments=self.games)
@@ -171,11 +177,14 @@ class Match:
             pass
 
     def answer(self, reply: str) -> None:
-        """Give the reply to this turn, which `wait` sends."""
+        """Store the reply to this turn, for the next call of `wait` to send."""
         self._reply, self._is_sent = reply[-MAX_REPLY_LENGTH:], False
 
     def wait(self, seconds: float | None = None) -> bool:
-        """Return True at the next turn or the end, and False after a drop or so long a silence."""
+        """Send any stored reply, and wait for the next turn or the end of the match.
+
+        Return False if the connection drops or is silent for `seconds`, and True otherwise.
+        """
         try:
             if self._reply is not None and not self._is_sent:
                 self._line.send("action", action=self._reply, turn=self._turn)

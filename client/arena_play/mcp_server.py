@@ -115,7 +115,7 @@ class Tools:
         return await self.wait_for_turn()
 
     def close(self) -> None:
-        """Resign, so that the opponents need not sit out the clock."""
+        """Resign any current match, so that the opponents need not wait for a timeout."""
         if self._current:
             self._current.resign()
             self._current.join(CLOSING_SECONDS)
@@ -131,7 +131,10 @@ class Tools:
             return list(json.load(response)["items"])
 
     def _status(self, current: BackgroundMatch) -> Answer:
-        """Say how things stand. All that a game or a player wrote goes in `game_text`."""
+        """Return the status of the match or the queue, as a tool's answer.
+
+        All text that a game or a player wrote goes in `game_text`.
+        """
         is_over, turn, match = current.is_over, current.turn, current.match
         if current.failure:
             raise ToolError(str(current.failure))
@@ -192,7 +195,7 @@ def serve(site: str, sign_in: Callable[[], Identity], wait_seconds: float) -> No
 
     def stop(number: int, _frame: object) -> None:
         tools.close()
-        signal.signal(number, signal.SIG_DFL)  # An exception would wait for a line on stdin.
+        signal.signal(number, signal.SIG_DFL)  # Exiting by an exception would block on stdin.
         signal.raise_signal(number)
 
     for number in (signal.SIGINT, signal.SIGTERM):

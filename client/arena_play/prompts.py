@@ -8,7 +8,7 @@ FORMATS = ("compact", "chat", "log")
 
 class Invalid(TypedDict):
     kind: str
-    """unreadable, illegal or cut_off."""
+    """One of unreadable, illegal or cut_off."""
     reason: str
     attempts_left: int
 
@@ -17,13 +17,16 @@ class Prompt(str):
     """The text of a turn, for an agent that takes a string."""
 
     messages: list[dict[str, str]]
-    """The same as `role` and `content`, with the site's system prompt, for a chat API."""
+    """The prompt as `role` and `content` messages for a chat API, with the site's system prompt."""
     invalid: Invalid | None
     """Why the seat's last move was invalid, if it was."""
     cost: float | None = None
 
     def reserve(self, usd: float) -> None:
-        """State the most that the next call may cost. Only a run has a cap to hold it against."""
+        """Declare the most that the next model call may cost.
+
+        Only a run has a spending cap to check this against, so here the amount is only validated.
+        """
         _check_cost(usd)
 
     def report_cost(self, usd: float) -> None:
@@ -52,7 +55,10 @@ def _check_cost(usd: float) -> None:
 
 
 def prompt_options(prompt: str | None, legal_moves: bool) -> dict[str, str]:
-    """For a game socket's query. They are checked before queueing, so no match is missed."""
+    """Validate the prompt options, and return them as query parameters for a game socket.
+
+    Call this before queueing, so that a mistake does not cost a match.
+    """
     if prompt not in (None, *FORMATS):
         raise ValueError(f"prompt must be one of {', '.join(FORMATS)}.")
     if not legal_moves and prompt in (None, "log"):

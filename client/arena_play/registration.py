@@ -1,4 +1,4 @@
-"""A model's name and token, and the private file that remembers the token."""
+"""Registering a model's name and token, and the private file that stores the token."""
 
 import hashlib
 import hmac
@@ -22,7 +22,7 @@ class Identity:
     name: str
     token: str = field(repr=False)
     tools: bool = False
-    """Whether it tells the site, each time it queues, that it plays with tools."""
+    """Whether the model declares that it plays with tools, each time that it queues."""
 
 
 def identify(
@@ -45,12 +45,15 @@ def register_online_model(
     email: str | None = None,
     server: str | None = None,
 ) -> str:
-    """The model's token. Calling this again, in any process, gives the same one."""
+    """Register the model and return its token.
+
+    A repeated call, in any process, returns the same.
+    """
     server = address(server)
     path = _token_file(server, model_name)
     form = {"model_name": model_name, "description": model_description, "email": email}
     if token := _token_from_key(email or "", model_name):
-        with suppress(_RefusedError):  # It may have an older token, which is tried next.
+        with suppress(_RefusedError):  # The model may have an older token, tried next.
             _register(server, form, token)
             _remember(path, token)
             return token
@@ -59,7 +62,7 @@ def register_online_model(
     try:
         _register(server, form, token)
     except _RefusedError as error:
-        # With a remembered token, a clash may be only in the email. The socket will say.
+        # With a stored token, the conflict may be only in the email. Connecting will show that.
         if not (remembered and error.status == 409):
             if not remembered and error.status < 500:
                 path.unlink(missing_ok=True)
@@ -87,7 +90,10 @@ def _register(server: str, form: dict[str, str | None], token: str) -> None:
 
 
 def _token_from_key(email: str, name: str) -> str:
-    """Return the token of a team's entry, which every machine that has the key can work out."""
+    """Derive an entry's token from its team's key, or return "" if `email` is not a team key.
+
+    Every machine that has the key derives the same token.
+    """
     if not re.fullmatch(r"team-[0-9a-f]{40}", key := email.strip().lower()):
         return ""
     return hmac.new(key.encode(), name.casefold().encode(), "sha256").hexdigest()
@@ -108,7 +114,10 @@ def _remember(path: Path, token: str) -> None:
 
 
 def _token_in(path: Path) -> str:
-    """Of several processes that start at once, the first to link its file wins."""
+    """Return the token in this file, first creating the file with a random token if it is missing.
+
+    If several processes start at once, the first to link its file wins.
+    """
     if not path.exists():
         with tempfile.NamedTemporaryFile("w", dir=path.parent) as draft, suppress(FileExistsError):
             draft.write(secrets.token_urlsafe(32))

@@ -1,4 +1,4 @@
-"""Reaching a site. The caller needs no event loop, so this works in a notebook.
+"""Connections to a site. The caller needs no event loop, so they work in a notebook.
 
 The sockets live on a loop in a thread of ours. The threaded client of `websockets` reads and writes
 one TLS connection from two threads at once, and under TLS 1.3 that sometimes loses what it sends.
@@ -27,7 +27,7 @@ T = TypeVar("T")
 
 RECONNECT_SECONDS = 300
 
-# At debug level websockets logs URLs, which hold the token, so this logger stands apart.
+# At debug level websockets logs URLs, which hold the token, so this logger is silenced.
 _silent = logging.Logger("arena_play.sockets", logging.CRITICAL + 1)
 
 
@@ -36,7 +36,7 @@ class ArenaError(Exception):
 
 
 class DroppedError(Exception):
-    """The connection was lost. The next use of the line makes a new one."""
+    """The connection was lost. The next send or receive reconnects."""
 
 
 def detail_of(error: urllib.error.HTTPError) -> str:
@@ -55,7 +55,10 @@ def address(server: str | None) -> str:
 
 @cache
 def _loop_of(process: int) -> asyncio.AbstractEventLoop:
-    """One for each process, since a forked child inherits the loop without its thread."""
+    """Return the event loop that runs this process's sockets, in a background thread.
+
+    It is cached by process id, since a forked child inherits the loop without its thread.
+    """
     loop = asyncio.new_event_loop()
     threading.Thread(target=loop.run_forever, name="arena-play sockets", daemon=True).start()
     return loop
@@ -66,18 +69,18 @@ def _run(work: Coroutine[Any, Any, T], loop: asyncio.AbstractEventLoop) -> T:
     try:
         return running.result()
     finally:
-        running.cancel()  # After Ctrl-C, it must not go on to take the next message.
+        running.cancel()  # After Ctrl-C, the coroutine must not consume the next message.
 
 
 class Line:
-    """A socket that is dialled when needed. It answers pings while the agent thinks."""
+    """A WebSocket that connects on demand, and answers pings while the agent thinks."""
 
     def __init__(self, server: str, path: str, query: dict[str, str], *, known_up: bool) -> None:
         self._server = server
         self._url = f"ws{server.removeprefix('http')}{path}?{urlencode(query)}"
         self._known_up = known_up
         is_local = urlsplit(server).hostname in ("localhost", "127.0.0.1", "::1")
-        self._proxy: Literal[True] | None = None if is_local else True  # True: the environment's.
+        self._proxy: Literal[True] | None = None if is_local else True  # True: from env variables.
         self._socket: ClientConnection | None = None
         self._loop = _loop_of(os.getpid())
 
@@ -89,7 +92,7 @@ class Line:
             raise DroppedError from None
 
     def receive(self, seconds: float | None = None) -> dict[str, Any]:
-        """Return the next message, or raise `TimeoutError` if none comes in so many seconds."""
+        """Return the next message, or raise `TimeoutError` if none comes within `seconds`."""
         try:
             waiting = asyncio.wait_for(self._dial().recv(), seconds)
             message: dict[str, Any] = json.loads(_run(waiting, self._loop))
