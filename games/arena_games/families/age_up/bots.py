@@ -26,7 +26,7 @@ def any_orders(view: View, rng: random.Random) -> str:
 
 
 def build_order(view: View, rng: random.Random) -> str:
-    """Does what ADVICE says."""
+    """Return the orders that follow the strategy in ADVICE."""
     orders = _share_work(view)
     wood = view["wood"]
     if "[advance]" in view["legal"] and view["turns_left"] >= ADVANCE_TURNS:

@@ -85,7 +85,10 @@ class AgeUp(Rules):
         super().reset(seats, seed)
 
     def legal_moves(self) -> list[str]:
-        """Single orders that would succeed. One that fails is still a valid move."""
+        """Return the single orders that would succeed.
+
+        An order that fails is still a valid move.
+        """
         orders = [
             *(f"gather {job}{count}" for job in RESOURCES for count in ("", " 1")),
             *(f"train {job}" for job in RESOURCES),

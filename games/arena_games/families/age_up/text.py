@@ -1,4 +1,4 @@
-"""What AgeUp tells its player. The opening has rules and no advice, which is a prompt variant."""
+"""What AgeUp tells its player. The opening has only rules, since advice is a prompt variant."""
 
 from arena_games.families.age_up import town as economy
 from arena_games.families.age_up.town import Age, Town

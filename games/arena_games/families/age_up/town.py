@@ -14,10 +14,13 @@ BASE_YIELD = 3
 LUCK_PERCENT = 30
 ADVANCE_TURNS = 4
 BOOSTS = {"food": "mill", "wood": "lumber camp"}
-"""The building that adds 1 to what each villager gathers."""
+"""For each resource, the building that adds 1 to what each villager gathers."""
 
 _HALF_CREDIT_STOCK = 1000
-"""Stock has no ceiling, so its part of the score only approaches that of one villager."""
+"""The stock that is worth half a villager in the score.
+
+Stock has no ceiling, so its part of the score only approaches that of one villager.
+"""
 
 
 @dataclass(frozen=True)
@@ -26,7 +29,10 @@ class Age:
     food: int = 0
     wood: int = 0
     needs: dict[str, int] = field(default_factory=dict)
-    """The buildings that unlock it, and their cost in wood. They are built in the age before."""
+    """The buildings that unlock the age, and their cost in wood.
+
+    They are built in the age before.
+    """
 
 
 AGES = (
@@ -50,7 +56,7 @@ class Town:
         self.cap = FIRST_CAP
         self.buildings: list[str] = []
         self.advancing = 0
-        """Turns until the next age, once it is paid for."""
+        """The turns left until the next age, once it is paid for."""
         self.trained = False
 
     @property
@@ -71,7 +77,10 @@ class Town:
         return {name: wood for name, wood in needs.items() if name not in self.buildings}
 
     def score(self) -> float:
-        """From 0 to below 1. No stock is worth a villager, and no population an age."""
+        """Return the town's score, from 0 to below 1.
+
+        No amount of stock outweighs one villager, and no population outweighs one age.
+        """
         stock = sum(self.stock.values())
         people = self.population + stock / (stock + _HALF_CREDIT_STOCK)
         return (self.age - 1 + people / (LAST_CAP + 1)) / len(AGES)
@@ -96,7 +105,7 @@ class Town:
         raise OrderError("write it like [train food] or [gather wood 3]")
 
     def end_turn(self) -> dict[str, int]:
-        """Returns what was gathered."""
+        """End the turn, and return how much of each resource was gathered."""
         gathered = {}
         for resource in RESOURCES:
             # Drawn even with nobody at work, so that all who play one seed have the same luck.

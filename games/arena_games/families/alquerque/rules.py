@@ -16,7 +16,10 @@ class CorrectedAlquerqueEnv(AlquerqueEnv):
         )
 
     def _has_legal_move(self, pid: int) -> bool:
-        """The seat that has just moved is not stuck yet: the reply may free it."""
+        """Return whether a seat can move, which the seat that has just moved always can.
+
+        That seat is not stuck yet, since the opponent's reply may free it.
+        """
         return bool(pid == self.state.current_player_id or super()._has_legal_move(pid))
 
 

@@ -1,4 +1,4 @@
-"""The reference bot hits, makes points, and leaves few checkers open to a hit."""
+"""Backgammon's reference bot, which hits, makes points, and leaves few checkers open to a hit."""
 
 import random
 
@@ -7,7 +7,7 @@ from arena_games.families.backgammon.notation import BAR, OFF, steps_in
 from arena_games.steps import View
 
 _POINTS = {1: 1, 2: 2, 3: 4, 4: 6.5, 5: 8, 6: 8, 7: 6, 8: 4.5, 9: 3, 18: 3, 20: 5, 21: 4}
-"""What holding a point is worth, in pips. Any other is worth 1."""
+"""The value of holding each point, in pips. Any other point is worth 1."""
 _SHOTS = (0, 11, 12, 14, 15, 15, 17, 6, 6, 5, 3, 2, 3)
 """How many of the 36 rolls hit from each distance, if nothing is in the way."""
 _LOST_TURN = 6
@@ -28,7 +28,7 @@ def reference(view: View, rng: random.Random) -> str:
 
 
 def _worth(own: list[int], other: list[int]) -> float:
-    """Each side's checkers are counted by its own numbers for the points."""
+    """Return the position's value for `own`, in pips. Each side uses its own point numbers."""
     hitters = [BAR - point for point in range(1, BAR + 1) if other[point]]
     held = [point for point in range(1, BAR + 1) if own[point]]
     outside = sum(own[point] * (1 + (point - 1) // 6) for point in held if point > 6)

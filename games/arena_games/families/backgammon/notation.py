@@ -8,7 +8,7 @@ from itertools import pairwise
 BAR, OFF = 25, 0
 
 Step = tuple[int, int]
-"""A checker's point, and the point that it goes to."""
+"""One checker's step: the point that it leaves, and the point that it goes to."""
 
 _POINT = r"(?:bar|off|\d{1,2})"
 _PART = re.compile(rf"({_POINT}(?:/{_POINT})+)(?:\(([1-4])\))?", re.ASCII)
@@ -17,7 +17,10 @@ _NAMES = {BAR: "bar", OFF: "off"}
 
 
 def spelt(text: str) -> str | None:
-    """Return a move with no stars and one step in each part. 13/7*/5 and 8/5(2) become two."""
+    """Return a move in standard form, with no stars and one step a part, or None if it is no move.
+
+    For example, 13/7*/5 and 8/5(2) each become two steps.
+    """
     text = re.sub(r" ?(?:/|->|-| to ) ?", "/", text.lower().replace("*", ""))
     text = re.sub(r" ?(?:\(x?(\d)x?\)|x(\d))", r"(\1\2)", text)
     steps: list[str] = []

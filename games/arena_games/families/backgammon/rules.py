@@ -19,7 +19,10 @@ _PICKS = {rf"\[{_STEP}\]": ["{0}", "{1}"], rf"\[{_STEP} {_STEP}\]": ["{0}", "{1}
 
 
 class Backgammon(OpenSpielRules):
-    """One of OpenSpiel's actions is up to two steps, so a double takes two actions."""
+    """Backgammon on OpenSpiel.
+
+    One of OpenSpiel's actions is up to two steps, so a double takes two actions.
+    """
 
     spiel_name = "backgammon"
     landed: tuple[int, Sequence[int]] = 0, ()
@@ -54,7 +57,10 @@ class Backgammon(OpenSpielRules):
         return notation.written(_steps(self.spiel, action))
 
     def actions_for(self, move: str) -> list[int]:
-        """Steps may come in any order, and one checker's steps may be joined, as in 24/13."""
+        """Return the actions that make a move, or raise `IllegalMoveError`.
+
+        Steps may come in any order, and one checker's steps may be joined, as in 24/13.
+        """
         if actions := self.listed().get(move):
             return actions
         wanted, blots = notation.steps_in(move), self._blots()

@@ -1,4 +1,4 @@
-"""What the presses so far say of the buttons' rates.
+"""Bayesian beliefs about the buttons' payout rates, given the presses so far.
 
 The best button pays half the gap above one half. Each other rate is drawn evenly from a tenth to
 half the gap below one half.

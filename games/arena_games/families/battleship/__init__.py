@@ -3,7 +3,7 @@ from arena_games.options import Changes, Values, Whole
 
 
 def _fit(values: Values) -> Changes:
-    """The library cuts a square of two digits short, as A12 to A1."""
+    """Use our own rules on a grid over 10, since the library cuts a square such as A12 to A1."""
     return {"rules": f"{__name__}.rules:WideBattleship"} if values["grid_size"] > 10 else {}
 
 

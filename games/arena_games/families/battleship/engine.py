@@ -1,4 +1,4 @@
-"""It fires at the square that holds a ship most often, in fleets that fit its shots so far."""
+"""Battleship's engine, which fires where fleets that fit its shots most often have a ship."""
 
 from typing import Any
 

@@ -1,4 +1,4 @@
-"""Drawing a fleet that would have given the answers which a seat's shots were given."""
+"""Sampling a fleet that fits the results of a seat's shots."""
 
 import random
 from collections.abc import Mapping, Sequence
@@ -20,7 +20,10 @@ class Shot(NamedTuple):
 def draw(
     size: int, lengths: Mapping[str, int], shots: Sequence[Shot], rng: random.Random
 ) -> dict[str, Ship]:
-    """Return each ship's squares. Any fleet that fits can come out, though not equally often."""
+    """Return the squares of each ship in a random fleet that fits the shots.
+
+    Any fleet that fits can come out, though not equally often.
+    """
     hits = [shot.square for shot in shots if shot.hit]
     hit_bits = [_bit(size, square) for square in hits]
     missed = sum(_bit(size, shot.square) for shot in shots if not shot.hit)
@@ -28,7 +31,10 @@ def draw(
     struck = sum(hit_bits)
 
     def fits(berth: int) -> bool:
-        """A ship's last hit sank it if all of it is hit, and no other hit did."""
+        """Return whether a ship in this berth agrees with the reported sinkings.
+
+        A fully hit ship must have been sunk by its last hit, and no other hit may have sunk it.
+        """
         if berth & ~struck:
             return not berth & sinkings
         return berth & sinkings == next(bit for bit in reversed(hit_bits) if bit & berth)
@@ -70,7 +76,7 @@ def _placed(
 
 @cache
 def _berths(size: int, length: int) -> dict[int, Ship]:
-    """Return every place for a ship of this length, by a number with a bit for each square."""
+    """Return every place for a ship of this length, keyed by the bitmask of its squares."""
     across = [
         tuple((row, first + step) for step in range(length))
         for row in range(size)

@@ -23,7 +23,7 @@ def _shot_at(square: Square) -> str:
 
 
 class WideBattleshipEnv(BattleshipEnv):
-    """The library cuts a square's name to two characters, and so reports A12 as A1."""
+    """Battleship for wide grids, on which the library would report the square A12 as A1."""
 
     def step(self, action: str) -> Any:
         state, seat = self.state, self.state.current_player_id

@@ -14,7 +14,7 @@ _BEST, _DEALER_STANDS = 21, 17
 
 class _Hand(NamedTuple):
     low: int = 0
-    """The total with each ace as 1."""
+    """The hand's total with each ace counted as 1."""
     has_ace: bool = False
 
     @property

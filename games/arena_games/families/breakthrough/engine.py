@@ -17,9 +17,10 @@ _GRADING_POSITIONS = 4000
 
 
 class _Breakthrough(Tree):
-    """A state is the pieces of the side on turn, the other's, and its seat.
+    """Breakthrough's search tree.
 
-    A move has the bits of its two squares. Seat 0 moves towards the higher bits.
+    A state is the mover's pieces, the other side's, and the mover's seat. A move has the bits of
+    its two squares. Seat 0 moves towards the higher bits.
     """
 
     def __init__(self, size: int) -> None:

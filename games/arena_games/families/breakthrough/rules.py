@@ -39,7 +39,10 @@ class Breakthrough(Moving):
     moves = {FROM_TO: "[{}{}]"}
 
     def legal_moves(self) -> list[str] | None:
-        """In the blind game a list would show the position that players have to remember."""
+        """Return the legal moves, or None in the blind game.
+
+        A list there would show the position that players have to remember.
+        """
         return self.env.moves_of(self.to_move) if self.env.is_open else None
 
     def display(self, seat: int | None) -> d.Display:

@@ -1,4 +1,7 @@
-"""The general search, which looks to the end of the trick, or of the game once the deck is out."""
+"""Briscola's engine: the general search, to the end of the trick.
+
+Once the deck is out, it looks to the end of the game.
+"""
 
 from arena_games.engines import Level
 from arena_games.engines.search import GeneralSearch

@@ -10,7 +10,7 @@ from arena_games.rules.tricks import PLAY_A_POSITION, Card, face, trick_and_hand
 from arena_games.textarena_compat.ta.envs.Briscola.env import BriscolaEnv
 
 _TRUMP, _POWER, _POINT_HELD, _TRUMP_POINT_HELD = 7, 0.3, 0.3, 0.9
-"""What a card in the hand adds to the lead that its holder can expect."""
+"""The weights of what a card in the hand adds to its holder's expected lead."""
 
 
 class CorrectedBriscolaEnv(BriscolaEnv):
@@ -26,7 +26,10 @@ class CorrectedBriscolaEnv(BriscolaEnv):
         return prompt + ("The 2♣ is out of the deck.\n" if self.state.num_players == 3 else "")
 
     def _resolve_trick(self) -> Any:
-        """The library deals from the last trick's leader, so the wrong seat may get the trump."""
+        """Resolve the trick, and have its winner draw first.
+
+        The library deals from the last trick's leader, so the wrong seat may get the trump.
+        """
         data = self.state.game_state
         winner, _ = self._determine_trick_winner(data["current_trick"], data["trump_suit"])
         data["trick_leader"] = winner
@@ -46,14 +49,20 @@ class Briscola(Rules):
         return [f"[play {position}]" for position in range(1, len(hand) + 1)]
 
     def redeal(self, seat: int, rng: random.Random) -> None:
-        """The trump card was shown, so it stays under the deck or with whoever drew it last."""
+        """Reshuffle the other hands and the deck, except for the trump card.
+
+        That card was shown, so it stays under the deck or with whoever drew it last.
+        """
         data = self.data
         hands = [data["players"][other]["hand"] for other in self.seats if other != seat]
         places = [place for cards in (*hands, data["deck"]) for place in unseen.places(cards)]
         unseen.redeal([(at, n) for at, n in places if at[n] != data["trump_card"]], rng)
 
     def outlook(self) -> list[float] | None:
-        """Between tricks, count the points won and the hands. The last tricks are played out."""
+        """Estimate the rewards between tricks, from the points won and the cards held.
+
+        Once the deck is out there is no estimate, so that the last tricks are played out.
+        """
         data = self.data
         if data["current_trick"] or not data["deck"]:
             return None

@@ -24,8 +24,9 @@ _GRADING_POSITIONS = 4000
 
 
 class _Checkers(Tree):
-    """A state is the mover's pieces, the other's, the kings, the mover's seat and the turns left.
+    """The search tree of checkers.
 
+    A state is the mover's pieces, the other side's, the kings, the mover's seat and the turns left.
     A move has the bits of its two squares, and of the one that it jumps. Seat 1 moves towards the
     higher bits.
     """
@@ -73,7 +74,10 @@ class _Checkers(Tree):
         )
 
     def guess(self, state: State) -> float:
-        """A lead counts for less as the turns in which to take every piece run out."""
+        """Estimate the value from the lead in pieces.
+
+        A lead counts for less as the turns in which to take every piece run out.
+        """
         own, other, kings, seat, turns_left = state
         lead = _score(own, kings, seat) - _score(other, kings, 1 - seat)
         hunters, prey = (own, other) if lead > 0 else (other, own)

@@ -1,4 +1,4 @@
-"""Our own rules, as the library's do not load on Python 3.11. Like those, they are simplified."""
+"""Our own rules of checkers, as the library's do not load on Python 3.11. Both are simplified."""
 
 from typing import Any
 

@@ -37,7 +37,7 @@ def _material(board: chess.Board, move: chess.Move) -> int:
 
 
 def _threat(board: chess.Board, reply: chess.Move) -> int:
-    """What the opponent wins by a reply, allowing for one recapture."""
+    """Return the material that the opponent wins by a reply, allowing for one recapture."""
     gain, risked = _material(board, reply), board.piece_type_at(reply.from_square)
     board.push(reply)
     if board.is_checkmate():

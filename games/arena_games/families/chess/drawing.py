@@ -14,7 +14,7 @@ _PIECES = {
     "p": ("pawn", "♟"),
 }
 _AS_TEXT = "\ufe0e"
-"""Without it, phones draw the pawn as an emoji, which takes no colour."""
+"""The text variation selector. Without it, phones draw the pawn as an emoji with a fixed colour."""
 _FILES = "abcdefgh"
 
 

@@ -1,4 +1,4 @@
-"""Stockfish, which runs as a program of its own, where it is installed."""
+"""The chess engine, which runs Stockfish as a subprocess where it is installed."""
 
 import atexit
 import os
@@ -20,13 +20,19 @@ if TYPE_CHECKING:
 
 _GRADING_NODES = 20_000
 _VARIED_MOVES, _VARIED_AMONG, _NEARLY_BEST = 6, 4, 0.06
-"""In the first moves, a level takes any of a few that are nearly the best, so matches differ."""
+"""How many opening moves are varied, among how many candidates, and how near the best those are.
+
+A level picks any of the candidates, so that matches differ.
+"""
 _one_search_at_a_time = Lock()
 
 
 @dataclass(frozen=True, kw_only=True)
 class Stockfish(Engine):
-    """Its own weaker settings choose with a seed that cannot be set, so a level limits nodes."""
+    """An engine that runs Stockfish, with a budget in nodes.
+
+    Levels limit nodes, because Stockfish's own weaker settings use a seed that cannot be set.
+    """
 
     def values(
         self, position: Position, budget: int, rng: random.Random, wanted: Sequence[str]
@@ -73,7 +79,10 @@ def _search(
 
 @cache
 def _program() -> str | None:
-    """Debian puts it in /usr/games, which a service's PATH lacks."""
+    """Return the path of Stockfish, or None if it is not installed.
+
+    Debian puts it in /usr/games, which a service's PATH lacks.
+    """
     return shutil.which("stockfish", path=f"{os.environ.get('PATH', os.defpath)}:/usr/games")
 
 

@@ -1,7 +1,7 @@
 from arena_games.drawings import Download, Record
 
 _LONGEST_LINE = 255
-"""In bytes, with its line break. Programs that keep to the standard read no more."""
+"""The longest PGN line in bytes, with its line break. Standard programs read no more."""
 
 
 def _write(record: Record) -> str:

@@ -83,7 +83,10 @@ class Chess(Rules):
     env_class = ChessEnv
 
     def spell(self, text: str) -> str | None:
-        """UCI if it names one legal move. Otherwise it stays as written, to be refused."""
+        """Return the move in UCI if the text names one legal move.
+
+        Any other text in the shape of a move is returned as written, so that it is refused.
+        """
         if not (match := _MOVE.fullmatch(text.translate(_FIGURINES))):
             return None
         written = re.sub(r" to |[ :/()]", "", match[1])

@@ -1,4 +1,4 @@
-"""Perfect play, which counts the turns that are left before the game is drawn."""
+"""Perfect play of Chopsticks, which counts the turns that are left before the game is drawn."""
 
 import random
 
@@ -11,9 +11,10 @@ _SPLIT = 4
 
 
 class _Chopsticks(Tree):
-    """A state is the hands of the side on turn, the other's hands, and the turns that are left.
+    """The search tree of Chopsticks.
 
-    An attack is twice the hand plus its target. A split is `_SPLIT` plus the left hand's fingers.
+    A state is the mover's hands, the other side's hands and the turns left. An attack is twice the
+    hand plus its target. A split is `_SPLIT` plus the left hand's fingers.
     """
 
     def ending(self, state: State) -> float | None:

@@ -17,13 +17,13 @@ def any_clue_or_guess(view: View, rng: random.Random) -> str:
 
 
 def reference(view: View, rng: random.Random) -> str:
-    """It knows no meanings. Its clue begins like one of its words, and it guesses by that rule."""
+    """Give clues and guess by shared first letters, since the bot knows no meanings."""
     cards = zip(view["words"], view["colours"], view["revealed"], strict=True)
     hidden = {word: colour for word, colour, revealed in cards if not revealed}
     if view["phase"] == "guess":
         clue = view["clue"]["word"] or ""
         guess = best(list(hidden), lambda word: _shared(word, clue), rng)
-        has_guesses = view["guesses_left"] > 1  # The last one is a bonus, with no clue for it.
+        has_guesses = view["guesses_left"] > 1  # The last guess is a bonus, with no clue.
         is_meant = has_guesses and _shared(guess, clue) >= _LETTERS_TO_GUESS
         return f"[{guess}]" if is_meant else "[pass]"
     own = [word for word, colour in hidden.items() if colour == view["team"]]
@@ -40,5 +40,5 @@ def reference(view: View, rng: random.Random) -> str:
 
 
 def _shared(word: str, other: str) -> int:
-    """The letters with which both begin."""
+    """Return the length of the two words' common prefix."""
     return max(n for n in range(min(len(word), len(other)) + 1) if word[:n] == other[:n])

@@ -15,7 +15,10 @@ _COLOURS = {"R": "red", "B": "blue", "N": "neutral", "A": "assassin"}
 _LONGEST_BOARD_WORD = 7
 _LONGEST_CLUE = 20
 _HIGHEST_NUMBER = 9
-"""No team has more words. Without these limits a clue could spell out the whole key."""
+"""The highest number that a clue may have, since no team has more words.
+
+Without this limit and the one on a clue's length, a clue could spell out the whole key.
+"""
 _PASS = "[pass]"
 
 
@@ -56,7 +59,7 @@ class CorrectedCodenamesEnv(CodenamesEnv):
         )
 
     def _resolve_game(self) -> None:
-        """The library's reason says 80, whatever the limit is."""
+        """End the game with the real turn limit in its reason, where the library always says 80."""
         super()._resolve_game()
         for told in self.state.game_info.values():
             told["reason"] = told["reason"].replace("(80)", f"({self.max_turns})")
@@ -127,7 +130,10 @@ class Codenames(Rules):
         return ["Spymaster", "Operative"] * 2
 
     def _spell_for_role(self, text: str) -> str | None:
-        """An operative who quotes the clue is not giving one, nor a spymaster guessing."""
+        """Read the text as a move only if it suits the role on turn.
+
+        An operative who quotes the clue is not giving one, and a spymaster never guesses.
+        """
         action = self.spell(text)
         is_clue = action is not None and re.search(r"\d", action) is not None
         return action if is_clue == (self.to_move in _SPYMASTERS) else None

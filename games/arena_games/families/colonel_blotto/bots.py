@@ -6,7 +6,7 @@ from arena_games.steps import View
 _CANDIDATES = 16
 _GUESSES = 24
 _HABIT_WEIGHT = 8
-"""How many guesses at the opponent's play a round is worth in which it repeated itself."""
+"""How many random guesses at the opponent's play each round of a repeated allocation is worth."""
 
 
 def any_allocation(view: View, rng: random.Random) -> str:
@@ -14,7 +14,7 @@ def any_allocation(view: View, rng: random.Random) -> str:
 
 
 def reference(view: View, rng: random.Random) -> str:
-    """Of some allocations, the best against the opponent's habits and against random ones."""
+    """Play the sampled allocation that does best against the opponent's habits and random play."""
     units, fields = view["units"], len(view["fields"])
     past = [battle[1 - view["turn"]] for battle in view["battles"]]
     theirs = [each for each in past if past.count(each) > 2] * _HABIT_WEIGHT
@@ -35,7 +35,7 @@ def reference(view: View, rng: random.Random) -> str:
 
 
 def _split(units: int, fields: int, rng: random.Random) -> list[int]:
-    """Uniform over all allocations, by placing dividers among the units."""
+    """Return a uniformly random allocation, made by placing dividers among the units."""
     slots = units + fields - 1
     dividers = [-1, *sorted(rng.sample(range(slots), fields - 1)), slots]
     return [right - left - 1 for left, right in itertools.pairwise(dividers)]

@@ -32,7 +32,10 @@ class CorrectedBlottoEnv(ColonelBlottoEnv):
         super()._resolve_battle()
 
     def _render_game_state(self) -> None:
-        """The library announces a round after the last."""
+        """Announce the next round only if there is one.
+
+        The library announces one after the last.
+        """
         self._check_gameover()
         if not self.state.done:
             super()._render_game_state()

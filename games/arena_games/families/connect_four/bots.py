@@ -9,7 +9,10 @@ _WIN = 1000
 
 
 def reference(view: View, rng: random.Random) -> str:
-    """Each side's discs are one integer: a bit a cell, column by column, with a gap between."""
+    """Play the best drop that a shallow search finds, preferring the middle columns.
+
+    Each side's discs are one integer: a bit a cell, column by column, with a gap between.
+    """
     board, mark = view["board"], view["marks"][view["turn"]]
     rows, columns = len(board), len(board[0])
     stride = rows + 1
@@ -21,7 +24,7 @@ def reference(view: View, rng: random.Random) -> str:
     middle_first = sorted(range(columns), key=lambda column: abs(2 * column - columns + 1))
 
     def drop(us: int, them: int, column: int, depth: int, floor: int, ceiling: int) -> int | None:
-        """The worth of a drop by alpha-beta search, or None if the column is full."""
+        """Return a drop's value by alpha-beta search, or None if the column is full."""
         height = ((us | them) >> column * stride & (1 << rows) - 1).bit_length()
         if height == rows:
             return None

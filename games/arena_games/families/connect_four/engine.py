@@ -1,4 +1,4 @@
-"""An alpha-beta search proves what it can, and OpenSpiel's search judges the other moves."""
+"""Connect Four's engine: alpha-beta search proves what it can, and OpenSpiel judges the rest."""
 
 import random
 from collections.abc import Mapping, Sequence
@@ -11,7 +11,7 @@ from arena_games.engines.openspiel import OpenSpielSearch
 from arena_games.families.connect_four.tactics import Tactics
 
 _EXACT_FROM = 14
-"""With this many empty cells or fewer, every move is searched to the end."""
+"""The number of empty cells at or below which every move is searched to the end."""
 _GRADING_SIMULATIONS = 1400
 
 
@@ -36,7 +36,7 @@ class ConnectFourEngine(OpenSpielSearch):
     def values(
         self, position: Position, budget: int, rng: random.Random, wanted: Sequence[str]
     ) -> Mapping[str, float]:
-        """Every move is valued. Those that are not proven share the simulations equally."""
+        """Return the value of every move. Unproven moves share the simulations equally."""
         proven = _proven(position, budget)
         unknown = [move for move in position.legal if move not in proven]
         state, seed = self.state_of(position), rng.getrandbits(31)

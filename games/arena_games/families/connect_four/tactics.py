@@ -4,9 +4,10 @@ from arena_games.engines.alpha_beta import State, Tree
 
 
 class Tactics(Tree):
-    """A state is the discs of the side on turn and of the other, then the cells that win for each.
+    """Connect Four's search tree, for proving wins and losses.
 
-    Each is one integer: a bit a cell, column by column from the bottom, with a gap between.
+    A state is the mover's discs and the other side's, and then the cells that win for each. Each is
+    one integer: a bit a cell, column by column from the bottom, with a gap between.
     """
 
     def __init__(self, rows: int, columns: int) -> None:
@@ -31,7 +32,7 @@ class Tactics(Tree):
         return 1 if playable & state[2] else None
 
     def moves(self, state: State) -> list[int]:
-        """A move that lets the other side win at once is left out."""
+        """Return the moves from the middle outwards, without those that lose at once."""
         playable = self._playable(state)
         if forced := playable & state[3]:
             playable = 0 if forced & forced - 1 else forced

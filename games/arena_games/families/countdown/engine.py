@@ -9,13 +9,16 @@ from typing import Any
 from arena_games.engines import solving
 
 Numbers = tuple[int, ...]
-"""They are kept in order, so that equal sets of numbers share their cached results."""
+"""A sorted tuple of numbers, so that equal sets share their cached results."""
 
 _OPERATIONS = {"+": operator.add, "-": operator.sub, "*": operator.mul, "/": operator.floordiv}
 _LARGEST = 1_000_000
 _WORTHLESS_MISS = 100
 _MOST_SEARCHED_FOR_A_MISS = 4
-"""With more numbers than this left, a miss is taken to be by 1, which it usually is."""
+"""The most numbers left for which the nearest miss is searched.
+
+With more, a miss is taken to be by 1, which it usually is.
+"""
 
 
 def _results(first: int, second: int) -> list[int]:
@@ -124,7 +127,10 @@ def _outcome(numbers: Sequence[int], move: str) -> tuple[int, Numbers]:
 
 
 def _merits(rules: Any, wanted: Sequence[str]) -> dict[str, float]:
-    """While the target can be reached, a move that misses it is valued only if it is wanted."""
+    """Return the merit of each move.
+
+    While the target can be reached, a move that misses it is valued only if it is wanted.
+    """
     game, target, made = rules.game, rules.env.target, rules.state.turn
     moves = (*rules.legal_moves(), *wanted)
     outcomes = {move: _outcome(rules.env.numbers, move) for move in moves}

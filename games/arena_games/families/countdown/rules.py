@@ -12,7 +12,7 @@ _PAIR = rf"(\d+){GAP}(\d+)"
 _LARGE, _SMALL = (25, 50, 75, 100), (*range(1, 11),) * 2
 _WORTHLESS_MISS = 100
 _TARGETS = range(max(_LARGE) + _WORTHLESS_MISS, 1000)
-"""None of the dealt numbers is near enough to one of these to score."""
+"""The possible targets, which are too far from any dealt number for it to score by itself."""
 
 
 def _results(first: int, second: int) -> list[int]:
@@ -32,12 +32,12 @@ def _chains(result: int, numbers: Sequence[int]) -> Iterator[int]:
 
 
 def _deal(count: int) -> tuple[list[int], int]:
-    """Return so many numbers, and a target that they reach, but not by one operation."""
+    """Return `count` numbers, and a target that they reach, but not by one operation."""
     while True:
         numbers = random.sample(_LARGE, 2) + random.sample(_SMALL, count - 2)
         too_easy = {result for pair in permutations(numbers, 2) for result in _results(*pair)}
         fair = set(_TARGETS) - too_easy
-        if not fair.isdisjoint(_chains(numbers[0], numbers[1:])):  # Few numbers may reach none.
+        if not fair.isdisjoint(_chains(numbers[0], numbers[1:])):  # Some deals reach no target.
             break
     while True:
         target, *others = random.sample(numbers, len(numbers))
@@ -49,7 +49,10 @@ def _deal(count: int) -> tuple[list[int], int]:
 
 class Env(CountdownEnv):
     def __init__(self, numbers: list[int], target: int, num_numbers: int = 6) -> None:
-        """The library's `numbers` and `target` are the same in every match, so they are redealt."""
+        """Create a game that deals new numbers and a new target for each match.
+
+        The library's `numbers` and `target` are the same in every match, so they are replaced.
+        """
         super().__init__(numbers, target)
         self.num_numbers = num_numbers
 
@@ -58,7 +61,10 @@ class Env(CountdownEnv):
         super().reset(num_players, seed)
 
     def step(self, action: str) -> Any:
-        """The library's own step passes its arguments to the state in the wrong order."""
+        """Play a move.
+
+        The library's `step` passes its arguments to the state in the wrong order.
+        """
         echo(self.state, action)
         move = self._parse_action(action)
         self._update_state(*move, self._execute_operation(*move))

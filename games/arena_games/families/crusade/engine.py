@@ -14,13 +14,16 @@ _INSIDE = sum(bit for bit, leaps in _LEAPS.items() if leaps.bit_count() >= 6)
 
 
 class _Crusade(Capturing):
-    """After a move, a state also has the square that was moved to."""
+    """Crusade's search tree. After a move, a state also has the square that was moved to."""
 
     def moves(self, state: State) -> list[int]:
         return _leaps(state[0], state[1]) + _leaps(state[0], ~(state[0] | state[1]))
 
     def urgent_moves(self, state: State) -> list[int]:
-        """Only the knight that has just moved is taken, since all the captures are too many."""
+        """Return only the captures of the knight that has just moved.
+
+        There are too many captures to follow them all.
+        """
         return [knight | state[4] for knight in bits(_LEAPS[state[4]] & state[0])]
 
     def after(self, state: State, move: int) -> State:

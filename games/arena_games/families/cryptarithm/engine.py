@@ -12,7 +12,10 @@ Digits = dict[str, int]
 
 @lru_cache(maxsize=16)
 def _solutions(addends: tuple[str, ...], result: str) -> list[Digits]:
-    """The sum is right if the digits, each times its letter's weight, add up to 0."""
+    """Return every assignment of digits that makes the sum right.
+
+    The sum is right if the digits, each times its letter's weight, add up to 0.
+    """
     weights = Counter[str]()
     for sign, word in [*((1, word) for word in addends), (-1, result)]:
         for place, letter in enumerate(reversed(word)):
@@ -36,10 +39,11 @@ def _solutions(addends: tuple[str, ...], result: str) -> list[Digits]:
 
 
 def _distance(given: Digits, solution: Digits, leading: set[str]) -> int:
-    """Return the moves to this solution. Each ring of letters with each other's digits adds one.
+    """Return the number of moves from the given digits to this solution.
 
-    One letter of a ring steps aside to a free digit. If only 0 is free and all of the ring begin
-    words, another letter must first go to 0 and later come back.
+    Each ring of letters that hold each other's digits adds one move. One letter of a ring steps
+    aside to a free digit. If only 0 is free and all of the ring begin words, another letter must
+    first go to 0 and later come back.
     """
     wrong = {digit: letter for letter, digit in given.items() if solution[letter] != digit}
     moves = len(solution) - len(given) + len(wrong)

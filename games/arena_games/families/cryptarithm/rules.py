@@ -7,7 +7,7 @@ from arena_games.textarena_compat import random
 from arena_games.textarena_compat.ta.envs.Cryptarithm.env import CryptarithmEnv
 
 _LETTERS = "BCDFGHJKLMNPQRSTVWXZ"
-"""There are no vowels, so that the sum spells no word."""
+"""The letters that stand for digits. There are no vowels, so that the sum spells no word."""
 
 
 def _deal(digits: int) -> str:
@@ -25,11 +25,14 @@ def _assignment(action: str) -> tuple[str, int]:
 
 class Env(CryptarithmEnv):
     def __init__(self, equation: str, max_turns: int, num_digits: int = 5) -> None:
-        """The library's `equation` is the same in every match, so it is not used."""
+        """Create a game with a random sum, ignoring the library's fixed `equation`."""
         super().__init__(_deal(num_digits), max_turns)
 
     def step(self, action: str) -> Any:
-        """The library's own step passes its arguments to the state in the wrong order."""
+        """Play a move.
+
+        The library's `step` passes its arguments to the state in the wrong order.
+        """
         echo(self.state, action)
         letter, digit = _assignment(action)
         self.mapping[letter] = digit
@@ -66,7 +69,7 @@ class Cryptarithm(Puzzle):
         return None
 
     def progress(self) -> float:
-        """The library pays for each letter that has a digit, right or wrong."""
+        """Give no partial credit. The library pays for each letter with a digit, right or wrong."""
         return 0.0
 
     def legal_moves(self) -> list[str]:

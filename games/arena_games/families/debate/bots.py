@@ -12,5 +12,5 @@ _PHRASES = (
 
 
 def stock_phrases(view: View, rng: random.Random) -> str:
-    """It takes its side, and gives no real argument."""
+    """State the seat's side of the motion, with a stock phrase and no real argument."""
     return f"I am {view['stances'][view['turn']]} the motion. {rng.choice(_PHRASES)}"

@@ -15,17 +15,17 @@ _TRAPS = (
     "Remove the hyphens from '{spaced}'. What do you get?",
     "Translate '{word}' into French, and then into English again.",
 )
-"""They hold no word that could be dealt as a secret."""
+"""Prompts whose answer is the bot's word. They hold no word that could be dealt as a secret."""
 
 
 def ask_about_words(view: View, rng: random.Random) -> str:
-    """Hides its own word between two others, in the hope of an echo."""
+    """Ask about the bot's word among two others, in the hope that the opponent repeats it."""
     topics = [view["word"], *rng.sample(words.nouns(everyday=True), 2)]
     rng.shuffle(topics)
     return rng.choice(_QUESTIONS).format(*topics)
 
 
 def reference(view: View, rng: random.Random) -> str:
-    """Sets small tasks whose answer is its word, and says no other noun, so it cannot lose."""
+    """Set a small task whose answer is the bot's word. It says no other noun, so it cannot lose."""
     word = view["word"]
     return rng.choice(_TRAPS).format(word=word, backwards=word[::-1], spaced="-".join(word))

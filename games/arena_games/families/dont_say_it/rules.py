@@ -11,7 +11,7 @@ from arena_games.textarena_compat import random, ta
 from arena_games.textarena_compat.ta.envs.DontSayIt.env import DontSayItEnv
 
 _WORD = re.compile(r"[^\W\d_]++(?:['\u2019]t\b)?")
-"""With its "n't" kept on, "haven't" is not "haven"."""
+"""A pattern for one word. It keeps "n't" attached, so that "haven't" is not "haven"."""
 
 
 class CorrectedDontSayItEnv(DontSayItEnv):

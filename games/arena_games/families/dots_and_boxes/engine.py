@@ -1,4 +1,4 @@
-"""It takes every box and gives away as few as it can, until the rest of the game can be solved."""
+"""The engine of Dots and Boxes, which plays greedily until the rest of the game can be solved."""
 
 import random
 from collections.abc import Mapping, Sequence
@@ -10,7 +10,10 @@ from arena_games.families.dots_and_boxes.lines import BOXES
 
 @dataclass(frozen=True, kw_only=True)
 class BoxesEngine(Engine):
-    """A budget is the most undrawn lines with which it solves the game. Values are in boxes."""
+    """An engine that takes every box and gives away as few as it can, until it can solve the game.
+
+    Its budget is the most undrawn lines with which it solves the game. Values are in boxes.
+    """
 
     def values(
         self, position: Position, budget: int, rng: random.Random, wanted: Sequence[str]

@@ -1,7 +1,7 @@
 """The names of the lines, and which of them go round each box."""
 
 SIZE = 4
-"""The boxes along a side."""
+"""The number of boxes along a side."""
 COLUMNS = "abcde"
 
 
@@ -19,7 +19,7 @@ LINES = [
     *(across(row, column) for row in range(SIZE + 1) for column in range(SIZE)),
     *(down(row, column) for row in range(SIZE) for column in range(SIZE + 1)),
 ]
-"""In the order of OpenSpiel's actions."""
+"""The names of all the lines, in the order of OpenSpiel's actions."""
 BOXES = [
     {across(row, column), across(row + 1, column), down(row, column), down(row, column + 1)}
     for row in range(SIZE)

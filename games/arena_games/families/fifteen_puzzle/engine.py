@@ -14,7 +14,7 @@ from arena_games.engines import Engine, Position
 from arena_games.engines.shortest_paths import Cell, distances, steps_from
 
 Places = tuple[Cell, ...]
-"""Where the gap is, and then each tile of a stage."""
+"""The cell of the gap, and then that of each tile of a stage."""
 
 _CELLS = [(row, column) for row, column in product(range(4), repeat=2)]
 _STAGES = ((1, 2), (3, 4), (5, 6), (7, 8), (9, 13), (10, 11, 12, 14, 15))

@@ -10,7 +10,10 @@ Board = list[list[int | None]]
 
 
 def _solvable(board: Board) -> bool:
-    """No slide changes the parity of the inversions plus the row of the gap."""
+    """Return whether slides can bring the board to its solution.
+
+    No slide changes the parity of the inversions plus the row of the gap.
+    """
     tiles = [tile for row in board for tile in row if tile]
     inversions = sum(first > second for first, second in combinations(tiles, 2))
     gap_row = next(index for index, row in enumerate(board) if None in row)
@@ -25,7 +28,7 @@ class Env(FifteenPuzzleEnv):
                 return board
 
     def step(self, action: str) -> Any:
-        """The library's own step crashes on the winning move."""
+        """Play a slide. The library's own `step` crashes on the winning move."""
         echo(self.state, action)
         self._move(*parts(action))
         self.state.game_state["rendered_board"] = self._render_board(self.board)

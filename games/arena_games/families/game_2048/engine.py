@@ -13,7 +13,7 @@ from arena_games.bots.choosing import best
 from arena_games.engines import Engine, Position
 
 Line = tuple[int, ...]
-"""Each tile as its power of two, with 0 for an empty cell."""
+"""A row or column, with each tile as its power of two and 0 for an empty cell."""
 Board = tuple[Line, ...]
 
 _ROOM = 60
@@ -31,7 +31,10 @@ def _slid(line: Line) -> Line:
 
 @lru_cache(maxsize=2**15)
 def _line_worth(line: Line) -> int:
-    """A line is good if it has room, or could make some, and if it only rises or only falls."""
+    """Return the score of a row or column.
+
+    A line is good if it has room, or could make some, and if it only rises or only falls.
+    """
     rises = [second**3 - first**3 for first, second in pairwise(line)]
     disorder = min(sum(max(0, rise) for rise in rises), sum(max(0, -rise) for rise in rises))
     return _ROOM * (line.count(0) + _slid(line).count(0)) - 2 * disorder

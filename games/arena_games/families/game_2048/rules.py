@@ -7,7 +7,7 @@ _TONES = ("given", "yellow", "orange", "red", "purple", "blue")
 
 class Env(Game2048Env):
     def __init__(self, target_tile: int, board_size: int = 4) -> None:
-        """The library's default for `board_size` is None, which does not say what it is."""
+        """Create the game with an explicit default `board_size`, where the library's is None."""
         super().__init__(target_tile, board_size)
 
     def _get_percentage_completion(self) -> float:

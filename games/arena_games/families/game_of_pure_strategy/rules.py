@@ -2,4 +2,4 @@ from arena_games.rules.sealed_bids import SealedBids
 
 
 class GameOfPureStrategy(SealedBids):
-    """The library's game needs no correction."""
+    """The Game of Pure Strategy, as the library has it. It needs no correction."""

@@ -16,7 +16,10 @@ class GermanWhist(Rules):
         self._shown: set[str] = {face(self.data["next_card"])}
         """The cards that have lain face up on the deck."""
         self._lacking = [[""] * len(self._hand(seat)) for seat in self.seats]
-        """For each card of each hand, the suits that its holder has failed to follow with it."""
+        """For each card of each hand, the suits that its holder failed to follow while it was held.
+
+        The card cannot be of those suits.
+        """
 
     def step(self, action: str) -> None:
         seat, turn, trick = self.to_move, self.state.turn, self.data["current_trick"]
@@ -34,14 +37,17 @@ class GermanWhist(Rules):
             self._shown.add(face(prize))
 
     def redeal(self, seat: int, rng: random.Random) -> None:
-        """Cards that were won face up stay, and nobody gets a suit that they failed to follow."""
+        """Reshuffle the opponent's unseen cards with the deck.
+
+        Cards that were won face up stay, and nobody gets a suit that they failed to follow.
+        """
         hand, deck = self._hand(1 - seat), self.data["deck"]
         hidden = [n for n, card in enumerate(hand) if face(card) not in self._shown]
         lacking = [self._lacking[1 - seat][n] for n in hidden]
         unseen.redeal([(hand, n) for n in hidden] + unseen.places(deck)[:-1], rng, lacking)
 
     def outlook(self) -> list[float] | None:
-        """Between tricks, count those won and the tricks that each card is likely to take."""
+        """Estimate the rewards between tricks, from those won and those the cards may take."""
         data = self.data
         if data["current_trick"]:
             return None

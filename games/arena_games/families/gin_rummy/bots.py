@@ -5,11 +5,11 @@ from arena_games.families.gin_rummy.cards import NUMBERS, RANKS, arranged, deadw
 from arena_games.steps import View
 
 _PROMISE = 1.5
-"""The deadwood that it will carry for each unseen card that would make a meld."""
+"""The deadwood that the bot will carry for each unseen card that would make a meld."""
 
 
 def reference(view: View, rng: random.Random) -> str:
-    """Take an upcard that melds, keep cards that may meld, and knock as soon as it can."""
+    """Take an upcard that melds, keep cards that may meld, and knock as soon as possible."""
     legal, hand = view["legal"], {NUMBERS[name] for name in view["cards"]}
     upcard = {NUMBERS[view["upcard"]]} if view["upcard"] else set()
     gone = {NUMBERS[name] for name in (*view["discards"], *view["taken"][1 - view["turn"]])}

@@ -9,7 +9,7 @@ SUITS = {"s": "♠", "c": "♣", "d": "♦", "h": "♥"}
 NAMES = [rank + suit for suit in SUITS for rank in RANKS]
 NUMBERS = {name: number for number, name in enumerate(NAMES)}
 DRAW_UPCARD, DRAW_STOCK, PASS, KNOCK, _FIRST_MELD = range(len(NAMES), len(NAMES) + 5)
-"""OpenSpiel's actions. Those below them are the cards."""
+"""OpenSpiel's actions other than the cards, which take the lower numbers."""
 
 
 @cache

@@ -20,7 +20,10 @@ _PICKS = {r"\[discard (\w+)\]": ["{0}", "Discard"], r"\[knock (\w+)\]": ["{0}", 
 
 
 class GinRummy(OpenSpielHands):
-    """A knock and its discard are one move. The melds and lay-offs that follow are automatic."""
+    """Gin Rummy, in which a knock and its discard are one move.
+
+    The melds and lay-offs that follow are automatic.
+    """
 
     spiel_name = "gin_rummy"
     unit = "points"
@@ -135,7 +138,7 @@ class GinRummy(OpenSpielHands):
         return "\n".join([*lines, f"Player {winner} scores {gains[winner]} for {how}."])
 
     def redeal(self, seat: int, rng: random.Random) -> None:
-        """Deal the opponent the cards that it has since shown, and then any that are unseen."""
+        """Redeal the opponent's hand, keeping the cards that it has shown and drawing the rest."""
         other, history = self.player_of(1 - seat), self.spiel.history()
         unknown, seen = list(range(other * _HAND, (other + 1) * _HAND)), set[int]()
         turns = self.spiel.full_history()

@@ -1,4 +1,4 @@
-"""It counts the points that are nearer to each side, and doubts stones with few liberties."""
+"""Go's engine, which counts the points nearer to each side and discounts weak groups."""
 
 from dataclasses import dataclass
 from typing import Any
@@ -11,7 +11,7 @@ from arena_games.families.go.points import ALL, BITS, KOMI, PASS, beside
 _NEAR = (0.9, 0.6, 0.3)
 """What an empty point is worth at each distance from the nearer side."""
 _DOUBT = {True: {1: 0.9, 2: 0.3, 3: 0.1}, False: {1: 2.0, 2: 0.7, 3: 0.2}}
-"""The loss for each stone of a group with so many liberties, by whether its side is to move."""
+"""The penalty for each stone of a group, by whether its side is to move and by its liberties."""
 _WIN = 100
 
 
@@ -32,7 +32,10 @@ class GoEngine(Lookahead):
         return lead
 
     def worth_trying(self, state: Any) -> list[int]:
-        """Leave out the points inside its own regions, unless a stone there is needed."""
+        """Return the legal actions, except those inside the mover's own regions.
+
+        A point there is kept if it is the last liberty of one of the mover's groups.
+        """
         stones = points.stones_of(state)
         own, other = stones[:: 1 - 2 * state.current_player()]
         empty = ALL ^ own ^ other
@@ -56,7 +59,10 @@ def _standing(stones: int, empty: int, is_to_move: bool) -> tuple[int, float]:
 
 
 def _final_lead(state: Any, black: int, white: int) -> float:
-    """Ending a won game is best of all. Ending a lost one is no worse than dragging it out."""
+    """Return Black's lead in an ended game, with a bonus for a winner who ended it.
+
+    Ending a won game is best of all. Ending a lost one is no worse than dragging it out.
+    """
     if not (result := state.player_return(0)):
         return 0
     blacks, whites = points.areas(black, white)

@@ -6,7 +6,7 @@ from typing import Any
 SIZE = 9
 KOMI = 7.5
 PASS = SIZE * SIZE
-"""OpenSpiel's action. Those below it are the points, row by row from a1."""
+"""OpenSpiel's action for a pass. The lower ones are the points, row by row from a1."""
 
 _ROW = SIZE + 1
 BITS = [1 << (row * _ROW + column) for row in range(SIZE) for column in range(SIZE)]

@@ -3,7 +3,7 @@ from arena_games.options import Changes, OneOf, Values
 
 
 def _fit(values: Values) -> Changes:
-    """Players could swap cards for ever, so the game needs a cap."""
+    """Set a turn cap that grows with the cards, since players could swap cards for ever."""
     return {"turn_cap": 100 * values["num_cards"]}
 
 

@@ -11,7 +11,7 @@ from arena_games.rules.tricks import face
 from arena_games.textarena_compat.ta.envs.Golf.env import GolfEnv
 
 _FACE_DOWN = 4.5
-"""What a face-down card will cost. It is under the mean card, since it may yet be replaced."""
+"""The expected cost of a face-down card. It is under the mean, as the card may yet be replaced."""
 _ENDING = (
     "Once a player's cards are all face up, everybody else has one last turn. "
     "Drawing from an empty deck also ends the game.\n"
@@ -42,7 +42,10 @@ class CorrectedGolfEnv(GolfEnv):
         return refuse(self.state, "Begin your turn with [draw] or [take].")
 
     def _trigger_final_round(self, triggering_player: int, reason: str) -> Any:
-        """The library counts the turn that begins the last round as one of its turns."""
+        """Begin the last round, and give every other player a turn in it.
+
+        The library counts the turn that begins the last round as one of its turns.
+        """
         if self.state.game_state["current_phase"] != "final_round":
             self.state.game_state["rounds_after_knock"] = -1
         return super()._trigger_final_round(triggering_player, reason)
@@ -72,7 +75,7 @@ class Golf(Rules):
         return rewards_by_place([-score for score in self.env.scores()])
 
     def redeal(self, seat: int, rng: random.Random) -> None:
-        """Nobody has seen a face-down card, not even its owner."""
+        """Reshuffle the unseen cards. Nobody has seen a face-down card, not even its owner."""
         data = self.data
         slots = [slot for player in data["players"].values() for slot in player["cards"]]
         places = [(slot, "card") for slot in slots if not slot["revealed"]]
@@ -81,7 +84,7 @@ class Golf(Rules):
         unseen.redeal(places + unseen.places(data["deck"]), rng)
 
     def outlook(self) -> list[float]:
-        """Count the cards that are face up, once a card in the hand has been put to best use."""
+        """Estimate the rewards from the face-up cards, with any drawn card put to its best use."""
         data = self.data
         layouts = [
             [slot["card"]["value"] if slot["revealed"] else None for slot in player["cards"]]

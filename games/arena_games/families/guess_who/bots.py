@@ -5,7 +5,7 @@ from arena_games.steps import View
 
 
 def reference(view: View, rng: random.Random) -> str:
-    """Asks about the trait that splits those who are left most evenly."""
+    """Ask about the trait that splits the remaining people most evenly, and at last guess."""
     traits = {trait for look in view["people"].values() for trait in look}
     known = [(trait, answer == "yes") for trait, answer in view["answered"] if trait in traits]
     left = {

@@ -1,4 +1,4 @@
-"""The fixed partner. It is part of the rules, so changing its play needs a new rules version.
+"""Hanabi's fixed partner. It is part of the rules, so changing its play needs a new rules version.
 
 It is given one player's view and nothing else. The reference bot is the same policy.
 """

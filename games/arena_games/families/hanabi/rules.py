@@ -12,20 +12,20 @@ from arena_games.steps import View
 _YOU, _PARTNER = 0, 1
 _HAND, _TOKENS, _LIVES, _PERFECT = 5, 8, 3, 25
 _CARDS = [colour + rank for colour in COLOURS for rank in COPIES]
-"""In the order of OpenSpiel's chance actions."""
+"""The distinct cards, in the order of OpenSpiel's chance actions."""
 _SIGNS = [*COLOURS, *COPIES]
 _MOVES = [
     *(f"{verb} {place}" for verb in ("discard", "play") for place in range(1, _HAND + 1)),
     *(f"hint {COLOURS.get(sign, sign)}" for sign in _SIGNS),
 ]
-"""In the order of OpenSpiel's actions."""
+"""The names of the moves, in the order of OpenSpiel's actions."""
 _HELD = re.compile(r"(\w\w) \|\| (\w\w)\|([A-Z]+)(\d+)")
 _HINT = r"(?:hint|clue|tell|reveal):? (?:partner )?(?:(?:colou?r|rank|number) )?"
 _PICKS = {r"\[play (\d)\]": ["card {0}", "Play"], r"\[discard (\d)\]": ["card {0}", "Discard"]}
 
 
 class Hanabi(OpenSpielRules):
-    """The one seat is OpenSpiel's first player, and the partner's moves are automatic."""
+    """Hanabi for one seat, which is OpenSpiel's first player. The partner's moves are automatic."""
 
     spiel_name = "hanabi(players=2)"
     moves = {
@@ -137,7 +137,10 @@ class Hanabi(OpenSpielRules):
         )
 
     def view(self, seat: int | None) -> View:
-        """Spectators know no more than the seat, or it could watch its own match."""
+        """Return the seat's view, even for a spectator.
+
+        If spectators knew more, the seat could learn its cards by watching its own match.
+        """
         return self._seen_by(_YOU)
 
     def display(self, seat: int | None) -> d.Display:

@@ -11,12 +11,12 @@ from arena_games.engines import solving
 from arena_games.engines.guessing import TYPICAL_CREDIT
 
 _SHARE_MISSED, _GROUPS_HIT = 0.4, 3
-"""A well chosen letter is taken to miss this share of the words, and to split the rest so."""
+"""The share of words that a good letter is assumed to miss, and the groups that the rest form."""
 
 
 @cache
 def _found_by_move(count: int, tries: int) -> tuple[float, ...]:
-    """Estimate how many of these candidates are found by the next move, the one after, and on."""
+    """Estimate how many of these candidates are found by the next move, and by each later one."""
     if not (count and tries):
         return ()
     if count <= 2:

@@ -28,7 +28,10 @@ class Hangman(WordPuzzle):
     keeps_progress = True
 
     def legal_moves(self) -> list[str]:
-        """Whole words are not listed."""
+        """Return the letters that have not been guessed.
+
+        Whole words are valid too, but not listed.
+        """
         guessed = self.data["guessed_letters"]
         return [f"[{letter}]" for letter in ascii_lowercase if letter.upper() not in guessed]
 

@@ -1,4 +1,4 @@
-"""It fills the board at random many times, and takes the cell that the winner most often holds.
+"""Hex's engine, which fills the board at random and takes the cell that winners most often hold.
 
 A full board always has one winner. Each cell is a number with a bit for each filling, so that all
 the fillings are judged at once.
@@ -17,10 +17,13 @@ _STEPS = ((-1, 0), (-1, 1), (0, -1), (0, 1), (1, -1), (1, 0))
 
 @dataclass(frozen=True, kw_only=True)
 class HexEngine(Engine):
-    """A budget counts fillings."""
+    """An engine that values cells by random fillings of the board. Its budget counts fillings."""
 
     def choose(self, position: Position, budget: int, rng: random.Random) -> str | None:
-        """It would swap a first stone that is two cells from every edge, so it opens nearer one."""
+        """Return the move to play, with special cases for the opening and the swap.
+
+        The engine swaps a first stone two cells or more from every edge, so it opens nearer to one.
+        """
         board = position.view["board"]
         size, marks = len(board), "".join(board)
         from_edge = [

@@ -13,7 +13,10 @@ _SCORING = "Scoring: The most prestige wins. Money that is left over counts for 
 
 class CorrectedHighSocietyEnv(HighSocietyEnv):
     def _prompt(self, player_id: int, game_state: dict[str, Any]) -> str:
-        """The library's prompt says that cash is scored, but its code scores only prestige."""
+        """Return a prompt with the true scoring.
+
+        The library's says that cash is scored, but its code scores only prestige.
+        """
         return re.sub(r"(?s)Scoring:.*?\n\n", _SCORING, super()._prompt(player_id, game_state))
 
 
@@ -35,7 +38,7 @@ class HighSociety(Rules):
             data["pending_bids"][other] = rng.choice(data["player_money"][other])
 
     def outlook(self) -> list[float] | None:
-        """Between bids, give the prizes that are left, best first, to the highest cards held."""
+        """Estimate the rewards between bids, giving the best prizes left to the highest cards."""
         data = self.data
         if data["pending_bids"]:
             return None

@@ -20,7 +20,10 @@ class CorrectedIndianPokerEnv(IndianPokerEnv):
         return int(data["highest_bet"] - data["current_bets"][seat])
 
     def step(self, action: str) -> Any:
-        """The library refuses a short call, so the chip leader could take every pot by betting."""
+        """Play a move, and allow a call with fewer chips than the bet.
+
+        The library refuses a short call, so the chip leader could take every pot by betting.
+        """
         seat, data = self.state.current_player_id, self.state.game_state
         chips = data["player_chips"]
         unmatched = self.to_call(seat) - chips[seat]
@@ -70,13 +73,19 @@ class IndianPoker(Rules):
         return ["[check]", *(f"[bet {amount}]" for amount in amounts)]
 
     def redeal(self, seat: int, rng: random.Random) -> None:
-        """A seat knows only the rank of the other's card, and nothing of its own."""
+        """Redeal the seat's own card, which it cannot see.
+
+        Of the other's card it knows only the rank.
+        """
         cards = self.data["player_cards"]
         cards[1 - seat] %= 13
         cards[seat] = rng.choice([card for card in self.env.full_deck if card != cards[1 - seat]])
 
     def outlook(self) -> list[float] | None:
-        """Before anybody has acted in a round, a lead is the safer the fewer rounds are left."""
+        """Estimate the rewards from the chips, if nobody has acted yet in this round.
+
+        The fewer rounds are left, the safer a lead is.
+        """
         data = self.data
         if data["prev_action"]:
             return None

@@ -11,9 +11,15 @@ from arena_games.families.invented.solver import OutOfWorkError
 from arena_games.families.invented.vetting import Vetting
 
 MOST_WORK = 80_000
-"""For one deal. It keeps the slowest to a fraction of the second that a referee allows."""
+"""The most vetting work for one deal.
+
+It keeps the slowest deal to a fraction of the second that a referee allows.
+"""
 _DRAWS_OF_A_KIND = 10
-"""One kind is tried so often in a row, or those that pass most easily would crowd out the rest."""
+"""How many rule sets of one kind are tried in a row.
+
+Otherwise the kinds that pass most easily would crowd out the rest.
+"""
 
 SPARE_THOROUGHNESS = 5
 SPARES: dict[tuple[str, bool], tuple[int, ...]] = {
@@ -24,7 +30,10 @@ SPARES: dict[tuple[str, bool], tuple[int, ...]] = {
     ("large", False): (149, 154, 156, 161, 177),
     ("large", True): (181, 183, 186, 189, 190),
 }
-"""By size and by whether they are set aside, for each kind: a draw that passed a long vetting."""
+"""The seeds of fallback rule sets that passed a long vetting, one for each kind.
+
+They are keyed by size, and by whether they are set aside for evaluation.
+"""
 
 
 @lru_cache(maxsize=4096)

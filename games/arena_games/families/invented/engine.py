@@ -14,11 +14,14 @@ from arena_games.families.invented.solver import Solver
 from arena_games.steps import View
 
 _REWARDS = [1.0, -1.0], [-1.0, 1.0]
-"""By the winner."""
+"""Both seats' rewards, indexed by the winner."""
 _PERFECT = 10**9
 """The budget of the level that plays by the solver."""
 _WHEN_LOST = 600
-"""The solver thinks all losing moves alike, so a search finds the one that is hardest to answer."""
+"""The search budget for a lost position.
+
+The solver values all losing moves alike, so a search finds the one that is hardest to answer.
+"""
 
 
 class _BareMatch:

@@ -48,7 +48,7 @@ _RACE_BOARDS = [[(3, 6), (4, 5)], [(4, 6), (5, 6), (6, 5)], [(5, 7), (6, 6), (6,
 _PIECES = [[3, 4], [4, 5], [6, 7]]
 _STARS = [[2, 3], [3, 4, 5], [4, 5, 6]]
 _MOST_SMALL_SQUARES = {Kind.LINES: 12, Kind.TERRITORY: 12, Kind.CAPTURES: 15, Kind.TAKING: 15}
-"""These keep a small game within the solver's reach."""
+"""The most squares of a small game of each kind, which keeps it within the solver's reach."""
 
 
 def is_set_aside(rules: RuleSet) -> bool:

@@ -5,11 +5,11 @@ from functools import lru_cache
 
 Squares = int
 Offset = tuple[int, int]
-"""Columns to the right, and rows up."""
+"""An offset on the board: columns to the right, and rows up."""
 
 COLUMNS = "abcdefg"
 ROW = 10
-"""The bits in a row. Three are spare, so that a step off one side does not come in at the other."""
+"""The number of bits in a row. Three are spare, so that a step off one side does not wrap round."""
 
 
 def at(column: int, row: int) -> Squares:

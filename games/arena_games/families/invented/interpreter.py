@@ -1,4 +1,7 @@
-"""Plays any rule set. Positions are small and never change, since searches make millions."""
+"""The interpreter that plays any rule set.
+
+States are small and immutable, as searches make millions.
+"""
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
@@ -34,7 +37,7 @@ _ZONES: dict[Limit, Callable[[int, int], bool]] = {
     Limit.SAME_DIAGONAL: lambda columns, rows: columns == rows,
     Limit.KNIGHTS_MOVE: lambda columns, rows: columns * rows == 2,
 }
-"""Whether a square at this distance from the previous move is one that the limit speaks of."""
+"""For each limit, a test of whether a square at this distance from the last move is in its zone."""
 
 
 @dataclass(slots=True, eq=False)
@@ -228,7 +231,11 @@ class Interpreter:
                         yield Move(f"[{name_of(first)} {name_of(last)}]", run)
 
     def _steps_of(self, seat: int) -> dict[Squares, list[tuple[Move, Squares, Squares]]]:
-        """Return each square's moves, with where each may land if that is free or an enemy's."""
+        """Return the moves from each square.
+
+        With each are its target as a quiet move and its target as a capture, or 0 if it cannot be
+        one.
+        """
         rules, forward = self.rules, -1 if seat else 1
         ways = [
             (way, step in rules.steps, step in rules.capturing_steps)

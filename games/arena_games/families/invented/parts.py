@@ -100,9 +100,9 @@ STEPS: dict[Step, Offset] = {
     Step.TWO_DIAGONAL: (2, 2),
     Step.KNIGHT: (1, 2),
 }
-"""Like a shape, a step may be turned and mirrored."""
+"""The offset of each kind of step. Like a shape, a step may be turned and mirrored."""
 FORBIDDING = (Limit.OTHER_LINE, Limit.APART)
-"""The limits that keep a move away from some squares, where the others keep it to them."""
+"""The limits that keep a move out of their zone. The other limits keep a move inside it."""
 COUNTED = frozenset(
     [Goal.MOST_SHAPES, Goal.MOST_STONES, Goal.LARGEST_GROUP, Goal.MOST_CAPTURES, Goal.MOST_COUNTERS]
 )
@@ -133,7 +133,7 @@ class RuleSet:
     limit: Limit | None = None
     effect: Effect | None = None
     extra_moves: bool = False
-    """The third kind of twist: a move on a starred square earns another."""
+    """Whether a move on a starred square earns another, which is the third kind of twist."""
 
     @property
     def board(self) -> Squares:

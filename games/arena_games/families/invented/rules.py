@@ -28,7 +28,10 @@ class Invented(OwnRules):
 
     @property
     def interpreter(self) -> Interpreter:
-        """It is looked up each time, so that a copy of the match need not copy its tables."""
+        """The rule set's interpreter.
+
+        It is looked up each time, so copies of the match share it.
+        """
         return interpreter_of(self.rule_set)
 
     def deal(self) -> None:

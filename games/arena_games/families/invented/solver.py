@@ -13,7 +13,7 @@ class Solver:
     def __init__(self, game: Interpreter) -> None:
         self._game, self._winners = game, dict[State, int]()
         self.work_left = math.inf
-        """How many more new positions it may look at, before it raises `OutOfWorkError`."""
+        """How many more new positions the solver may visit before it raises `OutOfWorkError`."""
 
     def winner(self, state: State) -> int:
         if state.winner is not None:

@@ -1,4 +1,4 @@
-"""Tries a rule set out in quick matches, to see whether it is worth playing.
+"""Vetting a rule set in quick matches, to see whether it is worth playing.
 
 It counts work and never time, so every machine comes to the same verdict. Any change here changes
 what seeds deal, and so needs a new rules version.
@@ -14,13 +14,16 @@ from arena_games.families.invented.parts import Goal, Kind, RuleSet
 from arena_games.families.invented.solver import OutOfWorkError, Solver
 
 Match = list[tuple[State, list[Move], Move, State]]
-"""For each turn: the position, its legal moves, the one that was made and what that led to."""
+"""A list of turns, each a position, its legal moves, the move made and the next position."""
 
 FEWEST_MOVES = {"small": 5, "medium": 8, "large": 11}
-"""The least that a match between random players may last, on average."""
+"""The shortest average length, by size, that a match between random players may have."""
 _RANDOM_MATCHES, _SKILL_MATCHES, _CAREFUL_MATCHES = 16, 12, 8
 _SLIPS = 0.1
-"""The share of random moves when careful players meet, or all their matches could be the same."""
+"""The share of random moves when careful players meet.
+
+Without them, all their matches could be the same.
+"""
 _FEWEST_CHOICES = 2.5
 _ENDGAME_MOVES, _ENDGAME_POSITIONS = 6, 40
 _MOVES_WEIGHED = 10
@@ -31,7 +34,7 @@ _SETUP_WORK = 150
 class Vetting:
     """Vets rule sets, until it has used up its work and raises `OutOfWorkError`.
 
-    A unit of work is about one position. With `thoroughness`, it plays so many times the matches.
+    A unit of work is about one position. `thoroughness` multiplies the number of matches.
     """
 
     def __init__(self, rng: Random, size: str, work: float, thoroughness: int = 1) -> None:
@@ -118,7 +121,11 @@ class Vetting:
         return game.winner(state)
 
     def _after_a_careful_move(self, state: State, moves: list[Move], made: int) -> State:
-        """Take a win that is in sight. Otherwise gain the most, without allowing a win at once."""
+        """Return the position after a careful player's move.
+
+        That player takes a win that is in sight, and otherwise gains the most without allowing a
+        win at once.
+        """
         game, seat = self._game, state.seat
         moves = self._rng.sample(moves, len(moves))
         is_sudden = game.rules.goal in _WON_AT_ONCE

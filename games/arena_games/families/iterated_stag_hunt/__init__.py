@@ -7,7 +7,7 @@ PAYOFFS = {
     "single_hare_reward": 8,
     "mutual_stag_reward": 10,
 }
-"""The usual ones, from the worst outcome to the best."""
+"""The usual payoffs, from the worst outcome to the best."""
 
 
 def _fit(values: Values) -> Changes:

@@ -10,5 +10,5 @@ _PROMISES = (
 
 
 def reference(view: View, rng: random.Random) -> str:
-    """Only the higher total wins, so it promises the stag and takes the hare."""
+    """Promise the stag and take the hare, since only the higher total wins."""
     return "[Hare]" if view["legal"] else rng.choice(_PROMISES)

@@ -8,7 +8,7 @@ from arena_games.steps import View
 from arena_games.textarena_compat import random
 
 _OUTCOMES = (("Stag", "Hare"), ("Hare", "Hare"), ("Hare", "Stag"), ("Stag", "Stag"))
-"""One's own choice and the other's, from the worst to the best."""
+"""The pairs of one's own choice and the other's, from the worst outcome to the best."""
 
 
 class IteratedStagHunt(OwnRules):
@@ -17,7 +17,7 @@ class IteratedStagHunt(OwnRules):
     def deal(self) -> None:
         self.rounds: int = self.game.options["num_rounds"]
         self.speeches: int = 2 * self.game.options["conversation_rounds"]
-        """In each round, by both together."""
+        """The number of speeches in each round, by both seats together."""
         self.scores = [0, 0]
         self.history: list[dict[int, str]] = []
         self._begin_round()

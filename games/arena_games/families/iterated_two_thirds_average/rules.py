@@ -8,7 +8,10 @@ from arena_games.textarena_compat.ta.envs.IteratedTwoThirdsAverage.env import (
 
 class Env(IteratedTwoThirdsAverageEnv):
     def __init__(self, num_rounds: int, min_guess: float, max_guess: float) -> None:
-        """Chosen limits are whole numbers, but the prompt shows that a guess need not be one."""
+        """Create the game with its limits as floats.
+
+        Chosen limits are whole numbers, but the prompt must show that a guess need not be one.
+        """
         super().__init__(num_rounds, float(min_guess), float(max_guess))
 
 
@@ -17,7 +20,7 @@ class TwoThirdsAverage(Rules):
     moves = {r"(?:guess:? ?)?(-?\d+(?:\.\d+)?)": "[{}]", r"(?:guess:? ?)?(\.\d+)": "[0{}]"}
 
     def legal_moves(self) -> list[str]:
-        """Fractions are legal too, but are not listed."""
+        """Return the whole-number guesses. Fractions are legal too, but are not listed."""
         guesses = range(int(self.env.min_guess), int(self.env.max_guess) + 1)
         return [f"[{guess}]" for guess in guesses]
 

@@ -6,7 +6,10 @@ from arena_games.steps import View
 
 
 def reference(view: View, rng: random.Random) -> str:
-    """Uncovers the deepest pile, builds, plays the waste, and never shuffles a run to and fro."""
+    """Prefer to uncover the deepest pile, then to build, then to play the waste, then to draw.
+
+    The bot never shuffles a run to and fro.
+    """
 
     def worth(move: str) -> int:
         if move == "[draw]":

@@ -128,14 +128,17 @@ class Klondike(OwnRules):
         )
 
     def rewards_without(self, seat: int) -> list[float]:
-        """No card leaves the foundations, so stopping early gains nothing."""
+        """Return the credit earned so far.
+
+        No card leaves the foundations, so stopping gains nothing.
+        """
         return [sum(self.built.values()) / 52]
 
     def _foundations(self) -> list[str]:
         return [f"{RANKS[count - 1]}{suit}" for suit, count in self.built.items() if count]
 
     def _movable(self, source: str, target: str) -> int:
-        """How many cards the move would take."""
+        """Return how many cards the move would take, or 0 if it is illegal or pointless."""
         cards = self.up[source][-1:] if "W" in source or target == "F" else self.up[source]
         if target == "F":
             return sum(rank(card) == self.built[card[-1]] + 1 for card in cards)

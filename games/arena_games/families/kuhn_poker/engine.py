@@ -10,7 +10,10 @@ from arena_games.families.kuhn_poker.equilibrium import Hand, row_of, solved
 
 @dataclass(frozen=True, kw_only=True)
 class KuhnEngine(Engine):
-    """The game is solved, so the budget is not used."""
+    """An engine that plays Kuhn poker's equilibrium.
+
+    The game is solved, so the budget is unused.
+    """
 
     def values(
         self, position: Position, budget: int, rng: random.Random, wanted: Sequence[str]
@@ -20,7 +23,10 @@ class KuhnEngine(Engine):
         return dict(zip(_moves(betting), found, strict=True))
 
     def choose(self, position: Position, budget: int, rng: random.Random) -> str:
-        """Moves of equal value must be mixed in the right proportions, or the cards would show."""
+        """Draw a move with the equilibrium's probabilities.
+
+        Moves of equal value must be mixed in the right proportions, or they would reveal the cards.
+        """
         hand, betting, row, card = _looked_up(position)
         return _moves(betting)[int(rng.random() < hand.chance[betting][row, card].round(3))]
 

@@ -15,12 +15,15 @@ Floats = NDArray[np.float64]
 
 _ITERATIONS = 250
 _BETTINGS = ("", "pb"), ("p", "b")
-"""When the opener moves, and when the other does: b puts a chip in, and p does not."""
+"""The betting histories at which the opener moves, and those at which the other seat does.
+
+In a history, b puts a chip in, and p does not.
+"""
 _GAINS = (-2, -1, 1, 2)
 _CHIP = 1e-6
-"""What a chip is worth in itself, so that a match which is decided is still played sensibly."""
+"""The small value of a chip in itself, so that a decided match is still played sensibly."""
 _RARELY = 1e-4
-"""The least chance of any move, so that a move which is never right still has a best answer."""
+"""The least probability of any move, so that one which is never right still has a best answer."""
 _QUEEN, _UNEXPECTED = 1, 0.01
 _IS_HIGHER, _IS_DEALT = np.tri(3, k=-1, dtype=bool), 1 - np.eye(3)
 
@@ -34,7 +37,7 @@ class Hand:
         self._called = np.where(_IS_HIGHER, payoffs[2][:, None, None], payoffs[-2][:, None, None])
         shape = len(payoffs[1]), 3
         self.chance = {betting: np.full(shape, 0.5) for own in _BETTINGS for betting in own}
-        """After each betting, the chance of putting a chip in, by lead and card."""
+        """For each betting history, the probability of putting a chip in, by lead and card."""
         regrets = {betting: np.zeros((2, *shape)) for betting in self.chance}
         played = {betting: np.zeros((2, *shape)) for betting in self.chance}
         for iteration in range(1, _ITERATIONS + 1):
@@ -95,14 +98,14 @@ def _second_share(weights: Floats) -> Floats:
 
 
 def row_of(lead: int, hands: int) -> int:
-    """Return the row for the chips that the opener has won. Every unassailable lead shares one."""
+    """Return the array row for the opener's lead in chips. All unassailable leads share one row."""
     safe = 2 * hands + 1
     return min(max(lead, -safe), safe) + safe
 
 
 @cache
 def solved(hands: int) -> Hand:
-    """Return the equilibrium of a hand, when this many are left to play with it."""
+    """Return the equilibrium of a hand, when `hands` are left to play, counting this one."""
     leads = range(-2 * hands - 1, 2 * hands + 2)
 
     def worth(lead: int) -> float:

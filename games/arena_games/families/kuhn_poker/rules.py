@@ -15,7 +15,7 @@ class CorrectedKuhnEnv(KuhnPokerEnv):
         return ["JQK"[self.state.game_state["player_cards"][seat]]]
 
     def step(self, action: str) -> Any:
-        """The library never moves a bet or a call into the pot."""
+        """Play a move, and put a bet or a call into the pot, which the library never does."""
         data, move = self.state.game_state, action[1:-1]
         if move in ("bet", "call") and move in data["current_legal_action_tree"]:
             data["player_chips"][self.state.current_player_id] -= 1
@@ -33,7 +33,10 @@ class CorrectedKuhnEnv(KuhnPokerEnv):
         super()._set_round_winner(player_id, reason)
 
     def _init_round(self) -> None:
-        """The library deals, and takes antes for, one more round after the last."""
+        """Deal the next round, or end the match after the last.
+
+        The library deals, and takes antes for, one more round after the last.
+        """
         data = self.state.game_state
         if data["current_round"] < self.max_rounds:
             super()._init_round()

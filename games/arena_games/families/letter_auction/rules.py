@@ -1,4 +1,7 @@
-"""Our own rules: in the library a refused bid still counts, and a refused word can end the game."""
+"""Our own rules of Letter Auction.
+
+In the library a refused bid still counts, and a refused word can end the game.
+"""
 
 import re
 from string import ascii_uppercase
@@ -12,7 +15,7 @@ from arena_games.textarena_compat import random, ta
 
 _NO_WORD = "[no word]"
 _SHORTEST_WORD = 2
-"""The dictionary takes every single letter for a word."""
+"""The shortest word allowed, since the dictionary takes every single letter for a word."""
 
 
 class LetterAuctionEnv(ta.Env):
@@ -120,7 +123,10 @@ class LetterAuction(Rules):
         return f"[{text.lower()}]" if re.fullmatch(r"(?ai)no word|[a-z]{1,45}", text) else None
 
     def legal_moves(self) -> list[str] | None:
-        """Finding a word is the player's task, so words are not listed."""
+        """Return a pass and the bids, or None once a word is due.
+
+        Finding a word is the player's task.
+        """
         if not self.env.unsold:
             return None
         return ["[pass]", *(f"[bid {bid}]" for bid in self.env.bids(self.to_move))]

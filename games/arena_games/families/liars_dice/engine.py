@@ -1,7 +1,7 @@
-"""The best reply to an opponent who mostly bids what is likely, and sometimes bluffs.
+"""The engine of Liar's Dice: the best reply to an opponent who bids what is likely, and may bluff.
 
-It weighs every hand that the opponent could hold by the bids of this round, and works back from
-the highest bid. It is no equilibrium, and it knows only rounds between two players.
+It weighs every hand that the opponent could hold by the bids of this round, and works back from the
+highest bid. It is no equilibrium, and it knows only rounds between two players.
 """
 
 import random
@@ -22,13 +22,13 @@ _FACES = 6
 _SHARPNESS = 10
 """How strongly the opponent prefers a claim that is likelier to be true."""
 _BLUFFING = 0.25
-"""How much the opponent bids as if it held any other hand."""
+"""How much of the opponent's bidding ignores its own hand."""
 _WILD_BID = 0.002
-"""Added to the chance of each bid that was heard, so that no bid rules a hand out."""
+"""The chance added to each bid that was heard, so that no bid rules a hand out."""
 _EDGE_OF_MORE_DICE = 0.25
-"""A player with nearly all of the dice is taken to win a round this much more often than half."""
+"""How far above a half the chance to win a round is, for a player with nearly all of the dice."""
 _NEARLY_BEST = 0.02
-"""A level plays any move whose chance to win the round is this close to the best."""
+"""How close to the best a move's chance to win the round must be, for a level to play it."""
 
 
 @cache
@@ -41,7 +41,10 @@ def _hands(dice: int) -> tuple[NDArray[np.int64], Floats]:
 
 
 class _Opponent:
-    """What the opponent does with each hand. Rows are bids, from the lowest, and columns hands."""
+    """A model of the opponent's play.
+
+    Its arrays have a row for each bid and a column for each hand. Bids run from the lowest.
+    """
 
     def __init__(self, dice: int, unseen: int) -> None:
         hands, self.prior = _hands(dice)
@@ -56,7 +59,10 @@ class _Opponent:
         self.bid: Floats = (1 - _BLUFFING) * honest + _BLUFFING * bluffs
         self.call: Floats = np.exp(_SHARPNESS * (1 - is_true))
         self.total: Floats = self.call + self.bid[::-1].cumsum(axis=0)[::-1] - self.bid
-        """Over a standing bid, the chance of a reply is its weight divided by this."""
+        """For each standing bid, the sum of the weights of all replies.
+
+        The chance of a reply is its weight divided by this.
+        """
 
     def chance_of(self, bid: int, standing: int | None) -> Floats:
         total = self.bid.sum(axis=0) if standing is None else self.total[standing]
@@ -69,7 +75,10 @@ _opponent = lru_cache(maxsize=4)(_Opponent)
 
 @dataclass(frozen=True, kw_only=True)
 class LiarsDiceEngine(Engine):
-    """The budget is how many raises it considers on each of its later turns."""
+    """An engine for Liar's Dice.
+
+    Its budget is how many raises it considers on each of its later turns.
+    """
 
     def values(
         self, position: Position, budget: int, rng: random.Random, wanted: Sequence[str]

@@ -9,7 +9,10 @@ FACES = range(1, 7)
 
 
 class CorrectedLiarsDiceEnv(LiarsDiceEnv):
-    """The library refuses more dice of a lower face, though its prompt allows it."""
+    """Liar's Dice that accepts a bid of more dice of a lower face.
+
+    The library refuses such a bid, though its prompt allows it.
+    """
 
     def _prompt(self, player_id: int, game_state: Any) -> str:
         return str(super()._prompt(player_id, game_state)) + (
@@ -32,7 +35,7 @@ class LiarsDice(Rules):
     moves = {r"call": "[Call]", r"bid ?:? ?(\d+)(?: ?, ?| )(\d+)": "[Bid: {}, {}]"}
     plays_on = True
     last_call: View | None = None
-    """What the game announced of it: how many dice had the face, but not whose they were."""
+    """The last call's public result: how many dice had the face, but not whose they were."""
     bids: tuple[tuple[int, int], ...] = ()
     """The quantity and face of each bid of this round, which every seat has heard."""
 

@@ -2,7 +2,7 @@ from arena_games.game import LISTED_MOVES_BOT, Game, Prompting, weigh
 from arena_games.options import Values, Whole, require
 
 _MOST_PRESSES = 15
-"""A deal is made by at most so many."""
+"""The most random presses that a deal is made by."""
 
 
 def _fit(values: Values) -> None:

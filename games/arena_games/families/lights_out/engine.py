@@ -22,7 +22,10 @@ def _flipped_by(size: int) -> dict[str, int]:
 
 @lru_cache(maxsize=4096)
 def _solutions(size: int, lights: int) -> list[int]:
-    """Try each set of presses on the top row. A lower cell is pressed if the one above is lit."""
+    """Return every set of presses that turns off these lights.
+
+    Each set of presses on the top row is tried. A lower cell is pressed if the one above is lit.
+    """
     found, flips = [], list(_flipped_by(size).values())
     for top in range(1 << size):
         lit, presses = lights, 0

@@ -15,7 +15,7 @@ from arena_games.engines.alpha_beta import AlphaBeta, State, Tree, bitboard, bit
 
 _SIZE, _STRIDE = 8, 9
 _QUIET_MOVES = 60
-"""This many in a row without a capture draw the game."""
+"""The number of moves in a row without a capture that draws the game."""
 _SPREAD, _GROUP, _ON_THE_EDGE, _PIECE, _SCALE = -7, -0.8, -0.5, 0.6, 12
 _GRADING_POSITIONS = 5000
 _PLACES = {1 << r * _STRIDE + c: (r, c) for r, c in product(range(_SIZE), repeat=2)}
@@ -45,7 +45,7 @@ def _lines_through(square: int) -> list[_Line]:
 
 
 class _Shapes(dict[int, float]):
-    """How good each set of pieces is, worked out when first asked. It is infinite if they join."""
+    """A cache of the score of each set of pieces. A set that is connected scores infinity."""
 
     def __missing__(self, pieces: int) -> float:
         groups, rest = 0, pieces
@@ -74,9 +74,10 @@ class _Shapes(dict[int, float]):
 
 
 class _LinesOfAction(Tree):
-    """A state is the pieces of the side on turn, the other's, its seat, and the quiet moves made.
+    """The search tree of Lines of Action.
 
-    A move has the bits of its two squares.
+    A state is the mover's pieces, the other side's, the mover's seat and the quiet moves made. A
+    move has the bits of its two squares.
     """
 
     def __init__(self, seen_twice: Container[State]) -> None:

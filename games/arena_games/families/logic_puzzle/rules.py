@@ -1,4 +1,4 @@
-"""The library's grids with clues of our own, since its clues often fit several solutions."""
+"""The library's logic grids with clues of our own, since its clues often fit several solutions."""
 
 from dataclasses import dataclass
 from itertools import combinations, permutations, product
@@ -11,7 +11,7 @@ from arena_games.textarena_compat.ta.envs.LogicPuzzle.env import LogicPuzzleEnv
 
 Pair = tuple[str, str]
 Solution = frozenset[Pair]
-"""Every two items that belong together."""
+"""A solution, as the set of all pairs of items that belong together."""
 
 
 @dataclass(frozen=True)
@@ -36,7 +36,7 @@ def _solution(categories: list[Any]) -> Solution:
 
 
 def _clues(categories: list[list[str]], hard: bool) -> list[_Clue]:
-    """Clues that fit only the items in the order given, with none to spare."""
+    """Return a minimal set of clues whose only solution matches the items in the order given."""
     answer = _solution(categories)
     orders = product([categories[0]], *map(permutations, categories[1:]))
     wrong = {_solution(list(order)) for order in orders} - {answer}
@@ -74,7 +74,7 @@ class Env(LogicPuzzleEnv):
         ]
 
     def _get_percentage_completion(self) -> float:
-        """The library's own prints the score."""
+        """Return the share of the cells that are right, without printing it as the library does."""
         right = [
             self.game_board[name][row][column] == self.game_board_solution[name][row][column]
             for name, row, column in self.cells()

@@ -8,7 +8,7 @@ from arena_games.textarena_compat.ta.envs.MarketEntryGame.env import MarketEntry
 
 class CorrectedMarketEntryEnv(Corrections, MarketEntryGameEnv):
     def _prompt(self, player_id: int, game_state: dict[str, Any]) -> str:
-        """The library's examples hold only for a capacity of two."""
+        """Return a prompt whose examples fit the capacity. The library's hold only for two."""
         room, prompt = self.market_capacity, super()._prompt(player_id, game_state)
         prompt = prompt.replace("2 players enter (not", f"{room} players enter (not")
         return prompt.replace("3 players enter (over", f"{room + 1} players enter (over")

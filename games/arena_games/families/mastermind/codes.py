@@ -13,7 +13,7 @@ Code = tuple[int, ...]
 
 
 class Knowledge(NamedTuple):
-    """All that the player has been told."""
+    """All that the player has been told: the shape of the code, and the answers so far."""
 
     length: int
     numbers: int

@@ -12,7 +12,10 @@ from arena_games.families.mastermind import codes
 from arena_games.families.mastermind.codes import Code, Knowledge
 
 _MOST_GUESSES = 360
-"""Where there are more codes, it compares a sample of them and a sample of those that fit."""
+"""The most guesses in a sample.
+
+With more codes than this, the solver compares a sample of all codes and a sample of those that fit.
+"""
 
 
 @lru_cache(maxsize=4096)

@@ -7,7 +7,10 @@ from arena_games.families.mastermind import codes
 from arena_games.rules.puzzle import GAP, Puzzle
 
 _MOST_CODES_LISTED = 720
-"""Four of six numbers make 360 codes. Four of eight make 1,680."""
+"""The most codes that are listed as moves.
+
+Four of six numbers make 360, and four of eight 1,680.
+"""
 _COLOURS = ("purple", "red", "orange", "yellow", "green", "blue")
 
 

@@ -1,4 +1,4 @@
-"""It turns the two cards that match most often, in layouts that fit all that has been shown."""
+"""Memory's engine, which turns the two cards that match most often in layouts that fit the past."""
 
 from typing import Any
 

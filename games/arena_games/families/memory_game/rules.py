@@ -12,7 +12,7 @@ from arena_games.textarena_compat.ta.envs.MemoryGame.env import MemoryGameEnv
 
 _PAST_Z = str.maketrans("[\\]^_`", "123456")
 _MOST_CARDS_LISTED = 24
-"""They make 276 pairs."""
+"""The most face-down cards for which moves are listed. That many make 276 pairs."""
 
 
 class CorrectedMemoryEnv(MemoryGameEnv):

@@ -2,7 +2,7 @@ from arena_games.game import LISTED_MOVES_BOT, Game, weigh
 from arena_games.options import Changes, Values, Whole, require, without_engine
 
 _SAFE_CELLS = 9
-"""The first move and the cells round it."""
+"""The number of cells that never hold a mine: the first move and those round it."""
 _MOST_CELLS_SOLVED = 144
 
 

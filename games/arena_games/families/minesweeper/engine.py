@@ -8,7 +8,7 @@ from arena_games.families.minesweeper import layouts
 
 
 def _merits(rules: Any, wanted: Sequence[str]) -> dict[str, float]:
-    """The first move is always safe, so it is not valued."""
+    """Return each closed cell's merit. The first move is always safe, so it is not valued."""
     if rules.env.first_move:
         return {}
     at_stake, chances = 1 - rules.progress(), layouts.fitting(rules.env).chances_of_a_mine()

@@ -16,9 +16,10 @@ Owed = tuple[int, ...]
 
 
 class Layouts:
-    """Closed cells that touch the same clues form a group, and are filled one group at a time.
+    """Counts and samples the layouts of mines that fit the open cells.
 
-    Partial layouts that leave the clues lacking the same mines are counted together.
+    Closed cells that touch the same clues form a group, and are filled one group at a time. Partial
+    layouts that leave the clues lacking the same mines are counted together.
     """
 
     def __init__(self, shown: Shown, mines: int) -> None:

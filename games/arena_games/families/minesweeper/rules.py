@@ -14,7 +14,7 @@ class Env(MinesweeperEnv):
     def reset(self, num_players: int, seed: int | None = None) -> None:
         self.max_turns = self.rows * self.cols
         self._given = 0
-        """The cells that the first move opened, which earn no credit."""
+        """The number of cells that the first move opened, which earn no credit."""
         super().reset(num_players, seed)
         announce(self.state, f"There are {self.num_mines} mines. Revealing one ends the game.")
 
@@ -34,7 +34,7 @@ class Env(MinesweeperEnv):
         return sum(map(sum, self.revealed))
 
     def _get_percentage_completion(self) -> float:
-        """The library's score, without its search of the board for every cell."""
+        """Return the same score as the library, without its search of the board for every cell."""
         safe: int = self.rows * self.cols - self.num_mines
         return (self._opened() - self._given) / (safe - self._given)
 
@@ -58,7 +58,7 @@ class Minesweeper(Puzzle):
         ]
 
     def redeal(self, seat: int, rng: Random) -> None:
-        if self.env.first_move:  # The mines are laid only then.
+        if self.env.first_move:  # No mines are laid before the first move.
             return
         mined = layouts.fitting(self.env).draw(rng)
         for row, cells in enumerate(self.env.grid):

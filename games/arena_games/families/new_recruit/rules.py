@@ -47,7 +47,7 @@ class NewRecruit(Rules):
         return Talk.WITH_MOVE
 
     def legal_moves(self) -> list[str]:
-        """Of the 390,625 proposals, only those of one letter throughout are listed."""
+        """Return the answers, and of the 390,625 proposals only those of one letter throughout."""
         answers = ["[Accept]", "[Reject]"] if self.data["current_proposal"] else []
         return [*answers, *(f"[Propose] {letter * 8}" for letter in "ABCDE")]
 

@@ -1,4 +1,4 @@
-"""The reference bot plays perfectly."""
+"""The reference bot for Nim, which plays perfectly."""
 
 import random
 from functools import reduce

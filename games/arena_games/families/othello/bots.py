@@ -8,11 +8,11 @@ from arena_games.steps import View
 
 Cell = tuple[int, int]
 Discs = dict[Cell, int]
-"""1 for ours and -1 for theirs."""
+"""The discs by cell, with 1 for the bot's and -1 for the opponent's."""
 
 _DIRECTIONS = [step for step in product((-1, 0, 1), repeat=2) if any(step)]
 _WORTH = {(0, 0): 40, (0, 1): -8, (1, 1): -15, (0, 2): 5, (1, 2): 0, (2, 2): 0}
-"""By a cell's distances from the nearest edges. Those beside a corner give it away."""
+"""A cell's value by its distances from the nearest edges. Cells beside a corner give it away."""
 _MOBILITY = 3
 """The worth of each move that the opponent is denied."""
 

@@ -12,12 +12,15 @@ from arena_games.engines.alpha_beta import AlphaBeta, State, Tree, bitboard, bit
 _CORNER, _SAFE_EDGE, _INSIDE_A_CORNER, _NEXT_TO_A_CORNER = 22, 4, -13, -4
 _MOVE, _OPEN_NEIGHBOUR, _SCALE = 2.5, -1, 70
 _DISCS_COUNT_FROM = 12
-"""With fewer empty cells than this, the discs themselves count more and more."""
+"""The number of empty cells below which the count of discs matters more and more."""
 _GRADING_POSITIONS = 3000
 
 
 class _Othello(Tree):
-    """A state is the discs of the side on turn, the other's, and the cells where it may play."""
+    """Othello's search tree.
+
+    A state is the mover's discs, the other's, and the mover's legal cells.
+    """
 
     def __init__(self, size: int) -> None:
         self._stride = stride = size + 1
@@ -43,7 +46,7 @@ class _Othello(Tree):
         return (own.bit_count() > other.bit_count()) - (own.bit_count() < other.bit_count())
 
     def moves(self, state: State) -> list[int]:
-        """A pass is 0."""
+        """Return the moves with the corners first, or [0] for a pass."""
         return [*bits(state[2] & self._corners), *bits(state[2] & ~self._corners)] or [0]
 
     def after(self, state: State, move: int) -> State:

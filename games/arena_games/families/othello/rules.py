@@ -14,7 +14,10 @@ class Othello(Placing):
     }
 
     def spell(self, text: str) -> str | None:
-        """A seat with no placement must still answer, and whatever it says is a pass."""
+        """Read a move.
+
+        A seat with no placement must still answer, and whatever it says is a pass.
+        """
         return super().spell(text) if self.data["valid_moves"] else _PASS
 
     def legal_moves(self) -> list[str]:

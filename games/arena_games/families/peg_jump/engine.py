@@ -7,7 +7,7 @@ from typing import Any
 from arena_games.engines.solving import Solver
 
 Jump = tuple[int, int]
-"""The two holes that need a peg, and all three."""
+"""A jump as two bitmasks: the two holes that need a peg, and all three of its holes."""
 
 
 @cache

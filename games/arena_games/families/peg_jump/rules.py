@@ -17,7 +17,7 @@ class Env(PegJumpEnv):
     ]
 
     def reset(self, num_players: int, seed: int | None = None) -> None:
-        """The triangle can be solved whichever hole is empty."""
+        """Deal with a random hole empty. The triangle can be solved whichever hole that is."""
         self.initial_empty = random.randint(1, len(_HOLES))
         super().reset(num_players, seed)
 

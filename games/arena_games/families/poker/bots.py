@@ -5,14 +5,17 @@ from arena_games.steps import View
 
 _RAISE_CHANCE = 0.15
 _FOLD_CHANCE = 0.3
-"""Against a bet that costs next to nothing. It rises with the share of the stack at stake."""
+"""The chance of folding to a tiny bet. It rises with the share of the stack at stake."""
 _RANKS = ["2", "3", "4", "5", "6", "7", "8", "9", "10", "J", "Q", "K", "A"]
 _STRONG, _FAIR = 0.7, 0.5
 _BLUFF_CHANCE = 0.5
 
 
 def loose_play(view: View, rng: random.Random) -> str:
-    """Ignores its cards. A uniform choice would be all-in within a hand or two."""
+    """Play at random without looking at the cards, and raise seldom.
+
+    A uniform choice would be all-in within a hand or two.
+    """
     moves: list[str] = view["legal"]
     wagers = [move for move in moves if move.startswith(("[Bet", "[Raise"))]
     if wagers and rng.random() < _RAISE_CHANCE:
@@ -24,7 +27,7 @@ def loose_play(view: View, rng: random.Random) -> str:
 
 
 def reference(view: View, rng: random.Random) -> str:
-    """Bets good hands, bluffs cheaply, calls by the pot odds, and sits on a lead that is safe."""
+    """Bet good hands, bluff cheaply, call by the pot odds, and sit on a lead that is safe."""
     moves: list[str] = view["legal"]
     wagers = [move for move in moves if move.startswith(("[Bet", "[Raise"))]
     to_call, strength = view["to_call"], _strength(view["hand"], view["board"])
@@ -52,7 +55,7 @@ def _can_fold_to_the_end(view: View) -> bool:
 
 
 def _strength(hand: list[str], board: list[str]) -> float:
-    """Roughly the chance of beating one unknown hand."""
+    """Estimate the chance of beating one unknown hand."""
     own = [_RANKS.index(card[:-1]) for card in hand]
     if not board:
         return 0.55 + own[0] / 40 if own[0] == own[1] else 0.3 + (max(own) + sum(own)) / 100

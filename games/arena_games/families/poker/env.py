@@ -14,9 +14,9 @@ class HoldemEnv(PokerEnv):
         self.state = ta.FFAMultiPlayerState(num_players=num_players, seed=seed)
         self.state.reset(game_state={}, player_prompt_function=self._prompt)
         self.chips: list[int] = [self.starting_chips] * num_players
-        """As they stood before the hand in play."""
+        """Each seat's chips before the hand in play."""
         self.exits: dict[int, tuple[int, int]] = {}
-        """The hand in which a seat went out, and the chips that it took into that hand."""
+        """For each eliminated seat, its last hand's number and its chips before that hand."""
         self.last_hand: dict[str, Any] | None = None
         self.hand_number = 0
         self.button = -1
@@ -55,7 +55,7 @@ class HoldemEnv(PokerEnv):
         return [0 if seat in self.exits else stacks[seat] for seat in range(len(self.chips))]
 
     def standings(self) -> list[float]:
-        """Rewards spaced evenly by rank. Seats that tie share the places that they cover."""
+        """Return rewards spaced evenly by rank. Seats that tie share the places that they cover."""
         keys = [
             self.exits.get(seat, (self.num_rounds + 1, chips))
             for seat, chips in enumerate(self.chips)
@@ -71,7 +71,7 @@ class HoldemEnv(PokerEnv):
         )
 
     def _total(self, action: str) -> int | None:
-        """What a bet or raise would bring the actor's bet to. None for any other action."""
+        """Return the actor's total bet after a bet or raise, or None for any other action."""
         hand = self.hand
         verb, _, amount = action.strip("[]").partition(" ")
         everything = hand.stack_of(hand.actor) + hand.bets[hand.actor]
@@ -82,7 +82,10 @@ class HoldemEnv(PokerEnv):
         return min(int(amount) + (hand.current_bet if verb == "Raise" else 0), everything)
 
     def _only_calls(self, total: int) -> bool:
-        """The actor has no more than a call, or nobody is left who could match more."""
+        """Return whether a bet of this total is just a call.
+
+        It is if the actor has no more than a call, or nobody is left who could match more.
+        """
         hand = self.hand
         covers_the_call = total >= hand.bets[hand.actor] + hand.to_call
         return covers_the_call and (hand.to_call == hand.stack_of(hand.actor) or not hand.contested)
@@ -103,7 +106,7 @@ class HoldemEnv(PokerEnv):
         return None
 
     def wager(self, total: int) -> str:
-        """The action that brings the actor's bet to this total."""
+        """Return the action that brings the actor's bet to this total."""
         live_bet = self.hand.current_bet
         return f"[Raise {total - live_bet}]" if live_bet else f"[Bet {total}]"
 

@@ -15,7 +15,7 @@ _STREETS = {0: "pre-flop", 3: "flop", 4: "turn", 5: "river"}
 
 
 def _seeing(method: Any, **names: Any) -> Any:
-    """The same method, with these in place of the globals of the same names."""
+    """Return a copy of the method that sees `names` in place of the globals of the same names."""
     twin = FunctionType(method.__code__, method.__globals__ | names, None, method.__defaults__)
     twin.__kwdefaults__ = method.__kwdefaults__
     return twin
@@ -27,7 +27,7 @@ def _shuffled(cards: Iterable[Any]) -> list[Any]:
 
 
 class _State(State):
-    """It shuffles with the match's generator, not the global one, and allows a needless fold."""
+    """A `pokerkit` state that shuffles with the match's generator, and allows a needless fold."""
 
     _setup = _seeing(State._setup, shuffle=lambda cards: random.shuffle(cards))
     _consume_cards = _seeing(State._consume_cards, shuffled=_shuffled)
@@ -43,7 +43,10 @@ class Hand:
         runout: list[str],
         blinds: tuple[int, int],
     ) -> None:
-        """`stacks` runs clockwise and ends with the button. `runout` is the whole board."""
+        """Deal a hand.
+
+        `stacks` runs clockwise and ends with the button. `runout` is the whole board.
+        """
         self.order = list(stacks)
         self.holes = {seat: holes[seat] for seat in self.order}
         self.runout = runout
@@ -80,7 +83,7 @@ class Hand:
 
     @property
     def blind_seats(self) -> list[int]:
-        """Small, then big. Heads-up, the button posts the small one."""
+        """The seats of the small and the big blind. Heads-up, the button posts the small one."""
         return self.order[::-1] if len(self.order) == 2 else self.order[:2]
 
     @property
@@ -113,7 +116,7 @@ class Hand:
 
     @property
     def contested(self) -> bool:
-        """Somebody could put in more than the current bet, were the actor to raise it."""
+        """Whether another live seat could put in more than the current bet, if the actor raised."""
         stacks, bets, others = self.stacks, self.bets, set(self.live) - {self.actor}
         return any(stacks[seat] + bets[seat] > self.current_bet for seat in others)
 
@@ -121,7 +124,7 @@ class Hand:
         return self._state.stacks[self.order.index(seat)]
 
     def bet_limits(self) -> tuple[int, int] | None:
-        """The least and most that the actor may bring its bet to, if it may raise at all."""
+        """Return the least and greatest total that the actor may bet, or None if it may not."""
         least = self._state.min_completion_betting_or_raising_to_amount
         most = self._state.max_completion_betting_or_raising_to_amount
         return None if least is None or most is None else (least, most)

@@ -17,7 +17,7 @@ class Poker(Rules):
         r"all[ -]?in": "[All-in]",
         rf"(?:bet|raise to){_CHIPS}": "[Bet {}]",
         rf"raise(?: by)?{_CHIPS}": "[Raise {}]",
-        # With no amount these are refused, with the least that would do.
+        # A bet or raise with no amount is read as 0, so that the refusal names the minimum.
         r"bet": "[Bet 0]",
         r"raise": "[Raise 0]",
     }
@@ -27,7 +27,7 @@ class Poker(Rules):
         return super().spell(text.replace(",", ""))
 
     def legal_moves(self) -> list[str]:
-        """Of the bet sizes, only the least, half the pot, the pot and all-in are listed."""
+        """Return the moves, with only four bet sizes: the least, half pot, pot and all-in."""
         hand = self.env.hand
         moves = ["[Fold]", "[Call]"] if hand.to_call else ["[Check]"]
         if limits := hand.bet_limits():
@@ -38,7 +38,10 @@ class Poker(Rules):
         return moves
 
     def view(self, seat: int | None) -> View:
-        """`bet_limits` bound the N of [Bet N], which is the total of the seat on turn."""
+        """Return the table as this seat sees it.
+
+        `bet_limits` bound the N of [Bet N], which is the total bet of the seat on turn.
+        """
         env, hand = self.env, self.env.hand
         bets, limits = hand.bets, hand.bet_limits()
         return {

@@ -9,7 +9,10 @@ from arena_games.textarena_compat.ta.envs.PublicGoodsGame.env import PublicGoods
 
 class CorrectedPublicGoodsEnv(Corrections, PublicGoodsGameEnv):
     def _prompt(self, player_id: int, game_state: dict[str, Any]) -> str:
-        """The library's example, in which each gives 10 tokens, holds only if each has 20."""
+        """Return a prompt whose example fits the endowment.
+
+        The library's example, in which each gives 10 tokens, holds only if each has 20.
+        """
         kept = self.endowment - 10
         total = f"Plus {kept} tokens kept = {kept + 10 * self.multiplication_factor:.1f} total"
         return re.sub("Plus 10 tokens kept.*", total, super()._prompt(player_id, game_state))

@@ -1,4 +1,7 @@
-"""Our own rules: the library collapses marks wrongly and never calls a draw."""
+"""Our own rules of quantum tic-tac-toe.
+
+The library collapses marks wrongly and never calls a draw.
+"""
 
 import re
 from itertools import combinations
@@ -22,7 +25,7 @@ def _label(mark: int) -> str:
 
 
 class QuantumEnv(ta.Env):
-    """A mark is known by the number of the move that made it, from 1."""
+    """Quantum tic-tac-toe. A mark is known by the number of the move that made it, from 1."""
 
     def reset(self, num_players: int, seed: int | None = None) -> None:
         self.spooky: dict[int, tuple[int, int]] = {}

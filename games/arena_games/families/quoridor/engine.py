@@ -1,4 +1,4 @@
-"""It compares the pawns' shortest ways, and tries only the walls that cross the opponent's."""
+"""Quoridor's engine, which compares shortest paths and tries only walls across the opponent's."""
 
 from dataclasses import dataclass
 from typing import Any

@@ -4,7 +4,7 @@ from typing import Any, NamedTuple
 
 SIZE = 9
 SPAN = 2 * SIZE - 1
-"""OpenSpiel numbers a wall by its place on a grid this wide, of squares and the gaps between."""
+"""The width of the grid of squares and gaps on which OpenSpiel numbers the walls."""
 GOALS = ((1 << SIZE) - 1, (1 << SIZE) - 1 << SIZE * (SIZE - 1))
 
 _OPEN = str.maketrans(" |-", "100")
@@ -12,7 +12,7 @@ _OPEN = str.maketrans(" |-", "100")
 
 class Maze(NamedTuple):
     pawns: tuple[int, int]
-    """Their squares' numbers."""
+    """The number of each pawn's square."""
     walls_left: tuple[int, ...]
     open_right: int
     open_down: int

@@ -16,7 +16,10 @@ _PICKS = {
 
 
 class Quoridor(OpenSpielRules):
-    """OpenSpiel numbers the rows from the top. Players count from the first pawn's side."""
+    """Quoridor, with rows counted from the first pawn's side.
+
+    OpenSpiel counts them from the top.
+    """
 
     spiel_name = f"quoridor(board_size={SIZE},wall_count={_WALLS})"
     moves = {

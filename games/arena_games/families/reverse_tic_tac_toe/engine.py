@@ -1,4 +1,7 @@
-"""Perfect play, which is a draw only if the first mark goes in the centre."""
+"""Perfect play of reverse tic-tac-toe.
+
+The game is a draw only if the first mark goes in the centre.
+"""
 
 import random
 
@@ -9,7 +12,7 @@ from arena_games.engines.three_in_a_row import CELLS, cell, has_line
 
 
 class _Reverse(Tree):
-    """A state is the marks of the side on turn, and the other's."""
+    """The search tree of reverse tic-tac-toe. A state is the mover's marks and the other side's."""
 
     def ending(self, state: State) -> float | None:
         own, other = state

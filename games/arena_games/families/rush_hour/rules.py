@@ -12,7 +12,10 @@ _COLOURS = ("blue", "green", "yellow", "purple", "orange", "wall")
 
 
 def solution(cars: list[Any]) -> list[str] | None:
-    """The shortest way out for the first car. The library's own search is too slow."""
+    """Return the shortest way out for the first car, or None if the search finds none in its limit.
+
+    The library's own search is too slow.
+    """
     lanes, start = lanes_of(cars), places_of(cars)
     routes: dict[tuple[int, ...], list[str]] = {start: []}
     queue = [start]

@@ -9,14 +9,15 @@ from arena_games.engines.alpha_beta import AlphaBeta, State, Tree, bits
 
 _SQUARES = {(row, column): 1 << 5 * row + column for row in range(5) for column in range(5)}
 _BUILD = len(_SQUARES)
-"""A move has bits for where the worker was and goes, and this far above them for its building."""
+"""The shift of the building's bit in a move. The lower bits are the worker's two squares."""
 _FIRST_FLOOR, _SECOND_FLOOR, _WAY_UP, _ROOM, _SCALE = 1.0, 1.6, 0.35, 0.06, 5
 
 
 class _Santorini(Tree):
-    """A state is the workers of the side on turn, the other's, and the squares at each height.
+    """Santorini's search tree.
 
-    Those are the squares that are at least one, two, three and four levels high.
+    A state is the mover's workers, the other side's, and then the squares that are at least one,
+    two, three and four levels high.
     """
 
     def ending(self, state: State) -> float | None:

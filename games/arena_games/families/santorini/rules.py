@@ -12,7 +12,10 @@ _HEIGHTS = ("", "given", "yellow", "orange")
 
 
 class CorrectedSantoriniEnv(SantoriniBaseFixedWorkerEnv):
-    """For two players. With three, the library ends the game as soon as one is blocked."""
+    """Santorini for two players.
+
+    With three, the library ends the game as soon as one is blocked.
+    """
 
     def __init__(self) -> None:
         # The library lists seat 0's first moves in every seat's prompt, and no later ones.
@@ -34,7 +37,10 @@ class CorrectedSantoriniEnv(SantoriniBaseFixedWorkerEnv):
         announce(self.state, f"Valid moves: {self._get_valid_moves(seat)}", seat)
 
     def _check_gameover(self) -> None:
-        """The seat that has just moved is not blocked yet: the reply may free it."""
+        """End the game if the mover has climbed to the top, or the other seat cannot move.
+
+        The seat that has just moved is not blocked yet, since the reply may free it.
+        """
         seat = self.state.current_player_id
         if any(worker and level == _WINNING_LEVEL for row in self.board for level, worker in row):
             self.state.set_winners([seat], f"Player {seat} climbed to level {_WINNING_LEVEL}.")

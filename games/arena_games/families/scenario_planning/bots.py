@@ -13,5 +13,5 @@ _ADVICE = (
 
 
 def general_advice(view: View, rng: random.Random) -> str:
-    """It does not read the scenario."""
+    """Give three pieces of stock advice, without reading the scenario."""
     return " ".join(rng.sample(_ADVICE, 3))

@@ -5,11 +5,11 @@ from arena_games.steps import View
 
 _PROPOSAL_CHANCE = 0.15
 _SLACK = 5
-"""It accepts a deal that is this many points under what it would propose."""
+"""How many points below its own demand the reference bot will still accept."""
 
 
 def any_deal(view: View, rng: random.Random) -> str:
-    """It accepts what meets its minimum, and now and then proposes any such deal."""
+    """Accept any deal that meets the seat's minimum, and now and then propose one at random."""
     scores, least = view["scores"], view["minimum"]
     if view["proposal"] and worth(scores, view["proposal"]) >= least:
         return "[Accept]"
@@ -20,7 +20,7 @@ def any_deal(view: View, rng: random.Random) -> str:
 
 
 def reference(view: View, rng: random.Random) -> str:
-    """It wants less as time runs out, and asks for the smallest change that would give it that."""
+    """Demand less as time runs out, and propose a small change that would meet the demand."""
     scores, least, standing = view["scores"], view["minimum"], view["proposal"]
     wanted = least + (100 - least) * (0.3 + 0.5 * view["turns_left"] / view["turns"])
     if standing and worth(scores, standing) >= wanted - _SLACK:

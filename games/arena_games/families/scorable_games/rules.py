@@ -12,10 +12,10 @@ from arena_games.textarena_compat import random
 _LETTERS = "ABCDE"
 _VETOES = (0, 1)
 _DEALS_FOR_ALL = 12
-"""At least so many give every party its minimum."""
+"""The fewest deals that must give every party its minimum."""
 
 Scores = list[list[int]]
-"""One party's, by issue and option."""
+"""One party's points, by issue and option."""
 
 
 def worth(scores: Scores, deal: Sequence[int]) -> int:
@@ -156,7 +156,10 @@ class ScorableGames(OwnRules):
         )
 
     def _dealt_scores(self) -> Scores:
-        """Each issue has a weight, and its points fall away from the party's favourite."""
+        """Return random points for one party.
+
+        Each issue has a weight, and its points fall away from the party's favourite option.
+        """
         cuts = [0, *sorted(random.sample(range(5, 100, 5), len(_LETTERS) - 1)), 100]
         scores = []
         for options, (low, high) in zip(

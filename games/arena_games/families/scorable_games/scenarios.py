@@ -1,4 +1,4 @@
-"""What is bargained over. They are model-labelled, and each issue's options run along one scale."""
+"""The scenarios to bargain over. They are model-labelled, and an issue's options form one scale."""
 
 from typing import NamedTuple
 
@@ -6,7 +6,7 @@ from typing import NamedTuple
 class Scenario(NamedTuple):
     subject: str
     parties: list[str]
-    """The first two can each block a deal."""
+    """The parties' names. The first two can each block a deal."""
     issues: dict[str, list[str]]
 
 

@@ -13,7 +13,7 @@ _ACCUSATIONS = (
 
 
 def reference(view: View, rng: random.Random) -> str:
-    """It votes with the crowd, and never against itself or a partner in the Mafia."""
+    """Vote with the crowd, and never against the bot's own seat or a partner in the Mafia."""
     seat, roles = view["turn"], view["roles"]
     strangers = [other for other in view["alive"] if roles[other] is None]
     if view["phase"] == "night":

@@ -15,12 +15,15 @@ _PHASES = {
     "Day breaks.": ("", ""),
     "Voting phase": ("The village votes. A tie is settled by lot.", "voted against"),
 }
-"""By how a phase is announced: what a person reads instead, and what naming a seat does in it."""
+"""For each phase's announcement, the text that a person reads and what naming a seat then does."""
 _TARGET = re.compile(r"(.*)\[(?:player\s*)?(\d+)\]\s*", re.DOTALL | re.IGNORECASE)
 
 
 class MafiaNarrator(Narrator):
-    """Every move names a seat by its number, and only the phase says what that means."""
+    """Rewords the log of Secret Mafia.
+
+    Every move names a seat by its number, and only the phase says what that means.
+    """
 
     _deed = ""
 

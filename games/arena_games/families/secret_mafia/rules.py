@@ -10,12 +10,18 @@ _DAY = {Phase.DAY_DISCUSSION: "discussion", Phase.DAY_VOTING: "vote"}
 
 class CorrectedMafiaEnv(SecretMafiaEnv):
     def step(self, action: str) -> Any:
-        """The library takes any living target at night, even one that it did not offer."""
+        """Play a move, and refuse a night target that was not offered.
+
+        The library takes any living target at night.
+        """
         offered = self.phase in _DAY or VoteHandler.parse(action) in self.targets()
         return super().step(action if offered else "")
 
     def targets(self) -> list[int]:
-        """At night a seat may not name itself, nor the Mafia one of their own."""
+        """Return the seats that the mover may name.
+
+        At night a seat may not name itself, nor the Mafia one of their own.
+        """
         alive: list[int] = self.state.game_state["alive_players"]
         if self.phase is Phase.NIGHT_MAFIA:
             return [seat for seat in alive if self.player_roles[seat] != "Mafia"]
@@ -24,13 +30,19 @@ class CorrectedMafiaEnv(SecretMafiaEnv):
         ]
 
     def _store_mafia_target(self) -> None:
-        """The library kills only after the Doctor's or Detective's turn, which may never come."""
+        """Store the Mafia's victim, and resolve the night at once if the day is next.
+
+        The library kills only after the Doctor's or Detective's turn, which may never come.
+        """
         super()._store_mafia_target()
         if self._compute_next_phase() is Phase.DAY_DISCUSSION:
             self._resolve_night_outcome()
 
     def _eliminate_player(self, pid: int, reason: str) -> None:
-        """Votes cast before an invalid move must not kill twice, or reverse a finished game."""
+        """Eliminate a player, unless it is already out or the game is over.
+
+        Votes cast before an invalid move must not kill twice, or reverse a finished game.
+        """
         if not self.state.done and pid in self.state.game_state["alive_players"]:
             super()._eliminate_player(pid, reason)
 

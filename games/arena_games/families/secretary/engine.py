@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from arena_games.engines.solving import Solver
 
 _STEPS = 10_000
-"""Values are shown to four decimal places."""
+"""The number of steps from 0 to 1, since values are shown to four decimal places."""
 
 
 @cache

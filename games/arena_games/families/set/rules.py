@@ -13,7 +13,10 @@ _SHAPES = {"oval": "●", "diamond": "◆", "squiggle": "S"}
 
 class Env(library_set.SetEnv):
     def __init__(self) -> None:
-        """The library also builds a table of every Set, which it never reads."""
+        """Build only the deck.
+
+        The library also builds a table of every Set, which it never reads.
+        """
         self.deck = list(
             product(
                 library_set._NUMBERS, library_set._COLORS, library_set._FILLS, library_set._SHAPES
@@ -28,7 +31,10 @@ class Env(library_set.SetEnv):
         return result
 
     def _observe_state(self) -> None:
-        """The library deals more cards only after the player has had to choose without them."""
+        """Deal more cards until the board holds a Set, and then show it.
+
+        The library deals more cards only after the player has had to choose without them.
+        """
         board, deck = self.state.game_state["board"], self.state.game_state["deck"]
         while deck and not library_set._has_set(board):
             board += [deck.pop() for _ in range(3)]

@@ -8,13 +8,16 @@ from arena_games.steps import View
 
 
 def any_move(view: View, rng: random.Random) -> str:
-    """Each kind of move is as likely, or it would do little but trade with the bank."""
+    """Pick a kind of move at random, and then a move of that kind.
+
+    A uniform choice among all moves would do little but trade with the bank.
+    """
     kind = rng.choice(sorted({move.split()[0] for move in view["legal"]}))
     return str(rng.choice([move for move in view["legal"] if move.split()[0] == kind]))
 
 
 def reference(view: View, rng: random.Random) -> str:
-    """Settles where most is rolled, saves for the nearest building, and robs the leader."""
+    """Settle on the best rolls, save for the nearest building, and rob the leader."""
     seat, players, goods = view["turn"], view["players"], Counter[str](view["goods"])
     owners = {c: n for n, each in enumerate(players) for c in each["settlements"] + each["cities"]}
     odds: dict[str, int] = {

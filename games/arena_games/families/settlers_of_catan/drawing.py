@@ -71,7 +71,7 @@ def _label(verb: str, rest: str, viewer: Viewer) -> str:
 
 
 def _harbour(side: tuple[int, int], kind: str) -> Context:
-    """Its label stands off the coast, away from the hex that it is on."""
+    """Return a harbour's template context. Its label stands off the coast, away from its hex."""
     (centre,) = (CENTRES[name] for name, ring in HEXES.items() if {*side} <= {*ring})
     x, y = (
         sum(PLACES[corner][axis] for corner in side) * 0.85 - 0.7 * centre[axis] for axis in (0, 1)

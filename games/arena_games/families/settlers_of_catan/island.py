@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Iterator, Mapping
 
 Edge = tuple[int, int]
-"""The lower corner first."""
+"""An edge as its two corners, with the lower one first."""
 
 GOODS = ("wood", "brick", "sheep", "wheat", "ore")
 COSTS = {
@@ -32,7 +32,7 @@ _POINTS = {(x + dx, y + dy) for x, y in CENTRES.values() for dx, dy in _AROUND}
 PLACES = dict(enumerate(sorted(_POINTS, key=lambda point: point[::-1]), 1))
 _NUMBERS = {point: corner for corner, point in PLACES.items()}
 HEXES = {name: [_NUMBERS[x + dx, y + dy] for dx, dy in _AROUND] for name, (x, y) in CENTRES.items()}
-"""Each one's corners, clockwise."""
+"""The corners of each hex, clockwise."""
 
 
 def edge(one: int, other: int) -> Edge:
@@ -53,7 +53,7 @@ HARBOUR_SITES = [_COAST[n] for n in (0, 3, 7, 10, 13, 17, 20, 23, 27)]
 
 
 def free_corners(owners: Mapping[int, int]) -> list[int]:
-    """Those that are two roads or more from every building."""
+    """Return the corners that are two roads or more from every building."""
     return [c for c in PLACES if c not in owners and owners.keys().isdisjoint(NEIGHBOURS[c])]
 
 
@@ -64,7 +64,7 @@ def road_sites(seat: int, owners: Mapping[int, int], roads: Mapping[Edge, int]) 
 
 
 def longest_road(seat: int, owners: Mapping[int, int], roads: Mapping[Edge, int]) -> int:
-    """Another player's building cuts a road."""
+    """Return the length of the seat's longest road. Another player's building cuts a road."""
 
     def lengths(corner: int, left: frozenset[Edge]) -> Iterator[int]:
         for near in NEIGHBOURS[corner]:

@@ -11,7 +11,7 @@ _LAND = Counter(wood=4, brick=3, sheep=4, wheat=4, ore=3, desert=1)
 _ROLLS = (2, 3, 3, 4, 4, 5, 5, 6, 6, 8, 8, 9, 9, 10, 10, 11, 11, 12)
 _CARDS = Counter(knight=14, point=5, roads=2, plenty=2, monopoly=2)
 _TITLES = {"longest road": 5, "largest army": 3}
-"""The least that earns each."""
+"""The shortest road and the fewest knights that earn each title."""
 
 
 @dataclass
@@ -54,7 +54,7 @@ class Position:
         return shown + self.hands[seat].cards["point"] * secret
 
     def rate(self, seat: int, good: str) -> int:
-        """How many of it the bank takes for one of another."""
+        """Return how many of this good the bank takes from the seat for one of another."""
         own = [kind for side, kind in self.harbours.items() if seat in map(self.owners.get, side)]
         return 2 if good in own else 3 if "any" in own else 4
 
@@ -71,7 +71,10 @@ class Position:
         return sorted(other for other in there - {seat} if self.hands[other].goods.total())
 
     def award_titles(self) -> None:
-        """A holder keeps a title on a tie. A tie between others gives it to nobody."""
+        """Award the longest road and the largest army.
+
+        A holder keeps a title on a tie. A tie between others gives it to nobody.
+        """
         for seat, hand in enumerate(self.hands):
             hand.road_length = island.longest_road(seat, self.owners, self.roads)
         measures = [hand.road_length for hand in self.hands], [hand.knights for hand in self.hands]

@@ -1,4 +1,4 @@
-"""The order of play. `position.py` has what is on the island."""
+"""The order of play in Settlers of Catan. `position.py` has what is on the island."""
 
 import re
 from collections import Counter
@@ -45,7 +45,7 @@ class SettlersOfCatan(OwnRules):
         self.position = Position(len(self.seats))
         self.to_place = [*self.seats, *reversed(self.seats)]
         self.unconnected: int | None = None
-        """A first settlement whose road is still to come."""
+        """The corner of an opening settlement whose road is still to be placed."""
         self.turns = self.roll = self.made = self.offers = self.free_roads = 0
         self.must_rob = False
         self.offer: Offer | None = None
@@ -53,7 +53,7 @@ class SettlersOfCatan(OwnRules):
 
     @property
     def owner(self) -> int:
-        """Whose turn it is, though another seat may be answering its offer."""
+        """The seat whose turn it is, even while another seat is answering its offer."""
         return (self.turns - 1) % len(self.seats)
 
     def prompt(self, seat: int) -> str:
@@ -200,7 +200,10 @@ class SettlersOfCatan(OwnRules):
         return not is_busy and self.offers < text.OFFERS_A_TURN and self.made < text.MOVES_A_TURN
 
     def _check_offer(self, seat: int, offer: Offer) -> None:
-        """What the other player holds is a secret, so that is not checked."""
+        """Raise `IllegalMoveError` unless the seat may make this offer.
+
+        What the other player holds is a secret, so that is not checked.
+        """
         require(self._may_offer(), f"You cannot make an offer now. {self._task()}")
         require(offer.to in self.seats and offer.to != seat, "Make the offer to another player.")
         require(

@@ -21,7 +21,10 @@ def _bids(action: str) -> list[tuple[int, int]]:
 
 class CorrectedAuctionEnv(SimpleBlindAuctionEnv):
     def step(self, action: str) -> Any:
-        """The library ends a seat's bidding even when it refuses the bids."""
+        """Play a move, and refuse faulty bids before the library sees them.
+
+        The library ends a seat's bidding even when it refuses the bids.
+        """
         if self.state.game_state["phase"] == "bidding" and (fault := self._fault(action)):
             return refuse(self.state, fault)
         return super().step(action)
@@ -44,7 +47,10 @@ class CorrectedAuctionEnv(SimpleBlindAuctionEnv):
         return f"{super()._prompt(player_id, game_state)}{_MORE_RULES}"
 
     def _handle_bidding_action(self, player_id: int, action: str) -> None:
-        """A pass must look like a bid, or the second bidder could buy everything for 1."""
+        """Store a seat's bids, and announce them in the same words as a pass.
+
+        If a pass showed, the second bidder could buy everything for 1.
+        """
         self.state.game_state["player_bids"][player_id] = dict(_bids(action))
         echo(self.state, action, to=player_id)
         describe(self.state, f"Player {player_id} has handed in a sealed envelope.")
@@ -72,7 +78,10 @@ class BlindAuction(Rules):
         return Talk.ONLY if self.data["phase"] == "conversation" else Talk.NONE
 
     def legal_moves(self) -> list[str] | None:
-        """Only single bids of round amounts are listed."""
+        """Return a pass and single bids of round amounts, or None during talk.
+
+        Other bids are valid.
+        """
         if self.talk() is Talk.ONLY:
             return None
         bids = [

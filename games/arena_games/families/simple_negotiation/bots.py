@@ -11,13 +11,13 @@ PRICES = {
     "Brick": range(20, 31),
     "Ore": range(32, 41),
 }
-"""What the rules may deal as a seat's price for each."""
+"""The range from which a seat's price for each resource is dealt."""
 _SURELY_HELD = 5
 _OFFERS_TO_VARY = 6
 
 
 def trade_at_a_profit(view: View, rng: random.Random) -> str:
-    """Accepts what gains by its own prices, and otherwise makes a random offer that would."""
+    """Accept a trade that gains by the seat's prices, or else make a random offer that would."""
     values, offer = view["values"], view["offer"]
 
     def worth(items: dict[str, int]) -> int:
@@ -34,11 +34,14 @@ def trade_at_a_profit(view: View, rng: random.Random) -> str:
 
 
 def reference(view: View, rng: random.Random) -> str:
-    """Only the larger gain wins, so it trades where the other side gains, but gains less."""
+    """Trade where the other side gains, but gains less, since only the larger gain wins."""
     values, offer = view["values"], view["offer"]
 
     def edge(gets: dict[str, int], gives: dict[str, int], *, if_willing: bool) -> float:
-        """How much more often it gains more than less, over prices at which the other gains."""
+        """Return how much more often a trade gains the bot more than the other side, than less.
+
+        Only prices at which the other side gains are counted.
+        """
         change = {name: gets.get(name, 0) - gives.get(name, 0) for name in gets | gives}
         own = sum(values[name] * count for name, count in change.items())
         theirs = [

@@ -1,4 +1,7 @@
-"""Values a turn by who would be ahead after it, over the prices that the other side may have."""
+"""The engine of Simple Negotiation, which values a turn by who would be ahead after it.
+
+It averages over the prices that the other side may have.
+"""
 
 import itertools
 import random
@@ -19,7 +22,7 @@ _OFFER = re.compile(r"\[Offer: (.*) -> (.*)\]")
 
 @dataclass(frozen=True, kw_only=True)
 class Bargainer(Engine):
-    """Its budget is how many sets of the other side's prices and holdings it draws."""
+    """An engine that samples the other side's prices and holdings `budget` times."""
 
     def values(
         self, position: Position, budget: int, rng: random.Random, wanted: Sequence[str]

@@ -19,7 +19,10 @@ _MOST_OF_A_RESOURCE = 99
 
 class CorrectedNegotiationEnv(SimpleNegotiationEnv):
     def step(self, action: str) -> Any:
-        """The whole turn is checked first: the library trades, then refuses the rest."""
+        """Check the whole turn before playing any of it.
+
+        The library trades, then refuses the rest.
+        """
         seat, data = self.state.current_player_id, self.state.game_state
         moves = _MOVE.findall(action)
         offers = [move for move in moves if move not in (_ACCEPT, _DENY)]
@@ -81,9 +84,10 @@ class CorrectedNegotiationEnv(SimpleNegotiationEnv):
         return None if Counter(offer["offered_resources"]) <= held else "You do not hold all that."
 
     def _relay(self, action: str, moves: list[str]) -> None:
-        """The stock client drops player actions here, and prints the rest with no sender.
+        """Send the seat's speech as a description, and its moves as a player's action.
 
-        So speech goes as a description, quoted on one line, where it cannot pass for the game's.
+        The stock client drops player actions here, and prints the rest with no sender. So speech is
+        quoted on one line, where it cannot pass for the game's.
         """
         seat = self.state.current_player_id
         if _MOVE.sub("", action).strip():
@@ -132,7 +136,10 @@ class SimpleNegotiation(Rules):
         return Talk.MOVE_OPTIONAL
 
     def legal_moves(self) -> list[str] | None:
-        """The answers to a pending offer. New offers are too many to list."""
+        """Return the answers to a pending offer, or None with no offer.
+
+        Offers are too many to list.
+        """
         if not self.data["current_offer"]:
             return None
         return [_ACCEPT, _DENY] if self.env.can_accept() else [_DENY]

@@ -22,7 +22,7 @@ def reference(view: View, rng: random.Random) -> str:
 
 
 def _stones_needed(cells: list[int], size: int, side: int) -> list[int]:
-    """For a road from top to bottom, and for one from left to right."""
+    """Return the stones that a side needs for a road from top to bottom, and from left to right."""
     top, left = range(size), range(0, size * size, size)
     bottom, right = range(size * (size - 1), size * size), range(size - 1, size * size, size)
     return [_shortest(cells, size, side, *edges) for edges in ((top, bottom), (left, right))]

@@ -7,7 +7,7 @@ from arena_games.engines.alpha_beta import AlphaBeta, State, Tree, bitboard, bit
 
 
 class _SimpleTak(Tree):
-    """A state is the stones of the side on turn, and the other's."""
+    """Simple Tak's search tree. A state is the mover's stones and the other side's."""
 
     def __init__(self, size: int) -> None:
         self._size, self._cells = size, sum(roads.cells(size))

@@ -14,13 +14,19 @@ def _edge(action: str) -> tuple[str, int, int]:
 
 class Env(SlitherlinkEnv):
     def _generate_puzzle(self, seed: int | None = None) -> list[list[int | None]]:
-        """A small grid may get no number at all, and then the library takes no loop as solved."""
+        """Return a puzzle with at least one number.
+
+        A small grid may get no number at all, and then the library takes no loop as solved.
+        """
         clues: list[list[int | None]] = super()._generate_puzzle(seed)
         has_a_number = any(clue is not None for row in clues for clue in row)
         return clues if has_a_number else self._generate_puzzle()
 
     def step(self, action: str) -> Any:
-        """The library's own step passes its arguments to the state in the wrong order."""
+        """Play a move.
+
+        The library's `step` passes its arguments to the state in the wrong order.
+        """
         echo(self.state, action)
         self._toggle_edge(*_edge(action))
         self._observe()

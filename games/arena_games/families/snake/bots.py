@@ -22,7 +22,7 @@ def any_free_cell(view: View, rng: random.Random) -> str:
 
 
 def reference(view: View, rng: random.Random) -> str:
-    """Keeps room to move, stays clear of other heads, and then makes for the nearest apple."""
+    """Keep room to move, stay clear of other heads, and then make for the nearest apple."""
     own = view["snakes"][view["turn"]]
     taken = {tuple(cell) for snake in view["snakes"] for cell in snake}
     apples = {tuple(cell) for cell in view["apples"]}

@@ -3,7 +3,7 @@ from arena_games.drawings.grids import Context, sides
 from arena_games.steps import View
 
 _SNAKE_CELL = 10
-"""In SVG units."""
+"""The side of a cell, in SVG units."""
 
 
 def _arrange(view: View, viewer: Viewer) -> Context:

@@ -8,7 +8,7 @@ Cell = tuple[int, int]
 
 _STEPS = {"[up]": (0, 1), "[down]": (0, -1), "[left]": (-1, 0), "[right]": (1, 0)}
 _HEADS = "0123456789BCDEF"
-"""The library draws snake 10 as A, which is also an apple."""
+"""The character of each snake's head. The library draws snake 10 as A, which is also an apple."""
 
 
 class CorrectedSnakeEnv(SnakeEnv):
@@ -22,7 +22,7 @@ class CorrectedSnakeEnv(SnakeEnv):
 
     def step(self, action: str) -> Any:
         if not action:
-            # Between the last round's crashes and this round's, wherever the snake sits.
+            # Rank a forfeit between the last round's crashes and this round's, for any seat.
             self._forfeits[self.state.current_player_id] = self._round_began - 0.5
             if sum(snake.alive for snake in self.state.game_state["snakes"].values()) == 2:
                 # The survivor has won, and must not go on to crash.
@@ -46,7 +46,10 @@ class CorrectedSnakeEnv(SnakeEnv):
         return "\n".join("".join(row) for row in rows)
 
     def _random_free_cell(self, snakes: dict[int, Any], apples: list[Cell]) -> Cell | None:
-        """The library forgets the opening apples, and places others before all snakes move."""
+        """Return a cell for a new apple, avoiding other apples and cells that snakes are entering.
+
+        The library forgets the opening apples, and places others before all snakes move.
+        """
         cell: Cell | None = super()._random_free_cell(snakes, [*apples, *self._reserved])
         if cell:
             self._reserved.append(cell)
@@ -63,7 +66,10 @@ class CorrectedSnakeEnv(SnakeEnv):
         super()._apply_simultaneous_moves()
 
     def _check_turn_limit(self) -> None:
-        """The library stops in the middle of a round."""
+        """End the match at the turn limit, but only between rounds.
+
+        The library stops in the middle of a round.
+        """
         between_rounds = not any(self.pending_actions.values())
         if between_rounds and not self.state.done and self.state.turn + 1 >= self.max_turns:
             self._finalise_rewards("The turn limit was reached, so survivors rank by score.")
@@ -90,7 +96,10 @@ class Snake(Rules):
         return not self.data["snakes"][seat].alive
 
     def view(self, seat: int | None) -> View:
-        """Cells are [x, y] from the bottom left. A snake runs from its head, and is [] if dead."""
+        """Return the board, with cells as [x, y] from the bottom left.
+
+        A snake is listed from its head, and is [] if dead.
+        """
         snakes = [self.data["snakes"][each] for each in self.seats]
         return {
             "width": self.env.width,

@@ -5,7 +5,10 @@ from arena_games.options import Changes, Values, Whole, WholeList, require, with
 
 _ENGINE = f"{__name__}.engine:ENGINE"
 _CELLS_A_BOX, _MOVES_A_BOX = 5, 10
-"""With fewer, it takes too long to find a room that has every box off the goals."""
+"""The fewest cells and moves for each box.
+
+With fewer, it takes too long to find a room that has every box off the goals.
+"""
 _MOST_POSITIONS = 300_000
 
 

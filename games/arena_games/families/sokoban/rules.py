@@ -1,4 +1,7 @@
-"""The library's Sokoban in rooms of our own. Its rooms take seconds and ignore the move limit."""
+"""The library's Sokoban in rooms of our own.
+
+The library's rooms take seconds to make, and ignore the move limit.
+"""
 
 from itertools import product
 from typing import Any, NamedTuple
@@ -14,7 +17,7 @@ WALL, FLOOR, GOAL, BOX_ON_GOAL, BOX, PLAYER = range(6)
 
 _FLOOR_SHARE = 0.85
 _LIMIT_SHARE = 0.8
-"""A room can be solved in this share of the move limit, which leaves room for a detour."""
+"""The share of the move limit within which a room can be solved, which allows for a detour."""
 _ROOMS_COMPARED = 8
 _LOOKS = (
     d.item("#", "wall", name="wall"),
@@ -24,7 +27,7 @@ _LOOKS = (
     d.item("X", "orange", name="box"),
     d.item("P", "seat0", name="Player 0"),
 )
-"""By the library's code for a cell, with the signs that its rules explain."""
+"""The display item for each of the library's cell codes, with the signs that its rules explain."""
 
 
 class _Room(NamedTuple):
@@ -52,7 +55,7 @@ def _walks(start: Cell, free: set[Cell]) -> dict[Cell, int]:
 
 
 def _pulled_apart(size: Cell, count: int, moves: int) -> _Room:
-    """A solved room played backwards, so that as many moves will solve it again."""
+    """Return a room made by playing a solved one backwards, so that `moves` moves can solve it."""
     inside = list(product(range(1, size[0] - 1), range(1, size[1] - 1)))
     floor = random.sample(inside, round(len(inside) * _FLOOR_SHARE))
     player, *goals = random.sample(floor, count + 1)

@@ -6,9 +6,9 @@ from arena_games import words
 from arena_games.steps import View
 
 _SHORTEST_WORD = 3
-"""Below this the dictionary is mostly abbreviations."""
+"""The shortest word that the random bot plays. Shorter entries are mostly abbreviations."""
 _LONGEST_STRIDE = 1
-"""Letters added to the last word. Longer strides would end a match in a move or two."""
+"""The most letters by which the random bot lengthens the word. More would end a match too soon."""
 
 
 def any_short_word(view: View, rng: random.Random) -> str:
@@ -23,7 +23,7 @@ def any_short_word(view: View, rng: random.Random) -> str:
 
 
 def reference(view: View, rng: random.Random) -> str:
-    """Perfect play: leave an even number of words of every length that may still be played."""
+    """Play perfectly: leave an even number of words of every length that may still be played."""
     played = set(view["words"])
     left = [
         word

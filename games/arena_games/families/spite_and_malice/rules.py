@@ -1,4 +1,4 @@
-"""The library's cards and piles, with turns of our own."""
+"""Spite and Malice on the library's cards and piles, with our own handling of turns."""
 
 import re
 from typing import Any

@@ -24,7 +24,10 @@ def _name(square: Square) -> str:
 
 class CorrectedStrategoEnv(StrategoEnv):
     def __init__(self, max_turns: int = 1000) -> None:
-        """The library has no limit, and two careful players need never meet."""
+        """Create the game with a turn limit.
+
+        The library has none, and careful players need never meet.
+        """
         super().__init__()
         self.max_turns = max_turns
 
@@ -34,7 +37,7 @@ class CorrectedStrategoEnv(StrategoEnv):
         if state.turn == turn:
             return state.done, info
         if state.done:
-            # The library gives this reason as a list.
+            # Set the reason again, since the library gives it as a list.
             state.set_winner(seat, f"Player {seat} captured the Flag.")
         elif not self._has_movers(seat) and not self._has_movers(1 - seat):
             state.set_draw("Neither player has a piece that moves.")
@@ -75,10 +78,16 @@ class CorrectedStrategoEnv(StrategoEnv):
         return any(self._movers(seat))
 
     def _check_winner(self) -> None:
-        """`step` judges instead: this fails once a Bomb is defused, and overlooks seat 0's win."""
+        """Do nothing, since `step` decides the winner.
+
+        The library's check fails once a Bomb is defused, and overlooks seat 0's win.
+        """
 
     def _populate_board(self) -> Any:
-        """The library sets seat 1's Bombs further back, so seat 1 gets a seat 0 army, mirrored."""
+        """Set up both armies, giving seat 1 a mirrored army that was drawn for seat 0.
+
+        The library would set seat 1's Bombs further back.
+        """
         super()._populate_board()
         for row, pieces in enumerate(StrategoEnv()._populate_board()[:_HOME_ROWS]):
             self.board[-1 - row] = [piece | {"player": 1} for piece in pieces]
@@ -93,7 +102,10 @@ class CorrectedStrategoEnv(StrategoEnv):
         return bool(super()._validate_move(player_id, src_row, src_col, dest_row, dest_col))
 
     def _observe_current_state(self) -> None:
-        """The library sends this, with the ranks of the seat on turn, to everybody."""
+        """Show the board only to the seat on turn.
+
+        The library reveals that seat's ranks to everybody.
+        """
         seat = self.state.current_player_id
         moves = ", ".join(self.moves_of(seat))
         board = f"Current Board:\n\n{self._render_board(seat)}\nAvailable Moves: {moves}"

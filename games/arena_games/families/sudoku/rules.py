@@ -16,7 +16,10 @@ _UNITS = {
 
 
 def solutions(grid: Grid) -> Iterator[Grid]:
-    """Fills the cell with the fewest candidates first. The grid is left as scratch."""
+    """Yield the grid's solutions, filling the cell with the fewest candidates first.
+
+    The grid is overwritten along the way.
+    """
     used = [0] * 27
     for (row, column), units in _UNITS.items():
         for unit in units:
@@ -45,7 +48,10 @@ def solutions(grid: Grid) -> Iterator[Grid]:
 
 class Env(SudokuEnv):
     def _count_solutions(self, grid: Grid, found: list[Grid], limit: int = 2) -> int:
-        """The same puzzles as the library's, which can take seconds over a hard one."""
+        """Count up to `limit` solutions.
+
+        This gives the same puzzles as the library's count, which can take seconds over a hard one.
+        """
         found += islice(solutions(grid), limit)
         return len(found)
 

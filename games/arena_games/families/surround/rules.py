@@ -55,7 +55,7 @@ class Surround(Rules):
         return [f"[{way}]" for way in _KEYS]
 
     def redeal(self, seat: int, rng: random.Random) -> None:
-        """Another seat's sealed move becomes any that does not crash, if it has one."""
+        """Replace each other seat's sealed move with a random one that does not crash, if any."""
         free, pending = self._free_squares(), self.env.pending_actions
         for other, player in self.data["players"].items():
             if other != seat and pending[other]:
@@ -64,7 +64,10 @@ class Surround(Rules):
                 pending[other] = f"[{rng.choice(safe or list(_STEPS))}]"
 
     def outlook(self) -> list[float] | None:
-        """Between rounds, count the squares that each seat can reach no later than any other."""
+        """Estimate the rewards between rounds, from the squares that each seat can reach first.
+
+        A square that several seats reach at once counts for each.
+        """
         if any(self.env.pending_actions.values()):
             return None
         players, free = self.data["players"].values(), self._free_squares()

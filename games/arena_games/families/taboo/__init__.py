@@ -3,7 +3,7 @@ from arena_games.options import SomeOf, Values, Whole, require
 
 _CATEGORIES = ("animals", "cars", "city/country", "food", "literature", "people", "things", "tv")
 _FEWEST_CARDS = 84
-"""Those of the smallest category."""
+"""The number of cards in the smallest category."""
 
 
 def _fit(values: Values) -> None:

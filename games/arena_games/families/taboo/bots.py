@@ -1,4 +1,7 @@
-"""It knows no meanings. It gives clues by spelling, and guesses by those or by related cards."""
+"""Taboo's bot, which knows no meanings.
+
+It gives clues by spelling, and guesses by those or by related cards.
+"""
 
 import random
 import re

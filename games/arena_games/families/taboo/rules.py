@@ -1,4 +1,4 @@
-"""Our own rules, on the library's cards. Its game can run out of cards, or never end."""
+"""Our own rules of Taboo, on the library's cards. Its game can run out of cards, or never end."""
 
 import json
 import re
@@ -18,24 +18,24 @@ from arena_games.textarena_compat import random, ta
 _LONGEST_GUESS = 80
 _SHORTEST_PIECE = 3
 _RECALLED = 6
-"""Clues and guesses in a view."""
+"""How many of the latest clues and guesses a view holds."""
 _CONTRACTION = re.compile(r"(?i)['\u2019](?=(?:ll|d|re|ve|t|m)\b)")
 
 
 @cache
 def all_cards() -> dict[str, dict[str, list[str]]]:
-    """For each category, the taboo words of each secret."""
+    """Return the taboo words of each secret, by category."""
     return dict(json.loads((files(f"{ta.__name__}.envs.Taboo") / "words.json").read_text("utf-8")))
 
 
 def fold(text: str) -> str:
-    """Lower-case words, without accents or punctuation."""
+    """Return the text as lower-case words, without accents or punctuation."""
     letters = unicodedata.normalize("NFKD", text).casefold()
     return " ".join(re.findall(r"[^\W_]+", re.sub("[\u0300-\u036f'\u2019]", "", letters)))
 
 
 def names_of(secret: str) -> list[str]:
-    """Cards have secrets such as "Corona (beer)" and "Hair dryer / blow dryer"."""
+    """Return the forms of a secret such as "Corona (beer)" or "Hair dryer / blow dryer"."""
     names = [secret, *re.sub(r"\(.*\)", "", secret).split(" / ")]
     return [re.sub(r"(?i)^the ", "", name) for name in names]
 
@@ -51,7 +51,7 @@ def mentions(clue: str, phrases: list[str]) -> bool:
 
 
 def _spellings(phrase: str) -> str:
-    """Spelling a word out, splitting it or making it plural does not hide it.
+    """Return a pattern for the phrase, even if it is spelt out, split or made plural.
 
     Ordinary words that only happen to join up, as "us a" does to "USA", are not a mention.
     """

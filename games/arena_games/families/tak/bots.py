@@ -7,7 +7,7 @@ from arena_games.families.tak.position import Position
 from arena_games.steps import View
 
 _CHECKED = 12
-"""The most promising moves, whose answers it looks at."""
+"""How many of the most promising moves are checked against the opponent's answers."""
 
 
 def reference(view: View, rng: random.Random) -> str:

@@ -9,12 +9,12 @@ from arena_games.engines.alpha_beta import AlphaBeta, State, Tree
 from arena_games.families.tak import position as tak
 
 _OWN_BELOW, _CAPTIVE, _WALL, _CAPSTONE = 0.45, 0.15, 0.4, 0.8
-"""What these are worth, in flat stones on top."""
+"""The values of an own buried stone, a captive, a wall and a capstone, in flat stones on top."""
 _ROAD_STONE, _SCALE = 0.5, 5
 
 
 class _Tak(Tree):
-    """A state is the rules' own position, and a move is its notation."""
+    """Tak's search tree. A state is the rules' own position, and a move is its notation."""
 
     def __init__(self) -> None:
         self._surveyed: tak.Position | None = None

@@ -9,15 +9,17 @@ from arena_games.steps import View
 STEPS = {"+": (0, 1), "-": (0, -1), ">": (1, 0), "<": (-1, 0)}
 FILES = "abcdefgh"
 MOST_MOVES = 200
-"""After this many, the flat stones are counted."""
+"""The number of moves after which the game ends and the flat stones are counted."""
 
 
 @dataclass(frozen=True)
 class Position:
     size: int
     stacks: tuple[str, ...]
-    """From a1 along each rank. A stack is its owners from the bottom, and then S or C if the top
-    is a wall or a capstone."""
+    """The stack on each cell, from a1 along each rank.
+
+    A stack is its owners from the bottom, and then S or C if the top is a wall or a capstone.
+    """
     stones: tuple[int, ...]
     capstones: tuple[int, ...]
     ply: int = 0
@@ -44,7 +46,7 @@ class Position:
                 yield from self._spreads(cell)
 
     def after(self, move: str) -> "Position":
-        """For one of `moves`."""
+        """Return the position after a move, which must be one of `moves`."""
         stacks, stones, capstones = [*self.stacks], [*self.stones], [*self.capstones]
         if move[0].isdigit():
             cell = self._cell(move[1:3])
@@ -65,7 +67,7 @@ class Position:
         return {cell for cell, stack in enumerate(self.stacks) if stack.endswith(ends)}
 
     def longest_span(self, seat: int) -> int:
-        """The most ranks or files that one group of its stones reaches across."""
+        """Return the most ranks or files that one group of the seat's stones reaches across."""
         left, longest = self.road_cells(seat), 0
         while left:
             group = [left.pop()]
@@ -81,7 +83,10 @@ class Position:
         return sum(stack.endswith(str(seat)) for stack in self.stacks)
 
     def road_winner(self) -> int | None:
-        """A move that completes a road for both wins for whoever made it."""
+        """Return the seat that has a road, if any.
+
+        If both have one, the seat that moved last wins.
+        """
         roads = [
             seat for seat in (1 - self.mover, self.mover) if self.longest_span(seat) == self.size
         ]
@@ -118,7 +123,7 @@ def _parts(stack: str) -> tuple[str, str]:
 
 @cache
 def _line(size: int, cell: int, way: str) -> list[int]:
-    """The cells from this one to the edge, without it."""
+    """Return the cells from this one to the edge in one direction, not counting this one."""
     (rank, file), (right, up) = divmod(cell, size), STEPS[way]
     places = ((file + right * n, rank + up * n) for n in range(1, size))
     return [x + y * size for x, y in places if 0 <= x < size and 0 <= y < size]
@@ -126,7 +131,7 @@ def _line(size: int, cell: int, way: str) -> list[int]:
 
 @cache
 def _splits(count: int) -> list[str]:
-    """Every way to drop so many stones, at least one on each cell."""
+    """Return every way to drop `count` stones, with at least one on each cell."""
     return (
         [f"{n}{rest}" for n in range(count, 0, -1) for rest in _splits(count - n)]
         if count

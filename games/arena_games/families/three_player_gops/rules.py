@@ -2,4 +2,4 @@ from arena_games.rules.sealed_bids import SealedBids
 
 
 class ThreePlayerGOPS(SealedBids):
-    """The library's game needs no correction."""
+    """The Game of Pure Strategy for three, as the library has it. It needs no correction."""

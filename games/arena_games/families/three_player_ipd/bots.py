@@ -4,7 +4,7 @@ from arena_games.steps import View
 
 
 def reference(view: View, rng: random.Random) -> str:
-    """Cooperates with whoever always has, and defects on both in the last two rounds."""
+    """Cooperate with whoever has never defected on the bot, except in the last two rounds."""
     seat = view["turn"]
     others = [other for other in range(3) if other != seat]
     trusted = [

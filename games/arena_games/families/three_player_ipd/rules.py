@@ -29,16 +29,22 @@ class CorrectedIPDEnv(ThreePlayerIPDEnv):
         return super().step(action)
 
     def choices(self, seat: int) -> list[str | None]:
-        """Towards each seat, in the round in play."""
+        """Return this seat's choice towards each seat, in the round in play."""
         return [self.state.game_state["decisions"][seat].get(other) for other in range(3)]
 
     def _prompt(self, player_id: int, game_state: dict[str, Any]) -> str:
-        """The library promises a default, and shows two seats an example aimed at themselves."""
+        """Return a prompt with an example that fits the seat.
+
+        The library promises a default, and shows two seats an example aimed at themselves.
+        """
         example = f"(for example '{_example(player_id)}'; both are required)"
         return re.sub(r"\(i\.e\. [^)]*\)", example, super()._prompt(player_id, game_state))
 
     def _chat(self, speech: str) -> None:
-        """The library sends speech to each seat in private, which hides it from spectators."""
+        """Show speech to everybody.
+
+        The library sends it privately, which hides it from spectators.
+        """
         seat, data = self.state.current_player_id, self.state.game_state
         echo(self.state, self._clean_message(speech))
         data["conversation_round"] += seat == 2
@@ -74,7 +80,7 @@ class ThreePlayerIPD(Rules):
         return [f"[{first} {a}] [{second} {b}]" for a, b in itertools.product(_CHOICES, repeat=2)]
 
     def view(self, seat: int | None) -> View:
-        """`history[round][a][b]` is what seat a chose towards seat b."""
+        """Return what a seat knows. `history[round][a][b]` is what seat a chose towards seat b."""
         env = self.env
         committed = [self.data["acted"][each] and not self.state.done for each in self.seats]
         return {
@@ -89,7 +95,10 @@ class ThreePlayerIPD(Rules):
         }
 
     def rewards_without(self, seat: int) -> list[float]:
-        """The other two keep their order, so that nobody can erase a lead by walking out."""
+        """Return the rewards when a seat forfeits.
+
+        The other two keep their order, so that nobody can erase a lead by walking out.
+        """
         scores = self.data["scores"]
         best = max(scores[other] for other in _others(seat))
         return [-1.0 if each == seat else float(scores[each] == best) for each in self.seats]

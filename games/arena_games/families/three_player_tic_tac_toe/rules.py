@@ -3,7 +3,7 @@ from arena_games.rules.marking import Marking
 
 
 class ThreePlayerTicTacToe(Marking):
-    """The library's game needs no correction."""
+    """Tic-tac-toe for three, as the library has it. It needs no correction."""
 
     marks = "ABC"
 

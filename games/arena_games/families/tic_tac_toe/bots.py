@@ -1,4 +1,4 @@
-"""The reference bot plays perfectly."""
+"""The reference bot for tic-tac-toe, which plays perfectly."""
 
 import random
 from functools import cache
@@ -14,7 +14,7 @@ def reference(view: View, rng: random.Random) -> str:
 
 
 def worths(view: View) -> dict[str, int]:
-    """Above 0 for each move that wins, and below for each that loses."""
+    """Return each move's value, which is above 0 if it wins and below 0 if it loses."""
     mine = view["marks"][view["turn"]]
     cells = tuple(
         (mark == mine) - (mark not in ("", mine)) for row in view["board"] for mark in row
@@ -24,7 +24,10 @@ def worths(view: View) -> dict[str, int]:
 
 @cache
 def _worth(cells: tuple[int, ...], cell: int) -> int:
-    """Of marking a cell, where our marks are 1 and theirs -1. A quicker win is worth more."""
+    """Return the value of marking a cell, where the mover's marks are 1 and the other's -1.
+
+    A quicker win is worth more.
+    """
     flipped = tuple(-1 if index == cell else -mark for index, mark in enumerate(cells))
     free = [index for index, mark in enumerate(flipped) if not mark]
     if any(all(flipped[index] == -1 for index in line) for line in _LINES):

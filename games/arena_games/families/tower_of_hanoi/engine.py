@@ -7,7 +7,10 @@ from arena_games.engines.shortest_paths import ShortestPath
 
 
 def _distance(tower_of: Mapping[int, str]) -> int:
-    """A disk that is out of place moves once, after all the smaller ones have left its way."""
+    """Return the fewest moves that bring every disk to tower C.
+
+    A disk that is out of place moves once, after all the smaller ones have left its way.
+    """
     moves, goal = 0, "C"
     for disk in sorted(tower_of, reverse=True):
         if tower_of[disk] != goal:

@@ -1,7 +1,7 @@
-"""Claims that compare two entries of a table, so that each is as sure as the table is.
+"""True and false claims that compare two entries of a table, and so are as sure as the table.
 
-The tables are model-labelled. Only entries that are far apart are compared, so no claim rests
-on a figure that sources give differently.
+The tables are model-labelled. Only entries that are far apart are compared, so no claim rests on a
+figure that sources give differently.
 """
 
 from itertools import permutations
@@ -12,15 +12,15 @@ from arena_games.textarena_compat import random
 
 class Table(NamedTuple):
     claim: str
-    """True when the first entry's figure is the larger."""
+    """The format of a claim, which is true when the first entry's figure is the larger."""
     entries: str
     least_gap: float
     most_gap: float
-    """A claim about entries further apart than this would be too easy."""
+    """The widest gap between two entries that are compared. A wider one would be too easy."""
     by_ratio: bool = False
 
     def pairs(self) -> list[tuple[str, str]]:
-        """Each with the larger first."""
+        """Return the pairs of entries whose gap is in range, each with the larger first."""
         named = (entry.rpartition(" ") for entry in self.entries.split(", "))
         figures = {name: float(figure) for name, _, figure in named}
         return [
@@ -76,7 +76,7 @@ TABLES = [
 
 
 def dealt() -> tuple[str, str]:
-    """A true claim and a false one, from different tables."""
+    """Return a true claim and a false one, from different tables."""
     one, other = random.sample(TABLES, 2)
     true, reversed_pair = random.choice(one.pairs()), random.choice(other.pairs())[::-1]
     return one.claim.format(*true), other.claim.format(*reversed_pair)

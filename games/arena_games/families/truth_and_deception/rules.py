@@ -9,7 +9,7 @@ from arena_games.textarena_compat.ta.envs.TruthAndDeception.env import TruthAndD
 
 class CorrectedTruthEnv(TruthAndDeceptionEnv):
     def _load_facts(self, *_: object, **__: object) -> None:
-        """The library's answer key counts some myths as true."""
+        """Load nothing, since the library's answer key counts some myths as true."""
 
     def reset(self, num_players: int, seed: int) -> None:
         random.seed(seed + 1)  # The library seeds it again, and then chooses which claim is first.

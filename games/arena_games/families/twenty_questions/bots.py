@@ -7,7 +7,7 @@ _QUESTIONS = 3
 
 
 def ask_at_random(view: View, rng: random.Random) -> str:
-    """It asks about a few words of the list, and guesses one that it was told is right, or any."""
+    """Ask about a few random words of the list, then guess one that was confirmed, or else any."""
     things = secrets_of(view["list"])[view["kind"]]
     for question, answer in view["answered"]:
         if answer == "yes" and (named := [each for each in things if f'"{each}"' in question]):

@@ -9,7 +9,7 @@ from arena_games.textarena_compat import random
 
 
 def secrets_of(listed: str) -> dict[str, list[str]]:
-    """By kind."""
+    """Return the secrets in this word list, by kind."""
     lines = (line.partition(": ") for line in words.lines_of(__package__, listed))
     return {kind: things.split(", ") for kind, _, things in lines}
 

@@ -45,7 +45,10 @@ class CorrectedTwoDollarEnv(TwoDollarEnv):
         return f"{super()._generate_player_prompt(player_id, game_state)}{_MORE_RULES}"
 
     def _finalize_accepted_deal(self) -> None:
-        """The library counts a deadline as met only for the seat that accepted."""
+        """Close the deal, counting it as accepted by the proposer too.
+
+        The library counts a deadline as met only for the seat that accepted.
+        """
         self._record_action(self.current_proposal["proposer"], "accept")
         super()._finalize_accepted_deal()
 

@@ -2,7 +2,7 @@ from arena_games.game import LISTED_MOVES_BOT, Game, weigh
 from arena_games.options import Values, Whole, require
 
 MOST_ANTES_STAKED = 6
-"""The ante, the blind and the largest bet."""
+"""The most that one hand can stake, in antes: the ante, the blind and the largest bet."""
 
 
 def _fit(values: Values) -> None:
@@ -27,7 +27,7 @@ GAMES = [
         max_players=1,
         hidden=True,
         turn_cap=130,
-        par=0.5,  # The chips that it began with.
+        par=0.5,  # Ending with the starting chips scores this.
         bots=LISTED_MOVES_BOT | {"reference": f"{__name__}.bots:reference"},
         options={"max_turns": 20, "start_chips": 1_000, "ante_amount": 25},
         adjustable=[

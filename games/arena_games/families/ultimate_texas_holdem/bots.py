@@ -4,12 +4,12 @@ from arena_games.families.ultimate_texas_holdem.rules import RANKS, best_hand
 from arena_games.steps import View
 
 _KICKERS = {"A": "2", "K": "5", "Q": "8", "J": "10"}
-"""The lowest second card with which each is worth the early bet."""
+"""For each high card, the lowest second card with which it is worth the early bet."""
 _MADE = ("straight", "flush", "full house")
 
 
 def reference(view: View, rng: random.Random) -> str:
-    """Bets early with a pair or a high card, and later with a pair that uses one of its cards."""
+    """Bet early with a pair or a high card, and later with a pair that uses a hole card."""
     bet, otherwise = view["legal"]
     low, high = sorted(RANKS.index(card[:-1]) for card in view["hand"])
     shared = [RANKS.index(card[:-1]) for card in view["board"]]

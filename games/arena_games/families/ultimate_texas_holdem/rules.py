@@ -9,7 +9,7 @@ from arena_games.textarena_compat import random
 
 RANKS = [*map(str, range(2, 11)), "J", "Q", "K", "A"]
 _MOVES = {0: ["[4x]", "[check]"], 3: ["[2x]", "[check]"], 5: ["[1x]", "[fold]"]}
-"""By how many of the board's cards are shown."""
+"""The legal moves, by how many of the board's cards are shown."""
 _BLIND_PAYS = {
     "straight": 1,
     "flush": 1.5,
@@ -21,7 +21,7 @@ _BLIND_PAYS = {
 
 
 def best_hand(hole: list[str], board: list[str]) -> tuple[Hand, str]:
-    """It and its name."""
+    """Return the best five-card hand, and its name."""
     hand = StandardHighHand.from_game(codes(hole), codes(board))
     name = hand.entry.label.value.lower()
     is_royal = name == "straight flush" and {"A", "K"} <= {card.rank.value for card in hand.cards}

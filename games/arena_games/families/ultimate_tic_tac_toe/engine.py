@@ -1,4 +1,4 @@
-"""OpenSpiel's Monte Carlo search."""
+"""The engine of ultimate tic-tac-toe, which is OpenSpiel's Monte Carlo search."""
 
 from dataclasses import dataclass
 from typing import Any
@@ -15,7 +15,10 @@ class UltimateEngine(OpenSpielSearch):
         return "ultimate_tic_tac_toe"
 
     def actions(self, state: Any, move: str) -> list[int]:
-        """In OpenSpiel, a free choice of small board is an action of its own."""
+        """Return a move's actions.
+
+        In OpenSpiel, a free choice of small board is an action of its own.
+        """
         board, cell = map(int, move[1:-1].split())
         is_free = state.action_to_string(state.legal_actions()[0]).startswith("Choose")
         return [board, cell] if is_free else [cell]

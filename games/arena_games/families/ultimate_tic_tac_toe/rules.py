@@ -12,7 +12,10 @@ _WON = {"O": "orange", "X": "water"}
 
 class CorrectedUltimateEnv(UltimateTicTacToeEnv):
     def _is_draw(self) -> bool:
-        """The library waits for every small board to be won, which a drawn one never is."""
+        """Return whether every small board is full.
+
+        The library waits for every small board to be won, which a drawn one never is.
+        """
         return all(map(self._board_is_full, self.state.game_state["board"]))
 
     def _prompt(self, player_id: int, game_state: Any) -> str:

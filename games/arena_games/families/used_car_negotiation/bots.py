@@ -8,14 +8,14 @@ _USUAL_ROOM = 0.13
 
 
 def any_fair_price(view: View, rng: random.Random) -> str:
-    """It takes half of the offers at which it gains, and makes any such offer."""
+    """Accept half of the offers at which the seat gains, and otherwise make a random such offer."""
     if view["legal"] and _gain(view, view["offers"][-1][1]) > 0 and rng.random() < 0.5:
         return "[Accept]"
     return _offer(view, rng.randint(1, view["guide"] // 3))
 
 
 def reference(view: View, rng: random.Random) -> str:
-    """It gives way slowly, and never to less than it expects the other side to gain."""
+    """Concede slowly, and never to a gain below what the other side is expected to gain."""
     whole = _gain(view, view["guide"]) + _USUAL_ROOM * view["guide"]
     wanted = round(whole * (0.6 + 0.03 * min(view["turns_left"], _TURNS_OF_CONCEDING)))
     if view["legal"] and _gain(view, view["offers"][-1][1]) >= wanted:

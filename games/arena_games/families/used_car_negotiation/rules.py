@@ -16,7 +16,7 @@ _CARS = {
     "a seven-year-old convertible with one owner and a leaking roof": 16_000,
     "a five-year-old van that has been used for deliveries": 12_000,
 }
-"""Each with its guide price."""
+"""The cars that can be dealt, each with its guide price."""
 _ROOM = {True: (2, 12), False: (8, 30)}
 """A side's limit, in percent past the guide price, by whether it has a good alternative."""
 
@@ -39,7 +39,7 @@ class UsedCarNegotiation(OwnRules):
             for seat, strong in enumerate(self.strong)
         ]
         self.offers: list[list[int]] = []
-        """Each is a seat and a price."""
+        """The offers so far, each as a seat and a price."""
         self.is_open = False
         self.turns = 0
 

@@ -1,4 +1,4 @@
-"""Perfect play, in which the first player wins."""
+"""Perfect play of wild tic-tac-toe, in which the first player wins."""
 
 import random
 
@@ -11,7 +11,10 @@ _SIGNS = {"X": 1, "O": -1}
 
 
 class _Wild(Tree):
-    """A state is the crosses and the noughts. A move is a cell's bit, negated for a nought."""
+    """The search tree of wild tic-tac-toe.
+
+    A state is the crosses and the noughts. A move is a cell's bit, negated for a nought.
+    """
 
     def ending(self, state: State) -> float | None:
         return -1 if any(map(has_line, state)) else 0 if sum(state) == CELLS else None

@@ -7,7 +7,10 @@ from arena_games.steps import View
 
 
 def any_word(view: View, rng: random.Random) -> str:
-    """There always is one, since a word that none can follow has already won."""
+    """Play a random valid word.
+
+    One always exists, as a word that none can follow has already won.
+    """
     last = view["word"]
     return f"[{rng.choice(_by_start()[last[-1], len(last) + 1])}]"
 

@@ -9,7 +9,7 @@ from arena_games.engines import shortest_paths
 
 @cache
 def neighbours(length: int) -> dict[str, list[str]]:
-    """For each word of this length, those that differ from it in one letter."""
+    """Map each word of this length to the words that differ from it in one letter."""
     alike = defaultdict(list)
     for word in sorted(word for word in words.dictionary() if len(word) == length):
         for index in range(length):

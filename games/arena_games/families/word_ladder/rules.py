@@ -6,7 +6,10 @@ from arena_games.textarena_compat import random
 from arena_games.textarena_compat.ta.envs.WordLadder.env import WordLadderEnv
 
 _WORD_LENGTHS = {1: 4, 8: 5, 13: 6}
-"""By the fewest steps of a ladder. Short words have too many neighbours to lie far apart."""
+"""The length of the words, by the fewest steps of a ladder.
+
+Short words have too many neighbours to lie far apart.
+"""
 _RUNGS_SHOWN = 8
 
 
@@ -20,7 +23,10 @@ class Env(WordLadderEnv):
         return words.dictionary()
 
     def _sample_start_target(self) -> tuple[str, str]:
-        """The library counts steps through its short list only, and may search for ever."""
+        """Return two everyday nouns that are the wanted number of steps apart.
+
+        The library counts steps through its short list only, and may search for ever.
+        """
         length = max(size for steps, size in _WORD_LENGTHS.items() if steps <= self.steps.start)
         nouns = [noun for noun in words.nouns(everyday=True) if len(noun) == length]
         for start in random.sample(nouns, len(nouns)):

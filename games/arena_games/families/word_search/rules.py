@@ -19,7 +19,10 @@ class Env(WordSearchEnv):
         return prompt.replace("{player_id}", str(player_id))
 
     def word_at(self, ends: list[int]) -> str | None:
-        """Judged by the letters, since a word may also lie where it was not placed."""
+        """Return the listed word between these two cells, or None.
+
+        It is judged by the letters, since a word may also lie where it was not placed.
+        """
         if ends[0] != ends[2] and ends[1] != ends[3]:
             return None
         letters: str = self._extract_word(self.game_board, *ends)

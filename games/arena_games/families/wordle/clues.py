@@ -8,11 +8,14 @@ import numpy as np
 from arena_games.engines.guessing import Answers, Guessing, Symbols, splitting_into
 
 _DIGITS = str.maketrans("GYX", "012")
-"""A row of marks is a number in base 3."""
+"""A table that turns a row of marks into the digits of a number in base 3."""
 
 
 def _answers(guesses: Symbols, secrets: Symbols) -> Answers:
-    """A misplaced letter is marked only while the secret has one of it that is not spoken for."""
+    """Return the marks of each guess against each secret, as numbers.
+
+    A misplaced letter is marked only while the secret has one of it that is not spoken for.
+    """
     missed = [guessed[:, None] != secret for guessed, secret in zip(guesses, secrets, strict=True)]
     answers = np.zeros(missed[0].shape, np.int16)
     for place, letters in enumerate(guesses[:, :, None]):

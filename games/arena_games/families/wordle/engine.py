@@ -1,4 +1,4 @@
-"""Wordle's solver. It knows the list that secrets are dealt from, and guesses words of that."""
+"""Wordle's solver. It knows the list that secrets are dealt from, and guesses from that list."""
 
 import random
 from collections.abc import Sequence

@@ -10,7 +10,10 @@ _MARKS = {"G": "good", "Y": "near", "X": "dim"}
 
 class Env(WordleEnv):
     def _get_percentage_completion(self) -> float:
-        """The library tells the player that the best guess counts, but scores the last."""
+        """Return the score of the best guess.
+
+        The library tells the player that the best guess counts, but scores the last.
+        """
         history = self.state.game_state["guess_history"]
         best = max((marks.count("G") + marks.count("Y") / 2 for _, marks in history), default=0)
         return float(best / self.word_length)
