@@ -21,9 +21,9 @@ class ArenaConfig(vf.TasksetConfig):
     game: str = "TicTacToe-v0"
     opponent: str = "random"
     split: Literal["train", "eval"] = "train"
-    """No seed is in both."""
+    """Which set of seeds to deal. No seed is in both."""
     options: dict[str, Any] = Field(default_factory=dict)
-    """The game's own."""
+    """The game's own options."""
 
 
 class ArenaTaskData(vf.TaskData):
@@ -35,7 +35,7 @@ class ArenaTaskData(vf.TaskData):
 
 
 class ArenaState(vf.State):
-    """How the latest call ended, where the trace does not say."""
+    """How the latest model call ended, in the cases that the trace does not record."""
 
     refused: bool = False
     too_long: bool = False
@@ -46,7 +46,7 @@ class ArenaTask(vf.Task[ArenaTaskData, ArenaState, vf.TaskConfig]):
 
 
 class ArenaTaskset(vf.Taskset[ArenaTask, ArenaConfig]):
-    """The model takes each seat in turn on each seed."""
+    """An endless set of tasks, in which the model plays each seed once from every seat."""
 
     INFINITE = True
 
@@ -127,7 +127,7 @@ class ArenaEnvConfig(vf.EnvConfig):
 
 
 class ArenaEnv(vf.Env[ArenaEnvConfig]):
-    """One episode is one conversation, so it uses the `chat` prompt."""
+    """An environment in which an episode is one conversation, so it uses the `chat` prompt."""
 
     async def run(self, task: ArenaTask, agents: Any) -> None:
         if not isinstance(agents.player.harness, ArenaHarness):

@@ -25,13 +25,19 @@ OURS = [game for game in _SHIPPED if not game.why_off]
 LEFT_OUT = left_out.LEFT_OUT | {
     name: why for family in _FAMILIES for name, why in getattr(family, "LEFT_OUT", {}).items()
 }
-"""The library's families and ids that cannot be played here, each with the reason."""
+"""The `textarena` families and ids that cannot be played here, each with the reason."""
 
 CORE = tuple(game.id for game in OURS if "core" in game.sets)
-"""What Overall is rated on. A plug-in cannot join it, so that the scale is the same everywhere."""
+"""The ids of the games that the Overall board is rated on.
+
+A plug-in cannot join them, so that the scale is the same on every site.
+"""
 BALANCED_SUBSET_ID = "BalancedSubset-v0"
 BALANCED_SUBSET = tuple(game.id for game in OURS if "balanced" in game.sets)
-"""Core games that cover all ten skills, and that two players can start. Fixed under this id."""
+"""The ids of core games that together cover all ten skills, and that two players can start.
+
+The list must not change under this id.
+"""
 
 
 class UnknownGameError(LookupError):
@@ -48,7 +54,7 @@ def games() -> Mapping[str, Game]:
 
 
 def known() -> Mapping[str, Game]:
-    """Return every entry, with those that are off. Stored matches of these can still be read."""
+    """Return every game, including those that are off, whose stored matches can still be read."""
     return _load()[0]
 
 
@@ -66,7 +72,7 @@ def why_some_are_off() -> list[str]:
 
 
 def problems() -> list[str]:
-    """Why each plug-in that was skipped could not be loaded."""
+    """Return a message for each plug-in that was skipped, saying why it could not be loaded."""
     return _load()[1]
 
 
@@ -98,7 +104,7 @@ def _joined(earlier: Mapping[str, Game], new: Iterable[Game]) -> dict[str, Game]
 
 @cache
 def families() -> list[Game]:
-    """The first entry of each family, which is what the family's name means."""
+    """Return the first variant of each family, which is the game that the family's name means."""
     first: dict[str, Game] = {}
     for game in games().values():
         first.setdefault(game.family, game)
@@ -106,7 +112,7 @@ def families() -> list[Game]:
 
 
 def game_title(game_id: str) -> str:
-    """What pages call a game. An id that is not in the catalog is returned as it is."""
+    """Return the title that pages show for a game, or the id itself if it is not in the catalog."""
     game = known().get(game_id)
     return game.title if game else game_id
 
@@ -121,9 +127,9 @@ def core_games() -> list[Game]:
 
 
 def resolve(names: Iterable[object], *, with_judges: bool = False) -> list[Game]:
-    """The games meant by a list of numbers, ids, family names and set names.
+    """Return the games that a list of numbers, ids, family names and set names refers to.
 
-    `all` has the games that need a judge only `with_judges`.
+    The set `all` includes games that need a judge only if `with_judges` is true.
     """
     found: dict[str, Game] = {}
     for name in names:
@@ -138,7 +144,7 @@ def resolve(names: Iterable[object], *, with_judges: bool = False) -> list[Game]
 
 
 def find(name: str) -> Game:
-    """The one game that a number, id or family name means."""
+    """Return the one game that a number, id or family name refers to."""
     if isinstance(name, str) and (game := games().get(name)):
         return game
     game, *others = resolve([name])

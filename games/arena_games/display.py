@@ -1,4 +1,4 @@
-"""A position as a few shared kinds of part, which the site can draw for any game.
+"""Displays: a position described in a few kinds of part, which the site can draw for any game.
 
 `Rules.display` returns one of these. It is plain JSON, stored with each move. In any of its texts,
 the site puts the player's name in place of "Player 0".
@@ -34,12 +34,13 @@ TONES = {
     **{fill: fill for fill in ("outlined", "striped", "solid")},
     **{colour: colour for colour in ("red", "orange", "yellow", "green", "blue", "purple")},
 }
-"""How an item can look, and what a screen reader says for that. `seatN` is that seat's piece.
+"""The looks that an item can have, and a screen reader's words for each.
 
-Items with the tone `entry` show the letters of the form's field while they are typed.
+`seatN` is that seat's piece. Items with the tone `entry` show the letters of the form's field while
+they are typed.
 """
 PIECE_COLOURS = ("red", "blue", "white", "black", "navy")
-"""The names of sides whose pieces are drawn in that colour."""
+"""The side names whose pieces are drawn in the colour of that name."""
 _AXES = ("row", "column")
 _IN_ROWS = ("grid", "words", "piles")
 _KEYBOARD = ("qwertyuiop", "asdfghjkl", "zxcvbnm")
@@ -48,13 +49,13 @@ _KEYBOARD = ("qwertyuiop", "asdfghjkl", "zxcvbnm")
 def display(
     *parts: Part | None, picks: Mapping[str, Sequence[str]] | None = None, any_order: bool = False
 ) -> Display:
-    """The parts, from top to bottom. One that is None is left out.
+    """Return a display of these parts, from top to bottom. A part that is None is left out.
 
     `picks` says how a listed move is clicked. For the first pattern that matches the whole move,
     each format is filled with its groups, and gives the key of one click. A click is on the item
     with that key, or else on a button that is labelled with it. With no formats, the move is made
-    through a `form`. A move that matches no pattern takes one click, keyed by its bare text.
-    With `any_order`, the order of a move's clicks does not matter.
+    through a `form`. A move that matches no pattern takes one click, keyed by its bare text. With
+    `any_order`, the order of a move's clicks does not matter.
     """
     listed = [[pattern, list(keys)] for pattern, keys in (picks or {}).items()]
     return _filled(parts=[part for part in parts if part], picks=listed, any_order=any_order)
@@ -70,11 +71,12 @@ def item(
     name: str = "",
     height: int = 1,
 ) -> Item:
-    """`tone` is keys of TONES, with spaces between them. `note` is small print.
+    """Return one cell, card or letter.
 
-    `label` is the number or name by which moves call it, and is shown in its corner.
-    `name` is what a screen reader says, where the text and the tone do not say enough.
-    `height` is how many pieces are drawn in a row, on a grid whose look is `points`.
+    `tone` is keys of TONES, with spaces between them. `note` is small print. `label` is the number
+    or name by which moves call the item, and is shown in its corner. `name` is what a screen reader
+    says, where the text and the tone do not say enough. `height` is how many pieces are drawn in a
+    row, on a grid whose look is `points`.
     """
     more = _filled(tone=tone, key=key, label=str(label), note=note, name=name)
     more |= {"height": str(height)} if height > 1 else {}
@@ -92,11 +94,12 @@ def grid(
     look: str = "",
     sides: Iterable[str] = (),
 ) -> Part:
-    """A board. A cell's `key` is made of its `{row}` and `{col}` labels, or its `{number}` from 0.
+    """Return a board of cells in rows and columns.
 
-    Without labels, rows and columns count from 0 and are not shown. A `{number}` is shown in its
-    cell. `boxes` is the height and width of blocks to outline. `sides` is what the rules call each
-    seat's pieces, such as one of PIECE_COLOURS.
+    A cell's `key` is made of its `{row}` and `{col}` labels, or its `{number}` from 0. Without
+    labels, rows and columns count from 0 and are not shown. A `{number}` is shown in its cell.
+    `boxes` is the height and width of blocks to outline. `sides` is what the rules call each seat's
+    pieces, such as one of PIECE_COLOURS.
 
     `look` may be `checkered`, `open` for no lines, `crossings` as in Go, `hexagons` as in Hex, or
     `points` for Backgammon's two rows. In a `lattice`, dots and the lines between them take turns,
@@ -123,12 +126,12 @@ def numbered_grid(rows: Iterable[Iterable[Item]], title: str = "", **options: An
 
 
 def cards(items: Iterable[Item], title: str = "", *, empty: str = "None") -> Part:
-    """A hand, a pile or a row of tiles. A text that ends in ♥ or ♦ is red."""
+    """Return a hand, a pile or a row of tiles. A text that ends in ♥ or ♦ is drawn red."""
     return _filled(kind="cards", title=title, items=list(items), empty=empty)
 
 
 def words(rows: Iterable[Iterable[Item]], title: str = "", *, notes: Iterable[str] = ()) -> Part:
-    """Rows of letters or pegs, each with an optional note beside it."""
+    """Return rows of letters or pegs, each with an optional note beside it."""
     listed = [list(row) for row in rows]
     return _filled(kind="words", title=title, rows=listed, notes=list(notes))
 
@@ -145,7 +148,7 @@ def keyboard(tones: Mapping[str, str]) -> Part:
 
 
 def tracks(values: Mapping[str, object], title: str = "") -> Part:
-    """Labelled figures. A pair of numbers is drawn as progress, such as "Round 2 of 5"."""
+    """Return labelled figures. A pair of numbers is drawn as progress, such as "Round 2 of 5"."""
     listed = [
         [label, *value] if isinstance(value, tuple) else [label, str(value)]
         for label, value in values.items()
@@ -154,19 +157,22 @@ def tracks(values: Mapping[str, object], title: str = "") -> Part:
 
 
 def table(head: Iterable[str], rows: Iterable[Iterable[object]], title: str = "") -> Part | None:
-    """Scores, holdings or past rounds. Each row's first entry names it. None without rows."""
+    """Return a table, such as of scores, holdings or past rounds, or None if there are no rows.
+
+    Each row's first entry is its heading.
+    """
     listed = [[str(entry) for entry in row] for row in rows]
     return _filled(kind="table", title=title, head=list(head), rows=listed) if listed else None
 
 
 def scores(columns: Mapping[str, Sequence[object]], title: str = "") -> Part | None:
-    """A table with a row for each seat. Each column has an entry for every seat."""
+    """Return a table with a row for each seat. Each column has an entry for every seat."""
     rows = enumerate(zip(*columns.values(), strict=True))
     return table(["", *columns], ([f"Player {seat}", *row] for seat, row in rows), title)
 
 
 def note(text: str, title: str = "") -> Part:
-    """A sentence, such as a clue, a standing offer or what has just happened."""
+    """Return a line of text, such as a clue, a standing offer or what has just happened."""
     return _filled(kind="note", title=title, text=text)
 
 
@@ -177,10 +183,11 @@ def talk(
     longest: int | None = None,
     alone: bool = False,
 ) -> Part:
-    """Describe the box for speech. Every turn with talk has one, so add this only to change it.
+    """Return a part that sets up the box for speech.
 
-    `longest` is the game's own limit in characters, and with 0 there is no box. The speech is sent
-    with the turn's move, unless it goes `alone`, as a question to a host does.
+    Every turn with talk has a box, so add this only to change it. `longest` is the game's own limit
+    in characters, and with 0 there is no box. The speech is sent with the turn's move, unless it
+    goes `alone`, as a question to a host does.
     """
     limit = {} if longest is None else {"longest": longest}
     return _filled(kind="talk", action=action, label=label, alone=alone) | limit
@@ -189,7 +196,7 @@ def talk(
 def form(
     button: str, action: str, *fields: Part, each: str = "", cells: int = 0, confirm: str = ""
 ) -> Part:
-    """An offer, a bid or a word to type. Only the seat on turn is shown it.
+    """Return a form for an offer, a bid or a word to type. Only the seat on turn is shown it.
 
     `action` is a format with a `{}` for each field. Or, for fields that may be left empty, `each`
     is a format of a filled field's `{label}` and `{value}`, and `action` has one `{}` for them all.
@@ -220,12 +227,12 @@ def text_field(label: str, longest: int = 40) -> Part:
 
 
 def choice_field(label: str, choices: Mapping[str, str]) -> Part:
-    """`choices` has a label for each value."""
+    """Return a form's field for picking one value. `choices` maps each value to its label."""
     return {"type": "choice", "label": label, "choices": [list(pair) for pair in choices.items()]}
 
 
 def clicks_of(shown: Display, move: str) -> list[str]:
-    """The keys to click for a listed move, in order. There are none if a form makes it."""
+    """Return the keys to click for a listed move, in order, or [] if a form makes the move."""
     for pattern, formats in shown.get("picks", ()):
         if match := re.fullmatch(pattern, move):
             return [each.format(*match.groups("")) for each in formats]
@@ -233,7 +240,7 @@ def clicks_of(shown: Display, move: str) -> list[str]:
 
 
 def keyed_rows(part: Part) -> list[list[dict[str, str]]]:
-    """A part's items, each as a mapping, and in a grid with its key and the `place` it names."""
+    """Return a part's items as rows of dicts. A grid's cells also get their `key` and `place`."""
     rows = [
         [{"text": each} if isinstance(each, str) else dict(each) for each in row]
         for row in _rows_of(part)
@@ -262,5 +269,8 @@ def _rows_of(part: Part) -> list[list[Item]]:
 
 
 def _filled(**values: Any) -> dict[str, Any]:
-    """Whatever is empty is left out, as a display is stored with every move."""
+    """Return the values that are not empty.
+
+    A display is stored with every move, so size matters.
+    """
     return {name: value for name, value in values.items() if value}

@@ -13,16 +13,16 @@ from arena_games.running_game import RunningGame
 from arena_games.steps import CRASHED, JUDGE, Invalid, Setup, Step, View
 
 Opponent = str | Callable[[str], str]
-"""A bot's policy, or a function from a prompt to a reply."""
+"""An opponent: a bot's name, or a function from a prompt to a reply."""
 
 Judge = Callable[[str], str]
-"""A function from a prompt to a reply."""
+"""A judge: a function from a prompt to a reply."""
 
 SEEDS = range(2**63)
 
 
 class Environment:
-    """It has the call pattern of a `textarena` environment. One thread may use it at a time."""
+    """A game with the interface of a `textarena` environment. One thread may use it at a time."""
 
     def __init__(
         self,
@@ -37,7 +37,9 @@ class Environment:
         judge: Judge | Sequence[Judge] = (),
         **options: Any,
     ) -> None:
-        """One `opponent` plays every seat but `seat`. A mapping plays just the seats it names.
+        """Create the environment for a game. Call `reset` to deal a match.
+
+        A single `opponent` plays every seat but `seat`. A mapping plays just the seats it names.
 
         `options` are the game's own, such as the piles of Nim.
         """
@@ -71,7 +73,7 @@ class Environment:
         self._histories = [SeatHistory(game, each) for each in range(self.num_players)]
         self._actions: list[str] = []
         self.votes: list[judging.Vote] = []
-        """The judges', in this match so far."""
+        """The judges' votes in this match so far."""
         self._at_fault = frozenset[int]()
         self._told_of_end = False
         self._seat = self.own_seats[0] if self._opponents else 0
@@ -92,7 +94,7 @@ class Environment:
 
     @property
     def own_seats(self) -> list[int]:
-        """Those that no opponent plays."""
+        """The seats that the caller plays, because no opponent does."""
         return [seat for seat in range(self.num_players) if seat not in self._opponents]
 
     @property
@@ -109,48 +111,51 @@ class Environment:
 
     @property
     def actions(self) -> list[str]:
-        """Every seat's actions so far, with the invalid ones. With the seed, they are the match."""
+        """Every seat's actions so far, invalid ones included. With the seed, they fix the match."""
         self._match()
         return list(self._actions)
 
     @property
     def state(self) -> Any:
-        """The library's state, for its wrappers. It holds every secret of the game."""
+        """The `textarena` state, for that library's wrappers. It holds every secret of the game."""
         return self._match().rules.state
 
     def get_observation(self) -> tuple[int, str]:
-        """The seat on turn and its prompt. In the `chat` format that is only the newest message."""
+        """Return the seat on turn and its prompt.
+
+        In the `chat` format, the prompt is only the newest message.
+        """
         history = self._history(None)
         return history.seat, prompts.latest_request(history, self._style)
 
     def get_messages(self, seat: int | None = None) -> list[ChatMessage]:
-        """All that the site would send to a model on this turn, with the system prompt."""
+        """Return the messages that the site would send a model now, with the system prompt."""
         return prompts.build(self._history(seat), self._style)
 
     def legal_moves(self) -> list[str] | None:
-        """None on a turn whose moves cannot be listed, such as speech."""
+        """Return the legal moves, or None if they cannot be listed, as on a turn of speech."""
         listed = [] if self.done else self._match().legal_moves()
         return None if listed is None else list(listed)
 
     def view(self, seat: int | None = None) -> View:
-        """What the seat knows, as plain data. It is what a bot sees."""
+        """Return what a seat knows, as the plain data that a bot sees."""
         return self._match().view(self.seat if seat is None else seat)
 
     def bot_reply(self, bot: str, seed: int | None = None) -> str:
-        """Return what this bot or level would send now, by the match's seed or else by this one."""
+        """Return the reply that a bot or level would send now. `seed` defaults to the match's."""
         self.require_bot(bot)
         seed = self.seed if seed is None else seed
         return bots.play(self._position(), bot, seed, self._match().moves)
 
     def require_bot(self, bot: str) -> None:
-        """Raise `ValueError`, with the bots that there are, unless this one can play here."""
+        """Raise `ValueError`, listing the available bots, unless this bot can play the game."""
         if bot not in (offered := bots.policies(self.game)):
             known = f"Its bots: {', '.join(offered) or 'none'}."
             why = f"{self.game.id} has no {bot!r} bot. {known} {bots.why_levels_are_off(self.game)}"
             raise ValueError(why.strip())
 
     def grades(self) -> dict[str, float] | None:
-        """Return each listed move's regret, which is 0 for the best. None if it is not graded."""
+        """Return each listed move's regret (0 for the best), or None if the turn is not graded."""
         grader = engines.grader_of(self.game)
         if grader and not grader.is_installed():
             raise RuntimeError(f"Grading needs {grader.needs}. {grader.how_to_install}")
@@ -181,7 +186,7 @@ class Environment:
         return self._told_of_end, info
 
     def close(self) -> tuple[dict[int, float] | None, dict[int, dict[str, Any]]]:
-        """Each seat's reward, or None if the match is not over, and facts about each seat."""
+        """Return each seat's reward (None until the match is over), and facts about each seat."""
         roles, rewards = self._match().rules.roles(), self._last.rewards
         return None if rewards is None else dict(enumerate(rewards)), {
             seat: {
@@ -194,7 +199,10 @@ class Environment:
         }
 
     def clone(self) -> Self:
-        """An independent copy of the match, with its future luck. Opponents are not copied."""
+        """Return an independent copy of the match, with the same luck to come.
+
+        Opponents are shared with the copy.
+        """
         twin = copy.copy(self)
         if self._running:
             twin._running, twin._actions = self._running.clone(), list(self._actions)
@@ -247,7 +255,10 @@ class Environment:
                 self._play(self._ask(opponent, seat))
 
     def _ask(self, opponent: Callable[[str], str], seat: int) -> str:
-        """Return a function's reply. While it thinks, the environment's methods are its seat's."""
+        """Return the reply of an opponent that is a function.
+
+        During the call, the environment's methods answer for the opponent's seat.
+        """
         own, self._seat = self._seat, seat
         try:
             reply = opponent(prompts.as_one_text(self.get_messages()))

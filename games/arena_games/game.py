@@ -34,7 +34,10 @@ GENERAL_SEARCH = "arena_games.engines.search:ENGINE"
 """The `engine` that plays any game whose rules list its legal moves."""
 
 _CAP_WITH_CHOSEN_OPTIONS = 1_000_000
-"""A variant's own cap could cut a longer game short, so that one is left to end by its rules."""
+"""The turn cap of a game with chosen options, high enough to let it end by its own rules.
+
+The variant's own cap could cut a longer game short.
+"""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -59,18 +62,18 @@ OPENSPIEL = Library(
 
 @dataclass(frozen=True, kw_only=True)
 class Prompting:
-    """What the prompt builder cannot tell from a game's messages. Most games need none of it."""
+    """Hints for the prompt builder that a game's messages do not give. Most games need none."""
 
     lists_some_moves: bool = False
-    """There are valid moves besides those that it lists."""
+    """Whether there are valid moves besides those that the game lists."""
     hides_moves: bool = False
-    """Working out the valid moves is part of the game, so no prompt lists them."""
+    """Whether prompts omit the valid moves, because working them out is part of the game."""
     board_starts: str = ""
     """A pattern for where the board begins, if the game sends it inside other messages."""
     boards_are_events: bool = False
-    """What it sends as boards are announcements, and do not replace each other."""
+    """Whether the game's board messages are announcements, which do not replace each other."""
     facts: Mapping[str, str] = field(default_factory=dict)
-    """Keys of the view to show under the board, each by its label."""
+    """The facts to show under the board, as a mapping from a label to a key of the view."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -79,96 +82,105 @@ class Judging:
 
     ballots: int
     characters: int
-    """Of the players' text in one ballot."""
+    """The most characters of the players' text in one ballot."""
 
 
 @dataclass(frozen=True, kw_only=True)
 class Game:
     id: str
     number: int
-    """What the protocol calls the game. It never changes."""
+    """The game's number in the protocol. It never changes."""
     family: str
     name: str = ""
-    """What people call the family, if that is not just its words with spaces between them."""
+    """The family's display name, if that is not just `family` with spaces between its words."""
     rules: str
-    """`module:Class` of its `Rules`. Only referees import it."""
+    """The game's `Rules` class, as `module:Class`. Only referees import it."""
     needs: Library | None = None
-    """What its rules are played on. Without that library, the game is off."""
+    """The library that the rules depend on. Without it, the game is off."""
     description: str
     move_format: str
     """How to write a move. A seat is shown this when none can be read from its reply."""
     skills: Mapping[str, float]
-    """Weights over the keys of SKILLS, which sum to 1. Ours are model-labelled."""
+    """The game's weights over the keys of SKILLS, which sum to 1. Ours are model-labelled."""
     min_players: int = 2
     max_players: int = 2
     ladder_players: int = 0
-    """The seats of a queued match, if not `min_players`."""
+    """The number of seats in a queued match, if not `min_players`."""
     seat_step: int = 1
-    """2 for a game that takes only every other size in its range."""
+    """The step between the allowed numbers of players, such as 2 for every other size."""
     teams: bool = False
     talk: bool = False
     hidden: bool = False
-    """Some of the state is kept from some seat."""
+    """Whether some of the state is hidden from some seat."""
     chance: bool = True
-    """The seed matters. Without chance, the same actions always give the same match."""
+    """Whether the seed matters. Without chance, the same actions always give the same match."""
     chance_only_in_deal: bool = False
-    """The seed decides how the match begins, and nothing after that."""
+    """Whether the seed decides only how the match begins, and nothing after that."""
     turn_cap: int = 1000
-    """The match ends after this many moves, whatever the game says."""
+    """The number of moves after which the match ends, whatever the rules say."""
     rules_version: int = 1
-    """Raised whenever the same seed and actions would no longer give the same match."""
+    """The version of the rules.
+
+    Raise it whenever the same seed and actions would no longer give the same match.
+    """
     scored_alike_since: int = 0
-    """The oldest rules version whose scores and balance are those of today's, if an earlier one.
+    """The oldest rules version with today's scoring and balance, if it is not the present one.
 
     Boards leave out the results of older versions.
     """
     par: float | None = None
-    """For a solo game that is played for a score: more than this wins, and exactly this draws.
+    """The score above which a solo game is won. Exactly this score draws.
 
     A game without one is won by solving it, with a score of 1.
     """
     bots: Mapping[str, str] = field(default_factory=dict)
-    """`module:function` for each house bot policy that can play it."""
+    """The house bots that can play the game, as a mapping from a policy to `module:function`."""
     advice: str = ""
-    """How to play it well, for a contestant whose `prompt_variant` is `strategy`."""
+    """Advice on playing well, for a contestant whose `prompt_variant` is `strategy`."""
     options: Mapping[str, Any] = field(default_factory=dict)
-    """Arguments of its environment's class. They add to those of the library's game of this id."""
+    """The arguments of the environment's class.
+
+    They are added to those of the `textarena` game with this id.
+    """
     adjustable: Sequence[Option] = ()
     """The arguments that `make` lets a trainer choose."""
     fit_options: Callable[[Values], Changes | None] | None = None
-    """Given all their values, it refuses those that do not go together, with a `ValueError`.
+    """A check of all the options' values together, which raises `ValueError` if they conflict.
 
-    It returns the fields of the entry that must change with them, if any do.
+    It returns the fields of the entry that must change with those values, if any do.
     """
     chosen: Values = field(default_factory=dict)
-    """The values that differ from those of the catalog's variant. Only `with_options` sets it."""
+    """The option values that differ from the catalog's variant. Only `with_options` sets them."""
     drawing: str = ""
-    """`module:NAME` of its `Drawing`. Without one, its rules' `display` is drawn."""
+    """The game's `Drawing`, as `module:NAME`. Without one, its rules' `display` is drawn."""
     engine: str | None = ""
-    """`module:NAME` of the `Engine` that plays its higher levels and grades its moves.
+    """The `Engine` that plays the higher levels and grades moves, as `module:NAME`.
 
-    By default, a game that lists its moves and has no secrets or talk gets the general search.
-    With None it has no engine.
+    By default, a game that lists its moves and has no secrets or talk gets the general search. With
+    None it has no engine.
     """
     no_engine_because: str = ""
-    """Why chosen options left it without its engine."""
+    """The reason why the chosen options leave the game without its engine."""
     reviewer: str = ""
-    """`module:NAME` of a `Reviewer`, for a game whose moves are graded without an engine."""
+    """The `Reviewer` of a game whose moves are graded without an engine, as `module:NAME`."""
     counts_moves: bool = False
-    """For a solo game: an evaluation gives more for solving it in fewer moves."""
+    """Whether an evaluation gives more for solving this solo game in fewer moves."""
     length: str = "medium"
-    """A key of LENGTHS. Ours are model-labelled."""
+    """How long a match takes, as a key of LENGTHS. Ours are model-labelled."""
     sets: Sequence[str] = ()
-    """`core` and `balanced`, for those of our games that are in them. Variants are in neither."""
+    """The sets that the game is in, out of `core` and `balanced`.
+
+    Only our own games are in them, and their further variants are not.
+    """
     aliases: Sequence[str] = ()
-    """More names for its family."""
+    """Other names for the game's family."""
     prompting: Prompting = field(default_factory=Prompting)
     differences: Sequence[str] = ()
-    """Where it differs from the library's game of the same id, or else from the usual rules."""
+    """How the game differs from `textarena`'s game of the same id, or else from the usual rules."""
     judging: Judging | None = None
-    """For a game that needs a model as its judge or host."""
+    """The most that a match asks of its judge, if the game needs a model as its judge or host."""
     unranked_because: str = ""
-    """A known fault that keeps its matches unrated."""
+    """The known fault that keeps the game's matches unrated, if there is one."""
 
     def __post_init__(self) -> None:
         if not set(self.skills) <= set(SKILLS) or abs(sum(self.skills.values()) - 1) > 1e-6:
@@ -191,7 +203,7 @@ class Game:
 
     @cached_property
     def title(self) -> str:
-        """Such as "Connect Four (large)"."""
+        """The name that pages show for the variant, such as "Connect Four (large)"."""
         variant = re.sub(r"^.*?-v\d+-?", "", self.id).replace("-", " ")
         return (
             f"{self.family_title} ({variant})"
@@ -225,7 +237,7 @@ class Game:
 
     @property
     def why_off(self) -> str:
-        """Say which library it lacks here and how to get it. Empty if it can be played."""
+        """A notice of the missing library and how to install it, or "" if the game can run."""
         if self.needs is None or self.needs.is_installed:
             return ""
         return f"It needs {self.needs.name}, which is not installed. {self.needs.how_to_install}"
@@ -265,7 +277,10 @@ class Game:
         )
 
     def with_variants(self, numbers: Mapping[str, int]) -> list["Game"]:
-        """This game, then a copy for each suffix of its id. The library has their options."""
+        """Return this game, and then a variant for each id suffix in `numbers`.
+
+        The variants' options come from `textarena`.
+        """
         return [self, *(self.variant(suffix, number) for suffix, number in numbers.items())]
 
     def variant(self, suffix: str, number: int, **changes: Any) -> "Game":
@@ -273,7 +288,7 @@ class Game:
 
 
 def folder_of(reference: str) -> Path:
-    """Where the module of `module:name` is. The module itself is not imported."""
+    """Return the folder of the module in a `module:name` reference, without importing it."""
     spec = find_spec(reference.partition(":")[0])
     if spec is None or spec.origin is None:
         raise ModuleNotFoundError(f"There is no module for {reference}.")
@@ -281,7 +296,7 @@ def folder_of(reference: str) -> Path:
 
 
 def weigh(**parts: float) -> dict[str, float]:
-    """Skill weights from their proportions."""
+    """Return skill weights in these proportions, scaled to sum to 1."""
     return {skill: part / sum(parts.values()) for skill, part in parts.items()}
 
 

@@ -13,13 +13,13 @@ MALFORMED = "No single move could be read from the tool call or the JSON."
 
 
 class Reply(str):
-    """A reply's text, with what the text alone does not show.
+    """A reply's text, with what the API said about it, such as that it was cut off or refused.
 
     It is a string, so that it passes through other libraries' wrappers.
     """
 
     verdict: tuple[Invalid, str] | None
-    """Why it is an invalid move, whatever its text."""
+    """The kind and the reason, if the reply is an invalid move whatever its text."""
 
     def __new__(
         cls,
@@ -29,7 +29,10 @@ class Reply(str):
         refused: bool = False,
         tool_calls: Iterable[tuple[str, object]] = (),
     ) -> Self:
-        """A tool call is the tool's name, and its arguments as JSON text or decoded."""
+        """Create a reply from a model's text and from how its API call ended.
+
+        Each tool call is a pair of the tool's name and its arguments, as JSON text or decoded.
+        """
         if not isinstance(text, str | None):
             raise TypeError(f"A reply must be text, not {type(text).__name__}.")
         text, calls, verdict = text or "", [ToolCall(*each) for each in tool_calls], None
@@ -47,7 +50,10 @@ class Reply(str):
 
     @classmethod
     def rejected(cls) -> Self:
-        """Return what stands for a provider's error about this prompt, such as its length."""
+        """Return the invalid reply that stands for a provider's rejection of the prompt.
+
+        A provider may reject a prompt for its length, for example.
+        """
         reply = cls("")
         reply.verdict = Invalid.UNREADABLE, PROMPT_REFUSED
         return reply

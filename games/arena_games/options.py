@@ -14,7 +14,7 @@ Changes = dict[str, Any]
 
 PROMPT_OPTIONS = ("prompt", "legal_moves", "template", "system_prompt")
 OPTIONS_OF_MAKE = ("game", "opponent", "seat", "judge", *PROMPT_OPTIONS)
-"""`make` keeps these names for itself, so no game's option may have one."""
+"""The argument names that `make` reserves, which no game's option may have."""
 
 
 @dataclass(frozen=True)
@@ -25,11 +25,14 @@ class Option:
     meaning: str
     _: KW_ONLY
     told: str = ""
-    """A sentence with `{}` for a chosen value, where the rules and the board would not show it."""
+    """A sentence that tells players the chosen value, with `{}` in place of the value.
+
+    It is needed only where the rules and the board would not show the value.
+    """
 
     @property
     def takes(self) -> str:
-        """Say which values it takes, as in "a whole number from 1 to 9"."""
+        """A description of the allowed values, such as "a whole number from 1 to 9"."""
         raise NotImplementedError
 
     def read(self, value: Any) -> Any:
@@ -138,13 +141,13 @@ def checked(options: Sequence[Option], given: Values) -> dict[str, Any]:
 
 
 def require(holds: object, otherwise: str) -> None:
-    """Refuse values that do not fit together."""
+    """Raise `ValueError` with the message `otherwise` unless the condition holds."""
     if not holds:
         raise ValueError(otherwise)
 
 
 def without_engine(why: str) -> Changes:
-    """Return the changes for values that the game's engine cannot handle."""
+    """Return the changes that turn off a game's engine, for option values that it cannot handle."""
     return {"engine": None, "no_engine_because": why}
 
 

@@ -29,7 +29,7 @@ def turn_in(env: Environment) -> Turn:
 
 
 def checked(replies: Sequence[str], turns: int) -> Sequence[str]:
-    """Return a policy's replies, unless they are not one text for each turn."""
+    """Return a policy's replies, or raise an error unless there is one string for each turn."""
     if isinstance(replies, str):
         raise TypeError("Give a list with a reply for each turn, and not one text.")
     if len(replies) != turns:

@@ -11,7 +11,10 @@ from arena_games.steps import View
 
 
 class Worth(NamedTuple):
-    """For the mover, from -1 (lost) to 1 (won)."""
+    """The values of the move played and of the best move.
+
+    Both are for the mover, from -1 (lost) to 1 (won).
+    """
 
     played: float
     best: float
@@ -28,7 +31,7 @@ class Reviewer(Engine):
     """An engine that only grades, from a function of the view and one move."""
 
     worth: Callable[[View, str], Worth]
-    """It is given an action and its seat's view, with the `earlier_actions` added."""
+    """Returns an action's `Worth`, given its seat's view with `earlier_actions` added."""
 
     def values(
         self, position: Position, budget: int, rng: random.Random, wanted: Sequence[str]
@@ -42,13 +45,13 @@ class Reviewer(Engine):
 
 
 def from_all(worths: Mapping[str, float], action: str) -> Worth:
-    """Return the worth of an action, given the values of it and of the best move at least."""
+    """Return the `Worth` of an action, from values that include its own and the best move's."""
     best = max([action, *worths], key=worths.__getitem__)
     return Worth(worths[action], worths[best], best)
 
 
 def values(position: Position, wanted: Sequence[str]) -> Mapping[str, float]:
-    """Return the grader's values of the best move and the wanted ones. They are always the same."""
+    """Return the grader's values of the best move and the wanted ones. They are deterministic."""
     grader = engines.grader_of(position.game)
     assert grader is not None
     return grader.values(position, grader.grading_budget, random.Random(0), wanted)

@@ -40,9 +40,11 @@ _rules_called = cache(pkgutil.resolve_name)
 
 class RunningGame:
     def __init__(self, setup: Setup, *, whole_views: bool = True, game: Game | None = None) -> None:
-        """Without `whole_views`, a step holds no digest, and only the view of whose turn it is.
+        """Deal the match that the setup describes.
 
-        `game` stands in for the catalog's entry. It has the same id, and may have other options.
+        Without `whole_views`, a step holds no digest, and no view but the turn's details for the
+        seat on turn. `game` replaces the catalog's entry. It has the same id, and may have other
+        options.
         """
         self.game = game or catalog.games()[setup.game]
         if self.game.rules_version != setup.rules_version:
@@ -66,7 +68,7 @@ class RunningGame:
         self.rules.reset(setup.seats, setup.seed)
 
     def _run(self, work: Callable[..., None], *args: Any) -> None:
-        """Call the game's code with this match's generators, and collect what it says."""
+        """Call the game's code with this match's random generators, and collect its messages."""
         token = current.set(self._scope)
         try:
             if self._borrows:
@@ -89,18 +91,18 @@ class RunningGame:
 
     @property
     def digest(self) -> str:
-        """A fingerprint of its actions. It is worked out only when asked for, as few callers do."""
+        """A hash of the actions so far. It is computed only on demand, as few callers need it."""
         while self._undigested:
             self._digest = next_digest(self._digest, self._undigested.pop(0))
         return self._digest
 
     @property
     def has_drawn(self) -> bool:
-        """Whether it has drawn a random number since it was dealt or given other luck."""
+        """Whether the match has drawn a random number since it was dealt or reseeded."""
         return self._scope.has_drawn
 
     def position(self) -> Position:
-        """Return what the seat on turn knows, for an engine. It holds until the next move."""
+        """Return what the seat on turn knows, for an engine. It is valid until the next move."""
         seat, hidden, frozen = self.rules.to_move, self.game.hidden, cache(self._frozen)
 
         def imagine(rng: random.Random) -> RunningGame:
@@ -128,7 +130,10 @@ class RunningGame:
         return twin
 
     def _frozen(self) -> bytes:
-        """Pickle what playing on needs. Loading that is several times as fast as a deep copy."""
+        """Pickle the state needed to play on.
+
+        Unpickling is several times as fast as a deep copy.
+        """
         twin = copy.copy(self)
         twin.rules = copy.copy(self.rules)
         twin._opening, twin._valid_actions, twin._whole_views, twin._listed = [], [], False, None
@@ -151,7 +156,10 @@ class RunningGame:
         return step
 
     def play(self, reply: str, literal: bool = False) -> Step:
-        """A `literal` reply comes from a page's form, and all of its speech is said."""
+        """Read the action in a reply, play it, and return the step.
+
+        A `literal` reply comes from a page's form, and all of its speech is kept.
+        """
         if self.game.judging and self.rules.to_move == JUDGE:
             return self.act(reply)  # A verdict, which nobody has to read a move out of.
         if not self._ending and (legal := self.legal_moves()):
@@ -189,7 +197,7 @@ class RunningGame:
         seat = self.rules.to_move
         messages, refusal, fatal = self._apply(seat, action, reason)
         if refusal is not None and not fatal:
-            # Type 4, because many of the stock client's wrappers drop the library's type 6.
+            # A GAME_MESSAGE, because many of the stock client's wrappers drop ADMIN messages.
             notice = (
                 f"Player {seat} attempted an invalid move. Reason: {refusal} Please resubmit a "
                 "valid move and remember to follow the game rules to avoid penalties."
@@ -219,7 +227,7 @@ class RunningGame:
         return step
 
     def apply(self, action: str, reason: str = "") -> tuple[list[Message], str | None, bool]:
-        """Advance the game. Returns its messages, why it refused, and whether that was fatal."""
+        """Advance the game, and return its messages, any refusal, and whether that was fatal."""
         return self._apply(self.rules.to_move, action, reason)
 
     def _apply(self, seat: int, action: str, reason: str) -> tuple[list[Message], str | None, bool]:

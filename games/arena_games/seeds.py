@@ -6,12 +6,15 @@ import secrets
 from arena_games.steps import SEED_BITS
 
 EVALUATION = range(2**32, 2**SEED_BITS)
-"""Suites deal only these. A seed that somebody types, or that a trainer's library draws, is lower.
+"""The seeds that suites deal. A seed that a person types or a training library draws is lower.
 
 A game that sets something aside from training deals it only from these seeds.
 """
 TRAINING = range(2**62, 2**63)
-"""A site's and a suite's seeds are all below 2**53, and so is a test set that counts from 0."""
+"""The seeds for training.
+
+A site's and a suite's seeds are all below 2**53, and so are those of a test set that counts from 0.
+"""
 
 
 def for_training(number: int | None = None, series: int = 0) -> int:

@@ -7,24 +7,24 @@ from enum import IntEnum, StrEnum
 from typing import Any, NotRequired, TypedDict
 
 GAME = -1
-"""The sender of whatever no seat said."""
+"""The sender of every message that comes from the game and not from a seat."""
 
 SEED_BITS = 53
-"""Enough that a player cannot brute-force the seed from its cards, and exact in JavaScript."""
+"""The size of a seed: too large to brute-force from a player's cards, and exact in JavaScript."""
 
 JUDGE = 255
-"""Who is on turn while a game waits for a verdict. No seat has this number."""
+"""The value of `to_move` while a game waits for a verdict. No seat has this number."""
 
 NO_ACTION = ""
-"""The action of a reply from which none could be taken."""
+"""The action that is stored when none could be read from a reply."""
 
 CRASHED = "The game could not process that reply."
 
 Line = tuple[int, str, int]
-"""A message as one viewer gets it: sender, text, type."""
+"""A message as one viewer gets it: its sender, text and type."""
 
 Message = tuple[int, str, int, int | None]
-"""A line and the one seat that gets it, or None if everybody does."""
+"""A `Line` followed by the one seat that gets it, or None if everybody does."""
 
 View = dict[str, Any]
 
@@ -47,16 +47,16 @@ class Invalid(StrEnum):
 class Side(TypedDict):
     seat: int
     stance: str
-    """The game's own words for what it had to do."""
+    """The game's own words for what this side had to do."""
     said: list[str]
 
 
 class Question(TypedDict):
     task: str
-    """The game's own words. It holds nothing that a player wrote."""
+    """The judges' instructions, in the game's own words. They hold nothing that a player wrote."""
     sides: list[Side]
     answers: list[str]
-    """Empty if the answer is one of the sides."""
+    """The allowed answers, or [] if the answer is one of the sides."""
 
 
 class Views(TypedDict):
@@ -74,7 +74,7 @@ class Views(TypedDict):
 
 @dataclass(frozen=True)
 class Setup:
-    """With its actions, this is the whole of a match."""
+    """The settings that, together with the actions, determine a whole match."""
 
     game: str
     rules_version: int
@@ -83,7 +83,10 @@ class Setup:
     horizon: int | None = None
     """How many turns to play, in a game that lets a tournament choose."""
     last_move: int | None = None
-    """The match ends after this move, with no winner, as when a suite asks about one position."""
+    """The number of the move after which the match ends with no winner.
+
+    A suite sets it when it asks about one position.
+    """
 
 
 @dataclass
@@ -91,30 +94,30 @@ class Step:
     messages: list[Message]
     views: Views
     to_move: int | None
-    """A seat, or JUDGE. None once the game is over."""
+    """The seat on turn, or JUDGE, or None once the game is over."""
     digest: str
     action: str = NO_ACTION
     public: bool = False
-    """Every seat was shown the action."""
+    """Whether every seat was shown the action."""
     invalid: str = ""
     why_invalid: str = ""
     fatal: bool = False
-    """The invalid move was past the seat's allowance, and the game penalised it."""
+    """Whether the invalid move was past the seat's allowance, so that the game penalised it."""
     attempts_left: int | None = field(default=None, compare=False)
     """After an invalid move: how many more replies the seat may try on this turn."""
     revealing: bool = field(default=False, compare=False)
-    """The refusal of the action told the seat a secret of the game."""
+    """Whether refusing the action told the seat a secret of the game."""
     crash: str = ""
     """How the game failed on the reply, for the admins."""
     rewards: list[float] | None = None
     reason: str = ""
     teams: list[int] = field(default_factory=list)
     roles: list[str] = field(default_factory=list)
-    """Teams and roles come with the opening step only."""
+    """Each seat's role. Only the opening step has `teams` and `roles`."""
 
 
 def lines_for(seat: int | None, messages: Iterable[Message]) -> list[Line]:
-    """The messages that a seat may read, or with None a spectator."""
+    """Return the messages that a seat may read, or with None those that a spectator may."""
     return [(sender, text, kind) for sender, text, kind, to in messages if to is None or to == seat]
 
 
@@ -132,7 +135,7 @@ def without_displays(views: Views) -> Views:
 
 
 def as_prompt(lines: Iterable[Line]) -> str:
-    """A seat's history in the layout that models trained on the library expect."""
+    """Return a seat's history in the layout that models trained on `textarena` expect."""
     return "".join(
         f"\n[{'GAME' if sender == GAME else f'Player {sender}'}] {text}"
         for sender, text, _ in lines
@@ -140,5 +143,8 @@ def as_prompt(lines: Iterable[Line]) -> str:
 
 
 def next_digest(digest: str, action: str) -> str:
-    """Fingerprint a history, so that a cached game can prove that it holds the committed one."""
+    """Return the hash of a history after one more action.
+
+    With it, a cached game can prove that it holds the committed history.
+    """
     return hashlib.blake2b(f"{digest} {action}".encode(), digest_size=12).hexdigest()

@@ -1,9 +1,9 @@
-"""A user's file as text."""
+"""Decoding a user's file as text, whatever its encoding."""
 
 import chardet
 
 _ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252"]
-"""What editors, spreadsheets and PowerShell write."""
+"""The encodings that editors, spreadsheets and PowerShell write."""
 
 
 class NotTextError(ValueError):
@@ -13,7 +13,7 @@ class NotTextError(ValueError):
 
 
 def decode(data: bytes) -> str:
-    """Without a byte order mark, and with plain newlines."""
+    """Detect the encoding and return the text, with no byte order mark and with plain newlines."""
     found = chardet.detect(data, max_bytes=len(data) + 1, include_encodings=_ENCODINGS)
     try:
         text = data.decode(found["encoding"] or "utf-8-sig")

@@ -6,19 +6,19 @@ from importlib.resources import files
 from spellchecker import SpellChecker
 
 _TOO_COMMON = 300
-"""The most frequent nouns double as filler, such as "thing", "way" and "lot"."""
+"""How many of the commonest nouns are skipped as filler, such as "thing", "way" and "lot"."""
 _EVERYDAY_NOUNS = 1500
 
 
 @cache
 def dictionary() -> frozenset[str]:
-    """Every word that a player may use, in lower case, with inflections."""
+    """Return every word that a player may use, in lower case, with inflections."""
     return frozenset(_frequencies())
 
 
 @cache
 def nouns(*, everyday: bool = True) -> tuple[str, ...]:
-    """Words to deal as secrets, commonest first: everyday nouns, or rare ones too."""
+    """Return the words to deal as secrets, commonest first: everyday nouns, or rare ones too."""
     known = _frequencies()
     usable = _listed("nounlist") - _listed("profanitylist") - _listed("adjectivelist")
     found = (word for word in usable if word in known and len(word) > 2)
@@ -34,7 +34,10 @@ def _frequencies() -> dict[str, int]:
 
 @cache
 def lines_of(package: str, name: str) -> tuple[str, ...]:
-    """One of a game's own lists. Changing it changes the game's rules."""
+    """Return the lines of one of a game's data files.
+
+    Changing the file changes the game's rules.
+    """
     return tuple((files(package) / name).read_text("utf-8").splitlines())
 
 

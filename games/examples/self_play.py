@@ -8,7 +8,7 @@ from arena_games.environment import Environment
 
 rng = random.Random(0)
 worth: dict[tuple[str, str], float] = defaultdict(float)
-"""Of each move in each position, for the seat that makes it."""
+"""The learned value of each move in each position, for the seat that makes it."""
 
 
 def choose(env: Environment, explore: float) -> tuple[str, str]:
@@ -19,7 +19,7 @@ def choose(env: Environment, explore: float) -> tuple[str, str]:
 
 
 def play(env: Environment, seed: int, explore: float, seat: int = 0) -> float:
-    """Returns that seat's reward. While exploring, it learns from both seats' moves."""
+    """Play a match, and return the reward of `seat`. While exploring, learn from both seats."""
     env.reset(seed=seed, seat=seat)
     made = []
     while not env.done:

@@ -1,4 +1,4 @@
-"""Our games for other frameworks. A module needs the extra of its name, if there is one."""
+"""Adapters for other frameworks. Each module needs the extra of its name, if there is one."""
 
 import importlib
 import pkgutil

@@ -10,12 +10,15 @@ from arena_games.training.episodes import Episodes
 
 
 class ArenaEnv(gymnasium.Env[str, str]):
-    """The learner has one seat, and the opponent plays the others."""
+    """A Gymnasium environment in which the learner has one seat and the opponent has the others."""
 
     metadata = {"render_modes": ["ansi"], "render_fps": 1}
 
     def __init__(self, game: str, render_mode: str | None = None, **options: Any) -> None:
-        """`options` are `opponent`, `seat`, `num_players`, `rewards` and those of `make`."""
+        """Create the environment for a game.
+
+        `options` are `opponent`, `seat`, `num_players`, `rewards` and those of `make`.
+        """
         self._episodes, self.render_mode = Episodes(game, **options), render_mode
         self._episodes.reset()  # So that a mistake shows now, and the action space has samples.
         self.match = self._episodes.env
@@ -24,7 +27,10 @@ class ArenaEnv(gymnasium.Env[str, str]):
     def reset(
         self, *, seed: int | None = None, options: dict[str, Any] | None = None
     ) -> tuple[str, dict[str, Any]]:
-        """Deal this seed, or else a training seed that follows from the last one given."""
+        """Start a match from this seed.
+
+        With none, use a training seed that is derived from the last seed given.
+        """
         if unknown := sorted({*(options or ())} - {"seat"}):
             raise ValueError(f"The only option of reset is seat, not {unknown[0]!r}.")
         super().reset(seed=seed)
@@ -34,7 +40,10 @@ class ArenaEnv(gymnasium.Env[str, str]):
         return self._observe(), info | {"seed": seed}
 
     def step(self, action: str) -> tuple[str, float, bool, bool, dict[str, Any]]:
-        """A game's own cap on turns is one of its rules, so no match is ever truncated."""
+        """Play a reply, and return Gymnasium's usual five values.
+
+        `truncated` is always False, because a game's cap on turns is one of its rules.
+        """
         reward, is_over, info = self._episodes.step(action)
         return self._observe(), reward, is_over, False, info
 

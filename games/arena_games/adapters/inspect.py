@@ -22,7 +22,10 @@ def arena(
     prompt: str = "compact",
     options: dict[str, Any] | None = None,
 ) -> Task:
-    """The model takes each seat in turn on each seed. `options` are the game's own."""
+    """Return an Inspect task in which the model plays each seed once from every seat.
+
+    `options` are the game's own.
+    """
     entry = catalog.find(game).with_options(options or {})
     deals = (divmod(number, entry.seats) for number in range(matches))
     samples = [
@@ -39,7 +42,7 @@ def arena(
 
 @solver
 def play(game: str, **options: Any) -> Solver:
-    """`options` are those of `arena_games.make`."""
+    """Return a solver that plays one match for each sample. `options` are those of `make`."""
     arena_games.make(game, **options)  # A mistake in them should stop the task, not each sample.
 
     async def solve(state: TaskState, generate: Generate) -> TaskState:

@@ -10,7 +10,10 @@ from arena_games.adapters.text_spaces import AnyText, Prompt
 
 
 class ArenaEnv(AECEnv[str, str, str]):
-    """Agents are `player_0` and so on. The info of the one on turn has `legal_moves`."""
+    """A PettingZoo environment whose agents are `player_0`, `player_1` and so on.
+
+    The info of the agent on turn has `legal_moves`.
+    """
 
     metadata = {"name": "arena_games", "render_modes": ["ansi"], "is_parallelizable": False}
 
@@ -21,7 +24,7 @@ class ArenaEnv(AECEnv[str, str, str]):
         render_mode: str | None = None,
         **options: Any,
     ) -> None:
-        """`options` are those of `arena_games.make`."""
+        """Create the environment for a game. `options` are those of `arena_games.make`."""
         super().__init__()
         self.match, self.render_mode = arena_games.make(game, **options), render_mode
         self.match.reset(num_players)
@@ -61,7 +64,7 @@ class ArenaEnv(AECEnv[str, str, str]):
         return self.observe(self.agent_selection)
 
     def close(self) -> None:
-        """It holds no resources."""
+        """Do nothing, since the environment holds no resources."""
 
     def _follow_the_match(self) -> None:
         self.agent_selection = f"player_{self.match.seat}"

@@ -11,12 +11,12 @@ from arena_games.prompts import ChatMessage
 
 
 class Prompt(str):
-    """The newest message to a seat."""
+    """An observation: the text of the newest message to a seat."""
 
     dtype = numpy.dtype(str)
-    """PettingZoo expects an observation to have its space's."""
+    """The NumPy type, which PettingZoo expects to match that of the observation space."""
     messages: list[ChatMessage]
-    """All that the site would send, in which earlier replies have no reasoning."""
+    """Every message that the site would send. Earlier replies have their reasoning removed."""
 
     @classmethod
     def of(cls, messages: list[ChatMessage]) -> Self:
@@ -31,7 +31,10 @@ class AnyText(Space[str]):
     is_np_flattenable = False
 
     def __init__(self, replies_in: Environment | None = None) -> None:
-        """With a match, a sample is one of its legal moves, or else one of the game's examples."""
+        """Create the space, which samples replies for the match `replies_in` if one is given.
+
+        A sample is one of the match's legal moves, or else one of the game's example moves.
+        """
         super().__init__(dtype=str)
         self._match = replies_in
 
@@ -43,7 +46,7 @@ class AnyText(Space[str]):
         return choices[int(self.np_random.integers(len(choices)))]
 
     def __eq__(self, other: object) -> bool:
-        """A vector of environments checks that their spaces are equal."""
+        """Treat all `AnyText` spaces as equal, since a vector environment requires equal spaces."""
         return isinstance(other, AnyText)
 
     def __hash__(self) -> int:

@@ -1,4 +1,4 @@
-"""House bot policies. A policy sees what one seat knows and nothing else."""
+"""The house bots' policies. A policy sees what one seat knows and nothing else."""
 
 import pkgutil
 import random
@@ -19,9 +19,15 @@ MIXED_LEVELS = {
     "level-4": 0.9,
     "level-5": 1.0,
 }
-"""The share of a level's moves that the reference bot makes. The random bot makes the rest."""
+"""For each mixed level, the share of its moves that the reference bot makes.
+
+The random bot makes the rest.
+"""
 LEVELS = tuple(f"level-{number}" for number in range(25))
-"""Those above the mixed ones are an engine's, and each game has only as many as it needs."""
+"""Every possible level name.
+
+Levels above the mixed ones are played by an engine, and each game has only as many as it needs.
+"""
 STRONGEST = "strongest"
 POLICIES = ("random", "reference", *LEVELS, STRONGEST)
 
@@ -43,7 +49,7 @@ def policies(game: Game) -> list[str]:
 
 
 def why_levels_are_off(game: Game) -> str:
-    """Say which of the game's levels lack their engine, and how to get it. Empty if none does."""
+    """Return a notice of the levels whose engine is missing and how to install it, or else ""."""
     engine = engines.engine_of(game)
     off = [level for level in levels(game) if uses_engine(game, level)]
     if not (engine and off) or engine.is_installed():
@@ -71,14 +77,20 @@ def uses_engine(game: Game, policy: str) -> bool:
 
 
 def reply(game: Game, policy: str, view: View, seed: int, move_number: int) -> str:
-    """Return what a bot that needs no engine plays. The same move of a match gets the same one."""
+    """Return the reply of a bot that needs no engine.
+
+    It is fixed by the seed and the move number.
+    """
     policy = _mixed(_plain_name(game, policy), seed, move_number)
     choose: Policy = pkgutil.resolve_name(game.bots[policy])
     return choose(view, random.Random(f"{seed}:{move_number}"))
 
 
 def play(position: Position, policy: str, seed: int, move_number: int) -> str:
-    """Return what any bot plays. The same move of a match always gets the same reply."""
+    """Return the reply of any bot, with or without an engine.
+
+    The same move of the same match always gets the same reply.
+    """
     game = position.game
     policy = _mixed(_plain_name(game, policy), seed, move_number)
     if policy not in (*game.bots, "random"):

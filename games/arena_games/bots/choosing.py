@@ -1,4 +1,4 @@
-"""Picking among moves by their worth."""
+"""Choosing the best move by a scoring function."""
 
 import random
 from collections.abc import Callable, Sequence
@@ -6,5 +6,8 @@ from typing import Any
 
 
 def best(moves: Sequence[str], worth: Callable[[str], Any], rng: random.Random) -> str:
-    """Ties are broken at random, so that a bot does not play one line for ever."""
+    """Return the move of the highest worth.
+
+    Ties are broken at random, so that a bot does not always play the same line.
+    """
     return max(rng.sample(moves, len(moves)), key=worth)

@@ -7,7 +7,10 @@ Seats = frozenset[int]
 
 
 def sides(teams: Sequence[int]) -> list[Seats]:
-    """The seats of each team. One side takes each in turn, and the other side takes the rest."""
+    """Return the seats of each team.
+
+    In a deal, one side plays each of these in turn, and the other side plays the remaining seats.
+    """
     return [
         frozenset(seat for seat, its in enumerate(teams) if its == team)
         for team in dict.fromkeys(teams)
@@ -15,7 +18,7 @@ def sides(teams: Sequence[int]) -> list[Seats]:
 
 
 def points(own: Seats, rewards: Sequence[float]) -> float:
-    """1, a half or 0, as these seats did better than the rest, as well or worse."""
+    """Return 1, 0.5 or 0 if the mean reward of the `own` seats beats, ties or trails the rest's."""
     lead = fmean(rewards[seat] for seat in own) - fmean(
         reward for seat, reward in enumerate(rewards) if seat not in own
     )

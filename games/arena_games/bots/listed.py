@@ -1,4 +1,4 @@
-"""The policy for any game that lists its moves."""
+"""The random bot's policy for any game that lists its moves."""
 
 import random
 

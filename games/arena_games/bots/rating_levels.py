@@ -11,17 +11,18 @@ from arena_games.game import Game
 from arena_games.yardstick.rating import ELO, Floats
 
 DEALS = 20
-"""For each pair of levels that meet."""
+"""The default number of deals for each pair of levels that meet."""
 _MIXED_PAIRS = ((2, 0), (3, 1), (4, 2), (5, 3), (5, 0))
 
 Results = Mapping[tuple[int, int], Sequence[float]]
-"""For two levels' numbers, the first one's points in each deal."""
+"""A mapping from a pair of level numbers to the first level's points in each deal."""
 
 
 def measure(game: Game, deals: int = DEALS, first_seed: int = 0) -> dict[str, Any]:
-    """Return what to store of the game's levels. One that already has a rating keeps it.
+    """Play the game's levels against each other, and return the ratings to store.
 
-    Each of an engine's levels meets the two below it, and the nearer one in twice as many deals.
+    A level that already has a rating keeps it. Each of an engine's levels meets the two below it,
+    and the nearer one in twice as many deals.
     """
     names, before = bots.levels(game), ratings.measured(game.id)
     known: dict[str, float] = before.get("ratings", {})

@@ -14,7 +14,7 @@ def path_of(game: Game) -> Path:
 
 
 def of_levels(game_id: str) -> dict[str, float]:
-    """Return Elo points above the random bot, by policy. Empty for a game that is not rated."""
+    """Return each policy's Elo points above the random bot, or {} if the game is not rated."""
     if not (levels := dict(measured(game_id).get("ratings", {}))):
         return {}
     game, other_names = catalog.games()[game_id], ("random", "reference", bots.STRONGEST)

@@ -8,11 +8,11 @@ from arena_games.game import Game
 class Attempt(NamedTuple):
     reward: float
     moves: int
-    """The valid ones."""
+    """The number of valid moves."""
 
 
 def points(game: Game, own: Attempt, other: Attempt) -> float:
-    """Return 1, a half or 0, as the first attempt was better than the other, as good or worse."""
+    """Return 1, 0.5 or 0 if the `own` attempt beats, ties or loses to the `other`."""
     lead = merit(game, own, 1) - merit(game, other, 1)
     return (1 + (lead > 1e-9) - (lead < -1e-9)) / 2
 

@@ -11,7 +11,10 @@ from arena_games.steps import Setup
 
 
 def score(game: Game, policy: str, other: str, seed: int) -> float:
-    """Return the first's mean points from each side of one deal. Solo, both play it alone."""
+    """Return the mean points of `policy` against `other` in one deal, played from each side.
+
+    In a solo game, each plays the deal alone and the attempts are compared.
+    """
     setup = Setup(game.id, game.rules_version, seed, game.seats)
     if game.seats == 1:
         own, theirs = attempt(setup, policy, seed), attempt(setup, other, seed + 1)
@@ -32,7 +35,7 @@ def attempt(setup: Setup, policy: str, seed: int) -> solo.Attempt:
 
 
 def played(setup: Setup, policy_of: Callable[[int], str], seed: int) -> RunningGame:
-    """Return the match once each seat's bot has played it to the end."""
+    """Play a match between bots to its end, and return it."""
     running = RunningGame(setup, whole_views=False)
     while (seat := running.to_move) is not None:
         step = running.play(bots.play(running.position(), policy_of(seat), seed, running.moves))

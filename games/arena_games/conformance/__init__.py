@@ -1,1 +1,1 @@
-"""What every game must do. `arena-games check` runs these on any game."""
+"""The checks that every game must pass. `arena-games check` runs them on any game."""

@@ -1,4 +1,8 @@
-"""Each check takes a game, and raises if the game fails it. Its name completes "It ..."."""
+"""The conformance checks.
+
+Each takes a game, and raises if the game fails it. A check's name completes the sentence "The game
+...".
+"""
 
 import copy
 import gc
@@ -144,9 +148,12 @@ def reads_listed_moves_as_themselves_and_accepts_them(game: Game) -> None:
 
 @_check
 def accepts_no_move_that_it_does_not_list(game: Game) -> None:
-    """Tried: moves that were listed on other turns, and listed ones with a number changed."""
+    """Check that the game refuses moves that it does not list.
 
-    def parts(action: str) -> list[str]:  # In some games their order is free.
+    The moves tried are those listed on other turns, and listed ones with a number changed.
+    """
+
+    def parts(action: str) -> list[str]:  # Some games take a move's parts in any order.
         return sorted(re.findall(r"\w+", action))
 
     rng, seen = random.Random(0), set[str]()
@@ -173,7 +180,10 @@ def gives_an_eliminated_seat_no_more_turns(game: Game) -> None:
 
 @_check
 def replays_in_a_referee_and_from_a_pickle(game: Game) -> None:
-    """A referee is another process, with another order of sets and other global generators."""
+    """Check that a match plays the same in a referee and after being pickled.
+
+    A referee is another process, with another order of sets and other global generators.
+    """
     setup, actions = Setup(game.id, game.rules_version, 7, game.seats), list[str]()
     digest, twin = "", None
     for running, step in positions(game, 30, setup.seed):
@@ -191,7 +201,10 @@ def replays_in_a_referee_and_from_a_pickle(game: Game) -> None:
 
 @_check
 def survives_hostile_replies_quickly(game: Game) -> None:
-    """The limit is on this thread's CPU time, so a busy machine does not move it."""
+    """Check that the game handles each hostile reply within STEP_CPU_SECONDS.
+
+    The limit is on this thread's CPU time, so a busy machine does not affect it.
+    """
     padded = [move.replace(" ", " " * 1000) + " " * 2000 + "x" for move in examples(game)]
     huge = [re.sub(r"\d+", "9" * 60, move) for move in examples(game)]
     for running, _ in itertools.islice(seat_positions(game, 4), 0, None, 3):
@@ -245,7 +258,7 @@ def can_arrange_its_drawing_for_every_viewer(game: Game) -> None:
 
 @_check
 def shows_a_view_that_follows_every_move(game: Game) -> None:
-    """A view must change with its seat's own move, and whenever that seat is sent a new board."""
+    """Check that a seat's view changes after its own move, and whenever it is sent a new board."""
     boards: dict[int | None, str] = {}
     views: dict[int | None, View] = {}
     mover, public = None, list[View]()
@@ -288,7 +301,7 @@ def has_an_engine_that_plays_valid_moves_and_repeats_them(game: Game) -> None:
 
 
 def _sample_positions(game: Game) -> Iterator[Position]:
-    """Those of its recorded matches, which reach an end, or else of scripted play."""
+    """Yield the positions of a recorded match, which reaches an end, or else of scripted play."""
     if not playthroughs.path_of(game).exists():
         yield from positions(game, 40)
         return

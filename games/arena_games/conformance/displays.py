@@ -1,4 +1,4 @@
-"""Whether a display is well formed, and lets its seat make every move by its right name."""
+"""Checking that a display is well formed, and offers every move under its right name."""
 
 import json
 import re
@@ -9,12 +9,15 @@ from functools import lru_cache
 from arena_games.display import TONES, Display, Part, clicks_of, keyed_rows
 
 MOST_BUTTONS = 30
-"""At one step of a move. More than this needs a form, or a move in more steps."""
+"""The most buttons that one step of a move may show.
+
+A game with more needs a form, or a move in more steps.
+"""
 MOST_COLUMNS = 30
 
 
 def fault(shown: Display, legal: Sequence[str] | None, *, talks: bool) -> str:
-    """The first thing that is wrong, or nothing. `legal` is empty off turn."""
+    """Return the display's first fault, or "". `legal` is empty for a seat that is not on turn."""
     if json.loads(json.dumps(shown)) != shown:
         return "Its display is not plain JSON."
     parts = shown.get("parts", [])
@@ -73,6 +76,9 @@ def _writing_by_key(part: Part) -> Iterator[tuple[str, str]]:
 
 
 def _heads(labels: Sequence[str], at: int) -> Sequence[str]:
-    """Return a row's or column's label. One between two dots of a lattice is named by theirs."""
+    """Return the labels of a row or column.
+
+    One between two dots of a lattice has both of theirs.
+    """
     is_between = 0 < at < len(labels) - 1 and not labels[at]
     return labels[at - 1 : at + 2] if is_between else labels[at : at + 1]

@@ -12,7 +12,7 @@ LATEST_MOVE = 24
 
 
 def taken(game: Game) -> View:
-    """The first seat's view, two thirds of the way through the match or at LATEST_MOVE."""
+    """Return seat 0's view two thirds of the way through the playthrough, or by LATEST_MOVE."""
     setup, steps = playthroughs.recorded(game)[0]
     running = RunningGame(setup)
     step = running.opening()

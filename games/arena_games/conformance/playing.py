@@ -32,7 +32,7 @@ def bot_reply(running: RunningGame, step: Step, policy: str = "random", seed: in
 
 
 def next_reply(running: RunningGame, step: Step, rng: random.Random) -> str:
-    """The random bot's. Without one, a listed move or one of the game's examples."""
+    """Return the random bot's reply, or without that bot a listed move or an example move."""
     if "random" in bots.policies(running.game) or step.to_move == JUDGE:
         return bot_reply(running, step, seed=rng.randrange(2**32))
     known = examples(running.game)
@@ -40,12 +40,12 @@ def next_reply(running: RunningGame, step: Step, rng: random.Random) -> str:
 
 
 def seat_positions(game: Game, count: int) -> Iterator[Position]:
-    """Those in which a seat, and no judge, is on turn."""
+    """Yield the positions of scripted play in which a seat, and not a judge, is on turn."""
     return (each for each in positions(game, count) if each[1].to_move != JUDGE)
 
 
 def positions(game: Game, count: int, seed: int = 1) -> Iterator[Position]:
-    """Live ones, from the start of a match."""
+    """Yield up to `count` positions of scripted play, from the opening until before the end."""
     (running, step), rng = opened(game, seed), random.Random(seed)
     for _ in range(count):
         yield running, step
@@ -55,7 +55,7 @@ def positions(game: Game, count: int, seed: int = 1) -> Iterator[Position]:
 
 
 def bot_match(game: Game, seed: int, seats: int, policy: str = "random") -> Iterator[Position]:
-    """At the opening, and after each move to the end."""
+    """Play a match between bots, and yield the position at the opening and after each move."""
     running, step = opened(game, seed, seats)
     yield running, step
     while step.to_move is not None:

@@ -15,10 +15,10 @@ from arena_games.steps import JUDGE, NO_ACTION, Setup, Step, without_displays
 
 SEED = 11
 UNREADABLE_AT, ILLEGAL_AT = 1, 4
-"""The moves at which a seat makes a mistake, so that refusals are recorded too."""
+"""The move numbers at which a seat makes a deliberate mistake, so that refusals are recorded."""
 
 Script = Callable[[RunningGame], Iterable[str]]
-"""Replies for a variant that has no bot. They may look at its secrets."""
+"""A function that gives the replies for a variant with no bot. It may read the game's secrets."""
 
 
 def path_of(game: Game) -> Path:
@@ -31,7 +31,10 @@ def recorded(game: Game) -> list[tuple[Setup, list[Step]]]:
 
 
 def record(game: Game, script: Script | None = None) -> bool:
-    """It never replaces a recording of the same rules version. Returns whether it wrote one."""
+    """Record the game's playthroughs, and return whether a file was written.
+
+    A recording of the same rules version is never replaced.
+    """
     path = path_of(game)
     if path.exists() and recorded(game)[0][0].rules_version >= game.rules_version:
         return False
@@ -48,7 +51,7 @@ def record(game: Game, script: Script | None = None) -> bool:
 
 
 def replayed(setup: Setup, steps: list[Step]) -> Iterator[Step]:
-    """What the same actions give now, as it would be recorded."""
+    """Replay the recorded actions under the present rules, and yield each step in recorded form."""
     running = RunningGame(setup)
     yield as_recorded(running.opening())
     for step in steps[1:]:

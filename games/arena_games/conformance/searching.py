@@ -1,4 +1,4 @@
-"""What is wrong with a game's redealing or its engine, if anything."""
+"""Checks of a game's `redeal` method and of its engine."""
 
 import pkgutil
 import random
@@ -13,11 +13,17 @@ from arena_games.running_game import RunningGame
 
 _MOVES_PLAYED_ON = 40
 _OTHER_SEEDS = 1, 3, 5, 7
-"""A secret with few possible values may be drawn the same twice running."""
+"""The seeds of further redeals.
+
+Several are needed, since a secret with few possible values may be drawn the same twice running.
+"""
 
 
 def redealing_faults(game: Game) -> Iterator[str]:
-    """A redealt match must look the same to its seat, and keep no trace of the real secrets."""
+    """Yield the faults of the game's `redeal`.
+
+    A redealt match must look the same to its seat, and keep no trace of the real secrets.
+    """
     redeals = pkgutil.resolve_name(game.rules).redeal is not Rules.redeal
     if not (redeals or isinstance(engines.engine_of(game), GeneralSearch)):
         return
@@ -38,7 +44,10 @@ def redealing_faults(game: Game) -> Iterator[str]:
 
 
 def engine_faults(game: Game) -> Iterator[str]:
-    """Its cheapest level and its grader must give legal moves, and the same ones each time."""
+    """Yield the faults of the game's engine.
+
+    Its cheapest level and its grader must give legal moves, and the same ones each time.
+    """
     searching = (p for p in bots.policies(game) if p != "random" and bots.uses_engine(game, p))
     cheapest = next(searching, None)
     grader = engines.grader_of(game)
@@ -74,9 +83,9 @@ def _imagined(running: RunningGame, seed: int) -> RunningGame:
 
 
 def _future(running: RunningGame) -> list[object]:
-    """Return every seat's views while random bots play on, and then the rewards.
+    """Play on with random bots, and return every seat's views along the way and then the rewards.
 
-    Many games have an empty view, so what they say is returned too.
+    Many games have an empty view, so the game's messages are returned too.
     """
     seen: list[object] = []
     while running.to_move is not None and len(seen) < _MOVES_PLAYED_ON:

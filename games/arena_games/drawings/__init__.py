@@ -13,11 +13,11 @@ class Viewer:
     seat: int | None
     may_move: bool
     names: Sequence[str] = ()
-    """What to call each seat. Without them, it is "You" or "Player N"."""
+    """The name of each seat. Without names, a seat is "You" or "Player N"."""
     every_view: Sequence[View] = ()
-    """Each seat's view, where every secret is shown: in a replay, or once a match has ended."""
+    """Every seat's view, given only where all secrets are shown: in a replay or an ended match."""
     own_name: str = ""
-    """What a sentence calls the viewer's seat. Without it, that is "Player N"."""
+    """The name of the viewer's seat in a sentence. If empty, it is "Player N"."""
 
     def is_you(self, seat: int) -> bool:
         return seat == self.seat and self.name(seat) == "You"
@@ -28,7 +28,7 @@ class Viewer:
         return "You" if seat == self.seat else f"Player {seat}"
 
     def private(self, seat: int, view: View) -> View | None:
-        """That seat's own view, if this viewer may see it."""
+        """Return a seat's private view, or None if this viewer may not see it."""
         if self.every_view:
             return self.every_view[seat]
         return view if seat == self.seat else None
@@ -43,9 +43,9 @@ class Record:
     day: date
     names: Sequence[str]
     outcomes: Sequence[str]
-    """For each seat: `win`, `draw`, `loss`, or nothing in a void match."""
+    """Each seat's outcome: `win`, `draw`, `loss`, or "" in a void match."""
     actions: Sequence[str]
-    """The valid ones."""
+    """The valid actions, in order."""
 
 
 @dataclass(frozen=True)
@@ -58,35 +58,41 @@ class Download:
 
 
 class Narrator:
-    """Words one match's events for its log. It is given one viewer's messages, in order."""
+    """Rewords one match's events for its log. It is given one viewer's messages, in order."""
 
     def announcement(self, text: str) -> str:
         """Return what a person reads in place of one of the game's own messages."""
         return text
 
     def move(self, action: str) -> tuple[str, str] | None:
-        """Return what a seat said and did, or None to show the action as it is.
+        """Return what a seat said and what it did, or None to show the action as it is.
 
-        The deed follows the seat's name, as "voted against Player 3." does.
+        The second text is shown after the seat's name, as in "voted against Player 3."
         """
         return None
 
 
 @dataclass(frozen=True, kw_only=True)
 class Drawing:
-    """Its Django template is `drawing.html`, beside its module. So is `drawing.css`, if any."""
+    """A game's own drawn board.
+
+    Its Django template `drawing.html`, and any `drawing.css`, are beside its module.
+    """
 
     needs: str
-    """A key of the view. A variant that lacks it, such as a blind one, is played from its text."""
+    """A key that the view must have for this drawing to be used.
+
+    A variant that lacks it, such as a blind one, is played from its text.
+    """
     arrange: Callable[[View, Viewer], dict[str, Any]] | None = None
-    """More context for the template, beside `view`, `viewer`, `seat`, `turn` and `speech`."""
+    """Returns template context to add to `view`, `viewer`, `seat`, `turn` and `speech`."""
     compose: Callable[[Mapping[str, str]], str] | None = None
-    """The reply that its form's fields stand for, where one button cannot hold it.
+    """Builds the reply from the form's fields, for a move that one button cannot hold.
 
     On a turn with talk, only what it puts in square brackets is a move. See `hands.spoken`.
     """
     rules_versions: Container[int] = (1,)
-    """Those whose views it understands."""
+    """The rules versions whose views the drawing understands."""
     download: Download | None = None
     narrator: type[Narrator] = Narrator
-    """For a game whose messages do not say what its moves mean."""
+    """The class that words the log, for a game whose messages do not say what its moves mean."""

@@ -14,7 +14,7 @@ class Cell:
     key: str
     name: str
     piece: str
-    """What stands on it, as words for a screen reader and as classes for the stylesheet."""
+    """The piece on the cell, as words for a screen reader and as classes for the stylesheet."""
     last: bool
     move: str
     """The action that a click sends, if this viewer may play here."""
@@ -26,7 +26,7 @@ def playable(view: View, viewer: Viewer) -> list[str]:
 
 
 def sides(view: View, viewer: Viewer, count: int, **columns: Any) -> list[Context]:
-    """A line for each seat, with its entry from each of the columns."""
+    """Return the template context of each seat, with its entry from each of the columns."""
     return [
         {
             "seat": seat,
@@ -42,7 +42,10 @@ def sides(view: View, viewer: Viewer, count: int, **columns: Any) -> list[Contex
 def grid(
     view: View, viewer: Viewer, pieces: list[str], *, name: str, move: str, caption: str = ""
 ) -> list[list[Cell]]:
-    """The three formats may use a cell's `row`, `col` and `number`."""
+    """Return the view's board as rows of cells.
+
+    `name`, `move` and `caption` are formats that may use a cell's `row`, `col` and `number`.
+    """
     legal, piece_of = set(playable(view, viewer)), dict(zip(view["marks"], pieces, strict=True))
 
     def cell(row: int, col: int, mark: str) -> Cell:

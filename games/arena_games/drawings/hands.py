@@ -14,7 +14,7 @@ _ROUND_BRACKETS = str.maketrans("[]", "()")
 
 
 def seat_entries(view: View, viewer: Viewer, count: int, **columns: Sequence[Any]) -> list[Context]:
-    """One entry for each seat, with its item of each column."""
+    """Return the template context of each seat, with its entry from each of the columns."""
     return [
         {
             "number": seat,
@@ -35,7 +35,10 @@ def prefixed(fields: Fields, prefix: str) -> dict[str, str]:
 
 
 def spoken(fields: Fields, move: str = "") -> str:
-    """Speech loses its square brackets, so that it cannot stand in for the chosen move."""
+    """Return the form's speech followed by the move.
+
+    Square brackets in the speech become round, so that it cannot be read as the chosen move.
+    """
     return f"{fields.get('speech', '').translate(_ROUND_BRACKETS)} {move}".strip()
 
 
@@ -49,7 +52,7 @@ def card_faces(codes: Sequence[str] | None) -> list[Context]:
 
 
 def card_table(view: View, viewer: Viewer, size: int, **columns: Sequence[Any]) -> Context:
-    """What both pokers show. A card that is None lies face down."""
+    """Return the template context that both poker drawings use. A card of None is face down."""
     count, last = len(columns["chips"]), view.get("last_hand")
     shown = [card_faces(hand) for hand in last["shown"]] if last else []
     settled = last is not None and view["turn"] is None and not view["pot"]

@@ -1,4 +1,4 @@
-"""An engine values the moves of a position. Levels play by those values, and regret is read there.
+"""Engines, which value a position's moves. Levels play by the values, and regret comes from them.
 
 The site imports engines to learn their levels. So a module that holds one must not import a game's
 rules, or a library that may be missing, until it is asked for values.
@@ -18,34 +18,37 @@ __all__ = ["Engine", "Level", "Position", "engine_of", "grader_of"]
 
 @dataclass(frozen=True)
 class Level:
-    """One strength above `level-5`. Once it has been released, it must never change."""
+    """One of an engine's strengths above `level-5`. Once released, a level must never change."""
 
     budget: int
     share: float = 1.0
-    """How many of its moves the engine makes. The reference bot makes the rest."""
+    """The share of the level's moves that the engine makes. The reference bot makes the rest."""
 
 
 @dataclass(frozen=True, kw_only=True)
 class Engine:
-    """A budget is a count, such as nodes or simulations. It is never a time."""
+    """The base class of engines, which value the moves of a position within a budget.
+
+    A budget is a count, such as of nodes or simulations, and never a time.
+    """
 
     levels: Sequence[Level] = ()
-    """`level-6` and up."""
+    """The levels that the engine plays, from `level-6` up."""
     reference_budget: int = 1
-    """With this budget it is the reference bot of a game that has no other."""
+    """The budget at which the engine serves as the reference bot of a game that has no other."""
     method: str = ""
-    """For a replay's reader: how moves are graded, and what a blunder is. Empty if they are not."""
+    """A replay's explanation of how moves are graded and what a blunder is. Empty if ungraded."""
     grading_budget: int = 1
     blunder: float = 0.5
-    """A move whose value is at least this far below the best is one."""
+    """How far below the best move's value a move must be, at least, to count as a blunder."""
     is_installed: Callable[[], bool] = lambda: True
     needs: str = ""
-    """What must be installed."""
+    """The name of the program or library that must be installed."""
     how_to_install: str = ""
     version: Callable[[], str] = lambda: ""
     """Returns the name and version of the program or library, if it is not part of Arena."""
     random_move: Callable[[Position, random.Random], str] | None = None
-    """Plays as the random bot in a game whose view is too little to find a valid move from."""
+    """The random bot, for a game whose view holds too little to find a valid move from."""
 
     def values(
         self, position: Position, budget: int, rng: random.Random, wanted: Sequence[str]

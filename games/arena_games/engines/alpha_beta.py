@@ -17,7 +17,10 @@ from arena_games.engines import Engine, Position
 State = tuple[int, ...]
 
 _VARIED_MOVES, _OPENING_NOISE = 6, 0.08
-"""In the first moves, any move that is this close to the best may be played, so matches differ."""
+"""How many opening moves are varied, and how close to the best a move must then be to be played.
+
+This makes matches differ.
+"""
 
 
 class Tree:
@@ -31,18 +34,21 @@ class Tree:
         raise NotImplementedError
 
     def moves(self, state: State) -> list[int]:
-        """Return the moves, likeliest first. A side that has none has lost."""
+        """Return the legal moves, most promising first. A side that has none has lost."""
         raise NotImplementedError
 
     def after(self, state: State, move: int) -> State:
         raise NotImplementedError
 
     def guess(self, state: State) -> float:
-        """Estimate the value, short of 1 either way. Return -1 if only an urgent move can help."""
+        """Estimate the value, strictly between -1 and 1.
+
+        Return -1 if only an urgent move can help.
+        """
         raise NotImplementedError
 
     def urgent_moves(self, state: State) -> list[int]:
-        """Return the moves to follow past the search's depth, such as captures. They must end."""
+        """Return the moves to follow past the depth limit, such as captures. They must run out."""
         return []
 
 
@@ -67,12 +73,15 @@ class Search:
         self._cutoffs: dict[int, int] = defaultdict(int)
 
     def value(self, after: State, depth: int) -> float:
-        """Return what a move is worth to its player, looking this many more moves ahead."""
+        """Return a move's value to its player, given the state after it and a depth to search."""
         self._limit = math.inf
         return -self._negamax(after, depth, -1, 1)
 
     def each(self, moves: Mapping[str, State], budget: int) -> dict[str, Finding]:
-        """Return what each move is worth, given the state after it. They share the budget."""
+        """Return the value of every move, given the state after each.
+
+        The moves share the budget.
+        """
         found: dict[str, Finding] = {}
         unsettled, limit = list(moves), self._nodes + budget
         with suppress(_BudgetSpentError):
@@ -89,7 +98,10 @@ class Search:
     def best(
         self, moves: Mapping[str, State], budget: int, bonuses: Mapping[str, float]
     ) -> tuple[str, Finding]:
-        """Return the best move and its value. A bonus is added to a value that is not decided."""
+        """Return the best move and its value.
+
+        A move's bonus counts only if its value is not decided.
+        """
         order, limit, found = list(moves), self._nodes + budget, Finding(-1, 0, False)
         for move in order:
             if self._tree.ending(moves[move]) == -1:
@@ -158,7 +170,10 @@ class AlphaBeta(Engine):
         raise NotImplementedError
 
     def choose(self, position: Position, budget: int, rng: random.Random) -> str:
-        """The noise shrinks as the budget grows, so that strength rises smoothly with it."""
+        """Return the best move after adding random noise to the values.
+
+        The noise shrinks as the budget grows, so that strength rises smoothly with it.
+        """
         if len(legal := position.legal) == 1:
             return legal[0]
         tree, after = self.moves_of(position)
@@ -171,7 +186,7 @@ class AlphaBeta(Engine):
     def values(
         self, position: Position, budget: int, rng: random.Random, wanted: Sequence[str]
     ) -> Mapping[str, float]:
-        """The budget finds the best move, and each wanted move is then searched as deeply."""
+        """Find the best move within the budget, then value each wanted move at the same depth."""
         tree, after = self.moves_of(position)
         search = Search(tree)
         best_move, best = search.best(after, budget, {})
@@ -194,7 +209,10 @@ def bits(cells: int) -> Iterator[int]:
 
 
 def bitboard(board: Sequence[Sequence[str]], *marks: str) -> int:
-    """Return a bit for each cell with one of the marks, row by row, with a spare bit after each."""
+    """Return a bitboard of the cells that hold one of the marks.
+
+    Its bits go row by row, with a spare bit after each row.
+    """
     stride = len(board[0]) + 1
     return sum(
         1 << row * stride + column

@@ -9,13 +9,15 @@ from arena_games.engines.alpha_beta import AlphaBeta, State, Tree, bitboard
 
 
 class Capturing(Tree):
-    """A state is the pieces of the side on turn, the other's, its seat, and the moves left.
+    """The search tree of a game that is won by capturing more pieces.
 
-    A move has a bit for the square that it leaves, the one that it reaches and what it captures.
+    A state is the pieces of the side on turn, the other side's pieces, the seat on turn and the
+    moves left. A move has a bit for the square that it leaves, the one that it reaches and what it
+    captures.
     """
 
     def placing(self, pieces: int, seat: int) -> float:
-        """Return what the pieces' squares are worth, counted in pieces."""
+        """Return the positional value of the pieces' squares, in units of one piece."""
         raise NotImplementedError
 
     def ending(self, state: State) -> float | None:

@@ -10,12 +10,15 @@ from arena_games.engines import Engine, Position
 from arena_games.engines.alpha_beta import State, Tree
 
 _DISCOUNT = 0.99
-"""A result counts for less with each move before it, so wins are hurried and losses put off."""
+"""The discount on a result for each move before it, so that wins come sooner and losses later."""
 
 
 @dataclass(frozen=True, kw_only=True)
 class ExactSolver(Engine):
-    """It is the reference bot, so `level-5` is perfect and there is no level above it."""
+    """An engine that plays perfectly by searching to the end of the game.
+
+    It is the reference bot, so `level-5` is perfect and there is no level above it.
+    """
 
     tree: Tree
     method: str = (

@@ -12,21 +12,24 @@ from arena_games.engines import solving
 from arena_games.game import Game
 
 Symbols = NDArray[np.uint8 | np.uint16]
-"""Codes or words of one length. Each is a column, and a row holds one place of them all."""
+"""An array of codes or words of one length, with a column for each and a row for each place."""
 Answers = NDArray[np.int16]
-"""A number for the answer to each guess, in rows, from each secret. A right guess gets 0."""
+"""An array of answers as numbers, with a row for each guess and a column for each secret.
+
+A right guess gets 0.
+"""
 
 TYPICAL_CREDIT = 0.5
-"""What a match is taken to score if the guesses run out."""
+"""The partial credit that a match is assumed to earn if the guesses run out."""
 _MOST_SECRETS = 2000
 
 
 @dataclass(frozen=True)
 class Guessing:
     answers: Callable[[Symbols, Symbols], Answers]
-    """Answers the guesses, which come first, for the secrets."""
+    """Returns the answer to each guess for each secret. It takes the guesses first."""
     found_within: Callable[[float, int], float]
-    """Returns how many of so many candidates good play finds within so many guesses."""
+    """Given a number of candidates and of guesses, returns how many candidates good play finds."""
 
     def fitting(self, secrets: Symbols, guess: Symbols, answer: int) -> Symbols:
         """Return the secrets that give this answer to one guess."""
@@ -62,10 +65,10 @@ class Guessing:
 
 
 def splitting_into(groups: int) -> Callable[[float, int], float]:
-    """Return an estimate for `found_within`, where a guess tells about so many groups apart.
+    """Return a `found_within` for a game in which a guess splits the candidates into `groups`.
 
-    The first guess finds one candidate. The others fall at random among the later guesses of a
-    full tree, each of which finds only one.
+    The first guess finds one candidate. The others fall at random among the later guesses of a full
+    tree, each of which finds only one.
     """
 
     def found_within(count: float, guesses: int) -> float:
@@ -76,6 +79,6 @@ def splitting_into(groups: int) -> Callable[[float, int], float]:
 
 
 def some_of(symbols: Symbols, most: int) -> Symbols:
-    """Return them all, or a sample of `most` that is always the same."""
+    """Return all the symbols, or a fixed sample of `most` of them if there are more."""
     count = symbols.shape[1]
     return symbols if count <= most else symbols[:, random.Random(0).sample(range(count), most)]

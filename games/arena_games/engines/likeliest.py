@@ -11,9 +11,10 @@ from arena_games.engines import Engine, Position
 
 @dataclass(frozen=True, kw_only=True)
 class LikeliestFind(Engine):
-    """It redeals the secrets as many times as its budget, and counts how often each move finds.
+    """An engine that values a move by how likely it is to find something hidden.
 
-    It looks no further than this move, so its values are no guide to who wins.
+    It redeals the secrets `budget` times, and counts each move's hits. It looks no further than
+    this move, so its values are no guide to who wins.
     """
 
     finds: Callable[[Any, int], Iterable[str]]

@@ -11,12 +11,12 @@ from arena_games.engines import Engine, Position
 _WIDTH = 4
 _CLEAR_LEAD = 30
 _SOONER = 0.999
-"""Each move shrinks a lead by this, so that a win is not put off."""
+"""The discount on a lead for each move, so that a win is not put off."""
 
 
 @dataclass(frozen=True, kw_only=True)
 class Lookahead(Engine):
-    """A budget counts the moves that it looks ahead. It follows only the few that look best."""
+    """A beam search that follows only the few best-looking moves. Its budget is its depth."""
 
     def lead(self, state: Any) -> float:
         """Guess how far the first player is ahead. The game may be over."""
@@ -36,7 +36,7 @@ class Lookahead(Engine):
         return {f"[{rules.name_of(best)}]": math.tanh(lead / _CLEAR_LEAD)}
 
     def _best(self, state: Any, actions: list[int], depth: int, enough: float) -> tuple[float, int]:
-        """Return the mover's lead and its action. It stops at any lead that is `enough`."""
+        """Return the mover's best lead and the action for it. Stop early at a lead of `enough`."""
         sign, tried = 1 - 2 * state.current_player(), []
         for action in actions:
             child = state.child(action)

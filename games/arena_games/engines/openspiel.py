@@ -13,7 +13,7 @@ from arena_games.game import OPENSPIEL
 _EXPLORATION = 1.4
 _MEMORY_MB = 1000
 _MOST_GUESSED = 0.95
-"""Only a proven result is worth more."""
+"""The highest value that an unproven result can have."""
 
 
 @cache
@@ -31,7 +31,10 @@ def load(name: str) -> Any:
 
 @dataclass(frozen=True, kw_only=True)
 class OpenSpielSearch(Engine):
-    """A budget counts simulations. The search also proves wins and losses where it can."""
+    """An engine that runs OpenSpiel's Monte Carlo tree search.
+
+    Its budget counts simulations. The search also proves wins and losses where it can.
+    """
 
     is_installed: Callable[[], bool] = lambda: OPENSPIEL.is_installed
     needs: str = OPENSPIEL.name
@@ -59,7 +62,7 @@ class OpenSpielSearch(Engine):
     def values(
         self, position: Position, budget: int, rng: random.Random, wanted: Sequence[str]
     ) -> Mapping[str, float]:
-        """One search finds the best move. Then it and each wanted move get a search to themselves.
+        """Find the best move with one search, then value it and each wanted move with its own.
 
         The first search spends too little on a poor move to say what it is worth.
         """

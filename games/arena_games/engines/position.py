@@ -44,5 +44,5 @@ class Position:
 
     @property
     def legal(self) -> list[str]:
-        """The listed moves. There are none on a turn that takes only speech."""
+        """The listed legal moves. The list is empty on a turn that takes only speech."""
         return list(self.view["legal"] or ())

@@ -15,14 +15,14 @@ from arena_games.engines.position import ImaginedMatch
 
 _EXPLORATION = 0.7
 _UNTRIED = -0.99
-"""The value of a move that there was no budget for. Only a proven loss is lower."""
+"""The value of a move that the budget did not reach. Only a proven loss is lower."""
 _SAMPLED_MOVES = 3
 """How many replies of the random bot are tried in a game that lists only some of its moves."""
 
 
 @dataclass(slots=True)
 class _Node:
-    """The position after a move. Its total is the sum of the results of whoever made that move."""
+    """A node of the search tree. `total` sums the rewards of the seat whose move led to it."""
 
     visits: int = 0
     total: float = 0.0
@@ -33,9 +33,10 @@ class _Node:
 
 @dataclass(frozen=True, kw_only=True)
 class GeneralSearch(Engine):
-    """Monte Carlo tree search. In a game with secrets, it plays every move out in the same deals.
+    """Monte Carlo tree search, for any game whose moves are listed.
 
-    A tree would let the imagined opponent answer a move that the real one cannot see.
+    In a game with secrets it builds no tree, and plays every move out in the same deals. A tree
+    would let the imagined opponent answer a move that the real one cannot see.
     """
 
     reference_budget: int = 150
@@ -64,7 +65,7 @@ class GeneralSearch(Engine):
     def _grow(
         self, node: _Node, match: ImaginedMatch, rng: random.Random, *, can_prove: bool
     ) -> list[float]:
-        """Play down the tree to a new node, play on from there, and return the rewards."""
+        """Run one simulation: descend the tree to a new node, play on, and return the rewards."""
         seat, legal = match.to_move, match.legal_moves()
         if seat is None or not legal:
             return self._played_out(match, rng)
@@ -153,7 +154,10 @@ def _proven(node: _Node, legal: Sequence[str], seat: int) -> list[float] | None:
 
 
 def _value(child: _Node | None, seat: int) -> float:
-    """One imagined loss is added, so that a move which was lucky once does not look the best."""
+    """Return a move's proven value, or else its mean result.
+
+    One extra loss is counted, so that a move which was lucky once does not look the best.
+    """
     if child is None:
         return _UNTRIED
     if child.proven:

@@ -13,14 +13,15 @@ State = TypeVar("State", bound=Hashable)
 Cell = tuple[int, int]
 
 NEVER = math.inf
-"""The length of the solution after a move that leaves none."""
+"""The solution length of a move after which the puzzle cannot be solved."""
 
 
 @dataclass(frozen=True, kw_only=True)
 class ShortestPath(Engine):
-    """A move that leaves no solution within the move limit is worth the credit earned by then.
+    """An engine that values each move of a puzzle by the shortest solution that starts with it.
 
-    Once no move leaves one, it plays for partial credit and grades nothing.
+    A move that leaves no solution within the move limit is worth the credit earned by then. Once no
+    move leaves a solution, the engine plays for partial credit and grades nothing.
     """
 
     lengths: Callable[[Any, Sequence[str]], Mapping[str, float]]
@@ -31,7 +32,7 @@ class ShortestPath(Engine):
     credit_after: Callable[[Any, str], float] | None = None
     """Returns the partial credit after a move, faster than playing it would."""
     limits_moves: bool = True
-    """The match ends after `state.max_turns` moves."""
+    """Whether the match ends after `state.max_turns` moves."""
     method: str = (
         "Judged exactly, by the shortest solution after each move. A wasted move loses a little. "
         "A blunder leaves no solution within the move limit, and later moves are not judged."

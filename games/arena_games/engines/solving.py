@@ -1,4 +1,4 @@
-"""The engine of a solo game, which values a move by the merit that it can be expected to end in."""
+"""The engine of a solo game, which values a move by the expected merit of the final result."""
 
 import random
 from collections.abc import Callable, Mapping, Sequence
@@ -30,7 +30,7 @@ def as_values(game: Game, merits: Mapping[str, float]) -> dict[str, float]:
 
 
 def solved(game: Game, moves: int, fewest: float) -> float:
-    """Return the merit of solving it in this many moves in all, where the best takes `fewest`."""
+    """Return the merit of solving the game in `moves` moves, where the best play takes `fewest`."""
     return solo.merit(game, solo.Attempt(1.0, moves), fewest)
 
 

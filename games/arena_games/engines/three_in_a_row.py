@@ -1,4 +1,4 @@
-"""The board of tic-tac-toe, laid out as `alpha_beta.bitboard` does it."""
+"""The board of tic-tac-toe as a bitboard, in the layout of `alpha_beta.bitboard`."""
 
 CELLS = 0b0111_0111_0111
 

@@ -23,20 +23,20 @@ Ask = Callable[[list[ChatMessage]], str]
 
 
 class NoAnswerError(Exception):
-    """An `Ask` raises this when it has given up on a request."""
+    """An `Ask` function gave up on a request."""
 
 
 class NoJudgeError(Exception):
-    """Every judge failed, and would have whatever the players wrote."""
+    """Every judge failed, and would have failed whatever the players wrote."""
 
 
 @dataclass(frozen=True)
 class Vote:
     judge: str
     order: list[int]
-    """The seats, as the judge was shown them."""
+    """The seats, in the order in which the judge was shown them."""
     answer: str | None
-    """A seat's number, or one of the question's answers."""
+    """The judge's answer: a seat's number, one of the question's answers, or None."""
     reason: str
     attempts: int
     fault: str = ""
@@ -44,7 +44,10 @@ class Vote:
 
 
 def poll(question: Question, judges: Mapping[str, Ask], names: Names | None = None) -> list[Vote]:
-    """Each judge votes with the sides in both orders."""
+    """Ask every judge, and return the votes.
+
+    A judge that chooses between sides votes twice, with the sides in both orders.
+    """
     sittings = [_Sitting(judge, ask, question, names or {}) for judge, ask in judges.items()]
     votes = [vote for sitting in sittings for vote in sitting.votes()]
     if not any(vote.answer for vote in votes) and all(each.is_broken for each in sittings):
@@ -57,7 +60,7 @@ def _saying(side: Side, text: str) -> Side:
 
 
 class _Sitting:
-    """One judge and one question."""
+    """Collects one judge's votes on one question."""
 
     def __init__(self, judge: str, ask: Ask, question: Question, names: Names) -> None:
         self._judge, self._ask = judge, ask

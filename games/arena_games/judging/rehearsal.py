@@ -7,7 +7,7 @@ from arena_games.steps import Step
 
 
 def any_verdict(step: Step) -> str:
-    """The same question always gets the same one."""
+    """Return an arbitrary valid verdict. The same question always gets the same one."""
     question = step.views["question"]
     allowed = question["answers"] or [str(side["seat"]) for side in question["sides"]]
     return action_of([allowed[zlib.crc32(str(question).encode()) % len(allowed)]])

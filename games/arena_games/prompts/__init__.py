@@ -58,7 +58,7 @@ class Style:
 
 
 def build(history: SeatHistory, style: Style) -> list[ChatMessage]:
-    """The messages for the seat's present turn."""
+    """Return the messages for the seat's present turn."""
     if style.format != "chat":
         return with_system(style.system_prompt, _request(history, history.turns, style))
     first, *later = history.turns
@@ -71,12 +71,15 @@ def build(history: SeatHistory, style: Style) -> list[ChatMessage]:
 
 
 def repeats_replies(format_name: str) -> bool:
-    """Otherwise a history can do without the replies, which can be large."""
+    """Return whether this format's prompts repeat the seat's earlier replies.
+
+    If not, a history can leave out the replies, which can be large.
+    """
     return format_name == "chat"
 
 
 def latest_request(history: SeatHistory, style: Style) -> str:
-    """The text of the last of those messages."""
+    """Return the text of the last message that `build` would return."""
     return _request(history, history.turns[-1:] if style.format == "chat" else history.turns, style)
 
 
@@ -86,13 +89,13 @@ def with_system(system_prompt: str, text: str) -> list[ChatMessage]:
 
 
 def listed_moves(history: SeatHistory, style: Style) -> list[str] | None:
-    """For an agent that is a program. It is told them only where a prompt could list them."""
+    """Return the legal moves for an agent that is a program, or None where prompts hide them."""
     shown = style.legal_moves and not history.game.prompting.hides_moves
     return history.turns[-1].view.get("legal") if shown else None
 
 
 def as_one_text(messages: Sequence[ChatMessage]) -> str:
-    """For an agent that takes a string, as `arena_play` writes it."""
+    """Join the messages into one string for an agent, in the same way as `arena_play` does."""
     return "\n\n".join(
         f"You answered: {each['content']}" if each["role"] == "assistant" else each["content"]
         for each in messages
@@ -101,7 +104,7 @@ def as_one_text(messages: Sequence[ChatMessage]) -> str:
 
 
 def as_text(messages: Sequence[ChatMessage]) -> str:
-    """For a person to read."""
+    """Format the messages for a person to read, each under its role."""
     return "\n\n".join(f"--- {each['role']} ---\n{each['content']}" for each in messages)
 
 

@@ -12,12 +12,12 @@ from arena_games.steps import GAME, Line, MessageType, View, lines_for, view_for
 
 MAX_ANSWER_LENGTH = 4_000
 _RELAYED_LENGTH = 600
-"""Some games pass speech on inside their own messages, so those are cut too, to this length."""
+"""The length to which the game's own messages are cut, since some games relay speech in them."""
 _BRACKETED = re.compile(r"\[[^\[\]\n]{1,60}\]")
 
 
 class Played(Protocol):
-    """A referee's step, or a stored move."""
+    """A move that a history can take: a referee's step, or a stored move."""
 
     @property
     def messages(self) -> Sequence[Any]: ...
@@ -51,7 +51,7 @@ class OwnMove:
 
     @property
     def refusal(self) -> dict[str, Any] | None:
-        """As the game socket tells it."""
+        """The details of an invalid move as the game socket sends them, or None if it is valid."""
         told = {"kind": self.invalid, "reason": self.why_invalid}
         return told | {"attempts_left": self.attempts_left} if self.invalid else None
 
@@ -62,15 +62,15 @@ class OwnMove:
 
 @dataclass(slots=True)
 class Turn:
-    """What led up to one request for a reply."""
+    """The events that led up to one request for a reply."""
 
     after: OwnMove | None = None
-    """The seat's move on its turn before."""
+    """The seat's move on its previous turn."""
     lines: list[Line] = field(default_factory=list)
-    """The messages since then, starting with those of that move."""
+    """The messages since the seat's previous move, starting with those of that move."""
     view: View = field(default_factory=dict)
     memo: Any = field(default=None, compare=False)
-    """The prompt builder's work on it, kept until the turn changes."""
+    """The prompt builder's cache for this turn, which is cleared when the turn changes."""
 
 
 class SeatHistory:
@@ -78,10 +78,13 @@ class SeatHistory:
         self.game, self.seat = game, seat
         self.turns = [Turn()]
         self.memo: Any = None
-        """The prompt builder's work on the earlier turns, so that a late prompt is no dearer."""
+        """The prompt builder's cache of the earlier turns, so that a late prompt is no slower."""
 
     def add(self, step: Played, mover: int | None = None, reply: str = "") -> None:
-        """Call this with the opening, and then with every seat's moves in order."""
+        """Add a step to the history.
+
+        Call this with the opening, and then with every seat's moves in order.
+        """
         seat = self.seat
         lines, view = lines_for(seat, step.messages), view_for(seat, step.views)
         if mover == seat:
@@ -95,14 +98,17 @@ class SeatHistory:
             turn.view, turn.memo = view, None
 
     def copy(self) -> "SeatHistory":
-        """Earlier turns never change, so the copy shares them."""
+        """Return a copy of the history. Earlier turns never change, so the copy shares them."""
         twin, last = SeatHistory(self.game, self.seat), self.turns[-1]
         twin.turns = [*self.turns[:-1], Turn(last.after, list(last.lines), last.view)]
         twin.memo = self.memo
         return twin
 
     def with_speech_cut(self, most: int) -> "SeatHistory":
-        """A copy with at most so many characters of each speech by another seat, and its move."""
+        """Return a copy in which other seats' speeches are cut to `most` characters.
+
+        A move at the end of a speech is kept.
+        """
         cut = SeatHistory(self.game, self.seat)
         cut.turns = [
             Turn(turn.after, [self._cut(line, most) for line in turn.lines], turn.view)

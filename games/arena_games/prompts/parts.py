@@ -33,7 +33,7 @@ _ASK = {
 
 @dataclass
 class Parts:
-    """Each is a placeholder of a template, and is empty where there is nothing to show."""
+    """The parts of a prompt. Each is a template placeholder, and is empty with nothing to show."""
 
     rules: str
     events: str
@@ -67,7 +67,7 @@ class _Sorted:
 
 
 def gather(history: SeatHistory, turns: Sequence[Turn], *, legal_moves: bool) -> Parts:
-    """The parts that cover these turns, for the request that ends the last of them."""
+    """Return the parts of a prompt that covers these turns and asks for a reply to the last one."""
     game, view, own = history.game, turns[-1].view, turns[-1].after
     legal_moves = legal_moves and not game.prompting.hides_moves
     last_valid = len(turns) - 1
@@ -110,7 +110,10 @@ def lay_out(parts: Parts, history: SeatHistory) -> str:
 
 
 def _before(history: SeatHistory, turns: Sequence[Turn], count: int, legal_moves: bool) -> _Sorted:
-    """The first `count` turns together. For a whole history, it goes on from the last prompt's."""
+    """Return the sorted messages of the first `count` turns.
+
+    For a whole history, the work resumes from the previous prompt's cached result.
+    """
     is_whole = turns is history.turns
     found: _Sorted | None = history.memo if is_whole else None
     if found is None or found.legal_moves != legal_moves or found.turns > count:
@@ -129,7 +132,8 @@ def _sort(history: SeatHistory, turn: Turn, legal_moves: bool) -> _Sorted:
         return found
     lines, own, seat, hints = turn.lines, turn.after, history.seat, history.game.prompting
     if own and own.invalid and not own.fatal:
-        lines = [line for line in lines[:-1] if not _is_move_of(seat, line)]  # No notice.
+        # Drop the refused move, and the notice of its refusal, which is the last line.
+        lines = [line for line in lines[:-1] if not _is_move_of(seat, line)]
     # The game's own lists of moves stay only where we have none to show in their place.
     keeps_lists = legal_moves and not turn.view.get("legal")
     rules = events = undescribed = board = ""

@@ -14,7 +14,7 @@ from arena_games.steps import JUDGE, Setup, Step, view_for
 def turns_of(
     game: Game, seed: int = 0, horizon: int | None = None
 ) -> Iterator[tuple[SeatHistory, History]]:
-    """For each turn: the history of the seat on turn, and the match so far for a referee.
+    """Play a match, and yield for each turn the seat's history and the referee's `History`.
 
     A seat's history is one object, which grows as the match goes on.
     """
@@ -48,7 +48,10 @@ def _so_far(setup: Setup, steps: list[Step]) -> History:
 
 
 def _script(game: Game, seed: int) -> Iterator[str]:
-    """Replies for a variant without a bot. They are soon invalid, unless it is a blind one."""
+    """Yield scripted replies for a variant that has no bot.
+
+    They soon become invalid, except in a blind variant, which copies the main game's moves.
+    """
     main = catalog.find(game.family)
     if main.bots and game.id.endswith("-blind"):
         for _, so_far in turns_of(main, seed):

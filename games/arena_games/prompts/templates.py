@@ -17,7 +17,7 @@ _PLACEHOLDER = re.compile(r"\{\{ ?(\w+) ?\}\}|(?<!\\boxed)\{(\w+)\}")
 
 
 def read(path: Path) -> str:
-    """Raises `ValueError`, with a message for the user."""
+    """Read and validate a template file. Raises `ValueError`, with a message for the user."""
     try:
         with path.open("rb") as file:
             data = file.read(_MOST_BYTES + 1)
@@ -45,7 +45,10 @@ def check(template: str) -> str:
 
 
 def fill(template: str, values: dict[str, str]) -> str:
-    """In one pass, so that a placeholder in a player's speech stays text."""
+    """Fill in the template's placeholders.
+
+    This is done in one pass, so that a placeholder in a player's speech stays text.
+    """
     if not _PLACEHOLDER.search(template):
         template = f"{template.rstrip()}\n\n{{prompt}}"  # Or the model would never see the game.
     return _PLACEHOLDER.sub(lambda found: values[found[1] or found[2]], template).strip()

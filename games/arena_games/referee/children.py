@@ -16,7 +16,7 @@ from arena_games.referee import wire
 
 START_SECONDS = 120.0
 STARVED_SECONDS = 60.0
-"""How long we wait for a referee that the machine does not let run. Nobody is blamed for that."""
+"""How long to wait for a referee that gets no CPU time. No game or player is blamed for that."""
 _SAMPLE_SECONDS = 0.1
 _NURSERY = (sys.executable, "-P", "-m", "arena_games.referee.process")
 
@@ -30,16 +30,19 @@ class RefereeDiedError(Exception):
 
 
 class Nursery:
-    """A process that has imported the library, and so can fork a referee in milliseconds."""
+    """A fork server that has imported `textarena`, and so can start a referee in milliseconds."""
 
     def __init__(self) -> None:
         self.preload = False
-        """Load every game too. Otherwise each referee loads one for its first match of it."""
+        """Whether to load every game before forking.
+
+        Otherwise each referee loads a game for its first match of it.
+        """
         self._lock = threading.Lock()
         self._running: tuple[subprocess.Popen[bytes], socket.socket] | None = None
 
     def fork(self) -> tuple[socket.socket, int]:
-        """A connection to a new referee, and its process id."""
+        """Fork a referee, and return a connection to it and its process id."""
         with self._lock:
             for _ in range(2):  # The first try may find that the nursery was killed.
                 self._running = self._running or _start_nursery(self.preload)
@@ -94,7 +97,7 @@ class Child:
     def __init__(self, nursery: Nursery) -> None:
         self.lock = threading.Lock()
         self.loaded: set[object] = set()
-        """What its present process has been asked to load."""
+        """The bots that the referee's present process has been asked to load."""
         self._nursery = nursery
         self._running: tuple[socket.socket, int] | None = None
         self._asked_at: float | None = None
@@ -122,13 +125,13 @@ class Child:
             pass  # `answer` then finds that the referee has died.
 
     def is_silent_for(self, seconds: float) -> bool:
-        """Wait that long for an answer, without reading it."""
+        """Wait up to `seconds` for an answer without reading it, and return whether none came."""
         ready = select.poll()
         ready.register(self.start()[0], select.POLLIN)
         return not ready.poll(1000 * seconds)
 
     def answer(self, seconds: float) -> dict[str, Any]:
-        """Wait for the answer, and kill a referee that sleeps for this many seconds instead.
+        """Wait for the answer and return it. Kill the referee if it sleeps for `seconds` instead.
 
         Time in which it waits for a processor or a disk does not count, so the outcome is the same
         on a busy machine. A referee that computes for too long is ended by its own CPU limit.
@@ -150,7 +153,7 @@ class Child:
         raise RefereeDiedError(cause)
 
     def _sleeps_for(self, seconds: float) -> bool:
-        """Return whether it sleeps that long before it answers.
+        """Return whether the referee sleeps for `seconds` in all before it answers.
 
         Samples are counted instead of reading a clock, because this process may be held up too.
         """
@@ -193,5 +196,5 @@ def _is_asleep(pid: int) -> bool:
             command = ["ps", "-o", "state=", "-p", str(pid)]
             state = subprocess.run(command, capture_output=True, check=False).stdout
     except OSError:
-        return True  # It has gone, or cannot be seen. Then all of its silence counts.
+        return True  # The process is gone or hidden, so all of its silence counts as sleep.
     return state.strip()[:1] not in (b"R", b"D", b"U", b"T", b"t")

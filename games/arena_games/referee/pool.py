@@ -18,17 +18,24 @@ from arena_games.referee.children import (
 from arena_games.steps import CRASHED, NO_ACTION, Invalid, Setup, Step, View
 
 HOMES = 2
-"""Referees that matches are spread over."""
+"""The number of referees that matches are spread over. Each match has one as its home."""
 SPARES = 6
-"""Referees that take a match while its home is stuck on another one."""
+"""The number of extra referees, which take a match while its home is stuck on another one."""
 BOT_REFEREES = 4
-"""Bots have their own, so that no move waits for a bot's search."""
+"""The number of referees kept for bots, so that no move waits for a bot's search."""
 STUCK_SECONDS = 0.1
 STEP_SECONDS = 3.0
 LOAD_SECONDS = 30.0
-"""How long a game may sleep. One that spins meets its CPU limit. Load counts towards neither."""
+"""How long a game may sleep while it is dealt or replayed.
+
+STEP_SECONDS is the same for a move. A game that spins hits its CPU limit instead. Load on the
+machine counts towards neither limit.
+"""
 OTHER_MOVES_TRIED = 4
-"""After a crash on a listed move. Each try may take as long as a step that hangs."""
+"""How many other listed moves are tried after a game crashes on a listed move.
+
+Each try may take as long as a step that hangs.
+"""
 
 
 class GameBrokenError(Exception):
@@ -40,7 +47,7 @@ class InvalidMoveCrashError(GameBrokenError):
 
 
 class AvoidableCrashError(GameBrokenError):
-    """The game failed on a move that it listed, but it takes another of the listed moves."""
+    """The game failed on a move that it listed, but it accepts another of the listed moves."""
 
 
 class _CallFailedError(Exception):
@@ -54,9 +61,9 @@ class History:
     setup: Setup
     digest: str
     actions_from: Callable[[int], list[str]]
-    """The actions after the first so many. Called only when the referee lacks some."""
+    """Returns the actions from this index on. It is called only when the referee lacks some."""
     match_id: int | None = None
-    """Keeps matches that share a setup apart in the referee's cache."""
+    """The match's id, which keeps matches with the same setup apart in the referee's cache."""
 
 
 class Pool:
@@ -83,7 +90,10 @@ class Pool:
             return Step(**_twice(lambda: _ask(child, "open", nothing_yet, 0, []))["result"])
 
     def bot_reply(self, game: str, policy: str, view: View, seed: int, move_number: int) -> str:
-        """As `bots.reply`, within a step's time limit. Raises GameBrokenError if the bot fails."""
+        """Run `bots.reply` in a referee, with a step's timeout.
+
+        Raises `GameBrokenError` if the bot fails.
+        """
 
         def attempt() -> dict[str, Any]:
             if (game, policy) not in child.loaded:
@@ -95,7 +105,10 @@ class Pool:
             return str(_twice(attempt)["result"])
 
     def play(self, history: History, reply: str, *, literal: bool = False) -> Step:
-        """A game that raises or hangs on the reply is rebuilt without it: an invalid move."""
+        """Play a reply in a referee, and return the step.
+
+        If the game raises or hangs on the reply, it is rebuilt and the reply is an invalid move.
+        """
         with self._child_for(history.setup) as child:
             try:
                 return Step(**_call(child, history, "play", reply, literal))
@@ -141,7 +154,7 @@ class Pool:
             return bool(_call(child, history, "is_eliminated", seat))
 
     def replay(self, history: History, action: str, invalid: str, why_invalid: str) -> Step:
-        """Take a stored action again, without reading any reply."""
+        """Play a stored action again, without reading any reply."""
         if action == NO_ACTION:
             return self.refuse(history, Invalid(invalid), why_invalid)
         with self._child_for(history.setup) as child, _blaming_the_game("in replay"):
@@ -152,7 +165,7 @@ class Pool:
 
 
 def search(child: Child, work: str, seconds: float, setup: Setup, *args: Any) -> Any:
-    """Have a searcher do its work, within so much CPU time."""
+    """Run the named work in a searcher within `seconds` of CPU time, and return its result."""
     request = ["search", seconds, work, list(vars(setup).values()), *args]
     with _blaming_the_game("in its engine"):
         return _twice(lambda: _send(child, request, seconds))["result"]
@@ -160,7 +173,7 @@ def search(child: Child, work: str, seconds: float, setup: Setup, *args: Any) ->
 
 @contextlib.contextmanager
 def _first_free(children: list[Child]) -> Iterator[Child]:
-    """Waits a little for each in turn, and passes over any that is stuck."""
+    """Lock and yield the first free referee, waiting briefly for each and skipping stuck ones."""
     for child in itertools.cycle(children):
         if _lock_unless_stuck(child):
             try:
@@ -175,7 +188,10 @@ def _lock_unless_stuck(child: Child) -> bool:
 
 
 def _ask_unless_stuck(child: Child, request: list[Any]) -> Any:
-    """The result, or None. A stuck referee is left to a thread that waits until its time is up."""
+    """Send a request and return its result, or None if the referee fails or is stuck.
+
+    A stuck referee is handed to a thread, which waits for it until the timeout.
+    """
 
     def finish() -> Any:
         with held, contextlib.suppress(RefereeDiedError, RefereeUnavailableError):
@@ -202,7 +218,10 @@ def _blaming_the_game(when: str, error: type[GameBrokenError] = GameBrokenError)
 
 
 def _takes_another_move(child: Child, history: History, reply: str) -> bool:
-    """Nothing is committed: the next call finds that the cached game differs, and rebuilds it."""
+    """Return whether the game accepts some listed move other than the one that it crashed on.
+
+    Nothing is committed: the next call finds that the cached game differs, and rebuilds it.
+    """
     others = _call(child, history, "other_legal_moves", reply)
     for action in random.sample(others, min(len(others), OTHER_MOVES_TRIED)):
         with contextlib.suppress(_CallFailedError):
@@ -234,7 +253,10 @@ def _catch_up(child: Child, history: History, start: int) -> None:
 
 
 def _twice(attempt: Callable[[], dict[str, Any]]) -> dict[str, Any]:
-    """A referee can be killed from outside. Only a second death is put down to the game."""
+    """Run the attempt, and retry once if the referee dies.
+
+    A referee can be killed from outside, so only a second death is blamed on the game.
+    """
     with contextlib.suppress(RefereeDiedError):
         return attempt()
     try:
@@ -260,5 +282,5 @@ def _send(child: Child, request: list[Any], seconds: float) -> dict[str, Any]:
 
 
 referees = Pool()
-"""This process's pool. It starts no child until it is used."""
+"""This process's pool of referees. It starts no child until it is used."""
 atexit.register(referees.close)

@@ -1,4 +1,4 @@
-"""The child side: a warm parent that forks referees, and what each referee does.
+"""The code of the child processes: the fork server, and the referees that it forks.
 
 Run as `python -m arena_games.referee.process FD PRELOAD`. For every socket passed over FD the
 parent forks a referee, which answers one JSON request at a time on it.
@@ -26,17 +26,20 @@ from arena_games.textarena_compat import offline_words
 
 CACHED_GAMES = 10_000
 STEP_CPU_SECONDS = 1.0
-"""A step takes well under a millisecond. CPU time, so that a busy machine blames no player."""
+"""The CPU limit of one step, which normally takes well under a millisecond.
+
+It is CPU time so that no player is blamed for a busy machine.
+"""
 LOAD_CPU_SECONDS = 10.0
 BATCH_SECONDS = 0.02
-"""Well under the time after which a silent referee is taken to be stuck."""
+"""The time limit of one batch, well under the time after which a silent referee counts as stuck."""
 MEMORY_BYTES = 4 * 2**30
 
 _NETWORK_EVENTS = {"socket.connect", "socket.bind", "socket.sendto", "socket.getaddrinfo"}
 
 
 class Referee:
-    """A request names one of its public methods."""
+    """Runs games and caches them between requests. A request names one of its public methods."""
 
     def __init__(self) -> None:
         self._cache: OrderedDict[tuple[Setup, int | None], RunningGame] = OrderedDict()
@@ -44,7 +47,10 @@ class Referee:
     def play(
         self, verb: str, fields: list[Any], match_id: int | None, digest: str, *args: Any
     ) -> dict[str, Any]:
-        """A game is out of the cache while it is used, so one that raises is never seen again."""
+        """Call the method `verb` of a match's game, or report that the cached game is behind.
+
+        A game is out of the cache while it is used, so one that raises is never used again.
+        """
         key = Setup(*fields), match_id
         # A game is opened before its match has an id.
         game = self._cache.pop(key, None) or (None if digest else self._take_unplayed(key[0]))
@@ -63,7 +69,10 @@ class Referee:
         return {"result": result}
 
     def play_together(self, *requests: list[Any]) -> dict[str, Any]:
-        """Steps for as many as there is time for. None where `play` would not give one."""
+        """Play as many of the requests as fit in BATCH_SECONDS, and return their steps.
+
+        A step is None where `play` would not give one.
+        """
         steps, until = [], time.monotonic() + BATCH_SECONDS
         for request in requests:
             try:
@@ -104,7 +113,7 @@ class Referee:
 def _load(
     setup: Setup, game: RunningGame | None, digest: str, start: int, actions: list[str]
 ) -> RunningGame | None:
-    """Apply the actions from `start` on. None if the cached game had taken another path."""
+    """Apply the actions from `start` on and return the game, or None if the cached one diverged."""
     if start == 0:
         game = RunningGame(setup)
     elif game is None or game.moves != start:
@@ -116,7 +125,10 @@ def _load(
 
 @contextlib.contextmanager
 def _cpu_limit(seconds: float) -> Iterator[None]:
-    """SIGPROF ends the process even inside a regular expression, where no handler would run."""
+    """Kill the process if the block uses more than `seconds` of CPU time.
+
+    SIGPROF ends the process even inside a regular expression, where no handler would run.
+    """
     signal.setitimer(signal.ITIMER_PROF, seconds)
     try:
         yield

@@ -14,7 +14,7 @@ from arena_games.steps import Setup
 
 COUNT = max(2, min(16, os.cpu_count() or 1))
 MOVE_SECONDS, MATCH_SECONDS = 60, 600
-"""The most CPU time for one move, and for the work on a whole match."""
+"""The CPU limits for one move, and for the work on a whole match."""
 
 
 class Searchers:
@@ -23,7 +23,7 @@ class Searchers:
         self._any_free = threading.Semaphore(COUNT)
 
     def bot_reply(self, setup: Setup, actions: Sequence[str], policy: str, seed: int) -> str:
-        """Return what `bots.play` does after these actions."""
+        """Return the reply that `bots.play` gives after these actions."""
         return str(self._ask("bot_reply", MOVE_SECONDS, setup, actions, policy, seed))
 
     def review(self, setup: Setup, actions: Sequence[str]) -> list[dict[str, Any]]:
@@ -44,7 +44,10 @@ class Searchers:
         return actions, seat
 
     def _ask(self, work: str, seconds: float, setup: Setup, *args: Any) -> Any:
-        """Wait for a free searcher. It raises `GameBrokenError` if the game or its engine fails."""
+        """Run the work in the next free searcher, and return its result.
+
+        Raises `GameBrokenError` if the game or its engine fails.
+        """
         with self._any_free:
             child = self._free.pop()
             try:
@@ -54,5 +57,5 @@ class Searchers:
 
 
 for_ladders = Searchers(referees.nursery)
-"""These only make bots' moves outside runs, so that no person waits behind a run or a review."""
+"""The searchers for bots' moves outside runs, so that no person waits behind a run or a review."""
 for_the_rest = Searchers(referees.nursery)

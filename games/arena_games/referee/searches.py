@@ -34,4 +34,4 @@ def run(name: str, fields: list[Any], *args: Any) -> Any:
 @cache
 def _become_a_searcher() -> None:
     os.nice(NICENESS)
-    signal.signal(signal.SIGCHLD, signal.SIG_DFL)  # It waits for an engine that is a program.
+    signal.signal(signal.SIGCHLD, signal.SIG_DFL)  # A searcher must wait on engine subprocesses.

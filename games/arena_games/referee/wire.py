@@ -1,4 +1,4 @@
-"""What passes between a server and a referee: one line of JSON, and then one in answer."""
+"""The protocol between a server and a referee: one line of JSON for each request and answer."""
 
 import json
 import socket

@@ -55,7 +55,7 @@ def lone_move(reply: str) -> str | None:
 
 
 def read(reply: str, grammar: Grammar) -> str:
-    """The action in a reply: a move, speech, or speech round a move."""
+    """Return the action in a reply: a move, speech, or speech around a move."""
     parts = _split(_unwrap(reply.translate(_WIDE_BRACKETS).strip(), grammar), grammar)
     text = turn_ends.before_invented_turns(parts.text, grammar)
     text = structured.as_explicit_answer(text, grammar)
@@ -112,7 +112,7 @@ def _split(reply: str, grammar: Grammar) -> markers.Parts:
 
 
 def _may_hide_the_move(parts: markers.Parts, move: Found | None, grammar: Grammar) -> bool:
-    """Whether a wrapper that we do not know holds another move, and has the last word."""
+    """Return whether an unknown pair of tags holds a different move, with no move after it."""
     if not parts.unknown_block:
         return False
     if parts.after_block and (not move or answers.find_move(parts.after_block, grammar)):
@@ -122,6 +122,6 @@ def _may_hide_the_move(parts: markers.Parts, move: Found | None, grammar: Gramma
 
 
 def _unwrap(text: str, grammar: Grammar) -> str:
-    """The stock client puts brackets round any reply that has none."""
+    """Remove the brackets that the stock client puts round a reply, unless they hold a move."""
     whole = BRACKETED.fullmatch(text)
     return whole[1] if whole and not grammar.move_in(whole[1]) else text

@@ -38,11 +38,14 @@ _LABELLED_LINE = re.compile(r"(?m)[:\uff1a]([^:\n]{1,60}+)$")
 
 class _Kind(Enum):
     FINAL = auto()
-    """The reply calls it its answer. If it holds no move, no earlier move is played."""
+    """An answer that the reply calls final. If it holds no move, no earlier move is played."""
     BOX = auto()
-    """As FINAL, except that a box may also be a step of the working."""
+    """A boxed answer. It is treated as FINAL, except that it may also be a step of the working."""
     WEAK = auto()
-    """It counts only if it holds a move: "my final answer is", "Move:", display mathematics."""
+    """An answer that counts only if it holds a move.
+
+    Examples are "my final answer is", "Move:" and display mathematics.
+    """
 
 
 @dataclass(frozen=True)
@@ -58,7 +61,10 @@ def has_final_answer(text: str) -> bool:
 
 
 def spoken_part(text: str, grammar: Grammar) -> str:
-    """What the others hear. Text before an explicit answer is the seat's own working."""
+    """Return the part of a reply that the other players hear.
+
+    Text before an explicit answer is the seat's own working, and is left out.
+    """
     if label := _last(_FINAL, text) or _last(_SPEECH_LABEL, text):
         if label.lastgroup == "in_passing":
             text = f"My {text[label.start() :]}"
@@ -76,14 +82,17 @@ def spoken_part(text: str, grammar: Grammar) -> str:
 
 
 def _earlier_marked_answer(before: str) -> str:
-    """For a reply that marks its speech and its move apart: <say>...</say><move>...</move>."""
+    """Return the marked answer that ends this text, or "" if there is none.
+
+    A reply may mark its speech and its move separately: <say>...</say><move>...</move>.
+    """
     if before.endswith(END_OF_ANSWER) and (label := _last(_FINAL, before)):
         return f"{before[label.end() : -1]} "
     return ""
 
 
 def _moves_in(after: str, said: str, grammar: Grammar) -> str:
-    """The move may follow marked speech."""
+    """Return the move that follows marked speech, or "" if the speech has or needs no move."""
     if grammar.talk is Talk.ONLY or brackets.all_moves(said, grammar):
         return ""
     move = brackets.last_move(after, grammar)
@@ -105,7 +114,7 @@ def find_move(text: str, grammar: Grammar) -> Found | None:
 
 
 def _answers(text: str, grammar: Grammar) -> list[_Answer]:
-    """The last of each sort, in the order in which they are tried."""
+    """Return the last explicit answer of each kind, in the order in which they are tried."""
     final, label, display = _last(_FINAL, text), _last(_MOVE_LABEL, text), _last(_DISPLAY, text)
     found = [box] if (box := _last_box(text)) else []
     if final:
@@ -127,7 +136,7 @@ def _labelled(label: re.Match[str], kind: _Kind) -> _Answer:
 
 
 def _last_box(text: str) -> _Answer | None:
-    """One that is never closed holds nothing."""
+    """Return the last boxed answer, if there is one. A box that is never closed is empty."""
     if not (box := _last(_BOX, text)):
         return None
     depth = 1
@@ -139,7 +148,10 @@ def _last_box(text: str) -> _Answer | None:
 
 
 def _against_later_moves(text: str, answer: _Answer, action: str, grammar: Grammar) -> Found:
-    """An answer stands unless the reply goes on to choose another move."""
+    """Return the explicit answer's move, unless the reply goes on to choose another.
+
+    Raises if it is not clear which move is meant.
+    """
     if grammar.several:  # The turn may run on below the answer's first line.
         turn = brackets.last_move(text, grammar, answer.start)
         if turn and (turn.start < answer.end or brackets.is_chosen(text, turn)):
@@ -165,7 +177,7 @@ def _against_later_moves(text: str, answer: _Answer, action: str, grammar: Gramm
 
 
 def _is_taken_back(after: str, action: str, grammar: Grammar) -> bool:
-    """Whether the text after an answer has second thoughts, and then ends on another move."""
+    """Return whether the text after an answer has second thoughts, and ends on another move."""
     if not (doubt := _SECOND_THOUGHT.search(after)):
         return False
     rest = after[doubt.start() :]
@@ -182,7 +194,7 @@ def _is_offered_beside(text: str, stated: Found, other: Found) -> bool:
 
 
 def _stated_move(answer: str, grammar: Grammar) -> str | None:
-    """The move that an explicit answer opens with. Whatever follows it is commentary."""
+    """Return the move that an explicit answer opens with. Whatever follows it is commentary."""
     if grammar.several and (turn := brackets.last_move(answer, grammar)):
         return turn.action
     if action := grammar.move_in(answer) or grammar.move_in(_COMMENTARY.split(answer, 1)[0]):
@@ -192,7 +204,7 @@ def _stated_move(answer: str, grammar: Grammar) -> str | None:
 
 
 def _bare_line(text: str, grammar: Grammar, offset: int = 0) -> Found | None:
-    """The last line, if it is a move without brackets."""
+    """Return the last line as a move, if it is one without brackets."""
     text = text.rstrip(f"`\n {END_OF_ANSWER}")
     line = text.rpartition("\n")[2]
     action = grammar.move_in(_plain(line[-1000:]))

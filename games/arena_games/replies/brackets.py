@@ -1,4 +1,4 @@
-"""The bracketed moves of a reply, and what the words round each say of it."""
+"""Finding a reply's bracketed moves, and telling from the nearby words which one is meant."""
 
 import re
 from collections import deque
@@ -9,7 +9,7 @@ BRACKETED = re.compile(r"\[([^\[\]]*+)\]")
 
 _BRACKETS_SEARCHED = 200
 _NEARBY = 200
-"""How many characters beside a move are read for what they say of it."""
+"""How many characters beside a move are read as its context."""
 _DECORATION = " \t\r*_`'\"$"
 
 _SPEAKER = re.compile(r"game|player ?\d+", re.IGNORECASE)
@@ -41,7 +41,7 @@ _OPTION_LABEL = re.compile(r"(?i)\b(?:option|alternative|either|or)\b|\bplan [a-
 
 
 def all_moves(text: str, grammar: Grammar, start: int = 0) -> list[Found]:
-    """In order. Speakers' labels are left out, and so is a move that the text rules out."""
+    """Return the bracketed moves in order, without speakers' labels or moves the text rules out."""
     moves: list[Found] = []
     for bracket in deque(BRACKETED.finditer(text, start), _BRACKETS_SEARCHED):
         if len(bracket[1]) > MAX_MOVE_LENGTH:
@@ -54,7 +54,7 @@ def all_moves(text: str, grammar: Grammar, start: int = 0) -> list[Found]:
 
 
 def last_move(text: str, grammar: Grammar, start: int = 0) -> Found | None:
-    """The move, or the turn of several, that the text ends on. Raises if that is not clear."""
+    """Return the move, or the turn of several, that the text ends on. Raises if it is ambiguous."""
     moves = all_moves(text, grammar, start)
     if not moves:
         return None
@@ -62,12 +62,12 @@ def last_move(text: str, grammar: Grammar, start: int = 0) -> Found | None:
 
 
 def is_chosen(text: str, move: Found) -> bool:
-    """It follows words such as "I play", or has a line to itself."""
+    """Return whether the move follows words such as "I play", or has a line to itself."""
     return bool(_CHOSEN.search(_before(text, move.start))) or _stands_alone(text, move)
 
 
 def is_explanation(text: str, earlier_end: int, move: Found) -> bool:
-    """As [5] is in "I play [4], which blocks [5]"."""
+    """Return whether the move only explains another, as [5] in "I play [4], which blocks [5]"."""
     return bool(_EXPLAINS.search(text, earlier_end, move.start)) and not is_chosen(text, move)
 
 
@@ -97,7 +97,10 @@ def _last_single(text: str, moves: list[Found]) -> Found:
 
 
 def _last_turn(text: str, moves: list[Found], grammar: Grammar) -> Found:
-    """Parts belong to one turn if they stand side by side, or on the lines of one list."""
+    """Return the last turn of a game in which a turn may hold several moves.
+
+    Moves belong to one turn if they stand side by side, or on the lines of one list.
+    """
     runs = _runs(text, moves)
     turn = runs.pop()
     while runs and _continues_list(text, runs[-1], turn):
@@ -139,7 +142,10 @@ def _continues_list(text: str, earlier: list[Found], turn: list[Found]) -> bool:
 
 
 def _is_said_apart(text: str, earlier: list[Found], turn: list[Found], grammar: Grammar) -> bool:
-    """As [Accept] is in "Deal. [Accept] Now one from me: [Offer: ...]", where it is a sentence."""
+    """Return whether an earlier move that is a sentence by itself belongs to the same turn.
+
+    An example is [Accept] in "Deal. [Accept] Now one from me: [Offer: ...]".
+    """
     between = text[earlier[-1].end : turn[0].start]
     return bool(
         grammar.may_precede(earlier[-1].action, turn[0].action)
@@ -150,7 +156,7 @@ def _is_said_apart(text: str, earlier: list[Found], turn: list[Found], grammar: 
 
 
 def _may_be_more(text: str, earlier: list[Found], turn: list[Found]) -> bool:
-    """Whether moves in the prose just before the turn may have been meant as parts of it."""
+    """Return whether moves in the prose just before the turn may have been meant as parts of it."""
     between = text[earlier[-1].end : turn[0].start]
     if _OR.fullmatch(between):
         return True
@@ -169,7 +175,10 @@ def _joined(turn: list[Found]) -> Found:
 
 
 def _is_label(text: str, bracket: re.Match[str], grammar: Grammar) -> bool:
-    """As in "[Player 5] Good game", which a model writes when it imitates the log."""
+    """Return whether the brackets are a speaker's label, as in "[Player 5] Good game".
+
+    A model writes such labels when it imitates the log.
+    """
     return bool(
         (_SPEAKER.fullmatch(bracket[1]) or bracket[1] in grammar.speakers)
         and not _line_before(text, bracket.start()).strip(_DECORATION)

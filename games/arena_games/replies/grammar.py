@@ -1,4 +1,4 @@
-"""What a game tells the reader about a turn, and what the reader gives back."""
+"""What a game tells the reply parser about a turn, and what the parser returns."""
 
 import re
 import unicodedata
@@ -10,7 +10,7 @@ from arena_games.steps import Invalid
 
 MAX_MOVE_LENGTH = 300
 END_OF_ANSWER = "\x1e"
-"""Stands where an answer's closing marker did. Python counts it as white space."""
+"""The character that replaces an answer's closing marker. Python counts it as white space."""
 
 UNSEEN = re.compile(r"[\x00-\x08\x0e-\x1b\x7f\u200b\u202a-\u202e\u2060-\u2069\ufeff]")
 _TYPOGRAPHY = str.maketrans(
@@ -19,7 +19,7 @@ _TYPOGRAPHY = str.maketrans(
 
 
 class Talk(Enum):
-    """What a turn takes."""
+    """Whether a turn takes a move, speech or both."""
 
     NONE = auto()
     ONLY = auto()
@@ -30,16 +30,16 @@ class Talk(Enum):
 @dataclass(frozen=True)
 class Grammar:
     spell: Callable[[str], str | None]
-    """The game's own spelling of a move, legal or not, or None if the text is no move."""
+    """Returns the game's own spelling of a move, legal or not, or None if the text is no move."""
     several: bool = False
     talk: Talk = Talk.NONE
     speakers: Collection[str] = ()
     """Other names that the game gives its seats."""
     may_precede: Callable[[str, str], bool] = lambda earlier, later: False
-    """Whether two actions make one turn in that order, even with speech between them."""
+    """Returns whether two actions make one turn in that order, even with speech between them."""
 
     def move_in(self, text: str) -> str | None:
-        """The action, if the whole text is one move. Spacing and emphasis do not matter."""
+        """Return the action if the whole text is one move, ignoring spacing and emphasis."""
         if len(text) > MAX_MOVE_LENGTH:
             return None
         plain = unicodedata.normalize("NFKC", UNSEEN.sub("", text)).translate(_TYPOGRAPHY)
@@ -54,7 +54,7 @@ class Grammar:
 
     @property
     def takes_any_word(self) -> bool:
-        """In such a game, ordinary text looks like a move unless it is marked as one."""
+        """Whether any word reads as a move, so that a move must be marked to be told from prose."""
         return self.spell("thanks") is not None
 
 

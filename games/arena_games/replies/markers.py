@@ -37,7 +37,10 @@ _MARKER = re.compile(
 )
 _GRANITE_OPENING = re.compile(r"Here(?:'s| is) my thought process:")
 _PLAIN_ANSWER = re.compile(r"(?i)my response:|final answer|\\boxed|\n\W{0,9}\[[^\n]{1,300}\Z")
-"""Other models open with Granite's words too. Their reasoning ends at an ordinary answer."""
+"""A pattern for the ordinary answer that ends the reasoning after Granite's opening words.
+
+Other models open with those words too.
+"""
 _REASONING = re.compile(r"think|thought|reason|analys|scratch|reflect|monolog|inner|private|\bcot")
 _ANSWER = re.compile(
     r"(?:final |my )?(?:answer|response|reply|solution|output|result|text|box|move|action|choice"
@@ -67,7 +70,7 @@ class _Marker:
     name: str
     closes: bool
     is_token: bool = False
-    """It is written like <|this|>, which ordinary text never is."""
+    """Whether the marker is written like <|this|>, which ordinary text never is."""
 
 
 @dataclass
@@ -75,9 +78,9 @@ class Parts:
     text: str = ""
     """The reply without its reasoning. A marked answer follows "Final answer:"."""
     cut_off: bool = False
-    """It ended inside its reasoning."""
+    """Whether the reply ended inside its reasoning."""
     unknown_block: str = ""
-    """What the last unknown pair held. That may have been meant as the answer."""
+    """The text inside the last unknown pair of markers, which may have been meant as the answer."""
     after_block: str = ""
 
 
@@ -123,7 +126,10 @@ def split(reply: str, grammar: Grammar) -> Parts:
 
 
 def _is_plainly_a_move(text: str, grammar: Grammar) -> bool:
-    """Where there is talk, or any word is a move, a short thought would pass for one."""
+    """Return whether the text is one move, and cannot be a short thought.
+
+    It never is on a turn with talk, or in a game in which any word is a move.
+    """
     if grammar.talk is not Talk.NONE or grammar.takes_any_word:
         return False
     return bool(grammar.move_in(text.strip().removeprefix("[").removesuffix("]")))
@@ -134,7 +140,7 @@ def _opens_a_line(reply: str, marker: _Marker) -> bool:
 
 
 def _closers(markers: list[_Marker]) -> dict[_Marker, _Marker]:
-    """For each opening marker, the first one after it that closes it."""
+    """Map each opening marker to the first later marker that closes it."""
     pairs: dict[_Marker, _Marker] = {}
     next_closer: dict[str, _Marker] = {}
     for marker in reversed(markers):
@@ -167,7 +173,7 @@ def _markers(reply: str, grammar: Grammar) -> Iterator[_Marker]:
 
 
 def _is_open_square(found: re.Match[str], grammar: Grammar) -> bool:
-    """Whether an unclosed [THINK] opens reasoning. In a word game it may be the move."""
+    """Return whether an unclosed [THINK] opens reasoning. In a word game it may be the move."""
     name, reply = found["name"], found.string
     if not (name.isupper() and _REASONING.search(name.lower())):
         return False

@@ -16,7 +16,10 @@ _LOOK_ALIKE_BRACKETS = str.maketrans(
     "\u2e57\u2e58\u3014\u3015\u3016\u3017\u3018\u3019\u301a\u301b\ufe47\ufe48\ufe5d\ufe5e",
     "()" * 21,
 )
-"""Unicode's other square and tortoise-shell brackets. The reader turns wide ones into plain."""
+"""A table that turns Unicode's other square and tortoise-shell brackets into round ones.
+
+Wide square brackets are absent, since the parser has already made them plain.
+"""
 
 
 def clean(text: str, move: Found | None, grammar: Grammar) -> str:
@@ -41,8 +44,9 @@ def _plain(text: str) -> str:
 
 
 def _without_speaker_tags(text: str) -> str:
-    """A log opens each message with `[Speaker]`, so speech keeps only brackets round numbers.
+    """Turn square brackets in speech into round ones, except those around numbers.
 
-    No list of speakers would do, since a name can be spelt with look-alike letters.
+    A log opens each message with `[Speaker]`, which speech must not imitate. No list of speakers
+    would do, since a name can be spelt with look-alike letters.
     """
     return _BRACKET.sub(lambda found: found[1] or found[0].translate(_ROUND_BRACKETS), text)

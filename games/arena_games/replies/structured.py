@@ -65,7 +65,10 @@ def _answer_in_call(call: dict[str, object], grammar: Grammar) -> str | None:
 
 
 def _as_move(value: object, grammar: Grammar) -> str:
-    """A list is the parts of a turn where a turn has several, and otherwise those of one move."""
+    """Return a JSON value as the text of a move.
+
+    A list is several moves in a game whose turns have several, and otherwise the parts of one move.
+    """
     parts = value if isinstance(value, list) else [value]
     texts = [" ".join(str(part).split()) for part in parts]
     if not grammar.several:

@@ -14,7 +14,7 @@ _NAME_OF_A_MOVE = re.compile(r"(?i)move|play|action|answer")
 class ToolCall:
     name: str
     arguments: object
-    """JSON, as text or decoded."""
+    """The call's arguments, as JSON text or decoded."""
 
     def __str__(self) -> str:
         is_text = isinstance(self.arguments, str)
@@ -28,7 +28,7 @@ def as_reply(calls: Sequence[ToolCall]) -> str | None:
 
 
 def written_out(text: str, calls: Sequence[ToolCall]) -> str:
-    """Return what is kept of a reply whose calls give no answer."""
+    """Return the text followed by the calls, to store for a reply whose calls give no answer."""
     return "\n".join([text, *map(str, calls)]).strip()
 
 

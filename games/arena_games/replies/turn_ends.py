@@ -26,19 +26,23 @@ _END_TOKEN = re.compile(
     )""",
     re.VERBOSE,
 )
-"""What ends the assistant's turn, or opens the user's, in the common chat templates."""
+"""The tokens that end the assistant's turn, or open the user's, in the common chat templates."""
 _OPENS_REASONING = re.compile(r"<\|(?:channel\|>\s?(?:analysis|commentary)|think\|>)")
 _ROLE_LABEL = re.compile(
     r"(?m)^(?:[#*_ ]{0,6}(?:User|Human|Assistant|USER|HUMAN|ASSISTANT)[*_]{0,2}:|### Instruction:"
     r"|(?:user|assistant)$)"
 )
-"""The last is what is left of a chat template when a server strips its special tokens."""
+"""A pattern for a line that opens a chat role's turn, such as "User:".
+
+A bare "user" or "assistant" is what is left of a chat template when a server strips its special
+tokens.
+"""
 _LOG_LABEL = re.compile(
     r"""(?mx)^(?: \[(?:GAME|Player\ \d{1,2})\](?=\ ?[:\[A-Z])
     | Player\ \d{1,2}(?:\ \(you\)(?:\ said)?:|\ said:\ ")
     | (?P<in_prose_too>Player\ \d{1,2}:) )"""
 )
-"""How a line of the `log` or the `compact` prompt begins."""
+"""A pattern for the speaker's label that begins a line of the `log` or the `compact` prompt."""
 _LABELS_TRIED = 20
 _LONGEST_LINE = 1_000
 
@@ -57,7 +61,10 @@ def before_end_token(reply: str) -> str:
 
 
 def _ends_reasoning(message: str, token: re.Match[str]) -> bool:
-    """Some families end their reasoning with the same token as their answer."""
+    """Return whether an <|end|> token closes only the reasoning, and not the turn.
+
+    Some model families end their reasoning with the same token as their answer.
+    """
     if "<|channel|>final" in message:
         return False
     goes_on = token.string.startswith(("<|start|>", "<|begin|>"), token.end())
@@ -92,7 +99,10 @@ def before_invented_turns(text: str, grammar: Grammar) -> str:
 
 
 def _is_a_whole_turn(head: str, grammar: Grammar, *, strictly: bool) -> bool:
-    """With `strictly`, the next line may be ordinary prose, so only a lone move ends the turn."""
+    """Return whether the text before a speaker's label is a complete turn.
+
+    With `strictly`, the label may be ordinary prose, so only a lone move counts as a turn.
+    """
     if strictly:
         return bool(grammar.move_in(head.removeprefix("[").removesuffix("]")))
     last_line = head[-_LONGEST_LINE:].rpartition("\n")[2]

@@ -15,21 +15,24 @@ from arena_games.textarena_compat.environments import arguments_of, make_env
 
 class Rules:
     env_class: ClassVar[type | None] = None
-    """A corrected or new environment. Without one, the library's is played as it is."""
+    """A corrected or new environment class. Without one, `textarena`'s own is played unchanged."""
     moves: ClassVar[Mapping[str, str]] = {}
-    """A pattern for the text between the brackets, and the action to make of its groups.
+    """A mapping from a pattern for the text in brackets to the action's format for its groups.
 
     A pattern should take illegal moves too: they are refused, where a non-move is passed over.
     """
     several: ClassVar[bool] = False
-    """A turn may hold several bracketed moves."""
+    """Whether a turn may hold several bracketed moves."""
     plays_on: ClassVar[bool] = False
-    """The environment has its own penalty for a seat past its allowance of invalid moves."""
+    """Whether the environment itself penalises a seat past its allowance of invalid moves."""
     idle_moves: ClassVar[Container[str]] = ()
-    """Actions that may leave the position as it was, such as a pass. All others must show."""
+    """The actions that may leave the position unchanged, such as a pass.
+
+    Every other action must change the view.
+    """
 
     horizon: int | None = None
-    """The setup's, for `reset` to read."""
+    """The number of turns that the match's `Setup` asks for, for `reset` to read."""
 
     def __init__(self, game: Game) -> None:
         self.game = game
@@ -42,7 +45,7 @@ class Rules:
 
     @classmethod
     def warm_up(cls) -> None:
-        """Load anything slow. It is called before every match, so cache what it loads."""
+        """Load anything slow. This is called before every match, so cache what it loads."""
 
     @property
     def state(self) -> Any:
@@ -74,7 +77,7 @@ class Rules:
         return Grammar(self.spell, self.several, self.talk(), speakers, self.may_precede)
 
     def may_precede(self, earlier: str, later: str) -> bool:
-        """Whether two actions make one turn in that order, even with speech between them."""
+        """Return whether two actions make one turn in that order, even with speech between them."""
         return False
 
     def spell(self, text: str) -> str | None:
@@ -87,15 +90,15 @@ class Rules:
         return Talk.NONE
 
     def legal_moves(self) -> list[str] | None:
-        """Actions that the seat on turn can take, judged only by what it may know."""
+        """Return the actions that the seat on turn can take, judged only by what it may know."""
         return None
 
     def view(self, seat: int | None) -> View:
-        """The state as plain data, from only what this seat, or with None everybody, knows."""
+        """Return what this seat knows, as plain data. With None, return what everybody knows."""
         return {}
 
     def display(self, seat: int | None) -> Display | None:
-        """How the site draws the position, from only what this seat, or everybody, knows.
+        """Return the position for the site to draw, from only what this seat, or everybody, knows.
 
         A game needs this or a `Drawing` of its own. Otherwise it is played from its text.
         """
@@ -115,25 +118,28 @@ class Rules:
         return None
 
     def refusal_reveals(self, action: str) -> bool:
-        """Whether refusing this action told the seat something that it was meant to work out.
+        """Return whether refusing this action told the seat something that it had to work out.
 
         A person's other invalid moves are forgiven. These count, or guessing would be free.
         """
         return getattr(self.env, "is_open", True) is False  # The library's blind variants.
 
     def is_eliminated(self, seat: int) -> bool:
-        """Whether the game goes on without this seat, which will never have a turn again."""
+        """Return whether the game goes on without this seat, which will never have a turn again."""
         return False
 
     def question(self) -> Question:
-        """What the judges are asked while `to_move` is JUDGE. Their verdict comes to `step`."""
+        """Return the question for the judges while `to_move` is JUDGE.
+
+        `step` gets their verdict.
+        """
         raise NotImplementedError
 
     def turn_is_secret(self) -> bool:
         return False
 
     def teams(self) -> list[int]:
-        """A team number for each seat."""
+        """Return each seat's team number."""
         return list(self.seats)
 
     def roles(self) -> list[str]:
@@ -143,6 +149,6 @@ class Rules:
         return [0.0 for _ in self.seats]
 
     def rewards_without(self, seat: int) -> list[float]:
-        """The result when a seat's invalid moves end the game."""
+        """Return each seat's reward when this seat's invalid moves end the game."""
         teams = self.teams()
         return [-1.0 if team == teams[seat] else 1.0 for team in teams]

@@ -19,7 +19,10 @@ class Corrections(ta.Env):
         return f"{super()._prompt(player_id, game_state)}{_MORE_RULES}"
 
     def _extract_public_message(self, action: str) -> str | None:
-        """Each player's message gets a line, so a line break could speak for somebody else."""
+        """Return the text in the action's braces as one line, or None if there is none.
+
+        Each player's message is shown on one line, so a line break could pose as somebody else.
+        """
         return " ".join(" ".join(_IN_BRACES.findall(action)).split()) or None
 
     def _determine_winner(self) -> None:
@@ -36,7 +39,10 @@ class TalkThenChoose(Rules):
         return Talk.ONLY if self.data["phase"] == "conversation" else Talk.NONE
 
     def standing(self, choices: str, seat: int | None) -> list[d.Part | None]:
-        """The parts of a display. `choices` is the game's word for them in its state."""
+        """Return the display parts for the round, the points, past choices and speech.
+
+        `choices` is the key under which the game's state keeps the choices.
+        """
         data, talking = self.data, self.talk() is Talk.ONLY
         totals = {side: f"{total:g}" for side, total in data["total_scores"].items()}
         talks = (data["conversation_round"] + 1, data["total_conversation_rounds"])

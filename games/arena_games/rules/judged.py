@@ -12,7 +12,7 @@ from arena_games.steps import JUDGE, Question, Side, View
 
 class JudgedRules(OwnRules):
     asked: Question | None = None
-    """Set this to put the judges on turn."""
+    """The pending question for the judges. Setting it puts them on turn."""
 
     def decide(self, answers: Counter[str]) -> None:
         """Act on the verdict. There are no answers if no judge gave a usable one."""
@@ -36,7 +36,7 @@ class JudgedRules(OwnRules):
 
 
 class Contest(JudgedRules):
-    """The seats have their say, and then the judges choose among them."""
+    """A game in which the seats speak, and then the judges choose the winner."""
 
     def deal(self) -> None:
         self.said: list[list[str]] = [[] for _ in self.seats]
@@ -46,7 +46,10 @@ class Contest(JudgedRules):
         return Talk.ONLY
 
     def say(self, seat: int, speech: str, longest: int, *, privately: bool = False) -> None:
-        """Speech past the limit is cut, since a model cannot count its characters."""
+        """Record and show a seat's speech, cut to `longest` characters.
+
+        Longer speech is cut and not refused, since a model cannot count its characters.
+        """
         self.said[seat].append(speech[:longest].strip())
         self.echo(self.said[seat][-1], privately=privately)
         if len(speech) > longest:
@@ -68,7 +71,7 @@ class Contest(JudgedRules):
 
 
 class Guessing(JudgedRules):
-    """One seat asks a host questions about a secret, and then has one guess."""
+    """A game in which one seat asks a host questions about a secret, and then has one guess."""
 
     LONGEST_QUESTION = 300
     secret: str
@@ -78,7 +81,7 @@ class Guessing(JudgedRules):
         self.answered: list[list[str]] = []
 
     def about_the_secret(self) -> str:
-        """For the host."""
+        """Return the sentence that tells the host what the secret is."""
         raise NotImplementedError
 
     def ask_the_host(self, question: str) -> None:
@@ -102,7 +105,7 @@ class Guessing(JudgedRules):
         require(len(self.answered) < self.questions, "No questions are left. Make your guess.")
 
     def decide(self, answers: Counter[str]) -> None:
-        """It takes more than half of the hosts to say yes or no."""
+        """Answer yes or no if more than half of the hosts do, and otherwise unknown."""
         agreed = [each for each in ("yes", "no") if 2 * answers[each] > answers.total()]
         self.answer(agreed[0] if agreed else "unknown")
 

@@ -21,7 +21,7 @@ class Marking(Rules):
         return [f"[{cell}]" for cell in empty_cells(self.data["board"])]
 
     def marked_board(self) -> list[d.Part]:
-        """For a display."""
+        """Return the display parts for each seat's mark and for the board."""
         looks = {mark: d.item(mark, f"seat{seat}") for seat, mark in enumerate(self.marks)}
         return [
             d.tracks(by_seat(self.marks)),

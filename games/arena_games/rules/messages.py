@@ -1,4 +1,4 @@
-"""The library's kinds of message, for the environments that we write or correct."""
+"""Sending `textarena`'s kinds of message, for the environments that we write or correct."""
 
 from typing import Any
 

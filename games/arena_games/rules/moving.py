@@ -12,7 +12,7 @@ FROM_THEN_TO = {r"\[([a-zA-Z]\d+) ?([a-zA-Z]\d+)\]": ["{0}", "{1}"]}
 
 class Moving(Rules):
     last_squares: Sequence[str] = ()
-    """Where the last move began and ended."""
+    """The squares where the last move began and ended."""
 
     def step(self, action: str) -> None:
         turn = self.state.turn
@@ -28,9 +28,10 @@ class Moving(Rules):
         *,
         flipped: bool,
     ) -> d.Part:
-        """`rows` run down to rank 1, and `marks` has each seat's letter.
+        """Return the board as a checkered grid for a display.
 
-        Pieces have the `colours` that the rules give them, or else show their letters.
+        `rows` run down to rank 1, and `marks` has each seat's letter. Pieces have the `colours`
+        that the rules give them, or else show their letters.
         """
         way = -1 if flipped else 1
         files, ranks = ascii_lowercase[: len(rows)], range(len(rows), 0, -1)

@@ -12,7 +12,7 @@ from arena_games.textarena_compat import random
 
 
 class _Replayable:
-    """Holds an OpenSpiel state. The state's own pickle would load its game afresh each time."""
+    """A picklable OpenSpiel state. The state's own pickle would reload its game each time."""
 
     def __init__(self, name: str, history: Iterable[int] = ()) -> None:
         self.name, self.state = name, load(name).new_initial_state()
@@ -29,17 +29,18 @@ class _Replayable:
 
 
 class OpenSpielRules(OwnRules):
-    """OpenSpiel decides what is legal and who wins. A subclass words, reads and draws the game.
+    """Rules in which OpenSpiel decides what is legal and who wins.
 
-    A move is our text, such as [e5]. An action is one of OpenSpiel's numbers, and so is each roll
-    or card, which is drawn from the match's own generator.
+    A subclass words, reads and draws the game. A move is our text, such as [e5]. An action is one
+    of OpenSpiel's numbers, and so is each roll or card, which is drawn from the match's own
+    generator.
     """
 
     spiel_name: ClassVar[str]
     """OpenSpiel's name for the game, with any parameters. The entry's options fill its `{}`s."""
 
     last_move = ""
-    """Without its brackets."""
+    """The last move, without its brackets."""
 
     @classmethod
     def warm_up(cls) -> None:
@@ -135,10 +136,13 @@ class OpenSpielRules(OwnRules):
 
 
 class OpenSpielHands(OpenSpielRules):
-    """Two seats play the option `hands` hands, and begin them in turn. The higher total wins."""
+    """Rules for two seats that play several hands and take turns to begin.
+
+    The option `hands` says how many. The higher total wins.
+    """
 
     unit: ClassVar[str]
-    """What the totals count, such as chips."""
+    """The unit of the totals, such as chips."""
 
     def deal(self) -> None:
         self.hands: int = self.game.options["hands"]

@@ -10,7 +10,7 @@ from arena_games.textarena_compat import ta
 
 
 class IllegalMoveError(Exception):
-    """Raise it before changing anything. The seat is told its text."""
+    """A move is illegal, and the seat is told the message. Raise it before changing any state."""
 
 
 def require(holds: object, otherwise: str) -> None:
@@ -19,7 +19,7 @@ def require(holds: object, otherwise: str) -> None:
 
 
 class _StateHolder(ta.Env):
-    """The library's options for an id are not ours, so they are dropped."""
+    """An environment that only holds the state. It ignores `textarena`'s options for the id."""
 
     def __init__(self, **_: Any) -> None:
         pass
@@ -42,11 +42,11 @@ class OwnRules(Rules):
         raise NotImplementedError
 
     def play(self, seat: int, action: str) -> None:
-        """The same seat moves again unless this calls `pass_to`."""
+        """Play a seat's action. The same seat moves again unless this calls `pass_to`."""
         raise NotImplementedError
 
     def board(self, seat: int) -> str:
-        """The whole position as text, for the seat on turn."""
+        """Return the whole position as text, for the seat on turn."""
         return ""
 
     def reset(self, seats: int, seed: int) -> None:
@@ -75,7 +75,7 @@ class OwnRules(Rules):
         echo(self.state, action, self.state.current_player_id if privately else -1)
 
     def describe(self, text: str) -> None:
-        """What a move did, which the board makes stale."""
+        """Tell everybody what a move did, in a message that a later board makes redundant."""
         describe(self.state, text)
 
     def announce(self, text: str, to: int = -1) -> None:

@@ -6,7 +6,7 @@ from typing import Any
 
 
 def rewards_by_place(scores: Sequence[Any]) -> list[float]:
-    """From 1 for the highest score to -1 for the lowest. Equal scores get equal rewards."""
+    """Return rewards by rank, from 1 for the highest score to -1 for the lowest. Ties are equal."""
     return [
         sum((score > other) - (score < other) for other in scores) / (len(scores) - 1)
         for score in scores

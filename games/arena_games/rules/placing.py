@@ -2,13 +2,16 @@ from arena_games.rules.base import Rules
 
 
 class Placing(Rules):
-    """A game in which a move fills one empty cell. The library does not remember which."""
+    """A game in which a move fills one empty cell.
+
+    It tracks the last move, as `textarena` does not.
+    """
 
     last_move: list[int] | None = None
-    """[row, column]"""
+    """The row and column of the cell that was filled last."""
 
     def board(self) -> list[list[str]]:
-        """A copy, in which an empty cell is the empty string."""
+        """Return a copy of the board, in which an empty cell is the empty string."""
         return [[mark.strip(".") for mark in row] for row in self.data["board"]]
 
     def step(self, action: str) -> None:

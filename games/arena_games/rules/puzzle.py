@@ -8,10 +8,10 @@ from arena_games.rules.messages import announce, echo
 from arena_games.steps import NO_ACTION
 
 BEST_UNSOLVED = 0.99
-"""A reward of 1 counts as a win, so partial credit stays below it."""
+"""The most partial credit for an unsolved puzzle. It is below 1, which counts as a win."""
 
 GAP = r"(?: ?, ?| )"
-"""What may stand between the parts of a move."""
+"""A pattern for the separator between the parts of a move."""
 
 CELL = rf"\(?r?(\d+){GAP}c?(\d+)\)?"
 
@@ -38,11 +38,14 @@ def numbers(action: str) -> list[int]:
 
 class Puzzle(Rules):
     addendum: ClassVar[str] = ""
-    """Rules that the library's prompt leaves out. It may name the `{limit}`."""
+    """Rules that `textarena`'s prompt leaves out.
+
+    `{limit}` in the text stands for the move limit.
+    """
     limited: ClassVar[bool] = False
-    """The match ends after `state.max_turns` moves. The library would allow one more."""
+    """Whether the match ends after `state.max_turns` moves. `textarena` would allow one more."""
     keeps_progress: ClassVar[bool] = False
-    """Invalid moves end the match with its partial credit, rather than with 0.
+    """Whether invalid moves end the match with its partial credit, rather than with 0.
 
     Only for games whose credit never falls. Elsewhere they would be a way to cash in early.
     """
@@ -72,7 +75,7 @@ class Puzzle(Rules):
             state.set_outcome(self._credit(), f"All {state.max_turns} moves have been used.")
 
     def objection(self, action: str) -> str | None:
-        """Why the action is illegal, where the environment would not say so itself."""
+        """Return why the action is illegal, where the environment would not say so itself."""
         return None
 
     def progress(self) -> float:
@@ -92,6 +95,6 @@ class Puzzle(Rules):
             cells[int(row) - first][int(column) - first] = wrong
 
     def moves_used(self) -> dict[str, object]:
-        """For the `tracks` of a display."""
+        """Return the count of moves used, for the `tracks` of a display."""
         limit = self.state.max_turns
         return {"Moves": (min(self.state.turn, limit), limit) if limit else self.state.turn}

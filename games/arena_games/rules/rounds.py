@@ -8,7 +8,10 @@ MOST_ROUNDS_SHOWN = 5
 
 
 def round_of(number: int, rounds: int) -> dict[str, object]:
-    """Some games count one round past their last."""
+    """Return the round for a display's `tracks`.
+
+    The number is capped, since some games count one round past their last.
+    """
     return {"Round": (min(number, rounds), rounds)}
 
 
@@ -17,7 +20,7 @@ def by_seat(values: Mapping[int, object] | Sequence[object]) -> dict[str, object
 
 
 def past_rounds(history: Sequence[Mapping[int, object]], seats: range) -> d.Part | None:
-    """What each seat chose in the latest rounds, the last one first."""
+    """Return a table of what each seat chose in the latest rounds, newest first."""
     rows = [
         [number, *(chosen.get(seat, "") for seat in seats)]
         for number, chosen in enumerate(history, 1)
@@ -27,6 +30,6 @@ def past_rounds(history: Sequence[Mapping[int, object]], seats: range) -> d.Part
 
 
 def own_choice(pending: Mapping[int, object], seat: int | None) -> d.Part | None:
-    """A sealed choice, which only the seat that made it is shown."""
+    """Return a note of this seat's sealed choice, if any, which only that seat is shown."""
     chosen = None if seat is None else pending.get(seat)
     return None if chosen is None else d.note(f"Chosen: {chosen}. The others cannot see it yet.")

@@ -11,7 +11,7 @@ _VERB = r"(?:(?:bid|play):? ?)?"
 
 
 class SealedBids(Rules):
-    """Each seat bids one card from its hand."""
+    """A game in which each seat secretly bids one card from its hand in every round."""
 
     moves = {
         **{f"{_VERB}(?:{face}|{name})": f"[{face}]" for face, name in _COURT.items()},
@@ -23,7 +23,7 @@ class SealedBids(Rules):
         return [f"[{self.env._val_to_face(card)}]" for card in hand]
 
     def redeal(self, seat: int, rng: random.Random) -> None:
-        """Shuffle the prizes to come, and let the others seal any card of theirs instead."""
+        """Shuffle the prizes to come, and redraw the others' sealed bids from their hands."""
         data = self.data
         to_come = sorted(data["prize_deck"][data["round"] :])
         data["prize_deck"][data["round"] :] = rng.sample(to_come, len(to_come))
@@ -33,7 +33,7 @@ class SealedBids(Rules):
                 data["pending_bids"][other] = hand.pop(rng.randrange(len(hand)))
 
     def outlook(self) -> list[float] | None:
-        """Between rounds, share the prizes that are left by the strength of the hands."""
+        """Estimate the rewards between rounds, sharing the prizes left by the hands' strength."""
         data = self.data
         if data["pending_bids"] or len(data["player_hands"][0]) <= _ROUNDS_PLAYED_OUT:
             return None

@@ -10,7 +10,7 @@ DIRECTIONS = [(down, right) for down in (-1, 0, 1) for right in (-1, 0, 1) if do
 
 _TO = r" ?(?:->|\u2192|to|[-x,>])? ?"
 FROM_TO = rf"([a-z]\d{{1,2}}){_TO}([a-z]\d{{1,2}})"
-"""Two squares such as a2 and a3."""
+"""A pattern for a move between two squares, such as a2 and a3."""
 TWO_NUMBERS = r"(\d+)(?: ?, ?| )(\d+)"
 TWO_NUMBER_PAIRS = rf"\(?{TWO_NUMBERS}\)?(?: ?(?:->|\u2192|to|[,;]) ?| )\(?{TWO_NUMBERS}\)?"
 
@@ -21,12 +21,12 @@ def holding(board: Sequence[Sequence[str]], *marks: str) -> Iterator[Square]:
 
 
 def mark_at(board: Sequence[Sequence[str]], row: int, column: int) -> str | None:
-    """None off the board."""
+    """Return the mark on a square, or None if the square is off the board."""
     return board[row][column] if 0 <= row < len(board) and 0 <= column < len(board) else None
 
 
 def unseen_board(last_move: str | None, asks_for: str, action: str = "[{}]") -> d.Display:
-    """A blind variant shows only the last move."""
+    """Return the display of a blind variant, which shows only the last move."""
     return d.display(
         d.note("This game is played from memory, without a board."),
         d.tracks({"Last move": last_move or "None yet"}),

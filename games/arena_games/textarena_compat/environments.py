@@ -15,7 +15,7 @@ _LIBRARY = importlib.import_module(f"{ta.__name__}.envs.registration").ENV_REGIS
 
 
 def is_private(game: Game, env_class: type | None) -> bool:
-    """Whether it is built on our copy of the library. If not, it needs `borrowing`."""
+    """Return whether the game is built on our copy of `textarena`. If not, it needs `borrowing`."""
     return issubclass(env_class, ta.Env) if env_class else f"{game.id}-raw" in _LIBRARY
 
 
@@ -39,7 +39,10 @@ def arguments_of(game: Game, env_class: type | None) -> dict[str, Any]:
 
 
 def _class_and_options(game: Game, env_class: type | None) -> tuple[type, Mapping[str, Any]]:
-    """A class of our own for a library id gets the options of that id, and then the entry's."""
+    """Return the game's environment class and the arguments for it.
+
+    Our own class for a `textarena` id gets that id's options, overridden by the entry's.
+    """
     spec = _LIBRARY.get(f"{game.id}-raw")
     if spec and env_class is None:
         env_class = _private_class(spec.entry_point)

@@ -1,4 +1,4 @@
-"""Our versions of the library's `State` methods. It keeps no record of who was sent what."""
+"""Hooks on `textarena`'s `State` methods, which keep no record of who was sent what."""
 
 from collections.abc import Callable
 from typing import Any
@@ -13,7 +13,10 @@ _PLAYER_ACTION = MessageType.PLAYER_ACTION.value
 
 
 def for_states(base: Any) -> list[tuple[type, str, Method]]:
-    """Each class, a method's name, and its new version. Outside a match they act as before."""
+    """Return the class, method name and replacement of each hook.
+
+    Outside a match, the replacements act as the originals do.
+    """
     return [
         (base, "add_observation", _recording_messages(base.add_observation)),
         (base, "standard_resets", _copying_roles(base.standard_resets)),
@@ -55,7 +58,10 @@ def _recording_refusals(original: Method) -> Method:
 
 
 def _copying_roles(original: Method) -> Method:
-    """The library's default `role_mapping` is one dict, which every match would share."""
+    """Wrap `standard_resets` so that each match gets its own copy of `role_mapping`.
+
+    The library's default is one dict, which every match would share.
+    """
 
     def standard_resets(state: Any, *args: Any, **kwargs: Any) -> Any:
         if current.get() and kwargs.get("role_mapping") is not None:

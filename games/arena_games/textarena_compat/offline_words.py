@@ -12,7 +12,7 @@ from arena_games import words
 
 
 class Corpus:
-    """`nltk.corpus.words`. The games use it to choose secrets, so it holds only nouns."""
+    """A stand-in for `nltk.corpus.words`. It holds only nouns, as games choose secrets from it."""
 
     @staticmethod
     def words(name: str = "en") -> Sequence[str]:
@@ -20,10 +20,13 @@ class Corpus:
 
 
 class Dictionary:
-    """The library's `EnglishDictionary`, which takes seconds to build for each match."""
+    """A fast stand-in for the library's `EnglishDictionary`.
+
+    The original takes seconds to build for each match.
+    """
 
     def __init__(self, **_options: Any) -> None:
-        words.dictionary()  # Now, and not on a player's clock.
+        words.dictionary()  # Load it now, so that no player's clock runs meanwhile.
 
     def is_english_word(self, word: str) -> bool:
         return word.lower() in words.dictionary()
@@ -40,7 +43,10 @@ NLTK: Any = SimpleNamespace(
 
 
 def install() -> None:
-    """For plug-ins that build on the real library's word games. Only a referee may call this."""
+    """Install the stand-ins process-wide, for plug-ins built on the real library's word games.
+
+    Only a referee may call this.
+    """
     sys.modules.update({"nltk": NLTK, "nltk.corpus": NLTK.corpus})
     from textarena.envs.utils import word_lists
 

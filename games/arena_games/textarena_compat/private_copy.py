@@ -22,14 +22,14 @@ NAME = "arena_games.textarena_compat.ta"
 
 
 def folder() -> Path:
-    """Of the installed library, which this does not import."""
+    """Return the folder of the installed `textarena`, without importing it where possible."""
     spec = PathFinder.find_spec("textarena") or importlib.import_module("textarena").__spec__
     assert spec and spec.origin
     return Path(spec.origin).parent
 
 
 class _Unused:
-    """For the modules that call models or draw on a terminal. No game of ours uses them."""
+    """A stub for the modules that call models or draw on a terminal, which our games never use."""
 
     def __getattr__(self, name: str) -> None:
         return None

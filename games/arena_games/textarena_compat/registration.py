@@ -15,7 +15,7 @@ class Registered(Environment, textarena.Env):
 
 
 class Raw(Registered):
-    """For the library's observation wrappers, which take the messages that are new to a seat."""
+    """An environment that returns only a seat's new messages, for `textarena`'s own wrappers."""
 
     def reset(self, *args: Any, **kwargs: Any) -> None:
         super().reset(*args, **kwargs)
@@ -30,7 +30,7 @@ class Raw(Registered):
 
 
 def register() -> None:
-    """From now on, `textarena.make(id)` gives our game of that id."""
+    """Register our games, so that `textarena.make(id)` returns our game of that id."""
     for game in catalog.games():
         for suffix, kind in (("", Registered), ("-train", Registered), ("-raw", Raw)):
             spec, old = (

@@ -1,4 +1,4 @@
-"""What one match keeps outside its environment. The library's code reaches it through `current`."""
+"""A match's generators and pending messages, which the library's code reaches through `current`."""
 
 import copy
 import random
@@ -11,10 +11,10 @@ from arena_games.steps import Message
 class Scope:
     def __init__(self, seed: int) -> None:
         self.messages: list[Message] = []
-        """With `refusal`, what the game has said during the present call."""
+        """The messages that the game has sent during the present call."""
         self.refusal: str | None = None
         self.reason_to_give = ""
-        """Replaces the game's own reason for refusing the action."""
+        """A reason that replaces the game's own for refusing the action."""
         self._numpy_seed = self._python_seed = seed
         # Made on first use: most steps draw nothing, and a generator is slow to seed and to copy.
         self._python: random.Random | None = None
@@ -48,4 +48,4 @@ class Scope:
 
 
 current: ContextVar[Scope | None] = ContextVar("scope", default=None)
-"""Set while a game's code runs. Each thread has its own."""
+"""The scope of the match whose code is running, if any. Each thread has its own."""

@@ -14,7 +14,7 @@ ObservationType: Any = _core.ObservationType
 
 
 def __getattr__(name: str) -> Any:
-    """The rest of what the library's root offers to games."""
+    """Look up any other name that `textarena`'s root module offers to games."""
     if name.startswith("__") or not (
         source := next((each for each in _SOURCES if hasattr(each, name)), None)
     ):

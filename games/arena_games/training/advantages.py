@@ -4,7 +4,7 @@ from arena_games.training.trajectories import Trajectory
 
 
 class RoleBaselines:
-    """A moving average of the reward of each role in each game, apart for other options.
+    """A moving average of the reward for each role in each game and choice of options.
 
     In self-play the first mover may win most matches whatever it does. Against its own role's
     average, it is rewarded only for doing better than usual.

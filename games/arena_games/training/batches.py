@@ -15,11 +15,14 @@ from arena_games.training.trajectories import Ended, Move, Rewards, TrainingMatc
 MOST_MATCHES = 100_000
 
 Opponent = str | Policy | None
-"""A bot's name, a policy, or None for self-play."""
+"""An opponent: a bot's name, a policy, or None for self-play."""
 
 
 class Batch:
-    """It deals only training seeds. One thread may use it at a time."""
+    """Many training matches that are stepped together.
+
+    It deals only training seeds. One thread may use it at a time.
+    """
 
     def __init__(
         self,
@@ -30,7 +33,10 @@ class Batch:
         rewards: Mapping[str, float] | None = None,
         **options: Any,
     ) -> None:
-        """Each match draws one opponent from a list. `options` are those of `make`."""
+        """Create a batch of `size` matches of these games.
+
+        If `opponent` is a list, each match draws one from it. `options` are those of `make`.
+        """
         if not (isinstance(size, int) and 1 <= size <= MOST_MATCHES):
             raise ValueError(f"size must be from 1 to {MOST_MATCHES:,}, not {size!r}.")
         if "seat" in options:

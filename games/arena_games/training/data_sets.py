@@ -15,11 +15,11 @@ from arena_games.training.mixes import Games, environments_for
 
 Row = dict[str, Any]
 Label = Callable[[Environment, random.Random], Row | None]
-"""Gives the columns that answer a match's present turn, or None to leave the turn out."""
+"""A function that returns a row's answer columns for the present turn, or None to skip the turn."""
 
 MOST_ROWS = 10_000_000
 _MATCHES_WITH_NOTHING_NEW = 200
-"""After this many in a row, a game is taken to have no more positions."""
+"""How many matches in a row may give no new row before a game counts as out of positions."""
 
 
 def demonstrations(

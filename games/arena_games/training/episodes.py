@@ -20,7 +20,10 @@ class Episodes:
         rewards: Mapping[str, float] | None = None,
         **options: Any,
     ) -> None:
-        """With no `seat`, each deal draws one. `options` are those of `arena_games.make`."""
+        """Create the episodes of a game.
+
+        With no `seat`, each deal draws one. `options` are those of `arena_games.make`.
+        """
         self._seats = catalog.find(game).seats if num_players is None else num_players
         is_solo = self._seats == 1
         if not (is_solo or callable(opponent) or (opponent and isinstance(opponent, str))):

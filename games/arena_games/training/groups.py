@@ -13,19 +13,22 @@ from arena_games.training.batches import Batch
 from arena_games.training.trajectories import Move, Trajectory
 
 Keep = Callable[[Turn], bool]
-"""Says whether a turn may be trained on."""
+"""A function that returns whether a turn may be trained on."""
 
 MOST_TRIES = 4
-"""For each group that is wanted, this many are played before one that teaches nothing will do."""
+"""How many groups are played for each one wanted, before groups with no gradient are accepted."""
 
 
 @dataclass(frozen=True)
 class Row:
     move: Move
     reward: float
-    """What is compared within its group."""
+    """The reward that is compared within the row's group."""
     has_loss: bool
-    """If not, it only lends its reward to its group's baseline."""
+    """Whether the row is trained on.
+
+    If not, its reward only counts towards the group's baseline.
+    """
 
 
 Group = list[Row]

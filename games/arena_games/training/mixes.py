@@ -11,7 +11,7 @@ Games = str | Iterable[str | tuple[str, Mapping[str, Any]]]
 
 
 def environments_for(games: Games, options: Mapping[str, Any]) -> list[Environment]:
-    """Return an environment, not yet dealt, for each game. One named twice is there twice."""
+    """Return an undealt environment for each game. A game that is named twice gets two."""
     found = []
     for entry in [games] if isinstance(games, str) else games:
         name, own = entry if isinstance(entry, tuple | list) else (entry, {})

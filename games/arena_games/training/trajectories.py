@@ -16,11 +16,14 @@ class Rewards:
     """The weight of each part of a reward."""
 
     result: float = 1.0
-    """Of the game's own reward, which comes with a seat's last move."""
+    """The weight of the game's own reward, which comes with a seat's last move."""
     invalid: float = 0.0
-    """What each invalid move costs."""
+    """The penalty for each invalid move."""
     regret: float = 0.0
-    """Of each move's regret, which is taken off. An invalid move counts as the worst legal one."""
+    """The weight of each move's regret, which is subtracted.
+
+    An invalid move counts as the worst legal one.
+    """
 
     def __post_init__(self) -> None:
         for name, weight in vars(self).items():
@@ -47,7 +50,7 @@ class Move:
     action: str
     invalid: str | None
     regret: float | None
-    """None unless regret has a weight, and the move is graded."""
+    """The move's regret, or None unless regret has a weight and the move is graded."""
     reward: float
 
 
@@ -60,7 +63,7 @@ class Trajectory:
     role: str
     moves: list[Move] = field(default_factory=list)
     reward: float = 0.0
-    """Over all its moves. It includes the result even if the seat never had a turn."""
+    """The total reward of the moves. It includes the result even if the seat never had a turn."""
     options: Values = field(default_factory=dict)
     """The game's options that differ from those of the catalog's variant."""
 
@@ -70,9 +73,9 @@ class Ended:
     game: str
     seed: int
     opponent: object
-    """The one of the pool that took the other seats. None in self-play."""
+    """The opponent from the pool that took the other seats, or None in self-play."""
     rewards: dict[int, float]
-    """The game's own, for every seat."""
+    """The game's own reward for every seat."""
     reason: str
     trajectories: list[Trajectory]
 
@@ -98,7 +101,6 @@ class TrainingMatch:
 
     @property
     def turn(self) -> Turn:
-        """The learner's present turn."""
         self._turn = self._turn or turn_in(self.env)
         return self._turn
 

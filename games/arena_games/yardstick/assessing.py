@@ -12,7 +12,7 @@ from arena_games.steps import Setup
 from arena_games.yardstick import luck, replaying
 
 _ATTEMPTS = 3
-"""How often each level plays a solo game's deal."""
+"""How many times each level plays a solo game's deal."""
 
 Assessment = dict[str, Any]
 
@@ -25,7 +25,7 @@ def of_match(
     forfeited: bool,
     with_regret: bool = True,
 ) -> Assessment:
-    """Assess the play of the `own` seats. `opponent` is the bot in all the others, if one is.
+    """Assess the play of the `own` seats. `opponent` names the bot in the other seats, if any.
 
     `verdicts` has every seat's graded moves. `luck` is in points, and is not yet weighted.
     """
@@ -88,7 +88,10 @@ def _totals(verdicts: list[dict[str, Any]], actions: Sequence[str]) -> Assessmen
 
 
 def against_the_levels(setup: Setup, actions: Sequence[str], forfeited: bool) -> Assessment:
-    """Have the levels play a solo game's deal. A forfeit loses to all, as in any other game."""
+    """Compare a solo attempt with the levels' attempts at the same deal.
+
+    A forfeit loses to every level, as in any other game.
+    """
     game, running = catalog.games()[setup.game], replaying.opened(setup)
     valid = sum(running.apply(action)[1] is None for action in actions)
     own = solo.Attempt((running.rewards or [0])[0], valid)

@@ -11,12 +11,12 @@ from arena_games.yardstick import assessing, replaying
 from arena_games.yardstick.rating import DealResult, Evidence
 
 _LEAST_GAIN = 0.1
-"""Luck that explains less of the variance is not worth working out."""
+"""The least share of the variance that luck must explain to be worth computing."""
 _FIRST_SEED = 10**12
 
 
 def measure(game: Game, deals: int) -> dict[str, float]:
-    """Return the game's `luck_weight` and `scatter`, from so many deals at each mixed level."""
+    """Return the game's `luck_weight` and `scatter`, from `deals` deals at each mixed level."""
     if game.seats == 1:
         return {"scatter": round(fmean(_alone(game, n, deals) for n in range(1, 5)), 2)}
     seeds = range(_FIRST_SEED, _FIRST_SEED + deals * len(bots.MIXED_LEVELS))
@@ -33,7 +33,10 @@ def measure(game: Game, deals: int) -> dict[str, float]:
 
 
 def _between_equals(game: Game, level: str, seed: int) -> tuple[float, float, int]:
-    """Return a deal's points beyond a half a match, its luck, and its number of matches."""
+    """Play a deal between equal bots, and return its excess points, luck and number of matches.
+
+    Excess points are those above 0.5 a match.
+    """
     setup, won, luck = Setup(game.id, game.rules_version, seed, game.seats), 0.0, 0.0
     sides = lineups.sides(replaying.opened(setup).rules.teams())
     for number, own in enumerate(sides, 1):
@@ -58,7 +61,10 @@ def _alone(game: Game, number: int, deals: int) -> float:
 
 
 def _played(setup: Setup, level: str, seeds: list[int]) -> tuple[RunningGame, list[str]]:
-    """Each seat has a seed of its own, as a player's choices are not those of its opponent."""
+    """Play a match with one level in every seat, and return the match and its actions.
+
+    Each seat has its own seed, since a player's choices are independent of its opponent's.
+    """
     running, actions = replaying.opened(setup), list[str]()
     while (seat := running.to_move) is not None:
         reply = bots.play(running.position(), level, seeds[seat], running.moves)

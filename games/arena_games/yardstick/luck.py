@@ -17,7 +17,7 @@ from arena_games.steps import SEED_BITS
 from arena_games.yardstick.replaying import GradedMove
 
 _OTHER_DICE, _RANDOM_MOVES, _REFERENCE_MOVES = 12, 24, 2
-"""How many times each kind of event is drawn again."""
+"""How many times each kind of chance event is resampled to estimate its mean."""
 
 
 def of_a_bots_move(move: GradedMove, level: str, rng: random.Random) -> float:

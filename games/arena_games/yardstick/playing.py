@@ -17,7 +17,7 @@ from arena_games.yardstick.scoring import Record
 from arena_games.yardstick.suites import Deal, Suite
 
 Player = Callable[[Sequence[Environment]], Sequence[str]]
-"""Gives a reply for each of these matches."""
+"""A function that returns a reply for each of the given matches."""
 
 
 def evaluate(
@@ -84,7 +84,10 @@ def play(
     with_regret: bool = True,
     style: Mapping[str, Any] = {},
 ) -> list[Record]:
-    """Without regret it is faster, as moves are graded only where the rating needs that."""
+    """Play a whole suite, and return the record of each match.
+
+    It is faster without regret, as moves are then graded only where the rating needs that.
+    """
     records, played = list[Record](), Counter[str]()
     while deals := suite.next_deals(played, scoring.evidence(suite, records)):
         played.update(deal.game for deal in deals)
@@ -116,7 +119,7 @@ class _Match:
     own: frozenset[int]
     opponent: str
     asked_after: int | None = None
-    """For a position, how many moves led to it."""
+    """The number of moves that led to the position, in a suite of positions."""
     replies: int = 0
     invalid: int = 0
 

@@ -9,7 +9,7 @@ from arena_games.yardstick import replaying
 
 _MATCHES, _TRIES_IN_A_MATCH, _LONGEST_OPENING = 12, 3, 60
 _EASIEST = 0.75
-"""The most that a random move may score in a position, from 0 for the worst to 1 for the best."""
+"""The most that a random move may score in a chosen position, from 0 (worst) to 1 (best)."""
 
 
 def draw(setup: Setup) -> tuple[list[str], int]:

@@ -18,12 +18,15 @@ Z_95 = 1.96
 ELO = 400 / math.log(10)
 """The Elo points in one unit of log-odds."""
 FLOOR, ABOVE_THE_TOP = -400, 200
-"""The ends of a game's scale. There, a player scores 9% against the random bot, or 76% against
-the top level. Results beyond them say only that the player is at least that weak or strong."""
+"""The ends of a game's scale, relative to the random bot and to the top level.
+
+There, a player scores 9% against the random bot, or 76% against the top level. Results beyond them
+say only that the player is at least that weak or strong.
+"""
 FEWEST_DEALS = 3
-"""Of each game, before a suite may stop because it is precise enough."""
+"""The fewest deals of each game before a suite may stop because it is precise enough."""
 _PRIOR_DEALS = 3
-"""How many deals' worth of belief there is that the deals scatter as they usually do."""
+"""The weight, in deals, of the prior belief that the deals scatter as they usually do."""
 _LEAST_PRIOR_DEVIATION = 800
 
 
@@ -32,9 +35,9 @@ class DealResult:
     """One deal's matches, or in a solo game its comparison with each level."""
 
     opponents: Sequence[float]
-    """Their ratings."""
+    """The opponents' ratings."""
     points: Sequence[float]
-    """With luck taken out, these may be under 0 or over 1."""
+    """The points against each opponent. With luck taken out, they may be under 0 or over 1."""
 
 
 @dataclass(frozen=True)
@@ -42,12 +45,15 @@ class Rating:
     value: float
     low: float
     high: float
-    """With `low`, the ends of its 95% interval. Both stay within the scale."""
+    """The upper end of the 95% interval. Both `low` and `high` stay within the scale."""
     is_at_floor: bool = False
     is_at_ceiling: bool = False
 
     def as_json(self) -> dict[str, int | None]:
-        """Return it in whole points. An end of the interval that cannot be known is None."""
+        """Return the rating in whole points.
+
+        An end of the interval that cannot be known is None.
+        """
         return {
             "value": round(self.value),
             "low": None if self.is_at_floor else round(self.low),
@@ -57,17 +63,17 @@ class Rating:
 
 @dataclass(frozen=True)
 class Evidence:
-    """What is known of a player in one game."""
+    """A player's results in one game, and the rating that follows from them."""
 
     top: float
-    """The rating of the strongest level that it could meet."""
+    """The rating of the strongest level that the player could meet."""
     deals: Sequence[DealResult] = ()
     usual_scatter: float = 1
     """How much this game's deals scatter, where independent coin tosses would give 1."""
 
     @cached_property
     def rating(self) -> Rating:
-        """The likeliest rating, with all that the likelihood ratio allows as its interval."""
+        """The maximum-likelihood rating, with its 95% likelihood-ratio interval."""
         allowed = self._grid[self._log_likelihood >= -self.dispersion * Z_95**2 / 2]
         value, (floor, ceiling) = self._likeliest, self._grid[[0, -1]].tolist()
         low, high = allowed[[0, -1]].tolist()
@@ -104,7 +110,7 @@ class Evidence:
 
     @cached_property
     def _totals(self) -> dict[float, tuple[float, int]]:
-        """The points won against each opponent, and out of how many."""
+        """The points won and the matches played against each opponent's rating."""
         totals: dict[float, tuple[float, int]] = {}
         for deal in self.deals:
             for opponent, points in zip(deal.opponents, deal.points, strict=True):
@@ -130,7 +136,7 @@ class Evidence:
 
     @cached_property
     def dispersion(self) -> float:
-        """How much its deals scatter, where independent coin tosses would give 1."""
+        """How much the player's deals scatter, where independent coin tosses would give 1."""
         chances = {level: float(_chance(self._likeliest - level)) for level in self._totals}
         tossed = sum(p * (1 - p) * self._totals[level][1] for level, p in chances.items())
         return self.scatter / (tossed * (1 - 1 / max(1, len(self.deals))) + self._prior_weight)

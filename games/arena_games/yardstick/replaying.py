@@ -10,7 +10,7 @@ from arena_games.steps import JUDGE, Setup
 
 
 class GradedMove(NamedTuple):
-    """A seat's valid move. Its matches hold only until the next one is asked for."""
+    """A seat's valid move with its values. `before` and `after` change when the next is yielded."""
 
     before: RunningGame
     after: RunningGame
@@ -37,7 +37,10 @@ def opened(setup: Setup, actions: Sequence[str] = ()) -> RunningGame:
 def graded_moves(
     setup: Setup, actions: Sequence[str], ungraded: Container[int] = ()
 ) -> Iterator[GradedMove]:
-    """Yield nothing for a game whose grader is missing, and no values for `ungraded` seats."""
+    """Replay a match, and yield each valid move of a seat with its values.
+
+    Nothing is yielded if the game's grader is missing. The `ungraded` seats' moves have no values.
+    """
     before, after = opened(setup), opened(setup)
     grader = engines.grader_of(before.game)
     for action in actions if grader and grader.is_installed() else ():

@@ -16,7 +16,10 @@ from arena_games.yardstick.suites import Suite
 
 WORST_BLUNDERS = 10
 _SOLO_SCATTER = 3
-"""A solo deal's comparisons with the six levels mostly go the same way."""
+"""The default scatter of a solo game.
+
+A solo deal's comparisons with the six levels mostly go the same way.
+"""
 
 Results = dict[str, Any]
 
@@ -27,14 +30,17 @@ class Record:
 
     game: str
     deal: str
-    """The matches of a deal share this."""
+    """An identifier that all the matches of one deal share."""
     opponent: str = ""
     points: float
-    """1, a half or 0. In a solo game or a position, it counts only if there is no assessment."""
+    """The player's points: 1, 0.5 or 0.
+
+    In a solo game or a position, they count only if there is no assessment.
+    """
     replies: int = 0
     invalid: int = 0
     forfeited: bool = False
-    """It ended because the player made too many invalid moves, crashed or ran out of time."""
+    """Whether the player ended the match by too many invalid moves, a crash or a timeout."""
     assessment: Mapping[str, Any] = field(default_factory=dict)
     match_id: int | None = None
 
@@ -85,7 +91,7 @@ def _of_a_solo_deal(record: Record, levels: Mapping[str, float]) -> DealResult:
 
 
 def of_ratings(suite: Suite, records: Sequence[Record]) -> Results:
-    """Return the rating, that in each game and skill, and where the levels stand.
+    """Return the overall rating, the rating in each game and skill, and the levels' ratings.
 
     The suite's known games have a rating of their own, and no part in the score or the skills.
     """
@@ -146,7 +152,10 @@ def share_of(record: Record) -> float:
 
 
 def wilson(score: float, trials: int) -> tuple[float, float]:
-    """Wilson (1927). Scores between 0 and 1, such as draws, only make it more cautious."""
+    """Return the 95% score interval of Wilson (1927).
+
+    Scores between 0 and 1, such as draws, only make the interval more cautious.
+    """
     spread = Z_95**2 / trials
     centre = (score + spread / 2) / (1 + spread)
     margin = math.sqrt(spread * score * (1 - score) + spread**2 / 4) / (1 + spread)
@@ -160,7 +169,7 @@ def shares_by_deal(deals: Mapping[str, list[Record]]) -> dict[str, float]:
 def of_shares(
     records: Sequence[Record], opponents: str, repeats: Set[str] = frozenset()
 ) -> Results:
-    """Return the share of the points. A deal is one trial, unless it `repeats` another."""
+    """Return the player's share of the points. A deal is one trial, unless it is in `repeats`."""
     parts = [
         (
             *(game, fmean(shares_by_deal(deals).values()), max(1, len(deals.keys() - repeats))),

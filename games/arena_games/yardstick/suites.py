@@ -17,9 +17,9 @@ from arena_games.yardstick.rating import Evidence
 
 DEFAULT = "arena-eval-3"
 SIX_LEVELS = tuple(f"level-{number}" for number in (3, 1, 5, 0, 4, 2))
-"""From the middle outwards, so that a short suite meets the most useful ones."""
+"""The mixed levels from the middle outwards, so that a short suite meets the most useful ones."""
 _COST_MARGIN = 1.5
-"""Under a cap, a deal is begun only if this many times its expected cost is left."""
+"""Under a spending cap, a deal is begun only if this many times its expected cost is left."""
 
 Kind = Literal["in-turn", "every-level", "positions"]
 
@@ -27,27 +27,33 @@ Kind = Literal["in-turn", "every-level", "positions"]
 class Deal(NamedTuple):
     game: str
     number: int
-    """Among the suite's deals of this game, from 1."""
+    """The deal's number among the suite's deals of this game, from 1."""
     opponent: str
-    """Empty in a solo game and for a position."""
+    """The opposing bot, or "" in a solo game and for a position."""
 
 
 @dataclass(frozen=True, kw_only=True)
 class Suite:
     games: Sequence[str]
     size: int = 12
-    """Its rounds. With a precision, the most that are played."""
+    """The number of rounds, or with a `precision` the most rounds that are played."""
     kind: Kind = "in-turn"
     opponents: Sequence[str] = SIX_LEVELS
     """The bots of an `in-turn` suite."""
     precision: float | None = None
-    """With one, opponents are chosen by the results, until the interval is within this."""
+    """The wanted half-width of the score's interval, in Elo points.
+
+    With one, opponents are chosen by the results so far, until the interval is this narrow.
+    """
     deals_a_round: Mapping[str, int] = field(default_factory=dict)
-    """For the games that have more than one. A short game says more for each call."""
+    """The deals in each round, for games that have more than one.
+
+    A short game gives more information for each model call.
+    """
     top_levels: Mapping[str, str] = field(default_factory=dict)
     """In an `every-level` suite, each game's strongest level that is installed."""
     known_games: Sequence[str] = ()
-    """Those of its games that are left out of the score, and are rated beside it."""
+    """The suite's games that are left out of the score, and are rated beside it."""
     prompt: prompts.Format = "compact"
 
     @property
@@ -56,26 +62,26 @@ class Suite:
 
     @property
     def grows(self) -> bool:
-        """Whether its deals are chosen as it goes, and not all at the start."""
+        """Whether the suite's deals are chosen as it goes, and not all at the start."""
         return self.kind != "in-turn" or self.precision is not None
 
     def deals_of(self, game: str) -> int:
         return self.size * self.deals_a_round.get(game, 1)
 
     def levels_of(self, game: str) -> dict[str, float]:
-        """Return the ratings of the opponents that it can meet in a game, where they are known."""
+        """Return the known ratings of the suite's opponents in a game."""
         rated, names = ratings.of_levels(game), self.opponents
         if self.kind == "every-level":
             names = bots.LEVELS[: bots.LEVELS.index(self.top_levels.get(game, "level-5")) + 1]
         return {name: rated[name] for name in names if name in rated}
 
     def is_precise(self, seen: Mapping[str, Evidence]) -> bool:
-        """Return whether it asks for a precision, and its score has reached that."""
+        """Return whether the suite asks for a precision, and the score has reached it."""
         scored = {game: each for game, each in seen.items() if game in self.scored_games}
         return bool(self.precision and rating.is_precise(scored, self.precision))
 
     def as_installed(self) -> "Suite":
-        """Return it without the levels and the positions whose engines are not installed."""
+        """Return the suite without the levels and the positions whose engines are not installed."""
         games = [catalog.games()[game] for game in self.games]
         if self.kind == "positions":
             graded = ((game.id, engines.grader_of(game)) for game in games if has_positions(game))
@@ -120,7 +126,10 @@ class Suite:
     def _affordable(
         self, wanted: list[tuple[str, int]], costs: Mapping[str, float], money: float
     ) -> list[tuple[str, int]]:
-        """Keep the games that have had the least of their share, and of those the cheapest."""
+        """Return the wanted deals that the money buys.
+
+        Games that have had the least of their share come first, and then the cheapest.
+        """
         bought = set()
         for deal in sorted(wanted, key=lambda deal: (self._rounds_before(deal), costs[deal[0]])):
             if (cost := _COST_MARGIN * costs[deal[0]]) <= money:
@@ -144,7 +153,10 @@ def has_positions(game: Game) -> bool:
 
 
 def seed_of(run_seed: int, number: int, game: str) -> int:
-    """Return one deal's seed. It is a hash, so it gives away neither the run's nor the next."""
+    """Return one deal's seed.
+
+    It is a hash, so it reveals neither the run's seed nor the next one.
+    """
     digest = hashlib.sha256(f"{run_seed} {number} {game}".encode()).digest()
     seed = int.from_bytes(digest[:8]) >> 64 - SEED_BITS
     return seed if seed in seeds.EVALUATION else seed + seeds.EVALUATION.start

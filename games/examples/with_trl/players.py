@@ -1,4 +1,4 @@
-"""The agents that `train.py` has the site evaluate. They need no package."""
+"""The agents that `train.py` has the site evaluate. They need no installed package."""
 
 import json
 import random
@@ -8,7 +8,7 @@ from typing import Any
 
 
 def recorded(prompt: str, file: str) -> str:
-    """Return a model's reply to this very prompt, which was generated in a batch with the rest."""
+    """Return the model's saved reply to this prompt. The replies were generated in one batch."""
     return str(json.loads(Path(file).read_text())[prompt])
 
 

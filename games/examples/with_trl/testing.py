@@ -19,7 +19,7 @@ SITE_SETTING = re.compile("ARENA_|DATABASE_URL|REDIS_URL")
 
 
 class Test:
-    """`prompt in test` says whether it asks about a position.
+    """The test positions and each stage's results. `prompt in test` is true for a test position.
 
     Games without chance repeat positions across seeds, so training must leave these out.
     """
@@ -80,7 +80,7 @@ class Test:
         return [""] * len(turns)
 
     def _arena(self, *arguments: object) -> str:
-        """Run the checkout's `arena` on a site of the folder's own, and return what it prints."""
+        """Run the checkout's `arena` on a site in the test's folder, and return what it prints."""
         env = {name: value for name, value in os.environ.items() if not SITE_SETTING.match(name)}
         env |= {"ARENA_DATA_DIR": "site", "PYTHONPATH": str(HERE)}
         command = [sys.executable, HERE.parents[2] / "arena", *arguments]

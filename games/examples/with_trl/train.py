@@ -21,7 +21,7 @@ from arena_games.adapters.trl import GRPOTrainer, SFTTrainer, as_policy
 
 GAME = "TicTacToe-v0"
 SECOND_GAME = "Chopsticks-v0"
-"""An eighth of the demonstrations are of this, so that the model sees moves of another form."""
+"""The game of an eighth of the demonstrations, so that the model sees moves of another form."""
 NEW_GAME = "Nim-v0"
 REPLY_TOKENS = 10
 # The prompt has no rules and no history, since training time grows with its length.
@@ -104,7 +104,10 @@ def demonstrations(count: int, seed: int, test: testing.Test) -> list[dict[str, 
 
 
 def settings(options: argparse.Namespace, stage: str) -> dict[str, Any]:
-    """Return what both trainers share. TRL's defaults suit large models, and waste a CPU's time."""
+    """Return the settings of both trainers.
+
+    TRL's defaults suit large models, and are slow on a CPU.
+    """
     return {
         "output_dir": str(options.output / stage),
         "seed": options.seed,

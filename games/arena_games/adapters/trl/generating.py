@@ -12,7 +12,7 @@ from arena_games.prompts import ChatMessage
 
 
 class Generated(Reply):
-    """A reply with its tokens, since encoding its text again may give other ones."""
+    """A reply that keeps its tokens, since encoding its text again may give other ones."""
 
     prompt_ids: list[int]
     completion_ids: list[int]

@@ -14,7 +14,7 @@ from arena_games.training.groups import Groups, Keep
 from arena_games.training.trajectories import Move
 
 _PLACEHOLDER = {"prompt": [{"role": "user", "content": ""}]}
-"""TRL wants a data set of prompts, but ours come from the matches."""
+"""A dummy row, since TRL requires a data set of prompts and ours come from the matches."""
 
 
 class GRPOTrainer(trl.GRPOTrainer):
@@ -23,7 +23,10 @@ class GRPOTrainer(trl.GRPOTrainer):
     def __init__(
         self, model: Any, batch: Batch, args: Any, *, keep: Keep | None = None, **more: Any
     ) -> None:
-        """A turn for which `keep` is false is played, but carries no loss."""
+        """Create a trainer for the batch's matches.
+
+        A turn for which `keep` is false is played, but adds nothing to the loss.
+        """
         if args.max_steps < 1:
             raise ValueError("The matches never run out, so set max_steps in the GRPOConfig.")
         if args.world_size > 1:
@@ -43,7 +46,7 @@ class GRPOTrainer(trl.GRPOTrainer):
         )
 
     def _roll_out(self, placeholders: list[Any], _: Any) -> dict[str, Any]:
-        if self._groups is None:  # Only now is the step known, from which a run may be resumed.
+        if self._groups is None:  # The step at which a resumed run starts is known only now.
             series = seeds.for_training(self.state.global_step, self.args.seed)
             self._groups = Groups(self._matches, self.num_generations, seed=series, keep=self._keep)
         groups, moves = self._groups.draw(self._sample, len(placeholders) // self.num_generations)
@@ -84,5 +87,5 @@ class GRPOTrainer(trl.GRPOTrainer):
 
 
 def game(rewards: list[float], **_: Any) -> list[float]:
-    """Hand TRL the rewards that the rollout found. It logs them under this function's name."""
+    """Return the rollout's rewards to TRL, which logs them under this function's name."""
     return rewards

@@ -4,5 +4,5 @@ from arena_games.steps import View
 
 
 def reference(view: View, rng: random.Random) -> str:
-    """Leave a multiple of three."""
+    """Leave the opponent a multiple of three short of the goal, or else move at random."""
     return f"[{(view['goal'] - view['total']) % 3 or rng.choice([1, 2])}]"
