@@ -74,7 +74,7 @@ def play(
         except BaseException as error:
             ended.put(error)
 
-    with blocking() as call, tqdm(total=matches, unit="match", disable=not progress) as bar:
+    with agent_caller() as call, tqdm(total=matches, unit="match", disable=not progress) as bar:
         running = 0
         while True:
             while not failures and running < min(concurrency, matches - len(results)):
@@ -130,7 +130,7 @@ def _takes_prompts(agent: Agent) -> bool:
 
 
 @contextmanager
-def blocking() -> Iterator[Call]:
+def agent_caller() -> Iterator[Call]:
     """Yield a function that calls a sync or async agent and blocks until it returns.
 
     Async agents all run on one event loop in its own thread, whatever loop the caller has.

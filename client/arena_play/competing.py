@@ -14,7 +14,7 @@ from dataclasses import dataclass, fields
 from http.client import HTTPException
 from urllib.parse import quote, urlencode
 
-from arena_play.batch import Agent, Call, PlayError, blocking, check_agent, play_out
+from arena_play.batch import Agent, Call, PlayError, agent_caller, check_agent, play_out
 from arena_play.match import Match, Result, Ticket
 from arena_play.prompts import prompt_options
 from arena_play.registration import Identity, identify
@@ -54,15 +54,15 @@ def compete(
     options, server = prompt_options(prompt, legal_moves), address(server)
     query = urlencode({"model_name": model_name, "track": tracks}, doseq=True)
     url = f"{server}/api/v1/competitions/{quote(competition, safe='')}/team/next?{query}"
-    site = _Site(server, url, key, progress)
+    site = _StepClient(server, url, key, progress)
     while not (step := site.next_step()).may_register:
         site.say(step.message)
         if step.done:
             return []
         time.sleep(step.ask_again_seconds)
     who = identify(server, model_name, model_description, key, None, tools=tools)
-    with blocking() as call:
-        return _Entry(site, who, agent, call, options).play(concurrency)
+    with agent_caller() as call:
+        return _EntryRunner(site, who, agent, call, options).play(concurrency)
 
 
 @dataclass(frozen=True)
@@ -74,7 +74,7 @@ class _Step:
     ask_again_seconds: float
 
 
-class _Site:
+class _StepClient:
     """A client that asks the site for the entry's next step, and prints the site's messages."""
 
     def __init__(self, server: str, url: str, key: str, progress: bool) -> None:
@@ -112,14 +112,14 @@ class _Site:
             print(line, flush=True)
 
 
-class _Entry:
+class _EntryRunner:
     """Plays one entry's matches in a competition.
 
     It holds one place in the queue at a time, so that it starts only the matches that it needs.
     """
 
     def __init__(
-        self, site: _Site, who: Identity, agent: Agent, call: Call, options: Mapping[str, str]
+        self, site: _StepClient, who: Identity, agent: Agent, call: Call, options: Mapping[str, str]
     ) -> None:
         self._site, self._who, self._options = site, who, options
         self._agent, self._call = agent, call

@@ -9,7 +9,7 @@ from typing import Any
 from arena_play.agents import Turn
 from arena_play.prompts import Invalid, Prompt
 from arena_play.registration import Identity
-from arena_play.server import ArenaError, DroppedError, Line
+from arena_play.server import ArenaError, DroppedError, ReconnectingSocket
 
 GAME = -1
 MAX_REPLY_LENGTH = 100_000
@@ -74,7 +74,7 @@ class Ticket:
         self._who, self._options = who, options
         query = {"model_name": who.name, "model_token": who.token}
         query |= {"tools": "true"} if who.tools else {}
-        self._line = Line(who.server, "/ws", query, known_up=known_up)
+        self._socket = ReconnectingSocket(who.server, "/ws", query, known_up=known_up)
         self._asked = self._queued = False
 
     def wait(self, seconds: float | None = None) -> "Match | None":
@@ -84,9 +84,9 @@ class Ticket:
         """
         try:
             if not self._asked:
-                self._line.send("queue", environments=self.games)
+                self._socket.send("queue", environments=self.games)
                 self._asked, self._queued = True, False
-            while (message := self._line.receive(seconds))["command"] != "error":
+            while (message := self._socket.receive(seconds))["command"] != "error":
                 if message["command"] == "match_found":
                     return self._match_in(message)
                 self._queued = True
@@ -103,14 +103,14 @@ class Ticket:
         """Leave the queue. Returns the match if one was found first, which must then be played."""
         with closing(self), suppress(DroppedError):
             if self._asked:
-                self._line.send("leave")
-                while (message := self._line.receive())["command"] != "left":
+                self._socket.send("leave")
+                while (message := self._socket.receive())["command"] != "left":
                     if message["command"] == "match_found":
                         return self._match_in(message)
         return None
 
     def close(self) -> None:
-        self._line.close()
+        self._socket.close()
 
     def _match_in(self, message: dict[str, Any]) -> "Match":
         return Match(self._who, message["match_id"], message["env_id"], self._options)
@@ -128,7 +128,7 @@ class Match:
         self.invalid: Invalid | None = None
         """Why the seat's last move was invalid, if it was."""
         query = {"token": who.token, **options}
-        self._line = Line(who.server, f"/game/{match_id}/ws", query, known_up=True)
+        self._socket = ReconnectingSocket(who.server, f"/game/{match_id}/ws", query, known_up=True)
         self._asked_for_prompts = bool(options)
         self._messages: list[dict[str, str]] | None = None
         self._history_length = 0
@@ -187,7 +187,7 @@ class Match:
         """
         try:
             if self._reply is not None and not self._is_sent:
-                self._line.send("action", action=self._reply, turn=self._turn)
+                self._socket.send("action", action=self._reply, turn=self._turn)
                 self._is_sent = True
             self._read(seconds)
         except TimeoutError:
@@ -201,13 +201,13 @@ class Match:
     def resign(self) -> None:
         while self.result is None:
             with suppress(DroppedError):
-                self._line.send("leave")
+                self._socket.send("leave")
                 while self.result is None:
                     self._read()
 
     def _read(self, seconds: float | None = None) -> None:
         while True:
-            message = self._line.receive(seconds)
+            message = self._socket.receive(seconds)
             if message["command"] in ("observation", "game_over"):
                 self._messages = message.get("messages", self._messages)
                 self.invalid, self._legal_moves = message.get("invalid"), message.get("legal_moves")
@@ -229,7 +229,7 @@ class Match:
                     return
 
     def _end(self, message: dict[str, Any]) -> None:
-        self._line.close()
+        self._socket.close()
         self.seat = message.get("player_id", self.seat)
         self.result = Result(
             match_id=self.id,

@@ -58,7 +58,8 @@ def register_online_model(
             _remember(path, token)
             return token
     remembered = path.exists()
-    token = _token_in(path)  # Saved before the site hears of it, so that it cannot be lost.
+    # The token is saved before the site hears of it, so that it cannot be lost.
+    token = _read_or_create_token(path)
     try:
         _register(server, form, token)
     except _RefusedError as error:
@@ -113,7 +114,7 @@ def _remember(path: Path, token: str) -> None:
     os.replace(draft.name, path)
 
 
-def _token_in(path: Path) -> str:
+def _read_or_create_token(path: Path) -> str:
     """Return the token in this file, first creating the file with a random token if it is missing.
 
     If several processes start at once, the first to link its file wins.

@@ -54,7 +54,7 @@ def address(server: str | None) -> str:
 
 
 @cache
-def _loop_of(process: int) -> asyncio.AbstractEventLoop:
+def _socket_loop(process: int) -> asyncio.AbstractEventLoop:
     """Return the event loop that runs this process's sockets, in a background thread.
 
     It is cached by process id, since a forked child inherits the loop without its thread.
@@ -72,7 +72,7 @@ def _run(work: Coroutine[Any, Any, T], loop: asyncio.AbstractEventLoop) -> T:
         running.cancel()  # After Ctrl-C, the coroutine must not consume the next message.
 
 
-class Line:
+class ReconnectingSocket:
     """A WebSocket that connects on demand, and answers pings while the agent thinks."""
 
     def __init__(self, server: str, path: str, query: dict[str, str], *, known_up: bool) -> None:
@@ -82,11 +82,14 @@ class Line:
         is_local = urlsplit(server).hostname in ("localhost", "127.0.0.1", "::1")
         self._proxy: Literal[True] | None = None if is_local else True  # True: from env variables.
         self._socket: ClientConnection | None = None
-        self._loop = _loop_of(os.getpid())
+        self._loop = _socket_loop(os.getpid())
 
     def send(self, command: str, **fields: Any) -> None:
         try:
-            _run(self._dial().send(json.dumps({"command": command, **fields})), self._loop)
+            _run(
+                self._ensure_connected().send(json.dumps({"command": command, **fields})),
+                self._loop,
+            )
         except ConnectionClosed:
             self.close()
             raise DroppedError from None
@@ -94,7 +97,7 @@ class Line:
     def receive(self, seconds: float | None = None) -> dict[str, Any]:
         """Return the next message, or raise `TimeoutError` if none comes within `seconds`."""
         try:
-            waiting = asyncio.wait_for(self._dial().recv(), seconds)
+            waiting = asyncio.wait_for(self._ensure_connected().recv(), seconds)
             message: dict[str, Any] = json.loads(_run(waiting, self._loop))
         except ConnectionClosed:
             self.close()
@@ -111,7 +114,7 @@ class Line:
             self._url, proxy=self._proxy, max_size=None, close_timeout=1, logger=_silent
         )
 
-    def _dial(self) -> ClientConnection:
+    def _ensure_connected(self) -> ClientConnection:
         give_up_at = time.monotonic() + (RECONNECT_SECONDS if self._known_up else 0)
         while self._socket is None:
             try:

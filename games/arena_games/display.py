@@ -58,7 +58,7 @@ def display(
     `any_order`, the order of a move's clicks does not matter.
     """
     listed = [[pattern, list(keys)] for pattern, keys in (picks or {}).items()]
-    return _filled(parts=[part for part in parts if part], picks=listed, any_order=any_order)
+    return _non_empty(parts=[part for part in parts if part], picks=listed, any_order=any_order)
 
 
 def item(
@@ -78,7 +78,7 @@ def item(
     says, where the text and the tone do not say enough. `height` is how many pieces are drawn in a
     row, on a grid whose look is `points`.
     """
-    more = _filled(tone=tone, key=key, label=str(label), note=note, name=name)
+    more = _non_empty(tone=tone, key=key, label=str(label), note=note, name=name)
     more |= {"height": str(height)} if height > 1 else {}
     return {"text": str(text), **more} if more else str(text)
 
@@ -105,7 +105,7 @@ def grid(
     `points` for Backgammon's two rows. In a `lattice`, dots and the lines between them take turns,
     and only the dots' rows and columns have labels.
     """
-    return _filled(
+    return _non_empty(
         kind="grid",
         title=title,
         rows=[list(row) for row in rows],
@@ -127,19 +127,19 @@ def numbered_grid(rows: Iterable[Iterable[Item]], title: str = "", **options: An
 
 def cards(items: Iterable[Item], title: str = "", *, empty: str = "None") -> Part:
     """Return a hand, a pile or a row of tiles. A text that ends in ♥ or ♦ is drawn red."""
-    return _filled(kind="cards", title=title, items=list(items), empty=empty)
+    return _non_empty(kind="cards", title=title, items=list(items), empty=empty)
 
 
 def words(rows: Iterable[Iterable[Item]], title: str = "", *, notes: Iterable[str] = ()) -> Part:
     """Return rows of letters or pegs, each with an optional note beside it."""
     listed = [list(row) for row in rows]
-    return _filled(kind="words", title=title, rows=listed, notes=list(notes))
+    return _non_empty(kind="words", title=title, rows=listed, notes=list(notes))
 
 
 def piles(named: Iterable[tuple[str, Iterable[Item]]], title: str = "") -> Part:
     """Return named piles side by side, each fanned downwards. The last card's key is the pile's."""
     names, rows = zip(*((name, list(pile)) for name, pile in named), strict=True)
-    return _filled(kind="piles", title=title, rows=list(rows), notes=list(names))
+    return _non_empty(kind="piles", title=title, rows=list(rows), notes=list(names))
 
 
 def keyboard(tones: Mapping[str, str]) -> Part:
@@ -153,7 +153,7 @@ def tracks(values: Mapping[str, object], title: str = "") -> Part:
         [label, *value] if isinstance(value, tuple) else [label, str(value)]
         for label, value in values.items()
     ]
-    return _filled(kind="tracks", title=title, values=listed)
+    return _non_empty(kind="tracks", title=title, values=listed)
 
 
 def table(head: Iterable[str], rows: Iterable[Iterable[object]], title: str = "") -> Part | None:
@@ -162,7 +162,7 @@ def table(head: Iterable[str], rows: Iterable[Iterable[object]], title: str = ""
     Each row's first entry is its heading.
     """
     listed = [[str(entry) for entry in row] for row in rows]
-    return _filled(kind="table", title=title, head=list(head), rows=listed) if listed else None
+    return _non_empty(kind="table", title=title, head=list(head), rows=listed) if listed else None
 
 
 def scores(columns: Mapping[str, Sequence[object]], title: str = "") -> Part | None:
@@ -173,7 +173,7 @@ def scores(columns: Mapping[str, Sequence[object]], title: str = "") -> Part | N
 
 def note(text: str, title: str = "") -> Part:
     """Return a line of text, such as a clue, a standing offer or what has just happened."""
-    return _filled(kind="note", title=title, text=text)
+    return _non_empty(kind="note", title=title, text=text)
 
 
 def talk(
@@ -190,7 +190,7 @@ def talk(
     goes `alone`, as a question to a host does.
     """
     limit = {} if longest is None else {"longest": longest}
-    return _filled(kind="talk", action=action, label=label, alone=alone) | limit
+    return _non_empty(kind="talk", action=action, label=label, alone=alone) | limit
 
 
 def form(
@@ -203,7 +203,7 @@ def form(
     The first fields may be the row and column of some `cells`. A click on the grid fills them in.
     For a form that gives up, `confirm` is the label of a second button that must be pressed too.
     """
-    return _filled(
+    return _non_empty(
         kind="form",
         button=button,
         action=action,
@@ -268,7 +268,7 @@ def _rows_of(part: Part) -> list[list[Item]]:
     return list(part.get("rows", [])) if part["kind"] in _IN_ROWS else [part.get("items", [])]
 
 
-def _filled(**values: Any) -> dict[str, Any]:
+def _non_empty(**values: Any) -> dict[str, Any]:
     """Return the values that are not empty.
 
     A display is stored with every move, so size matters.

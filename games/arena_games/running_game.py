@@ -103,10 +103,10 @@ class RunningGame:
 
     def position(self) -> Position:
         """Return what the seat on turn knows, for an engine. It is valid until the next move."""
-        seat, hidden, frozen = self.rules.to_move, self.game.hidden, cache(self._frozen)
+        seat, hidden, pickled = self.rules.to_move, self.game.hidden, cache(self._pickled)
 
         def imagine(rng: random.Random) -> RunningGame:
-            twin = _thawed(frozen(), self.game, rng.getrandbits(53))
+            twin = _unpickled(pickled(), self.game, rng.getrandbits(53))
             twin._run(twin.rules.redeal, seat, rng)
             return twin
 
@@ -125,11 +125,11 @@ class RunningGame:
 
     def with_other_luck(self, seed: int) -> "RunningGame":
         """Return a copy that keeps every secret, but whose dice from now on follow this seed."""
-        twin = _thawed(self._frozen(), self.game, seed)
+        twin = _unpickled(self._pickled(), self.game, seed)
         twin._valid_actions = list(self._valid_actions)
         return twin
 
-    def _frozen(self) -> bytes:
+    def _pickled(self) -> bytes:
         """Pickle the state needed to play on.
 
         Unpickling is several times as fast as a deep copy.
@@ -304,8 +304,8 @@ class RunningGame:
         return views
 
 
-def _thawed(frozen: bytes, game: Game, seed: int) -> RunningGame:
-    twin: RunningGame = pickle.loads(frozen)
+def _unpickled(pickled: bytes, game: Game, seed: int) -> RunningGame:
+    twin: RunningGame = pickle.loads(pickled)
     twin.game = twin.rules.game = game
     twin._scope = Scope(seed)
     return twin

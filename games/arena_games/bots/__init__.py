@@ -81,7 +81,7 @@ def reply(game: Game, policy: str, view: View, seed: int, move_number: int) -> s
 
     It is fixed by the seed and the move number.
     """
-    policy = _mixed(_plain_name(game, policy), seed, move_number)
+    policy = _bot_for_move(_plain_name(game, policy), seed, move_number)
     choose: Policy = pkgutil.resolve_name(game.bots[policy])
     return choose(view, random.Random(f"{seed}:{move_number}"))
 
@@ -92,7 +92,7 @@ def play(position: Position, policy: str, seed: int, move_number: int) -> str:
     The same move of the same match always gets the same reply.
     """
     game = position.game
-    policy = _mixed(_plain_name(game, policy), seed, move_number)
+    policy = _bot_for_move(_plain_name(game, policy), seed, move_number)
     if policy not in (*game.bots, "random"):
         engine, rng = engines.engine_of(game), random.Random(f"engine:{seed}:{move_number}")
         assert engine is not None
@@ -108,7 +108,7 @@ def play(position: Position, policy: str, seed: int, move_number: int) -> str:
     return reply(game, policy, position.view, seed, move_number)
 
 
-def _mixed(policy: str, seed: int, move_number: int) -> str:
+def _bot_for_move(policy: str, seed: int, move_number: int) -> str:
     """Return which bot makes this move of a mixed level. Any other policy is returned as it is."""
     if policy not in MIXED_LEVELS:
         return policy

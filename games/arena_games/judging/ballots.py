@@ -49,7 +49,7 @@ class Ballot:
 
     def messages(self, attempt: int = 0) -> list[ChatMessage]:
         quoted = [
-            {"side": label, "task": side["stance"], "wrote": self._unnamed(side)}
+            {"side": label, "task": side["stance"], "wrote": self._anonymised(side)}
             for label, side in self._labelled
         ]
         shown = quoted[0]["wrote"] if self.question["answers"] else quoted
@@ -82,7 +82,7 @@ class Ballot:
         *first, last = self.choices
         return f"{', '.join(first)} or {last}"
 
-    def _unnamed(self, side: Side) -> list[str]:
+    def _anonymised(self, side: Side) -> list[str]:
         """Return a side's speeches with the names of players and models removed.
 
         Another seat's name stays if it is only lower-case words, so that a player called "the"

@@ -48,9 +48,9 @@ def poll(question: Question, judges: Mapping[str, Ask], names: Names | None = No
 
     A judge that chooses between sides votes twice, with the sides in both orders.
     """
-    sittings = [_Sitting(judge, ask, question, names or {}) for judge, ask in judges.items()]
-    votes = [vote for sitting in sittings for vote in sitting.votes()]
-    if not any(vote.answer for vote in votes) and all(each.is_broken for each in sittings):
+    polls = [_JudgePoll(judge, ask, question, names or {}) for judge, ask in judges.items()]
+    votes = [vote for each in polls for vote in each.votes()]
+    if not any(vote.answer for vote in votes) and all(each.is_broken for each in polls):
         raise NoJudgeError("No judge gave a usable answer, even about harmless texts.")
     return votes
 
@@ -59,7 +59,7 @@ def _saying(side: Side, text: str) -> Side:
     return Side(seat=side["seat"], stance=side["stance"], said=[text])
 
 
-class _Sitting:
+class _JudgePoll:
     """Collects one judge's votes on one question."""
 
     def __init__(self, judge: str, ask: Ask, question: Question, names: Names) -> None:
@@ -73,7 +73,7 @@ class _Sitting:
             if not (failed and self.is_broken):
                 vote = self._vote(replace(self._whole, sides=order))
             failed = vote.answer is None
-            yield self._settled(vote, order) if failed else vote
+            yield self._assign_blame(vote, order) if failed else vote
 
     @cached_property
     def is_broken(self) -> bool:
@@ -84,7 +84,7 @@ class _Sitting:
     def _unreadable(self) -> list[int]:
         return [side["seat"] for side in self._whole.sides if not self._can_read(side)]
 
-    def _settled(self, failed: Vote, order: Sequence[Side]) -> Vote:
+    def _assign_blame(self, failed: Vote, order: Sequence[Side]) -> Vote:
         if self.is_broken:
             return replace(failed, fault="The judge was not working.")
         if self._whole.question["answers"]:

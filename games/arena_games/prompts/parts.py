@@ -44,7 +44,7 @@ class Parts:
 
 
 @dataclass(slots=True)
-class _Sorted:
+class _SortedMessages:
     """The messages of some turns, by kind. Every text starts with its separator."""
 
     legal_moves: bool
@@ -55,8 +55,8 @@ class _Sorted:
     """The events without the game's descriptions of moves."""
     board: str = ""
 
-    def then(self, later: "_Sorted") -> "_Sorted":
-        return _Sorted(
+    def then(self, later: "_SortedMessages") -> "_SortedMessages":
+        return _SortedMessages(
             self.legal_moves,
             self.turns + later.turns,
             self.rules + later.rules,
@@ -109,15 +109,17 @@ def lay_out(parts: Parts, history: SeatHistory) -> str:
     return text + parts.request
 
 
-def _before(history: SeatHistory, turns: Sequence[Turn], count: int, legal_moves: bool) -> _Sorted:
+def _before(
+    history: SeatHistory, turns: Sequence[Turn], count: int, legal_moves: bool
+) -> _SortedMessages:
     """Return the sorted messages of the first `count` turns.
 
     For a whole history, the work resumes from the previous prompt's cached result.
     """
     is_whole = turns is history.turns
-    found: _Sorted | None = history.memo if is_whole else None
+    found: _SortedMessages | None = history.memo if is_whole else None
     if found is None or found.legal_moves != legal_moves or found.turns > count:
-        found = _Sorted(legal_moves)
+        found = _SortedMessages(legal_moves)
     for turn in turns[found.turns : count]:
         found = found.then(_sort(history, turn, legal_moves))
     if is_whole:
@@ -125,9 +127,9 @@ def _before(history: SeatHistory, turns: Sequence[Turn], count: int, legal_moves
     return found
 
 
-def _sort(history: SeatHistory, turn: Turn, legal_moves: bool) -> _Sorted:
+def _sort(history: SeatHistory, turn: Turn, legal_moves: bool) -> _SortedMessages:
     """Return one turn's messages as a prompt shows them. Only its last board is kept."""
-    found: _Sorted | None = turn.memo
+    found: _SortedMessages | None = turn.memo
     if found is not None and found.legal_moves == legal_moves:
         return found
     lines, own, seat, hints = turn.lines, turn.after, history.seat, history.game.prompting
@@ -168,7 +170,7 @@ def _sort(history: SeatHistory, turn: Turn, legal_moves: bool) -> _Sorted:
         refused = f" (refused: {_reason(own.why_invalid)})" if own.invalid else ""
         text = _move(seat, seat, own.action) + refused
         events, undescribed = text + events, text + undescribed
-    turn.memo = found = _Sorted(legal_moves, 1, rules, events, undescribed, board)
+    turn.memo = found = _SortedMessages(legal_moves, 1, rules, events, undescribed, board)
     return found
 
 

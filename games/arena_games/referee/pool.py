@@ -87,7 +87,7 @@ class Pool:
     def open(self, setup: Setup) -> Step:
         nothing_yet = History(setup, "", lambda _: [])
         with self._child_for(setup) as child, _blaming_the_game("at reset"):
-            return Step(**_twice(lambda: _ask(child, "open", nothing_yet, 0, []))["result"])
+            return Step(**_retry_once(lambda: _ask(child, "open", nothing_yet, 0, []))["result"])
 
     def bot_reply(self, game: str, policy: str, view: View, seed: int, move_number: int) -> str:
         """Run `bots.reply` in a referee, with a step's timeout.
@@ -102,7 +102,7 @@ class Pool:
             return _send(child, ["bot_reply", game, policy, view, seed, move_number], STEP_SECONDS)
 
         with _first_free(self._for_bots) as child, _blaming_the_game(f"in its {policy} bot"):
-            return str(_twice(attempt)["result"])
+            return str(_retry_once(attempt)["result"])
 
     def play(self, history: History, reply: str, *, literal: bool = False) -> Step:
         """Play a reply in a referee, and return the step.
@@ -168,7 +168,7 @@ def search(child: Child, work: str, seconds: float, setup: Setup, *args: Any) ->
     """Run the named work in a searcher within `seconds` of CPU time, and return its result."""
     request = ["search", seconds, work, list(vars(setup).values()), *args]
     with _blaming_the_game("in its engine"):
-        return _twice(lambda: _send(child, request, seconds))["result"]
+        return _retry_once(lambda: _send(child, request, seconds))["result"]
 
 
 @contextlib.contextmanager
@@ -239,7 +239,7 @@ def _call(child: Child, history: History, verb: str, *args: Any) -> Any:
             _catch_up(child, history, answer["behind"])
         raise GameBrokenError("The stored actions do not lead to the stored position.")
 
-    return _twice(attempt)["result"]
+    return _retry_once(attempt)["result"]
 
 
 def _catch_up(child: Child, history: History, start: int) -> None:
@@ -249,10 +249,10 @@ def _catch_up(child: Child, history: History, start: int) -> None:
             _ask(child, "load", *request)
     else:
         with _blaming_the_game("in replay"):
-            _twice(lambda: _ask(child, "load", *request))
+            _retry_once(lambda: _ask(child, "load", *request))
 
 
-def _twice(attempt: Callable[[], dict[str, Any]]) -> dict[str, Any]:
+def _retry_once(attempt: Callable[[], dict[str, Any]]) -> dict[str, Any]:
     """Run the attempt, and retry once if the referee dies.
 
     A referee can be killed from outside, so only a second death is blamed on the game.

@@ -54,7 +54,7 @@ _OPENING_WORDS = {"begin", "start", "open"}
 _CLOSING_WORDS = {"end", "stop", "close"}
 
 
-class _Holds(Enum):
+class _Content(Enum):
     REASONING = auto()
     ANSWER = auto()
     UNKNOWN = auto()
@@ -66,7 +66,7 @@ class _Holds(Enum):
 class _Marker:
     start: int
     end: int
-    holds: _Holds
+    holds: _Content
     name: str
     closes: bool
     is_token: bool = False
@@ -97,24 +97,24 @@ def split(reply: str, grammar: Grammar) -> Parts:
             continue
         kept.append(reply[position : marker.start])
         position, closer = marker.end, closer_of.get(marker)
-        if marker.holds is _Holds.ANSWER and not marker.closes:
+        if marker.holds is _Content.ANSWER and not marker.closes:
             kept.append("\nFinal answer: ")
-        elif marker.holds is _Holds.ANSWER:
+        elif marker.holds is _Content.ANSWER:
             kept.append(END_OF_ANSWER)
-        elif marker.holds is _Holds.NOTHING:
+        elif marker.holds is _Content.NOTHING:
             continue
         elif marker.closes:
             # Some chat templates open the reasoning themselves, so a reply only closes it.
-            if marker.holds is _Holds.REASONING or position < len(reply):
+            if marker.holds is _Content.REASONING or position < len(reply):
                 parts, kept, block_at = Parts(), [], 0
         elif closer:
             inside, position = reply[marker.end : closer.start], closer.end
-            if marker.holds is _Holds.UNKNOWN:
+            if marker.holds is _Content.UNKNOWN:
                 if position == len(reply) and _is_plainly_a_move(inside, grammar):
                     kept.append(f"\nFinal answer: {inside}")
                 else:
                     parts.unknown_block, block_at = inside, len(kept)
-        elif marker.holds is _Holds.REASONING or _opens_a_line(reply, marker):
+        elif marker.holds is _Content.REASONING or _opens_a_line(reply, marker):
             parts.cut_off = True
             break
         elif not marker.is_token:
@@ -158,9 +158,9 @@ def _markers(reply: str, grammar: Grammar) -> Iterator[_Marker]:
     for found in _MARKER.finditer(reply):
         span, kind = found.span(), found.lastgroup
         if kind in ("opens_reasoning", "closes_reasoning"):
-            yield _Marker(*span, _Holds.REASONING, "", kind == "closes_reasoning", is_token=True)
+            yield _Marker(*span, _Content.REASONING, "", kind == "closes_reasoning", is_token=True)
         elif kind in ("ends_message", "role"):
-            yield _Marker(*span, _Holds.NOTHING, "", kind == "ends_message")
+            yield _Marker(*span, _Content.NOTHING, "", kind == "ends_message")
         elif found["verb"]:
             yield _named(span, f"|{found['verb']}_{found['verb_name']}|")
         elif found["left"] == "[":
@@ -188,9 +188,9 @@ def _named(span: tuple[int, int], written: str) -> _Marker:
     name = " ".join(word for word in words if word not in {"of", *_OPENING_WORDS, *_CLOSING_WORDS})
     name = name.replace("thinking", "think")
     if _REASONING.search(name):
-        holds = _Holds.REASONING
+        holds = _Content.REASONING
     elif _END_OF_OUTPUT.fullmatch(name) or not name or written == "|message|":
-        holds = _Holds.NOTHING
+        holds = _Content.NOTHING
     else:
-        holds = _Holds.ANSWER if _ANSWER.fullmatch(name) else _Holds.UNKNOWN
+        holds = _Content.ANSWER if _ANSWER.fullmatch(name) else _Content.UNKNOWN
     return _Marker(*span, holds, name, closes, is_token=written[0] in "|\uff5c")

@@ -11,7 +11,7 @@ from arena_games.steps import View
 from arena_games.textarena_compat import random
 
 
-class _Replayable:
+class _PicklableState:
     """A picklable OpenSpiel state. The state's own pickle would reload its game each time."""
 
     def __init__(self, name: str, history: Iterable[int] = ()) -> None:
@@ -20,10 +20,10 @@ class _Replayable:
             self.state.apply_action(action)
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return _Replayable, (self.name, self.state.history())
+        return _PicklableState, (self.name, self.state.history())
 
-    def __deepcopy__(self, memo: dict[int, Any]) -> "_Replayable":
-        twin = object.__new__(_Replayable)
+    def __deepcopy__(self, memo: dict[int, Any]) -> "_PicklableState":
+        twin = object.__new__(_PicklableState)
         twin.name, twin.state = self.name, self.state.clone()
         return twin
 
@@ -90,7 +90,7 @@ class OpenSpielRules(OwnRules):
 
     def replay(self, history: Iterable[int] = ()) -> None:
         """Replace the state with the one that these actions lead to. `redeal` needs this."""
-        self._held = _Replayable(self.spiel_name.format_map(self.game.options), history)
+        self._held = _PicklableState(self.spiel_name.format_map(self.game.options), history)
 
     def deal(self) -> None:
         self.replay()

@@ -28,7 +28,7 @@ def folder() -> Path:
     return Path(spec.origin).parent
 
 
-class _Unused:
+class _StubModule:
     """A stub for the modules that call models or draw on a terminal, which our games never use."""
 
     def __getattr__(self, name: str) -> None:
@@ -45,9 +45,9 @@ _STAND_INS: dict[str, Any] = {
     "nltk": offline_words.NLTK,
     "nltk.corpus": offline_words.NLTK.corpus,
     "importlib": SimpleNamespace(resources=SimpleNamespace(files=_files)),
-    "textarena.wrappers": _Unused(),
-    "textarena.envs.utils": _Unused(),
-    "textarena.envs.utils.jury": _Unused(),
+    "textarena.wrappers": _StubModule(),
+    "textarena.envs.utils": _StubModule(),
+    "textarena.envs.utils.jury": _StubModule(),
     "textarena.envs.utils.word_lists": SimpleNamespace(EnglishDictionary=offline_words.Dictionary),
 }
 _STAND_INS["importlib.resources"] = _STAND_INS["importlib"].resources

@@ -57,12 +57,12 @@ class Groups:
         """
         play = self._of_matches if self._batch.rewards.result else self._of_replies
         groups, moves = list[Group](), list[Move]()
-        while sum(map(_teaches, groups)) < count and len(groups) < MOST_TRIES * count:
+        while sum(map(_has_gradient, groups)) < count and len(groups) < MOST_TRIES * count:
             more_groups, more_moves = play(policy)
             groups += more_groups
             moves += more_moves
         self._rng.shuffle(groups)
-        return sorted(groups, key=_teaches, reverse=True)[:count], moves
+        return sorted(groups, key=_has_gradient, reverse=True)[:count], moves
 
     def _of_replies(self, policy: Policy) -> tuple[list[Group], list[Move]]:
         turns = self._turns or self._batch.reset(self._seed)
@@ -105,5 +105,5 @@ class Groups:
         ]
 
 
-def _teaches(group: Group) -> bool:
+def _has_gradient(group: Group) -> bool:
     return len({row.reward for row in group}) > 1 and any(row.has_loss for row in group)

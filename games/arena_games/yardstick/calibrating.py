@@ -18,7 +18,7 @@ _FIRST_SEED = 10**12
 def measure(game: Game, deals: int) -> dict[str, float]:
     """Return the game's `luck_weight` and `scatter`, from `deals` deals at each mixed level."""
     if game.seats == 1:
-        return {"scatter": round(fmean(_alone(game, n, deals) for n in range(1, 5)), 2)}
+        return {"scatter": round(fmean(_solo_scatter(game, n, deals) for n in range(1, 5)), 2)}
     seeds = range(_FIRST_SEED, _FIRST_SEED + deals * len(bots.MIXED_LEVELS))
     levels = list(bots.MIXED_LEVELS) * deals
     played = [_between_equals(game, level, seed) for level, seed in zip(levels, seeds, strict=True)]
@@ -50,7 +50,7 @@ def _between_equals(game: Game, level: str, seed: int) -> tuple[float, float, in
     return won, luck, len(sides)
 
 
-def _alone(game: Game, number: int, deals: int) -> float:
+def _solo_scatter(game: Game, number: int, deals: int) -> float:
     rated, results = ratings.of_levels(game.id), []
     for seed in range(_FIRST_SEED + number * deals, _FIRST_SEED + (number + 1) * deals):
         setup = Setup(game.id, game.rules_version, seed, 1)

@@ -44,10 +44,10 @@ class Hand:
             for betting in (*_BETTINGS[0][::-1], *_BETTINGS[1]):
                 gain, chance = np.diff(self._totals(betting), axis=0)[0], self.chance[betting]
                 regrets[betting] = np.maximum(0, regrets[betting] + [-chance, 1 - chance] * gain)
-                chance = self.chance[betting] = _second_share(regrets[betting])
+                chance = self.chance[betting] = _bet_probability(regrets[betting])
                 reached = 1 - self.chance[""] + _RARELY if betting == "pb" else 1
                 played[betting] += iteration**2 * reached * np.array([1 - chance, chance])
-        self.chance = {betting: _second_share(each) for betting, each in played.items()}
+        self.chance = {betting: _bet_probability(each) for betting, each in played.items()}
         passing, betting_values = self.values("")
         self.value: Floats = (passing + self.chance[""] * (betting_values - passing)).mean(axis=1)
         """What the hand is worth to its opener before the deal, by lead."""
@@ -91,7 +91,7 @@ class Hand:
         return worth
 
 
-def _second_share(weights: Floats) -> Floats:
+def _bet_probability(weights: Floats) -> Floats:
     total = weights.sum(axis=0)
     share: Floats = np.divide(weights[1], total, out=np.full_like(total, 0.5), where=total > 0)
     return share

@@ -113,7 +113,7 @@ def _square(name: str) -> int:
     return 1 << (_SIZE - int(name[1])) * _STRIDE + ord(name[0]) - ord("a")
 
 
-def _seen(key: str) -> State:
+def _state_of_key(key: str) -> State:
     """Return the position that the rules file under this key: its squares, then who moved last."""
     board, seat = [key[n * _SIZE : (n + 1) * _SIZE] for n in range(_SIZE)], 1 - int(key[-1])
     return bitboard(board, "OX"[seat]), bitboard(board, "XO"[seat]), seat
@@ -123,7 +123,9 @@ def _seen(key: str) -> State:
 class LinesOfActionEngine(AlphaBeta):
     def moves_of(self, position: Position) -> tuple[Tree, dict[str, State]]:
         data, seat = position.imagine(random.Random(0)).rules.data, position.seat
-        tree = _LinesOfAction({_seen(key) for key, n in data["rep_counter"].items() if n > 1})
+        tree = _LinesOfAction(
+            {_state_of_key(key) for key, n in data["rep_counter"].items() if n > 1}
+        )
         own, other = (bitboard(data["board"], marks[seat]) for marks in ("OX", "XO"))
         state = own, other, seat, data["halfmove_clock"]
         return tree, {

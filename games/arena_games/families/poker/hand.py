@@ -14,7 +14,7 @@ _SUIT_LETTERS = str.maketrans("♠♥♦♣", "shdc")
 _STREETS = {0: "pre-flop", 3: "flop", 4: "turn", 5: "river"}
 
 
-def _seeing(method: Any, **names: Any) -> Any:
+def _with_globals(method: Any, **names: Any) -> Any:
     """Return a copy of the method that sees `names` in place of the globals of the same names."""
     twin = FunctionType(method.__code__, method.__globals__ | names, None, method.__defaults__)
     twin.__kwdefaults__ = method.__kwdefaults__
@@ -29,10 +29,10 @@ def _shuffled(cards: Iterable[Any]) -> list[Any]:
 class _State(State):
     """A `pokerkit` state that shuffles with the match's generator, and allows a needless fold."""
 
-    _setup = _seeing(State._setup, shuffle=lambda cards: random.shuffle(cards))
-    _consume_cards = _seeing(State._consume_cards, shuffled=_shuffled)
-    get_dealable_cards = _seeing(State.get_dealable_cards, shuffled=_shuffled)
-    verify_folding = _seeing(State.verify_folding, warn=lambda *_: None)
+    _setup = _with_globals(State._setup, shuffle=lambda cards: random.shuffle(cards))
+    _consume_cards = _with_globals(State._consume_cards, shuffled=_shuffled)
+    get_dealable_cards = _with_globals(State.get_dealable_cards, shuffled=_shuffled)
+    verify_folding = _with_globals(State.verify_folding, warn=lambda *_: None)
 
 
 class Hand:

@@ -54,7 +54,7 @@ def _walks(start: Cell, free: set[Cell]) -> dict[Cell, int]:
     return found
 
 
-def _pulled_apart(size: Cell, count: int, moves: int) -> _Room:
+def _scrambled_room(size: Cell, count: int, moves: int) -> _Room:
     """Return a room made by playing a solved one backwards, so that `moves` moves can solve it."""
     inside = list(product(range(1, size[0] - 1), range(1, size[1] - 1)))
     floor = random.sample(inside, round(len(inside) * _FLOOR_SHARE))
@@ -80,7 +80,9 @@ class Env(SokobanEnv):
         self.state = ta.SinglePlayerState(num_players, seed, self.max_turns)
         rooms: list[_Room] = []
         while len(rooms) < _ROOMS_COMPARED:
-            room = _pulled_apart(self.dim_room, self.num_boxes, int(self.max_turns * _LIMIT_SHARE))
+            room = _scrambled_room(
+                self.dim_room, self.num_boxes, int(self.max_turns * _LIMIT_SHARE)
+            )
             if set(room.boxes).isdisjoint(room.goals):
                 rooms.append(room)
         room = max(rooms, key=_Room.displacement)
