@@ -9,7 +9,10 @@ from competitions.models import Competition
 
 @admin.register(Competition)
 class CompetitionAdmin(RefusesStaleForms, admin.ModelAdmin[Competition]):
-    """Everything else is done on the competition's own pages, which keep its public record."""
+    """Edits a competition's organisers and whether it is listed.
+
+    Everything else is done on the competition's own pages, which keep its public record.
+    """
 
     list_display = ["__str__", "slug", "listed", "created_at", "released_at"]
     fields = ["slug", "organisers", "listed", "created_at", "released_at"]
@@ -17,7 +20,7 @@ class CompetitionAdmin(RefusesStaleForms, admin.ModelAdmin[Competition]):
     autocomplete_fields = ["organisers"]
 
     def save_related(self, request: HttpRequest, form: Any, formsets: Any, change: bool) -> None:
-        """The organisers are part of the definition, so a change of them is recorded too."""
+        """Copy a change of organisers into the definition, and put it on the public record."""
         super().save_related(request, form, formsets, change)
         competition = form.instance
         names = sorted(competition.organisers.values_list("username", flat=True))

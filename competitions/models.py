@@ -14,7 +14,7 @@ from tournaments.models import Fixture
 
 
 class RefusedError(Exception):
-    """Its message is for whoever asked."""
+    """An action on a competition was refused. The message is shown to the user who asked."""
 
 
 def ladder_slug(competition: str, phase_number: int | str) -> str:
@@ -52,17 +52,17 @@ class Competition(models.Model):
         return self.teams.filter(members__user=pk, members__accepted=True).first()
 
     def current_phase(self) -> "Phase":
-        """The last that has begun, or else the first."""
+        """Return the last phase that has begun, or else the first phase."""
         phases = list(self.phases.all())
         begun = [phase for phase in phases if phase.state != PhaseState.PENDING]
         return begun[-1] if begun else phases[0]
 
     def next_phase(self) -> "Phase | None":
-        """The first that has not begun. After the release, none will."""
+        """Return the first phase that has not begun, or None after the release."""
         return None if self.released_at else self.phases.filter(state=PhaseState.PENDING).first()
 
     def takes_entries(self) -> bool:
-        """Whether a new entry could still play: a ladder is open, or is yet to come."""
+        """Return whether a new entry could still play: a ladder is open, or is yet to come."""
         unclosed = self.phases.filter(closed_at=None)
         return not self.released_at and any(not phase.plan.is_final for phase in unclosed)
 
@@ -82,7 +82,7 @@ class PhaseState(models.TextChoices):
 
 
 class Phase(models.Model):
-    """What has become of one of the definition's phases."""
+    """The stored state of one of the phases that a competition's definition plans."""
 
     competition = models.ForeignKey(Competition, models.CASCADE, related_name="phases")
     index = models.PositiveSmallIntegerField()
@@ -115,12 +115,18 @@ class Phase(models.Model):
 
     @property
     def is_placed_by_points(self) -> bool:
-        """A final that release 0.2.0 drew up has no seeding, and keeps its places by rating."""
+        """Whether this is a final that places its entries by points.
+
+        A final that release 0.2.0 drew up has no seeding, and keeps its places by rating.
+        """
         return self.plan.is_final and (self.state == PhaseState.PENDING or bool(self.seeding))
 
     @property
     def starts_matches(self) -> bool:
-        """This goes by the clock, so that a phase closes on time even while no worker runs."""
+        """Whether the phase may start a match now.
+
+        This goes by the clock, so that a phase closes on time even while no worker runs.
+        """
         closes = self.plan.closes
         return self.state == PhaseState.OPEN and not (closes and closes <= timezone.now())
 
@@ -138,13 +144,16 @@ class Phase(models.Model):
 
     @property
     def visibility(self) -> Visibility:
-        """That of its matches. Public ones would give hidden standings and deals away."""
+        """The visibility of the phase's matches.
+
+        They are embargoed while standings or deals are hidden too, which they would give away.
+        """
         embargo = self.competition.definition.embargo and not self.competition.released_at
         withheld = embargo or self.hides_standings or self.hides_deals
         return Visibility.EMBARGOED if withheld else Visibility.PUBLIC
 
     def is_due(self, now: datetime) -> bool:
-        """Whether it should open. Only the first phase does so with no date and no call."""
+        """Return whether the phase should open. Only the first opens with no date and no call."""
         on_time = self.plan.opens <= now if self.plan.opens else self.index == 0
         return self.state == PhaseState.PENDING and not self.obstacle and (self.called or on_time)
 
@@ -189,7 +198,10 @@ class Team(models.Model):
 
 
 class ReplacedKey(models.Model):
-    """Kept so that an agent with an old key is refused, and does not play in public instead."""
+    """The hash of a team's former key.
+
+    It is kept so that an agent with an old key is refused, and does not play in public instead.
+    """
 
     key_hash = models.CharField(max_length=64, primary_key=True)
     team = models.ForeignKey(Team, models.CASCADE, related_name="+")
@@ -199,7 +211,7 @@ class ReplacedKey(models.Model):
 
 
 class Member(models.Model):
-    """Until it is accepted, this is an invitation."""
+    """A user's membership of a team, which is an invitation until it is accepted."""
 
     competition = models.ForeignKey(Competition, models.CASCADE, related_name="members")
     team = models.ForeignKey(Team, models.CASCADE, related_name="members")
@@ -226,7 +238,7 @@ class Entries(models.QuerySet["Entry"]):
         return self.filter(team__competition=competition)
 
     def running(self) -> "Entries":
-        """Those of competitions that are not yet released. A player has at most one."""
+        """Return the entries of unreleased competitions. A player has at most one."""
         return self.filter(team__competition__released_at=None)
 
 
@@ -271,7 +283,7 @@ class Entry(models.Model):
 
     @property
     def why_out(self) -> str:
-        """Why it plays no more, or nothing if it does."""
+        """The reason that the entry can no longer play, or "" if it can."""
         if self.team.state != TeamState.APPROVED:
             return f"The team {self.team} is {self.team.get_state_display()}."
         if self.disqualified:

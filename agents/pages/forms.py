@@ -33,7 +33,7 @@ class DetailsForm(forms.ModelForm[Player]):
         fields = ["description", "games"]
 
     def __init__(self, *args: Any, switched_off: Collection[str] = (), **kwargs: Any) -> None:
-        """List all the games that the model was entered for too, or saving would drop them."""
+        """Offer every game that the model is already entered for, or saving would drop it."""
         super().__init__(*args, **kwargs)
         known = catalog.games()
         choices = {game: title for game, title in _game_choices() if game not in switched_off}
@@ -84,7 +84,7 @@ class EndpointForm(forms.ModelForm[Endpoint]):
         help_text="Stored encrypted, and never shown again.",
     )
     kept_key = forms.CharField(required=False, widget=forms.HiddenInput)
-    """A refused form carries the key that was typed, encrypted, so that it need not be again."""
+    """The typed key, encrypted, which a refused form carries so that it need not be retyped."""
     keyless = forms.BooleanField(required=False, label="This endpoint needs no key")
     headers = forms.CharField(
         label="Extra headers",
@@ -175,7 +175,7 @@ class EndpointForm(forms.ModelForm[Endpoint]):
         return secret
 
     def clean_system_prompt(self) -> str:
-        """Browsers send CRLF. That must not count as a change of prompt."""
+        """Normalise line ends, so that a browser's CRLF does not count as a change of prompt."""
         return str(self.cleaned_data["system_prompt"]).replace("\r\n", "\n")
 
     def clean_api(self) -> str:
@@ -192,7 +192,10 @@ class EndpointForm(forms.ModelForm[Endpoint]):
         return self.instance.legal_moves if chosen is None else chosen
 
     def clean_base_url(self) -> str:
-        """Only a courtesy. Addresses are checked again at every connection."""
+        """Normalise the URL, and refuse a private address unless the site allows those.
+
+        This check is only a courtesy, since addresses are checked again at every connection.
+        """
         url = str(self.cleaned_data["base_url"]).rstrip("/").removesuffix("/chat/completions")
         with contextlib.suppress(ValueError):
             host = urlsplit(url).hostname or ""
@@ -220,7 +223,7 @@ class EndpointForm(forms.ModelForm[Endpoint]):
         if self.cleaned_data.get("key") or self.cleaned_data.get("keyless"):
             self.instance.sealed_key = self.cleaned_data.get("key", "")
         elif moved and self.instance.sealed_key:
-            # Or whoever got hold of the owner's session could have the key sent to them.
+            # Otherwise anybody with the owner's session could have the key sent to them.
             self.add_error("key", "The base URL changed, so enter the key again.")
         if self.cleaned_data.get("headers") or self.cleaned_data.get("no_headers"):
             self.instance.sealed_headers = self.cleaned_data.get("headers", "")

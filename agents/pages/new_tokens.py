@@ -36,7 +36,7 @@ def issue_and_show(player: Player, token: str) -> HttpResponse:
 
 
 def recall(request: HttpRequest, player: Player) -> str:
-    """The token that this browser was just given, unless it has since been replaced."""
+    """Return the token that this browser was just given, or "" if it has been replaced."""
     wrapped = request.COOKIES.get(_COOKIE, "")
     token = credentials.unwrap(wrapped, _purpose(player), MINUTES_SHOWN * 60)
     return token if credentials.hash_token(token) == player.token_hash else ""

@@ -1,4 +1,4 @@
-"""`/register_model` and `/register_mgc_model`."""
+"""The views of `/register_model` and `/register_mgc_model`, which register a remote model."""
 
 import re
 from collections.abc import Callable
@@ -23,11 +23,11 @@ class Registration(pydantic.BaseModel, strict=True, str_strip_whitespace=True):
         str | None, pydantic.Field(max_length=MAX_DESCRIPTION_LENGTH, pattern=r"^[^\x00]*$")
     ] = None
     email: Annotated[str, pydantic.StringConstraints(strip_whitespace=False, max_length=254)]
-    """It may be a team's key, whose spelling matters, so it is not checked as an address."""
+    """An email address or a team's key. A key's spelling matters, so it is kept as typed."""
     model_token: Annotated[
         str | None, pydantic.Field(max_length=200, pattern=r"^[A-Za-z0-9._~=:-]*$")
     ] = None
-    """The stock client puts it in a URL unescaped."""
+    """The token, limited to URL-safe characters because the stock client does not escape it."""
     small_category: bool = False
     tools: bool = False
 

@@ -1,4 +1,4 @@
-"""The child's side: it loads a user's agent, and answers one JSON request a line.
+"""The child process that loads a user's agent, and answers one JSON request a line.
 
 It runs as a script under the user's own interpreter, which may be as old as Python 3.9. So it
 imports only the standard library, and nothing of Arena's.
@@ -58,7 +58,7 @@ class Channel:
             self._send(message)
 
     def reserve(self, usd: float) -> None:
-        """Return once the money is set aside. If it cannot be, the process is ended instead."""
+        """Block until the parent has reserved this much money. If it cannot, the process ends."""
         with self._lock:
             if not self._in_request:
                 raise RuntimeError("reserve works only during a turn or on_end.")
@@ -79,7 +79,7 @@ class Channel:
 
 
 class Host:
-    """A request names one of its public methods."""
+    """Runs the user's agent. Each request from the parent names one of the public methods."""
 
     def __init__(self, channel: Channel) -> None:
         self._money = {"reserve": channel.reserve, "report_cost": channel.report_cost}
@@ -195,7 +195,11 @@ def _names_in(code: CodeType) -> set[str]:
 
 
 def _used_by(function: FunctionType, names: set[str]) -> list[object]:
-    """Return the globals that it names, what it names in those that are modules, and its cells."""
+    """Return the objects that a function refers to.
+
+    These are the globals among `names`, the attributes among `names` of those that are modules, and
+    the contents of its closure.
+    """
     used = [function.__globals__.get(name) for name in names]
     used += [vars(each).get(name) for each in used if type(each) is ModuleType for name in names]
     for cell in function.__closure__ or ():
@@ -205,7 +209,7 @@ def _used_by(function: FunctionType, names: set[str]) -> list[object]:
 
 
 def _traceback(error: BaseException) -> str:
-    """From the first frame that is the user's."""
+    """Format the error's traceback, starting at the first frame of the user's code."""
     frames = error.__traceback__
     ours = (__file__, importlib.__file__, "<frozen importlib")
     while frames and frames.tb_frame.f_code.co_filename.startswith(ours):

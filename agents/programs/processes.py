@@ -1,4 +1,4 @@
-"""Our side: the processes of one agent. Each holds one seat of one match at a time."""
+"""Starting and calling an agent's child processes. Each holds one seat of one match at a time."""
 
 import json
 import os
@@ -19,7 +19,7 @@ from agents.providers import redaction
 from arena_games.replies import MAX_REPLY_LENGTH
 
 LOAD_SECONDS = 600
-"""For importing the agent's module, which may load a model. No turn's clock runs meanwhile."""
+"""The timeout for importing an agent, which may load a model. No turn's clock runs meanwhile."""
 EXIT_SECONDS = 2
 MOST_IDLE = 8
 """With this many processes idle, a pool ends one of them before it starts another."""
@@ -30,7 +30,7 @@ _SHORTEST_SECRET = 8
 
 
 class AgentFailedError(Exception):
-    """Its text is the traceback."""
+    """The agent raised an error, died or timed out. The message is its traceback."""
 
     def __init__(self, traceback: str, *, timed_out: bool = False) -> None:
         super().__init__(_storable(traceback)[-LONGEST_TRACEBACK:].strip())
@@ -50,7 +50,7 @@ class Meter(Protocol):
 
 
 class AgentProcess:
-    """It starts when it is first asked something, and again if it has died."""
+    """One child process of an agent. It starts on first use, and restarts if it has died."""
 
     def __init__(
         self,
@@ -61,7 +61,7 @@ class AgentProcess:
     ) -> None:
         self.version = ""
         self.reserves = False
-        """Whether its code calls `reserve`. It is known once the process has started."""
+        """Whether the agent's code calls `reserve`. This is known once the process has started."""
         self._check_version = check_version
         self._name, self._python, self._params = name, python or sys.executable, params
         self._child: subprocess.Popen[bytes] | None = None
@@ -110,12 +110,12 @@ class AgentProcess:
             self._ask("end", {"result": result}, seconds, meter)
 
     def take_cost(self) -> float | None:
-        """What it has reported since this was last called, if anything."""
+        """Return the cost that the agent has reported since the last call, or None."""
         reported, self._reported = self._reported, []
         return sum(reported) if reported else None
 
     def close(self) -> None:
-        """It has a moment to flush its files. Whatever it started is ended with it."""
+        """End the process and any that it started, after a moment to flush its files."""
         child, self._child = self._child, None
         if child:
             with suppress(OSError, subprocess.TimeoutExpired):
@@ -181,7 +181,7 @@ class AgentProcess:
 
 
 class AgentPool:
-    """Lends processes to seats. They are used again, so that a module is seldom loaded.
+    """Lends an agent's processes to seats, and reuses them so that its module is seldom loaded.
 
     A process may remember all that it sees, so it never meets one deal from two places.
     """
@@ -189,7 +189,7 @@ class AgentPool:
     def __init__(
         self, name: str, python: str | None, params: Mapping[str, Any], version: str = ""
     ) -> None:
-        """Every process must load `version`, or else the version that the first one loaded."""
+        """Make a pool whose processes must load `version`, or else the first version loaded."""
         self._settings, self._version = (name, python, params), version
         self._idle: list[AgentProcess] = []
         self._places: dict[AgentProcess, dict[Hashable, Hashable]] = {}
@@ -239,7 +239,7 @@ class AgentPool:
 
 
 def _storable(text: str) -> str:
-    """Without the keys that the agent finds in its environment, or what Postgres refuses."""
+    """Redact the environment's secrets from the text, and remove what Postgres cannot store."""
     for name, value in os.environ.items():
         if _SECRET_NAME.search(name) and len(value) >= _SHORTEST_SECRET:
             text = text.replace(value, redaction.HIDDEN)

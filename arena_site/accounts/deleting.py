@@ -19,9 +19,10 @@ from tournaments.models import Run, RunStatus
 
 
 def delete(account: User) -> None:
-    """Erase the account, and keep its matches under neutral names. It loses those in progress.
+    """Erase the account, and keep its matches under neutral names.
 
-    The account itself goes last, so that its owner can try again if this is cut short.
+    Its players lose their matches in progress. The account itself goes last, so that its owner can
+    try again if this is cut short.
     """
     names = {player.pk: erasing.neutral_name() for player in account.players.listed()}
     _stop_playing(account)

@@ -52,7 +52,7 @@ class AccountAdmin(RefusesStaleForms, auth_admin.UserAdmin[User]):
         return own_data.response(request, accounts[0])
 
     def save_model(self, request: HttpRequest, obj: User, form: Any, change: bool) -> None:
-        """Clearing "Active" stops the account just as the action does."""
+        """Save the account. Changing "Active" stops or restores it, just as the actions do."""
         super().save_model(request, obj, form, change)
         if change and "is_active" in form.changed_data:
             if obj.is_active:

@@ -32,7 +32,7 @@ class EndpointInline(admin.StackedInline[Endpoint, Player]):
         return [*self.readonly_fields, *(["token_limit"] if is_finalist else [])]
 
     def has_change_permission(self, request: HttpRequest, obj: Any = None) -> bool:
-        """A retired model keeps the settings that earned its rating."""
+        """Forbid editing a retired model, which keeps the settings that earned its rating."""
         return not (obj and obj.retired) and super().has_change_permission(request, obj)
 
 
@@ -58,16 +58,16 @@ class PlayerAdmin(RefusesStaleForms, LongList, admin.ModelAdmin[Player]):
         return bool(user.has_perm("auth.change_user"))
 
     def get_readonly_fields(self, request: HttpRequest, obj: Player | None = None) -> list[str]:
-        """Restoring the account is the only way to lift the bans of a stopped one."""
+        """Lock "Banned" for a stopped account's players. Only restoring the account lifts it."""
         stopped = obj and obj.owner and not obj.owner.is_active
         stopped_fields = ["banned", "retired"] if obj and obj.deleted else ["banned"]
         return [*self.readonly_fields, *(stopped_fields if stopped else [])]
 
     def save_model(self, request: HttpRequest, obj: Player, form: Any, change: bool) -> None:
-        """Ticking "Banned" bans the player just as the action does, and so does clearing it."""
+        """Save the player. Changing "Banned" bans it or lifts the ban, just as the actions do."""
         changed, this = form.changed_data, Player.objects.filter(pk=obj.pk)
         if "paused_because" in changed and obj.paused_because and not obj.paused_by_admin:
-            obj.paused_because = f"{PAUSED} {obj.paused_because}"[:600]  # The site's words, edited.
+            obj.paused_because = f"{PAUSED} {obj.paused_because}"[:600]  # Mark it as an admin's.
         if "retired" in changed and not obj.retired and obj.kind == Kind.HOSTED:
             obj.paused_because = obj.paused_because or KEY_ERASED
         super().save_model(request, obj, form, change)
@@ -79,7 +79,7 @@ class PlayerAdmin(RefusesStaleForms, LongList, admin.ModelAdmin[Player]):
         transaction.on_commit(retiring.erase_keys)
 
     def save_formset(self, request: HttpRequest, form: Any, formset: Any, change: bool) -> None:
-        """A new token limit affects play, so it starts a new version, as it does for an owner."""
+        """Save the endpoint. A new token limit affects play, so it starts a new version."""
         for endpoint in formset.save(commit=False):
             if (saved := ownership.revise(endpoint)).pk != form.instance.pk:
                 entries.follow_version(form.instance, saved)

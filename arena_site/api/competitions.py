@@ -22,7 +22,7 @@ from matches.records.private_prompts import Audience
 router = Router(tags=["Competitions"])
 
 ASKS_A_SECOND = 5
-"""The programs of one competition are told to ask for their next step about this often, in all."""
+"""The total rate at which one competition's programs are told to poll for their next step."""
 LEAST_WAIT_SECONDS, MOST_WAIT_SECONDS = 1, 60
 
 

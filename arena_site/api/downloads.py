@@ -1,4 +1,4 @@
-"""The exports, streamed."""
+"""The API routes that stream results and transcripts as files."""
 
 from django.http import HttpRequest, HttpResponseBase
 from ninja import Query, Router

@@ -1,4 +1,4 @@
-"""The catalog."""
+"""The API route that lists the games."""
 
 from typing import Any
 

@@ -1,4 +1,4 @@
-"""Matches and their results."""
+"""The API routes for matches and their results."""
 
 from datetime import datetime
 from typing import Any
@@ -158,7 +158,7 @@ def match(request: HttpRequest, match_id: int) -> Any:
 
 
 def _readable(request: HttpRequest, match_id: int) -> Matches:
-    """Return the matches among which this reader may find that one."""
+    """Return the matches in which this reader may look up `match_id`."""
     public = Match.objects.public()
     if request.user.is_anonymous or public.filter(pk=match_id).exists():
         return public

@@ -1,4 +1,4 @@
-"""How an API key signs a request in. It works in the API and the event stream, and on no page."""
+"""Authentication by API key. It works in the API and the event stream, and on no page."""
 
 from django.contrib.auth.models import User
 from django.http import HttpRequest, HttpResponseBase, JsonResponse
@@ -14,7 +14,10 @@ CHALLENGE = "Bearer"
 
 
 def sign_in_by_key(get_response: Handler) -> Handler:
-    """Answer as to the key's account. A key that does not work is refused, and never ignored."""
+    """Return middleware that signs a request in as the account that owns its API key.
+
+    A key that does not work is refused, and never ignored.
+    """
 
     def middleware(request: HttpRequest) -> HttpResponseBase:
         if request.path.startswith(_PATHS) and _has_api_key(request):

@@ -19,9 +19,10 @@ class Paging(Schema):
     limit: int = Field(100, ge=1, le=MOST, description=f"Items on a page, up to {MOST:,}.")
 
     def page(self, rows: QuerySet[Any], order: dict[str, type]) -> dict[str, Any]:
-        """`order` maps each sort field, written as for `order_by`, to its type.
+        """Return one page of `rows` as `items`, and the cursor of the following page as `next`.
 
-        The last field must be unique.
+        `order` maps each sort field, written as for `order_by`, to its type. The last field must be
+        unique.
         """
         if self.cursor:
             rows = rows.filter(_after(list(order), _read(self.cursor, list(order.values()))))

@@ -1,4 +1,4 @@
-"""Players."""
+"""The API routes for players."""
 
 from datetime import datetime
 from typing import Any

@@ -1,4 +1,4 @@
-"""What a program may send to start or change a run. Any other key is refused.
+"""The request bodies that start or change a run. Unknown keys are refused.
 
 No key here takes a file, an address, a variable or a Python agent.
 """

@@ -1,4 +1,4 @@
-"""Boards. Both lists take every parameter of the leaderboard's page."""
+"""The API routes for boards. Both take every parameter of the leaderboard's page."""
 
 from collections.abc import Sequence
 from datetime import datetime

@@ -13,7 +13,10 @@ Handler = Callable[[HttpRequest], HttpResponseBase]
 
 
 def content_security_policy(get_response: Handler) -> Handler:
-    """Synchronous and last, so that Django runs the middleware above it in one thread hop."""
+    """Return middleware that adds the Content-Security-Policy header to each response.
+
+    It is synchronous and comes last, so that Django runs the middleware above it in one thread hop.
+    """
 
     def middleware(request: HttpRequest) -> HttpResponseBase:
         response = get_response(request)

@@ -95,7 +95,7 @@ def game(request: HttpRequest, game_id: str) -> HttpResponse:
 
 @cache
 def _example_rules(game_id: str) -> str:
-    """The first seat's opening prompt, from a seed that no match uses."""
+    """Return the first seat's opening prompt, from a seed that no match uses."""
     game = catalog.games()[game_id]
     try:
         opening = referees.open(Setup(game.id, game.rules_version, seed=0, seats=game.seats))

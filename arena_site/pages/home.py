@@ -16,7 +16,10 @@ from matches.models import Match
 from matches.pages.viewing import latest_finished, live_matches
 
 BOARD_GAMES = ("ConnectFour-v0", "Chess-v0", "Othello-v0", "SimpleTak-v0", "TicTacToe-v0")
-"""Featured first, since they can be followed at a glance. One click plays the first that is on."""
+"""The games whose matches are featured first, since they can be followed at a glance.
+
+The home page's one-click play starts the first of them that is playable.
+"""
 SHELF = ("Chess-v0", "Poker-v0", "Othello-v0", "Codenames-v0")
 
 
@@ -55,7 +58,10 @@ def _own_match(request: HttpRequest) -> dict[str, Any]:
 
 
 def _featured(followed: str) -> Match | None:
-    """The match that the page already follows, or else the newest live or finished one."""
+    """Return the live match that the page already follows, or else the best one to feature.
+
+    That is the newest live match, preferring `BOARD_GAMES`, or else the last one to finish.
+    """
     live = live_matches()
     if followed.isdecimal() and len(followed) < 10 and (same := live.filter(pk=followed).first()):
         return same

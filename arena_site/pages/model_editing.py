@@ -23,7 +23,7 @@ from matches.matchmaking import switches
 
 
 class _Forms:
-    """A model's forms, on a copy of it that is loaded just now. A remote one has no endpoint."""
+    """The forms for a freshly loaded copy of a model. A remote model has no endpoint form."""
 
     def __init__(self, player_id: int, data: QueryDict | None = None) -> None:
         self.player = player = Player.objects.select_related("endpoint").get(pk=player_id)
@@ -74,7 +74,10 @@ def _instead_of_editing(request: HttpRequest, retired: Player) -> HttpResponse:
 
 
 def _check_page(request: HttpRequest, player: Player) -> None:
-    """Compare the page with the model's latest version, which is what saving would change."""
+    """Raise `StalePageError` if the model's latest version has changed since the page loaded.
+
+    The latest version is the one that saving would change.
+    """
     stale_pages.check(request.POST, _Forms(ownership.latest_version(player).pk).state())
 
 
@@ -91,7 +94,7 @@ def _refuse(request: HttpRequest, latest: Player, change: Exception) -> HttpResp
 
 
 def _save(request: HttpRequest, forms: _Forms) -> Player | None:
-    """Return the version that plays on, or None if the form now has errors."""
+    """Save the forms, and return the model's current version, or None if they now have errors."""
     if forms.endpoint:
         return _save_hosted(request, forms.endpoint)
     with transaction.atomic():
@@ -121,7 +124,7 @@ def _save_hosted(request: HttpRequest, form: EndpointForm) -> Player | None:
         form.add_error(None, error)
         return None
     retiring.erase_keys()
-    if saved.retired:  # In another tab, while the endpoint was being checked.
+    if saved.retired:  # It was retired in another tab while the endpoint was being checked.
         return saved
     if saved.paused_by_failures and not is_checked:
         resume(request, saved)

@@ -78,7 +78,7 @@ def new(request: HttpRequest) -> HttpResponse:
         if again := _added_already(request, endpoint if hosted else None):
             return again
         form.add_error("name", people.NAME_TAKEN)
-    except RefusedError as refusal:  # So was the place in the team.
+    except RefusedError as refusal:  # The team had room before the check, and has none now.
         form.add_error(None, str(refusal))
     else:
         return redirect(team or player.owners_page)
@@ -123,7 +123,11 @@ def form_page(
     state: SafeString | None = None,
     status: int = 400,
 ) -> HttpResponse:
-    """Show the form. `state` is an edit's hidden field, and `status` is that of a refusal."""
+    """Render the model form.
+
+    `state` is the hidden field with which an edit detects a stale page. `status` is the HTTP status
+    if the form was posted and refused.
+    """
     context = {
         "state": state or double_clicks.hidden_field(),
         "form": form,

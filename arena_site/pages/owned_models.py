@@ -104,7 +104,7 @@ def _check_page(request: HttpRequest, player: Player) -> None:
 @transaction.atomic
 def _replace_token(request: HttpRequest, player: Player) -> HttpResponse:
     player, token = ownership.lock(player), new_tokens.for_form(request, player.name)
-    if registration.authenticate(token) != player:  # Or else it is a double click's second half.
+    if registration.authenticate(token) != player:  # Skipped for a repeated click.
         _check_page(request, player)
         if "unless_playing" in request.POST and matches_in_progress(player):
             return redirect(f"{player.owners_page}?show=warning")  # A match began after the page.
@@ -112,7 +112,10 @@ def _replace_token(request: HttpRequest, player: Player) -> HttpResponse:
 
 
 def resume(request: HttpRequest, player: Player) -> None:
-    """Check a failing endpoint first, since it would only lose another rated match."""
+    """Resume a paused model, or tell its owner why it stays paused.
+
+    A failing endpoint must pass a check first, or it would only lose another rated match.
+    """
     if player.paused_by_admin:
         messages.error(request, "An admin paused it, so only an admin can resume it.")
         return

@@ -1,1 +1,1 @@
-"""Every change to a competition. Each raises `RefusedError` with words for whoever asked."""
+"""Every change to a competition. An action refuses with `RefusedError`, which users are shown."""

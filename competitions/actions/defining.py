@@ -27,11 +27,11 @@ _IN_WORDS = {
     "hide_standings": "hidden standings",
     "window_minutes": "minutes for each round",
 }
-"""What the public record calls the keys that are not words."""
+"""The public record's labels for the keys of a definition that are not plain words."""
 
 
 def create(definition: Definition, by: str, creator: User | None = None) -> Competition:
-    """The definition must have passed `checking.check`."""
+    """Create a competition from a definition that has passed `checking.check`."""
     if creator and not creator.is_superuser:
         running = Competition.objects.filter(organisers=creator, released_at=None)
         if running.count() >= RUNNING_AN_ORGANISER:
@@ -77,7 +77,7 @@ def update(
 
 
 def _postpone_if_moved(phase: Phase, old: Definition) -> None:
-    """A ladder on which nobody has played yet can be given a later start."""
+    """Make an open phase pending again if its start was moved later and it has no match yet."""
     opens = phase.plan.opens
     later = opens and opens > timezone.now() and opens != old.phases[phase.index].opens
     if later and lock_if_open(phase) and not phase.matches().exists():

@@ -37,7 +37,7 @@ def register(
 
 @transaction.atomic
 def _register_entry(team: Team, model: Player, token: str, spelling: str) -> str:
-    """Enter the model, or know it again.
+    """Enter a remote model for the team, or recognise its entry, and return its token.
 
     The stock client derives its token from the key as it was typed. So an entry may bring a new
     token if it spells the key differently, and otherwise a new token means a different agent.
@@ -132,7 +132,7 @@ def let_play_on(entry: Entry, user: User, *, plays_on: bool) -> None:
 
 @transaction.atomic
 def follow_version(old: Player, new: Player) -> None:
-    """A hosted entry's new version takes its place, and starts with no results."""
+    """Replace a hosted model's entry with one for its new version, which has no results."""
     if entry := Entry.objects.running().filter(player=old).first():
         fate = {"withdrawn_at": entry.withdrawn_at, "disqualified": entry.disqualified}
         entry.team.entries.create(player=new, games=new.games, plays_on=entry.plays_on, **fate)
@@ -140,7 +140,7 @@ def follow_version(old: Player, new: Player) -> None:
 
 
 def withdraw(entry: Entry) -> None:
-    """It leaves the standings of the open phase, and makes room for another."""
+    """Withdraw an entry, which leaves the open phase's standings and frees its team's slot."""
     if entry.disqualified:
         raise RefusedError("A disqualified entry keeps its place in the team's limit.")
     if entry.appointments.exclude(phase__state=PhaseState.CLOSED).exists():

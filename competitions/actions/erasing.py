@@ -14,7 +14,7 @@ A_DELETED_ACCOUNT = "a deleted account"
 
 
 def leave_all(account: User, renamings: Renamings) -> None:
-    """Call this while the account still has its username."""
+    """Remove an account from every competition. Call this while it still has its username."""
     own = Entry.objects.filter(player__owner=account)
     for entry in own.running():
         with suppress(RefusedError):  # A finalist forfeits what it does not play.

@@ -8,7 +8,7 @@ from django.db import transaction
 from competitions.models import Competition
 
 Precondition = Callable[[], None]
-"""Raises an error if the act should not go ahead, such as when its page was out of date."""
+"""A check that raises an error if an act should not go ahead, as when its page was stale."""
 
 
 def unconditional() -> None:

@@ -34,7 +34,7 @@ def keep_up(competition: Competition) -> None:
 
 
 def catch_up(competition: Competition) -> None:
-    """Take every step that is due."""
+    """Open and close every phase that is due to open or close."""
     if competition.released_at:
         return
     phases, now = list(competition.phases.all()), timezone.now()
@@ -53,7 +53,7 @@ def advance(
     competition: Competition, by: str, reason: str, precondition: Precondition = unconditional
 ) -> None:
     """Close the phase that is open, and open the next as soon as its last matches have ended."""
-    precondition()  # Its refusal says more than the next one would.
+    precondition()  # Checked first, because its refusal says more than the next check's.
     _check_that_a_final_could_open(competition)
     with locked(competition, precondition):
         current, following = competition.current_phase(), competition.next_phase()
@@ -85,7 +85,10 @@ def _check_that_a_final_could_open(competition: Competition) -> None:
 
 
 def _change(phase: Phase, before: PhaseState, **fields: object) -> bool:
-    """Whether this process made the change. Either way, the phase is then as stored."""
+    """Update a phase if it is still in the state `before`, and return whether it was.
+
+    Either way, those fields and the state are then reloaded from the database.
+    """
     changed = Phase.objects.filter(pk=phase.pk, state=before).update(**fields)
     phase.refresh_from_db(fields=[*fields, "state"])
     return bool(changed)
@@ -150,7 +153,7 @@ def _has_been_played(final: Phase) -> bool:
 
 @transaction.atomic
 def stop(phase: Phase, by: str, reason: str, at: datetime | None = None) -> None:
-    """From now on it starts no match."""
+    """Begin closing an open phase, so that it starts no more matches, and record that."""
     closing = {"state": PhaseState.CLOSING, "closed_at": at or timezone.now()}
     if not _change(phase, PhaseState.OPEN, **closing):
         return
@@ -168,7 +171,7 @@ def stop(phase: Phase, by: str, reason: str, at: datetime | None = None) -> None
 
 
 def finish_closing(phase: Phase) -> None:
-    """Once no match is in progress, fix its standings and publish what is no longer secret."""
+    """Close a phase once no match is in progress, fix its standings and publish what may be."""
     if phase.plan.in_progress == "void":
         late = phase.matches().filter(Q(ended_at=None) | Q(ended_at__gt=phase.closed_at))
         if ids := list(late.exclude(status=Status.VOID).values_list("pk", flat=True)):

@@ -17,12 +17,12 @@ from competitions.models import Competition, Member, RefusedError, ReplacedKey, 
 
 MOST_TEAMS = 2000
 MOST_MEMBERS = 50
-"""With those who are only invited."""
+"""The most members that a team may have, counting open invitations."""
 MISTAKES_SHOWN = 20
 
 
 class UnknownKeyError(RefusedError):
-    """What was given as a team's key is none."""
+    """No team has the key that was given."""
 
 
 def with_key(key: str) -> Team | None:
@@ -41,12 +41,12 @@ def holder_of(key: str) -> Team:
 
 
 def lock(team: Team) -> None:
-    """Reload it, and hold off other changes to it and its entries until the transaction ends."""
+    """Reload the team, and lock it and its entries against changes until the transaction ends."""
     team.refresh_from_db(from_queryset=Team.objects.select_for_update(no_key=True))
 
 
 def division_called(competition: Competition, name: str) -> str:
-    """No name means the first division."""
+    """Return the division with this name, or the first division if the name is blank."""
     divisions = competition.definition.divisions
     if not name.strip():
         return next(iter(divisions), "")
@@ -119,7 +119,7 @@ def _create(competition: Competition, name: str, division: str, key: str, state:
 
 
 class _TakenNames:
-    """The names of a competition's teams, by how they look."""
+    """The names of a competition's teams, indexed so that look-alike names clash."""
 
     def __init__(self, competition: Competition) -> None:
         self._holders: dict[tuple[int, str], str] = {}
@@ -185,7 +185,10 @@ def _check_room(team: Team) -> None:
 
 
 def join(team: Team, user: User) -> None:
-    """For somebody who was invited, who made the team, or who has its key."""
+    """Make the user a member of the team.
+
+    The caller checks that they were invited, made the team, or have its key.
+    """
     competition = team.competition
     if competition.team_of(user) == team:
         return

@@ -1,4 +1,4 @@
-"""From what an organiser wrote to a `Definition`, or to every mistake in it with its place."""
+"""Validating what an organiser wrote into a `Definition`, or finding each mistake and its place."""
 
 from collections.abc import Iterator
 from typing import Any
@@ -27,7 +27,10 @@ _OPEN_TO_CHANGE = ("name", "closes", "in_progress")
 
 
 def check(data: dict[str, Any], existing: Competition | None = None) -> Definition:
-    """With `existing`, the data is that competition's new definition."""
+    """Return the validated definition, or raise `FaultsError` with its mistakes.
+
+    With `existing`, the data is checked as that competition's new definition.
+    """
     written = validated(Definition, _explain, data)
     if faults := list(_game_faults(written)):
         raise FaultsError(faults)
@@ -96,9 +99,9 @@ def _with_game_ids(written: Definition) -> Definition:
 
 
 def _with_finals_as_drawn(written: Definition, competition: Competition) -> Definition:
-    """Let a phase that has begun keep the final's keys that the definition leaves out.
+    """Fill in the `FINALS_KEYS` that a begun phase leaves out with their stored values.
 
-    Their defaults may have changed since it was stored.
+    Their defaults may have changed since the phase was stored.
     """
     plans = list(written.phases)
     for phase in competition.phases.exclude(state=PhaseState.PENDING).filter(index__lt=len(plans)):
@@ -166,7 +169,7 @@ def _slug_faults(definition: Definition) -> Iterator[Fault]:
 
 
 def change_faults(new: Definition, competition: Competition) -> Iterator[Fault]:
-    """Yield a fault for each change to what matches were already played under."""
+    """Yield a fault for each change to a setting under which play has already begun."""
     old, phases = competition.definition, list(competition.phases.all())
     if new.slug != old.slug:
         yield ("slug",), f"it is {old.slug}, and cannot change."

@@ -26,7 +26,7 @@ def _one_line(text: str) -> str:
 
 
 def _listed(value: object) -> object:
-    """`a, b` means `[a, b]`, and a key with no value an empty list."""
+    """Read the text `a, b` as the list `[a, b]`, and a missing value as an empty list."""
     if isinstance(value, str):
         return [part for part in value.split(",") if part.strip()]
     return [] if value is None else value
@@ -66,7 +66,10 @@ class PhasePlan(Checked):
     top: int = Field(8, ge=2, le=MOST_FINALISTS)
     matches: int = Field(12, ge=1, le=500)
     window_minutes: float = Field(30, ge=0.01, le=7 * 24 * 60)
-    """The default is the time that the stock client takes to notice a dropped queue socket."""
+    """The minutes for each round of a final.
+
+    The default is the time that the stock client takes to notice a dropped queue socket.
+    """
     deals: Annotated[Literal["auto", "mirrored", "fresh"], AnyCase] = "auto"
 
     @field_validator("opens", "closes", mode="before")
@@ -149,6 +152,6 @@ class Definition(Checked):
 
     @property
     def minimums(self) -> dict[str, int]:
-        """The matches that an entry needs in each game. Tracks may share a game."""
+        """The number of matches that an entry needs in each game: the most that any track asks."""
         by_size = sorted(self.tracks, key=lambda track: track.min_matches)
         return {game: track.min_matches for track in by_size for game in track.games}

@@ -20,5 +20,5 @@ def parse(raw: bytes, name: str) -> yaml_file.Document:
 
 
 def definition_in(document: yaml_file.Document, existing: Competition | None = None) -> Definition:
-    """Raises one `FileMistakeError`, with a line for each mistake."""
+    """Return the file's definition, or raise `FileMistakeError` with a line for each mistake."""
     return document.checked(lambda data: checking.check(data, existing))

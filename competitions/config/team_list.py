@@ -12,7 +12,7 @@ MAX_BYTES = 2_000_000
 MAX_UNPACKED_BYTES = 10_000_000
 
 _NAMES = ("teamname", "team", "teams", "groupname", "name", "names", "group", "student")
-"""The headings of the teams' names. If a list has several, the first of these is read."""
+"""The headings that mark the column of team names, in order of preference."""
 _DIVISION = "division"
 
 
@@ -51,5 +51,8 @@ def _columns(headings: Sequence[str]) -> list[str]:
 
 
 def _fit(headings: Sequence[str]) -> float:
-    """Prefer a header of several columns, since a single heading may be the title above it."""
+    """Score a row as the list's header.
+
+    A row of several columns scores higher, since a single heading may be the title above it.
+    """
     return 1 + (len(headings) > 1) if _columns(headings) else 0

@@ -25,15 +25,15 @@ OUTAGE = timedelta(seconds=10)
 RETURN = timedelta(seconds=60)
 """The least time that agents get to come back after an outage."""
 FIXTURES_A_CHECK = 20
-"""So that the lock, which pairing needs too, is soon given back."""
+"""The most fixtures that one check handles, so that it soon frees the lock that pairing needs."""
 THE_SITE = "The site"
 
 _STARTED_AT = timezone.now()
-"""If the last check was before this process started, agents are reconnecting after a restart."""
+"""When this process started. If the last check was earlier, agents are still reconnecting."""
 
 
 def enforce(phase: Phase) -> None:
-    """Any number of processes may do so at once."""
+    """Handle a final's void matches and overdue fixtures. Many processes may do so at once."""
     _redeal_void_matches(phase)
     with transaction.atomic():
         if not lock_if_open(phase):
@@ -87,7 +87,10 @@ def _after_void(phase: Phase, appointment: Appointment, now: datetime) -> None:
 
 
 def _call(phase: Phase, due: list[Appointment], now: datetime) -> None:
-    """An entry is there if it queues for the game or plays another match of the final."""
+    """Give overdue fixtures a new deadline, and record a missed call for each absent entry.
+
+    An entry is present if it queues for the game or plays another match of the final.
+    """
     playing = at_play(phase)
     playable = set() if load.is_full() else queue.playable_games()  # Else nobody could queue.
     players = {player for appointment in due for player in appointment.fixture.lineup}
@@ -102,7 +105,7 @@ def _call(phase: Phase, due: list[Appointment], now: datetime) -> None:
 
 
 def _miss(phase: Phase, appointment: Appointment, absent: Collection[int]) -> None:
-    """Those that miss their second call forfeit."""
+    """Record a missed call for the absent players. Those that missed one before forfeit."""
     if again := set(absent) & set(appointment.missed):
         fixture = appointment.fixture
         setup, players = deals.setup_of(fixture), Player.objects.in_bulk(fixture.lineup)

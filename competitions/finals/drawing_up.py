@@ -25,13 +25,13 @@ _chance = random.SystemRandom()
 @dataclass
 class Draw:
     appointments: list[Appointment] = field(default_factory=list)
-    """Unsaved, as their fixtures are, and with no deadline yet."""
+    """The unsaved appointments, with unsaved fixtures and no deadlines yet."""
     entries: dict[int, Entry] = field(default_factory=dict)
     """The finalists, by player."""
     seeding: dict[str, list[int]] = field(default_factory=dict)
     """Each track's finalists. Those of a division are in the order of the phase before."""
     notes: list[str] = field(default_factory=list)
-    """For the public record."""
+    """Sentences about the draw, for the public record."""
 
     def definition(self, phase: Phase) -> Definition:
         """Return the final as a run. Its entries play as they are, so it names no contestants."""
@@ -42,9 +42,9 @@ class Draw:
 
 
 def finalists(last: Phase, track: Track, division: str, top: int) -> list[Entry]:
-    """The best teams, each with the entry that it named, or else its best one.
+    """Return the `top` best teams' finalists: the entry that each named, or else its best.
 
-    A team is placed by the entry that would play, and only an entry that qualified can.
+    A team is placed by the entry that would play, and only an entry that qualified can play.
     """
     every = Entry.objects.of(last.competition).select_related("team", "player")
     able = {e.player_id: e for e in every if not (e.why_out or e.player.retired or e.player.banned)}
@@ -81,7 +81,10 @@ class _Group:
 
 
 def _groups(phase: Phase, last: Phase) -> list[_Group]:
-    """Raises `RefusedError` if the final would have no match, or too many."""
+    """Return the finalists of each track and division.
+
+    Raises `RefusedError` if the final would have no match, or too many.
+    """
     definition, groups, size = phase.competition.definition, [], 0
     house = fillers.named_in(definition)
     for track, division in product(definition.tracks, definition.divisions or [""]):
@@ -106,12 +109,15 @@ def _groups(phase: Phase, last: Phase) -> list[_Group]:
 
 
 def check_playable(phase: Phase, last: Phase) -> None:
-    """Raises `RefusedError` unless the final could open on the standings as they are."""
+    """Raise `RefusedError` unless the final could open on the current standings."""
     _groups(phase, last)
 
 
 def draw_up(phase: Phase, last: Phase) -> Draw:
-    """This asks the referees for many deals, so call it outside any transaction."""
+    """Choose a final's entries and schedule its fixtures, without saving anything.
+
+    This asks the referees for many deals, so call it outside any transaction.
+    """
     draw, dealer_of = Draw(), cache(Dealer)
     for group in _groups(phase, last):
         draw.notes += group.notes()

@@ -18,7 +18,10 @@ HAS_ITS_MINIMUM = (
 
 
 def refusals(phase: Phase, entries: Collection[Entry]) -> dict[Entry, str]:
-    """For the current phase of their competition. An entry that may queue is left out."""
+    """Return why each entry may not queue, leaving out those that may.
+
+    `phase` is the current phase of the entries' competition.
+    """
     refused = {entry: entry.why_out for entry in entries if entry.why_out}
     if not phase.starts_matches:
         coming = phase.competition.next_phase()

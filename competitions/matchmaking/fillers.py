@@ -8,7 +8,10 @@ from competitions.config.definition import Definition
 
 
 def named_in(definition: Definition) -> list[Player]:
-    """Naming a bot names its copies too, since a player takes only one seat of a match."""
+    """Return the house players that the definition names as fillers, with models first.
+
+    Naming a bot names its copies too, since a player takes only one seat of a match.
+    """
     if not definition.fillers:
         return []
     house, keys = house_players(), {name_key(name) for name in definition.fillers}
@@ -18,5 +21,5 @@ def named_in(definition: Definition) -> list[Player]:
 
 
 def for_game(fillers: list[Player], game: str) -> list[Player]:
-    """Models come before bots."""
+    """Return the fillers that can play the game, in the order given: models before bots."""
     return [player for player in fillers if can_play(player, catalog.games()[game])]

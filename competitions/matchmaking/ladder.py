@@ -23,7 +23,7 @@ _chance = random.SystemRandom()
 
 
 def pair(phase: Phase, tickets: Sequence[Ticket], entries: Mapping[int, Entry]) -> None:
-    """`entries` has each ticket's entry, by player."""
+    """Group the waiting tickets and start their matches. `entries` is keyed by player id."""
     definition, now = phase.competition.definition, timezone.now()
     games = queue.playable_games() & set(definition.games)
     left = minimums.games_left(phase, entries.values())
@@ -62,7 +62,7 @@ def pair(phase: Phase, tickets: Sequence[Ticket], entries: Mapping[int, Entry]) 
 
 
 def at_play(phase: Phase) -> set[int]:
-    """The players that are in a match of the phase, or have only just finished one."""
+    """Return the players that are in a match of the phase, or have only just finished one."""
     just_ended = Match.objects.filter(
         ladder=phase.ladder_id, ended_at__gt=timezone.now() - BACK_SOON
     )

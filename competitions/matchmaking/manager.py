@@ -27,7 +27,10 @@ def ladder_for(player: Player) -> Ladder:
 
 
 def pair(tickets: Sequence[Ticket]) -> None:
-    """A ticket goes to the phase that is open now, whichever was open when it was made."""
+    """Pair entries' tickets in each competition's current phase, and drop those that it refuses.
+
+    A ticket goes to the phase that is open now, whichever was open when it was made.
+    """
     running = Entry.objects.running().filter(player__in={ticket.player_id for ticket in tickets})
     by_competition: dict[int, dict[int, Entry]] = defaultdict(dict)
     for entry in running.select_related("team"):

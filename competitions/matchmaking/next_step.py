@@ -15,16 +15,16 @@ from competitions.models import Entry, Phase, RefusedError, Team, TeamState
 from matches.models import Ticket
 
 STRANDED = timedelta(seconds=3)
-"""An entry that is short of matches and has waited this long is given one that has its own."""
+"""How long an entry that is short of matches waits before a rival with enough is asked to play."""
 MOST_TIMES_THE_MINIMUM = 2
-"""A program is asked for no more matches than this, since each may cost its team money."""
+"""A cap on a program's matches, as a multiple of the minimum, since each may cost money."""
 
 
 @dataclass(frozen=True)
 class Step:
     message: str
     games: list[str] = field(default_factory=list)
-    """Those to queue for. With none it waits, unless it is done."""
+    """The games to queue for. With none, the program waits unless it is done."""
     done: bool = False
     may_register: bool = False
     """A program that has just started should register its model, and then ask again."""
@@ -85,7 +85,10 @@ def _in_a_final(entry: Entry, final: Phase) -> Step:
 
 
 def _on_a_ladder(entry: Entry, phase: Phase, tracks: Sequence[Track]) -> Step:
-    """Ask for the games that it is short of, and then for those that a stranded rival is."""
+    """Return an entry's next step on a ladder.
+
+    It queues for the games that it is short of, and then for those that a stranded rival needs.
+    """
     needed = minimums.needed(phase)
     played = minimums.played(phase, [entry.player_id])
     own = {game: played[entry.player_id, game] for track in tracks for game in track.games}
@@ -100,7 +103,11 @@ def _on_a_ladder(entry: Entry, phase: Phase, tracks: Sequence[Track]) -> Step:
 
 
 def _rivals_needs(entry: Entry, phase: Phase, games: set[str]) -> tuple[bool, list[str]]:
-    """Return whether a rival at hand is short of these games, and those where one is stranded."""
+    """Return whether an active rival needs any of these games, and those where one is stranded.
+
+    A rival is active if it is queued or playing, and stranded if it has waited for `STRANDED` with
+    too few teams queued to fill a match.
+    """
     now, needed = timezone.now(), minimums.needed(phase)
     others = Entry.objects.of(phase.competition).exclude(team=entry.team_id)
     teams = dict(others.values_list("player", "team"))

@@ -20,7 +20,10 @@ def start(
     tickets: Sequence[Ticket],
     fixture: Fixture | None = None,
 ) -> Match | None:
-    """`players` are in seat order. Those without a ticket are house players."""
+    """Start a match, or return None if the phase, fixture or tickets are no longer available.
+
+    `players` are in seat order. Those without a ticket are house players.
+    """
     new = starting.queue_match(
         players, rated=True, ladder=phase.ladder_id, visibility=phase.visibility
     )
@@ -37,6 +40,9 @@ def start(
 
 
 def lock_if_open(phase: Phase) -> bool:
-    """Whoever changes a phase's state or its fixtures holds this lock."""
+    """Lock the phase's row if the phase is open, and return whether it is.
+
+    Whoever changes a phase's state or its fixtures must hold this lock.
+    """
     still_open = Phase.objects.filter(pk=phase.pk, state=PhaseState.OPEN)
     return still_open.select_for_update(no_key=True).only("id").first() is not None

@@ -13,7 +13,10 @@ from dataclasses import dataclass, field
 from matches.matchmaking.pairing import LONG_STREAK, REMATCH_SECONDS
 
 LONGEST_HOLD_SECONDS = 20 * 60
-"""After this a ticket takes any game that is ready. The stock client gives up at 30 minutes."""
+"""The wait after which a ticket takes any game that is ready.
+
+The stock client gives up at 30 minutes.
+"""
 
 
 @dataclass(frozen=True, eq=False)
@@ -25,7 +28,7 @@ class Waiting:
     waited: float
     house_may_fill: bool = False
     just_met: Mapping[int, int] = field(default_factory=dict)
-    """Its last opponents, and how many matches in a row it has had with each."""
+    """The player's last opponents, and how many matches in a row it has had with each."""
 
 
 @dataclass(frozen=True)
@@ -42,14 +45,14 @@ class Field:
     seats: Mapping[str, int]
     minimums: Mapping[str, int]
     played: Counter[tuple[int, str]]
-    """By player and game, with the matches in progress."""
+    """The number of matches by player and game, including those in progress."""
     busy: Mapping[str, set[int]]
     """For each game, the teams that play it and should queue again when their match ends."""
     fillers: Callable[[str], Sequence[int]] = lambda game: ()
 
 
 def steer(waiting: Sequence[Waiting], ladder: Field, rng: random.Random) -> Iterator[Group]:
-    """Counts each group in `ladder.played` as it is made."""
+    """Yield the groups that can start a match now, and count each in `ladder.played`."""
     return _Round(waiting, ladder, rng).groups()
 
 
@@ -57,7 +60,7 @@ class _Round:
     def __init__(self, waiting: Sequence[Waiting], ladder: Field, rng: random.Random) -> None:
         self._waiting, self._ladder, self._rng = waiting, ladder, rng
         self._free: dict[str, dict[int, list[Waiting]]] = defaultdict(lambda: defaultdict(list))
-        """By game and team."""
+        """The tickets that are not yet in a group, by game and team."""
         for each in waiting:
             for game in each.games:
                 self._free[game][each.team].append(each)
@@ -84,18 +87,18 @@ class _Round:
                 yield group
 
     def _urgency(self, each: Waiting) -> tuple[bool, float]:
-        """Those that are short of matches come first, and then the longest waiting."""
+        """Return a sort key that puts entries short of matches first, then the longest waiting."""
         return not any(self._lacks(each, game) for game in each.games), -each.waited
 
     def _lacks(self, each: Waiting, game: str) -> bool:
         return self._ladder.played[each.player, game] < self._ladder.minimums[game]
 
     def _need(self, each: Waiting, game: str) -> tuple[bool, int]:
-        """Lower is more."""
+        """Return a sort key that puts first the game in which the entry most needs a match."""
         return not self._lacks(each, game), self._ladder.played[each.player, game]
 
     def _best_group(self, first: Waiting) -> Group | None:
-        """For the game that it needs most, of those that can be filled now or soon."""
+        """Return a group for the game that `first` needs most, of those that can soon fill."""
         seats = self._ladder.seats
         for game in sorted(first.games, key=lambda game: (self._need(first, game), -seats[game])):
             fillers = self._ladder.fillers(game)
@@ -109,7 +112,7 @@ class _Round:
         return None
 
     def _rivals(self, first: Waiting, game: str) -> list[Waiting]:
-        """The best ticket of each other team, in order of preference."""
+        """Return the best ticket of each other team, in order of preference."""
 
         def preference(other: Waiting) -> tuple[int, bool, int, float]:
             lacks_it = self._lacks(other, game)
@@ -125,7 +128,10 @@ class _Round:
         return len(group.members) + len(group.house) == self._ladder.seats[group.game]
 
     def _may_meet(self, group: Group) -> bool:
-        """Players who keep meeting wait a little for somebody else, if anybody else is at hand."""
+        """Return whether a full group may start now.
+
+        Players who keep meeting wait a little for somebody else, if anybody else is at hand.
+        """
         first, *others = group.members
         streak = min((_streak(first, other) for other in others), default=0)
         nobody_else = self._teams[group.game] <= len(group.members)

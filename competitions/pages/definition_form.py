@@ -103,7 +103,7 @@ def _as_text(value: object) -> str:
 
 
 def _fields(prefix: str, model: Any, values: dict[str, Any]) -> dict[str, str]:
-    """The model's defaults stand in for missing values."""
+    """Return the form data that shows these values, with the model's defaults for the rest."""
     defaults = {key: f.default for key, f in model.model_fields.items() if not f.is_required()}
     shown = {key: value for key, value in (defaults | values).items() if key not in _PARTS}
     return {f"{prefix}{key}": _as_text(value) for key, value in shown.items()}
@@ -128,7 +128,7 @@ class DefinitionForm:
 
     @classmethod
     def posted(cls, posted: QueryDict) -> "DefinitionForm":
-        """With one more track or phase, if that button was pressed."""
+        """Return the posted form, with one more track or phase if that button was pressed."""
         data = {key: str(posted[key]) for key in posted}
         data |= {key: ", ".join(posted.getlist(key)) for key in data if key.endswith("-games")}
         if (key := data.get("add", "")) in _PARTS:

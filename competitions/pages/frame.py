@@ -20,7 +20,7 @@ def organised(request: HttpRequest, slug: str) -> Competition:
 
 
 def posted(request: HttpRequest, name: str) -> str:
-    """A field of a small form. The action that takes it checks the rest."""
+    """Return a posted field, refusing only a null character. Its action checks the rest."""
     if "\0" in (value := request.POST.get(name, "")):
         raise RefusedError("Remove the null character.")
     return value

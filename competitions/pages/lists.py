@@ -17,10 +17,10 @@ PAGE_SIZE = 50
 class FixtureRow:
     appointment: Appointment
     names: list[str]
-    """In the order of the alphabet: in some games a seat gives a role away."""
+    """The players' names in alphabetical order, since in some games a seat gives a role away."""
     state: str
     late: list[str]
-    """Those that have missed a call."""
+    """The names of the players that have missed a call."""
 
 
 def of_matches(matches: Matches, number: str | None, size: int = PAGE_SIZE) -> Page[Any]:
@@ -31,7 +31,10 @@ def of_matches(matches: Matches, number: str | None, size: int = PAGE_SIZE) -> P
 def of_fixtures(
     phase: Phase, appointments: QuerySet[Appointment], number: str | None, *, discreet: bool
 ) -> tuple[Page[Any], list[FixtureRow]]:
-    """With `discreet`, a forfeit looks like any played match."""
+    """Return a page of appointments and its rows.
+
+    With `discreet`, a forfeit looks like any played match, and missed calls are left out.
+    """
     page = Paginator(appointments.select_related("fixture__match"), PAGE_SIZE).get_page(number)
     fixtures = [each.fixture for each in page]
     players = Player.objects.in_bulk({player for each in fixtures for player in each.lineup})

@@ -31,7 +31,7 @@ def add_team(request: HttpRequest, competition: Competition) -> Team:
 
 
 def rule(request: HttpRequest, competition: Competition) -> None:
-    """Do what any other form of the page asks."""
+    """Carry out the action posted from the organisers' page, other than adding teams."""
     by, reason = account(request).username, posted(request, "reason")
 
     def as_shown(describe: Callable[[], states.State]) -> Precondition:

@@ -71,7 +71,7 @@ def _places(rows: list[Row], divisions: list[str]) -> Iterator[dict[str, Any]]:
 
 
 def _ranks(rows: list[Row], divisions: list[str]) -> Iterator[dict[str, Any]]:
-    """For each division, its ranked entries and then those that are short of matches."""
+    """Yield two sections a division: its ranked entries, then those short of matches."""
     axis = Axis.over(end for row in rows for end in (row.elo_low, row.elo_high) if end is not None)
     for division in dict.fromkeys([*divisions, *(row.division for row in rows)]):
         for qualified in (True, False):

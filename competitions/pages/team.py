@@ -35,7 +35,10 @@ MATCHES_SHOWN = 20
 @login_required
 @never_cache
 def team(request: HttpRequest, competition: str, team_id: int) -> HttpResponse:
-    """Organisers may read it, and replace the key of a team that has lost it."""
+    """Show a team's page, and carry out the actions posted from it.
+
+    Besides its members, organisers may read it, and replace the key of a team that has lost it.
+    """
     found = frame.find(competition)
     team = get_object_or_404(found.teams, pk=team_id)
     is_member = found.team_of(request.user) == team

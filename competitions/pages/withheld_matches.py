@@ -1,4 +1,4 @@
-"""A match's page and download. Those that no competition withholds are passed on as they are."""
+"""A match's page and download under an embargo. Other matches go to the ordinary views."""
 
 from django.core.exceptions import PermissionDenied
 from django.http import Http404, HttpRequest, HttpResponse, HttpResponseBase, JsonResponse

@@ -22,7 +22,7 @@ from matches.records.selection import Selection
 
 @dataclass(frozen=True)
 class Reader:
-    """The default is a visitor."""
+    """Who is reading a competition's matches. With the defaults, it is a visitor."""
 
     organises: bool = False
     team: Team | None = None
@@ -60,7 +60,10 @@ class Withheld:
         return record | {"embargoed": True}
 
     def for_visitors(self) -> dict[str, Any]:
-        """Who played, and who won unless the standings are hidden. A reason may quote a move."""
+        """Return a public summary: who played, and who won unless the standings are hidden.
+
+        The reason for the match's end is left out, since it may quote a move.
+        """
         record = transcripts.summaries([self.match])[0]
         hidden = ["role", "team"] + ["reward", "outcome", "left"] * self.phase.hides_standings
         seats = [seat | dict.fromkeys(hidden) for seat in record["seats"]]
@@ -68,7 +71,7 @@ class Withheld:
 
 
 def find(match_id: int) -> Withheld | None:
-    """None unless the match is under embargo."""
+    """Return the match with its phase if it is under embargo, or else None."""
     match = Match.objects.filter(pk=match_id, visibility=Visibility.EMBARGOED).first()
     if match is None:
         return None
@@ -76,7 +79,7 @@ def find(match_id: int) -> Withheld | None:
 
 
 def transcripts_of(team: Team, audience: Audience) -> Iterator[bytes]:
-    """The team's ended matches as JSON lines, each with the turns of the team's own seat."""
+    """Yield the team's ended matches as JSON lines, each with only its own seats' turns."""
     slugs = set(team.entries.values_list("player__slug", flat=True))
     seats = Seat.objects.filter(player__in=team.entries.values("player"))
     for phase in list(team.competition.phases.all()):

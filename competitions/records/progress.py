@@ -13,7 +13,10 @@ from matches.models import Left, Seat, Status
 
 FAILING_SHARE = 1 / 4
 FAILING_FROM = 3
-"""An entry keeps failing if at least this many, and that share, of its matches went wrong by it."""
+"""The fewest failed matches with which an entry counts as failing.
+
+They must also be at least `FAILING_SHARE` of its matches.
+"""
 
 
 @dataclass(frozen=True)
@@ -35,12 +38,12 @@ class InTrack:
 class Progress:
     entry: Entry
     tracks: list[InTrack]
-    """Those that it has queued for, or all of them until it has queued."""
+    """The tracks that the entry has queued for, or all of them until it has queued."""
     matches: int
     forfeits: Counter[str]
-    """The matches that it lost by its own fault, counted by a value of `Left`."""
+    """The matches that the entry lost by its own fault, counted by a value of `Left`."""
     voided: int
-    """Matches that were void because it never connected."""
+    """The number of matches that were void because the entry never connected."""
     why_out: str
 
     @property
@@ -62,7 +65,7 @@ class Progress:
 
     @property
     def causes(self) -> str:
-        """Say how it forfeited, in words that follow "it"."""
+        """How the entry forfeited, in words that can follow "it"."""
         return ", and ".join(
             f"never came to {count}" if why == Left.NO_SHOW else f"{Left(why).label} in {count}"
             for why, count in self.forfeits.most_common()
@@ -70,7 +73,7 @@ class Progress:
 
 
 def in_phase(phase: Phase, entries: Sequence[Entry]) -> list[Progress]:
-    """The entries must come with their teams and players."""
+    """Return each entry's progress in the phase. Pass entries with team and player loaded."""
     players, tracks = [entry.player_id for entry in entries], phase.competition.definition.tracks
     results = Result.objects.filter(ladder=phase.ladder_id, player__in=players)
     results = results if phase.is_placed_by_points else results.filter(counted=True)

@@ -1,4 +1,4 @@
-"""One track of one phase: all that its standings are worked out from. It needs no site."""
+"""The inputs and calculation of one track's standings in one phase. It needs no site."""
 
 import math
 from typing import Any, Literal
@@ -13,7 +13,7 @@ from leaderboard.maths.bradley_terry import rank_ranges
 
 DECIMALS = 6
 UNMEASURED = {"rating": 50.0, "low": 0.0, "high": 100.0}
-"""For an entry that has played, though none of its results counts in the rating."""
+"""The figures of an entry that has played, but has no result that counts in the rating."""
 
 
 class Contender(BaseModel):
@@ -31,26 +31,26 @@ class Row(Contender):
     low: float
     high: float
     qualified: bool
-    """It has the least number of matches in every game. Only then does it have a rank."""
+    """Whether the entry has the minimum of matches in every game, which it needs for a rank."""
     rank: int | None = None
-    """In its division. In a final it is the place by points and tie-breaks."""
+    """The entry's rank in its division. In a final it is the place by points and tie-breaks."""
     tie_break: TieBreak | None = None
-    """What puts it above the next finalist, if they are level on points."""
+    """The tie-break that puts the entry above the next finalist, if they are level on points."""
     best_rank: int | None = None
     worst_rank: int | None = None
     tied: bool = False
-    """Its interval overlaps that of another ranked entry of its division."""
+    """Whether the entry's interval overlaps that of another ranked entry of its division."""
     matches: int
     by_game: dict[str, int]
     errors: int
-    """The matches in which it left, never came, or was penalised for invalid moves."""
+    """The matches in which the entry left, never came, or was penalised for invalid moves."""
     wins: int = 0
     draws: int = 0
     losses: int = 0
     forfeits: int = 0
-    """Those of its losses in which it left, never came, or was penalised for invalid moves."""
+    """The losses in which the entry left, never came, or was penalised for invalid moves."""
     scheduled: int | None = None
-    """The matches that it has in a final, played or not."""
+    """The number of matches that the entry has in a final, played or not."""
 
     @computed_field  # type: ignore[prop-decorator]
     @property
@@ -100,11 +100,11 @@ class Contest(BaseModel):
     games: list[str]
     min_matches: int
     divisions_apart: bool
-    """The divisions never met, so their ratings cannot be compared."""
+    """Whether the divisions never met, so that their ratings cannot be compared."""
     contenders: list[Contender]
-    """Without those that were disqualified or withdrawn. Their results still measure the rest."""
+    """The entries, except disqualified and withdrawn ones, whose results still measure the rest."""
     fits: list[BoardFile]
-    """One for each group of entries that played each other."""
+    """A fit for each group of entries that played each other."""
     unopposed: list[int] = []
     """The finalists whose every opponent was disqualified. They are placed even with no match."""
     tie_order: list[int] = []
@@ -145,7 +145,7 @@ class Contest(BaseModel):
         ]
 
     def _matches(self) -> list[list[Seat]]:
-        """Return the matches, but for a disqualified finalist's in games for two.
+        """Return the matches, except the two-player matches of a disqualified finalist.
 
         Only some of its rivals have had the chance to win or lose those.
         """
@@ -156,7 +156,7 @@ class Contest(BaseModel):
         return [m for m in matches if len(m) > 2 or out.isdisjoint(seat.player for seat in m)]
 
     def _listed(self, played: set[int]) -> list[Contender]:
-        """Return those that have played. A final lists a whole division from its first result."""
+        """Return the contenders that have played, or in a final all of each division that has."""
         if not self.scheduled:
             return [each for each in self.contenders if each.player in played]
         begun = {each.division for each in self.contenders if each.player in played}
@@ -184,7 +184,10 @@ class Contest(BaseModel):
 
 
 def _figures(fitted: dict[str, Any]) -> dict[str, Any]:
-    """Rounded, because a fit's last digits depend on the machine and on its number of threads."""
+    """Return a fit's rating and interval, rounded to `DECIMALS`.
+
+    The last digits depend on the machine and on its number of threads.
+    """
     return {key: round(fitted[key], DECIMALS) for key in UNMEASURED}
 
 
@@ -197,7 +200,7 @@ def _rank(rows: list[Row]) -> None:
 
 
 def agree(rows: list[Row], others: list[Row]) -> bool:
-    """Whether two tables are the same, but for a figure that fell on the edge of rounding."""
+    """Return whether two tables are the same, allowing for rounding in their ratings."""
 
     def exact(row: Row) -> dict[str, Any]:
         return row.model_dump(exclude={*UNMEASURED, *elo.KEYS})

@@ -19,7 +19,7 @@ _NAME = re.compile(r"phase-(\d{1,2})-track-(\d{1,2})\.json")
 
 
 def read(path: Path) -> Iterator[Contest]:
-    """In the order of their phases and tracks."""
+    """Yield the contest of each standings file, in the order of phases and tracks."""
     try:
         if path.is_dir():
             found = [*path.glob(f"{FOLDER}/*"), *path.glob(f"*/{FOLDER}/*"), *path.glob("*")]

@@ -1,6 +1,6 @@
 """Keeping a phase's stored standings up to date.
 
-An open phase's follow its results. A closed phase's are worked out again only after a ruling.
+While a phase is open they follow its results. Once it closes, only a ruling recomputes them.
 """
 
 import gzip
@@ -29,10 +29,10 @@ from leaderboard.rules import METHOD
 from leaderboard.standings import seats
 
 FEW_RESULTS = 500
-"""Up to this many are fitted while a reader waits. More are left to a worker."""
+"""The most results that are fitted while a reader waits. More are left to a worker."""
 
 _fitting: dict[int, threading.Lock] = defaultdict(threading.Lock)
-"""By phase. When one closes, all its readers wait for a single fit."""
+"""A lock for each phase, so that when one closes, all its readers wait for a single fit."""
 
 
 def rows_of(phase: Phase, track: Track) -> list[Row]:
@@ -57,7 +57,10 @@ def work_out(phase_id: str) -> None:
 
 
 def _store_stale_tracks(phase_id: str) -> bool:
-    """Return False if the phase closed or was ruled on meanwhile, which outdates the fit."""
+    """Refit and store the standings of each stale track.
+
+    Returns False if the phase closed or was ruled on meanwhile, which outdates the fit.
+    """
     phase = Phase.objects.select_related("competition").get(pk=phase_id)
     for track, fingerprint in _stale_tracks(phase):
         contest = _contest(phase, track)
@@ -82,7 +85,7 @@ def _results(phase: Phase) -> int:
 
 
 def _stale_tracks(phase: Phase) -> list[tuple[Track, str]]:
-    """Each with the fingerprint that its standings should have."""
+    """Return the tracks whose stored standings are stale, each with its current fingerprint."""
     stored = dict(phase.standings.values_list("track", "fingerprint"))
     tracks = phase.competition.definition.tracks
     wanted = [(track, _fingerprint(phase, track)) for track in tracks]
@@ -176,6 +179,6 @@ def _fit(phase: Phase, track: Track, pool: Q) -> BoardFile | None:
 
 
 def _competitor(number: int, player: Player) -> Competitor:
-    """The organisers approved every team, so every result counts in full."""
+    """Return the player as a vouched competitor, since the organisers approved every team."""
     public = {name: getattr(player, name) for name in ("name", "slug", "kind", "policy")}
     return Competitor(id=number, vouched=True, **public)

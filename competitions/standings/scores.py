@@ -16,7 +16,7 @@ TIE_BREAKS: dict[TieBreak, str] = {
     "forfeits": "fewer forfeits",
     "seeding": "its place in the phase before",
 }
-"""In the order in which they apply, each with the words that complete "Ahead by ..."."""
+"""The tie-breaks in the order in which they apply, with the words that follow "Ahead by"."""
 
 
 class Seat(NamedTuple):
@@ -50,13 +50,13 @@ class Score:
         return self.outcomes["win"] + Fraction(self.outcomes["draw"], 2)
 
     def totals(self) -> dict[str, Any]:
-        """Return its results under the keys of a row of the standings."""
+        """Return the wins, draws, losses and forfeits, under the keys of a standings row."""
         wins, draws, losses = (self.outcomes[outcome] for outcome in OUTCOMES)
         return {"wins": wins, "draws": draws, "losses": losses, "forfeits": self.forfeits}
 
 
 def add_up(matches: Iterable[list[Seat]], *, every_result: bool) -> dict[int, Score]:
-    """Return each player's score. With `every_result`, it has those that no rating counts too."""
+    """Return each player's score. `every_result` includes results that no rating counts."""
     scores: dict[int, Score] = defaultdict(Score)
     for match in matches:
         for seat in match:
@@ -94,7 +94,7 @@ def places(
 def _leads_over_equals(
     matches: Iterable[list[Seat]], shares: Mapping[int, Fraction]
 ) -> Counter[int]:
-    """Count how much more often each finished ahead of those level with it than behind them."""
+    """Return each player's head-to-head balance against the players level with it on points."""
     leads: Counter[int] = Counter()
     for match in matches:
         seats = [seat for seat in match if seat.player in shares]

@@ -19,10 +19,10 @@ class Table:
     phase: Phase
     track: Track
     division: str
-    """Empty for all of them."""
+    """The division's name, or "" for all divisions."""
 
     def rows(self) -> list[Row]:
-        """Whether they may be shown is for the caller to check."""
+        """Return the standings' rows. The caller must check whether they may be shown."""
         rows = refreshing.rows_of(self.phase, self.track)
         return [row for row in rows if self.division in ("", row.division)]
 
@@ -32,7 +32,7 @@ class Winner:
     track: Track
     row: Row
     of: str
-    """Its track and division, where the competition has several."""
+    """The names of the track and division that it won, where the competition has several."""
 
 
 def winners(competition: Competition) -> list[Winner]:
@@ -49,7 +49,10 @@ def winners(competition: Competition) -> list[Winner]:
 
 
 def find(competition: Competition, phase: str = "", track: str = "", division: str = "") -> Table:
-    """Each by its name. The defaults are the current phase, the first track and every division."""
+    """Return the table for a phase, track and division, each given by its name.
+
+    The defaults are the current phase, the first track and every division.
+    """
     definition = competition.definition
     tracks, divisions = [each.name for each in definition.tracks], definition.divisions
     return Table(
