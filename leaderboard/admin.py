@@ -15,14 +15,14 @@ class LadderAdmin(RefusesStaleForms, admin.ModelAdmin[Ladder]):
     autocomplete_fields = ["members"]
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Ladder]:
-        """A competition looks after its own."""
+        """Leave out competitions' ladders, which their competitions manage."""
         return super().get_queryset(request).filter(managed=False)
 
     def get_readonly_fields(self, request: HttpRequest, obj: Ladder | None = None) -> list[str]:
         return ["slug"] if obj else []
 
     def has_change_permission(self, request: HttpRequest, obj: Ladder | None = None) -> bool:
-        """The open ladder has no settings."""
+        """Forbid editing the open ladder, which has no settings."""
         return not (obj and obj.is_open) and super().has_change_permission(request, obj)
 
     def has_delete_permission(self, request: HttpRequest, obj: Ladder | None = None) -> bool:
@@ -39,7 +39,7 @@ class RatingAdmin(ReadOnly, LongList, admin.ModelAdmin[Rating]):
 
 @admin.register(Snapshot)
 class SnapshotAdmin(admin.ModelAdmin[Snapshot]):
-    """Deleting one breaks every citation of it."""
+    """Lists cited boards, and lets an admin delete one, which breaks every citation of it."""
 
     list_display = ["key", "board", "ladder", "until", "size"]
     fields = ["key", "board", "ladder", "clean_only", "verified", "filters", "until", "size"]

@@ -22,7 +22,10 @@ def skill_board(skill: str) -> str:
 
 @cache
 def combined(*games: str) -> Mapping[str, Board]:
-    """A ladder that lists its games has just one combined board, over its multiplayer games."""
+    """Return the boards that span games, by name, for a ladder with these games or with all.
+
+    A ladder that lists its games has just one combined board, over its multiplayer games.
+    """
     if games:
         known = catalog.games()
         met = [game for game in games if game in known and known[game].seats > 1]

@@ -21,9 +21,9 @@ class Feeder:
     player: Player
     met: int
     lost: int
-    """Its losses to the suspected beneficiary, out of `met` meetings."""
+    """The feeder's losses to the suspected beneficiary, out of `met` meetings."""
     elsewhere: int
-    """Its meetings with anybody else."""
+    """The number of the feeder's meetings with anybody else."""
 
 
 @dataclass(frozen=True)
@@ -38,7 +38,7 @@ class Cluster:
 
 
 def find() -> list[Cluster]:
-    """A cluster for each suspected beneficiary, those with the most wins first."""
+    """Return a cluster for each suspected beneficiary, those with the most wins first."""
     groups = {mark: members for mark, members in _by_mark().items() if len(members) > 1}
     records = _records(set[int]().union(*groups.values()))
     vouched = set(Player.objects.vouched_for().values_list("pk", flat=True))
@@ -62,7 +62,7 @@ def find() -> list[Cluster]:
 
 
 def matches_between(winner: int, feeders: Collection[int], most: int) -> list[int]:
-    """The newest rated matches between the winner and its feeders, whoever won."""
+    """Return the ids of the newest rated matches of the winner and its feeders, whoever won."""
     theirs = Result.objects.filter(player__in=feeders).values("match_id")
     shared = Result.objects.filter(player=winner, match_id__in=theirs).order_by("-match_id")
     return list(shared.values_list("match_id", flat=True)[:most])
@@ -73,7 +73,7 @@ Records = dict[int, dict[int, list[int]]]
 
 
 def _by_mark() -> dict[tuple[str, str], set[int]]:
-    """Players grouped by a trait that they share, keyed by (its label, its value)."""
+    """Return the players that share each trait, keyed by the trait's label and value."""
     marked = Player.objects.listed().exclude(Q(email="") & Q(address="") & Q(owner=None))
     found = defaultdict(set)
     for player, address, *emails in marked.values_list("pk", "address", "email", "owner__email"):

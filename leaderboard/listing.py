@@ -29,12 +29,18 @@ class NotFoundError(Exception):
 
 @dataclass(frozen=True)
 class Listing:
-    """By default, the board that every page shows: the fit of the open ladder's whole history."""
+    """A board on a ladder, with the choice of rating and view.
+
+    The default is what every page shows: Overall, fitted to the open ladder's whole history.
+    """
 
     board: str = boards.OVERALL
     ladder: Ladder = field(default_factory=open_ladder)
     live: bool = False
-    """One game's TrueSkill. It has no clean or verified view, and rates each copy of a bot."""
+    """Whether it lists one game's live TrueSkill ratings.
+
+    Those have no clean or verified view, and rate each copy of a bot separately.
+    """
     clean: bool = False
     verified: bool = False
 
@@ -49,7 +55,7 @@ class Listing:
 
     @property
     def games(self) -> list[str]:
-        """The games whose matches it ranks by."""
+        """The games whose matches count on this board."""
         return list(self.weights)
 
     @property
@@ -59,7 +65,7 @@ class Listing:
 
     @cached_property
     def marks(self) -> list[levels.Mark]:
-        """Where the levels stand on it, in Elo points."""
+        """The levels' ratings on this board, in Elo points."""
         return levels.marks(self.weights)
 
     @property
@@ -83,7 +89,7 @@ class Listing:
 
     @property
     def match_filters(self) -> dict[str, str]:
-        """What selects this board's matches, at `/matches/` and in the exports."""
+        """The query parameters that select this board's matches, at `/matches/` and in exports."""
         asked = {
             "board" if self.board in self.spanning else "game": self.board,
             "ladder": self.ladder.pk,
@@ -112,10 +118,9 @@ class Listing:
         return Standing.objects.filter(ladder=self.ladder, **view)
 
     def _ratings(self) -> QuerySet[Any]:
-        """Live ratings.
+        """Return the live ratings, with a separate section for players with unmeasured opponents.
 
-        TrueSkill trusts every opponent, so the full fit is used to tell which players' opponents
-        were never measured.
+        TrueSkill trusts every opponent, so the full fit is used to tell which players those are.
         """
         ratings = Rating.objects.standings(self.board, self.ladder.pk)
         ratings = ratings.exclude(player__policy__in=levels.of_game(self.board))
@@ -137,7 +142,10 @@ def find_ladder(slug: str) -> Ladder:
 
 
 def find_board(asked: Mapping[str, Any], ladder: Ladder) -> str:
-    """`board` can name any board. `game`, `skill` and `subset` are more readable aliases."""
+    """Return the name of the board that the parameters ask for, or raise `NotFoundError`.
+
+    `board` can name any board. `game`, `skill` and `subset` are more readable aliases.
+    """
     name = asked.get("board") or asked.get("game") or boards.OVERALL
     if asked.get("skill"):
         name = boards.skill_board(asked["skill"])
@@ -157,7 +165,7 @@ def find_board(asked: Mapping[str, Any], ladder: Ladder) -> str:
 
 
 def wanted(asked: Mapping[str, Any]) -> Q:
-    """The rows that valid filters keep.
+    """Return the condition that these validated filters put on a board's rows.
 
     `standard`, `small`, `tools` and `inactive` take "only" or "hide".
     """
@@ -169,7 +177,10 @@ def wanted(asked: Mapping[str, Any]) -> Q:
 
 
 def wanted_players(asked: Mapping[str, Any]) -> Q:
-    """Return the players that valid filters keep, but for `inactive`, which is for each board."""
+    """Return the condition that validated filters put on players.
+
+    It ignores `inactive`, which depends on the board.
+    """
     found = Q()
     if asked.get("name"):
         found &= Q(key__contains=name_key(asked["name"]))

@@ -31,7 +31,7 @@ def validate_games(games: object) -> None:
 
 class Ladders(models.QuerySet["Ladder"]):
     def of_the_site(self) -> "Ladders":
-        """Those on the leaderboard, besides the open one."""
+        """Return the ladders that the leaderboard offers besides the open one."""
         return self.exclude(pk=OPEN).filter(managed=False)
 
     def of_competitions(self) -> "Ladders":
@@ -52,11 +52,11 @@ class Ladder(models.Model):
     members = models.ManyToManyField(Player, blank=True, related_name="ladders")
     active = models.BooleanField(default=True, help_text="Its members queue on it.")
     managed = models.BooleanField(default=False, db_default=False, editable=False)
-    """It is a competition's phase. The competition pairs its players and shows its standings."""
+    """Whether it is a competition's phase, which pairs its players and shows its standings."""
     hides_ratings = models.BooleanField(default=False, db_default=False, editable=False)
-    """Players are not told the live ratings when a match ends."""
+    """Whether live ratings are withheld from players when a match ends."""
     is_archive = models.BooleanField(default=False, db_default=False, editable=False)
-    """It keeps results from before a change of rules or of judges."""
+    """Whether it holds results from before a change of rules or of judges."""
     created_at = models.DateTimeField(default=timezone.now, editable=False)
 
     objects = Ladders.as_manager()
@@ -73,12 +73,15 @@ class Ladder(models.Model):
 
 
 def open_ladder() -> Ladder:
-    """The open ladder, built without a query because it has no settings."""
+    """Return the open ladder, built without a query because it has no settings."""
     return Ladder(slug=OPEN, name="Open ladder")
 
 
 def on_a_ladder() -> "models.ForeignKey[Ladder, Ladder]":
-    """A foreign key with no constraint. With one, every match would lock the open ladder's row."""
+    """Return a foreign key to `Ladder` that has no database constraint.
+
+    With a constraint, every match would lock the open ladder's row.
+    """
     return models.ForeignKey(
         Ladder,
         models.PROTECT,
@@ -142,7 +145,7 @@ class Result(models.Model):
         return self.mu - self.mu_before
 
     def tally(self) -> dict[str, float]:
-        """What it adds to its player's `Tallies`."""
+        """Return the amounts that this result adds to its player's `Tallies`."""
         return {
             "games": 1,
             "wins": self.outcome == Outcome.WIN,
@@ -220,7 +223,7 @@ class Tallies(models.Model):
 
 class Ratings(models.QuerySet["Rating"]):
     def standings(self, game: str, ladder: str = OPEN) -> "Ratings":
-        """Best first, by a conservative estimate of skill (`Rating.cautious`)."""
+        """Return a game's ratings, best first by a conservative estimate (`Rating.cautious`)."""
         rated = self.filter(ladder=ladder, game=game, games__gt=0).select_related("player")
         return rated.order_by("-cautious", "id")
 
@@ -311,7 +314,7 @@ class Standing(Tallies):
 
     @property
     def elo(self) -> float | None:
-        """Its lead in Elo points. A solo game has none."""
+        """The player's lead in Elo points, or None in a solo game."""
         return elo.figures(self.lead, self.lead_margin)["elo"]
 
     @property

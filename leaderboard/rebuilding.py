@@ -67,7 +67,7 @@ def rerate(game: str, ladder: str = OPEN) -> int:
 
 
 def _same(one: Rating, other: Rating) -> bool:
-    """Sums of floats may differ in their last digits after a match was struck."""
+    """Return whether two ratings agree, allowing for the float error that striking leaves."""
     return (one.mu, one.sigma) == (other.mu, other.sigma) and all(
         math.isclose(getattr(one, name), getattr(other, name), abs_tol=1e-9) for name in Rating.SUMS
     )

@@ -31,7 +31,7 @@ def how_the_method_differs(method: int) -> str:
 
 
 def mean_score(games: int, rewards: float, squared_rewards: float) -> tuple[float, float]:
-    """A player's mean score in a solo game, and the margin of its 95% interval."""
+    """Return a player's mean score in a solo game, and the margin of its 95% interval."""
     mean = rewards / games
     # One phantom deviation of 1, so that a few equal scores do not look certain.
     variance = (max(0, squared_rewards - rewards * mean) + 1) / games

@@ -19,7 +19,10 @@ REFRESH_ANYWAY = timedelta(minutes=1)
 """Refresh this often even if no result looks new: one can commit after another with a higher id."""
 
 RESULTS_A_RATING = 10
-"""A fit among a thousand players is a long one, however few their results."""
+"""How many results each rating counts as when a refit's size is estimated.
+
+A fit among a thousand players is a long one, however few their results.
+"""
 
 _UNFINISHED = -2
 
@@ -28,7 +31,10 @@ _one_snapshot = threading.Lock()
 
 
 def offer_refresh() -> None:
-    """The leading web process calls this every second or so."""
+    """Queue a refit of the standings if one is due.
+
+    The leading web process calls this every second or so.
+    """
     now = timezone.now()
     lease, _ = Refresh.objects.get_or_create(pk=1, defaults={"not_before": now})
     if now < lease.not_before + (
@@ -58,7 +64,10 @@ def refresh_standings(offer: str) -> None:
 
 
 def offer_snapshot(snapshot: Snapshot) -> None:
-    """Its page calls this while it waits, so a task that was lost is offered again."""
+    """Queue the task that computes a snapshot, unless it was queued recently.
+
+    The snapshot's page calls this while it waits, so a task that was lost is queued again.
+    """
     now = timezone.now()
     due = Q(offered_at=None) | Q(offered_at__lt=now - SNAPSHOT_LEASE)
     if Snapshot.objects.filter(due, pk=snapshot.pk).update(offered_at=now):

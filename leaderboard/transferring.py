@@ -21,7 +21,10 @@ def rated_pools(player: Player) -> set[Pool]:
 
 @transaction.atomic
 def transfer(giver: Player, taker: Player, pool: Pool) -> None:
-    """The taker must have no rating in the pool, so no rating needs to be worked out again."""
+    """Give one player's rating and results in a pool to another player.
+
+    The taker must have no rating in the pool, so no rating needs to be worked out again.
+    """
     where = dict(zip(("ladder", "game"), pool, strict=True))
     Rating.objects.filter(player=giver, **where).update(player=taker)
     Result.objects.filter(player=giver, **where).update(player=taker)

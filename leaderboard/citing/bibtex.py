@@ -8,7 +8,10 @@ from leaderboard.models import Snapshot
 
 
 def entry(snapshot: Snapshot, address: str) -> str:
-    """Inner braces keep a style from changing the title's case, or splitting the author's name."""
+    """Return the BibTeX entry that cites a snapshot at this address.
+
+    Inner braces keep a style from changing the title's case, or splitting the author's name.
+    """
     shown = listing_of(snapshot)
     marks = {"clean": shown.clean, "verified": shown.verified, "filtered": snapshot.filters}
     parts = [

@@ -83,7 +83,7 @@ _STORED = [name for name in Results.model_fields if name in COLUMNS]
 
 
 class CitedRow(BaseModel):
-    """A row of a stored table. These keys are in every method's, which may have more."""
+    """A row of a stored table, with the keys that every ranking method gives. It may have more."""
 
     model_config = ConfigDict(extra="allow")
 
@@ -117,9 +117,9 @@ class BoardFile(BaseModel):
     marks: list[tuple[str, Points]] | None = None
     """The levels as the board showed them. None if it was not cited in Elo points."""
     filters: dict[str, str] = {}
-    """Those of the page that chose its rows."""
+    """The filters of the page from which the board was cited."""
     listed: list[Id] | None = None
-    """The players that the filters kept. With None, that is all of them."""
+    """The players that the filters kept, or None for all of them."""
     table: list[CitedRow] | None = None
     """The board as it was cited, for a later method to show. Release 0.2.0 stored none."""
 

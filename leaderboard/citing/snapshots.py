@@ -29,7 +29,10 @@ class RefusedError(Exception):
 
 
 def request(shown: Listing, filters: dict[str, str], day: date, asker: str) -> Snapshot:
-    """The same rows from the same results have the same address, whoever asks."""
+    """Find or create the snapshot of a board as of this day, or raise `RefusedError`.
+
+    The same rows from the same results have the same address, whoever asks.
+    """
     now = timezone.now()
     if day > now.astimezone(UTC).date():
         raise RefusedError(f"{day} has not begun. Choose today or an earlier date, in UTC.")
@@ -108,7 +111,10 @@ def _listed(snapshot: Snapshot, rows: list[Row]) -> list[int]:
 
 
 def _fitted(shown: Listing) -> list[str]:
-    """Every board that spans games is read from one fit of Overall's."""
+    """Return the games whose results the board's fit needs.
+
+    Every board that spans games is read from one fit of Overall's games.
+    """
     spans = shown.board in shown.spanning
     return [*shown.spanning[boards.OVERALL].weights] if spans else [shown.board]
 

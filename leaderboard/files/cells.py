@@ -93,9 +93,9 @@ def numbers(
     prefers_points: bool,
     words: Mapping[str, float] = {},
 ) -> dict[str, float]:
-    """Read all the distinct cells of some columns in one way. An empty one is NaN.
+    """Parse the distinct cells of some columns as numbers, all with the same decimal mark.
 
-    `places` has each cell's first line and its heading.
+    `places` has each cell's first line and its heading. An empty cell is NaN.
     """
     known = {cell: math.nan for cell in places if is_empty(cell)}
     known |= {cell: words[key] for cell in places if (key := heading_key(cell)) in words}

@@ -24,7 +24,7 @@ HEADER_LINES = 50
 MAX_COLUMNS = 5000
 MAX_ROW_BYTES = 16_000_000
 MAX_ROWS = 20_000_000
-"""The limit for a Parquet file, in which a few bytes can encode any number of rows."""
+"""The most rows in a Parquet file, in which a few bytes can encode any number of them."""
 
 _DELIMITERS = ",;\t|"
 _UNCLOSED = "a quoted cell is not closed properly"
@@ -37,7 +37,7 @@ class DuckDbTable(Table):
 
     @abstractmethod
     def _load(self, database: "Database", path: str, places: list[int]) -> None:
-        """Make `loaded`, with a `line` and the cells at these places as `c0`, `c1` and so on."""
+        """Create the table `loaded`, with `line` and a column `cN` for each N in `places`."""
 
     def rows(self, columns: Sequence[str]) -> Iterator[tuple[int, Cells]]:
         query = "SELECT line, {} FROM loaded"
@@ -57,7 +57,10 @@ class DuckDbTable(Table):
 
     @contextmanager
     def _opened(self) -> Iterator[tuple["Database", str]]:
-        """Give DuckDB a copy of the file. It can reach no other file, and no network."""
+        """Yield a DuckDB connection and the path of a copy of the file.
+
+        The connection can reach no other file, and no network.
+        """
         import duckdb  # Slow to import.
 
         with (

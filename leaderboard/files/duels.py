@@ -15,9 +15,9 @@ from leaderboard.files.winners import UNPLAYED, Case, WinnerColumn
 MOST_WINS = 10**9
 
 Rows = list[tuple[int, int, Cells]]
-"""Each has its line, how often it occurs, and the two players' cells before those of the result."""
+"""Distinct rows, each as its line, its count and its cells: both players, then the result."""
 Results = Iterator[tuple[int, float, float]]
-"""Each is a row's index, the first player's score, and how many such duels the row stands for."""
+"""Duels, each as a row's index, the first player's score, and how many the row stands for."""
 
 
 def rate(table: Table, layout: Layout, options: Options) -> Rated:
@@ -75,7 +75,7 @@ def _by_winner(rows: Rows, layout: Layout, options: Options, notes: list[str]) -
 
 
 def _by_flags(rows: Rows, columns: list[str]) -> Results:
-    """With no columns of flags, the first player is the winner."""
+    """Yield results from flag columns for a win, loss or tie. With none, the first player won."""
     truth = cache(cells.truth)
     for at, (line, _, row) in enumerate(rows):
         try:

@@ -13,10 +13,10 @@ from leaderboard.files.saved_table import BadFile, Cells, Fit, Table, heading_ke
 
 Record = dict[str, Any]
 Records = Callable[[], Iterator[tuple[int, Record]]]
-"""Goes through the objects from the start, with the line of each."""
+"""A function that iterates over a file's objects from the start, with the line of each."""
 
 SAMPLE = 1000
-"""The keys of this many objects are the headings."""
+"""How many objects are read to collect the keys that become the headings."""
 _DEPTH = 4
 _COMMENT = r"(?:#|//).*"
 _GAP = re.compile(rf"(?:[\s,]|{_COMMENT})*+")
@@ -33,7 +33,7 @@ _decode = json.JSONDecoder(
 
 
 class JsonTable(Table):
-    """The keys of nested objects are joined with dots, as in `white.name`."""
+    """A table of JSON objects. Nested keys are joined with dots, as in `white.name`."""
 
     def __init__(self, records: Records, text: str = "") -> None:
         self.records, self.text = records, text

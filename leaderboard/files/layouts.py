@@ -31,7 +31,7 @@ _SIDES = (
     *(("left", "right"), ("first", "second"), ("one", "two", "three", "four")),
     *(("white", "black"), ("home", "away"), ("home", "visitor"), ("red", "blue")),
 )
-"""What tells the players of a row apart, as the `a` of `model_a` does."""
+"""The labels that tell the players of a row apart, as the `a` of `model_a` does."""
 NOUNS = ("model", "player", "agent", "bot", "engine", "team", "p")
 _A_PLAYER = re.compile(
     rf"((?:players)?(?:{'|'.join(NOUNS)}|name)?)({'|'.join(sorted(set().union(*_SIDES)))})"
@@ -44,7 +44,11 @@ _FOOTBALL_GOALS = {"home": "fthg", "away": "ftag"}
 @dataclass(frozen=True)
 class Layout:
     kind: str
-    """duels, scores, one-hot or winner-loser, with a row for each duel; or seats or export."""
+    """The name of the layout.
+
+    `duels`, `scores`, `one-hot` and `winner-loser` have a row for each duel. `seats` and `export`
+    give a rank or a score for each seat.
+    """
     roles: Roles
     sides: tuple[str, ...] = ()
     seats: tuple[Roles, ...] = ()

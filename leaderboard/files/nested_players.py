@@ -1,4 +1,4 @@
-"""A row for each player, out of JSON that has an object for each match."""
+"""Flattening JSON that has an object for each match into a row for each player."""
 
 import math
 from collections.abc import Collection, Iterator
@@ -9,11 +9,11 @@ from leaderboard.files.json_tables import JsonTable, Number, Record, flat
 from leaderboard.files.saved_table import BadFile, heading_key
 
 _IN_ORDER = ("ranking", "finishorder", "finishingorder")
-"""These hold the names, best first."""
+"""The keys whose value is a list of players' names, best first."""
 _OF_THE_MATCH = ("game", "winner")
 _NOT_NAMES = ("id", "game", "gameid", "match", "matchid", "round", "seed", "date", "timestamp")
 _LOGS = ("moves", "turns", "steps", "rounds", "history", "events", "actions", "log")
-"""These may name players and their points, but for one move at a time."""
+"""The keys of move logs, which are skipped: their players and points are for single moves."""
 
 
 @dataclass(frozen=True)
@@ -21,7 +21,7 @@ class Unnester:
     players: Collection[str]
     """The keys of the headings that a player's name may have."""
     outcomes: Collection[str]
-    """The same for a rank or a score."""
+    """The keys of the headings that a rank or a score may have."""
 
     def table(self, matches: JsonTable) -> JsonTable:
         """Return the table of seats, which is empty if the first match lists no players."""

@@ -12,7 +12,7 @@ from leaderboard.maths.bradley_terry import PRIOR, Fit, NoFiniteRating, fit_pair
 from leaderboard.maths.comparisons import Floats, Ints
 
 MAX_PLAYERS = 3000
-"""The fit inverts a matrix with a row for each player."""
+"""The most players in a file, since the fit inverts a matrix with a row for each."""
 RANDOM_BOTS = ("house random bot", "random")
 """The random bot's name in a site's export and in a run's, in lower case."""
 HIGHER_WON = (
@@ -40,7 +40,7 @@ class Rated:
     names: list[str]
     matches: Ints
     fit: Fit
-    """Around a mean of 0."""
+    """The ratings, centred on a mean of 0."""
     from_random_bot: Fit | None
     """The same fit, measured from the random bot. None if results do not link the rest to one."""
     notes: list[str]

@@ -18,7 +18,7 @@ from leaderboard.files.saved_table import MAX_BYTES, BadFile, Table, heading_key
 
 TOO_LARGE = f"the file is over {MAX_BYTES // 10**6} MB; drop the columns that are not needed"
 MOST_LAYOUTS = 8
-"""Each way to read a file takes a pass over it, so only the most likely are compared."""
+"""How many of the likeliest layouts are compared, since each takes a pass over the file."""
 
 
 def rate_file(file: BinaryIO, options: Options) -> Rated:

@@ -13,7 +13,7 @@ Fit = Callable[[Sequence[str]], float]
 
 
 class BadFile(ValueError):
-    """Its message is one line, for the person who gave us the file."""
+    """A file cannot be read. The message is one line, for the person who supplied it."""
 
 
 class Table(ABC):

@@ -152,7 +152,10 @@ class _Seats:
             self.notes.append(HIGHER_WON)
 
     def _names_the_winner(self, named: Ints, is_no_name: Bools) -> bool:
-        """Return whether the column holds names. Players that are numbered may look like scores."""
+        """Return whether the outcome column holds the winner's name.
+
+        This takes care, because players that are numbered may look like scores.
+        """
         if heading_key(self.heading) not in ("winner", "winnername", "result", "outcome"):
             return False
         pairs = np.unique(self.of["match"] * len(named) + self.of["outcome"])
@@ -191,7 +194,7 @@ class _Seats:
             self.values = self.values[~seats]
 
     def rate(self) -> Rated:
-        """Players are numbered last, so that those who were left out are not rated."""
+        """Fit the ratings, renumbering the players so that those who were left out get none."""
         match, everyone = self.of["match"], list(self.players)
         present, player = np.unique(self.of["player"], return_inverse=True)
         names, sizes = [everyone[old] for old in present], np.bincount(match)

@@ -123,7 +123,7 @@ class WinnerColumn:
         )
 
     def _plain(self, case: Case) -> float | None:
-        """Read a cell that means the same in every way, such as `tie` or `1-0`."""
+        """Return the score of a cell that has only one reading, such as `tie` or `1-0`, or None."""
         if case.by_name is not None:
             return None
         written = re.sub(r"[\u2010-\u2015\u2212]", "-", "".join(case.cell.lower().split()))

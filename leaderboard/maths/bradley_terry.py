@@ -32,7 +32,7 @@ LEAST_SIDE_PRIOR = 0.01
 
 @dataclass(frozen=True)
 class Fit:
-    """In natural-log units. Only connected players can be compared."""
+    """Fitted ratings and intervals, in log-odds. Only connected players can be compared."""
 
     rating: Floats
     low: Floats
@@ -58,9 +58,10 @@ def fit_pairs(
     prior: float = PRIOR,
     origin: int | None = None,
 ) -> Fit:
-    """Each entry is `weight` separate duels in which `first` scored `score`: 1, 0.5 or 0.
+    """Fit Bradley-Terry ratings to duels.
 
-    Ratings and their intervals are measured from `origin`, a connected player, or else the mean.
+    Each entry is `weight` separate duels in which `first` scored `score`: 1, 0.5 or 0. Ratings and
+    their intervals are measured from `origin`, a connected player, or else the mean.
     """
     one, other = np.asarray(first, np.int64), np.asarray(second, np.int64)
     scores = np.asarray(score, np.float64)
@@ -88,11 +89,13 @@ def fit_seats(
     prior: float = PRIOR,
     origin: int | None = None,
 ) -> Fit:
-    """One entry for each seat, in any order. A lower rank is better; side -1 is none.
+    """Fit Bradley-Terry ratings and side advantages to matches with any number of seats.
+
+    The arrays have one entry for each seat, in any order. A lower rank is better; side -1 is none.
 
     A pair with one counted seat moves that seat's player and nobody else, not even through the
-    mean: zero is the main group's mean, or `origin` if that is in the main group, before such
-    pairs are applied.
+    mean: zero is the main group's mean, or `origin` if that is in the main group, before such pairs
+    are applied.
     """
     order = np.argsort(np.asarray(match, np.int64), kind="stable")
     matches, who, teams, sides = (
@@ -133,7 +136,7 @@ def fit_seats(
 
 
 def rank_ranges(low: ArrayLike, high: ArrayLike) -> tuple[Ints, Ints]:
-    """The best and worst place, from 1, that each interval allows."""
+    """Return the best and worst place, from 1, that each interval allows."""
     lows, highs = np.asarray(low, np.float64), np.asarray(high, np.float64)
     surely_ahead = len(lows) - np.searchsorted(np.sort(lows), highs, side="right")
     surely_behind = np.searchsorted(np.sort(highs), lows, side="left")
@@ -141,14 +144,20 @@ def rank_ranges(low: ArrayLike, high: ArrayLike) -> tuple[Ints, Ints]:
 
 
 def _seat_terms(player: Ints, side: Ints, players: int, sides: int) -> tuple[Ints, int]:
-    """Terms run through the players, then the sides, then one for having no side."""
+    """Return the indexes of each seat's terms, and the number of terms.
+
+    Terms run through the players, then the sides, then one for having no side.
+    """
     if not sides:
         return player[None], players
     return np.array([player, players + np.where(side < 0, sides, side)]), players + sides + 1
 
 
 def _compare(a: Ints, b: Ints, seats: Ints, team: Ints, rank: Floats) -> tuple[Pairs, Bools]:
-    """The weighted pairs of seats, and which are rivals. A seat's weights sum to at most 1."""
+    """Return the weighted pairs of seats, and which are rivals.
+
+    A seat's weights sum to at most 1.
+    """
     opposed = team[a] != team[b]
     opponents = np.bincount(np.hstack([a[opposed], b[opposed]]), minlength=len(team)).clip(1)
     weight = 1 / np.maximum(opponents[a], opponents[b])
@@ -158,7 +167,10 @@ def _compare(a: Ints, b: Ints, seats: Ints, team: Ints, rank: Floats) -> tuple[P
 
 
 def _anchor(cells: Pairs, players: int, size: int, prior: float) -> tuple[Bools, Floats]:
-    """The main group and each term's prior. Outside that group only a prior sets the level."""
+    """Return the main group and each term's prior.
+
+    Outside that group, only a prior sets the level of the ratings.
+    """
     if not (math.isfinite(prior) and prior >= 0):
         raise ValueError("The prior must be a number, 0 or more.")
     main = main_group(cells, size)
@@ -172,10 +184,11 @@ def _anchor(cells: Pairs, players: int, size: int, prior: float) -> tuple[Bools,
 def _apply_one_sided(
     cells: Pairs, one_sided: Pairs, match: Ints, terms: Floats, variance: Floats, priors: Floats
 ) -> tuple[Floats, Floats]:
-    """To first order, a new rating is a mean of the old one and of what the one-sided pairs say,
-    weighted by information.
+    """Return the terms and variances after adding the pairs that count for one player only.
 
-    Its variance is that mean's, plus the uncertainty of the opponents' ratings.
+    To first order, a new rating is a mean of the old one and of what the one-sided pairs say,
+    weighted by information. Its variance is that mean's, plus the uncertainty of the opponents'
+    ratings.
     """
     size, player = len(terms), one_sided.first[0]
     moving = np.bincount(player, minlength=size) > 0

@@ -37,7 +37,7 @@ class Pairs:
         )
 
     def merged(self, size: int) -> "Pairs":
-        """One entry for each line-up, with the mean score. Every index is below `size`."""
+        """Return one pair for each line-up, with the mean score. Indexes must be below `size`."""
         key = np.zeros(len(self.score), np.int64)
         for row in (*self.first, *self.second):
             key = key * size + row
@@ -53,7 +53,7 @@ def total(index: Ints, amount: Floats, size: int) -> Floats:
 
 
 def seats_together(match: Ints) -> tuple[Ints, Ints]:
-    """The positions of every two seats of one match, given seats sorted by match."""
+    """Return the positions of every two seats of one match, given seats sorted by match."""
     seats = np.flatnonzero(match[1:] == match[:-1])
     firsts, seconds, gap = [seats], [seats + 1], 1
     while len(seats):
@@ -66,7 +66,7 @@ def seats_together(match: Ints) -> tuple[Ints, Ints]:
 
 
 def reached(start: int, source: Ints, target: Ints, players: int) -> Bools:
-    """The players that are reachable along the directed edges from `source` to `target`."""
+    """Return which players `start` can reach along the edges from `source` to `target`."""
     seen: Bools = np.arange(players) == start
     while (onward := seen[source] & ~seen[target]).any():
         seen[target[onward]] = True
@@ -74,7 +74,10 @@ def reached(start: int, source: Ints, target: Ints, players: int) -> Bools:
 
 
 def groups(first: Ints, second: Ints, players: int) -> Ints:
-    """Each player's group, named after its lowest member (Shiloach and Vishkin 1982)."""
+    """Return each player's connected component, labelled by its lowest member.
+
+    The algorithm is that of Shiloach and Vishkin (1982).
+    """
     group = np.arange(players)
     while (group[first] != group[second]).any():
         one, other = group[first], group[second]
@@ -85,9 +88,9 @@ def groups(first: Ints, second: Ints, players: int) -> Ints:
 
 
 def main_group(pairs: Pairs, players: int) -> Bools:
-    """The group with the most players, then the most matches.
+    """Return a mask of the connected group with the most players, then the most matches.
 
-    Empty if two groups tie in every respect but their names.
+    It is empty if two groups tie in every respect but their names.
     """
     group = groups(pairs.first[0], pairs.second[0], players)
     both = pairs.joined(pairs.flipped())
@@ -108,9 +111,11 @@ def main_group(pairs: Pairs, players: int) -> Bools:
 
 
 def runaways(pairs: Pairs, group: Bools) -> Bools:
-    """Some of `group` who never lost to the rest, or never beat them. Without a prior, ratings
-    are finite only if there are none (Ford 1957, "Solution of a ranking problem from binary
-    comparisons")."""
+    """Return a mask of some of `group` who never lost to the rest, or never beat them.
+
+    Without a prior, ratings are finite only if there are none (Ford 1957, "Solution of a ranking
+    problem from binary comparisons").
+    """
     both = pairs.joined(pairs.flipped())
     wins = both.where(both.score > 1e-12)
     winner, loser, players = wins.first[0], wins.second[0], len(group)

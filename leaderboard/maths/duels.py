@@ -9,7 +9,10 @@ from leaderboard.maths.comparisons import Bools, Floats, Ints, seats_together
 
 @dataclass(frozen=True)
 class Duels:
-    """A duel tells us about its `player`. Two opposed seats that both count give two duels."""
+    """Arrays of duels, each of which is evidence about its `player` only.
+
+    Two opposed seats that both count give two duels.
+    """
 
     seat: Ints
     """The position of the player's seat in the table that the duels were made from."""
@@ -22,7 +25,7 @@ class Duels:
     mutual: Bools
     """False if only this seat counts, as when its own error ended the match."""
     handicap: Floats
-    """What is known to add to the player's lead, in log-odds, because a seat is a level's."""
+    """The known addition to the player's lead, in log-odds, where a level holds either seat."""
 
     def where(self, keep: Bools) -> "Duels":
         if keep.all():
@@ -40,9 +43,10 @@ class Duels:
 def between_seats(
     match: Ints, player: Ints, side: Ints, team: Ints, rank: Ints, counted: Bools, bonus: Floats
 ) -> Duels:
-    """A lower rank is better. No seat's duels weigh more than one in all.
+    """Return the duels between the opposed seats of each match.
 
-    `bonus` is how much stronger than its player each seat is known to be.
+    A lower rank is better. No seat's duels weigh more than one in all. `bonus` is how much stronger
+    than its player each seat is known to be.
     """
     order = np.argsort(match, stable=True)
     one, other = (order[seats] for seats in seats_together(match[order]))

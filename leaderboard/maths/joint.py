@@ -23,20 +23,20 @@ WEAK_PULL = 0.001
 SIDE_STIFFNESS = 0.25
 MAX_STEPS = 100
 LONGEST_STEP = 1.5
-"""Newton's method overshoots where the curve is flat, as it is near an unbeaten player."""
+"""The cap on a Newton step, which overshoots where the curve is flat, as for the unbeaten."""
 TOLERANCE = 1e-4
 """The fit stops at a step this small. The error that remains is about its square."""
 
 
 @dataclass(frozen=True)
 class Evidence:
-    """One game. Its terms are its players' strengths, and then its sides' advantages."""
+    """One game's input to the fit. Its terms are players' strengths, then sides' advantages."""
 
     players: Ints
     """Each player's index in the whole fit."""
     sides: int
     duels: Pairs
-    """Pairs of terms. A duel affects only the strength of its `first` player."""
+    """The duels, as pairs of terms. Each affects only the strength of its `first` player."""
     weight_for_sides: Floats
     """Each duel's weight in fitting the advantages. Give 0 if it counts for one player only."""
     stiffness: Floats
@@ -49,17 +49,17 @@ class Evidence:
 
 
 def prior(general: Floats) -> tuple[Floats, Floats]:
-    """The prior's gradient and information for each general strength."""
+    """Return the prior's gradient and information for each general strength."""
     ahead = chance(general)
     pull = PHANTOM_WINS * (1 - 2 * ahead) - WEAK_PULL * general
     return pull, 2 * PHANTOM_WINS * ahead * (1 - ahead) + WEAK_PULL
 
 
 def solve(games: Sequence[Evidence], players: int) -> tuple[Floats, list[Floats]]:
-    """The general strengths, and each game's terms.
+    """Fit the model, and return the general strengths and each game's terms.
 
-    Games are tied only through the general strengths. So each Newton step inverts one small
-    matrix for each game, and solves one system of the players' size.
+    Games are tied only through the general strengths. So each Newton step inverts one small matrix
+    for each game, and solves one system of the players' size.
     """
     terms = [_first_guess(game) for game in games]
     general, played = np.zeros(players), np.zeros(players)
@@ -100,7 +100,7 @@ def _first_guess(game: Evidence) -> Floats:
 
 
 def _response(game: Evidence, terms: Floats, deviation: Floats) -> tuple[Floats, Floats]:
-    """The game's Newton step with the general strengths fixed, and its derivative by them."""
+    """Return a game's Newton step at fixed general strengths, and its derivative by them."""
     duels, size, count = game.duels, len(terms), len(game.players)
     expected = game.expected(terms)
     surprise, known = duels.score - expected, expected * (1 - expected)
@@ -120,11 +120,11 @@ def _response(game: Evidence, terms: Floats, deviation: Floats) -> tuple[Floats,
 def follow(
     cell: Ints, lead: Floats, score: Floats, weight: Floats, stiffness: Floats
 ) -> tuple[Floats, Floats, Floats]:
-    """The same model for players who move nobody else, so that each can be solved alone.
+    """Fit the same model to players who move nobody else, so that each can be solved alone.
 
-    `stiffness` has a row for each player and a column for each game, and `cell` is each duel's
-    flat index in it. `lead` is what the player's lead would be at strength zero. Returns the
-    general strengths, the strengths in each game, and the variances of the general strengths.
+    `stiffness` has a row for each player and a column for each game, and `cell` is each duel's flat
+    index in it. `lead` is what the player's lead would be at strength zero. Returns the general
+    strengths, the strengths in each game, and the variances of the general strengths.
     """
     general, strength = np.zeros(len(stiffness)), np.zeros(stiffness.shape)
 

@@ -20,7 +20,7 @@ _PHANTOM_INFORMATION = 5.0
 
 @dataclass(frozen=True)
 class Noise:
-    """One game's duels, summed for each two of its players."""
+    """The information and sampling error in one game's duels, for each pair of its players."""
 
     information: Floats
     """How much the row's player learns from the column's."""
@@ -29,8 +29,10 @@ class Noise:
 
 
 def noise(game: Evidence, terms: Floats, seat: Ints, trust: Floats) -> Noise:
-    """`seat` says which duels share a seat, and `trust` is the factor that trust contributes to
-    each weight.
+    """Return the information and sampling error in a game's duels at the fitted terms.
+
+    `seat` says which duels share a seat, and `trust` is the factor that trust contributes to each
+    weight.
     """
     duels, count = game.duels, len(game.players)
     expected = game.expected(terms)
@@ -48,8 +50,9 @@ def noise(game: Evidence, terms: Floats, seat: Ints, trust: Floats) -> Noise:
 def deviation_variance(
     games: Sequence[Evidence], noises: Sequence[Noise], deviations: Sequence[Floats], among: Floats
 ) -> float:
-    """The variance of the deviations, by the method of moments, over the players for whom `among`
-    is 1.
+    """Estimate the variance of players' deviations between games, by the method of moments.
+
+    It is taken over the players for whom `among` is 1.
     """
     known = [each.information.sum(axis=1) + 1e-12 for each in noises]
     kept = [own / (own + game.stiffness) for game, own in zip(games, known, strict=True)]
@@ -67,7 +70,10 @@ class Errors:
     def __init__(
         self, games: Sequence[Evidence], noises: Sequence[Noise], general: Floats, spread: Floats
     ) -> None:
-        """`spread` is the variance of each player's true deviations."""
+        """Propagate each game's noise into the errors of the fit.
+
+        `spread` is the variance of each player's true deviations.
+        """
         self._spread, self._games = spread, []
         curve = np.diag(prior(general)[1])
         pulls = curve.copy()
@@ -90,11 +96,10 @@ class Errors:
         self._general = self._inverse @ pulls @ self._inverse.T
 
     def covariance(self, shares: Sequence[float], all_squared: float) -> Floats:
-        """`shares` are the games' weights.
+        """Return the covariance of the players' mean strengths, with games weighted by `shares`.
 
-        They sum to 1 once the games that nobody has played are included.
-
-        `all_squared` is the sum of the squares of all the weights, those games' included.
+        The weights sum to 1 once the games that nobody has played are included. `all_squared` is
+        the sum of the squares of all the weights, those games' included.
         """
         following, direct = np.eye(len(self._spread)), np.diag(all_squared * self._spread)
         mixed = np.zeros_like(direct)

@@ -24,14 +24,14 @@ def leads(pairs: Pairs, terms: Floats) -> Floats:
 
 
 def products(left: Ints, right: Ints, weight: Floats, size: int) -> Floats:
-    """The weighted sum of outer products of vectors that are 1 at the given terms."""
+    """Return the weighted sum of outer products of vectors that are 1 at the given terms."""
     cells = left[:, None] * size + right[None, :]
     weights = np.broadcast_to(weight, cells.shape)
     return total(cells.ravel(), weights.ravel(), size * size).reshape(size, size)
 
 
 def contrasts(pairs: Pairs, weight: Floats, size: int) -> Floats:
-    """X'WX, where a row of X is 1 at the first seat's terms and -1 at the second's."""
+    """Return X'WX, where a row of X is 1 at the first seat's terms and -1 at the second's."""
     across = products(pairs.first, pairs.second, weight, size)
     result = products(pairs.first, pairs.first, weight, size)
     result += products(pairs.second, pairs.second, weight, size)
@@ -60,7 +60,10 @@ def loss(pairs: Pairs, terms: Floats, prior: Floats) -> float:
 
 
 def maximise(pairs: Pairs, prior: Floats) -> Floats:
-    """Newton's method with step halving. `prior` is each term's phantom wins, and losses."""
+    """Return the most likely terms, found by Newton's method with step halving.
+
+    `prior` is each term's number of phantom wins, and of phantom losses.
+    """
     size = len(prior)
     terms = np.zeros(size)
     current = loss(pairs, terms, prior)
@@ -82,7 +85,7 @@ def maximise(pairs: Pairs, prior: Floats) -> Floats:
 def variances(
     pairs: Pairs, terms: Floats, prior: Floats, scatter: Floats, main: Bools, zero: Bools
 ) -> Floats:
-    """Each term's variance.
+    """Return the variance of each term's estimate.
 
     For terms in `main`, it is the variance of the distance from the mean of those in `zero`.
 
@@ -104,7 +107,7 @@ def variances(
 
 
 def maximise_each(pairs: Pairs, terms: Floats, prior: Floats) -> Floats:
-    """Each first player's best rating with every other term held where it is."""
+    """Return each first player's most likely rating, with every other term held fixed."""
     player, size = pairs.first[0], len(terms)
     offset = leads(pairs, terms) - terms[player]
     moving = np.bincount(player, minlength=size) > 0

@@ -1,4 +1,4 @@
-"""From strengths to one board: each player's lead, its margins, and the table that it is in."""
+"""Turning strengths into one board: each player's lead, its margins and its section."""
 
 from dataclasses import dataclass
 
@@ -20,7 +20,7 @@ from leaderboard.rules import (
 
 @dataclass(frozen=True)
 class Places:
-    """Arrays have an entry for each player in the fit. Leads and margins are in log-odds."""
+    """One board's figures, with an entry for each player. Leads and margins are in log-odds."""
 
     lead: Floats
     """The lead over the anchor, or over the group's average if no matches link to the anchor."""
@@ -34,7 +34,10 @@ class Places:
 
 
 def place(fit: Strengths, weights: Floats) -> Places:
-    """`weights` has an entry for each of the fit's games, and then for any that nobody played."""
+    """Return every player's figures on the board that gives the games these weights.
+
+    `weights` has an entry for each of the fit's games, and then for any that nobody played.
+    """
     every = weights / weights.sum()
     shares = every[: len(fit.advantages)]
     strength = fit.by_game @ shares + (1 - shares.sum()) * fit.general
@@ -82,7 +85,10 @@ def _house(fit: Strengths) -> Bools:
 
 
 def _sections(fit: Strengths, provisional: Bools, anchored: Bools) -> Ints:
-    """Groups are chosen by age and never by size, so that newcomers cannot unlink anybody."""
+    """Return the section of the board in which each player is listed.
+
+    Groups are chosen by age and never by size, so that newcomers cannot unlink anybody.
+    """
     real = np.arange(len(anchored)) < len(anchored) - 1
     linked = real & (np.bincount(fit.group[:-1], minlength=len(real))[fit.group] > 1)
     chosen = {

@@ -14,12 +14,12 @@ from leaderboard.maths.strengths import Strengths
 _STEP = 0.1
 """Strengths are rounded to this many log-odds, so that duels can be summed in a few bins."""
 _REACH = 8.0
-"""A strength is looked for up to this far beyond the opponents'."""
+"""How far beyond the opponents' strengths a player's is searched for, in log-odds."""
 
 
 class Progress:
     def __init__(self, fit: Strengths) -> None:
-        """`fit` is of a single game."""
+        """Index the duels of `fit`, which must be the fit of a single game."""
         (duels,), (advantage,) = fit.duels, fit.advantages
         self._strength = fit.by_game[:, 0]
         duels = duels.where(duels.weight > 0)
@@ -30,7 +30,7 @@ class Progress:
         self._starts = np.searchsorted(duels.player[self._order], players)
 
     def changes(self, player: int, seats: Ints) -> Floats:
-        """Return its strength after each of these seats of the table, less that after the last."""
+        """Return the player's strength after each of these seats, less that after the last."""
         own = self._order[self._starts[player] : self._starts[player + 1]]
         own = own[self._duels.seat[own] <= seats[-1]]
         if not len(own):

@@ -27,12 +27,12 @@ class Entrant:
     """What the ranking needs to know of a player. Copies of a bot must already share one id."""
 
     policy: str = ""
-    """Only a bot has one."""
+    """A bot's policy, or "" for any other player."""
     house: bool = False
     vouched: bool = False
     person: bool = False
     active: bool = True
-    """Neither retired nor banned."""
+    """Whether the player is neither retired nor banned."""
 
 
 @dataclass(frozen=True)
@@ -59,7 +59,10 @@ class Game:
         view: View,
         levels: Mapping[str, float] | None = None,
     ) -> None:
-        """`levels` has the Elo points above the random bot of each policy that is a level."""
+        """Build the duels and sums from a game's table of seats.
+
+        `levels` has the Elo points above the random bot of each policy that is a level.
+        """
         table = seats.cleaned(table) if view.clean else table
         seated, occupant = np.unique(table["player"], return_inverse=True)
         known = [(levels or {}).get(entrants[each].policy, np.nan) for each in seated.tolist()]
@@ -94,7 +97,7 @@ class Game:
         at = np.append(np.flatnonzero(shown), np.flatnonzero(shown & person))
         owner = np.append(player[shown], np.full(len(at) - shown.sum(), len(who)))
         self.sums = seats.sums(table[at], owner, len(who) + 1)
-        """An entry for each of `ids`, and then for all people."""
+        """Sums over results, with an entry for each of `ids` and then one for all people."""
         self.played_at = np.zeros(len(who) + 1)
         np.maximum.at(self.played_at, owner, table["ended_at"][at])
 
@@ -104,7 +107,10 @@ def _entrant(entrants: Mapping[int, Entrant], player: int) -> Entrant:
 
 
 def _once_in_a_match(table: Seats, match: Ints, player: Ints) -> Any:
-    """Copies of a bot count as one seat, and not at all where they met nobody else."""
+    """Return a mask of each player's first seat in every match where it met somebody else.
+
+    So copies of a bot count as one seat, and not at all where they met only each other.
+    """
     _, first = np.unique(match * (player.max(initial=0) + 1) + player, return_index=True)
     once = np.zeros(len(table), bool)
     once[first] = True
@@ -117,7 +123,7 @@ class Ranking:
     def __init__(
         self, games: Mapping[str, Game], entrants: Mapping[int, Entrant], *, single: bool = False
     ) -> None:
-        """`games` must not be empty. `single` is for one game's own board."""
+        """Fit `games`, which must not be empty. `single` is for one game's own board."""
         self._games, self._single = games, single
         ids = np.concatenate([game.ids for game in games.values()])
         first = np.concatenate([game.first_match for game in games.values()])
@@ -132,7 +138,7 @@ class Ranking:
         self._fit = Strengths(renumbered, field, single=single)
 
     def advantages(self, game: str) -> list[float]:
-        """The advantage of each role if the game has several, or else of each seat."""
+        """Return the advantage of each role if the game has several, or else of each seat."""
         return list(self._fit.advantages[list(self._games).index(game)].tolist())
 
     def history(self, player: int, after: Ints) -> Floats | None:
@@ -152,7 +158,7 @@ class Ranking:
         return Progress(self._fit), places.place(self._fit, np.ones(1)).lead
 
     def board(self, weights: Mapping[str, float]) -> list[Row]:
-        """The board's rows in order.
+        """Return the rows, in order, of the board that gives the games these weights.
 
         A single game's `rating` is in log-odds, and the others' is out of 100. Pages show `lead`.
         """

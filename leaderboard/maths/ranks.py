@@ -14,7 +14,7 @@ class Ranks(NamedTuple):
 
 
 def ranks_of(rows: list[tuple[int, int, float, float]]) -> dict[int, Ranks]:
-    """From (player, section, low, high), in order. Each section is ranked by itself."""
+    """Return each player's ranks within its section, from sorted (player, section, low, high)."""
     table, found = np.array(rows).reshape(-1, 4), {}
     for section in np.unique(table[:, 1]):
         players, _, low, high = table[table[:, 1] == section].T

@@ -30,30 +30,36 @@ COLUMNS = {
     "outcome": "i1",
     "ended_at": "f8",
 }
-"""`cost` is NaN where it is unknown, `role` and `outcome` are indexes, and times are Unix's."""
+"""The dtype of each column of `Seats`.
+
+`cost` is NaN where it is unknown, `role` and `outcome` are indexes, and times are Unix times.
+"""
 OUTCOMES = ("win", "draw", "loss")
 
 
 @dataclass(frozen=True)
 class View:
     clean: bool = False
-    """Leave out results that a player owes to another's invalid moves or leaving."""
+    """Whether to leave out results that a player owes to another's invalid moves or leaving."""
     verified: bool = False
-    """Only against house players and owners whom an admin has vouched for."""
+    """Whether to keep only results against house players and owners whom an admin vouches for."""
 
 
 VIEWS = tuple(View(clean, verified) for verified in (False, True) for clean in (False, True))
 
 
 def pooled(seats: Seats, players: list[int], under: int) -> Seats:
-    """The same seats, with these players' under one id."""
+    """Return a copy of the seats in which all these players have the id `under`."""
     merged = seats.copy()
     merged["player"][np.isin(seats["player"], players)] = under
     return merged
 
 
 def cleaned(seats: Seats) -> Seats:
-    """In a match that an error touched, only the seats at fault count, and they come last."""
+    """Return a copy of the seats for the clean view.
+
+    In a match that an error touched, only the seats at fault count, and they come last.
+    """
     clean, at_fault = seats.copy(), seats["at_fault"]
     touched = at_fault | seats["witnessed"]
     clean["counted"][touched] = clean["rank"][touched] = at_fault[touched]
@@ -63,12 +69,12 @@ def cleaned(seats: Seats) -> Seats:
 
 
 def others_are_all(match: Ints, flag: Bools) -> Bools:
-    """For each seat, whether every other seat of its match has the flag. Matches count from 0."""
+    """Return for each seat whether all others of its match have the flag. Matches count from 0."""
     return np.asarray(np.bincount(match, ~flag)[match] == ~flag)
 
 
 def sums(seats: Seats, player: Ints, size: int) -> dict[str, NDArray[Any]]:
-    """What `Tallies` holds, for each value of `player`."""
+    """Return the sums that `Tallies` holds, for each value of `player`."""
     costed = ~np.isnan(seats["cost"])
     counts = {
         "games": np.ones(len(seats)),

@@ -12,7 +12,10 @@ _DEFAULTS = trueskill.TrueSkill()
 BETA: float = _DEFAULTS.beta
 """The spread of a player's performance from match to match."""
 _WIDEST_GAP = 24
-"""In betas, about 100 points. The library's arithmetic fails at a little over twice that."""
+"""The cap on the gap between skills in a match, in betas, which is about 100 points.
+
+The library's arithmetic fails at a little over twice that.
+"""
 
 
 class Skill(NamedTuple):
@@ -27,7 +30,7 @@ def rate(
     *,
     weighted: bool = True,
 ) -> list[list[Skill]]:
-    """The skills after a match. The lowest rank won, and equal ranks tied.
+    """Return the skills after a match. The lowest rank won, and equal ranks tied.
 
     Unweighted, a team is the sum of its members, as in the paper.
     """
@@ -59,9 +62,10 @@ def rate(
 
 
 def _weights(sizes: list[int]) -> list[list[float]]:
-    """A team is as strong as its mean member, not their sum: a game balances uneven sides.
+    """Return weights that make a team as strong as its mean member, and not their sum.
 
-    The scale leaves even teams at weight 1, and keeps the library's draw margin right.
+    That is because a game balances uneven sides. The scale leaves even teams at weight 1, and keeps
+    the library's draw margin right.
     """
     scale = math.sqrt(sum(sizes) / sum(1 / size for size in sizes))
     return [[scale / size] * size for size in sizes]

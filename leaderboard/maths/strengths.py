@@ -42,10 +42,10 @@ class Field:
 
 
 class Strengths:
-    """Arrays have a row for each player in the fit, and any columns are games."""
+    """The fitted strengths. Arrays have a row for each player, and any columns are games."""
 
     def __init__(self, games: Sequence[Duels], field: Field, *, single: bool = False) -> None:
-        """`single` is for one game's own board, on which nobody has a deviation."""
+        """Fit the games' duels. `single` is for one game's board, where nobody has a deviation."""
         self.field, self._single, size = field, single, len(field.trusted)
         played = sum(total(each.player, each.weight * each.mutual, size) for each in games)
         order = np.lexsort((-np.asarray(played)[:-1], ~field.trusted[:-1]))
@@ -59,7 +59,7 @@ class Strengths:
         self._credit[:-2, :-2] = assessed.weight
         games = [self._credited(_with_humanity(each, field.person)) for each in games]
         self.duels = games
-        """Each game's, weighted by their credit."""
+        """Each game's duels, weighted by their credit."""
         self.credited = np.column_stack([total(each.player, each.weight, size) for each in games])
         """The number of matches, each weighted by how well its opponent has been measured."""
         self.support = self.credited.sum(axis=1)
@@ -74,7 +74,7 @@ class Strengths:
         self._fit_followers(games)
 
     def variances(self, shares: Floats, all_squared: float) -> tuple[Floats, Floats]:
-        """Each mean strength's variance, relative to its group's average and to the anchor."""
+        """Return each mean strength's variance, from its group's average and from the anchor."""
         covariance = self._errors.covariance(shares.tolist(), all_squared)
         own, group = covariance.diagonal(), self.group[self.core]
         field = (group[:, None] == group) * self.field_weights()[self.core]
@@ -90,7 +90,7 @@ class Strengths:
         return relative, lead.clip(0)
 
     def field_weights(self) -> Floats:
-        """Each player's weight in its group's average. Barely measured players have almost none."""
+        """Return each player's weight in its group's average, which is tiny if barely measured."""
         measure = np.where(self.field.trusted, np.inf, self.credited.sum(axis=1))
         weights = np.minimum(measure, self.support).clip(0, trust.FULLY_MEASURED) ** 2
         return np.asarray(np.append(weights[:-1], 0) + 0.01)
@@ -111,7 +111,7 @@ class Strengths:
         return replace(duels, weight=duels.weight * np.where(duels.mutual, credit, 1))
 
     def _groups(self, games: Sequence[Duels], in_core: Ints) -> Ints:
-        """Each player's group. One that no core match links takes the group of an opponent."""
+        """Return each player's group. One that no core match links joins an opponent's group."""
         group = np.arange(len(self._slot))
         group[self.core[:-1]] = self.core[in_core]
         loose = np.bincount(group)[group] == 1
@@ -125,7 +125,7 @@ class Strengths:
         return np.where(adopted < 0, anchors, adopted % len(group))
 
     def _working_variance(self, assumed: float) -> Floats:
-        """The variance assumed for each deviation.
+        """Return the variance that the fit assumes for each deviation.
 
         It grows as sampling error shrinks, so that all games with enough matches have the same
         weight.
@@ -157,7 +157,7 @@ class Strengths:
     def _solve(
         self, evidence: Sequence[joint.Evidence], kept: Sequence[Duels]
     ) -> tuple[list[joint_errors.Noise], float]:
-        """Sets the core's strengths. Returns each game's noise, and the deviations' variance."""
+        """Set the core's strengths, and return each game's noise and the deviations' variance."""
         general, terms = joint.solve(evidence, len(self.core))
         self.general[self.core] = general
         self.by_game[self.core] = general[:, None]

@@ -14,10 +14,11 @@ import numpy as np
 from leaderboard.maths.comparisons import Bools, Floats, Ints, groups
 
 FULLY_MEASURED = 10
-"""An opponent that this many matches measure counts in full."""
+"""The number of matches that must measure an opponent for a result against it to count in full."""
 STEEPNESS = 3
-"""The weight falls with this power of the measure, so that many barely measured opponents add up to
-little.
+"""The power of an opponent's measure that gives a result's weight.
+
+It is steep so that many barely measured opponents add up to little.
 """
 ESTABLISHED = 3
 """The matches that a founder needs, not counting those against its most frequent opponent."""
@@ -34,12 +35,15 @@ class Trust:
     support: Floats
     """How many matches tie each player to the trusted ones."""
     group: Ints
-    """Matches link the players of a group. It is named after its oldest player."""
+    """Each player's group of players linked by matches, labelled by its oldest member."""
     established: Bools
 
 
 def assess(matches: Floats, trusted: Bools, may_found: Bools) -> Trust:
-    """`matches[p, q]` is how often the two have met. Players are numbered from the oldest."""
+    """Work out how far each player's results against each other player count.
+
+    `matches[p, q]` is how often the two have met. Players are numbered from the oldest.
+    """
     played = matches.sum(axis=1)
     one, other = np.nonzero(matches)
     group = groups(one, other, len(matches))
@@ -60,11 +64,11 @@ def assess(matches: Floats, trusted: Bools, may_found: Bools) -> Trust:
 
 
 def weight_for_an_outsider(support: Floats) -> Floats:
-    """How far a result against each player counts for one who was not assessed."""
+    """Return how far a result against each player counts for one who was not assessed."""
     return np.asarray((support / FULLY_MEASURED).clip(0, 1) ** STEEPNESS)
 
 
 def _oldest(group: Ints, among: Bools, count: int) -> Bools:
-    """The first `count` of `among` in each group."""
+    """Return a mask of the first `count` players of `among` in each group."""
     rivals_so_far = np.tril(group[:, None] == group) @ among.astype(np.int64)
     return np.asarray(among & (rivals_so_far <= count))

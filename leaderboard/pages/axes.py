@@ -35,7 +35,7 @@ class Axis:
 
     @classmethod
     def over(cls, values: Iterable[float]) -> "Axis":
-        """Equal values come out in the middle."""
+        """Return an axis that spans the values. If they are all equal, they lie at its middle."""
         every = list(values) or [0]
         least, most = min(every), max(every)
         return cls(least, most) if most - least > 1e-6 else cls(least - 1, most + 1)
@@ -57,7 +57,7 @@ class Axis:
         return kept
 
     def at(self, value: float) -> float:
-        """The value's position, in percent of the axis's length."""
+        """Return the value's position, in percent of the axis's length."""
         share = (value - self.least) / (self.most - self.least)
         return round(MARGIN + (100 - 2 * MARGIN) * share, 1)
 
@@ -97,13 +97,13 @@ class Axis:
         )
 
     def interval(self, low: float, middle: float, high: float, style: str = "") -> str:
-        """A bar with a dot. `style` holds CSS classes."""
+        """Return the SVG of an interval: a bar with a dot. `style` holds CSS classes."""
         ends = self.at(low), self.at(high), self.at(middle)
         return format_html(_INTERVAL, style, self._grid, *ends)
 
     @cached_property
     def _grid(self) -> str:
-        """A line at each level that is named and at zero, or else at each tick."""
+        """The SVG grid lines: at zero and each named level, or else at each tick."""
         line = '<line class="{0}" x1="{1}%" x2="{1}%" y2="100%"/>'
         levels = [("level", self.at(mark.elo)) for mark in self.spaced_marks(WIDE_GAP)]
         ticks = [0] if levels else [value for value, _ in self.ticks]

@@ -80,7 +80,7 @@ def method(request: HttpRequest) -> HttpResponse:
 
 
 def leaders(scale: Scale, standings: Sequence[Any]) -> str:
-    """Return what a link to a board says: its first players, with their ratings."""
+    """Return the text of a board's link preview: its first players, with their ratings."""
     first = [each for each in standings[:3] if each.section == standings[0].section != UNLINKED]
     named = ", ".join(f"{each.name} {scale.figure(scale.estimate(each)[0])}" for each in first)
     if not (first and scale.in_elo):
@@ -99,7 +99,7 @@ def is_error_prone(summary: GameSummary | None) -> bool:
 
 
 def or_latest_game(overall: Listing) -> Listing:
-    """Until Overall has anybody on it, a visitor is shown the game that was played last."""
+    """Return Overall, or while that is empty, the board of the game that was played last."""
     if overall.rows().exists():
         return overall
     results = Result.objects.filter(ladder=overall.ladder).order_by("-id")
@@ -108,7 +108,7 @@ def or_latest_game(overall: Listing) -> Listing:
 
 
 def _games_on_offer(shown: Listing) -> list[tuple[str, str]]:
-    """The title and id of each family's main game, and of every variant that has matches."""
+    """Return the title and id of each family's main game, and of every variant with matches."""
     played = GameSummary.objects.filter(ladder=shown.ladder, matches__gt=0)
     usual = shown.ladder.games or [game.id for game in catalog.families()]
     offered = {*usual, *played.values_list("game", flat=True), shown.board}
@@ -116,14 +116,14 @@ def _games_on_offer(shown: Listing) -> list[tuple[str, str]]:
 
 
 def _cost_plot(shown: Listing, rows: QuerySet[Any], group: int) -> CostPlot | None:
-    """The best players with a known cost, from one group, whatever page they are on."""
+    """Plot one group's best players that have a known cost, whatever page they are on."""
     costed = rows.filter(section__in=(group, FIRST_PROVISIONAL + group), costed_games__gt=0)
     plotted = list(costed[:PLOTTED_PLAYERS])
     return cost_plot(plotted, scales.of_board(shown, plotted))
 
 
 def _chart(shown: Listing, scale: Scale, rows: Sequence[Any], window: str) -> charts.Chart | None:
-    """The first rows' histories. Other groups have another zero, so they are left out."""
+    """Chart the rating histories of the top rows, except other groups', whose zero differs."""
     groups = [(row, row.section == UNLINKED, row.section % FIRST_PROVISIONAL) for row in rows]
     first = [row for row, *group in groups if group == [False, groups[0][2]]][:CHARTED_PLAYERS]
     stored = PlayerSummary.objects.filter(ladder=shown.ladder, game=shown.board)

@@ -108,7 +108,7 @@ def history(
 
 
 def _time_span(times: Sequence[float], opens: float, now: float) -> tuple[float, float]:
-    """The part of the window in which matches were played, or all of it if none was.
+    """Return the part of the window in which matches were played, or all of it if none was.
 
     Drawn across the whole window, an hour's matches would be one vertical line.
     """

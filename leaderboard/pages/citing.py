@@ -76,7 +76,7 @@ def data(request: HttpRequest, key: str) -> HttpResponse:
 
 
 def _standing(number: int, row: dict[str, Any]) -> Standing:
-    """An unsaved `Standing`, with the name that the player had when the board was cited."""
+    """Return a cited row as an unsaved `Standing`, with the name that the player had then."""
     figures = {key: value for key, value in row.items() if key not in RANK_KEYS + elo.KEYS}
     player = Player(pk=number, **{key: figures.pop(key) for key in ("name", "slug", "kind")})
     return Standing(player=player, **figures)

@@ -12,11 +12,14 @@ from leaderboard.pages.scales import Scale
 HEIGHT = 320
 """The plot's height in pixels, which `charts.css` sets."""
 WIDE, NARROW = 640, 266
-"""Widths in pixels at which labels are kept apart: the least beside a wide page, and a phone's."""
+"""The plot widths at which labels must not overlap, in pixels: a wide page's least, a phone's."""
 LONGEST_LABEL = 22
 _LETTER, _LINE, _GAP = 6.8, 14, 8
 _FREE_SHARE = 0.2
-"""A logarithmic axis has no zero, so players that cost nothing are put this far to its left."""
+"""How far left of the logarithmic axis free players are put, as a share of its length.
+
+A logarithmic axis has no zero.
+"""
 
 Box = tuple[float, float, float, float]
 
@@ -32,9 +35,9 @@ class Point:
     high: str
     provisional: bool
     best_value: bool
-    """Every player that costs no more is rated lower."""
+    """Whether every player that costs no more is rated lower."""
     label: str = ""
-    """Empty if there is no room for one."""
+    """The text beside the point, or "" if there is no room for it."""
     leftwards: bool = False
     wide_only: bool = False
 
@@ -52,13 +55,13 @@ class CostPlot:
 
 
 def dollars(amount: float) -> str:
-    """Three decimals, or two significant digits where three decimals would lose them."""
+    """Format an amount with three decimals, or more if two significant digits need them."""
     decimals = max(3, 1 - math.floor(math.log10(amount))) if amount > 0 else 3
     return f"${amount:.{decimals}f}"
 
 
 def cost_plot(standings: Sequence[Any], scale: Scale) -> CostPlot | None:
-    """`standings` can be compared with each other, and each has a cost."""
+    """Lay out the plot for standings that are comparable with each other and all have a cost."""
     if not standings:
         return None
     standings = sorted(standings, key=lambda each: (each.cost_a_match, -each.rating))
@@ -99,7 +102,7 @@ def cost_plot(standings: Sequence[Any], scale: Scale) -> CostPlot | None:
 
 
 def _cost_axis(costs: Sequence[float]) -> tuple[Axis, list[float], list[tuple[float, str]]]:
-    """A logarithmic axis over whole powers of ten, each cost's value on it, and its ticks."""
+    """Return a logarithmic axis over whole powers of ten, each cost's value, and the ticks."""
     logs = [math.log10(cost) for cost in costs if cost > 0]
     if not logs:
         return Axis.over([0]), [0] * len(costs), [(0, "free")]
@@ -134,7 +137,7 @@ def _add_labels(points: Sequence[Point]) -> None:
 
 
 def _shortened(name: str) -> str:
-    """The middle is left out, because names of one family tend to differ at their ends."""
+    """Shorten a long name in the middle, since names of one family tend to differ at the ends."""
     half = LONGEST_LABEL // 2
     return name if len(name) <= LONGEST_LABEL else f"{name[: half - 1]}…{name[-half:]}"
 

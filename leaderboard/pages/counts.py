@@ -21,7 +21,7 @@ def narrowed(url: str, **filters: object) -> str:
 
 
 def link(url: str, count: int, meaning: str = "played") -> str:
-    """Plain text if there is no address, or no match to see."""
+    """Return the count as a link to its matches, or as plain text if it is 0 or has no URL."""
     if not (url and count):
         return str(count)
     return format_html('<a class="count" href="{0}" title="{1} {2}">{1}</a>', url, count, meaning)
@@ -32,7 +32,7 @@ def record(url: str, wins: int, draws: int, losses: int) -> str:
 
 
 def placings(url: str, ahead: int, level: int, behind: int) -> str:
-    """`url` must name an opponent."""
+    """Return linked counts of finishes ahead of, level with and behind the opponent in `url`."""
     return _three(url, _PLACINGS, (ahead, level, behind))
 
 

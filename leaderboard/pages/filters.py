@@ -1,4 +1,4 @@
-"""What the leaderboard's URL asks for."""
+"""The form that reads the leaderboard's board and filters from its URL."""
 
 from django import forms
 from django.db.models import Q
@@ -36,12 +36,12 @@ class Filters(forms.Form):
     inactive = forms.ChoiceField(required=False, choices=_ONLY_OR_HIDE, label="Inactive players")
 
     def condition(self) -> Q:
-        """The condition from the valid filters. The page reports the invalid ones."""
+        """Return the condition on rows from the valid filters. The page reports invalid ones."""
         self.is_valid()
         return listing.wanted(self.cleaned_data)
 
     def on_rows(self) -> dict[str, str]:
-        """The valid filters that `condition` uses, for a link that passes them on."""
+        """Return the valid filters that `condition` uses, for a link that passes them on."""
         self.is_valid()
         names = ("kind", "name", "standard", "small", "tools", "inactive")
         return {name: value for name in names if (value := self.cleaned_data.get(name))}

@@ -27,7 +27,7 @@ MOST_COMPARED = 3
 RIVALS_SHOWN = 15
 RECENT_MATCHES = 20
 RADAR_LEVEL = "Level 5"
-"""The highest level that every rated game has."""
+"""The level that the radar chart draws: the highest that every rated game has."""
 
 
 def player(request: HttpRequest, slug: str) -> HttpResponse:
@@ -114,12 +114,12 @@ def player(request: HttpRequest, slug: str) -> HttpResponse:
 
 
 def _shown(player: Player) -> Q:
-    """Its ratings and results, without those of competitions, which may be hidden."""
+    """Return a filter for the player's ratings outside competitions, whose own may be hidden."""
     return Q(player=player) & ~Q(ladder__in=Ladder.objects.of_competitions())
 
 
 def _preview(ratings: Sequence[Rating], standings: Mapping[str, Standing]) -> str:
-    """What a link to the page says about the player."""
+    """Return the text of the link preview for a player's page."""
     if not ratings:
         return "No rated match yet."
     played, won = sum(each.games for each in ratings), sum(each.wins for each in ratings)
@@ -132,7 +132,7 @@ def _preview(ratings: Sequence[Rating], standings: Mapping[str, Standing]) -> st
 
 
 def _estimate(player: Player, game: str, standing: Standing | None) -> str:
-    """Return the HTML of its rating in one game, or nothing if it has none to compare."""
+    """Return the HTML of the player's rating in a game, or "" if it has none to compare."""
     if (points := levels.of_game(game).get(player.policy)) is not None:
         return format_html('<b>{}</b> <small class="quiet">fixed</small>', round(points))
     if standing is None or not standing.connected:
@@ -152,7 +152,7 @@ def _chart(
 
 
 def _compared(player: Player, asked: Sequence[str]) -> tuple[list[Player], list[str]]:
-    """The players to compare with, found by name or slug, and the names that were not found."""
+    """Return the players to compare with, found by name or slug, and the unknown names."""
     asked = list(dict.fromkeys(asked))[:MOST_COMPARED]
     found = Player.objects.listed().filter(
         Q(slug__in=asked) | Q(key__in=[name_key(name) for name in asked])
@@ -164,7 +164,7 @@ def _compared(player: Player, asked: Sequence[str]) -> tuple[list[Player], list[
 
 
 def _standings(ladder: Ladder) -> QuerySet[Standing]:
-    """The default view of every board."""
+    """Return the ladder's standings on every board, in the default view."""
     return Standing.objects.filter(ladder=ladder, clean_only=False, verified=False)
 
 
@@ -203,7 +203,7 @@ def _overall(player: Player, ladder: Ladder) -> dict[str, Any] | None:
 
 
 def _ranked_as(player: Player) -> Player | None:
-    """For a copy of a bot, the first bot with the same policy, under which it is ranked."""
+    """Return the first bot with this bot's policy, under which a later copy is ranked."""
     earlier = Player.objects.filter(kind=Kind.BOT, policy=player.policy, pk__lt=player.pk)
     return earlier.order_by("id").first() if player.kind == Kind.BOT else None
 
@@ -222,7 +222,7 @@ def _total(url: str, ratings: Sequence[Rating]) -> dict[str, str]:
 
 
 def _by_seat_and_role(url: str, summary: PlayerSummary) -> dict[str, list[tuple[str, str]]]:
-    """The rows under each heading."""
+    """Return the player's records by seat and by role, as table rows under each heading."""
     url = counts.narrowed(url, game=summary.game)
     return {
         "Seat": [
@@ -237,7 +237,7 @@ def _by_seat_and_role(url: str, summary: PlayerSummary) -> dict[str, list[tuple[
 
 
 def _rivals(url: str, records_by_game: Iterable[list[list[int]]]) -> list[tuple[Player, str, str]]:
-    """The players met most often, each with the number of meetings and how they went."""
+    """Return the players met most often, each with the number of meetings and how they went."""
     totals: dict[int, list[int]] = defaultdict(lambda: [0, 0, 0])
     for records in records_by_game:
         for rival, ahead, level, behind in records:
@@ -254,7 +254,7 @@ def _rivals(url: str, records_by_game: Iterable[list[list[int]]]) -> list[tuple[
 
 
 def _recent(player: Player, ladder: Ladder) -> list[dict[str, Any]]:
-    """Recent results, formatted here because templates format dates and numbers slowly."""
+    """Return recent results, formatted here because templates format dates and numbers slowly."""
     own = list(Result.objects.filter(player=player, ladder=ladder).order_by("-id")[:RECENT_MATCHES])
     seats = Result.objects.filter(match_id__in=[result.match_id for result in own])
     company = defaultdict(list)

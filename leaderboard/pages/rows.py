@@ -22,21 +22,21 @@ from leaderboard.rules import FIRST_PROVISIONAL, UNLINKED
 
 _NONE = "\u2013"
 _MAIN_COLUMNS = ("Elo", "Games", "Matches", "W/D/L", "Cost a match", "Cautious")
-"""The other columns are hidden until the reader asks for them."""
+"""The columns shown by default. The others are hidden until the reader asks for them."""
 
 
 @dataclass(frozen=True)
 class Row:
     standing: Rating | Standing
     ranks: Ranks | None
-    """None if it has no rank."""
+    """The player's rank and its range, or None if it has no rank."""
     rank: str
     mark: str
-    """Whether the site vouches for its player."""
+    """The HTML of the tag that says that the site runs or vouches for the player, or ""."""
     tags: str
     estimate: str
     axis: Axis
-    """The same for every row of a group."""
+    """The axis of the row's bar, which is the same for every row of a group."""
     bar: str
     figures: str
 

@@ -18,7 +18,7 @@ class Scale:
     caption: str
     decimals: int
     average: int = 0
-    """What a group's average player has, if no match links the group to the random bot."""
+    """The rating of a group's average player, if no match links the group to the random bot."""
     in_elo: bool = False
     marks: Sequence[Mark] = ()
 
@@ -79,7 +79,7 @@ def of_board(shown: Listing, standings: Sequence[Any]) -> Scale:
 
 
 def of_cited_board(shown: Listing, standings: Sequence[Any], marks: Sequence[Mark] | None) -> Scale:
-    """Return the scale for a board with these levels. One cited before Elo points has None."""
+    """Return the scale for a board with these levels. `marks` is None if it predates Elo points."""
     if shown.game and shown.game.seats == 1:
         return MEAN_SCORE
     if marks is None:

@@ -20,7 +20,7 @@ _LAST_MATCHES = 30
 _THINNING = ((48 * _HOUR, _HOUR), (30 * 24 * _HOUR, 6 * _HOUR), (np.inf, 7 * 24 * _HOUR))
 """(age, interval) in seconds: history younger than the age keeps one point in each interval."""
 _LEAST_INTERVALS = 60
-"""A short history is cut into at least this many, so that a day's matches keep their shape."""
+"""The fewest intervals in a history, so that a day's matches keep their shape."""
 
 
 def refresh(
@@ -75,7 +75,7 @@ def _fingerprints(table: Seats) -> dict[int, str]:
 def _pool_people(
     ladder: str, game: str, humanity: Player, persons: Sequence[Rating]
 ) -> Rating | None:
-    """Humanity's live rating: the mean of people's, weighted by their matches."""
+    """Store and return Humanity's live rating: the mean of people's, weighted by matches."""
     stored = Rating.objects.filter(ladder=ladder, game=game, player=humanity)
     if not persons:
         stored.delete()
@@ -94,7 +94,7 @@ def _pool_people(
 def summarise(
     seats: Seats, roles: Sequence[str], players: Sequence[int], ranking: Ranking | None
 ) -> Iterator[tuple[int, dict[str, Any]]]:
-    """The fields of each of these players' `PlayerSummary`."""
+    """Yield each of these players with the fields of its `PlayerSummary`."""
     counted = np.flatnonzero(seats["counted"])
     own_seats = _by_player(counted, seats["player"][counted])
     every_meeting = _meetings(seats, players)
@@ -131,14 +131,17 @@ def _by_player(rows: NDArray[Any], player: NDArray[Any]) -> dict[int, NDArray[An
 
 
 def _records(keys: NDArray[Any], outcomes: NDArray[Any]) -> list[list[int]]:
-    """[key, wins, draws, losses] for each key."""
+    """Return [key, wins, draws, losses] for each distinct key."""
     distinct, index = np.unique(keys, return_inverse=True)
     counts = np.bincount(3 * index + outcomes, minlength=3 * len(distinct)).reshape(-1, 3)
     return [[key, *record] for key, record in zip(distinct.tolist(), counts.tolist(), strict=True)]
 
 
 def _meetings(seats: Seats, players: Sequence[int]) -> Seats:
-    """Each of these players against each opponent of each match: ahead (0), level or behind (2)."""
+    """Return a record of each meeting of these players with an opponent in a match.
+
+    Its outcome is 0 for finishing ahead, 1 for level and 2 for behind.
+    """
     seats = seats[["match_id", "player", "team", "rank", "counted"]]
     seats = seats[np.argsort(seats["match_id"], stable=True)]
     parts = [np.empty(0, [("player", "i8"), ("rival", "i8"), ("outcome", "i1")])]

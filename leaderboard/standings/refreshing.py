@@ -19,7 +19,7 @@ from leaderboard.standings import player_summaries, seats, storing
 
 
 def refresh(*, everything: bool = False) -> None:
-    """Only boards that have a game whose ratings have moved are fitted again."""
+    """Refit the boards that have a game whose ratings have moved, or with `everything`, all."""
     humanity = people.humanity()
     for ladder in (open_ladder(), *Ladder.objects.of_the_site()):
         now = _fingerprints(ladder, humanity)
@@ -35,7 +35,7 @@ def refresh(*, everything: bool = False) -> None:
 
 
 def _fingerprints(ladder: Ladder, humanity: Player) -> dict[str, str]:
-    """For each game, a string that changes whenever its standings may have changed."""
+    """Return for each game a string that changes whenever its standings may have changed."""
     mark = zlib.crc32(seats.terms(ladder).encode())
     ratings = Rating.objects.filter(ladder=ladder).exclude(player=humanity)
     sums = ratings.values_list("game").annotate(Sum("games"), Sum("mu"), Sum("player"))
@@ -58,7 +58,7 @@ class _Refresh:
         self._roster = seats.roster(ladder.pk)
 
     def run(self, everything: bool) -> dict[str, dict[str, object]]:
-        """Returns the fields of each stale game's summary."""
+        """Store the boards and players' summaries, and return each stale game's summary fields."""
         tables = {
             game: self._roster.merged(table)
             for game, (table, _) in self._loaded.items()

@@ -18,7 +18,7 @@ _OUTCOMES = {outcome: index for index, outcome in enumerate(OUTCOMES)}
 
 
 def load(results: Q) -> tuple[Seats, list[str]]:
-    """One game's seats, and the names of the roles that their `role` indexes."""
+    """Load one game's seats, and the names of the roles that their `role` indexes."""
     roles: dict[str, int] = {}
     rows = Result.objects.filter(results).order_by("id").values_list(*COLUMNS).iterator(10_000)
     records = (
@@ -49,7 +49,7 @@ class Roster:
 
 
 def terms(ladder: Ladder) -> str:
-    """Everything besides its results that a ladder's standings depend on."""
+    """Return a string of everything besides results that a ladder's standings depend on."""
     players = Player.objects
     flagged = players.vouched_for(), players.filter(banned=True), players.filter(retired=True)
     ids = [sorted(each.values_list("pk", flat=True)) for each in flagged]
@@ -58,7 +58,7 @@ def terms(ladder: Ladder) -> str:
 
 
 def roster(ladder: str) -> Roster:
-    """Call this after loading the results, so that it includes all their players."""
+    """Load a ladder's players. Call this after loading results, so that it has all of theirs."""
     rated = Rating.objects.filter(ladder=ladder).values("player")
     vouched = set(Player.objects.vouched_for().values_list("pk", flat=True))
     players = Player.objects.filter(Q(pk__in=rated) | Q(kind=Kind.BOT)).order_by("id")
