@@ -98,7 +98,7 @@ def stop(run: Run, why: str = "") -> None:
 
 @transaction.atomic
 def set_profile(run: Run, profile: Profile) -> None:
-    """Store a profile that differs in its limits. It holds from each match's next turn."""
+    """Store a profile that differs in its limits, which apply from each match's next turn."""
     run.lock()
     run.profile = profile.model_dump(mode="json")
     run.save(update_fields=["profile"])
@@ -107,7 +107,10 @@ def set_profile(run: Run, profile: Profile) -> None:
 
 
 def _check_prices(run: Run) -> None:
-    """A stored model needs no prices, since its daily budget's assumed ones serve a cap too."""
+    """Raise `ProfileError` if the run has a cap and one of its models has no prices.
+
+    A stored model needs none, since the prices assumed for its daily budget serve a cap too.
+    """
     for each in run.contestants.filter(model=None) if run.terms.budget_usd is not None else ():
         if why := lacks_prices(each.settings):
             raise ProfileError(f"budget_usd: {why}")
@@ -127,7 +130,10 @@ def _check_remote_seats(
 
 
 def _claim_remote_models(run: Run) -> None:
-    """A remote model's tickets go to its run, so it can be in only one at a time."""
+    """Lock the run's remote models, and refuse if one of them is in another running run.
+
+    A remote model's tickets go to its run, so it can be in only one at a time.
+    """
     remote = [each.model_id for each in run.contestants.all() if each.player_id == each.model_id]
     list(Player.objects.filter(pk__in=remote).select_for_update(no_key=True).order_by("pk"))
     others = Contestant.objects.filter(player__in=remote, run__status=RunStatus.RUNNING)

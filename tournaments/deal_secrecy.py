@@ -15,7 +15,7 @@ _OF_A_COST = {"usd", "model_version", "prompt_tokens", "completion_tokens"}
 
 
 def is_over(run: Run) -> bool:
-    """Return whether the run has no deal left to play. A stopped one can be resumed, so it has."""
+    """Return whether the run has no deal left to play. A stopped run has, since it can resume."""
     return run.status == RunStatus.FINISHED
 
 

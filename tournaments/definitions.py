@@ -10,7 +10,7 @@ from tournaments.models import Fixture, RunKind
 
 
 class RunRefusedError(Exception):
-    """Nothing was played."""
+    """A run cannot be made, started or changed as asked. Nothing was played."""
 
 
 @dataclass(frozen=True)
@@ -20,7 +20,7 @@ class Definition:
     profile: Profile
     setting: dict[str, Any] = field(default_factory=dict)
     fixtures: list[Fixture] | None = None
-    """Unsaved. Without them, the profile is scheduled."""
+    """The unsaved fixtures, or None to schedule them from the profile."""
     models: Mapping[str, Player] = field(default_factory=dict)
     """The contestants that are stored models, by their names in the profile."""
     suite: str = ""
@@ -35,7 +35,7 @@ class Overrides:
     budget_usd: float | None = None
     seed: int | None = None
     max_turn_usd: float | None = None
-    """For each of its Python agents."""
+    """The most that one turn costs, which is set for each of the profile's Python agents."""
 
     def applied_to(self, profile: dict[str, Any]) -> Profile:
         values = {"budget_usd": self.budget_usd, "seed": self.seed}

@@ -80,7 +80,7 @@ def _stopped_early(run: Run) -> bool:
 
 
 def _report(run: Run) -> dict[str, Any]:
-    """Work the report out again, since names are all through it."""
+    """Recompute the run's report, since the old names appear throughout the stored one."""
     try:
         return reports.report(run, run.terms, stopped_early=_stopped_early(run), live=run.is_live)
     except ValidationError:  # One of its games has been removed.

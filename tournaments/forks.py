@@ -30,7 +30,10 @@ def definition(
     private: bool,
     seed: int | None = None,
 ) -> Definition:
-    """A seat that is named twice is played by each in turn. `known` are a profile's contestants."""
+    """Return the definition of a run that plays on from a match's move, `times` times.
+
+    A seat that is named twice is played by each in turn. `known` are a profile's contestants.
+    """
     parent = Match.objects.filter(pk=match_id).first()
     if parent is None:
         raise RunRefusedError(f"This data folder has no match {match_id}.")
@@ -96,7 +99,7 @@ class _Roster:
         self._known = known
 
     def judges(self) -> list[ContestantSettings]:
-        """Those of the parent's run. Without any, the site's panel is used."""
+        """Return the judges of the parent match's run. With none, the site's panel is used."""
         return (
             [self.find(each["name"]) for each in self._run.profile.get("judges", ())]
             if self._run

@@ -30,12 +30,12 @@ class Changes:
     """What to add to a league, or to begin it with."""
 
     members: Sequence[str] = ()
-    """Models' names and bots' policies. If it began with no model, it takes in all of them."""
+    """Models' names and bots' policies. A league that began with no model takes in every one."""
     games: Sequence[str] = ()
     terms: dict[str, Any] = field(default_factory=dict)
     """Other keys of a profile."""
     budget: float | None = None
-    """For what is played now."""
+    """The most to spend on the matches that are played now, in USD."""
 
 
 def find(name: str) -> Run | None:
@@ -81,7 +81,7 @@ def growing(run: Run, changes: Changes) -> Iterator[None]:
 def _grown(
     run: Run, changes: Changes, spent: float
 ) -> tuple[Profile, dict[str, Any], dict[str, Player], list[Fixture]]:
-    """Return its new profile, setting and stored models, and each fixture that can be played."""
+    """Return a league's new profile, setting and stored models, and its playable fixtures."""
     members = {each["name"]: ContestantSettings(**each) for each in run.profile.get("profiles", ())}
     stored = contestants.stored_models(run) if run.pk else {}
     hosted = {name: model.pk for name, model in stored.items() if name in members}
@@ -129,7 +129,7 @@ def _grown(
 
 
 def _models(named: Sequence[str], hosted: dict[str, int], *, every: bool) -> list[Player]:
-    """The operator's active models that are members, or are to be."""
+    """Return the operator's active models that are members of the league, or are to be."""
     models = [player for player in house_players() if player.kind == Kind.HOSTED]
     lineages = {player.lineage for player in Player.objects.filter(pk__in=hosted.values())}
     for name in named:
@@ -142,7 +142,10 @@ def _models(named: Sequence[str], hosted: dict[str, int], *, every: bool) -> lis
 
 
 def _admit(model: Player, members: dict[str, ContestantSettings], hosted: dict[str, int]) -> str:
-    """Returns its name in the league. A model that now plays differently is a new member."""
+    """Add or update a model among the members, and return its name in the league.
+
+    A model that now plays differently is a new member.
+    """
     settings = contestants.settings_of(model)
     own = [name for name, player in hosted.items() if player == model.pk]
     name = next((name for name in own if members[name].fingerprint == settings.fingerprint), None)

@@ -32,7 +32,7 @@ class RunStatus(models.TextChoices):
     RUNNING = "running"
     FINISHED = "finished"
     INCOMPLETE = "incomplete"
-    """Some match that it should have played has no result. It can be resumed."""
+    """Some match that the run should have played has no result. The run can be resumed."""
 
 
 class RunsWithoutFinals(models.Manager["Run"]):
@@ -122,23 +122,23 @@ class Run(models.Model):
 
     @property
     def variants(self) -> list[dict[str, Any]]:
-        """As stored, so that a run can be read even if one of its games has been removed."""
+        """The contestants' settings, unvalidated so that they load even if a game was removed."""
         return list(self.profile.get("profiles", ()))
 
     @property
     def terms(self) -> Profile:
-        """Its profile, checked. It raises `ValidationError` if one of its games was removed."""
+        """The validated profile. This raises `ValidationError` if one of its games was removed."""
         return _checked(json.dumps(self.profile))
 
     @property
     def grows(self) -> bool:
-        """Whether it may add fixtures to those that it has."""
+        """Whether the run may add fixtures as it goes."""
         is_fixed = self.setting.get("deals_of") or self.setting.get("out_of_money")
         return self.kind == RunKind.EVALUATE and self.terms.suite.grows and not is_fixed
 
     @property
     def lineage(self) -> int:
-        """What its calls are recorded under, so that they come out of its budget alone."""
+        """The lineage that the run's calls are recorded under, so that they use only its budget."""
         return _FIRST_LINEAGE - self.pk
 
     @property
@@ -147,7 +147,7 @@ class Run(models.Model):
 
     @property
     def is_abandoned(self) -> bool:
-        """Whether the command that held it was killed."""
+        """Whether the command that was playing the run was killed."""
         return bool(self.host) and timezone.now() - self.seen_at > COMMAND_IS_GONE
 
     @property
@@ -156,7 +156,7 @@ class Run(models.Model):
 
     @property
     def is_at_rest(self) -> bool:
-        """Whether nothing more will happen in it. A stopped run first waits for its last calls."""
+        """Whether nothing more will happen in the run. A stopped one awaits its last calls."""
         return not self.is_live and (self.due_at is None or self.is_abandoned)
 
     def lock(self) -> None:

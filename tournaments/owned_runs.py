@@ -28,7 +28,7 @@ RUNS_AT_ONCE = 8
 MATCHES_A_DAY = 50_000
 RUNS_A_DAY = 200
 USUAL_CONCURRENCY = 32
-"""For models whose owners have set no limit on their matches at once."""
+"""The matches at once for models whose owners have set no limit."""
 
 
 @dataclass(frozen=True)
@@ -56,7 +56,10 @@ def models_of(user: User) -> Players:
 
 
 def model_named(user: User, name: str) -> Player:
-    """Return the account's model of this name or slug. Another's is as unknown as none."""
+    """Return the account's model of this name or slug, or raise `RunRefusedError`.
+
+    Another account's model is refused just as an unknown one is.
+    """
     if model := _find_model(user, name):
         return model
     names = list(models_of(user).values_list("name", flat=True))

@@ -121,9 +121,10 @@ def comparison(
 
 
 def _with_models(definition: Definition, models: Mapping[str, Player]) -> Definition:
-    """Name the stored models. A researcher's program could remember a deal, so it meets each once.
+    """Return the definition with these stored models, and with the settings that they require.
 
-    A remote model also makes all its own moves, since no bot can open for a connected seat.
+    A researcher's program could remember a deal, so it meets each once. A remote model also makes
+    all its own moves, since no bot can open for a connected seat.
     """
     terms: dict[str, Any] = {}
     if not all(model.is_operators for model in models.values()):

@@ -24,14 +24,14 @@ class Evaluation:
     suite: str
     name: str
     model: Player | None
-    """None for a model or an agent that the operator gave to `arena evaluate`."""
+    """The stored model, or None for a model or agent that the operator gave `arena evaluate`."""
     score: dict[str, Any]
     remark: str
-    """How its prompt differed from the suite's."""
+    """How the evaluation's prompt differed from the suite's."""
     started_at: datetime
     number: int
     tries: int
-    """On this suite, by all versions of the model. Stopped and unpublished tries count."""
+    """The number of tries on this suite by all versions of the model, even stopped or private."""
 
 
 def board(suite: str) -> list[Evaluation]:

@@ -17,7 +17,7 @@ from matches.models import Match
 
 CLUSTERS_A_PAGE = 20
 FEEDERS_SHOWN = 500
-"""A form may have only 1,000 fields."""
+"""The most feeders that the page lists, since a form may have only 1,000 fields."""
 MATCHES_AT_ONCE = 1000
 
 

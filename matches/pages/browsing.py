@@ -26,19 +26,19 @@ from matches.records.selection import FilterError, Selection, UnknownNameError, 
 PAGE_SIZE = 25
 FORM_FILTERS = ("player", "opponent", "game", "outcome", "rated")
 LINK_FILTERS = ("placed", "seat", "role", "board", "ladder", "counted", "rating", "verified")
-"""The form has no field for these. Counts on other pages link here with them."""
+"""The filters that have no field in the form. Counts on other pages link here with them."""
 PLACINGS = {"ahead": "ahead of", "level": "level with", "behind": "behind"}
 
 
 @dataclass(frozen=True)
 class Row:
-    """Formatted here, which is far quicker than in a template."""
+    """A match in the list, formatted in Python because a template is far slower."""
 
     url: str
     game: str
     players: str
     outcome: str
-    """The chosen player's, if there is one."""
+    """The outcome for the player that the list is filtered by, if there is one."""
     result: str
     tags: list[str]
     moves: str
@@ -107,14 +107,20 @@ def _page_start(text: str) -> Match | None:
 
 
 def _for_the_form(player: Player | None) -> str:
-    """Its name, unless that could be another player's slug, which a filter would find first."""
+    """Return the text for a player's filter field: its name, or else its slug.
+
+    The slug is used if the name could be another player's slug, which a filter would find first.
+    """
     if player is None:
         return ""
     return player.slug if slugify(player.name) == player.name else player.name
 
 
 def _game_options(chosen: str | None) -> str:
-    """Each family's main game, and the chosen one if it is a variant or has left the catalog."""
+    """Return the HTML options of the game filter.
+
+    They are each family's main game, and the chosen one if it is a variant or has left the catalog.
+    """
     options = _family_options()
     if chosen:
         selected = format_html(
@@ -134,7 +140,7 @@ def _family_options() -> dict[str, str]:
 
 
 def _narrowing(selection: Selection) -> Iterator[str]:
-    """The filters that the form does not show, in words that follow "Only matches"."""
+    """Yield the filters that the form does not show, in words that follow "Only matches"."""
     if view := selection.counted:
         kinds = "clean " * view.clean + "verified " * view.verified
         yield f"that count in the {kinds}standings"
@@ -175,7 +181,7 @@ def _stands_for(chosen: Player, seated: Player) -> bool:
 
 
 def _name(seat: Seat) -> str:
-    """A run's contestant has no page."""
+    """Return the HTML of a seat's player, linked unless it is a contestant, which has no page."""
     player, name = seat.player, seat.player.shown_name
     if seat.outcome == Outcome.WIN:
         name = format_html("<b>{}</b>", name)

@@ -33,7 +33,11 @@ def render(view: View, viewer: Viewer, turn: int | None) -> str:
     drawn = Counter[str]()
 
     def control(key: str) -> Context | None:
-        """Several items may have one key, as the same letter has in two words."""
+        """Return the context of the control for a key, or None if the key is not clickable.
+
+        Several items may have one key, as the same letter has in two words, so each gets its own
+        id.
+        """
         if not (key in used or (key and fills)):
             return None
         drawn[key] += 1
@@ -58,7 +62,7 @@ def render(view: View, viewer: Viewer, turn: int | None) -> str:
 
 
 def compose(view: View, fields: Mapping[str, str]) -> str | None:
-    """None if the fields are from no control of this view."""
+    """Return the reply that the posted fields stand for, or None if they fit no control here."""
     if "move" in fields:
         return spoken(fields, fields["move"])
     if fields.get("form") == "speech" and (box := speech_boxes.on_turn(view)):
@@ -84,7 +88,7 @@ def _forms(view: View) -> list[Part]:
 
 
 def _secrets(public: Display, viewer: Viewer) -> list[Context]:
-    """Where every seat's view may be shown: what each saw that a spectator did not."""
+    """Return the parts that each seat saw and a spectator did not, if the viewer may see them."""
     return [
         _arranged(part, lambda _: None) | {"owner": viewer.name(seat)}
         for seat, view in enumerate(viewer.every_view)

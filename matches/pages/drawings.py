@@ -29,7 +29,10 @@ class _Loaded:
 
 
 def render(game_id: str, rules_version: int, view: View, viewer: Viewer, turn: int | None) -> str:
-    """Nothing for a game that is played from its text. With `turn`, the controls work."""
+    """Return a view as HTML, or "" for a game that is played from its text.
+
+    The controls work only if `turn` is given.
+    """
     try:
         if "display" in view:
             return displays.render(view, viewer, turn)
@@ -60,7 +63,7 @@ def reply_of(game_id: str, view: View, fields: Mapping[str, Any]) -> tuple[objec
 
 
 def compose(game_id: str, view: View, fields: Mapping[str, Any]) -> str | None:
-    """The reply that a drawing's form stands for, where one button cannot hold it."""
+    """Return the reply that a drawing's form stands for, where one button cannot hold it."""
     texts = {name: value for name, value in fields.items() if isinstance(value, str)}
     if "display" in view:
         return displays.compose(view, texts)
@@ -85,7 +88,7 @@ def _version(request: HttpRequest) -> str:
 @cache_control(max_age=60)
 @etag(_version)
 def stylesheet(request: HttpRequest) -> HttpResponse:
-    """Every drawing's own styles."""
+    """Serve the styles of all games' drawings as one stylesheet."""
     return HttpResponse(_styles(), "text/css; charset=utf-8")
 
 

@@ -25,7 +25,7 @@ class Graph:
 
 @dataclass(frozen=True)
 class Evaluation:
-    """Places on a graph are percentages, with a win at the top."""
+    """A match's review as a replay shows it. Graph positions are percentages, with a win on top."""
 
     last_move: int
     seats: int = 2
@@ -36,7 +36,7 @@ class Evaluation:
 
     @property
     def graphs(self) -> list[Graph]:
-        """Each graded seat has a graph, but two share one, as one's gain is the other's loss."""
+        """A graph for each graded seat. Two seats share one, as one's gain is the other's loss."""
         verdicts = list(self.by_move.values())
         if self.seats == 2:
             return [self._graph(0, verdicts)]
@@ -75,7 +75,7 @@ def is_waiting(match: Match) -> bool:
 
 
 def _of_match(match: Match) -> Evaluation | None:
-    """If there is no review yet, a worker is asked for one."""
+    """Return a match's evaluation, or None. If it has no review yet, ask a worker for one."""
     review = Review.objects.filter(match=match).first()
     if review and review.done_at:
         by_move = {
@@ -96,7 +96,10 @@ def _of_match(match: Match) -> Evaluation | None:
 
 
 def blunder_rates(player: Player) -> list[dict[str, Any]]:
-    """By game, over those of its latest rated, public matches that have been reviewed."""
+    """Return a player's blunder rate and mean regret in each game.
+
+    They are taken over those of its latest rated, public matches that have been reviewed.
+    """
     seats = Seat.objects.filter(player=player, ended_at__isnull=False).order_by("-ended_at")
     reviewed = SeatReview.objects.filter(
         seat__in=list(seats.values_list("pk", flat=True)[:LATEST_SEATS]),

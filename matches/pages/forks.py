@@ -29,7 +29,7 @@ from matches.pages.scenes import Scene
 from matches.records import verification
 
 YOU = "you!"
-"""No player's slug looks like this."""
+"""The form's value for the visitor's own seat. No player's slug looks like this."""
 
 
 @dataclass(frozen=True)
@@ -90,7 +90,7 @@ class ForkForm(forms.Form):
         left: dict[str, list[Player | None]] = {YOU: [None]}
         left |= {slug: [*copies] for slug, copies in self._players.items()}
         self.seated: list[Player | None] = []
-        """None is the visitor."""
+        """The player of each seat, with None for the visitor."""
         for choice in self.cleaned_data.values():
             if not left[choice]:
                 copies = self._players.get(choice, [])
@@ -150,7 +150,11 @@ def _players(request: HttpRequest, seated: list[Player | None], game: Game) -> l
 
 
 def _check_may_play_unattended(request: HttpRequest, player: Player, game: Game) -> None:
-    """One click would buy a whole match of it, so somebody must have set a limit on that."""
+    """Refuse a searching bot, or a model with no chosen budget, in a fork without a person.
+
+    One click would buy a whole match of it, so somebody must have set a limit on that. Its owner
+    and admins are exempt.
+    """
     is_own = request.user.is_staff or (player.owner_id and player.owner_id == request.user.pk)
     if is_level(player) and bots.uses_engine(game, player.policy) and not is_own:
         raise ForkRefusedError(

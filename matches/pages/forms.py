@@ -14,7 +14,7 @@ from matches.matchmaking.play_requests import PlayRequest
 from matches.pages import level_choices
 
 FRIENDS = "friends!"
-"""No player's slug looks like this."""
+"""The form's value for playing friends by a link. No player's slug looks like this."""
 MODELS_OFFERED = 200
 LATELY = timedelta(minutes=10)
 
@@ -28,7 +28,7 @@ class PlayForm(forms.Form):
     games = forms.MultipleChoiceField(required=False, choices=_game_choices)
 
     def __init__(self, *args: Any, game: Game | None = None) -> None:
-        """With a game, only the opponents that can play it are offered."""
+        """Build the choice of opponents. With a game, only those that can play it are offered."""
         super().__init__(*args)
         self.house = house_players()
         # Bots of one policy play alike, so only the first is offered.
@@ -78,7 +78,10 @@ class PlayForm(forms.Form):
 
 
 def active_models() -> list[Player]:
-    """The models to offer. Listing those now in the queue would reveal a person's next opponent."""
+    """Return the models to offer as opponents: hosted ones, and remote ones that played lately.
+
+    Listing those now in the queue would reveal a person's next opponent.
+    """
     hosted = Q(kind=Kind.HOSTED, owner__isnull=False)
     recent = Q(kind=Kind.REMOTE, rating__played_at__gt=timezone.now() - LATELY)
     free = Player.objects.active().filter(hosted | recent, entered=False)

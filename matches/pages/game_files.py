@@ -30,7 +30,7 @@ def text_of(match: Match, form: Download, url: str) -> str:
 
 
 def export(selection: Selection, among: Matches, extension: str, site: str) -> Iterator[bytes]:
-    """Every selected match of a game that has this format, with an empty line after each."""
+    """Yield each selected match whose game has this format, with an empty line after it."""
     forms = {game: form for game in catalog.games() if (form := format_of(game, extension))}
     for batch in selection.batches(among.ended().filter(game__in=forms), exports.MATCHES_A_BATCH):
         for match in batch:

@@ -40,7 +40,7 @@ _OTHER_NAMES = {
 
 
 def search(query: str, games: Iterable[Game]) -> list[Game]:
-    """The games that fit: first one of just that name, then others found by name, then the rest."""
+    """Return the games that fit the query: exact names first, then other names, then the rest."""
     asked = _words(query)
     joined = _PLAYERS.sub(r"\1player", " ".join(asked)).split()
     stems = [word[:-1] if len(word) > 3 and word.endswith("s") else word for word in joined]
@@ -84,7 +84,10 @@ def _names(game_id: str) -> list[str]:
 
 @cache
 def _name_words(game_id: str) -> set[str]:
-    """Each word of a name is joined to those after it, so that "tictactoe" fits as "tic" does."""
+    """Return the words of a game's names and ids.
+
+    Each word of a name is joined to those after it, so that "tictactoe" fits as "tic" does.
+    """
     family = catalog.games()[game_id].family
     ids = [game.id for game in catalog.games().values() if game.family == family]
     names = [_words(name) for name in _names(game_id)]
@@ -93,6 +96,6 @@ def _name_words(game_id: str) -> set[str]:
 
 
 def _words(text: str) -> list[str]:
-    """In lower case, and without accents or apostrophes."""
+    """Split text into words, in lower case and without accents or apostrophes."""
     plain = re.sub("['`\u2019\u0300-\u036f]", "", unicodedata.normalize("NFKD", text).lower())
     return re.findall(r"[^\W_]+", plain)

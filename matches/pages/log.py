@@ -55,7 +55,7 @@ def narrated(seat: int, speech: str, deed: str, to: int | None) -> list[Message]
 
 
 def _split(action: str) -> tuple[str, str]:
-    """The speech, and the bracketed moves that end it."""
+    """Split an action into its speech and the bracketed moves that end it."""
     speech = action.rstrip()
     while speech.endswith("]") and "[" in speech:
         speech = speech[: speech.rindex("[")].rstrip()

@@ -1,4 +1,4 @@
-"""Small drawings that only show: a game's picture, and the position of a match."""
+"""Small, non-interactive drawings: a game's picture, and the position of a match."""
 
 import re
 from datetime import datetime
@@ -20,7 +20,7 @@ _IDENTITY = re.compile(r' (?:id|name|role|tabindex|aria-label\w*|data-square)="[
 
 @cache
 def of_game(game_id: str) -> SafeString:
-    """Every variant has the picture of its family."""
+    """Return the picture of a game, which all variants of its family share."""
     family = catalog.games()[game_id].family
     game = next(each for each in catalog.families() if each.family == family)
     view = pictures.stored(game)
@@ -28,7 +28,7 @@ def of_game(game_id: str) -> SafeString:
 
 
 def of_match(match: Match) -> SafeString:
-    """What spectators see now."""
+    """Return a miniature of the position that spectators see now."""
     return _after_move(
         match.pk, match.created_at, match.move_count, match.game, match.rules_version
     )
@@ -38,14 +38,20 @@ def of_match(match: Match) -> SafeString:
 def _after_move(
     match_id: int, created_at: datetime, number: int, game_id: str, rules_version: int
 ) -> SafeString:
-    """`created_at` is only part of the cache's key: a restored database can use an id again."""
+    """Return a miniature of the public position after this move.
+
+    `created_at` is only part of the cache's key: a restored database can use an id again.
+    """
     moves = Move.objects.filter(match_id=match_id, number=number)
     views = moves.values_list("views", flat=True).first()
     return _small(game_id, rules_version, views and view_for(None, views), Viewer(None, False))
 
 
 def _small(game_id: str, rules_version: int, view: View | None, viewer: Viewer) -> SafeString:
-    """A page holds many, inside links and forms, so each loses its own ids and forms."""
+    """Draw a view as an inert miniature.
+
+    A page holds many, inside links and forms, so each loses its own ids and forms.
+    """
     drawn = drawings.render(game_id, rules_version, view, viewer, None) if view else ""
     inert = _TAG.sub(lambda tag: _CONTROL.sub(r"\1div", _IDENTITY.sub("", tag[0])), drawn)
     return format_html(

@@ -1,4 +1,4 @@
-"""From choosing a game to waiting for its match."""
+"""The pages for choosing a game, waiting for its match, and what follows the match."""
 
 from collections.abc import Sequence
 from itertools import islice
@@ -96,7 +96,10 @@ def waiting(request: HttpRequest) -> HttpResponse:
 
 @never_cache
 def invitation(request: HttpRequest, code: str) -> HttpResponse:
-    """Joining takes a click, so that a chat app's preview of the link takes no seat."""
+    """Show an invitation, and queue for its match on POST.
+
+    Joining takes a click, so that a chat app's preview of the link takes no seat.
+    """
     play_request = PlayRequest.from_invitation(code)
     if play_request is None:
         raise Http404
@@ -122,7 +125,7 @@ def invitation(request: HttpRequest, code: str) -> HttpResponse:
 
 @never_cache
 def rematch(request: HttpRequest, match_id: int) -> HttpResponse:
-    """POST asks for it. htmx uses GET, to show the buttons and to keep them up to date."""
+    """Queue for a rematch on POST. On GET, htmx gets the buttons and keeps them up to date."""
     seat = _own_seat(request, match_id)
     if request.method == "POST":
         again = PlayRequest.again(seat)

@@ -18,14 +18,14 @@ class Rematch:
     keeps_opponents: bool
     with_people: bool = False
     offers: int = 0
-    """How many of the others wait for it."""
+    """How many of the other players are waiting for the rematch."""
     match: Match | None = None
-    """Set once it has begun."""
+    """The rematch itself, once it has begun."""
     may_change: bool = False
 
     @property
     def state(self) -> str:
-        """It differs whenever the page would."""
+        """A short string that changes whenever the rematch buttons would."""
         return f"{self.offers}-{self.match is not None:d}-{self.may_change:d}"
 
 

@@ -34,7 +34,7 @@ def live_viewer(
 
 @dataclass
 class Scene:
-    """Built up from the messages that its viewer may read."""
+    """The rules, board and log of a match, built from the messages that one viewer may read."""
 
     rules: list[str] = field(default_factory=list)
     board: str = ""
@@ -60,7 +60,7 @@ class Scene:
     def shown(
         self, match: Match, view: View, viewer: Viewer, turn: int | None = None
     ) -> tuple[str, list[Entry]]:
-        """The game's drawing, or else its latest board as text, and the log that goes with it."""
+        """Return the game's drawing, or else its latest board as text, and the matching log."""
         drawing = drawings.render(match.game, match.rules_version, view, viewer, turn)
         log = list(entries(self.log, viewer, drawn=bool(drawing)))
         if not drawing and self.board:

@@ -17,7 +17,10 @@ Handler = Callable[[HttpRequest], HttpResponseBase]
 
 
 def carry_guest_over(get_response: Handler) -> Handler:
-    """This sees every way of signing in: the form, a password reset and the admin."""
+    """Return middleware that moves a guest's matches to the account that they sign in to.
+
+    As middleware it sees every way of signing in: the form, a password reset and the admin.
+    """
 
     def middleware(request: HttpRequest) -> HttpResponseBase:
         response = get_response(request)

@@ -7,7 +7,7 @@ from arena_games.replies import MAX_MOVE_LENGTH, MAX_SPEECH_LENGTH
 from arena_games.steps import View
 
 _LONGEST = MAX_SPEECH_LENGTH - MAX_MOVE_LENGTH
-"""Any game takes this many characters, with a move after them."""
+"""The longest speech that any game takes, leaving room for a move after it."""
 _LONG_SPEECH = 1_000
 """A game that sets a limit of at least this many characters expects a whole speech."""
 
@@ -21,14 +21,14 @@ class SpeechBox:
     label: str
     longest: int
     action: str
-    """A format that makes the reply of a speech alone."""
+    """A format string that turns a speech with no move into a reply."""
     rows: int
     goes_with_moves: bool
-    """Whatever it holds is sent with the turn's move."""
+    """Whether the box's text is sent with the turn's move."""
     goes_alone: bool
-    """It has a button of its own."""
+    """Whether the box has a button of its own, which sends the speech with no move."""
     enter_sends: bool
-    """It holds one question, which needs no new lines."""
+    """Whether Enter sends the text, because it is one question and needs no new lines."""
 
 
 def on_turn(view: View) -> SpeechBox | None:

@@ -31,7 +31,10 @@ _PARTS = {"stage": "stage", "every-move": "every_move"}
 
 
 def live_matches() -> Matches:
-    """Show only what their spectators see: even a count of moves can give a secret away."""
+    """Return the public live matches, newest first.
+
+    Callers must show only what spectators see: even a count of moves can give a secret away.
+    """
     return Match.objects.public().open().filter(status=Status.LIVE).order_by("-id")
 
 
@@ -157,7 +160,7 @@ def _replay(request: HttpRequest, match: Match, only: OwnSeats | None) -> dict[s
 
 
 def _without_long_text(rows: QuerySet[Row], column: str) -> list[Row]:
-    """The list of moves shows only the start of each."""
+    """Load the rows with only the start of one long column, which is all that the list shows."""
     found: list[Any] = list(rows.defer(column).annotate(start=LeftPart(column, LISTED_LENGTH)))
     for row in found:
         setattr(row, column, vars(row)["start"])
@@ -165,7 +168,7 @@ def _without_long_text(rows: QuerySet[Row], column: str) -> list[Row]:
 
 
 def download(request: HttpRequest, match_id: int, extension: str) -> HttpResponseBase:
-    """The match as the API gives it, or in its game's own format, such as PGN.
+    """Send an ended match as the API gives it, or in its game's own format, such as PGN.
 
     Unlike the API, this serves a private match to those who can see its replay.
     """

@@ -14,7 +14,10 @@ _SEAT = re.compile(
 _SENTENCE_START = re.compile(r"(^|[.!?:\n])\W*$")
 _SEAT_LIST = re.compile(r"(Players|Winners?|wins?)(:?) \[(\d+(?:, \d+)*)\]", re.IGNORECASE)
 _RANKING = re.compile(r"\s*(Final ranking|Ranking groups)[^\n]*\]\.?")
-"""Some rankings list the best first and others the worst. The page shows each seat's outcome."""
+"""Matches a game's own ranking, which is removed because the page shows each seat's outcome.
+
+Some rankings list the best first and others the worst.
+"""
 _BY_SEAT = re.compile(r"\{(\d+: [^{}]*)\}")
 _MARKDOWN = re.compile(r"\*\*|^#{1,6} +|`|^[-=─]{3,} ?| [-=─]{3,}(?=\s|$)", re.MULTILINE)
 _EMPHASIS = re.compile(r"\*([A-Za-z]+)\*")
@@ -23,7 +26,11 @@ _BRACKETED = re.compile(r"'?\[([^\[\]]*)\]'?")
 
 
 def names_in(match: Match, seats: Sequence[Seat]) -> list[str]:
-    """Speeches refer to seats by number, so a game of talk keeps the numbers. So do namesakes."""
+    """Return the name to show for each seat, with its number where that is needed.
+
+    It is needed if two players share a name, and in a game of talk for three or more, whose
+    speeches refer to seats by number.
+    """
     players, game = [seat.player.shown_name for seat in seats], catalog.games().get(match.game)
     numbered = (game and game.talk and len(seats) > 2) or len(set(players)) < len(players)
     return [f"{name} ({seat})" if numbered else name for seat, name in enumerate(players)]
@@ -52,7 +59,7 @@ def named(text: str, viewer: Viewer) -> str:
 
 
 def plain(text: str, viewer: Viewer) -> str:
-    """What the game itself said: with names, and without Markdown or a program's lists."""
+    """Reword a game's message with players' names, and without Markdown or Python-style lists."""
 
     def seats(match: re.Match[str]) -> str:
         listed = ", ".join(f"Player {seat}" for seat in match[3].split(", "))
@@ -64,12 +71,12 @@ def plain(text: str, viewer: Viewer) -> str:
 
 
 def unmarked(text: str) -> str:
-    """Without Markdown. The rules keep their brackets, which show how a move is typed."""
+    """Remove Markdown from text. Brackets stay, since in the rules they show how to type a move."""
     return _EMPHASIS.sub(r"\1", _MARKDOWN.sub("", text))
 
 
 def bare(text: str) -> str:
-    """Without the square brackets of moves, or of lists of them."""
+    """Remove the square brackets around moves, and around lists of moves."""
     for _ in range(2):
         text = _BRACKETED.sub(lambda match: match[1].replace("', '", ", ").strip("'"), text)
     return text

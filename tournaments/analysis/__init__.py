@@ -1,1 +1,1 @@
-"""What a run's matches show."""
+"""Analysing a run's matches: scores, ratings, verdicts and reports."""

@@ -36,7 +36,10 @@ class _Taken:
 
 
 def rows(run: Run, units: dict[str, list[Played]]) -> list[dict[str, Any]]:
-    """The best contestant's rows come first. A row for all games or all roles says `all`."""
+    """Return a row for each contestant, game and role, with the best contestant's first.
+
+    A row for all games or all roles says `all`.
+    """
     taken, fresh = _seats_taken(run, units), distinct(units).keys()
     groups: list[list[dict[str, Any]]] = []
     for contestant in run.variants:
@@ -81,7 +84,11 @@ def _row(seats: list[_Taken], trials: set[str]) -> dict[str, Any]:
 
 
 def _score(seats: list[_Taken], unfinished: float | None = None) -> float:
-    """Each game weighs the same, and within it each match, however many seats were taken."""
+    """Return the mean points of these seats.
+
+    Each game weighs the same, and within it each match, however many seats were taken.
+    `unfinished`, if given, replaces the points of a match that has no result.
+    """
     by_game: dict[str, dict[int, list[float]]] = defaultdict(lambda: defaultdict(list))
     for seat in seats:
         won = seat.points if seat.has_result or unfinished is None else unfinished

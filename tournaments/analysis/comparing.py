@@ -19,11 +19,14 @@ from tournaments.playing import versions
 
 
 class NotComparableError(Exception):
-    """The message says why the two runs' scores do not measure the same thing."""
+    """Two runs' scores do not measure the same thing. The message says why."""
 
 
 class _Side:
-    """One run's units by game. Matches with no result are lost, and in `at_best` won."""
+    """One of the two compared runs, with its units by game.
+
+    Matches with no result count as lost, or with `at_best` as won.
+    """
 
     def __init__(self, run: Run) -> None:
         self.run, self.terms, self.name = run, run.terms, run.terms.names[0]
@@ -44,7 +47,7 @@ class _Side:
         return differences.share(shares, len(units.distinct(own)), among)
 
     def opponents(self, game: str) -> dict[str, Fraction]:
-        """Return the part of this game's deals that it played against each opponent."""
+        """Return the share of this game's deals that the run played against each opponent."""
         met = Counter(
             self.terms.named(name).fingerprint
             for (_, rewards), *_ in self.games[game].values()

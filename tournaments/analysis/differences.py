@@ -19,7 +19,7 @@ class Estimate:
 
     value: float
     centre: float
-    """The middle of its interval, which a prior may have moved."""
+    """The middle of the score's interval, which a prior may have moved."""
     variance: float
     luck: Mapping[str, float]
     """Each deal's residual by the deal's name, scaled so that the squares sum to less than 1."""

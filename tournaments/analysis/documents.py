@@ -1,4 +1,4 @@
-"""A report as Markdown, CSV and LaTeX. Names and replies stay text in each."""
+"""A report as Markdown, CSV and LaTeX. Names and replies are escaped in each."""
 
 import re
 from collections.abc import Iterator
@@ -29,7 +29,10 @@ def markdown(report: Report) -> str:
 
 
 def csv(report: Report) -> str:
-    """One row for each contestant, game and role, unrounded. Each ends with the run's status."""
+    """Return CSV with an unrounded row for each contestant, game and role.
+
+    Each row ends with the run's status.
+    """
     rated = {(row["name"], "all", "all"): row for row in report.get("ratings", ())}
     if (score := report.get("score")) and score["unit"] == "elo":
         for row in ({"game": "all"} | score, *report["game_ratings"]):
@@ -50,7 +53,7 @@ def csv(report: Report) -> str:
 
 
 def latex(report: Report) -> str:
-    """Tables for the `booktabs` package. Models' own replies are left out of them."""
+    """Return the report's tables for the `booktabs` package, except those that quote replies."""
     shown = [table for table in tables.of_report(report) if table.key not in _QUOTING]
     body = "\n\n".join(_latex_table(table, report) for table in shown)
     body = body or latex_text.as_text(tables.caveats(report))

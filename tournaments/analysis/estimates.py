@@ -17,14 +17,17 @@ from tournaments.definitions import Definition
 from tournaments.models import Fixture
 
 EndpointOf = Callable[[str, str | None], Endpoint]
-"""Gives a model's endpoint, by its name and for a game. Its player's calls refine the estimate."""
+"""A function that returns a model's endpoint, given its name and a game.
+
+The past calls of the endpoint's player refine the estimate.
+"""
 
 CHARACTERS_A_TOKEN = 2.5
-"""Between the 4 of prose and the 1.6 of a board."""
+"""The assumed characters in a token: between the 4 of prose and the 1.6 of a board."""
 REPLY_TOKENS = 300
 TIMED_CALLS = 50
 SECONDS_A_TURN = 0.05
-"""What is assumed for the site's own work and the bots' answers, however fast a model is."""
+"""The time assumed for the site's own work and the bots' answers, however fast a model is."""
 CALLS_TO_REVISE = 10
 """The estimate is made again once each model has had this many calls in matches."""
 
@@ -32,9 +35,10 @@ CALLS_TO_REVISE = 10
 def costs_of(
     fixtures: Sequence[Fixture], endpoint_of: EndpointOf, profile: Profile
 ) -> dict[str, float | None]:
-    """For each model, from the prompts of one match between bots. None where it cannot be known.
+    """Return each model's estimated cost for these fixtures, or None where it is unknown.
 
-    Once a model has made calls, they give the length of its replies and its tokeniser's rate.
+    The estimate uses the prompts of one match between bots. Once a model has made calls, they give
+    the length of its replies and its tokeniser's rate.
     """
     turns, judges = profile.turns, [judge.name for judge in profile.judges]
     seats = Counter((name, fixture.game) for fixture in fixtures for name in fixture.lineup if name)
@@ -57,7 +61,7 @@ def costs_of(
 
 
 def calls_of(fixtures: Sequence[Fixture], profile: Profile) -> float:
-    """Return about how many turns the evaluated contestant takes in these."""
+    """Return about how many turns the evaluated contestant takes in these fixtures."""
     return sum(_turns_in(fixture, profile.names[0], profile) for fixture in fixtures)
 
 
@@ -72,7 +76,7 @@ def _turns_in(fixture: Fixture, name: str, profile: Profile) -> float:
 def _judges_costs(
     fixtures: Sequence[Fixture], endpoint_of: EndpointOf, judges: Sequence[str]
 ) -> dict[str, float | None]:
-    """With every ballot at its full length."""
+    """Return each judge's estimated cost, with every ballot at its full length."""
     asked = [each for fixture in fixtures if (each := catalog.games()[fixture.game].judging)]
     ballots = sum(each.ballots for each in asked)
     characters = sum(each.ballots * each.characters for each in asked)
@@ -91,7 +95,7 @@ def _calls_of(player: Player) -> QuerySet[Call]:
 
 
 def _rates(endpoint: Endpoint) -> tuple[float, float] | None:
-    """USD for a character of a prompt, and for a reply."""
+    """Return the cost in USD of a character of a prompt and of a reply, or None if unknown."""
     prices, limit = endpoint.settings.prices, endpoint.settings.token_limit
     input_price = prices.input / 10**6 if prices else 0
     calls = _calls_of(endpoint.player).filter(
@@ -124,15 +128,15 @@ class Forecast:
 
     matches: int
     turns: int | None
-    """Of its models. None if a game has no bot whose match could show its length."""
+    """The turns that its models take, or None if a game has no bot to show a match's length."""
     cost: float | None
     """USD that the site would spend. None if a hosted model has no prices."""
     seconds: float | None
-    """None if it is not known how fast one of its models answers."""
+    """The run's duration, or None if it is not known how fast one of its models answers."""
 
 
 def forecast(definition: Definition, first_round: Sequence[Fixture]) -> Forecast:
-    """Estimate a run that has not been made from its first round, since all are as long."""
+    """Estimate a run that is not yet made from its first round, as all rounds are equally long."""
     profile, models = definition.profile, definition.models
 
     @cache

@@ -25,7 +25,10 @@ def matches_of(run: Run) -> Matches:
 def selection_in(
     run: Run, player: str | None, opponent: str | None, outcome: str | None, **filters: str | None
 ) -> Selection:
-    """As `Selection.read`, which finds only the players that the site lists."""
+    """Read filters as `Selection.read` does, but find the players among this run's.
+
+    `Selection.read` itself finds only the players that the site lists.
+    """
     if outcome and not player:
         raise FilterError("outcome needs player: whose win, draw or loss?")
     own, other = [*(_find_player(run, name) for name in (player, opponent) if name), None, None][:2]
@@ -46,6 +49,6 @@ def _find_player(run: Run, name: str) -> Player:
 
 
 def slugs_of(player: Player) -> set[str]:
-    """A contestant that plays a whole team has a numbered copy in each further seat."""
+    """Return the slugs of a contestant and of its copies, which take a team's further seats."""
     copies = Player.objects.filter(kind=Kind.VARIANT, first_version=player)
     return {player.slug, *copies.values_list("slug", flat=True)}

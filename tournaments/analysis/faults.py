@@ -9,9 +9,9 @@ from matches.models import Move, Status
 from tournaments.models import Run
 
 REPLY_SHOWN = 200
-"""Characters from the end of a reply, which is where its move should be."""
+"""How many characters are quoted from the end of a reply, which is where its move should be."""
 CRASHES_SHOWN = 5
-"""Different ones, for each contestant."""
+"""The most distinct tracebacks that a report shows for each contestant."""
 
 
 def replies_by_seat(run: Run) -> dict[tuple[int, int], dict[str, int]]:
@@ -26,7 +26,7 @@ def replies_by_seat(run: Run) -> dict[tuple[int, int], dict[str, int]]:
 
 
 def invalid_kinds(run: Run) -> list[dict[str, Any]]:
-    """The commonest first, each with the first such move."""
+    """Count each contestant's invalid moves by kind, commonest first, with the first as example."""
     moves = Move.objects.filter(match__fixture__run=run, match__status=Status.FINISHED)
     invalid = moves.filter(by_stand_in=False).exclude(invalid="").order_by("match", "seat")
     grouped = invalid.values_list("match", "seat", "invalid").annotate(Count("id"), Min("id"))
@@ -52,7 +52,7 @@ def _example(move: Move) -> dict[str, Any]:
 
 
 def crashes(run: Run) -> list[dict[str, Any]]:
-    """Each different traceback of a Python agent, with the matches in which it came."""
+    """Return each distinct traceback of a Python agent, with the matches in which it came."""
     matches: dict[tuple[str, str], list[int]] = {}
     failures = run.events.filter(kind="failure", payload__has_key="traceback")
     for name, payload in failures.values_list("agent_id", "payload"):

@@ -23,13 +23,13 @@ from tournaments.analysis.breakdown import ALL
 from tournaments.analysis.tables import Report
 
 WIDTH = 6.5
-"""In inches: the text's width on a letter page."""
+"""The figure's width in inches, which is that of the text on a letter page."""
 MOST_CONTESTANTS = 8
 MOST_GAMES = 24
 _LONGEST_NAME = 32
 _LONGEST_LINE = 90
 _COLOURS = ("#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9", "#000000", "#777777")
-"""Okabe and Ito's, which colour-blind readers can tell apart."""
+"""Okabe and Ito's palette, whose colours colour-blind readers can tell apart."""
 _LEVELS = {"reference": ("Reference bot", "|"), "strongest": ("Strongest level", "x")}
 _STYLE: Any = {
     "font.family": ["sans-serif", "Noto Sans CJK JP"],  # It has Chinese and Korean too.
@@ -46,13 +46,13 @@ _STYLE: Any = {
 }
 _NO_DATE = {"svg": {"Date": None}, "pdf": {"CreationDate": None}}
 _drawing = threading.Lock()
-"""Matplotlib's settings are global."""
+"""A lock that lets one figure be drawn at a time, since Matplotlib's settings are global."""
 
 font_manager.fontManager.addfont(str(FONT_PATH))
 
 
 def draw(report: Report, form: str) -> bytes:
-    """As `svg`, `pdf` or `png`."""
+    """Return the report's figure as a file, whose `form` is `svg`, `pdf` or `png`."""
     file = io.BytesIO()
     with _drawing, mpl.rc_context(_STYLE), warnings.catch_warnings():
         if form == "svg":  # Its text stays text, which the viewer's own fonts draw.
@@ -134,7 +134,7 @@ def _draw_scores(
 def _draw_ratings(
     axes: Axes, ratings: list[dict[str, Any]], looks: dict[str, Any], unit: str
 ) -> None:
-    """A rating that is only a bound has an arrow for its mark, which points off the scale."""
+    """Draw the ratings. One that is only a bound is an arrow, which points off the scale."""
     for place, row in enumerate(ratings):
         look = {"color": _COLOURS[0], "marker": "o"}
         look = look if "reference" in row else looks.get(row["name"], look)

@@ -10,7 +10,10 @@ __all__ = ["comparison_text", "report_text", "usd"]
 
 
 def report_text(report: Report) -> str:
-    """A model's reply or an agent's traceback cannot send the terminal a command."""
+    """Return the report as text for a terminal.
+
+    Control characters are removed, so that a reply or a traceback cannot send it a command.
+    """
     return _harmless(_sections(report))
 
 

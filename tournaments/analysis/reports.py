@@ -1,4 +1,4 @@
-"""What a run's matches say."""
+"""Building a run's report from its matches, and keeping the stored one up to date."""
 
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
@@ -77,7 +77,7 @@ def _with_own_intervals(
 
 
 def _details(run: Run, units: dict[str, list[Played]]) -> dict[str, Any]:
-    """The part of a report that reviews add to later, and that earlier releases did not store."""
+    """Return the part of a report that later reviews change, and older releases did not store."""
     return {
         "breakdown": breakdown.rows(run, units),
         "invalid_kinds": faults.invalid_kinds(run),
@@ -109,7 +109,7 @@ def brought_up_to_date(run: Run) -> dict[str, Any]:
 
 
 def _is_stale(run: Run) -> bool:
-    """Return whether its report leaves matches out, as a killed run's or an old one's does."""
+    """Return whether the stored report leaves matches out, as a killed or old run's does."""
     return bool(
         run.report.get("progress") != _progress([run], count_unfinished(counted_units(run)))
     )
@@ -129,7 +129,7 @@ def _reviewed(run: Run) -> int:
 
 
 def provider_troubles(run: Run, profile: Profile) -> list[str]:
-    """What lowered a model's score without being bad play. It may quote a provider."""
+    """Describe what lowered a model's score without being bad play. It may quote a provider."""
     found = []
     for contestant in profile.cast:
         calls = Call.objects.filter(player__key=name_key(player_name(run, contestant.name)))
@@ -148,7 +148,10 @@ def provider_troubles(run: Run, profile: Profile) -> list[str]:
 
 
 def pooled(runs: Sequence[Run], profile: Profile) -> dict[str, Any]:
-    """Runs that share a seed share their deals, and those fall into one unit."""
+    """Return the ratings and verdict of several runs taken together.
+
+    Runs that share a seed share their deals, and those fall into one unit.
+    """
     names = profile.names
     of_runs = [counted_units(run) for run in runs]
     numbered = {f"{n} {unit}": own[unit] for n, own in enumerate(of_runs) for unit in own}
@@ -225,7 +228,7 @@ def _table(run: Run, profile: Profile, units: dict[str, list[Played]]) -> list[d
 
 
 def _median_ending(own: list[tuple[Fixture, float]]) -> str:
-    """How its middle match ended, in a game whose view sums that up."""
+    """Return the summary of how a contestant's median match ended, if its game gives one."""
     if not own:
         return ""
     fixture, _ = sorted(own, key=lambda each: each[1])[len(own) // 2]

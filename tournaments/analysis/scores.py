@@ -13,7 +13,7 @@ from tournaments.config.profiles import Profile
 from tournaments.models import Fixture, Run
 
 Conduct = Mapping[tuple[int, int], Mapping[str, int]]
-"""By match and seat: its replies, how many were invalid, and whether it forfeited, as `fatal`."""
+"""Counts of `replies`, `invalid` replies and forfeits (`fatal`), by match and seat."""
 
 
 def of_suite(run: Run, units: Units, profile: Profile) -> dict[str, Any]:
@@ -35,7 +35,7 @@ def of_suite(run: Run, units: Units, profile: Profile) -> dict[str, Any]:
 
 
 def records_of(units: Units, profile: Profile, conduct: Conduct | None = None) -> list[Record]:
-    """Return the matches as the scoring takes them, but for those that wait to be assessed."""
+    """Return the matches as records for scoring, except those that wait to be assessed."""
     name, records = profile.names[0], []
     for unit, played in units.items():
         for fixture, rewards in played:

@@ -18,7 +18,7 @@ _SCORE_NOTE = (
 
 
 def headline(report: Report) -> str:
-    """A suite's score or a ranking's verdict, if there is one."""
+    """Return the sentence with a suite's score or a ranking's verdict, or "" if there is none."""
     if not (score := report.get("score")):
         return str(report.get("verdict", ""))
     form = ".0%" if score["unit"] == "share" else "z.0f"
@@ -92,7 +92,10 @@ def of_report(report: Report) -> list[Table]:
 
 
 def shown_rows(report: Report) -> list[dict[str, Any]]:
-    """Of the breakdown. A suite is about its first contestant, whom its opponents mirror."""
+    """Return the breakdown's rows to show.
+
+    A suite shows only its first contestant's, since its opponents' rows mirror those.
+    """
     subject = report.get("evaluated")
     return [row for row in report.get("breakdown", ()) if subject in (None, row["name"])]
 
@@ -146,7 +149,7 @@ def _tables(report: Report) -> Iterator[Table]:
 def _scores(
     key: str, title: str, rows: list[dict[str, Any]], labels: list[str], share: str, note: str = ""
 ) -> Table:
-    """A column that would say nothing in any row is left out."""
+    """Return a table of scores, without any column that would say nothing in every row."""
     columns = {
         share: [f"{row['score']:.0%}" for row in rows],
         "95% interval": [interval(row, ".0%") for row in rows],

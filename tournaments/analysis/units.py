@@ -100,7 +100,7 @@ def _on_turn(fixture: Fixture) -> str | None:
 
 
 def distinct(units: Mapping[str, list[Played]]) -> dict[str, list[Played]]:
-    """The first of each set of units in which a game without chance went exactly alike.
+    """Drop each unit of a game without chance that repeats an earlier one move for move.
 
     A repeat of such a unit is no new evidence: players at temperature 0 could do nothing else.
     """
@@ -115,7 +115,11 @@ def distinct(units: Mapping[str, list[Played]]) -> dict[str, list[Played]]:
 
 
 def duels(units: dict[str, list[Played]]) -> list[Duel]:
-    """Contestants that share a match are compared in it, and others with who had their seat."""
+    """Return the duels between contestants in these units.
+
+    Contestants that share a match are compared in it. Those that play apart are compared with
+    whoever had the same seat.
+    """
     found = []
     for unit, played in units.items():
         tables = [[each] for each in played]

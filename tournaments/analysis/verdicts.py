@@ -27,7 +27,7 @@ STAKES = np.array([0.2, 0.4, 0.6, 0.8, 0.95])
 # Coarser than the solver's rounding, which depends on the order of the players.
 DECIMALS = 6
 NARROWEST = 0.02
-"""A narrower interval could be printed as one of no width."""
+"""The narrowest bootstrap interval that is used. A narrower one could print with no width."""
 _ESTIMATE = ("value", "low", "high")
 
 
@@ -37,9 +37,9 @@ class Duel:
     first: str
     second: str
     score: float
-    """The first's: 1, 0.5 or 0."""
+    """The first player's score: 1, 0.5 or 0."""
     decided: bool = True
-    """False if a match of it has no result. Its score then counts that match as a forfeit."""
+    """False if one of the duel's matches has no result, which the score counts as a forfeit."""
 
     def __post_init__(self) -> None:
         if self.score not in (0, 0.5, 1):
@@ -55,14 +55,16 @@ def analyse(
     sequential: bool = False,
     zero: str | None = None,
 ) -> dict[str, Any]:
-    """`sequential` says that the run was allowed to stop early, and `stopped_early` that it did.
+    """Return the ratings, pairwise comparisons and verdict that these duels give.
+
+    `sequential` says that the run was allowed to stop early, and `stopped_early` that it did.
 
     Ratings are in natural-log units about their mean. Each has `elo` too: Elo points above the
     contestant that is named `zero`, or else above that mean.
 
-    A comparison's `first` is the one ahead in it, and its
-    `adjusted` allows for early stopping too, so it is always held against ALPHA. Intervals and
-    comparisons hold however the undecided duels would have ended.
+    A comparison's `first` is the one ahead in it, and its `adjusted` allows for early stopping too,
+    so it is always held against ALPHA. Intervals and comparisons hold however the undecided duels
+    would have ended.
     """
     names, duels = sorted(names), list(duels)
     wins, undecided = _tally(duels, names), _tally(duels, names, only_undecided=True)
@@ -89,7 +91,7 @@ def analyse(
 
 
 def settled(duels: Iterable[Duel], names: Sequence[str]) -> bool:
-    """Whether one variant has beaten every other. It may be asked after every round."""
+    """Return whether one variant has beaten every other. It is safe to ask after every round."""
     duels = list(duels)
     wins, undecided = _tally(duels, names), _tally(duels, names, only_undecided=True)
     comparisons = _compare(wins, undecided, names, True, SEQUENTIAL_SHARE)
@@ -97,7 +99,7 @@ def settled(duels: Iterable[Duel], names: Sequence[str]) -> bool:
 
 
 def sign_flip(nets: Iterable[int]) -> float:
-    """The chance of a total this far from zero if a coin gave each net score its sign.
+    """Return the chance of a total this far from zero if a coin gave each net score its sign.
 
     Fisher (1935), "The Design of Experiments", section 21.
     """
@@ -111,7 +113,7 @@ def sign_flip(nets: Iterable[int]) -> float:
 
 
 def betting(leads: Floats) -> float:
-    """A p-value that holds whenever the run stops. Each unit's lead is from -1 to 1.
+    """Return a p-value that holds whenever the run stops. Each unit's lead is from -1 to 1.
 
     Bettors back either side with fixed stakes, so the order of units does not matter. Between
     equals their mean wealth is a martingale, which ever reaches 1/p with chance at most p.
@@ -123,7 +125,10 @@ def betting(leads: Floats) -> float:
 
 
 def holm(ps: Sequence[float]) -> list[float]:
-    """Holm (1979), "A simple sequentially rejective multiple test procedure"."""
+    """Return the p-values, adjusted for multiple comparisons by Holm's method.
+
+    Holm (1979), "A simple sequentially rejective multiple test procedure".
+    """
     adjusted, highest = [1.0] * len(ps), 0.0
     for place, index in enumerate(sorted(range(len(ps)), key=ps.__getitem__)):
         highest = max(highest, (len(ps) - place) * ps[index])
@@ -132,7 +137,7 @@ def holm(ps: Sequence[float]) -> list[float]:
 
 
 def _tally(duels: Iterable[Duel], names: Sequence[str], *, only_undecided: bool = False) -> Floats:
-    """What each variant scored against each other one, by unit, in the units' sorted order."""
+    """Return what each variant scored against each other one, for each unit in sorted order."""
     index, size = {name: place for place, name in enumerate(names)}, len(names)
     units: dict[str, Floats] = defaultdict(lambda: np.zeros((size, size)))
     for duel in duels:
@@ -170,7 +175,7 @@ def _ratings(
 def _estimates(
     wins: Floats, undecided: Floats, draws: Floats | None, zero: int | None
 ) -> list[list[float]]:
-    """Return each one's lead over the player `zero`, or else over the mean, with its interval."""
+    """Return each player's lead over the player `zero`, or else the mean, with its interval."""
 
     def leads(ratings: Floats) -> Floats:
         return ratings if zero is None else ratings - ratings[..., [zero]]

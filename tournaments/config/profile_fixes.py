@@ -48,7 +48,7 @@ def explain(
     contestant_keys: Collection[str],
     under: str = "profiles",
 ) -> str:
-    """`under` is the key that lists the contestants."""
+    """Describe one validation error with its fix. `under` is the key that lists contestants."""
     match error["type"]:
         case "extra_forbidden":
             return f"unknown key. {_instead_of(error['loc'], top_keys, contestant_keys, under)}"

@@ -63,7 +63,10 @@ def new_seed() -> int:
 
 
 def _game_ids(value: object) -> list[str]:
-    """Kept as ids, so that a stored run means the same games when a set of them grows."""
+    """Resolve names of games and of sets to game ids.
+
+    Ids are stored, so that a stored run means the same games when a set of them grows.
+    """
     ids, unknown = list[str](), list[str]()
     for name in _listed(value):
         try:
@@ -88,7 +91,10 @@ Deals = Annotated[
     Literal["mirrored", "auto", "fresh"],
     BeforeValidator(lambda value: choice(value, ("mirrored", "auto", "fresh"))),
 ]
-"""With `auto`, a deal is played twice only if nothing can be learnt from meeting it once."""
+"""Whether a deal is played from every seat (`mirrored`) or only once (`fresh`).
+
+With `auto`, a deal is played twice only if nothing can be learnt from meeting it once.
+"""
 
 
 def mirrors(deals: str, game: Game | None) -> bool:
@@ -109,7 +115,7 @@ class ContestantSettings(ModelSettings):
     max_turn_usd: float | None = Field(default=None, ge=0, le=10**6)
     """The most that one of the agent's turns costs, unless it reserves more."""
     remote: bool = False
-    """It is a stored model that connects to the site. No file can set this."""
+    """Whether the contestant is a stored model that connects to the site. No file can set this."""
 
     @property
     def needs_environment(self) -> bool:
@@ -118,7 +124,7 @@ class ContestantSettings(ModelSettings):
 
     @property
     def fingerprint(self) -> str:
-        """Equal for contestants that play alike, whatever they are called or cost."""
+        """A hash that is equal for contestants that play alike, whatever their names or prices."""
         play = [self.bot, self.prompt_variant, *self.play, *filter(None, [self.agent])]
         return hashlib.sha256(json.dumps(play, sort_keys=True).encode()).hexdigest()
 
@@ -158,12 +164,12 @@ class Profile(Checked):
     turns: int = Field(default=60, ge=1, le=1000)
     rounds: int = Field(default=5, ge=1, le=10_000)
     scenarios: tuple[str, ...] = ()
-    """AgeUp's. Empty means all."""
+    """The scenarios of AgeUp to play. Empty means all."""
     games: Games = (AGE_UP,)
     bootstrap_samples: int = Field(default=1000, ge=1, le=100_000)
     bootstrap_seed: Seed = 42
     seed: Seed = Field(default_factory=new_seed)
-    """Decides the deals. It is not shown until the run has finished."""
+    """The seed that decides the deals. It is not shown until the run has finished."""
     budget_usd: float | None = Field(default=None, ge=0)
     concurrency: int = Field(default=8, ge=1, le=MAX_CONCURRENCY)
     turn_seconds: int = Field(default=180, ge=1, le=86_400)
@@ -180,12 +186,15 @@ class Profile(Checked):
     deals_a_round: dict[str, Annotated[int, Field(ge=1, le=100)]] = {}
     top_levels: dict[str, str] = {}
     known_games: tuple[str, ...] = ()
-    """These four are a suite's, and no file of a profile can set them. See `suites.Suite`."""
+    """This field and the three above are a suite's, and no profile file can set them.
+
+    See `suites.Suite`.
+    """
     profiles: tuple[ContestantSettings, ...]
     fillers: tuple[ContestantSettings, ...] = Field(default=(), max_length=MAX_CONTESTANTS)
-    """They take the seats that no contestant does, and are not ranked."""
+    """The players that take the seats that no contestant does. They are not ranked."""
     judges: tuple[ContestantSettings, ...] = Field(default=(), max_length=9)
-    """For games that need them. A run that names none takes the site's panel."""
+    """The models that judge the games which need that. With none, the site's panel does."""
 
     @property
     def names(self) -> list[str]:
@@ -193,7 +202,7 @@ class Profile(Checked):
 
     @property
     def suite(self) -> suites.Suite:
-        """What an evaluation plays. An opponent that is no bot goes by its name."""
+        """The suite that an evaluation plays. An opponent that is no bot goes by its name."""
         return suites.Suite(
             games=self.game_ids,
             size=self.rounds,
@@ -216,12 +225,16 @@ class Profile(Checked):
         return next(each for each in self.cast if each.name == name)
 
     def needed_by(self, game: str, lineup: Iterable[str | None]) -> list[str | None]:
-        """Those whom a match cannot be played without."""
+        """Return the names of those that a match needs: its line-up, and any judges."""
         is_judged = getattr(catalog.games().get(game), "judged", False)
         return [*lineup, *(judge.name for judge in self.judges if is_judged)]
 
     def fillers_of(self, game: Game) -> tuple[ContestantSettings, ...]:
-        """Without any, the reference bot fills a social game, in which the random one is mute."""
+        """Return the players that fill a game's spare seats.
+
+        If the profile names none, the reference bot fills a social game, in which the random bot is
+        mute.
+        """
         is_social = game.seats > 2 and (game.talk or game.teams) and "reference" in game.bots
         if self.fillers or not is_social:
             return self.fillers

@@ -44,20 +44,20 @@ class Suite(Checked):
     games: Games
     kind: Kind = "in-turn"
     size: int = Field(default=12, ge=1, le=10_000)
-    """Its rounds. With a precision, the most that are played."""
+    """The number of rounds. With a precision, it is the most that are played."""
     deals_a_round: dict[str, Annotated[int, Field(ge=1, le=100)]] = {}
     known_games: tuple[str, ...] = ()
-    """Those of its games that are left out of the score, and are rated beside it."""
+    """The games that are left out of the score, and are rated beside it."""
     opponents: tuple[ContestantSettings, ...] = Field(
         default=_as_contestants(suites.SIX_LEVELS), min_length=1, max_length=MAX_CONTESTANTS - 1
     )
-    """Only an `in-turn` suite has its own."""
+    """The contestant's opponents. Only an `in-turn` suite may choose its own."""
     judges: tuple[ContestantSettings, ...] = ()
     lineup: Lineup = "team"
     precision: float | None = Field(default=None, ge=1, le=1000)
     prompt: prompts.Format = "compact"
     seed: Seed | None = None
-    """Without one, each run draws its own."""
+    """The seed of the deals. Without one, each run draws its own."""
     turn_seconds: int = Field(default=180, ge=1, le=86_400)
 
     @property
@@ -88,7 +88,10 @@ class Suite(Checked):
         )
 
     def _check(self) -> None:
-        """Refuse in terms of the games, since whoever chose them never named the opponents."""
+        """Raise `ProfileError` if the suite cannot be played.
+
+        The messages speak of the games, since whoever chose them never named the opponents.
+        """
         games = catalog.resolve(self.games)
         known = {name for game in games for name in (game.id, game.family)}
         for key in ("deals_a_round", "known_games"):
@@ -126,7 +129,7 @@ def _refuse(game_ids: list[str], what: str) -> None:
 
 
 def built_in(name: str) -> Suite:
-    """Return a standard suite. It reads no file, so the name may be anybody's."""
+    """Return a standard suite. This reads no file, so the name may be untrusted input."""
     if (standard := STANDARD.get(name.casefold())) is None:
         fix = did_you_mean(name, NAMES) or f"Choose from {', '.join(NAMES)}."
         raise ProfileError(f"The suite {quoted(name)} is unknown. {fix}")
@@ -136,7 +139,7 @@ def built_in(name: str) -> Suite:
 
 
 def find(name: str) -> Suite:
-    """A built-in one by its name, or the user's own from a file."""
+    """Return a standard suite by its name, or the user's own from a file."""
     if name.casefold() in NAMES:
         return built_in(name)
     path = Path(name)

@@ -16,7 +16,10 @@ from tournaments.models import Run, RunKind, RunStatus
 from tournaments.pages.publishing import visible_runs
 
 LISTED = 100
-"""Of the visitor's own evaluations, and as many of others'. The address may name any."""
+"""How many evaluations the form offers: this many of the visitor's own, and of the newest.
+
+The URL may name any other.
+"""
 _SIDES = ("first", "second")
 
 

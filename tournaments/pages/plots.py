@@ -60,7 +60,7 @@ def _game(game: str) -> str:
 
 
 def _of_games(report: Report) -> Plot | None:
-    """Each game has its own levels, so each bar marks its own."""
+    """Return the plot of ratings by game, in which each bar marks its own game's levels."""
     rows = [(suite_tables.game_of(row), row) for row in report.get("game_ratings", ())]
     if len(rows) > 1 and "levels" in report:
         rows.insert(0, ("Overall", report["score"] | report["levels"]))

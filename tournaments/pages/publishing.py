@@ -17,15 +17,18 @@ from tournaments.models import Run
 _DEFAULT_SITE = "http://127.0.0.1:8000"
 _PRIVATE_KEYS = {"base_url", "api_key_env", "headers_env", "problems", "crashes"}
 _PUBLIC_OF_A_FAILURE = {"match", "match_id", "fixture", "game", "round", "seat"}
-"""Anything else may quote a provider, and so name an address or a key."""
+"""The keys of a failure event that visitors see.
+
+Any other may quote a provider, and so name an address or a key.
+"""
 
 
 class Role(Enum):
-    """What somebody is to a run."""
+    """A user's relation to a run, which decides how much of it they see."""
 
     VISITOR = auto()
     OWNER = auto()
-    """It may stop, resume and publish the run. It learns no deal that is still to be played."""
+    """The owner may stop, resume and publish the run, but sees no deal still to be played."""
     ADMIN = auto()
 
 
@@ -50,7 +53,7 @@ def role_in(run: Run, user: Any) -> Role:
 
 
 def where_to_see(run: Run) -> str:
-    """The run's address and who can see it, for the command that plays it to print."""
+    """Return text for a command to print: the run's address, and who can see it."""
     page = f"Its page is {site_address.known() or _DEFAULT_SITE}{run.get_absolute_url()}"
     if not settings.ARENA_PUBLIC_URL:
         page += " while `arena serve` runs here"
@@ -63,14 +66,21 @@ def where_to_see(run: Run) -> str:
 
 
 def may_be_published(run: Run) -> bool:
-    """Forks show their parent's moves, so they are public only while it is."""
+    """Return whether the run may be published.
+
+    Forks show their parent's moves, so they may be public only while the parent is.
+    """
     parent = run.setting.get("parent")
     return parent is None or Match.objects.public().filter(pk=parent).exists()
 
 
 @transaction.atomic
 def set_published(run: Run, published: bool) -> None:
-    """A match stays private until its deal has been played out, so call this again after more."""
+    """Publish or unpublish a run and its matches.
+
+    A match stays private until its deal has been played out, so call this again once more matches
+    have ended.
+    """
     run.lock()  # A run that ends just now publishes its last matches by what is stored.
     run.published = published and may_be_published(run)
     Run.objects.filter(pk=run.pk).update(published=run.published)

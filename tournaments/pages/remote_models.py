@@ -26,7 +26,7 @@ from tournaments.scheduling import growing
 
 _ASSESSING_SECONDS = 25
 AT_ONCE = 8
-"""A program queues for no more than this, so that a stop leaves it few tickets for the ladder."""
+"""The most matches that a program queues for, so that a stop leaves few tickets for the ladder."""
 
 
 def programs(request: HttpRequest, run: Run) -> list[dict[str, Any]]:
@@ -67,7 +67,7 @@ def waiting(request: HttpRequest, run_id: int, contestant_id: int, signature: st
 
 
 def _wait_until_precision_is_known(run: Run) -> None:
-    """Whether there is another round may depend on matches that are still being assessed."""
+    """Wait a while for pending assessments, which may decide whether there is another round."""
     give_up_at = time.monotonic() + _ASSESSING_SECONDS
     while run.terms.precision and assessments.lacking(run).exists():
         if time.monotonic() > give_up_at:

@@ -118,7 +118,7 @@ def _cast(run: Run) -> list[dict[str, Any]]:
 
 
 def _seats(fixture: Fixture, *, is_shown: bool) -> list[tuple[str, str]]:
-    """Who sat in each seat and, if this visitor may see the match, how it did."""
+    """Return each seat's player and, if this visitor may see the match, its result."""
     names = [name or "house bot" for name in fixture.lineup]
     match, results = fixture.match, {}
     if fixture.position is not None:

@@ -42,7 +42,7 @@ class Offer:
 def evaluate(request: HttpRequest, player_id: int) -> HttpResponse:
     user = signed_in.account(request)
     model = get_object_or_404(owned_runs.models_of(user) | _retired_of(user), pk=player_id)
-    if model.retired:  # Its page says so.
+    if model.retired:  # The model's page explains that it is retired.
         return redirect(model.owners_page)
     form = forms.EvaluationForm(request.POST or None, initial=_asked_for(request, model))
     if form.is_valid():

@@ -36,7 +36,7 @@ def resume(request: HttpRequest, run_id: int) -> HttpResponse:
     try:
         with as_form_errors(), transaction.atomic():
             run.lock()
-            if not run.is_live:  # Or else it is a double click's second half.
+            if not run.is_live:  # Skipped for a repeated click.
                 stale_pages.check(request.POST, state_of(run))
                 owned_runs.resume(run, _new_cap(request, run))
     except ValidationError as error:

@@ -26,12 +26,15 @@ from tournaments.records.logs import payload_text, records
 
 BATCH_EVENTS = 500
 POLL_SECONDS = 1.0
-"""Without Redis, a command's announcements do not reach this process."""
+"""How often a stream polls. Without Redis, a command's announcements do not reach this process."""
 KEEP_ALIVE_SECONDS = 15.0
-"""Proxies commonly drop a response that is silent for a minute."""
+"""How often a silent stream sends a comment. Proxies commonly drop one after a silent minute."""
 
 _fetcher = ThreadPoolExecutor(1, "events")
-"""Streams take turns, so that any number of them use one connection and leave room for moves."""
+"""The one thread that queries for every stream.
+
+So any number of streams use one database connection, and leave room for moves.
+"""
 
 
 @dataclass(frozen=True)

@@ -20,7 +20,7 @@ from tournaments.models import Event, Run
 
 SCHEMA_VERSION = 1
 LABEL_LENGTH = 50
-"""At four bytes a letter, a name still fits in the usual 255."""
+"""The most letters of a label in a file name. At four bytes each, it fits the usual 255."""
 
 _encoded = json.JSONEncoder(ensure_ascii=False).encode
 _COLUMNS = {
@@ -42,7 +42,7 @@ _PROMPT_COLUMNS = {
 
 
 def records(events: QuerySet[Event]) -> Iterator[dict[str, Any]]:
-    """Events as the log and the stream both give them."""
+    """Yield the events as the records that both the log and the stream give."""
     rows = events.values_list("run_id", "seq", "agent_id", "t", "kind", "payload", "ts")
     for *head, payload, ts in rows.iterator():
         values = (*head, payload_text(payload), ts.isoformat(), SCHEMA_VERSION)
@@ -50,12 +50,18 @@ def records(events: QuerySet[Event]) -> Iterator[dict[str, Any]]:
 
 
 def payload_text(payload: object) -> str:
-    """A model may send half of a surrogate pair, which DuckDB would refuse."""
+    """Return a payload as JSON text, with any lone surrogate replaced.
+
+    A model may send half of a surrogate pair, which DuckDB would refuse.
+    """
     return _encoded(payload).encode(errors="replace").decode()
 
 
 def write_log(run: Run, folder: Path, manifest: Mapping[str, Any] = {}) -> Path:
-    """The file appears whole or not at all, and is named for the local time of writing."""
+    """Write the run's DuckDB log under `folder`, and return its path.
+
+    The file appears whole or not at all, and is named for the local time of writing.
+    """
     now = datetime.now()
     day = folder / "logs" / "arena" / f"{now:%Y-%m-%d}"
     day.mkdir(parents=True, exist_ok=True)
@@ -68,7 +74,10 @@ def write_log(run: Run, folder: Path, manifest: Mapping[str, Any] = {}) -> Path:
 
 
 def _fill(database: Path, run: Run, manifest: Mapping[str, Any]) -> None:
-    """Loading a file is hundreds of times quicker than inserting rows from Python."""
+    """Create a DuckDB file with the run's events, prompts and manifest.
+
+    Rows go through a file, which loads hundreds of times quicker than inserts from Python.
+    """
     import duckdb  # A web process needs only `records`.
 
     # Built elsewhere, because DuckDB misreads a [, * or ? in a folder's name.
@@ -109,7 +118,10 @@ def _prompts(run: Run) -> Iterator[dict[str, Any]]:
 
 
 def _claim(draft: Path, path: Path) -> bool:
-    """Unlike a rename, a link fails when the name is taken."""
+    """Give the draft this path, or return False if the path is taken.
+
+    It makes a hard link, which unlike a rename fails when the name is taken.
+    """
     try:
         os.link(draft, path)
     except OSError:

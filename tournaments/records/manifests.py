@@ -1,4 +1,4 @@
-"""All that decides a run, as it is kept in its log, and the same run planned again from that."""
+"""A run's manifest, which holds all that decides the run, and repeating a run from one."""
 
 import json
 from pathlib import Path
@@ -49,7 +49,7 @@ class Manifest(BaseModel):
     setting: Setting
     prompts: dict[str, Style]
     model_versions: dict[str, list[str]]
-    """As each provider reported them. A Python agent's is a digest of its module."""
+    """The versions that providers reported. A Python agent's is a digest of its module."""
     rules_versions: dict[str, int]
     fixtures: list[Scheduled]
 
@@ -83,7 +83,7 @@ def of_run(run: Run) -> dict[str, Any]:
 
 
 def read(path: Path) -> Manifest:
-    """From a run's log, or from `arena report --format json`."""
+    """Read a manifest from a run's log, or from what `arena report --format json` wrote."""
     try:
         with path.open("rb") as file:
             is_log = _DUCKDB in file.read(12)
@@ -152,7 +152,7 @@ def definition(manifest: Manifest) -> Definition:
 
 
 def differences(earlier: Manifest, run: Run) -> list[str]:
-    """What may make a second run's results differ from the first's."""
+    """Describe the changes of version that may make a repeated run's results differ."""
     now = of_run(run)
     found = [
         f"{name} was {', '.join(then)}, and is now {', '.join(now['model_versions'][name])}."

@@ -20,18 +20,21 @@ Pairs = Counter[frozenset[int]]
 
 
 def blocks_an_entry(entries: int, seats: int, matches: int) -> int:
-    """The fewest that give each entry this many matches and leave no block short."""
+    """Return the fewest blocks for each entry that give it `matches` and leave none short."""
     wanted = math.ceil(matches / seats)
     if entries <= seats:
         return wanted
     step = (
         entries - 1 if seats == 2 else seats // math.gcd(entries, seats)
-    )  # Two play all-play-all.
+    )  # A game for two is a round robin.
     return math.ceil(wanted / step) * step
 
 
 def blocks(entries: Sequence[int], seats: int, matches: int, rng: random.Random) -> list[list[int]]:
-    """With fewer entries than seats, each block is short, and house players must fill it."""
+    """Return the entries of each block.
+
+    With fewer entries than seats, each block is short, and house players must fill it.
+    """
     each = blocks_an_entry(len(entries), seats, matches)
     if len(entries) <= seats:
         return [list(entries) for _ in range(each)]
@@ -68,7 +71,7 @@ def _with(entry: int, others: Iterable[int]) -> list[frozenset[int]]:
 def seatings(
     block: Sequence[int], sides: Sequence[int], partnered: Pairs, rng: random.Random
 ) -> list[list[int]]:
-    """The block's matches, each in seat order.
+    """Return the line-up of each of the block's matches, in seat order.
 
     `sides` has the side of each seat. The order is chosen to spread partners, which are added to
     `partnered`.
@@ -89,7 +92,7 @@ def seatings(
 
 
 def rounds(matches: Iterable[Sequence[int]]) -> list[int]:
-    """Each match's round, from 1: the first in which none of its entries plays."""
+    """Return each match's round, from 1: the first in which none of its entries plays yet."""
     busy: dict[int, set[int]] = defaultdict(set)
     numbers = []
     for entries in matches:

@@ -12,7 +12,10 @@ from tournaments.definitions import RunRefusedError
 from tournaments.models import Fixture
 
 MOST_DRAWS = 2000
-"""For one deal. Six seats of Secret Mafia can hold their roles in 180 ways."""
+"""The most deals drawn in search of one that fits.
+
+Six seats of Secret Mafia can hold their roles in 180 ways.
+"""
 
 
 @dataclass(frozen=True)

@@ -94,7 +94,7 @@ def _costs_of_a_deal(
 
 
 def _dearest_call(run: Run) -> float:
-    """Return what must be left over, since the cap must cover the most that a call can cost."""
+    """Return the most that one call can cost, which the cap must always have left."""
     own = contestants.load(run, run.terms.names[0])
     prices, tokens = own.settings.prices, own.settings.token_limit or own.token_limit or 0
     return own.settings.max_turn_usd or (tokens * prices.output / 10**6 if prices else 0)

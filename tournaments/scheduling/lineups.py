@@ -45,7 +45,7 @@ class Seating:
 
     @cached_property
     def _sides(self) -> Sequence[int]:
-        """A game may deal its teams, so they are known only once it has been opened."""
+        """The side of each seat. A game may deal its teams, so finding them may open the game."""
         if self.is_mixed or not self.game.teams:
             return range(self.game.seats)
         return deals.deal_of(self.game, self.seed).sides

@@ -18,10 +18,10 @@ from tournaments.scheduling.lineups import Lineup, Seating
 
 
 def fixtures(kind: str, profile: Profile, stored: Sequence[Fixture] = ()) -> list[Fixture]:
-    """Unsaved, round by round. Every contestant gets the same deals.
+    """Return a run's unsaved fixtures, round by round. Every contestant gets the same deals.
 
-    An adaptive suite has none yet, since each of its rounds depends on those before. A unit that
-    is among the `stored` fixtures keeps its deal, whatever the profile's seed now is.
+    An adaptive suite has none yet, since each of its rounds depends on those before. A unit that is
+    among the `stored` fixtures keeps its deal, whatever the profile's seed now is.
     """
     if kind == RunKind.EVALUATE:
         return [] if profile.suite.grows else suite(profile)
@@ -53,7 +53,8 @@ def fixtures(kind: str, profile: Profile, stored: Sequence[Fixture] = ()) -> lis
 def against(profile: Profile, deal: Deal, round_: int) -> list[Fixture]:
     """Return one unit of a suite, whose first contestant is the one that is evaluated.
 
-    The deal's opponent is a contestant's name. A position has its seat and its moves still to get.
+    The deal's opponent is a contestant's name. In a suite of positions, the fixture's seat and
+    moves are drawn later.
     """
     game, own = catalog.games()[deal.game], profile.names[0]
     seating = Seating(game, seed_of(profile.seed, deal.number, game.id), profile)
@@ -85,9 +86,10 @@ def games_of(profile: Profile) -> list[Game]:
 
 
 def opening_moves(game: Game) -> int:
-    """Without chance, two players at temperature 0 would play the same match in every round.
+    """Return how many random moves open each match of a game.
 
-    Both seatings of a pair share a seed, and so an opening: its luck cancels out.
+    Without chance, two players at temperature 0 would play the same match in every round. Both
+    seatings of a pair share a seed, and so an opening: its luck cancels out.
     """
     if game.chance or game.hidden or game.talk or game.seats == 1 or "random" not in game.bots:
         return 0
