@@ -39,12 +39,12 @@ class Cluster:
 
 def find() -> list[Cluster]:
     """Return a cluster for each suspected beneficiary, those with the most wins first."""
-    groups = {mark: members for mark, members in _by_mark().items() if len(members) > 1}
+    groups = {mark: members for mark, members in _by_shared_trait().items() if len(members) > 1}
     records = _records(set[int]().union(*groups.values()))
     vouched = set(Player.objects.vouched_for().values_list("pk", flat=True))
     feeders, shared = defaultdict[int, set[int]](set), defaultdict[int, set[str]](set)
     for (label, _), members in groups.items():
-        for winner, losers in _fed(members - vouched, records).items():
+        for winner, losers in _feeders_by_winner(members - vouched, records).items():
             if len(losers) > 1 or winner in members:
                 feeders[winner] |= losers
                 shared[winner].add(label)
@@ -72,7 +72,7 @@ Records = dict[int, dict[int, list[int]]]
 """For each player and each of its rivals, how often they met and how often it lost."""
 
 
-def _by_mark() -> dict[tuple[str, str], set[int]]:
+def _by_shared_trait() -> dict[tuple[str, str], set[int]]:
     """Return the players that share each trait, keyed by the trait's label and value."""
     marked = Player.objects.listed().exclude(Q(email="") & Q(address="") & Q(owner=None))
     found = defaultdict(set)
@@ -94,7 +94,7 @@ def _records(players: set[int]) -> Records:
     return found
 
 
-def _fed(members: set[int], records: Records) -> dict[int, set[int]]:
+def _feeders_by_winner(members: set[int], records: Records) -> dict[int, set[int]]:
     found = defaultdict(set)
     for member in members:
         for rival, (met, lost) in records[member].items():

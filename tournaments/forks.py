@@ -39,7 +39,7 @@ def definition(
         raise RunRefusedError(f"This data folder has no match {match_id}.")
     forking.prelude_of(parent, after)
     game, size = catalog.games()[parent.game], len(parent.turns)
-    roster = _Roster(parent, known)
+    roster = _SeatResolver(parent, known)
     by_seat: dict[int, dict[str, ContestantSettings]] = defaultdict(dict)
     for seat, who in seats:
         if seat >= size:
@@ -88,7 +88,7 @@ def definition(
     )
 
 
-class _Roster:
+class _SeatResolver:
     """Resolves a `--seat` name to a bot, a model or an agent."""
 
     def __init__(self, parent: Match, known: Sequence[ContestantSettings]) -> None:

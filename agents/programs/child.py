@@ -223,10 +223,10 @@ def _end_with_the_parent(parent: int) -> None:
     os.killpg(0, signal.SIGKILL)
 
 
-def main(connection: socket.socket, last_words: int) -> None:
+def main(connection: socket.socket, crash_log: int) -> None:
     connection.set_inheritable(False)
-    faulthandler.enable(last_words, all_threads=False)
-    faulthandler.register(signal.SIGUSR1, last_words, all_threads=False, chain=True)
+    faulthandler.enable(crash_log, all_threads=False)
+    faulthandler.register(signal.SIGUSR1, crash_log, all_threads=False, chain=True)
     threading.Thread(target=_end_with_the_parent, args=[os.getppid()], daemon=True).start()
     sys.path.insert(0, os.getcwd())
     channel = Channel(connection)

@@ -33,7 +33,7 @@ class AgentFailedError(Exception):
     """The agent raised an error, died or timed out. The message is its traceback."""
 
     def __init__(self, traceback: str, *, timed_out: bool = False) -> None:
-        super().__init__(_storable(traceback)[-LONGEST_TRACEBACK:].strip())
+        super().__init__(_redact_and_sanitise(traceback)[-LONGEST_TRACEBACK:].strip())
         self.timed_out = timed_out
 
 
@@ -71,10 +71,10 @@ class AgentProcess:
         if self._child and self._child.poll() is None:
             return
         self.close()
-        self._last_words = tempfile.TemporaryFile()  # noqa: SIM115 (`close` closes it)
+        self._crash_log = tempfile.TemporaryFile()  # noqa: SIM115 (`close` closes it)
         self._socket, theirs = socket.socketpair()
         self._lines = self._socket.makefile("rb")
-        passed = (theirs.fileno(), self._last_words.fileno())
+        passed = (theirs.fileno(), self._crash_log.fileno())
         env = {key: value for key, value in os.environ.items() if key != "DJANGO_SETTINGS_MODULE"}
         try:
             with theirs:
@@ -100,7 +100,7 @@ class AgentProcess:
 
     def act(self, turn: Mapping[str, Any], seconds: float, meter: Meter | None = None) -> str:
         self.start()
-        return _storable(self._ask("act", turn, seconds, meter))
+        return _redact_and_sanitise(self._ask("act", turn, seconds, meter))
 
     def end(
         self, result: Mapping[str, Any] | None, seconds: float, meter: Meter | None = None
@@ -127,7 +127,7 @@ class AgentProcess:
             self._close_files()
 
     def _close_files(self) -> None:
-        for each in (self._lines, self._socket, self._last_words):
+        for each in (self._lines, self._socket, self._crash_log):
             each.close()
 
     def _ask(
@@ -173,8 +173,8 @@ class AgentProcess:
             child.wait(EXIT_SECONDS)
         if not timed_out and child.returncode is not None:
             what = f"Its process ended with the status {child.returncode}."
-        self._last_words.seek(0)
-        lines = self._last_words.read().decode(errors="replace").splitlines()
+        self._crash_log.seek(0)
+        lines = self._crash_log.read().decode(errors="replace").splitlines()
         self.close()
         stack = [line for line in lines if line and _CHILD.name not in line]
         return AgentFailedError("\n".join([*stack[:30], what]), timed_out=timed_out)
@@ -238,7 +238,7 @@ class AgentPool:
             self._version = loaded
 
 
-def _storable(text: str) -> str:
+def _redact_and_sanitise(text: str) -> str:
     """Redact the environment's secrets from the text, and remove what Postgres cannot store."""
     for name, value in os.environ.items():
         if _SECRET_NAME.search(name) and len(value) >= _SHORTEST_SECRET:

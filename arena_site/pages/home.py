@@ -20,7 +20,7 @@ BOARD_GAMES = ("ConnectFour-v0", "Chess-v0", "Othello-v0", "SimpleTak-v0", "TicT
 
 The home page's one-click play starts the first of them that is playable.
 """
-SHELF = ("Chess-v0", "Poker-v0", "Othello-v0", "Codenames-v0")
+HOME_PAGE_GAMES = ("Chess-v0", "Poker-v0", "Othello-v0", "Codenames-v0")
 
 
 @never_cache
@@ -43,7 +43,7 @@ def home(request: HttpRequest) -> HttpResponse:
         "live": live_matches()[:4],
         "shown": shown,
         **top(shown, 5),
-        "games": catalog.resolve(game for game in SHELF if game in playable),
+        "games": catalog.resolve(game for game in HOME_PAGE_GAMES if game in playable),
     }
     return render(request, "home.html", context | lists | _own_match(request))
 

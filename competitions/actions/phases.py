@@ -84,7 +84,7 @@ def _check_that_a_final_could_open(competition: Competition) -> None:
             ) from None
 
 
-def _change(phase: Phase, before: PhaseState, **fields: object) -> bool:
+def _update_if_in_state(phase: Phase, before: PhaseState, **fields: object) -> bool:
     """Update a phase if it is still in the state `before`, and return whether it was.
 
     Either way, those fields and the state are then reloaded from the database.
@@ -100,13 +100,13 @@ def _open(phase: Phase, last: Phase | None) -> None:
         draw = drawing_up.draw_up(phase, last) if last and phase.plan.is_final else None
     except (RefusedError, RunRefusedError) as error:
         with transaction.atomic():
-            if _change(phase, PhaseState.PENDING, obstacle=str(error), called=False):
+            if _update_if_in_state(phase, PhaseState.PENDING, obstacle=str(error), called=False):
                 competition.record(THE_SITE, f"Could not open {phase}.", str(error))
         return
     with transaction.atomic():
         now, newest = timezone.now(), Match.objects.aggregate(id=Max("id"))["id"] or 0
         opened = {"state": PhaseState.OPEN, "opened_at": now, "after_match": newest}
-        if not _change(phase, PhaseState.PENDING, **opened):
+        if not _update_if_in_state(phase, PhaseState.PENDING, **opened):
             return
         competition.record(THE_SITE, "\n".join([f"Opened {phase}.", *(draw.notes if draw else [])]))
         if draw:
@@ -155,7 +155,7 @@ def _has_been_played(final: Phase) -> bool:
 def stop(phase: Phase, by: str, reason: str, at: datetime | None = None) -> None:
     """Begin closing an open phase, so that it starts no more matches, and record that."""
     closing = {"state": PhaseState.CLOSING, "closed_at": at or timezone.now()}
-    if not _change(phase, PhaseState.OPEN, **closing):
+    if not _update_if_in_state(phase, PhaseState.OPEN, **closing):
         return
     news = [f"Closed {phase}."]
     if live := phase.matches().open().count():
@@ -179,7 +179,7 @@ def finish_closing(phase: Phase) -> None:
     if phase.matches().open().exists():
         return
     with transaction.atomic():
-        if _change(phase, PhaseState.CLOSING, state=PhaseState.CLOSED):
+        if _update_if_in_state(phase, PhaseState.CLOSING, state=PhaseState.CLOSED):
             phase.appointments.unfinished().update(cancelled=DROPPED)
             publish_if_due(phase)
             freeze(phase.competition)
@@ -198,7 +198,7 @@ def resume_after_reinstatement(competition: Competition, by: str, reason: str) -
         if obstacle := _why_it_stays_closed(phase):
             competition.record(THE_SITE, f"Could not reopen {phase}.", obstacle)
             return
-        _change(
+        _update_if_in_state(
             phase, PhaseState(phase.state), state=PhaseState.OPEN, closed_at=None, checked_at=None
         )
         disqualification.restore_fixtures(phase)

@@ -12,7 +12,7 @@ from agents.models import Kind, Player
 from agents.names import clean_name, name_key, skeletons
 from arena_lib.mistakes import quoted
 from competitions.actions.locking import locked
-from competitions.config.team_list import Listed
+from competitions.config.team_list import ListedTeam
 from competitions.models import Competition, Member, RefusedError, ReplacedKey, Team, TeamState
 
 MOST_TEAMS = 2000
@@ -75,7 +75,7 @@ def add(competition: Competition, name: str, division: str, key: str, by: str) -
 
 
 def add_all(
-    competition: Competition, listed: Sequence[Listed], key_for: Callable[[str], str], by: str
+    competition: Competition, listed: Sequence[ListedTeam], key_for: Callable[[str], str], by: str
 ) -> list[tuple[Team, str]]:
     """Make an approved team of each row, or else none, and return them with their keys.
 

@@ -16,20 +16,20 @@ _NAMES = ("teamname", "team", "teams", "groupname", "name", "names", "group", "s
 _DIVISION = "division"
 
 
-class Listed(NamedTuple):
+class ListedTeam(NamedTuple):
     line: int
     name: str
     division: str = ""
 
 
-def read(file: IO[bytes]) -> list[Listed]:
+def read(file: IO[bytes]) -> list[ListedTeam]:
     if len(data := file.read(MAX_BYTES + 1)) > MAX_BYTES:
         raise RefusedError(f"A list of teams can have {MAX_BYTES // 10**6} MB.")
     try:
         table = open_spreadsheet(data, _fit, MAX_UNPACKED_BYTES)
         if not (columns := _columns(table.headings)):
             raise BadFile("line 1: found no header; put a row above the teams that says: name")
-        rows = [Listed(line, *map(_text, row)) for line, row in table.rows(columns)]
+        rows = [ListedTeam(line, *map(_text, row)) for line, row in table.rows(columns)]
     except BadFile as error:
         raise RefusedError(f"No team was added.\n{error}.") from None
     # What was taken for the header may be a title, such as Teams.

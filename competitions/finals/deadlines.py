@@ -46,7 +46,7 @@ def enforce(phase: Phase) -> None:
         for appointment in void[:FIXTURES_A_CHECK]:
             _after_void(phase, appointment, now)
         if due := list(appointments.unplayed().filter(due_at__lt=now)[:FIXTURES_A_CHECK]):
-            _call(phase, due, now)
+            _call_overdue(phase, due, now)
 
 
 def _allow_for_outage(phase: Phase, now: datetime) -> None:
@@ -76,7 +76,7 @@ def _after_void(phase: Phase, appointment: Appointment, now: datetime) -> None:
     match, fixture.match = fixture.begun_match, None
     appointment.due_at = max(appointment.due_at, now + phase.window)
     if absent := list(match.seats.filter(left=Left.NO_SHOW).values_list("player", flat=True)):
-        _miss(phase, appointment, absent)
+        _record_missed_call(phase, appointment, absent)
     elif fixture.replays < MOST_REPLAYS:
         fixture.replays += 1
     else:
@@ -86,7 +86,7 @@ def _after_void(phase: Phase, appointment: Appointment, now: datetime) -> None:
     appointment.save()
 
 
-def _call(phase: Phase, due: list[Appointment], now: datetime) -> None:
+def _call_overdue(phase: Phase, due: list[Appointment], now: datetime) -> None:
     """Give overdue fixtures a new deadline, and record a missed call for each absent entry.
 
     An entry is present if it queues for the game or plays another match of the final.
@@ -100,11 +100,13 @@ def _call(phase: Phase, due: list[Appointment], now: datetime) -> None:
         appointment.due_at = now + phase.window
         if (game := appointment.fixture.game) in playable:
             idle = appointment.entries.exclude(player__in=playing).values_list("player", flat=True)
-            _miss(phase, appointment, [each for each in idle if (each, game) not in waiting])
+            _record_missed_call(
+                phase, appointment, [each for each in idle if (each, game) not in waiting]
+            )
         appointment.save()
 
 
-def _miss(phase: Phase, appointment: Appointment, absent: Collection[int]) -> None:
+def _record_missed_call(phase: Phase, appointment: Appointment, absent: Collection[int]) -> None:
     """Record a missed call for the absent players. Those that missed one before forfeit."""
     if again := set(absent) & set(appointment.missed):
         fixture = appointment.fixture

@@ -53,10 +53,10 @@ class Field:
 
 def steer(waiting: Sequence[Waiting], ladder: Field, rng: random.Random) -> Iterator[Group]:
     """Yield the groups that can start a match now, and count each in `ladder.played`."""
-    return _Round(waiting, ladder, rng).groups()
+    return _PairingRound(waiting, ladder, rng).groups()
 
 
-class _Round:
+class _PairingRound:
     def __init__(self, waiting: Sequence[Waiting], ladder: Field, rng: random.Random) -> None:
         self._waiting, self._ladder, self._rng = waiting, ladder, rng
         self._free: dict[str, dict[int, list[Waiting]]] = defaultdict(lambda: defaultdict(list))
@@ -72,7 +72,7 @@ class _Round:
 
     def groups(self) -> Iterator[Group]:
         taken: set[Waiting] = set()
-        for first in sorted(self._waiting, key=self._urgency):
+        for first in sorted(self._waiting, key=self._urgency_sort_key):
             if first in taken or not (group := self._best_group(first)):
                 continue
             full = self._is_full(group)
@@ -86,21 +86,23 @@ class _Round:
             if full:
                 yield group
 
-    def _urgency(self, each: Waiting) -> tuple[bool, float]:
+    def _urgency_sort_key(self, each: Waiting) -> tuple[bool, float]:
         """Return a sort key that puts entries short of matches first, then the longest waiting."""
         return not any(self._lacks(each, game) for game in each.games), -each.waited
 
     def _lacks(self, each: Waiting, game: str) -> bool:
         return self._ladder.played[each.player, game] < self._ladder.minimums[game]
 
-    def _need(self, each: Waiting, game: str) -> tuple[bool, int]:
+    def _need_sort_key(self, each: Waiting, game: str) -> tuple[bool, int]:
         """Return a sort key that puts first the game in which the entry most needs a match."""
         return not self._lacks(each, game), self._ladder.played[each.player, game]
 
     def _best_group(self, first: Waiting) -> Group | None:
         """Return a group for the game that `first` needs most, of those that can soon fill."""
         seats = self._ladder.seats
-        for game in sorted(first.games, key=lambda game: (self._need(first, game), -seats[game])):
+        for game in sorted(
+            first.games, key=lambda game: (self._need_sort_key(first, game), -seats[game])
+        ):
             fillers = self._ladder.fillers(game)
             if self._teams[game] + len(fillers) < seats[game]:
                 continue

@@ -33,12 +33,12 @@ def _files(competition: Competition) -> Iterator[File]:
     tables: list[card_metadata.Table] = []
     for name, chunks in _data_files(competition, phases):
         # `datasets` reads all the tables of one card in one format.
-        yield name, _noted(name, chunks, tables) if name.endswith(".csv") else chunks
+        yield name, _recording_checksum(name, chunks, tables) if name.endswith(".csv") else chunks
     # It comes last, since it holds the other files' checksums.
     yield "README.md", [_card(competition, phases, tables).encode()]
 
 
-def _noted(
+def _recording_checksum(
     file: str, chunks: Iterable[bytes], tables: list[card_metadata.Table]
 ) -> Iterator[bytes]:
     """Pass a table's bytes on, and then add it to `tables` if it had any rows."""

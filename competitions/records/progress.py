@@ -20,7 +20,7 @@ They must also be at least `FAILING_SHARE` of its matches.
 
 
 @dataclass(frozen=True)
-class InTrack:
+class TrackProgress:
     track: Track
     played: dict[str, int]
     least: int
@@ -37,7 +37,7 @@ class InTrack:
 @dataclass(frozen=True)
 class Progress:
     entry: Entry
-    tracks: list[InTrack]
+    tracks: list[TrackProgress]
     """The tracks that the entry has queued for, or all of them until it has queued."""
     matches: int
     forfeits: Counter[str]
@@ -92,7 +92,7 @@ def in_phase(phase: Phase, entries: Sequence[Entry]) -> list[Progress]:
         if phase.seeding:
             wanted = [track for track in tracks if player in phase.seeding.get(track.name, ())]
         in_tracks = [
-            InTrack(
+            TrackProgress(
                 track,
                 {game: own[game] for game in track.games},
                 0 if phase.plan.is_final else track.min_matches,

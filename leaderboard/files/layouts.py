@@ -76,7 +76,7 @@ class Layout:
         )
 
 
-class Finder:
+class LayoutFinder:
     """Finds the layouts of a table. `named` has the headings that the user gave."""
 
     def __init__(self, named: Mapping[str, str]) -> None:

@@ -11,7 +11,7 @@ from leaderboard.files import duels, seats
 from leaderboard.files.cells import WrongColumn
 from leaderboard.files.formats import open_table
 from leaderboard.files.json_tables import JsonTable
-from leaderboard.files.layouts import Finder, Layout
+from leaderboard.files.layouts import Layout, LayoutFinder
 from leaderboard.files.nested_players import Unnester
 from leaderboard.files.rated import Options, Rated
 from leaderboard.files.saved_table import MAX_BYTES, BadFile, Table, heading_key, quote
@@ -22,13 +22,13 @@ MOST_LAYOUTS = 8
 
 
 def rate_file(file: BinaryIO, options: Options) -> Rated:
-    data, finder = file.read(MAX_BYTES + 1), Finder(options.columns)
+    data, finder = file.read(MAX_BYTES + 1), LayoutFinder(options.columns)
     if len(data) > MAX_BYTES:
         raise BadFile(TOO_LARGE)
     table = open_table(data, finder.fit, MAX_BYTES)
     del data
     if isinstance(table, JsonTable) and finder.fit(table.headings) < 1:
-        table = _inside(table, finder)
+        table = _nested_results(table, finder)
     if not (layouts := finder.layouts(table.headings)):
         lacking = finder.lacking(table.headings)
         fault = "the header lacks" if len(lacking) < 3 else "found no header with columns such as"
@@ -36,14 +36,14 @@ def rate_file(file: BinaryIO, options: Options) -> Rated:
         raise BadFile(f"line {table.line}: {fault} {', '.join(lacking)}; {advice}")
     if options.game is not None and not (layouts := [e for e in layouts if "game" in e.roles]):
         raise BadFile("--game is for a file with a game column")
-    rated = _by_the_best(table, layouts[:MOST_LAYOUTS], options)
+    rated = _rate_by_best_layout(table, layouts[:MOST_LAYOUTS], options)
     spellings = Counter(map(_normalised, rated.names))
     if alike := sorted(name for name in rated.names if spellings[_normalised(name)] > 1):
         rated.notes.append(f"rated apart, though alike: {', '.join(map(quote, alike[:6]))}")
     return rated
 
 
-def _inside(outer: JsonTable, finder: Finder) -> JsonTable:
+def _nested_results(outer: JsonTable, finder: LayoutFinder) -> JsonTable:
     """Find results that are nested: in an array under one key, or in a list for each match."""
     unnest = Unnester(finder.keys("player"), finder.keys("rank", "score")).table
     inner = outer.inner_tables()
@@ -56,7 +56,7 @@ def _inside(outer: JsonTable, finder: Finder) -> JsonTable:
     return max(outer, unnest(outer), *inner.values(), key=lambda each: finder.fit(each.headings))
 
 
-def _by_the_best(table: Table, layouts: list[Layout], options: Options) -> Rated:
+def _rate_by_best_layout(table: Table, layouts: list[Layout], options: Options) -> Rated:
     """Rate by the first layout that works, and say if another gives different ratings."""
     faults = []
     for at, layout in enumerate(layouts):
@@ -67,7 +67,7 @@ def _by_the_best(table: Table, layouts: list[Layout], options: Options) -> Rated
             continue
         for other in layouts[at + 1 :]:
             if (rival := _rate_if_possible(table, other, options)) and _differ(rated, rival):
-                rated.notes.append(_settle(layout, rated, other, rival))
+                rated.notes.append(_resolve_ambiguity(layout, rated, other, rival))
                 return rated
         if not (layout.is_certain or options.columns.get("rank")) and "rank" in layout.roles:
             rated.notes.append(
@@ -98,7 +98,7 @@ def _differ(one: Rated, other: Rated) -> bool:
     return not np.allclose(list(ours.values()), [theirs[name] for name in ours], atol=1e-6)
 
 
-def _settle(layout: Layout, rated: Rated, other: Layout, rival: Rated) -> str:
+def _resolve_ambiguity(layout: Layout, rated: Rated, other: Layout, rival: Rated) -> str:
     """Return a note on the reading that was taken, or refuse the file if neither is the surer."""
     ours, theirs = layout.describe(but_for=other), other.describe(but_for=layout)
     same_sides = layout.sides == other.sides or not (layout.sides and other.sides)

@@ -39,7 +39,9 @@ def refresh(
     rated = Rating.objects.standings(game, ladder).exclude(player=humanity)
     ratings = {rating.player_id: rating for rating in rated}
     persons = [player for player, rating in ratings.items() if rating.kind == Kind.HUMAN]
-    if pool := _pool_people(ladder, game, humanity, [ratings[person] for person in persons]):
+    if pool := _store_humanity_rating(
+        ladder, game, humanity, [ratings[person] for person in persons]
+    ):
         ratings[humanity.pk] = pool
 
     stored = PlayerSummary.objects.filter(ladder=ladder, game=game)
@@ -72,7 +74,7 @@ def _fingerprints(table: Seats) -> dict[int, str]:
     return {who: f"{games:.0f} {mu:.6f} {met:.0f}" for who, games, mu, met in rows}
 
 
-def _pool_people(
+def _store_humanity_rating(
     ladder: str, game: str, humanity: Player, persons: Sequence[Rating]
 ) -> Rating | None:
     """Store and return Humanity's live rating: the mean of people's, weighted by matches."""

@@ -69,13 +69,13 @@ def matches(request: HttpRequest) -> HttpResponse:
     found = latest(selection, PAGE_SIZE + 1, before)
     context |= {
         "selection": selection,
-        "player": _for_the_form(selection.player),
-        "opponent": _for_the_form(selection.opponent),
+        "player": _player_field_text(selection.player),
+        "opponent": _player_field_text(selection.opponent),
         "games": _game_options(selection.game),
         "rows": _rows(found[:PAGE_SIZE], selection.player),
         "before": before,
         "older": found[PAGE_SIZE - 1].pk if len(found) > PAGE_SIZE else None,
-        "narrowed": list(_narrowing(selection)),
+        "narrowed": list(_hidden_filters_in_words(selection)),
         "widened": urlencode({name: asked[name] for name in FORM_FILTERS if name in asked}),
         "latest": urlencode(asked),
         "downloads": urlencode({"rated": "any"} | asked),
@@ -106,7 +106,7 @@ def _page_start(text: str) -> Match | None:
     raise FilterError("The match at which this page began is not listed.")
 
 
-def _for_the_form(player: Player | None) -> str:
+def _player_field_text(player: Player | None) -> str:
     """Return the text for a player's filter field: its name, or else its slug.
 
     The slug is used if the name could be another player's slug, which a filter would find first.
@@ -139,7 +139,7 @@ def _family_options() -> dict[str, str]:
     }
 
 
-def _narrowing(selection: Selection) -> Iterator[str]:
+def _hidden_filters_in_words(selection: Selection) -> Iterator[str]:
     """Yield the filters that the form does not show, in words that follow "Only matches"."""
     if view := selection.counted:
         kinds = "clean " * view.clean + "verified " * view.verified

@@ -33,24 +33,26 @@ YOU = "you!"
 
 
 @dataclass(frozen=True)
-class WayOn:
+class ForkOption:
     after: int
     retakes: bool
     """Whether the visitor makes a move again, in the seat that made it."""
 
 
-def ways_on(match: Match, so_far: Sequence[Move], shown: Move, *, is_blunder: bool) -> list[WayOn]:
+def ways_on(
+    match: Match, so_far: Sequence[Move], shown: Move, *, is_blunder: bool
+) -> list[ForkOption]:
     """Return the forks that a replay offers at a move, with the likelier one first."""
     if match.visibility != Visibility.PUBLIC or verification.why_skipped(match):
         return []
     if queue.why_closed(match.game):
         return []
     is_over = shown.number == match.move_count and shown.views["public"].get("turn") is None
-    onwards = [] if is_over else [WayOn(shown.number, retakes=False)]
+    onwards = [] if is_over else [ForkOption(shown.number, retakes=False)]
     played = [move.number for move in so_far if move.seat is not None]
     if not played or (shown.seat is None and onwards):
         return onwards
-    again = WayOn(played[-1] - 1, retakes=True)
+    again = ForkOption(played[-1] - 1, retakes=True)
     return [again, *onwards] if is_blunder else [*onwards, again]
 
 

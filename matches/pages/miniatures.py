@@ -24,7 +24,7 @@ def of_game(game_id: str) -> SafeString:
     family = catalog.games()[game_id].family
     game = next(each for each in catalog.families() if each.family == family)
     view = pictures.stored(game)
-    return _small(game.id, game.rules_version, view, Viewer(0, False))
+    return _miniature(game.id, game.rules_version, view, Viewer(0, False))
 
 
 def of_match(match: Match) -> SafeString:
@@ -44,10 +44,10 @@ def _after_move(
     """
     moves = Move.objects.filter(match_id=match_id, number=number)
     views = moves.values_list("views", flat=True).first()
-    return _small(game_id, rules_version, views and view_for(None, views), Viewer(None, False))
+    return _miniature(game_id, rules_version, views and view_for(None, views), Viewer(None, False))
 
 
-def _small(game_id: str, rules_version: int, view: View | None, viewer: Viewer) -> SafeString:
+def _miniature(game_id: str, rules_version: int, view: View | None, viewer: Viewer) -> SafeString:
     """Draw a view as an inert miniature.
 
     A page holds many, inside links and forms, so each loses its own ids and forms.

@@ -23,7 +23,7 @@ _SeatKey = tuple[int, int]
 
 
 @dataclass(frozen=True)
-class _Taken:
+class _SeatResult:
     """One seat of one match."""
 
     unit: str
@@ -57,7 +57,7 @@ def rows(run: Run, units: dict[str, list[Played]]) -> list[dict[str, Any]]:
     return [row for group in groups for row in group]
 
 
-def _scopes(own: list[_Taken]) -> Iterator[tuple[str, str, list[_Taken]]]:
+def _scopes(own: list[_SeatResult]) -> Iterator[tuple[str, str, list[_SeatResult]]]:
     yield ALL, ALL, own
     for game in sorted({seat.game for seat in own}):
         of_game = [seat for seat in own if seat.game == game]
@@ -66,7 +66,7 @@ def _scopes(own: list[_Taken]) -> Iterator[tuple[str, str, list[_Taken]]]:
             yield game, role, [seat for seat in of_game if seat.role == role]
 
 
-def _row(seats: list[_Taken], trials: set[str]) -> dict[str, Any]:
+def _row(seats: list[_SeatResult], trials: set[str]) -> dict[str, Any]:
     """Sum up some seats. The interval covers any outcome of the matches that have no result."""
     totals: dict[str, float] = defaultdict(int)
     for seat in seats:
@@ -83,7 +83,7 @@ def _row(seats: list[_Taken], trials: set[str]) -> dict[str, Any]:
     )
 
 
-def _score(seats: list[_Taken], unfinished: float | None = None) -> float:
+def _score(seats: list[_SeatResult], unfinished: float | None = None) -> float:
     """Return the mean points of these seats.
 
     Each game weighs the same, and within it each match, however many seats were taken.
@@ -96,7 +96,7 @@ def _score(seats: list[_Taken], unfinished: float | None = None) -> float:
     return fmean(fmean(map(fmean, matches.values())) for matches in by_game.values())
 
 
-def _seats_taken(run: Run, units: dict[str, list[Played]]) -> dict[str, list[_Taken]]:
+def _seats_taken(run: Run, units: dict[str, list[Played]]) -> dict[str, list[_SeatResult]]:
     seats: dict[int, list[Seat]] = defaultdict(list)
     for seat in Seat.objects.filter(match__fixture__run=run).order_by("match", "number"):
         seats[seat.match_id].append(seat)
@@ -116,7 +116,7 @@ def _seats_taken(run: Run, units: dict[str, list[Played]]) -> dict[str, list[_Ta
                 if fixture.position is not None:
                     role, won = "", (fixture.assessment or {}).get("share", 0)
                 place = unit, fixture.game, role, fixture.pk
-                taken[name].append(_Taken(*place, won, own, fixture.has_result))
+                taken[name].append(_SeatResult(*place, won, own, fixture.has_result))
     return taken
 
 

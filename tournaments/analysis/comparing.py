@@ -22,7 +22,7 @@ class NotComparableError(Exception):
     """Two runs' scores do not measure the same thing. The message says why."""
 
 
-class _Side:
+class _ComparedRun:
     """One of the two compared runs, with its units by game.
 
     Matches with no result count as lost, or with `at_best` as won.
@@ -60,7 +60,7 @@ def compare(first_run: Run, second_run: Run) -> dict[str, Any]:
     """Return the first run's score less the second's, or raise `NotComparableError`."""
     for run in (first_run, second_run):
         _check_alone(run)
-    first, second = both = _Side(first_run), _Side(second_run)
+    first, second = both = _ComparedRun(first_run), _ComparedRun(second_run)
     _check_together(first, second)
     games = sorted(first.games)
     known = [game for game in games if game not in first.terms.suite.scored_games]
@@ -114,8 +114,8 @@ def table(comparison: Report) -> Table:
     return Table("differences", "By game", headings, rows, note=note)
 
 
-def _compared(first: _Side, second: _Side, games: Sequence[str]) -> dict[str, Any]:
-    def estimates(side: _Side, *, at_best: bool = False) -> list[Estimate]:
+def _compared(first: _ComparedRun, second: _ComparedRun, games: Sequence[str]) -> dict[str, Any]:
+    def estimates(side: _ComparedRun, *, at_best: bool = False) -> list[Estimate]:
         return [side.estimate(game, len(games), at_best=at_best) for game in games]
 
     def between(ones: list[Estimate], others: list[Estimate]) -> differences.Difference:
@@ -151,7 +151,7 @@ def _check_alone(run: Run) -> None:
         raise NotComparableError(f"Run {run.pk} has {in_words(removed)}, which this site lacks.")
 
 
-def _check_together(first: _Side, second: _Side) -> None:
+def _check_together(first: _ComparedRun, second: _ComparedRun) -> None:
     both, games = f"Runs {first.run.pk} and {second.run.pk}", set(first.terms.game_ids)
     if _opposition(first) != _opposition(second):
         raise NotComparableError(
@@ -184,7 +184,7 @@ def _check_together(first: _Side, second: _Side) -> None:
         )
 
 
-def _opposition(side: _Side) -> object:
+def _opposition(side: _ComparedRun) -> object:
     groups = side.terms.profiles[1:], side.terms.judges
     return (
         side.terms.lineup,
@@ -193,7 +193,7 @@ def _opposition(side: _Side) -> object:
     )
 
 
-def _is_finished(side: _Side) -> bool:
+def _is_finished(side: _ComparedRun) -> bool:
     return side.run.status == RunStatus.FINISHED and not side.unfinished
 
 
@@ -213,7 +213,7 @@ def _verdict(found: Report) -> str:
     return f"{first} is {'better' if difference['low'] > 0 else 'worse'} than {second}. {figures}"
 
 
-def _notes(found: Report, both: Sequence[_Side]) -> list[str]:
+def _notes(found: Report, both: Sequence[_ComparedRun]) -> list[str]:
     shared = found["shared_deals"]
     notes = [
         f"The runs share {shared:,} deal{'s' * (shared != 1)}, so their common luck cancels out."

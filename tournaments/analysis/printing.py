@@ -14,12 +14,12 @@ def report_text(report: Report) -> str:
 
     Control characters are removed, so that a reply or a traceback cannot send it a command.
     """
-    return _harmless(_sections(report))
+    return _printable_text(_sections(report))
 
 
 def comparison_text(comparison: Report) -> str:
     table = comparing.table(comparison)
-    return _harmless(
+    return _printable_text(
         [
             *("\n".join(comparing.sides(comparison)), _columns(table.headings, table.rows)),
             *(table.note, *comparison["notes"], comparison["verdict"]),
@@ -27,7 +27,7 @@ def comparison_text(comparison: Report) -> str:
     )
 
 
-def _harmless(sections: Iterable[str]) -> str:
+def _printable_text(sections: Iterable[str]) -> str:
     text = "\n\n".join(filter(None, sections))
     return "".join(each if each.isprintable() or each == "\n" else " " for each in text)
 

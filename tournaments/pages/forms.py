@@ -33,7 +33,7 @@ def cap_field(help_text: str, *, required: bool = False, **options: Any) -> form
     return forms.FloatField(label="Cap, in US dollars", help_text=help_text, **limits, **options)
 
 
-def _ticks(label: str, **options: Any) -> forms.MultipleChoiceField:
+def _checkbox_field(label: str, **options: Any) -> forms.MultipleChoiceField:
     return forms.MultipleChoiceField(label=label, widget=forms.CheckboxSelectMultiple, **options)
 
 
@@ -74,7 +74,7 @@ class EvaluationForm(forms.Form):
 
 
 class ComparisonForm(forms.Form):
-    models = _ticks("Your models", error_messages={"required": "Choose a model."})
+    models = _checkbox_field("Your models", error_messages={"required": "Choose a model."})
     other_prompt = forms.CharField(
         label="Another system prompt",
         required=False,
@@ -83,13 +83,15 @@ class ComparisonForm(forms.Form):
         help_text="To compare two prompts, choose one hosted model and write the second here. "
         "It stays private, even if you publish the result.",
     )
-    bots = _ticks(
+    bots = _checkbox_field(
         "The house's bots",
         choices=_bots,
         required=False,
         help_text="Levels above 5 search ahead, and few games have them all.",
     )
-    games = _ticks("Games", initial=leagues.GAMES, error_messages={"required": "Choose a game."})
+    games = _checkbox_field(
+        "Games", initial=leagues.GAMES, error_messages={"required": "Choose a game."}
+    )
     rounds = forms.IntegerField(
         label="Rounds",
         initial=10,
@@ -149,12 +151,14 @@ class LeagueForm(forms.Form):
         initial="League",
         help_text="A new name begins a league. An existing one adds to that league.",
     )
-    members = _ticks(
+    members = _checkbox_field(
         "Members to add",
         required=False,
         help_text="A league that begins with no model ticked takes in every one of this site's.",
     )
-    games = _ticks("Games to add", required=False, help_text="None begins with the first four.")
+    games = _checkbox_field(
+        "Games to add", required=False, help_text="None begins with the first four."
+    )
     rounds = forms.IntegerField(
         label="Rounds",
         required=False,

@@ -63,7 +63,7 @@ def evaluate(request: HttpRequest, player_id: int) -> HttpResponse:
         "suites": listed,
         "refusal": refusals.pop() if len(refusals) == 1 else "",
     }
-    return render(request, "tournaments/evaluate.html", context | _of_any_form(form, [model]))
+    return render(request, "tournaments/evaluate.html", context | _form_context(form, [model]))
 
 
 @login_required
@@ -81,7 +81,7 @@ def compare(request: HttpRequest) -> HttpResponse:
     if "estimate" in request.POST:
         return render(request, "tournaments/comparison_estimate.html", _estimate(user, form))
     return render(
-        request, "tournaments/compare.html", _of_any_form(form, form.models_offered.values())
+        request, "tournaments/compare.html", _form_context(form, form.models_offered.values())
     )
 
 
@@ -113,7 +113,7 @@ def _asked_for(request: HttpRequest, model: Player) -> dict[str, Any]:
     return {"cap": owned_runs.usual_cap([model])} | ({"suite": suite} if suite else {})
 
 
-def _of_any_form(form: Any, models: Iterable[Player]) -> dict[str, Any]:
+def _form_context(form: Any, models: Iterable[Player]) -> dict[str, Any]:
     return {
         "form": form,
         "state": stale_pages.hidden_field(_state_of(models)),

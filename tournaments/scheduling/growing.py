@@ -58,7 +58,7 @@ def _next_deals(run: Run, *, within_the_cap: bool) -> list[Deal]:
     shortest = min(wanted, key=lambda deal: estimates.calls_of(first[deal.game], run.terms))
     if (costs := _costs_of_a_deal(run, first, played)) is None:
         return [shortest]
-    money = cap - spending.spent_by(run) - _dearest_call(run)
+    money = cap - spending.spent_by(run) - _max_call_cost(run)
     return suite.next_deals(played, seen, costs, max(0, money)) or [shortest] * (not dealt)
 
 
@@ -93,7 +93,7 @@ def _costs_of_a_deal(
     return costs
 
 
-def _dearest_call(run: Run) -> float:
+def _max_call_cost(run: Run) -> float:
     """Return the most that one call can cost, which the cap must always have left."""
     own = contestants.load(run, run.terms.names[0])
     prices, tokens = own.settings.prices, own.settings.token_limit or own.token_limit or 0
