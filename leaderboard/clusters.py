@@ -21,9 +21,9 @@ class Feeder:
     player: Player
     met: int
     lost: int
-    """Its losses to the suspected beneficiary, out of `met` meetings."""
+    """The feeder's losses to the suspected beneficiary, out of `met` meetings."""
     elsewhere: int
-    """Its meetings with anybody else."""
+    """The number of the feeder's meetings with anybody else."""
 
 
 @dataclass(frozen=True)
@@ -38,13 +38,13 @@ class Cluster:
 
 
 def find() -> list[Cluster]:
-    """A cluster for each suspected beneficiary, those with the most wins first."""
-    groups = {mark: members for mark, members in _by_mark().items() if len(members) > 1}
+    """Return a cluster for each suspected beneficiary, those with the most wins first."""
+    groups = {mark: members for mark, members in _by_shared_trait().items() if len(members) > 1}
     records = _records(set[int]().union(*groups.values()))
     vouched = set(Player.objects.vouched_for().values_list("pk", flat=True))
     feeders, shared = defaultdict[int, set[int]](set), defaultdict[int, set[str]](set)
     for (label, _), members in groups.items():
-        for winner, losers in _fed(members - vouched, records).items():
+        for winner, losers in _feeders_by_winner(members - vouched, records).items():
             if len(losers) > 1 or winner in members:
                 feeders[winner] |= losers
                 shared[winner].add(label)
@@ -62,7 +62,7 @@ def find() -> list[Cluster]:
 
 
 def matches_between(winner: int, feeders: Collection[int], most: int) -> list[int]:
-    """The newest rated matches between the winner and its feeders, whoever won."""
+    """Return the ids of the newest rated matches of the winner and its feeders, whoever won."""
     theirs = Result.objects.filter(player__in=feeders).values("match_id")
     shared = Result.objects.filter(player=winner, match_id__in=theirs).order_by("-match_id")
     return list(shared.values_list("match_id", flat=True)[:most])
@@ -72,8 +72,8 @@ Records = dict[int, dict[int, list[int]]]
 """For each player and each of its rivals, how often they met and how often it lost."""
 
 
-def _by_mark() -> dict[tuple[str, str], set[int]]:
-    """Players grouped by a trait that they share, keyed by (its label, its value)."""
+def _by_shared_trait() -> dict[tuple[str, str], set[int]]:
+    """Return the players that share each trait, keyed by the trait's label and value."""
     marked = Player.objects.listed().exclude(Q(email="") & Q(address="") & Q(owner=None))
     found = defaultdict(set)
     for player, address, *emails in marked.values_list("pk", "address", "email", "owner__email"):
@@ -94,7 +94,7 @@ def _records(players: set[int]) -> Records:
     return found
 
 
-def _fed(members: set[int], records: Records) -> dict[int, set[int]]:
+def _feeders_by_winner(members: set[int], records: Records) -> dict[int, set[int]]:
     found = defaultdict(set)
     for member in members:
         for rival, (met, lost) in records[member].items():

@@ -1,4 +1,4 @@
-"""Our side: the processes of one agent. Each holds one seat of one match at a time."""
+"""Starting and calling an agent's child processes. Each holds one seat of one match at a time."""
 
 import json
 import os
@@ -19,7 +19,7 @@ from agents.providers import redaction
 from arena_games.replies import MAX_REPLY_LENGTH
 
 LOAD_SECONDS = 600
-"""For importing the agent's module, which may load a model. No turn's clock runs meanwhile."""
+"""The timeout for importing an agent, which may load a model. No turn's clock runs meanwhile."""
 EXIT_SECONDS = 2
 MOST_IDLE = 8
 """With this many processes idle, a pool ends one of them before it starts another."""
@@ -30,10 +30,10 @@ _SHORTEST_SECRET = 8
 
 
 class AgentFailedError(Exception):
-    """Its text is the traceback."""
+    """The agent raised an error, died or timed out. The message is its traceback."""
 
     def __init__(self, traceback: str, *, timed_out: bool = False) -> None:
-        super().__init__(_storable(traceback)[-LONGEST_TRACEBACK:].strip())
+        super().__init__(_redact_and_sanitise(traceback)[-LONGEST_TRACEBACK:].strip())
         self.timed_out = timed_out
 
 
@@ -50,7 +50,7 @@ class Meter(Protocol):
 
 
 class AgentProcess:
-    """It starts when it is first asked something, and again if it has died."""
+    """One child process of an agent. It starts on first use, and restarts if it has died."""
 
     def __init__(
         self,
@@ -61,7 +61,7 @@ class AgentProcess:
     ) -> None:
         self.version = ""
         self.reserves = False
-        """Whether its code calls `reserve`. It is known once the process has started."""
+        """Whether the agent's code calls `reserve`. This is known once the process has started."""
         self._check_version = check_version
         self._name, self._python, self._params = name, python or sys.executable, params
         self._child: subprocess.Popen[bytes] | None = None
@@ -71,10 +71,10 @@ class AgentProcess:
         if self._child and self._child.poll() is None:
             return
         self.close()
-        self._last_words = tempfile.TemporaryFile()  # noqa: SIM115 (`close` closes it)
+        self._crash_log = tempfile.TemporaryFile()  # noqa: SIM115 (`close` closes it)
         self._socket, theirs = socket.socketpair()
         self._lines = self._socket.makefile("rb")
-        passed = (theirs.fileno(), self._last_words.fileno())
+        passed = (theirs.fileno(), self._crash_log.fileno())
         env = {key: value for key, value in os.environ.items() if key != "DJANGO_SETTINGS_MODULE"}
         try:
             with theirs:
@@ -100,7 +100,7 @@ class AgentProcess:
 
     def act(self, turn: Mapping[str, Any], seconds: float, meter: Meter | None = None) -> str:
         self.start()
-        return _storable(self._ask("act", turn, seconds, meter))
+        return _redact_and_sanitise(self._ask("act", turn, seconds, meter))
 
     def end(
         self, result: Mapping[str, Any] | None, seconds: float, meter: Meter | None = None
@@ -110,12 +110,12 @@ class AgentProcess:
             self._ask("end", {"result": result}, seconds, meter)
 
     def take_cost(self) -> float | None:
-        """What it has reported since this was last called, if anything."""
+        """Return the cost that the agent has reported since the last call, or None."""
         reported, self._reported = self._reported, []
         return sum(reported) if reported else None
 
     def close(self) -> None:
-        """It has a moment to flush its files. Whatever it started is ended with it."""
+        """End the process and any that it started, after a moment to flush its files."""
         child, self._child = self._child, None
         if child:
             with suppress(OSError, subprocess.TimeoutExpired):
@@ -127,7 +127,7 @@ class AgentProcess:
             self._close_files()
 
     def _close_files(self) -> None:
-        for each in (self._lines, self._socket, self._last_words):
+        for each in (self._lines, self._socket, self._crash_log):
             each.close()
 
     def _ask(
@@ -173,15 +173,15 @@ class AgentProcess:
             child.wait(EXIT_SECONDS)
         if not timed_out and child.returncode is not None:
             what = f"Its process ended with the status {child.returncode}."
-        self._last_words.seek(0)
-        lines = self._last_words.read().decode(errors="replace").splitlines()
+        self._crash_log.seek(0)
+        lines = self._crash_log.read().decode(errors="replace").splitlines()
         self.close()
         stack = [line for line in lines if line and _CHILD.name not in line]
         return AgentFailedError("\n".join([*stack[:30], what]), timed_out=timed_out)
 
 
 class AgentPool:
-    """Lends processes to seats. They are used again, so that a module is seldom loaded.
+    """Lends an agent's processes to seats, and reuses them so that its module is seldom loaded.
 
     A process may remember all that it sees, so it never meets one deal from two places.
     """
@@ -189,7 +189,7 @@ class AgentPool:
     def __init__(
         self, name: str, python: str | None, params: Mapping[str, Any], version: str = ""
     ) -> None:
-        """Every process must load `version`, or else the version that the first one loaded."""
+        """Make a pool whose processes must load `version`, or else the first version loaded."""
         self._settings, self._version = (name, python, params), version
         self._idle: list[AgentProcess] = []
         self._places: dict[AgentProcess, dict[Hashable, Hashable]] = {}
@@ -238,8 +238,8 @@ class AgentPool:
             self._version = loaded
 
 
-def _storable(text: str) -> str:
-    """Without the keys that the agent finds in its environment, or what Postgres refuses."""
+def _redact_and_sanitise(text: str) -> str:
+    """Redact the environment's secrets from the text, and remove what Postgres cannot store."""
     for name, value in os.environ.items():
         if _SECRET_NAME.search(name) and len(value) >= _SHORTEST_SECRET:
             text = text.replace(value, redaction.HIDDEN)

@@ -16,8 +16,11 @@ from matches.models import Match
 from matches.pages.viewing import latest_finished, live_matches
 
 BOARD_GAMES = ("ConnectFour-v0", "Chess-v0", "Othello-v0", "SimpleTak-v0", "TicTacToe-v0")
-"""Featured first, since they can be followed at a glance. One click plays the first that is on."""
-SHELF = ("Chess-v0", "Poker-v0", "Othello-v0", "Codenames-v0")
+"""The games whose matches are featured first, since they can be followed at a glance.
+
+The home page's one-click play starts the first of them that is playable.
+"""
+HOME_PAGE_GAMES = ("Chess-v0", "Poker-v0", "Othello-v0", "Codenames-v0")
 
 
 @never_cache
@@ -40,7 +43,7 @@ def home(request: HttpRequest) -> HttpResponse:
         "live": live_matches()[:4],
         "shown": shown,
         **top(shown, 5),
-        "games": catalog.resolve(game for game in SHELF if game in playable),
+        "games": catalog.resolve(game for game in HOME_PAGE_GAMES if game in playable),
     }
     return render(request, "home.html", context | lists | _own_match(request))
 
@@ -55,7 +58,10 @@ def _own_match(request: HttpRequest) -> dict[str, Any]:
 
 
 def _featured(followed: str) -> Match | None:
-    """The match that the page already follows, or else the newest live or finished one."""
+    """Return the live match that the page already follows, or else the best one to feature.
+
+    That is the newest live match, preferring `BOARD_GAMES`, or else the last one to finish.
+    """
     live = live_matches()
     if followed.isdecimal() and len(followed) < 10 and (same := live.filter(pk=followed).first()):
         return same

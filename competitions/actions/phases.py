@@ -34,7 +34,7 @@ def keep_up(competition: Competition) -> None:
 
 
 def catch_up(competition: Competition) -> None:
-    """Take every step that is due."""
+    """Open and close every phase that is due to open or close."""
     if competition.released_at:
         return
     phases, now = list(competition.phases.all()), timezone.now()
@@ -53,7 +53,7 @@ def advance(
     competition: Competition, by: str, reason: str, precondition: Precondition = unconditional
 ) -> None:
     """Close the phase that is open, and open the next as soon as its last matches have ended."""
-    precondition()  # Its refusal says more than the next one would.
+    precondition()  # Checked first, because its refusal says more than the next check's.
     _check_that_a_final_could_open(competition)
     with locked(competition, precondition):
         current, following = competition.current_phase(), competition.next_phase()
@@ -84,8 +84,11 @@ def _check_that_a_final_could_open(competition: Competition) -> None:
             ) from None
 
 
-def _change(phase: Phase, before: PhaseState, **fields: object) -> bool:
-    """Whether this process made the change. Either way, the phase is then as stored."""
+def _update_if_in_state(phase: Phase, before: PhaseState, **fields: object) -> bool:
+    """Update a phase if it is still in the state `before`, and return whether it was.
+
+    Either way, those fields and the state are then reloaded from the database.
+    """
     changed = Phase.objects.filter(pk=phase.pk, state=before).update(**fields)
     phase.refresh_from_db(fields=[*fields, "state"])
     return bool(changed)
@@ -97,13 +100,13 @@ def _open(phase: Phase, last: Phase | None) -> None:
         draw = drawing_up.draw_up(phase, last) if last and phase.plan.is_final else None
     except (RefusedError, RunRefusedError) as error:
         with transaction.atomic():
-            if _change(phase, PhaseState.PENDING, obstacle=str(error), called=False):
+            if _update_if_in_state(phase, PhaseState.PENDING, obstacle=str(error), called=False):
                 competition.record(THE_SITE, f"Could not open {phase}.", str(error))
         return
     with transaction.atomic():
         now, newest = timezone.now(), Match.objects.aggregate(id=Max("id"))["id"] or 0
         opened = {"state": PhaseState.OPEN, "opened_at": now, "after_match": newest}
-        if not _change(phase, PhaseState.PENDING, **opened):
+        if not _update_if_in_state(phase, PhaseState.PENDING, **opened):
             return
         competition.record(THE_SITE, "\n".join([f"Opened {phase}.", *(draw.notes if draw else [])]))
         if draw:
@@ -150,9 +153,9 @@ def _has_been_played(final: Phase) -> bool:
 
 @transaction.atomic
 def stop(phase: Phase, by: str, reason: str, at: datetime | None = None) -> None:
-    """From now on it starts no match."""
+    """Begin closing an open phase, so that it starts no more matches, and record that."""
     closing = {"state": PhaseState.CLOSING, "closed_at": at or timezone.now()}
-    if not _change(phase, PhaseState.OPEN, **closing):
+    if not _update_if_in_state(phase, PhaseState.OPEN, **closing):
         return
     news = [f"Closed {phase}."]
     if live := phase.matches().open().count():
@@ -168,7 +171,7 @@ def stop(phase: Phase, by: str, reason: str, at: datetime | None = None) -> None
 
 
 def finish_closing(phase: Phase) -> None:
-    """Once no match is in progress, fix its standings and publish what is no longer secret."""
+    """Close a phase once no match is in progress, fix its standings and publish what may be."""
     if phase.plan.in_progress == "void":
         late = phase.matches().filter(Q(ended_at=None) | Q(ended_at__gt=phase.closed_at))
         if ids := list(late.exclude(status=Status.VOID).values_list("pk", flat=True)):
@@ -176,7 +179,7 @@ def finish_closing(phase: Phase) -> None:
     if phase.matches().open().exists():
         return
     with transaction.atomic():
-        if _change(phase, PhaseState.CLOSING, state=PhaseState.CLOSED):
+        if _update_if_in_state(phase, PhaseState.CLOSING, state=PhaseState.CLOSED):
             phase.appointments.unfinished().update(cancelled=DROPPED)
             publish_if_due(phase)
             freeze(phase.competition)
@@ -195,7 +198,7 @@ def resume_after_reinstatement(competition: Competition, by: str, reason: str) -
         if obstacle := _why_it_stays_closed(phase):
             competition.record(THE_SITE, f"Could not reopen {phase}.", obstacle)
             return
-        _change(
+        _update_if_in_state(
             phase, PhaseState(phase.state), state=PhaseState.OPEN, closed_at=None, checked_at=None
         )
         disqualification.restore_fixtures(phase)

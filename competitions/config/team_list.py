@@ -12,24 +12,24 @@ MAX_BYTES = 2_000_000
 MAX_UNPACKED_BYTES = 10_000_000
 
 _NAMES = ("teamname", "team", "teams", "groupname", "name", "names", "group", "student")
-"""The headings of the teams' names. If a list has several, the first of these is read."""
+"""The headings that mark the column of team names, in order of preference."""
 _DIVISION = "division"
 
 
-class Listed(NamedTuple):
+class ListedTeam(NamedTuple):
     line: int
     name: str
     division: str = ""
 
 
-def read(file: IO[bytes]) -> list[Listed]:
+def read(file: IO[bytes]) -> list[ListedTeam]:
     if len(data := file.read(MAX_BYTES + 1)) > MAX_BYTES:
         raise RefusedError(f"A list of teams can have {MAX_BYTES // 10**6} MB.")
     try:
         table = open_spreadsheet(data, _fit, MAX_UNPACKED_BYTES)
         if not (columns := _columns(table.headings)):
             raise BadFile("line 1: found no header; put a row above the teams that says: name")
-        rows = [Listed(line, *map(_text, row)) for line, row in table.rows(columns)]
+        rows = [ListedTeam(line, *map(_text, row)) for line, row in table.rows(columns)]
     except BadFile as error:
         raise RefusedError(f"No team was added.\n{error}.") from None
     # What was taken for the header may be a title, such as Teams.
@@ -51,5 +51,8 @@ def _columns(headings: Sequence[str]) -> list[str]:
 
 
 def _fit(headings: Sequence[str]) -> float:
-    """Prefer a header of several columns, since a single heading may be the title above it."""
+    """Score a row as the list's header.
+
+    A row of several columns scores higher, since a single heading may be the title above it.
+    """
     return 1 + (len(headings) > 1) if _columns(headings) else 0

@@ -26,19 +26,19 @@ from matches.records.selection import FilterError, Selection, UnknownNameError, 
 PAGE_SIZE = 25
 FORM_FILTERS = ("player", "opponent", "game", "outcome", "rated")
 LINK_FILTERS = ("placed", "seat", "role", "board", "ladder", "counted", "rating", "verified")
-"""The form has no field for these. Counts on other pages link here with them."""
+"""The filters that have no field in the form. Counts on other pages link here with them."""
 PLACINGS = {"ahead": "ahead of", "level": "level with", "behind": "behind"}
 
 
 @dataclass(frozen=True)
 class Row:
-    """Formatted here, which is far quicker than in a template."""
+    """A match in the list, formatted in Python because a template is far slower."""
 
     url: str
     game: str
     players: str
     outcome: str
-    """The chosen player's, if there is one."""
+    """The outcome for the player that the list is filtered by, if there is one."""
     result: str
     tags: list[str]
     moves: str
@@ -69,13 +69,13 @@ def matches(request: HttpRequest) -> HttpResponse:
     found = latest(selection, PAGE_SIZE + 1, before)
     context |= {
         "selection": selection,
-        "player": _for_the_form(selection.player),
-        "opponent": _for_the_form(selection.opponent),
+        "player": _player_field_text(selection.player),
+        "opponent": _player_field_text(selection.opponent),
         "games": _game_options(selection.game),
         "rows": _rows(found[:PAGE_SIZE], selection.player),
         "before": before,
         "older": found[PAGE_SIZE - 1].pk if len(found) > PAGE_SIZE else None,
-        "narrowed": list(_narrowing(selection)),
+        "narrowed": list(_hidden_filters_in_words(selection)),
         "widened": urlencode({name: asked[name] for name in FORM_FILTERS if name in asked}),
         "latest": urlencode(asked),
         "downloads": urlencode({"rated": "any"} | asked),
@@ -106,15 +106,21 @@ def _page_start(text: str) -> Match | None:
     raise FilterError("The match at which this page began is not listed.")
 
 
-def _for_the_form(player: Player | None) -> str:
-    """Its name, unless that could be another player's slug, which a filter would find first."""
+def _player_field_text(player: Player | None) -> str:
+    """Return the text for a player's filter field: its name, or else its slug.
+
+    The slug is used if the name could be another player's slug, which a filter would find first.
+    """
     if player is None:
         return ""
     return player.slug if slugify(player.name) == player.name else player.name
 
 
 def _game_options(chosen: str | None) -> str:
-    """Each family's main game, and the chosen one if it is a variant or has left the catalog."""
+    """Return the HTML options of the game filter.
+
+    They are each family's main game, and the chosen one if it is a variant or has left the catalog.
+    """
     options = _family_options()
     if chosen:
         selected = format_html(
@@ -133,8 +139,8 @@ def _family_options() -> dict[str, str]:
     }
 
 
-def _narrowing(selection: Selection) -> Iterator[str]:
-    """The filters that the form does not show, in words that follow "Only matches"."""
+def _hidden_filters_in_words(selection: Selection) -> Iterator[str]:
+    """Yield the filters that the form does not show, in words that follow "Only matches"."""
     if view := selection.counted:
         kinds = "clean " * view.clean + "verified " * view.verified
         yield f"that count in the {kinds}standings"
@@ -175,7 +181,7 @@ def _stands_for(chosen: Player, seated: Player) -> bool:
 
 
 def _name(seat: Seat) -> str:
-    """A run's contestant has no page."""
+    """Return the HTML of a seat's player, linked unless it is a contestant, which has no page."""
     player, name = seat.player, seat.player.shown_name
     if seat.outcome == Outcome.WIN:
         name = format_html("<b>{}</b>", name)

@@ -29,28 +29,30 @@ from matches.pages.scenes import Scene
 from matches.records import verification
 
 YOU = "you!"
-"""No player's slug looks like this."""
+"""The form's value for the visitor's own seat. No player's slug looks like this."""
 
 
 @dataclass(frozen=True)
-class WayOn:
+class ForkOption:
     after: int
     retakes: bool
     """Whether the visitor makes a move again, in the seat that made it."""
 
 
-def ways_on(match: Match, so_far: Sequence[Move], shown: Move, *, is_blunder: bool) -> list[WayOn]:
+def ways_on(
+    match: Match, so_far: Sequence[Move], shown: Move, *, is_blunder: bool
+) -> list[ForkOption]:
     """Return the forks that a replay offers at a move, with the likelier one first."""
     if match.visibility != Visibility.PUBLIC or verification.why_skipped(match):
         return []
     if queue.why_closed(match.game):
         return []
     is_over = shown.number == match.move_count and shown.views["public"].get("turn") is None
-    onwards = [] if is_over else [WayOn(shown.number, retakes=False)]
+    onwards = [] if is_over else [ForkOption(shown.number, retakes=False)]
     played = [move.number for move in so_far if move.seat is not None]
     if not played or (shown.seat is None and onwards):
         return onwards
-    again = WayOn(played[-1] - 1, retakes=True)
+    again = ForkOption(played[-1] - 1, retakes=True)
     return [again, *onwards] if is_blunder else [*onwards, again]
 
 
@@ -90,7 +92,7 @@ class ForkForm(forms.Form):
         left: dict[str, list[Player | None]] = {YOU: [None]}
         left |= {slug: [*copies] for slug, copies in self._players.items()}
         self.seated: list[Player | None] = []
-        """None is the visitor."""
+        """The player of each seat, with None for the visitor."""
         for choice in self.cleaned_data.values():
             if not left[choice]:
                 copies = self._players.get(choice, [])
@@ -150,7 +152,11 @@ def _players(request: HttpRequest, seated: list[Player | None], game: Game) -> l
 
 
 def _check_may_play_unattended(request: HttpRequest, player: Player, game: Game) -> None:
-    """One click would buy a whole match of it, so somebody must have set a limit on that."""
+    """Refuse a searching bot, or a model with no chosen budget, in a fork without a person.
+
+    One click would buy a whole match of it, so somebody must have set a limit on that. Its owner
+    and admins are exempt.
+    """
     is_own = request.user.is_staff or (player.owner_id and player.owner_id == request.user.pk)
     if is_level(player) and bots.uses_engine(game, player.policy) and not is_own:
         raise ForkRefusedError(

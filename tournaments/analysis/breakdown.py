@@ -23,7 +23,7 @@ _SeatKey = tuple[int, int]
 
 
 @dataclass(frozen=True)
-class _Taken:
+class _SeatResult:
     """One seat of one match."""
 
     unit: str
@@ -36,7 +36,10 @@ class _Taken:
 
 
 def rows(run: Run, units: dict[str, list[Played]]) -> list[dict[str, Any]]:
-    """The best contestant's rows come first. A row for all games or all roles says `all`."""
+    """Return a row for each contestant, game and role, with the best contestant's first.
+
+    A row for all games or all roles says `all`.
+    """
     taken, fresh = _seats_taken(run, units), distinct(units).keys()
     groups: list[list[dict[str, Any]]] = []
     for contestant in run.variants:
@@ -54,7 +57,7 @@ def rows(run: Run, units: dict[str, list[Played]]) -> list[dict[str, Any]]:
     return [row for group in groups for row in group]
 
 
-def _scopes(own: list[_Taken]) -> Iterator[tuple[str, str, list[_Taken]]]:
+def _scopes(own: list[_SeatResult]) -> Iterator[tuple[str, str, list[_SeatResult]]]:
     yield ALL, ALL, own
     for game in sorted({seat.game for seat in own}):
         of_game = [seat for seat in own if seat.game == game]
@@ -63,7 +66,7 @@ def _scopes(own: list[_Taken]) -> Iterator[tuple[str, str, list[_Taken]]]:
             yield game, role, [seat for seat in of_game if seat.role == role]
 
 
-def _row(seats: list[_Taken], trials: set[str]) -> dict[str, Any]:
+def _row(seats: list[_SeatResult], trials: set[str]) -> dict[str, Any]:
     """Sum up some seats. The interval covers any outcome of the matches that have no result."""
     totals: dict[str, float] = defaultdict(int)
     for seat in seats:
@@ -80,8 +83,12 @@ def _row(seats: list[_Taken], trials: set[str]) -> dict[str, Any]:
     )
 
 
-def _score(seats: list[_Taken], unfinished: float | None = None) -> float:
-    """Each game weighs the same, and within it each match, however many seats were taken."""
+def _score(seats: list[_SeatResult], unfinished: float | None = None) -> float:
+    """Return the mean points of these seats.
+
+    Each game weighs the same, and within it each match, however many seats were taken.
+    `unfinished`, if given, replaces the points of a match that has no result.
+    """
     by_game: dict[str, dict[int, list[float]]] = defaultdict(lambda: defaultdict(list))
     for seat in seats:
         won = seat.points if seat.has_result or unfinished is None else unfinished
@@ -89,7 +96,7 @@ def _score(seats: list[_Taken], unfinished: float | None = None) -> float:
     return fmean(fmean(map(fmean, matches.values())) for matches in by_game.values())
 
 
-def _seats_taken(run: Run, units: dict[str, list[Played]]) -> dict[str, list[_Taken]]:
+def _seats_taken(run: Run, units: dict[str, list[Played]]) -> dict[str, list[_SeatResult]]:
     seats: dict[int, list[Seat]] = defaultdict(list)
     for seat in Seat.objects.filter(match__fixture__run=run).order_by("match", "number"):
         seats[seat.match_id].append(seat)
@@ -109,7 +116,7 @@ def _seats_taken(run: Run, units: dict[str, list[Played]]) -> dict[str, list[_Ta
                 if fixture.position is not None:
                     role, won = "", (fixture.assessment or {}).get("share", 0)
                 place = unit, fixture.game, role, fixture.pk
-                taken[name].append(_Taken(*place, won, own, fixture.has_result))
+                taken[name].append(_SeatResult(*place, won, own, fixture.has_result))
     return taken
 
 
