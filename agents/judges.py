@@ -3,13 +3,12 @@
 import time
 from collections.abc import Iterable
 from dataclasses import dataclass
-from functools import partial
 
 from agents.hosting import budget, charges, turns
 from agents.hosting.reservations import Budget, OverBudgetError, total_charge
 from agents.models import DEFAULT_DAILY_BUDGET, Endpoint, Kind, Panel, Player
 from agents.providers.outcomes import EndpointError
-from arena_games import judging
+from arena_games import catalog, judging
 from arena_games.game import Game
 from arena_games.prompts import ChatMessage
 
@@ -86,8 +85,8 @@ def spent_today(panel: Panel) -> float:
 
 
 def budget_of(panel: Panel) -> Budget:
-    own = partial(Panel.objects.filter, pk=panel.pk)
-    return Budget(panel.lineage, panel.daily_budget, own, budget.start_of_today())
+    lock = Panel.objects.filter(pk=panel.pk).select_for_update(no_key=True).first
+    return Budget(panel.lineage, panel.daily_budget, lock, budget.start_of_today())
 
 
 def asking(
@@ -110,7 +109,7 @@ def asking(
                     seconds,
                     *place,
                     pays.reserve,
-                    may_pause=False,
+                    may_pause=lambda: False,
                     whole_only=True,
                 )
             except OverBudgetError:
@@ -124,3 +123,7 @@ def asking(
         return ask
 
     return {name: asker(endpoint) for name, endpoint in endpoints}
+
+
+def judged_games() -> list[str]:
+    return [game.id for game in catalog.games().values() if game.judged]

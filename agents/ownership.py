@@ -8,23 +8,12 @@ from django.db import transaction
 from agents import credentials, registration
 from agents.models import DEFAULT_TOKEN_LIMIT, PAUSED_BY_OWNER, Endpoint, Kind, Player
 from agents.names import MAX_NAME_LENGTH
-from arena_lib import sql
 
 BANNED_PERSON = "An admin has banned you, so you cannot add, claim or change a model."
 FROZEN = (
     "It is in a competition's final, so the settings that decide how it plays are frozen. "
     "You can still change its key, prices, budget and number of matches at once."
 )
-
-
-def players_of_owner(owner_id: int) -> list[int]:
-    """Return the ids of an account's players, without the contestants of its runs."""
-    own = f"SELECT id FROM agents_player WHERE owner_id = %s AND kind <> '{Kind.VARIANT}'"
-    return [pk for (pk,) in sql.run(own, owner_id)]
-
-
-def players_of_address(address: str) -> list[int]:
-    return [pk for (pk,) in sql.run("SELECT id FROM agents_player WHERE address = %s", address)]
 
 
 def lock(player: Player) -> Player:

@@ -3,10 +3,10 @@
 from django.conf import settings
 from django.db import IntegrityError, transaction
 
+from agents import queries
 from agents.credentials import hash_token, new_token
 from agents.models import Kind, Player
 from agents.names import name_key
-from arena_lib import sql
 
 
 class ClosedError(Exception):
@@ -55,5 +55,4 @@ def declare_tools(token: str) -> None:
 
 
 def authenticate(token: str) -> Player | None:
-    found = sql.load(Player, "WHERE token_hash = %s AND NOT token_hash = ''", hash_token(token))
-    return found[0] if found else None
+    return queries.player_with_token_hash(hash_token(token))

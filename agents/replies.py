@@ -1,8 +1,9 @@
 """`get_reply`: how a worker gets a reply from a bot, a hosted model or a Python agent."""
 
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from functools import cache, partial
 
 from agents.hosting import budget as daily_budget
 from agents.hosting import programs, turns
@@ -37,7 +38,7 @@ class Turn:
 
 
 def get_reply(who: str | Endpoint | Program, turn: Turn) -> Completion:
-    """`who` is a bot's policy, a model or a Python agent.
+    """Return the reply of a bot's policy, a model or a Python agent.
 
     They fail with `GameBrokenError`, `EndpointError` and `AgentFailedError`.
     """
@@ -48,7 +49,7 @@ def get_reply(who: str | Endpoint | Program, turn: Turn) -> Completion:
         return Completion(referees.bot_reply(game, who, view, turn.seed, turn.move_count))
     deadline = time.monotonic() + turn.seconds
 
-    def ask(request: Request, *, final: bool) -> Completion:
+    def ask(request: Request, shorter: Callable[[], Request | None]) -> Completion:
         turn.store_prompt(list(request.messages))
         return turns.ask(
             who,
@@ -58,21 +59,25 @@ def get_reply(who: str | Endpoint | Program, turn: Turn) -> Completion:
             turn.move_count + 1,
             turn.budget.reserve if turn.budget else daily_budget.reserve,
             may_retry=lambda _: turn.still_wanted(),
-            may_pause=final,
+            may_pause=lambda: shorter() is None,
             whole_only=True,
         )
 
-    *longer, shortest = _prompts(who, turn)
-    for request in longer:
+    choices = _prompts(who, turn)
+    request = next(choices)
+    while True:
+        shorter = cache(partial(next, choices, None))
         try:
-            completion = ask(request, final=False)
+            completion = ask(request, shorter)
         except EndpointError as error:
-            if error.retryable:  # The clock has run out.
+            # A retryable error is raised only when the clock has run out.
+            if error.retryable or (next_request := shorter()) is None:
                 raise
         else:
-            if not (completion.refusal or completion.filled_the_context(who.settings.token_limit)):
+            failed = completion.refusal or completion.filled_the_context(who.settings.token_limit)
+            if not failed or (next_request := shorter()) is None:
                 return completion
-    return ask(shortest, final=True)
+        request = next_request
 
 
 def _ask_program(program: Program, turn: Turn) -> Completion:
@@ -93,19 +98,23 @@ def _ask_program(program: Program, turn: Turn) -> Completion:
     return programs.ask(program, facts, turn.move_count + 1, turn.seconds)
 
 
-def _prompts(endpoint: Endpoint, turn: Turn) -> list[Request]:
-    """The whole prompt and then shorter ones, without those that the budget has no room for.
+def _prompts(endpoint: Endpoint, turn: Turn) -> Iterator[Request]:
+    """Yield the whole prompt and then shorter ones, without those that the budget cannot afford.
 
-    On a ladder, what an opponent says must not be able to end a model's match.
+    On a ladder, what an opponent says must not be able to end a model's match. The shorter ones
+    are slow to build, and are built only if they may be needed.
     """
     settings, history = endpoint.settings, turn.history
     found = [requests.for_turn(history, settings)]
-    for most in SHORTENED_SPEECH if history.game.talk and turn.budget is None else ():
+    if not history.game.talk or turn.budget:
+        yield from found
+        return
+    if is_cheap := daily_budget.affords_speech(endpoint, found[0].text, ""):
+        yield found[0]
+    for most in SHORTENED_SPEECH:
         if (shorter := requests.for_turn(history.with_speech_cut(most), settings)) not in found:
             found.append(shorter)
     least = found[-1].text
-    return [
-        request
-        for request in found
-        if request.text == least or daily_budget.affords_speech(endpoint, request.text, least)
-    ]
+    for request in found[1:] if is_cheap else found:
+        if request.text == least or daily_budget.affords_speech(endpoint, request.text, least):
+            yield request

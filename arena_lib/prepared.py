@@ -4,7 +4,6 @@ import math
 import time
 from collections.abc import Sequence
 from typing import Any
-from weakref import WeakKeyDictionary
 
 import psycopg
 
@@ -15,16 +14,36 @@ A plan made while a table was small scans the whole table, and Postgres would ke
 analyses that table.
 """
 
-_planned_at: WeakKeyDictionary[psycopg.Connection[Any], float] = WeakKeyDictionary()
+
+class _Statements:
+    """A connection's cursor for each statement, since a cursor that repeats keeps its adapters."""
+
+    def __init__(self) -> None:
+        self.cursors: dict[str, tuple[Any, psycopg.Cursor[Any]]] = {}
+        self.planned_at = -math.inf
 
 
 def execute(
-    connection: psycopg.Connection[Any], statement: Any, values: Sequence[object]
+    connection: psycopg.Connection[Any], statement: str, values: Sequence[object]
 ) -> list[tuple[Any, ...]]:
-    if time.monotonic() - _planned_at.get(connection, -math.inf) > PLAN_SECONDS:
+    # A cursor refers to its connection, so a weak dictionary would never let go of either.
+    own = vars(connection).get("arena") or vars(connection).setdefault("arena", _Statements())
+    if time.monotonic() - own.planned_at > PLAN_SECONDS:
         connection.prepare_threshold = 5  # Django's None forbids it even when asked for.
         # Left to choose, Postgres plans a statement that takes a list afresh for every call.
         connection.execute("SET plan_cache_mode = force_generic_plan; DISCARD PLANS")
-        _planned_at[connection] = time.monotonic()
-    cursor = psycopg.Cursor(connection).execute(statement, values, prepare=True)
-    return [] if cursor.rownumber is None else cursor.fetchall()
+        own.planned_at = time.monotonic()
+    if statement not in own.cursors:
+        own.cursors[statement] = statement, psycopg.Cursor(connection)
+    same_object, cursor = own.cursors[statement]
+    cursor.execute(same_object, [_plain(value) for value in values], prepare=True)
+    rows: list[tuple[Any, ...]] = [] if cursor.rownumber is None else cursor.fetchall()
+    cursor.pgresult.clear()  # Or the cursor would hold it until its next use.
+    return rows
+
+
+def _plain(value: object) -> object:
+    """Write a list of ids as an array's text, which psycopg does far more slowly."""
+    if type(value) is list and all(type(each) is int for each in value):
+        return f"{{{','.join(map(str, value))}}}"
+    return value

@@ -48,6 +48,10 @@ def shortage_behind(error: BaseException) -> str:
     return ""
 
 
-def check_for_a_free_file() -> None:
-    """Raise `OSError` if no file can be opened. A name lookup may then just say "unknown"."""
-    os.close(os.open(os.devnull, os.O_RDONLY))
+def lack_of_files() -> str:
+    """Name the error if no file can be opened now. A name lookup then just says "unknown"."""
+    try:
+        os.close(os.open(os.devnull, os.O_RDONLY))
+    except OSError as error:
+        return shortage_behind(error)
+    return ""

@@ -1,16 +1,18 @@
 """Hand-written statements, for the steps that every match takes. All else uses the ORM.
 
 The ORM takes several times as long to compile a query as Postgres takes to run a prepared one.
+Each app keeps its statements in its own `queries.py`.
 Write for Postgres: `= ANY(%s)` and `FOR UPDATE` are translated for SQLite. A statement's text
 must be a constant, with every value passed beside it.
 """
 
 import json
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from datetime import datetime
 from functools import cache
-from typing import Any, TypeVar
+from string import ascii_lowercase
+from typing import Any, Generic, TypeVar
 from uuid import UUID
 
 from django.db import DEFAULT_DB_ALIAS, connections, models
@@ -20,6 +22,8 @@ from arena_lib import prepared
 from arena_lib.slices import in_slices
 
 M = TypeVar("M", bound=models.Model)
+Part = type[models.Model] | tuple[type[models.Model], tuple[str, ...]]
+"""A model, or a model with the only columns that are wanted of it."""
 
 _ROWS_A_STATEMENT = 16
 """SQLite compiles a statement for each number of rows, and keeps 128 for a connection."""
@@ -38,15 +42,49 @@ def run(statement: str, *values: object) -> list[tuple[Any, ...]]:
             return list(database.connection.execute(_for_sqlite(statement), adapted))
 
 
+def value(statement: str, *values: object) -> Any:
+    """Run a statement that gives one row of one column, and return that value."""
+    return run(statement, *values)[0][0]
+
+
+def run_unflushed(statement: str, *values: object) -> list[tuple[Any, ...]]:
+    """Run a write that ends in RETURNING, and commit it without waiting for the disk.
+
+    Others see it at once, and it outlasts this process. It would be lost if the database's machine
+    failed before the next ordinary commit, which flushes the log of all that came before.
+    """
+    database: Any = connections[DEFAULT_DB_ALIAS]
+    if database.in_atomic_block:  # The setting would hold for the whole transaction.
+        return run(statement, *values)
+    if database.vendor == "postgresql":
+        return run(f"{statement}, set_config('synchronous_commit', 'off', true)", *values)
+    run("PRAGMA synchronous = NORMAL")
+    try:
+        return run(statement, *values)
+    finally:
+        run("PRAGMA synchronous = FULL")
+
+
 def load(model: type[M], clause: str, *values: object, only: tuple[str, ...] = ()) -> list[M]:
-    """The rows of the model's table that a WHERE clause selects. `only` is as in the ORM."""
-    select, names, converters = _reading(model, only)
-    database, found = connections[DEFAULT_DB_ALIAS], []
-    for row in map(list, run(f"{select} {clause}", *values)):
-        for at, convert, column in converters:
-            row[at] = convert(row[at], column, database)
-        found.append(model.from_db(DEFAULT_DB_ALIAS, names, row))
-    return found
+    """Return the rows of the model's table that a WHERE clause selects. `only` is as in the ORM."""
+    reader = _reader(model, only)
+    rows = run(f"SELECT {_quoted(reader.names)} FROM {model._meta.db_table} {clause}", *values)
+    return list(map(reader.instance, rows))
+
+
+def load_joined(parts: Sequence[Part], clause: str, *values: object) -> list[list[Any]]:
+    """Return one instance of each model for every row, or None where a LEFT JOIN found nothing.
+
+    The first model's table is called `a`. The clause joins the others as `b`, `c` and so on.
+    """
+    select, readers = _joined_readers(tuple(parts))
+    return [
+        [
+            None if row[span.start] is None else reader.instance(row[span])
+            for span, reader in readers
+        ]
+        for row in run(f"{select} {clause}", *values)
+    ]
 
 
 def insert(*rows: models.Model, unless_present: bool = False) -> None:
@@ -63,17 +101,17 @@ def insert(*rows: models.Model, unless_present: bool = False) -> None:
         row.pk, row._state.adding, row._state.db = pk, False, DEFAULT_DB_ALIAS
 
 
-def update(rows: Sequence[models.Model], *names: str) -> None:
-    """Store the named columns, or else all."""
+def update(rows: Sequence[models.Model], *names: str, flush: bool = True) -> None:
+    """Store the named columns, or else all. Without `flush`, it commits as `run_unflushed` does."""
     if not rows:
         return
-    model = type(rows[0])
+    model, execute = type(rows[0]), run if flush else run_unflushed
     names = names or columns(model)
     if connections[DEFAULT_DB_ALIAS].vendor == "sqlite":
-        _run_with_values(_update_from_values(model, names), rows, ("id", *names))
+        _run_with_values(_update_from_values(model, names), rows, ("id", *names), execute)
     else:
-        statement = f"{update_from_json(model, names)} AND old.id = ANY(%s)"
-        run(statement, as_json(rows, ("id", *names)), [row.pk for row in rows])
+        statement = f"{update_from_json(model, names)} AND old.id = ANY(%s) RETURNING old.id"
+        execute(statement, as_json(rows, ("id", *names)), [row.pk for row in rows])
 
 
 @cache
@@ -118,13 +156,16 @@ def _update_from_values(model: type[models.Model], names: tuple[str, ...]) -> st
 
 
 def _run_with_values(
-    template: str, rows: Sequence[models.Model], names: tuple[str, ...]
+    template: str,
+    rows: Sequence[models.Model],
+    names: tuple[str, ...],
+    execute: Callable[..., list[tuple[Any, ...]]] = run,
 ) -> list[tuple[Any, ...]]:
     """For SQLite. Each statement gives up the GIL, so one takes many rows."""
     one_row, found = f"({', '.join(['%s'] * len(names))})", []
     for part in in_slices(rows, _ROWS_A_STATEMENT):
         statement = template.format(f"VALUES {', '.join([one_row] * len(part))}")
-        found += run(statement, *(value for row in part for value in _values_of(row, names)))
+        found += execute(statement, *(each for row in part for each in _values_of(row, names)))
     return found
 
 
@@ -143,19 +184,41 @@ def _json_columns(model: type[models.Model]) -> frozenset[str]:
     return frozenset(f.attname for f in model._meta.fields if isinstance(f, models.JSONField))
 
 
+class _Reader(Generic[M]):
+    """Makes instances of a model from raw rows."""
+
+    def __init__(self, model: type[M], only: tuple[str, ...]) -> None:
+        database, table = connections[DEFAULT_DB_ALIAS], model._meta.db_table
+        fields = [f for f in model._meta.fields if f.primary_key or f.attname in only or not only]
+        self.model, self.names = model, tuple(field.attname for field in fields)
+        self._converters = [
+            (at, convert, column)
+            for at, column in enumerate(field.get_col(table) for field in fields)
+            for convert in database.ops.get_db_converters(column)
+            + column.get_db_converters(database)
+        ]
+
+    def instance(self, raw: Sequence[Any]) -> M:
+        database, row = connections[DEFAULT_DB_ALIAS], list(raw)
+        for at, convert, column in self._converters:
+            row[at] = convert(row[at], column, database)
+        return self.model.from_db(DEFAULT_DB_ALIAS, self.names, row)
+
+
 @cache
-def _reading(
-    model: type[models.Model], only: tuple[str, ...]
-) -> tuple[str, list[str], list[tuple[int, Any, Any]]]:
-    database, table = connections[DEFAULT_DB_ALIAS], model._meta.db_table
-    fields = [f for f in model._meta.fields if f.primary_key or f.attname in only or not only]
-    names = [field.attname for field in fields]
-    converters = [
-        (at, convert, column)
-        for at, column in enumerate(field.get_col(table) for field in fields)
-        for convert in database.ops.get_db_converters(column) + column.get_db_converters(database)
-    ]
-    return f"SELECT {_quoted(tuple(names))} FROM {table}", names, converters
+def _reader(model: type[models.Model], only: tuple[str, ...]) -> _Reader[Any]:
+    return _Reader(model, only)
+
+
+@cache
+def _joined_readers(parts: tuple[Part, ...]) -> tuple[str, list[tuple[slice, _Reader[Any]]]]:
+    """Return the start of the statement, and each model's columns in a row with their reader."""
+    selected, readers = list[str](), []
+    for alias, part in zip(ascii_lowercase, parts, strict=False):
+        reader = _reader(*part) if isinstance(part, tuple) else _reader(part, ())
+        readers.append((slice(len(selected), len(selected) + len(reader.names)), reader))
+        selected += [f'{alias}."{name}"' for name in reader.names]
+    return f"SELECT {', '.join(selected)} FROM {readers[0][1].model._meta.db_table} a", readers
 
 
 @cache

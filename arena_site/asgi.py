@@ -6,7 +6,8 @@ from django.core.asgi import get_asgi_application
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "arena_site.settings")
 _pages = get_asgi_application()
 
-from matches.runtime import background, proxy  # noqa: E402 (models can be imported only once Django is set up)
+from matches import background  # noqa: E402 (models can be imported only once Django is set up)
+from matches.processes import proxy  # noqa: E402
 from matches.sockets.routing import sockets  # noqa: E402
 
 

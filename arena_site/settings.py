@@ -160,7 +160,7 @@ CHANNEL_LAYERS = {
 ARENA_OWN_BROKER, ARENA_OWN_BROKER_OPTIONS = "memory://localhost/", {"polling_interval": 0.01}
 CELERY_BROKER_URL = REDIS_URL or ARENA_OWN_BROKER
 CELERY_BROKER_TRANSPORT_OPTIONS = (
-    {"max_retries": 0, "socket_connect_timeout": 1, "socket_timeout": 5}
+    {"max_retries": 0, "socket_connect_timeout": 1, "socket_timeout": 5, "ack_emulation": False}
     if REDIS_URL
     else ARENA_OWN_BROKER_OPTIONS
 )

@@ -51,6 +51,8 @@ def cpu_by_part(site: Any) -> dict[str, float]:
     if site.postgres:
         postmaster = int((site.postgres.folder / "data" / "postmaster.pid").read_text().split()[0])
         parts["Postgres"] = [postmaster, *descendants(postmaster)]
+    if site.redis:
+        parts["Redis"] = [site.redis.process.pid]
     if workers := [worker.popen.pid for worker in site.workers]:
         parts["workers"] = [each for pid in workers for each in (pid, *descendants(pid))]
     used = dict.fromkeys(parts, 0.0)

@@ -4,10 +4,9 @@ from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 
 from arena_lib import sql
+from leaderboard import queries
 from leaderboard.maths.skill import Skill, rate
 from leaderboard.models import OPEN, Rating, Result
-
-_OF_PLAYERS = "WHERE ladder_id = %s AND game = %s AND player_id = ANY(%s)"
 
 
 def record(game: str, results: Sequence[Result]) -> None:
@@ -25,7 +24,7 @@ def record_together(matches: Sequence[tuple[str, Sequence[Result]]]) -> None:
         solo = len(played[0]) == 1
         new = [Rating(ladder_id=ladder, game=game, player_id=each, solo=solo) for each in players]
         sql.insert(*new, unless_present=True)
-        locked = sql.load(Rating, f"{_OF_PLAYERS} ORDER BY id FOR UPDATE", ladder, game, players)
+        locked = queries.lock_ratings(ladder, game, players)
         for results in played:
             apply(results, {rating.player_id: rating for rating in locked})
         sql.insert(*(result for results in played for result in results))
@@ -36,7 +35,7 @@ def record_together(matches: Sequence[tuple[str, Sequence[Result]]]) -> None:
 
 def current_ratings(game: str, players: Iterable[int], ladder: str = OPEN) -> dict[int, Rating]:
     ratings = {player: Rating(ladder_id=ladder, game=game, player_id=player) for player in players}
-    stored = sql.load(Rating, _OF_PLAYERS, ladder, game, list(ratings))
+    stored = queries.ratings(ladder, game, list(ratings))
     return ratings | {rating.player_id: rating for rating in stored}
 
 

@@ -11,10 +11,11 @@ from celery import shared_task
 from django.db import connection
 
 from arena_lib.threads import OUTAGES, discard_connection
-from matches.actions import ending, rules_changes, saving
+from matches import queries
+from matches.actions import ending, rules_changes, saving, unstored_replies
 from matches.actions.moving import MoveRefusedError
-from matches.models import Match
-from matches.runtime import call_slots, ladder_turns, unstored_replies
+from matches.models import Match, Seat
+from matches.runtime import call_slots, ladder_turns
 
 logger = logging.getLogger(__name__)
 
@@ -27,11 +28,15 @@ def take_turn(match_id: int, move_count: int) -> None:
     take_if_due(match_id, move_count, ladder_turns.take)
 
 
-def take_if_due(match_id: int, move_count: int, take: Callable[[Match], None]) -> None:
+def take_if_due(match_id: int, move_count: int, take: Callable[[Match, Seat | None], None]) -> None:
+    """Call `take` with the match and the seat on turn, which is None for the judges."""
     try:
-        match = rules_changes.carry_over(saving.load(match_id))
+        match, seat = queries.match_and_seat_on_turn(match_id)
+        if match.has_other_rules:
+            rules_changes.carry_over(match)
+            match, seat = queries.match_and_seat_on_turn(match_id)
         if match.awaits_worker and match.move_count == move_count and not match.is_parked:
-            take(match)
+            take(match, seat)
     except MoveRefusedError:
         pass  # The match ended while we thought.
     except OUTAGES as error:

@@ -10,7 +10,7 @@ from agents.models import Player
 from agents.names import name_key
 from arena_games import bots, catalog
 from arena_games.yardstick.suites import seed_of
-from matches.actions import forking
+from matches.matchmaking import forking
 from matches.models import Match, Visibility
 from tournaments.config.profiles import ContestantSettings, Profile
 from tournaments.definitions import Definition, RunRefusedError

@@ -8,9 +8,10 @@ from statistics import fmean
 from django.db.models import QuerySet
 from django.utils import timezone
 
+from agents import queries
 from agents.hosting import charges
 from agents.hosting.charges import CHARGE
-from agents.hosting.reservations import Budget, total_charge
+from agents.hosting.reservations import Budget
 from agents.models import Call, Endpoint, Player
 from agents.providers.outcomes import Usage
 from arena_games import catalog
@@ -38,7 +39,7 @@ def calls_today(lineage: int) -> QuerySet[Call]:
 
 
 def spent_today(player: Player) -> float:
-    return total_charge(calls_today(player.lineage))
+    return queries.charged(player.lineage, start_of_today())
 
 
 def reserve(endpoint: Endpoint, prompt: str, call: Call) -> bool:
@@ -51,8 +52,8 @@ def reserve(endpoint: Endpoint, prompt: str, call: Call) -> bool:
         return cap is None or charges.hold_room(endpoint, prompt, call) <= cap
     if call.match_id in (endpoint.matches_before_budget or ()):
         cap = None
-    own = partial(Player.objects.filter, pk=player.lineage)
-    return Budget(player.lineage, cap, own, start_of_today()).reserve(endpoint, prompt, call)
+    lock = partial(queries.lock_player, player.lineage)
+    return Budget(player.lineage, cap, lock, start_of_today()).reserve(endpoint, prompt, call)
 
 
 def set_aside_for_a_match(endpoint: Endpoint) -> float:
@@ -92,10 +93,10 @@ def _turns_in_untried_games(player: Player, recent_matches: Collection[int]) -> 
 
 
 def affords_speech(endpoint: Endpoint, prompt: str, without_speech: str) -> bool:
-    """In one call, others' speech may cost only a small share of what is left today."""
+    """Return whether others' speech in one prompt costs only a small share of today's rest."""
     if endpoint.daily_budget is None:
         return True
-    whole, least = (charges.highest_charge(endpoint, text) for text in (prompt, without_speech))
+    whole, least = (charges.highest_price(endpoint, text) for text in (prompt, without_speech))
     left = endpoint.daily_budget - spent_today(endpoint.player)
     return whole - least <= _SHARE_FOR_SPEECH * left
 

@@ -2,7 +2,8 @@
 
 from django.db.models.functions import Coalesce
 
-from agents.models import DEFAULT_TOKEN_LIMIT, Call, Endpoint, Kind
+from agents import queries
+from agents.models import DEFAULT_TOKEN_LIMIT, Call, Endpoint
 from agents.providers.outcomes import Completion, Usage
 from agents.providers.prices import Prices
 
@@ -27,13 +28,14 @@ def most_it_can_cost(endpoint: Endpoint, prompt: str) -> float | None:
 
 
 def highest_charge(endpoint: Endpoint, prompt: str) -> float:
-    """Return the most that a budget could count for a call that sends this text.
+    """Return the most that a budget could count for a call that sends this text."""
+    return highest_price(endpoint, prompt) + _room_for_overrun(endpoint)
 
-    No tokeniser makes more than one token of a byte.
-    """
-    limit = endpoint.settings.token_limit or DEFAULT_TOKEN_LIMIT
-    size = len(prompt.encode(errors="replace")) + _FRAMING_TOKENS
-    return prices_of(endpoint).highest_cost(size, limit) + _room_for_overrun(endpoint, limit)
+
+def highest_price(endpoint: Endpoint, prompt: str) -> float:
+    """Return a call's highest cost if the provider keeps to its prices and the token limit."""
+    size = len(prompt.encode(errors="replace")) + _FRAMING_TOKENS  # A token has at least a byte.
+    return prices_of(endpoint).highest_cost(size, _token_limit(endpoint))
 
 
 def hold_room(endpoint: Endpoint, prompt: str, call: Call) -> float:
@@ -59,27 +61,20 @@ def prices_of(endpoint: Endpoint) -> Prices:
     return endpoint.settings.prices or ASSUMED_PRICES
 
 
-def _room_for_overrun(endpoint: Endpoint, limit: int) -> float:
-    """Some providers do not hold reasoning to the token limit, or charge more than its prices.
+def _token_limit(endpoint: Endpoint) -> int:
+    return endpoint.settings.token_limit or DEFAULT_TOKEN_LIMIT
 
-    Once a model has been seen to, each of its calls reserves more than its dearest recent one.
+
+def _room_for_overrun(endpoint: Endpoint) -> float:
+    """Return what to reserve beyond the highest price, for a model that has cost more than that.
+
+    Some providers do not hold reasoning to the token limit, or charge more than their prices.
     """
     if endpoint.player.pk is None:
         return 0
-    player, order = endpoint.player, "-started_at"
-    calls = Call.objects.filter(lineage=player.lineage)
-    if player.kind == Kind.VARIANT:  # Its calls are recorded under its run.
-        calls, order = player.calls.all(), "-id"
-    charged = calls.annotate(charge=CHARGE)
-    reported = charged.filter(prompt_tokens__isnull=False, charge__gt=0)
-    recent = reported.exclude(completion_tokens=None).order_by(order)[:_CALLS_FOR_OVERRUN]
     prices = prices_of(endpoint)
-    dearest = max(
-        (
-            (cost or 0) - (read or 0) * prices.input / 10**6
-            for cost, read in recent.values_list("charge", "prompt_tokens")
-        ),
-        default=0,
+    highest = queries.highest_recent_charge(
+        endpoint.player, _CALLS_FOR_OVERRUN, prices.input / 10**6
     )
-    allowed = limit * prices.output / 10**6
-    return MARGIN * dearest - allowed if dearest > allowed * 1.001 else 0
+    allowed = _token_limit(endpoint) * prices.output / 10**6
+    return MARGIN * highest - allowed if highest > allowed * 1.001 else 0

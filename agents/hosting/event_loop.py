@@ -1,14 +1,16 @@
 """The one event loop on which a process makes all its calls to models.
 
-A loop holds three open files, so one for each call would make a call take four instead of one.
+The pools of connections belong to it, and a call takes only one open file.
 """
 
 import asyncio
 import threading
-from collections.abc import Callable, Coroutine
+from collections.abc import Coroutine
 from concurrent.futures import ThreadPoolExecutor
 from functools import cache
 from typing import Any, TypeVar
+
+import uvloop
 
 T = TypeVar("T")
 
@@ -17,20 +19,28 @@ _LOOKUP_THREADS = 1024
 _starting = threading.Lock()
 
 
-def run(work: Callable[[], Coroutine[Any, Any, T]], seconds: float) -> T:
-    """Run a coroutine function and wait for its result, or raise `TimeoutError`."""
+class DeadlineError(Exception):
+    """The work did not end in the time that it was given."""
+
+
+def run(work: Coroutine[Any, Any, T], seconds: float) -> T:
+    """Run a coroutine and wait for its result, or cancel it and raise `DeadlineError`."""
     with _starting:
         loop = _loop()
-    future = asyncio.run_coroutine_threadsafe(asyncio.wait_for(work(), seconds), loop)
+    future = asyncio.run_coroutine_threadsafe(work, loop)
     try:
-        return future.result()
+        return future.result(max(seconds, 0))
+    except TimeoutError:
+        if future.done():
+            return future.result()
+        raise DeadlineError from None
     finally:
         future.cancel()  # The wait may have been ended by Ctrl-C.
 
 
 @cache
 def _loop() -> asyncio.AbstractEventLoop:
-    loop = asyncio.new_event_loop()
+    loop = uvloop.new_event_loop()
     loop.set_default_executor(ThreadPoolExecutor(_LOOKUP_THREADS, "name lookup"))
     threading.Thread(target=loop.run_forever, name="model calls", daemon=True).start()
     return loop

@@ -11,12 +11,14 @@ from contextlib import nullcontext
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 from enum import Enum, auto
-from typing import Any, Protocol
+from functools import partial
+from typing import Protocol
 
 from django.db import transaction
 from django.db.models import QuerySet, Sum
 from django.utils import timezone
 
+from agents import queries
 from agents.hosting import charges
 from agents.models import Call, Endpoint
 from agents.providers.outcomes import EndpointError
@@ -52,8 +54,8 @@ class Budget:
 
     lineage: int
     cap: float | None
-    lock: Callable[[], QuerySet[Any]]
-    """Gives a row that is locked while a call is admitted."""
+    lock: Callable[[], object]
+    """Locks a row until the transaction ends, so that calls are admitted one at a time."""
     since: datetime | None = None
     longest_call: float = 0
     """In seconds. With this, a call that does not fit waits for the calls in flight to end."""
@@ -106,22 +108,23 @@ class Budget:
         if self.cap is None:
             _store(call)
             return _Room.TAKEN
-        others = self.calls.exclude(pk=call.pk) if call.pk else self.calls
+        others = partial(queries.charged, self.lineage, self.since, without=call.pk)
         with transaction.atomic():
-            list(self.lock().select_for_update(no_key=True).values_list("pk"))
-            if total_charge(others) + charge > self.cap:
-                if self._may_free_room(others, call):
+            self.lock()
+            if others() + charge > self.cap:
+                if self._may_free_room(call):
                     return _Room.LATER
-                if total_charge(others) + charge > self.cap:  # The last call may have just ended.
+                if others() + charge > self.cap:  # The last call may have just ended.
                     return _Room.NEVER
             _store(call)
         return _Room.TAKEN
 
-    def _may_free_room(self, others: QuerySet[Call], call: Call) -> bool:
+    def _may_free_room(self, call: Call) -> bool:
         """Return whether a call is in flight. Most cost far less than they have reserved."""
         if not self.longest_call:
             return False
         began = timezone.now() - timedelta(seconds=self.longest_call)
+        others = self.calls.exclude(pk=call.pk) if call.pk else self.calls
         in_flight = others.filter(seconds=None, error="", started_at__gt=began)
         # Calls that all wait for each other would wait for ever.
         return in_flight.exclude(pk__in=set(_wanting_more) if call.pk else ()).exists()

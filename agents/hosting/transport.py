@@ -1,141 +1,135 @@
-"""The HTTP client for endpoints: what it sends, where it may go and how much it reads."""
+"""The HTTP client for endpoints: its pools of connections, its proxies, and how much it reads.
 
-import asyncio
-import ipaddress
+A pool holds connections and nothing else. It keeps no cookies and adds no credentials, so nothing
+of one model's call reaches another's.
+"""
+
+import atexit
+import json
 import re
-import socket
-import ssl
-from collections.abc import AsyncIterator, Awaitable, Callable
+import zlib
+from collections.abc import Mapping
+from contextlib import suppress
 from functools import cache
+from urllib.parse import urlsplit
+from urllib.request import getproxies_environment, proxy_bypass_environment  # type: ignore[attr-defined]
 
-import httpx2
+import aiohttp
+import aiohttp_socks
+from yarl import URL
 
-from arena_lib import resources
+from agents.hosting import address_guard, event_loop
+from agents.hosting.call_errors import RefusedError, UnreachableError, UnreadError
+from agents.hosting.resolver import Resolver
+from agents.providers.answers import Response
 
-HEADERS = {"user-agent": "Arena", "accept-encoding": "identity"}
+HEADERS = {"user-agent": "Arena", "accept-encoding": "identity", "content-type": "application/json"}
 MAX_BODY_BYTES = 4 * 2**20
 MAX_STREAM_BYTES = 48 * 2**20
 """A stream wraps each token in some 300 bytes."""
-PRIVATE_ADDRESS = (
-    "That is not a public address. Run the model as a remote one, or ask the operator to set "
-    "ARENA_ALLOW_PRIVATE_ENDPOINTS=1."
-)
+MAX_HEADER_BYTES = 2**16
+IDLE_SECONDS = 30
+"""How long an unused connection is kept open."""
 UNUSABLE_PROXY = (
     "The proxy in ALL_PROXY, HTTPS_PROXY or HTTP_PROXY cannot be used. "
     "Its URL must begin with http://, https://, socks5:// or socks5h://."
 )
 
 _LOOPBACK = re.compile(r"localhost|127(\.\d+){3}|::1")
-_WRAPS_IPV4 = [
-    ipaddress.ip_network(prefix) for prefix in ("::/96", "::ffff:0:0/96", "64:ff9b::/96")
-]
-
-Resolver = Callable[[str], Awaitable[list[str]]]
+_BLOCK_BYTES = 2**14
+"""While an answer arrives, it is compressed in blocks of this size. Streams shrink tenfold."""
 
 
-class RefusedError(Exception):
-    """We would not make the request, or would not read its answer."""
-
-
-class UnreadError(RefusedError):
-    """The request was made, so the provider may charge for it."""
-
-
-async def post(request: httpx2.Request, *, anywhere: bool) -> httpx2.Response:
-    """Send the request as it is, follow no redirect, and read the whole answer."""
-    async with _client(request.url.host, anywhere=anywhere) as client:
-        response = await client.send(request, stream=True)
-        try:
-            _cap_body(response)
-            await response.aread()
-        finally:
-            await response.aclose()
-    return response
-
-
-def _client(host: str, *, anywhere: bool) -> httpx2.AsyncClient:
-    """It uses the operator's proxies only if it may go anywhere, and not to reach this machine."""
+async def post(url: str, body: object, headers: Mapping[str, str], *, anywhere: bool) -> Response:
+    """Send JSON, follow no redirect, and read the whole answer. Call it on the one event loop."""
+    target = URL(url)
+    proxy = _proxy_for(target) if anywhere else None
+    socks = proxy if proxy and proxy.scheme == "socks5" else None
     try:
-        return httpx2.AsyncClient(
-            verify=_tls(),
-            transport=None if anywhere else PublicOnly(httpx2.AsyncHTTPTransport(verify=_tls())),
-            trust_env=anywhere and not _LOOPBACK.fullmatch(host),
-            timeout=None,
-            follow_redirects=False,
-        )
-    except (ValueError, httpx2.InvalidURL):
-        raise RefusedError(UNUSABLE_PROXY) from None
-
-
-def is_public(address: str) -> bool:
-    """`is_private` alone would miss 100.64.0.0/10, and IPv4 addresses dressed as IPv6."""
-    ip = ipaddress.ip_address(address)
-    if isinstance(ip, ipaddress.IPv6Address):
-        if any(ip in prefix for prefix in _WRAPS_IPV4):
-            return is_public(str(ipaddress.IPv4Address(int(ip) & 0xFFFFFFFF)))
-        if ip.sixtofour or ip.teredo or ip.is_site_local:
-            return False
-    return ip.is_global and not (ip.is_multicast or ip.is_reserved)
-
-
-async def resolve(host: str) -> list[str]:
-    found = await asyncio.get_running_loop().getaddrinfo(host, None, type=socket.SOCK_STREAM)
-    return [str(address[0]) for *_, address in found]
-
-
-class PublicOnly(httpx2.AsyncBaseTransport):
-    """Connects to the very address that it checked, so a name cannot change its answer between."""
-
-    def __init__(self, network: httpx2.AsyncBaseTransport, resolver: Resolver = resolve) -> None:
-        self._network, self._resolve = network, resolver
-
-    async def handle_async_request(self, request: httpx2.Request) -> httpx2.Response:
-        host = request.url.raw_host.decode()
-        try:
-            addresses = await self._resolve(host)
-        except (OSError, UnicodeError) as error:
-            if resources.shortage_behind(error):
-                raise
-            addresses = []
-        if not all(map(is_public, addresses)):
-            raise RefusedError(PRIVATE_ADDRESS)
-        failure = httpx2.ConnectError(f"{host} is not a known host.")
-        request.extensions["sni_hostname"] = host  # The certificate must still be the name's.
-        for address in addresses:
-            request.url = request.url.copy_with(host=address)
-            try:
-                return await self._network.handle_async_request(request)
-            except httpx2.ConnectError as error:
-                failure = error
-        raise failure
-
-    async def aclose(self) -> None:
-        await self._network.aclose()
-
-
-class _CappedBody(httpx2.AsyncByteStream):
-    def __init__(self, body: httpx2.AsyncByteStream, most: int) -> None:
-        self._body, self._most = body, most
-
-    async def __aiter__(self) -> AsyncIterator[bytes]:
-        size = 0
-        async for chunk in self._body:
-            if (size := size + len(chunk)) > self._most:
-                raise UnreadError(f"The answer is larger than {self._most // 2**20} MiB.")
-            yield chunk
-
-    async def aclose(self) -> None:
-        await self._body.aclose()
-
-
-def _cap_body(response: httpx2.Response) -> None:
-    if response.headers.get("content-encoding", "identity") != "identity":
-        raise UnreadError("The answer is compressed, though we asked that it not be.")
-    assert isinstance(response.stream, httpx2.AsyncByteStream)
-    streamed = response.headers.get("content-type", "").startswith("text/event-stream")
-    response.stream = _CappedBody(response.stream, MAX_STREAM_BYTES if streamed else MAX_BODY_BYTES)
+        async with _pool(anywhere, socks).post(
+            target,
+            data=json.dumps(body, ensure_ascii=False, allow_nan=False).encode(),
+            headers=HEADERS | {name.lower(): value for name, value in headers.items()},
+            proxy=None if socks else proxy,
+            allow_redirects=False,
+        ) as answer:
+            return Response(answer.status, await _read(answer), answer.headers)
+    except aiohttp.ClientConnectorDNSError as error:
+        raise UnreachableError(f"{target.host} is not a known host.") from error
+    except aiohttp.ClientConnectorCertificateError as error:
+        raise UnreachableError(str(error.certificate_error)) from error
+    except aiohttp.ClientConnectorError as error:
+        raise UnreachableError(error.strerror or repr(error.os_error)) from error
+    except aiohttp.ClientHttpProxyError as error:  # Its own text has the proxy's URL.
+        raise UnreachableError(f"The proxy answered {error.status}.") from error
+    except (aiohttp_socks.ProxyError, aiohttp_socks.ProxyConnectionError) as error:
+        raise UnreachableError(str(error)) from error
+    except aiohttp.ClientResponseError as error:
+        raise ConnectionError(error.message) from error
 
 
 @cache
-def _tls() -> ssl.SSLContext:
-    return httpx2.create_ssl_context()
+def _pool(anywhere: bool, socks_proxy: URL | None) -> aiohttp.ClientSession:
+    """Return a pool. Guarded calls have their own, so they never reuse an unguarded connection."""
+    if socks_proxy:
+        connector: aiohttp.TCPConnector = aiohttp_socks.ProxyConnector.from_url(
+            str(socks_proxy), rdns=True, limit=0, keepalive_timeout=IDLE_SECONDS
+        )
+    else:
+        connector = aiohttp.TCPConnector(
+            limit=0,
+            keepalive_timeout=IDLE_SECONDS,
+            use_dns_cache=False,
+            resolver=Resolver(public_only=not anywhere),
+            socket_factory=None if anywhere else address_guard.public_socket,
+        )
+    pool = aiohttp.ClientSession(
+        connector=connector,
+        cookie_jar=aiohttp.DummyCookieJar(),
+        timeout=aiohttp.ClientTimeout(),
+        auto_decompress=False,
+        max_line_size=MAX_HEADER_BYTES,
+        max_field_size=MAX_HEADER_BYTES,
+    )
+    atexit.register(_close, pool)
+    return pool
+
+
+def _close(pool: aiohttp.ClientSession) -> None:
+    with suppress(event_loop.DeadlineError):
+        event_loop.run(pool.close(), 1)
+
+
+def _proxy_for(target: URL) -> URL | None:
+    """Return the operator's proxy for an address. This machine is always reached without one."""
+    if _LOOPBACK.fullmatch(target.host or ""):
+        return None
+    proxies = getproxies_environment()
+    named = proxies.get(target.scheme) or proxies.get("all")
+    if not named or proxy_bypass_environment(urlsplit(str(target)).netloc, proxies):
+        return None
+    try:
+        proxy = URL(named if "://" in named else f"http://{named}")
+    except ValueError:
+        raise RefusedError(UNUSABLE_PROXY) from None
+    if not proxy.host or proxy.scheme not in ("http", "https", "socks5", "socks5h"):
+        raise RefusedError(UNUSABLE_PROXY)
+    if proxy.scheme.startswith("socks"):
+        return proxy.with_scheme("socks5").with_port(proxy.port or 1080)
+    return proxy
+
+
+async def _read(answer: aiohttp.ClientResponse) -> bytes:
+    if answer.headers.get("content-encoding", "identity") != "identity":
+        raise UnreadError("The answer is compressed, though we asked that it not be.")
+    is_stream = answer.headers.get("content-type", "").startswith("text/event-stream")
+    most = MAX_STREAM_BYTES if is_stream else MAX_BODY_BYTES
+    blocks, latest, size = [], bytearray(), 0
+    async for chunk in answer.content.iter_any():
+        if (size := size + len(chunk)) > most:
+            raise UnreadError(f"The answer is larger than {most // 2**20} MiB.")
+        if is_stream and len(latest) > _BLOCK_BYTES:
+            blocks.append(zlib.compress(latest, 1))
+            latest.clear()
+        latest += chunk
+    return b"".join([*map(zlib.decompress, blocks), latest])

@@ -2,6 +2,7 @@
 
 import copy
 
+from agents import queries
 from agents.models import Call, Endpoint
 from agents.providers.outcomes import Completion
 
@@ -62,17 +63,8 @@ def _is_too_few(call: Call, tokens: int, length: int) -> bool:
     if call.match_id is None or tokens < _SMALLEST_CONTEXT:
         return False
     # A smaller loss shows against the same match: a longer prompt, but no more tokens.
-    earlier = Call.objects.filter(
-        match_id=call.match_id,
-        player=call.player,
-        prompt_length__lt=length,
-        prompt_tokens__gte=tokens,
-    )
-    densities = [
-        counted / sent
-        for counted, sent in earlier.values_list("prompt_tokens", "prompt_length")
-        if counted and sent
-    ]
+    earlier = queries.shorter_prompts_with_no_fewer_tokens(call)
+    densities = [counted / sent for counted, sent in earlier if counted and sent]
     densest = max(densities, default=0)
     is_credible = densest * _FEWEST_CHARACTERS_A_TOKEN <= 1
     return is_credible and tokens / length < _LEAST_SHARE_COUNTED * densest

@@ -42,14 +42,14 @@ def ask(
     pay: Payer = daily_budget.reserve,
     may_retry: Callable[[EndpointError], bool] = lambda _: True,
     *,
-    may_pause: bool = True,
+    may_pause: Callable[[], bool] = lambda: True,
     whole_only: bool = False,
 ) -> Completion:
-    """Retries a retryable failure until the seconds are used up, and then raises the last one.
+    """Get an answer, retrying temporary failures until the seconds are used up.
 
-    The completion's cost is that of all the calls that it took. Turn `may_pause` off if a failure
-    that cannot pass may be this prompt's doing, and another will be tried. With `whole_only`, the
-    answer to a prompt that the server truncated is such a failure.
+    The completion's cost is that of all the calls that it took. `may_pause` is asked after a
+    lasting failure, and gives False if that may be this prompt's doing and another will be tried.
+    With `whole_only`, the answer to a prompt that the server truncated is such a failure.
     """
     asking = _Asking(endpoint, time.monotonic() + seconds, match_id, move, pay, may_retry)
     try:
@@ -57,7 +57,7 @@ def ask(
     except OverBudgetError:
         raise
     except EndpointError as error:
-        if (may_pause or error.retryable) and not asking.was_called_off:
+        if (error.retryable or may_pause()) and not asking.was_called_off:
             _count_failure(endpoint, error)
         raise
     if endpoint.failed_turns:
@@ -234,7 +234,7 @@ def _note_failure(record: Call, error: Exception, *, is_billable: bool) -> None:
 
 def _store(endpoint: Endpoint, record: Call) -> None:
     if record.pk:
-        sql.update([record])
+        sql.update([record], flush=False)  # If it is lost, the call keeps its reservation.
     elif endpoint.player.pk:
         record.save()
 

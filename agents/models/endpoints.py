@@ -58,6 +58,7 @@ class Endpoint(models.Model):
         if name not in ("provider", "api_key_env", "headers_env")
     }
     """The column of each setting."""
+    _settings: ModelSettings | None = None
 
     player = models.OneToOneField(Player, models.CASCADE, primary_key=True)
     base_url = models.CharField("base URL", max_length=500, validators=[validate_base_url])
@@ -189,8 +190,11 @@ class Endpoint(models.Model):
 
     @property
     def settings(self) -> ModelSettings:
-        """Not checked again, so that what an earlier release stored always loads."""
-        return ModelSettings.model_construct(**self._values())
+        """Its settings, not validated again, so that what an earlier release stored loads."""
+        values = self._values()
+        if self._settings is None or vars(self._settings) | values != vars(self._settings):
+            self._settings = ModelSettings.model_construct(**values)  # A turn reads them often.
+        return self._settings
 
     def differs_from_stored(self) -> bool:
         """Whether a call made with these settings and this key would differ from a stored one."""

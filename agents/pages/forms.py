@@ -1,5 +1,6 @@
 import contextlib
 from collections.abc import Callable, Collection
+from ipaddress import ip_address
 from typing import Any
 from urllib.parse import urlsplit
 
@@ -8,7 +9,7 @@ from django.conf import settings
 from django.utils.text import capfirst
 
 from agents import credentials, people
-from agents.hosting import transport
+from agents.hosting import address_guard
 from agents.models import DEFAULT_DAILY_BUDGET, Endpoint, Kind, Player
 from agents.names import MAX_NAME_LENGTH
 from agents.pages.registering import MAX_DESCRIPTION_LENGTH
@@ -199,9 +200,9 @@ class EndpointForm(forms.ModelForm[Endpoint]):
         url = str(self.cleaned_data["base_url"]).rstrip("/").removesuffix("/chat/completions")
         with contextlib.suppress(ValueError):
             host = urlsplit(url).hostname or ""
-            private = host == "localhost" or not transport.is_public(host)
+            private = host == "localhost" or not address_guard.is_public(str(ip_address(host)))
             if private and not settings.ARENA_ALLOW_PRIVATE_ENDPOINTS:
-                raise forms.ValidationError(transport.PRIVATE_ADDRESS)
+                raise forms.ValidationError(address_guard.PRIVATE_ADDRESS)
         return url
 
     def clean_key(self) -> str:

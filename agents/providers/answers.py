@@ -3,9 +3,8 @@
 import html
 import json
 import re
-from collections.abc import Iterator
-
-import httpx2
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
 
 from agents.providers import failures
 from agents.providers.apis.contract import DONE, MISSHAPEN, Answer, Api, Json
@@ -29,11 +28,18 @@ _ONLY_REASONING = (
 )
 
 
-def interpret(api: Api, response: httpx2.Response, secrets: Secrets) -> Completion:
-    """Raises `EndpointError` unless the turn is over."""
-    text, status = response.content.decode(errors="replace"), response.status_code
-    said = _describe_page(text, secrets) if _WEB_PAGE.match(text) else excerpt(text, secrets)
-    if response.is_redirect:
+@dataclass(frozen=True)
+class Response:
+    status: int
+    content: bytes
+    headers: Mapping[str, str] = field(default_factory=dict)
+    """They are looked up by their names in lower case."""
+
+
+def interpret(api: Api, response: Response, secrets: Secrets) -> Completion:
+    """Return the completion that ends the turn, or else raise `EndpointError`."""
+    status = response.status
+    if 300 <= status < 400:
         raise EndpointError(f"HTTP {status}: redirects are not followed", retryable=False)
     try:
         body = _body(api, response)
@@ -44,11 +50,19 @@ def interpret(api: Api, response: httpx2.Response, secrets: Secrets) -> Completi
             return _completion(api, body, secrets)
     except MISSHAPEN:
         if status == 200:
+            said = _said(response, secrets)
             raise EndpointError(f"The answer is not {api.NAME}: {said}") from None
         body = {}
     # Some servers put an error's fields at the top, and a proxy sends a page.
-    said = excerpt(_in_words(body), secrets) if body else said
-    return _failure(response, {"message": excerpt(text, secrets)} | body, said, Usage())
+    said = excerpt(_in_words(body), secrets) if body else _said(response, secrets)
+    whole = excerpt(response.content.decode(errors="replace"), secrets)
+    return _failure(response, {"message": whole} | body, said, Usage())
+
+
+def _said(response: Response, secrets: Secrets) -> str:
+    """Return what an answer that is not the API's says, for an error message."""
+    text = response.content.decode(errors="replace")
+    return _describe_page(text, secrets) if _WEB_PAGE.match(text) else excerpt(text, secrets)
 
 
 def excerpt(text: str, secrets: Secrets) -> str:
@@ -70,7 +84,7 @@ def storable(text: str) -> str:
     return text.replace("\0", "").encode(errors="replace").decode()
 
 
-def _body(api: Api, response: httpx2.Response) -> Json:
+def _body(api: Api, response: Response) -> Json:
     if _STREAM.match(response.content):  # Servers mislabel streams, and errors in place of them.
         return api.assemble(_events(response.content))
     body = json.loads(response.content.decode(errors="replace"))
@@ -78,16 +92,17 @@ def _body(api: Api, response: httpx2.Response) -> Json:
 
 
 def _events(content: bytes) -> Iterator[Json]:
-    labelled = httpx2.Response(
-        200,
-        headers={"content-type": "text/event-stream"},
-        # An event counts only once a blank line follows it, which servers forget after the last.
-        content=content + b"\n\n" * content.rstrip().endswith(DONE.encode()),
-        request=httpx2.Request("POST", "/"),
-    )
-    for event in httpx2.EventSource(labelled, max_event_size=None):
-        if data := event.data.strip():
-            yield {"type": DONE} if data == DONE else json.loads(data)
+    """Yield the data of each server-sent event."""
+    # An event counts only once a blank line follows it, which servers forget after the last.
+    content += b"\n\n" * content.rstrip().endswith(DONE.encode())
+    lines: list[bytes] = []
+    for line in content.splitlines():
+        if line.startswith(b"data:"):
+            lines.append(line[5:])
+        elif not line:
+            if data := b"\n".join(lines).decode(errors="replace").strip():
+                yield {"type": DONE} if data == DONE else json.loads(data)
+            lines = []
 
 
 def _error_in(body: Json) -> Json:
@@ -122,8 +137,8 @@ def _parsed(text: object) -> object:
         return text
 
 
-def _failure(response: httpx2.Response, error: Json, said: str, usage: Usage) -> Completion:
-    status = response.status_code
+def _failure(response: Response, error: Json, said: str, usage: Usage) -> Completion:
+    status = response.status
     message = f"HTTP {status}: {said}"
     wait = failures.retry_after(response.headers, error)
     outcome = failures.of_error(status, error, wait)

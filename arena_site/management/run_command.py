@@ -20,7 +20,7 @@ from arena_games.referee.pool import referees
 from arena_lib.sqlite import idle
 from arena_site.management import run_following
 from arena_site.operations.preparation import prepare_database
-from matches.actions.forking import ForkRefusedError
+from matches.matchmaking.forking import ForkRefusedError
 from tournaments import actions
 from tournaments.analysis import estimates, formats, printing, reports
 from tournaments.config import profile_fixes

@@ -19,7 +19,7 @@ from arena_site.asgi import application
 from arena_site.server import buffers, garbage
 from arena_site.server.accepting import Port
 from arena_site.server.handover import Origin
-from matches.runtime import background
+from matches import background
 
 PING_SECONDS = 45
 """A socket is pinged after this much silence. Proxies commonly close a socket at 55 or 60."""

@@ -15,8 +15,9 @@ from prometheus_client.core import GaugeMetricFamily
 from prometheus_client.registry import Collector
 
 from arena_lib import failures
+from matches.matchmaking import load
 from matches.models import Match
-from matches.runtime import load, sweeper
+from matches.runtime import sweeper
 from matches.sockets import connection_limits
 
 SWEEPER_SILENCE_SECONDS = 10

@@ -14,9 +14,8 @@ from competitions.matchmaking.ladder import at_play
 from competitions.matchmaking.starting import lock_if_open
 from competitions.models import Appointment, Phase
 from matches.actions import starting
-from matches.matchmaking import queue
+from matches.matchmaking import load, queue
 from matches.models import Left, Status, Ticket
-from matches.runtime import load
 from tournaments.models import MOST_REPLAYS, Fixture
 from tournaments.scheduling import deals
 

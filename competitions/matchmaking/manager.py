@@ -1,4 +1,4 @@
-"""What the site's queue asks of competitions. See `matches.matchmaking.managed`."""
+"""What the site's queue asks of competitions. See `matches.managed`."""
 
 from collections import defaultdict
 from collections.abc import Sequence

@@ -10,16 +10,12 @@ from agents.house import stand_in_for
 from arena_games.referee.pool import GameBrokenError, referees
 from arena_lib import sql
 from leaderboard import rebuilding, recording
+from matches import queries
 from matches.actions import placings, saving
 from matches.models import NO_OUTCOME, Left, Match, Move, Seat, Status
-from matches.runtime.hub import Update
+from matches.processes.hub import Update
 
 GAME_FAILED = "The game itself failed. The admins have been told."
-
-_LEAVE = """
-    UPDATE matches_seat SET "left" = %s WHERE match_id = %s AND number = %s AND "left" = ''
-    RETURNING id
-"""
 
 
 def leave(seat: Seat) -> None:
@@ -34,7 +30,7 @@ def leave(seat: Seat) -> None:
 
 
 def is_eliminated(seat: Seat) -> bool:
-    match = saving.load(seat.match_id)
+    match = queries.match(seat.match_id)
     if match.status != Status.LIVE or len(match.turns) <= 2:
         return False
     try:
@@ -48,14 +44,14 @@ def forfeit(match: Match, seat: int, why: Left, reason: str = "") -> None:
 
     If this ends the match, `reason` is given in place of the usual words for `why`.
     """
-    if match.ended or not sql.run(_LEAVE, str(why), match.pk, seat):
+    if match.ended or not queries.mark_as_left(match.pk, seat, why):
         return
     if match.status == Status.LIVE:
         settle_leavers(match, reason)
 
 
 def settle_leavers(match: Match, reason: str = "", *, may_play_on: bool = True) -> None:
-    seats = saving.seats_of(match)
+    seats = queries.seats_of(match)
     match.is_clean = False
     if len(seats) <= 2:
         finish(match, [-1.0 if seat.left else 1.0 for seat in seats], reason or _who_left(seats))
@@ -89,7 +85,7 @@ def finish(
 
 def finish_together(endings: Sequence[Ending]) -> None:
     """End and rate the matches."""
-    seats = saving.seats_of_each([end.match.pk for end in endings])
+    seats = queries.seats_of_each([end.match.pk for end in endings])
     placed = [_place(end, seats[end.match.pk]) for end in endings]
     every_seat = [seat for each in placed for seat in each.seats]
     sql.update(every_seat, "reward", "outcome", "game", "ended_at")

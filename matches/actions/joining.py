@@ -7,10 +7,11 @@ from django.db import transaction
 from django.utils import timezone
 
 from arena_lib import sql
+from matches import queries
 from matches.actions import ending, saving
-from matches.models import Match, Move, Seat, Status
-from matches.runtime import nodes
-from matches.runtime.hub import Update
+from matches.models import Match, Seat, Status
+from matches.processes import nodes
+from matches.processes.hub import Update
 
 RETURN_SECONDS = 10
 """A seat that reconnects after the server dropped its socket gets at least this long to move."""
@@ -22,7 +23,7 @@ Arrival = tuple[int, int, str]
 def join(seat: Seat, socket: str) -> Match:
     """Note that this process holds the seat's socket. The last seat to join starts the clock."""
     with saving.locked(seat.match_id) as match:
-        player_id = saving.seats_of(match)[seat.number].player_id  # A guest may have signed in.
+        player_id = queries.seats_of(match)[seat.number].player_id  # A guest may have signed in.
         (joined,) = join_together([(match.pk, player_id, socket)])
     assert joined is not None
     return joined[1].match
@@ -32,9 +33,9 @@ def join(seat: Seat, socket: str) -> Match:
 def join_together(arrivals: Sequence[Arrival]) -> list[tuple[Seat, Update] | None]:
     """Each one's seat and match, with its opening if it starts now. None if it has no seat."""
     ids = sorted({match_id for match_id, _, _ in arrivals})
-    locked = sql.load(Match, "WHERE id = ANY(%s) ORDER BY id FOR NO KEY UPDATE", ids)
+    locked = queries.lock_matches(ids)
     updates = {match.pk: Update(match, []) for match in locked}
-    seats = saving.seats_of_each(ids)
+    seats = queries.seats_of_each(ids)
     by_player = {(seat.match_id, seat.player_id): seat for each in seats.values() for seat in each}
     found = [by_player.get((match_id, player_id)) for match_id, player_id, _ in arrivals]
     changed = set()
@@ -56,7 +57,7 @@ def _all_joined(seats: Sequence[Seat]) -> bool:
 def _add_openings(started: Sequence[Update]) -> None:
     """Not to a fork, whose sockets read its further moves too."""
     if fresh := {update.match.pk: update for update in started if not update.match.move_count}:
-        for opening in sql.load(Move, "WHERE match_id = ANY(%s) AND number = 0", list(fresh)):
+        for opening in queries.openings(list(fresh)):
             fresh[opening.match_id].moves.append(opening)
 
 

@@ -18,9 +18,10 @@ from arena_games.referee.pool import (
 )
 from arena_games.replies import MAX_REPLY_LENGTH
 from arena_games.steps import JUDGE, Invalid, Step
+from matches import queries
 from matches.actions import allowances, ending, rules_changes, saving
 from matches.models import Left, Match, Move, Seat, Status, Vote
-from matches.runtime.hub import Update
+from matches.processes.hub import Update
 
 
 class MoveRefusedError(Exception):
@@ -61,7 +62,7 @@ def submit_move(
     """
     reply = storable(reply)
     awaited = last_seen and last_seen.awaits(seat.number) and last_seen.next_turn(seat.number)
-    match = copy.copy(last_seen) if last_seen and awaited == turn else saving.load(seat.match_id)
+    match = copy.copy(last_seen) if last_seen and awaited == turn else queries.match(seat.match_id)
     while True:
         if turn < match.next_turn(seat.number):
             return
@@ -85,12 +86,12 @@ def submit_move(
             return
         if commit([advance(match, seat, reply, step, reasoning)], wait=True):
             return
-        match = saving.load(seat.match_id)
+        match = queries.match(seat.match_id)
 
 
 def submit_verdict(match_id: int, move_count: int, action: str, votes: Sequence[Vote]) -> None:
     """Commit the judges' answers, unless the match has ended or got past this move meanwhile."""
-    while (match := saving.load(match_id)).awaits(JUDGE) and match.move_count == move_count:
+    while (match := queries.match(match_id)).awaits(JUDGE) and match.move_count == move_count:
         step = referees.replay(saving.history_of(match), action, "", "")
         with transaction.atomic():
             if commit([advance(match, None, action, step)], wait=True):
@@ -161,7 +162,7 @@ def _should_play_on_without(match: Match, seat: Seat, step: Step) -> bool:
     """Whether this invalid move would end a contest that two or more other sides are still in."""
     if not (step.fatal and step.rewards is not None and _can_forfeit(match, seat)):
         return False
-    sides = {each.team for each in saving.seats_of(match)}
+    sides = {each.team for each in queries.seats_of(match)}
     return len(sides) > 2 and stand_in_for(match.game) is not None
 
 
@@ -199,7 +200,7 @@ def commit(made: Sequence[Made], *, wait: bool) -> set[int]:
         return set()
     any_ends = any(each.step.rewards is not None for each in made)
     with transaction.atomic() if any_ends else nullcontext():
-        won = saving.save_moves([m.match for m in made], [m.move for m in made], wait=wait)
+        won = queries.save_moves([m.match for m in made], [m.move for m in made], wait=wait)
         endings = []
         for match, move, step in made:
             if match.pk in won and step.rewards is None:

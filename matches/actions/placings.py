@@ -7,20 +7,13 @@ from django.utils import timezone
 
 from agents.queries import costs_in_match
 from arena_games import catalog
-from arena_lib import sql
 from leaderboard.models import Outcome, Result
+from matches import queries
 from matches.models import Left, Match, Seat
 
 LEAVERS_REWARD = -1.0
 SOLVED = 1.0
 """The reward with which a solo game that has no par counts as won."""
-
-_MOVE_STATISTICS = """
-    SELECT match_id, seat, count(*), count(*) FILTER (WHERE invalid <> ''),
-           count(*) FILTER (WHERE fatal), sum(seconds)
-    FROM matches_move WHERE match_id = ANY(%s) AND seat IS NOT NULL AND NOT by_stand_in
-    GROUP BY match_id, seat
-"""
 
 
 class Placed(NamedTuple):
@@ -120,7 +113,7 @@ def add_statistics(match: Match, seats: Sequence[Seat], results: Sequence[Result
 def add_statistics_together(placed: Sequence[Placed]) -> None:
     """Add each seat's moves, errors, time and cost. A stand-in's moves are not the seat's."""
     results = {each.match.pk: each.results for each in placed}
-    for match_id, seat, moves, invalid, fatal, seconds in sql.run(_MOVE_STATISTICS, list(results)):
+    for match_id, seat, moves, invalid, fatal, seconds in queries.move_statistics(list(results)):
         result = results[match_id][seat]
         result.moves, result.invalid_moves = moves, invalid
         result.at_fault, result.seconds = fatal > 0, seconds

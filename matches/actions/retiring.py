@@ -3,8 +3,8 @@
 from django.db import transaction
 
 from agents import judges
+from agents.judges import judged_games
 from agents.models import Endpoint
-from matches.judging.availability import judged_games
 from matches.models import Match, Seat, Ticket
 
 _NO_SECRETS = {"sealed_key": "", "sealed_headers": ""}

@@ -6,9 +6,8 @@ from arena_games import catalog
 from arena_games.game import Game
 from leaderboard import transferring
 from leaderboard.models import Ladder, Result
-from matches.actions import ending, saving
+from matches.actions import ending, saving, verification
 from matches.models import Match
-from matches.records import verification
 
 RULES_CHANGED = "An upgrade changed the game's rules, and this match cannot go on under them."
 GAME_REMOVED = "The game is no longer installed."

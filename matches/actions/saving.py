@@ -4,20 +4,20 @@ A move is a compare-and-set on the match's version and takes no lock. Rarer chan
 """
 
 import logging
-from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from datetime import timedelta
 from functools import partial
 
-from django.db import connection, transaction
+from django.db import transaction
 from django.utils import timezone
 
 from arena_games.referee.pool import History
 from arena_games.steps import JUDGE
 from arena_lib import broker, sql
-from matches.models import Match, Move, Report, Seat
-from matches.runtime.hub import Update, hub
+from matches import queries
+from matches.models import Match, Report
+from matches.processes.hub import Update, hub
 
 logger = logging.getLogger(__name__)
 
@@ -28,75 +28,21 @@ OFFER_AGAIN = timedelta(seconds=3)
 PACE = timedelta(seconds=0.5)
 """The pause before each turn of a demo match. The next sweep after it offers the turn."""
 
-_POSITION = (
-    *("version", "move_count", "digest", "to_move", "turns", "written"),
-    *("turn_started_at", "deadline", "task_due", "lease"),
-)
-_ADVANCE_AND_STORE = f"""
-    WITH won AS (
-        {sql.update_from_json(Match, _POSITION)} AND old.version = given.version - 1
-        AND old.id = ANY(ARRAY(
-            SELECT id FROM matches_match WHERE id = ANY(%s) FOR NO KEY UPDATE SKIP LOCKED
-        ))
-        RETURNING old.id
-    )
-    {sql.insert_from_json(Move)} WHERE match_id IN (SELECT id FROM won) RETURNING match_id
-"""
-_WAIT_ADVANCE_AND_STORE = _ADVANCE_AND_STORE.replace("SKIP LOCKED", "")
-
-
-def load(match_id: int) -> Match:
-    return sql.load(Match, "WHERE id = %s", match_id)[0]
-
-
-def seats_of(match: Match) -> list[Seat]:
-    return seats_of_each([match.pk])[match.pk]
-
-
-def seats_of_each(match_ids: list[int]) -> dict[int, list[Seat]]:
-    seats = defaultdict(list)
-    for seat in sql.load(Seat, "WHERE match_id = ANY(%s) ORDER BY number", match_ids):
-        seats[seat.match_id].append(seat)
-    return seats
-
-
-def moves_of(match: Match, after: int, columns: tuple[str, ...]) -> list[Move]:
-    """Those after that number, as far as this copy of the match has got."""
-    between = "WHERE match_id = %s AND number > %s AND number <= %s ORDER BY number"
-    return sql.load(Move, between, match.pk, after, match.move_count, only=columns)
+_SAVED = tuple(name for name in sql.columns(Match) if name != "visibility")
+"""Hiding a match does not raise its version, so an older copy must not make it public again."""
 
 
 def history_of(match: Match) -> History:
     def actions_from(start: int) -> list[str]:
-        return [move.action for move in moves_of(match, start, ("action",))]
+        return [move.action for move in queries.moves_of(match, start, ("action",))]
 
     return History(match.setup, match.digest, actions_from, match.pk)
-
-
-def save_moves(matches: Sequence[Match], moves: Sequence[Move], *, wait: bool) -> set[int]:
-    """Store each match's move and new position, unless the match changed since it was loaded.
-
-    Returns the ids of those that were stored. Without `wait`, a locked match is not stored.
-    """
-    ids = [match.pk for match in matches]
-    for match in matches:
-        match.version += 1
-    if connection.vendor == "postgresql":
-        rows = sql.as_json(matches, ("id", *_POSITION)), ids, sql.as_json(moves, sql.columns(Move))
-        statement = _WAIT_ADVANCE_AND_STORE if wait else _ADVANCE_AND_STORE
-        return {match_id for (match_id,) in sql.run(statement, *rows)}
-    with transaction.atomic(savepoint=False):  # SQLite cannot update inside WITH.
-        stored = dict(sql.run("SELECT id, version FROM matches_match WHERE id = ANY(%s)", ids))
-        won = {match.pk for match in matches if stored.get(match.pk) == match.version - 1}
-        sql.update([match for match in matches if match.pk in won], *_POSITION)
-        sql.insert(*(move for move in moves if move.match_id in won))
-    return won
 
 
 @contextmanager
 def locked(match_id: int) -> Iterator[Match]:
     with transaction.atomic():
-        yield sql.load(Match, "WHERE id = %s FOR NO KEY UPDATE", match_id)[0]
+        yield queries.lock_matches([match_id])[0]
 
 
 def save_change(match: Match) -> None:
@@ -108,7 +54,7 @@ def save_changes(changes: Sequence[Update]) -> None:
     for change in changes:
         change.match.version += 1
         transaction.on_commit(partial(announce, change))
-    sql.update([change.match for change in changes])
+    sql.update([change.match for change in changes], *_SAVED)
 
 
 def start_turn(match: Match, *, keep_clock: bool = False) -> None:

@@ -17,7 +17,7 @@ from arena_lib import sql
 from leaderboard.models import OPEN
 from matches.actions import ending, joining, saving
 from matches.models import Fork, Left, Match, Move, Seat, Status, Visibility
-from matches.runtime.hub import Update
+from matches.processes.hub import Update
 
 JOIN_SECONDS = (10, 30)
 """A seat has one turn's time to connect, within these bounds. The stock client takes 3."""

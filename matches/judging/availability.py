@@ -6,15 +6,12 @@ from functools import lru_cache
 from django.db.models import Count
 
 from agents import judges
+from agents.judges import judged_games
 from arena_games import catalog
 from matches.models import Match
 
 NO_PANEL = "{} needs a model as its judge, and this site has not named one."
 NO_MONEY = "{} needs the judges, whose budget for today is spoken for."
-
-
-def judged_games() -> list[str]:
-    return [game.id for game in catalog.games().values() if game.judged]
 
 
 def closed_games() -> dict[str, str]:

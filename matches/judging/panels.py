@@ -6,11 +6,11 @@ from collections.abc import Sequence
 from django.db import transaction
 
 from agents import judges
+from agents.judges import judged_games
 from agents.models import Panel, Player
 from leaderboard import transferring
 from leaderboard.models import OPEN, Ladder, Result, open_ladder
-from matches.judging.availability import judged_games
-from matches.matchmaking import managed
+from matches import managed
 from matches.models import Match
 
 

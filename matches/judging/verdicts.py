@@ -8,9 +8,9 @@ from agents import judges
 from agents.hosting.reservations import Budget
 from agents.models import Endpoint, Panel
 from arena_games import judging
+from matches.actions import unstored_replies
 from matches.actions.moving import submit_verdict
 from matches.models import Match, Vote
-from matches.runtime import unstored_replies
 
 
 def give(

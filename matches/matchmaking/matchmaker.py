@@ -9,6 +9,7 @@ from functools import cache
 from django.utils import timezone
 
 from agents.house import FILLER_POLICY, can_play, house_players, is_level
+from agents.judges import judged_games
 from agents.models import Kind, Player
 from arena_games import catalog
 from arena_games.game import Game
@@ -16,9 +17,9 @@ from leaderboard import levels
 from leaderboard.maths.skill import Skill
 from leaderboard.models import OPEN, Fillers, Ladder
 from leaderboard.queries import skills_of
+from matches import managed
 from matches.actions import starting
-from matches.judging.availability import judged_games
-from matches.matchmaking import managed, one_match, queue, seating, self_queueing, visitor_shares
+from matches.matchmaking import one_match, queue, seating, self_queueing, visitor_shares
 from matches.matchmaking.fitting_levels import FittingLevels
 from matches.matchmaking.pairing import Entry, Group, pair
 from matches.models import Ticket

@@ -16,13 +16,15 @@ from arena_games.game import Game
 from arena_lib import sql
 from leaderboard.models import Fillers, Ladder, open_ladder
 from leaderboard.queries import ladder_of
+from matches import managed, queries
 from matches.judging import availability
-from matches.matchmaking import managed, one_match, shares, switches, visitor_shares
+from matches.matchmaking import load, one_match, shares, switches, visitor_shares
 from matches.matchmaking.pairing import LONG_STREAK
 from matches.models import Left, Match, Seat, Status, Ticket
-from matches.runtime import load
-from matches.runtime.nodes import THIS_NODE
+from matches.processes.hub import hub
+from matches.processes.nodes import THIS_NODE, leader
 
+TOPIC = ("queue", 0)
 TICKET_LEASE = timedelta(seconds=6)
 TICKETS_A_PLAYER = 256
 NO_SHOWS_ALLOWED = 2
@@ -30,28 +32,6 @@ ABSENCES_ALLOWED = {Left.NO_SHOW: NO_SHOWS_ALLOWED, Left.CUT_OFF: 20}
 """A cut is seldom the player's doing, but it could be, and it keeps an opponent waiting."""
 NO_SHOW_MEMORY = timedelta(hours=1)
 COOL_DOWN = timedelta(minutes=5)
-
-_ADMISSION = f"""
-    SELECT (SELECT count(*) FROM matches_ticket WHERE player_id = %s AND {load.WAITING}),
-        EXISTS (SELECT 1 FROM matches_seat WHERE player_id = %s AND "left" = '{Left.NO_SHOW}')
-        OR EXISTS (SELECT 1 FROM matches_seat WHERE player_id = %s AND "left" = '{Left.CUT_OFF}')
-"""
-_RECENT_SEATS = f"""
-    SELECT player_id, match_id FROM matches_seat WHERE match_id IN (
-        SELECT match_id FROM matches_seat WHERE player_id = %s
-        ORDER BY match_id DESC LIMIT {LONG_STREAK}
-    )
-"""
-_PLAYED_BY_OTHERS = f"""
-    SELECT 1 {load.OPEN} AND game = ANY(%s)
-    AND NOT EXISTS (SELECT 1 FROM matches_seat WHERE match_id = m.id AND player_id = %s) LIMIT 1
-"""
-_MATCH_OF_TICKET = "WHERE id = (SELECT match_id FROM matches_ticket WHERE id = %s)"
-_RENEW = """
-    UPDATE matches_ticket SET expires_at = %s WHERE id IN (
-        SELECT id FROM matches_ticket WHERE id = ANY(%s) AND match_id IS NULL FOR UPDATE SKIP LOCKED
-    )
-"""
 
 
 class QueueRefusedError(Exception):
@@ -81,7 +61,7 @@ def check_may_queue(player: Player) -> None:
 
 def _check_limits(player: Player) -> None:
     now = timezone.now()
-    ((held, ever_absent),) = sql.run(_ADMISSION, player.pk, now, player.pk, player.pk)
+    held, ever_absent = queries.tickets_and_absence(player.pk)
     if player.why_idle:
         raise QueueRefusedError(player.why_idle)
     if load.is_full():
@@ -167,6 +147,11 @@ def enqueue(
     return ticket
 
 
+def pair_soon() -> None:
+    """Have the leader pair now, and not at its next tick."""
+    hub.publish(TOPIC, 0, None, [leader().hex])
+
+
 def _within_share(player: Player, games: list[str], opponent: int | None) -> list[str]:
     """Return the games for which the player has not used its share of somebody's budget."""
     if opponent:
@@ -185,7 +170,7 @@ def _just_met(player: Player, games: Sequence[str]) -> list[tuple[int, int]]:
     A long streak is reported as 1 if nobody else is playing, since waiting would find no other
     opponent.
     """
-    met = set(sql.run(_RECENT_SEATS, player.pk))
+    met = queries.recent_seats(player.pk, LONG_STREAK)
     recent = sorted({match for _, match in met}, reverse=True)
     streaks = [
         (other, len(list(takewhile(met.__contains__, ((other, match) for match in recent)))))
@@ -193,7 +178,7 @@ def _just_met(player: Player, games: Sequence[str]) -> list[tuple[int, int]]:
         if match == recent[0] and other != player.pk
     ]
     long = any(streak == LONG_STREAK for _, streak in streaks)
-    if long and not sql.run(_PLAYED_BY_OTHERS, list(games), player.pk):
+    if long and not queries.is_played_without(player.pk, list(games)):
         return [(other, 1) for other, _ in streaks]
     return streaks
 
@@ -209,8 +194,8 @@ def withdraw(ticket_id: int) -> bool:
 
 def look_up(ticket_id: int) -> tuple[bool, Match | None]:
     """Whether the ticket still exists, and its match if it has been given one."""
-    if found := sql.load(Match, _MATCH_OF_TICKET, ticket_id):
-        return True, found[0]
+    if found := queries.match_of_ticket(ticket_id):
+        return True, found
     return Ticket.objects.filter(pk=ticket_id).exists(), None
 
 
@@ -228,16 +213,16 @@ def withdraw_ours() -> list[int]:
 
 def renew(ticket_ids: list[int]) -> list[int]:
     """Extend the leases. Returns the tickets that have been matched or deleted."""
-    sql.run(_RENEW, timezone.now() + TICKET_LEASE, ticket_ids)
-    held = sql.run(
-        "SELECT id FROM matches_ticket WHERE id = ANY(%s) AND match_id IS NULL", ticket_ids
-    )
-    return list(set(ticket_ids) - {ticket for (ticket,) in held})
+    waiting = Ticket.objects.filter(pk__in=ticket_ids, match=None)
+    with transaction.atomic():
+        free = waiting.select_for_update(skip_locked=True).values("pk")
+        Ticket.objects.filter(pk__in=free).update(expires_at=timezone.now() + TICKET_LEASE)
+    return list(set(ticket_ids) - set(waiting.values_list("pk", flat=True)))
 
 
 def waiting_tickets() -> list[Ticket]:
     """The tickets that are waiting, with their players loaded."""
-    if tickets := sql.load(Ticket, f"WHERE {load.WAITING}", timezone.now()):
+    if tickets := queries.waiting_tickets():
         players = players_by_id([ticket.player_id for ticket in tickets])
         for ticket in tickets:
             ticket.player = players[ticket.player_id]

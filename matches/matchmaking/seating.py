@@ -10,14 +10,11 @@ from agents.models import Kind, Player
 from arena_games import catalog
 from arena_games.game import Game
 from arena_lib import sql
+from matches import queries
 from matches.actions import starting
 from matches.matchmaking import one_match, parties, self_queueing, visitor_shares
 from matches.models import Match, Ticket
-from matches.runtime.hub import Update, hub
-
-_LOCK_TICKETS = """
-    SELECT id, player_id, match_id FROM matches_ticket WHERE id = ANY(%s) ORDER BY id FOR UPDATE
-"""
+from matches.processes.hub import Update, hub
 
 
 @dataclass(frozen=True)
@@ -69,7 +66,7 @@ def seat(pairing: Pairing) -> Match | None:
 @transaction.atomic(savepoint=False)
 def seat_together(pairings: Sequence[Pairing]) -> list[Pairing]:
     """Start those whose tickets still wait, and return them. It makes no claims."""
-    locked = set(sql.run(_LOCK_TICKETS, [t.pk for pairing in pairings for t in pairing.tickets]))
+    locked = queries.lock_tickets([t.pk for pairing in pairings for t in pairing.tickets])
     # A player may have withdrawn or signed in, or another process may have been quicker.
     seated = [p for p in pairings if all((t.pk, t.player_id, None) in locked for t in p.tickets)]
     starting.begin_together([pairing.draft for pairing in seated])

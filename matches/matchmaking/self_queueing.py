@@ -1,11 +1,12 @@
 """Hosted models hold their own tickets, for as long as their limits and budgets leave room."""
 
 import math
+import time
 from collections.abc import Sequence
 from contextlib import suppress
 
 from django.db import transaction
-from django.db.models import Count
+from django.db.models import Count, Model
 from django.utils import timezone
 
 from agents import judges
@@ -13,9 +14,19 @@ from agents.hosting import budget
 from agents.models import Endpoint, Kind, Player
 from arena_games import catalog
 from arena_games.game import Game
+from arena_lib import sql
 from leaderboard.models import OPEN, Ladder, open_ladder
 from matches.matchmaking import queue, shares
 from matches.models import Match, Seat, Ticket
+
+RECHECK_SECONDS = 3
+"""How long a model keeps its ticket unchecked, while its settings and matches are the same.
+
+It is half of a ticket's lease, which each check renews.
+"""
+
+_checked: dict[int, tuple[float, object]] = {}
+"""For each model, when it was last checked, and its state then."""
 
 
 def matches_in_progress(player: Player) -> int:
@@ -79,26 +90,30 @@ def keep_tickets() -> None:
         for model in hosted.select_related("endpoint")
         if model.owner_id or model.endpoint.queues or model.endpoint.has_chosen_budget
     ]
-    for player in _without_the_busy(willing):
-        with transaction.atomic():
-            if Endpoint.objects.select_for_update(skip_locked=True).filter(pk=player.pk).first():
-                _keep_ticket(player)
-
-
-def _without_the_busy(models: list[Player]) -> list[Player]:
-    """Leave out those that have all the matches that they may, and no ticket to give up."""
-    if not models:
-        return []
-    seats = Seat.objects.filter(player__in=models, ended_at=None, match__ended_at=None)
+    if not willing:
+        return
+    seats = Seat.objects.filter(player__in=willing, ended_at=None, match__ended_at=None)
     playing = dict(seats.order_by().values_list("player").annotate(Count("id")))
-    waiting = Ticket.objects.filter(player__in=models, match=None)
-    holding = set(waiting.values_list("player", flat=True))
-    return [
-        model
-        for model in models
-        if model.pk in holding
-        or playing.get(model.pk, 0) < (model.endpoint.matches_at_once or math.inf)
-    ]
+    waiting = Ticket.objects.filter(player__in=willing, match=None)
+    held, now = dict(waiting.values_list("player", "pk")), time.monotonic()
+    for model in willing:
+        count = playing.get(model.pk, 0)
+        if model.pk not in held and count >= (model.endpoint.matches_at_once or math.inf):
+            continue
+        state = (count, held.get(model.pk), _stored(model), _stored(model.endpoint))
+        checked_at, checked_state = _checked.get(model.pk, (0, None))
+        if model.pk in held and state == checked_state and now < checked_at + RECHECK_SECONDS:
+            continue
+        _checked[model.pk] = now, state
+        with transaction.atomic():
+            if Endpoint.objects.select_for_update(skip_locked=True).filter(pk=model.pk).first():
+                _keep_ticket(model)
+    for gone in _checked.keys() - {model.pk for model in willing}:
+        del _checked[gone]
+
+
+def _stored(row: Model) -> list[object]:
+    return [getattr(row, name) for name in sql.columns(type(row))]
 
 
 def _keep_ticket(player: Player) -> None:

@@ -4,26 +4,16 @@ from collections.abc import Iterator
 
 from django.conf import settings
 from django.db.models import Q
-from django.utils import timezone
 
-from agents import ownership
 from agents.models import Kind, Player
-from arena_lib import sql
+from agents.queries import players_of_address, players_of_owner
+from matches import queries
 from matches.models import Seat
-from matches.runtime.load import WAITING
 
 OWNERS_SHARE, ADDRESS_SHARE = 1 / 4, 1 / 2
 LEAST_SHARE = 2
 HOSTED_MATCHES = 256
 """Of one owner's hosted models together. More would wait long for their owner's share of calls."""
-
-_HELD = f"""
-    SELECT (SELECT count(*) FROM matches_ticket WHERE player_id = ANY(%s) AND {WAITING}) + (
-        SELECT count(*) FROM matches_seat s WHERE player_id = ANY(%s) AND ended_at IS NULL
-        AND (SELECT ended_at FROM matches_match WHERE id = s.match_id) IS NULL
-    )
-"""
-"""It uses a subquery because, with a join, Postgres goes through every open match."""
 
 
 def refusal(player: Player) -> str:
@@ -32,7 +22,7 @@ def refusal(player: Player) -> str:
         return ""
     for who, share, players in _holders(player):
         most = max(LEAST_SHARE, int(share * settings.ARENA_MAX_MATCHES))
-        if sql.run(_HELD, players, timezone.now(), players)[0][0] >= most:
+        if queries.count_places_held(players) >= most:
             return (
                 f"{who} may have {most:,} matches and places in the queue on this site. "
                 "A match counts until it has ended."
@@ -42,11 +32,11 @@ def refusal(player: Player) -> str:
 
 def _holders(player: Player) -> Iterator[tuple[str, float, list[int]]]:
     if player.owner_id:
-        yield "One account", OWNERS_SHARE, ownership.players_of_owner(player.owner_id)
+        yield "One account", OWNERS_SHARE, players_of_owner(player.owner_id)
     else:
         yield "One player", OWNERS_SHARE, [player.pk]
     if player.address and settings.ARENA_RATE_LIMITS:
-        neighbours = ownership.players_of_address(player.address)
+        neighbours = players_of_address(player.address)
         yield "The players from one address", ADDRESS_SHARE, neighbours
 
 

@@ -1,7 +1,7 @@
 """The games that the admins have switched off."""
 
 from arena_games import catalog
-from arena_lib import sql
+from matches import queries
 from matches.models import GameSwitch
 
 
@@ -14,8 +14,7 @@ def sync_games() -> None:
 
 def switched_off() -> set[str]:
     """Return the games that are off, with all the variants of those that are a main game."""
-    rows = sql.run("SELECT game FROM matches_gameswitch WHERE NOT enabled")
-    if not (named := {game for (game,) in rows}):
+    if not (named := queries.games_switched_off()):
         return named
     families = {game.family for game in catalog.families() if game.id in named}
     return named | {game.id for game in catalog.games().values() if game.family in families}

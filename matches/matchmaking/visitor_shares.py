@@ -12,9 +12,9 @@ from django.db.models import Max, Q, QuerySet, Sum
 from agents import judges
 from agents.hosting import budget, charges
 from agents.hosting.reservations import total_charge
+from agents.judges import judged_games
 from agents.models import Call, Endpoint, Kind, Player
 from arena_games.game import Game
-from matches.judging.availability import judged_games
 from matches.models import Fork, Match, Matches, Seat
 
 SHARE = 1 / 4

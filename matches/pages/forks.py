@@ -18,15 +18,14 @@ from arena_games.drawings import Viewer
 from arena_games.game import Game
 from arena_games.steps import JUDGE, view_for
 from arena_lib import double_clicks, limits
-from matches.actions import forking
-from matches.actions.forking import ForkRefusedError
+from matches.actions import verification
 from matches.actions.starting import Prelude
-from matches.matchmaking import queue
+from matches.matchmaking import forking, queue
+from matches.matchmaking.forking import ForkRefusedError
 from matches.models import Match, Move, Visibility
 from matches.pages import level_choices, wording
 from matches.pages.forms import active_models
 from matches.pages.scenes import Scene
-from matches.records import verification
 
 YOU = "you!"
 """The form's value for the visitor's own seat. No player's slug looks like this."""

@@ -10,7 +10,7 @@ from django.template.defaultfilters import pluralize
 
 from agents import people
 from agents.models import Player
-from matches.actions.handing_over import hand_over
+from matches.matchmaking.handing_over import hand_over
 from matches.matchmaking.one_match import open_match_of
 
 Handler = Callable[[HttpRequest], HttpResponseBase]

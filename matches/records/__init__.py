@@ -1,1 +1,1 @@
-"""Reading stored matches: transcripts, exports and checks."""
+"""Reading stored matches: transcripts, exports and the prompts that were sent."""

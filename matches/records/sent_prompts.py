@@ -16,20 +16,9 @@ from agents.models import Kind, Player
 from arena_games import prompts
 from arena_games.prompts import ChatMessage
 from arena_games.steps import Line, as_prompt, lines_for
-from arena_lib import sql
+from matches import queries
 from matches.models import Match, Move, Seat, SentPrompt
 from matches.records.private_prompts import Audience, Withheld
-
-_EARLIER = """
-    SELECT shared, rest FROM matches_sentprompt
-    WHERE match_id = %s AND seat = %s AND move_number < %s ORDER BY move_number
-"""
-_STORE = """
-    INSERT INTO matches_sentprompt (match_id, move_number, seat, shared, rest)
-    VALUES (%s, %s, %s, %s, %s)
-    ON CONFLICT (match_id, move_number) DO UPDATE SET shared = excluded.shared, rest = excluded.rest
-"""
-"""A turn is taken up again after a crash, or with a shorter prompt."""
 
 
 class LatestTexts:
@@ -43,14 +32,20 @@ class LatestTexts:
         return text
 
 
-def store(match: Match, seat: int, messages: Sequence[ChatMessage]) -> None:
-    number = match.move_count + 1
-    previous, text = "", json.dumps(messages, ensure_ascii=False)
-    for kept, rest in sql.run(_EARLIER, match.pk, seat, number):
-        previous = previous[:kept] + rest
-    lengths = range(1, len(text) + 1)
-    shared = bisect(lengths, False, key=lambda length: not previous.startswith(text[:length]))
-    sql.run(_STORE, match.pk, number, seat, shared, text[shared:])
+class PromptWriter:
+    """Stores one seat's prompts. It remembers the earlier ones, and so reads each only once."""
+
+    def __init__(self) -> None:
+        self._previous, self._read_until = "", 0
+
+    def store(self, match: Match, seat: int, messages: Sequence[ChatMessage]) -> None:
+        # What we stored last is read back too, since another worker may have replaced it.
+        number, text = match.move_count + 1, json.dumps(messages, ensure_ascii=False)
+        for stored in queries.prompts_between(match.pk, seat, self._read_until, number):
+            self._previous = stored.after(self._previous)
+        self._read_until, starts_with = match.move_count, self._previous.startswith
+        shared = bisect(range(1, len(text) + 1), False, key=lambda end: not starts_with(text[:end]))
+        queries.store_prompt(match.pk, number, seat, shared, text[shared:])
 
 
 def erase(player: Player) -> None:

@@ -10,9 +10,8 @@ from django.utils import timezone
 from arena_games import catalog, engines
 from arena_games.referee import searchers
 from arena_games.referee.pool import GameBrokenError
-from matches.actions import saving
+from matches.actions import saving, verification
 from matches.models import Match, Review, SeatReview, Status
-from matches.records import verification
 
 logger = logging.getLogger(__name__)
 

@@ -1,1 +1,1 @@
-"""What keeps matches going: clocks, heartbeats, waking sockets, and house players' turns."""
+"""What keeps matches going: enforcing their clocks, and taking the turns that workers play."""

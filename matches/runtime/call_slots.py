@@ -10,7 +10,7 @@ from django.conf import settings
 from agents.models import Player
 from matches.matchmaking.shares import ADDRESS_SHARE, OWNERS_SHARE
 
-MODEL_CALLS = 512
+MODEL_CALLS = 2048
 RUN_TURNS = 256
 """Runs keep this many matches going for each worker. They use none of the ladders' room."""
 MOST_RUN_TURNS = RUN_TURNS * 3 // 2

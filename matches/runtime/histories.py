@@ -1,51 +1,72 @@
 """What a seat has been told so far. A worker remembers it, so a late turn reads only new moves."""
 
 import threading
+import time
 from collections import OrderedDict
 from collections.abc import Iterator
 from contextlib import contextmanager
+from dataclasses import dataclass, field
 from datetime import datetime
 
 from arena_games import catalog
 from arena_games.prompts import SeatHistory
-from matches.actions import saving
+from matches import queries
 from matches.models import Match
+from matches.records.sent_prompts import PromptWriter
 
-MOST_REMEMBERED = 512
+MOST_REMEMBERED = 8192
+KEPT_SECONDS = 300
+"""A history that has not been used for this long is dropped, as its match has probably ended."""
 
 _PLAYED = (
     *("seat", "action", "invalid", "why_invalid", "fatal"),
     *("attempts_left", "messages", "views"),
 )
 
-_remembered: OrderedDict[tuple[int, datetime, int, bool], tuple[int, SeatHistory]] = OrderedDict()
-"""Each history with the number of its last move. The least recently used comes first."""
+
+@dataclass
+class Past:
+    """What a worker knows of one seat, as of the move with the number `known`."""
+
+    history: SeatHistory
+    known: int = -1
+    prompts: PromptWriter = field(default_factory=PromptWriter)
+    used_at: float = 0
+
+    def catch_up(self, match: Match, *, with_replies: bool) -> None:
+        columns = (*_PLAYED, "reply") if with_replies else _PLAYED
+        for move in queries.moves_of(match, self.known, columns):
+            self.history.add(move, move.seat, move.reply if with_replies else "")
+        self.known = match.move_count
+
+
+_remembered: OrderedDict[tuple[int, datetime, int, bool], Past] = OrderedDict()
+"""The least recently used comes first."""
 _changing = threading.Lock()
 
 
-def last_move(match: Match, seat: int) -> SeatHistory:
+def last_move(match: Match, seat: int) -> Past:
     """Return a history of the last move alone, which has the seat's latest view."""
-    history = SeatHistory(catalog.games()[match.game], seat)
-    _add_moves(history, match, match.move_count - 1, with_replies=False)
-    return history
+    past = Past(SeatHistory(catalog.games()[match.game], seat), match.move_count - 1)
+    past.catch_up(match, with_replies=False)
+    return past
 
 
 @contextmanager
-def whole(match: Match, seat: int, *, with_replies: bool) -> Iterator[SeatHistory]:
+def whole(match: Match, seat: int, *, with_replies: bool) -> Iterator[Past]:
     """Lend the seat's history, which no other thread can have meanwhile."""
     key = match.pk, match.created_at, seat, with_replies
     with _changing:
-        known, history = _remembered.pop(key, (-1, None))
-    if history is None or known > match.move_count:
-        known, history = -1, SeatHistory(catalog.games()[match.game], seat)
-    _add_moves(history, match, known, with_replies=with_replies)
-    yield history
+        past = _remembered.pop(key, None)
+    if past is None or past.known > match.move_count:
+        past = Past(SeatHistory(catalog.games()[match.game], seat))
+    past.catch_up(match, with_replies=with_replies)
+    yield past
     with _changing:
-        _remembered[key] = match.move_count, history
-        if len(_remembered) > MOST_REMEMBERED:
+        _remembered[key], past.used_at = past, time.monotonic()
+        while len(_remembered) > MOST_REMEMBERED or _oldest_use() < past.used_at - KEPT_SECONDS:
             _remembered.popitem(last=False)
 
 
-def _add_moves(history: SeatHistory, match: Match, after: int, *, with_replies: bool) -> None:
-    for move in saving.moves_of(match, after, (*_PLAYED, "reply") if with_replies else _PLAYED):
-        history.add(move, move.seat, move.reply if with_replies else "")
+def _oldest_use() -> float:
+    return next(iter(_remembered.values())).used_at

@@ -10,10 +10,8 @@ from agents import judges
 from agents.hosting.reservations import OverBudgetError
 from agents.models import Endpoint, Kind, Player
 from agents.providers.outcomes import EndpointError
-from agents.queries import player_with_endpoint
 from arena_games.judging import NoJudgeError
-from arena_games.steps import JUDGE
-from matches.actions import banning, ending, saving
+from matches.actions import banning, ending
 from matches.judging import verdicts
 from matches.matchmaking import visitor_shares
 from matches.models import Left, Match, Seat
@@ -23,14 +21,11 @@ WAIT_FOR_MONEY = timedelta(minutes=5)
 NO_JUDGE = "No judge was working. The admins have been told."
 
 
-def take(match: Match) -> None:
-    if match.to_move == JUDGE:
+def take(match: Match, seat: Seat | None) -> None:
+    if seat is None:
         _call_models(match, None, partial(judge, match))
         return
-    assert match.to_move is not None
-    seat = saving.seats_of(match)[match.to_move]
-    player = player_with_endpoint(seat.stand_in_id or seat.player_id)
-    setattr(seat, "stand_in" if seat.stand_in_id else "player", player)
+    player = seat.stand_in or seat.player
     if player.kind == Kind.BOT:
         worker_turns.play_bot(match, seat, player.policy)
     else:

@@ -5,16 +5,13 @@ from collections.abc import Iterable
 from datetime import datetime, timedelta
 
 from agents.models import Kind
-from arena_lib import sql
+from matches import queries
 from matches.actions import ending, saving
 from matches.models import Left, Match, Seat, Status, Ticket, UnseenLoss
-from matches.runtime import nodes, waits
+from matches.processes import nodes, waits
 
 WORKER_GRACE = timedelta(seconds=60)
 """How long past its clock a turn waits for a worker."""
-
-_DUE = "WHERE ended_at IS NULL AND (deadline < %s OR task_due < %s)"
-_ANY_LAPSED = "SELECT 1 FROM matches_ticket WHERE expires_at < %s LIMIT 1"
 
 _swept = [time.monotonic()]
 
@@ -26,16 +23,17 @@ def seconds_since_sweep() -> float:
 
 def sweep() -> None:
     up_until, clocks_until = _times()
-    for match in sql.load(Match, _DUE, clocks_until, up_until):
+    for match in queries.due_matches(clocks_until, up_until):
         if match.task_due and match.task_due < up_until and not match.run_id:
             saving.offer_again(match)
         if match.deadline and match.deadline < clocks_until and not match.lease:
             _enforce_deadline(match.pk, clocks_until)
-    long_ago = up_until - WORKER_GRACE
-    if sql.run(_ANY_LAPSED, long_ago):
-        lapsed = Ticket.objects.filter(expires_at__lt=long_ago)
-        lapsed.exclude(match__status=Status.WAITING).delete()
     _swept[0] = time.monotonic()
+
+
+def delete_lapsed_tickets() -> None:
+    lapsed = Ticket.objects.filter(expires_at__lt=nodes.last_seen(nodes.THIS_NODE) - WORKER_GRACE)
+    lapsed.exclude(match__status=Status.WAITING).delete()
 
 
 def sweep_own(overdue: Iterable[int]) -> None:

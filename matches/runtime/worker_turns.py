@@ -3,7 +3,7 @@
 import uuid
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, contextmanager, nullcontext
-from datetime import datetime, timedelta
+from datetime import timedelta
 from functools import partial
 
 from django.utils import timezone
@@ -15,32 +15,15 @@ from agents.providers.outcomes import Completion
 from agents.replies import Turn, get_reply
 from arena_games import bots, catalog, prompts
 from arena_games.referee import searchers
-from arena_lib import leases, priority, sql
-from matches.actions import allowances, saving
+from arena_lib import leases, priority
+from matches import queries
+from matches.actions import allowances, saving, unstored_replies
 from matches.actions.moving import submit_move
 from matches.models import Match, Seat
-from matches.records import sent_prompts
-from matches.runtime import histories, unstored_replies
+from matches.runtime import histories
+from matches.runtime.histories import Past
 
-_RESTART = """
-    UPDATE matches_match
-    SET turn_started_at = %s, deadline = %s, lease = %s, task_due = coalesce(%s, task_due)
-    WHERE id = %s AND move_count = %s AND ended_at IS NULL AND lease = '' AND task_due IS NOT NULL
-    RETURNING id
-"""
-_RENEW = """
-    UPDATE matches_match SET task_due = %s WHERE id IN (
-        SELECT id FROM matches_match WHERE id = ANY(%s) AND lease = ANY(%s)
-        FOR NO KEY UPDATE SKIP LOCKED
-    )
-"""
-
-
-def _renew(until: datetime, held: list[tuple[int, str]]) -> None:
-    sql.run(_RENEW, until, [match for match, _ in held], [token for _, token in held])
-
-
-_leases = leases.Leases(_renew)
+_leases = leases.Leases(queries.renew_leases)
 
 
 @contextmanager
@@ -49,14 +32,13 @@ def leased(match: Match, *, has_room: bool = True) -> Iterator[bool]:
 
     The turn's clock starts again either way, so waiting for room is nobody's thinking time.
     """
-    now, token = timezone.now(), uuid.uuid4().hex
-    deadline = match.deadline and now + timedelta(seconds=match.turn_seconds)
-    lease = (token, now + leases.LEASE) if has_room else ("", None)
-    if not (sql.run(_RESTART, now, deadline, *lease, match.pk, match.move_count) and has_room):
+    now = match.turn_started_at = timezone.now()
+    match.deadline = match.deadline and now + timedelta(seconds=match.turn_seconds)
+    match.lease = uuid.uuid4().hex if has_room else ""
+    if not (queries.restart_turn(match, now + leases.LEASE if has_room else None) and has_room):
         yield False
         return
-    match.lease = token
-    with _leases.holding((match.pk, token)):
+    with _leases.holding((match.pk, match.lease)):
         yield True
 
 
@@ -73,22 +55,21 @@ def ask(
 
     `seed` decides a bot's choices, in place of the match's.
     """
-    lent: AbstractContextManager[prompts.SeatHistory]
     if isinstance(who, str):
-        lent = nullcontext(histories.last_move(match, seat.number))
+        lent: AbstractContextManager[Past] = nullcontext(histories.last_move(match, seat.number))
     else:
         style = who.style if isinstance(who, Program) else who.settings.style
         lent = histories.whole(
             match, seat.number, with_replies=prompts.repeats_replies(style.format)
         )
-    with lent as history:
+    with lent as past:
         turn = Turn(
             match_id=match.pk,
             seed=match.seed if seed is None else seed,
             move_count=match.move_count,
-            history=history,
+            history=past.history,
             seconds=match.turn_seconds,
-            store_prompt=partial(sent_prompts.store, match, seat.number),
+            store_prompt=partial(past.prompts.store, match, seat.number),
             still_wanted=lambda: is_still_at(match) and still_wanted(),
             budget=budget,
         )
@@ -118,7 +99,13 @@ def submit(match: Match, seat: Seat, completion: Completion) -> None:
         calls.update(reasoning=(reasoning := ""))
     number = match.next_turn(seat.number)
     store = partial(
-        submit_move, seat, number, completion.reply, verdict=completion.verdict, reasoning=reasoning
+        submit_move,
+        seat,
+        number,
+        completion.reply,
+        verdict=completion.verdict,
+        reasoning=reasoning,
+        last_seen=match,
     )
     unstored_replies.store_in_a_worker(match, store)
 

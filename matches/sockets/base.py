@@ -9,7 +9,7 @@ from urllib.parse import parse_qs
 from channels.generic.websocket import AsyncWebsocketConsumer
 
 from arena_lib import limits
-from matches.runtime.hub import Topic, Update, hub
+from matches.processes.hub import Topic, Update, hub
 from matches.sockets import connection_limits
 
 logger = logging.getLogger(__name__)

@@ -13,14 +13,14 @@ from arena_games.steps import Line, View, Views, view_for
 from arena_lib.threads import playing, queueing
 from matches.actions import ending
 from matches.judging import explanations
-from matches.matchmaking import parties
+from matches.matchmaking import load, parties
 from matches.matchmaking.one_match import open_match_of
 from matches.matchmaking.play_requests import PlayRequest
 from matches.matchmaking.waiting_seats import WaitingSeat, seats_for
 from matches.models import Match, Move, Status, Ticket, UnseenLoss
 from matches.pages import drawings, speech_boxes, wording
 from matches.pages.scenes import Scene, live_viewer
-from matches.runtime import load, sweeper
+from matches.runtime import sweeper
 from matches.sockets.base import CommandError, Socket
 from matches.sockets.seat_results import SeatResult, seat_result
 from matches.sockets.seats import SeatSocket

@@ -1,6 +1,7 @@
 """`/game/<id>/ws`: a remote model's seat."""
 
 import asyncio
+from functools import partial
 from typing import Any, cast
 
 from agents import registration
@@ -17,6 +18,7 @@ from matches.sockets.seats import SeatSocket
 LINGER_SECONDS = 0.5
 """The stock client loses `game_over` if the close follows at once."""
 THINKING_SECONDS = 1800
+FEW_LINES = 100
 
 _results = Batcher(seat_results, playing, spacing=0.05)
 
@@ -53,7 +55,8 @@ class GameSocket(SeatSocket):
             except ValueError as error:
                 await self.refuse(str(error))
                 return
-            self.columns += ("reply", "action", "fatal")
+            self.columns += ("action", "fatal")
+            self.columns += ("reply",) if prompts.repeats_replies(name) else ()
         await super().connect()
 
     def note(self, move: Move) -> None:
@@ -83,7 +86,10 @@ class GameSocket(SeatSocket):
         self._owes_reply = True
         extras: dict[str, Any] = {"invalid": self._invalid} if self._invalid else {}
         if self._style and self._history:
-            extras["messages"] = await playing.run(prompts.build, self._history, self._style)
+            build = partial(prompts.build, self._history, self._style)
+            # A compact prompt goes on from the last one, and takes less than a change of thread.
+            is_quick = self._style.format == "compact" and len(lines) < FEW_LINES
+            extras["messages"] = build() if is_quick else await playing.run(build)
             extras["messages"][-1]["content"] += error_text and f"\n\n{error_text}"
             extras["legal_moves"] = prompts.listed_moves(self._history, self._style)
         await self.send_command(

@@ -10,7 +10,8 @@ from leaderboard import recording
 from leaderboard.maths.skill import Skill
 from leaderboard.models import Ladder, Outcome, Rating
 from leaderboard.queries import rating_changes
-from matches.actions import placings, saving
+from matches import queries
+from matches.actions import placings
 from matches.models import Match, Seat, Status, Visibility
 
 PENDING = "pending"
@@ -49,7 +50,7 @@ def seat_result(match: Match, number: int) -> SeatResult:
 
 def seat_results(asked: list[tuple[Match, int]]) -> list[SeatResult]:
     ids = list({match.pk for match, _ in asked})
-    seats, changes = saving.seats_of_each(ids), rating_changes(ids)
+    seats, changes = queries.seats_of_each(ids), rating_changes(ids)
     players = players_by_id([seat.player_id for each in seats.values() for seat in each])
     results = []
     for match, number in asked:

@@ -14,13 +14,13 @@ from arena_games.steps import Line, lines_for
 from arena_lib import failures
 from arena_lib.batches import Batcher
 from arena_lib.threads import RETRY_SECONDS, moving, playing
-from matches.actions import ending, joining, moving_together, saving
+from matches.actions import ending, joining, moving_together, saving, unstored_replies
 from matches.actions.moving import MoveRefusedError, storable, submit_move
 from matches.actions.moving_together import Reply
 from matches.models import Match, Move, Seat, Status
-from matches.runtime import proxy, unstored_replies, waits
-from matches.runtime.hub import Update
-from matches.sockets import connection_limits
+from matches.processes import proxy, waits
+from matches.processes.hub import Update
+from matches.sockets import connection_limits, updates
 from matches.sockets.base import CommandError, Socket
 
 MOVE_SECONDS = Histogram("arena_move_seconds", "From a socket's reply to its commit or refusal.")
@@ -28,19 +28,6 @@ HELD_UP = (
     "The site cannot store moves at the moment. Stay connected: yours will be played as soon as "
     "it can, and you will not lose on time."
 )
-SHOWN = ("number", "seat", "invalid", "why_invalid", "attempts_left", "messages", "views")
-"""The columns of a move that every socket needs."""
-
-
-def read_update(match_id: int, last_move: int, columns: tuple[str, ...] = SHOWN) -> Update:
-    return _with_moves(saving.load(match_id), last_move, columns)
-
-
-def _with_moves(match: Match, last_move: int, columns: tuple[str, ...]) -> Update:
-    if match.status == Status.WAITING:  # Nobody sees their hand until quitting costs a loss.
-        return Update(match, [])
-    return Update(match, saving.moves_of(match, last_move, columns))
-
 
 _joins = Batcher(joining.join_together, playing, spacing=0.05)
 _moves = Batcher(moving_together.play, moving, spacing=0.025)
@@ -50,7 +37,7 @@ _endings = Batcher(moving_together.commit, playing, spacing=0.05)
 class SeatSocket(Socket):
     commands: ClassVar[tuple[str, ...]] = ("action", "leave", "ping", "pong")
     forgiving = False
-    columns: tuple[str, ...] = SHOWN
+    columns: tuple[str, ...] = updates.SHOWN
     _refusal = "No seat in this match has that token"
 
     seat: Seat
@@ -101,7 +88,7 @@ class SeatSocket(Socket):
         self.seat.stand_in = None  # What this socket sends is never the stand-in's move.
         if update.moves or update.match.status == Status.WAITING:
             return update
-        return await playing.run_with_retry(_with_moves, update.match, -1, self.columns)
+        return await playing.run_with_retry(updates.with_moves, update.match, -1, self.columns)
 
     def rejoin(self) -> Match:
         return joining.join(self.seat, self._id)
@@ -117,9 +104,8 @@ class SeatSocket(Socket):
     async def changed(self, version: int, update: Update | None) -> None:
         if update is None or not self._comes_next(version, update):
             with waits.serving_a_seat(self.seat.match_id):
-                update = await playing.run_with_retry(
-                    read_update, self.seat.match_id, self._last_move, self.columns
-                )
+                wanted = updates.Wanted(self.seat.match_id, self._last_move, self.columns)
+                update = await updates.reads.run_with_retry(wanted)
         await self._apply(update)
 
     def _comes_next(self, version: int, update: Update) -> bool:

@@ -11,9 +11,9 @@ from matches.actions import joining
 from matches.judging import explanations
 from matches.models import Match, Status
 from matches.pages.scenes import Scene, live_viewer
-from matches.runtime.hub import Update, hub
+from matches.processes.hub import Update, hub
+from matches.sockets import updates
 from matches.sockets.base import Socket
-from matches.sockets.seats import read_update
 
 logger = logging.getLogger(__name__)
 
@@ -65,7 +65,7 @@ class Broadcast:
                         await asyncio.sleep(_REST_SECONDS)
 
     def _read(self) -> Update:
-        update = read_update(self._match_id, self._last_move)
+        (update,) = updates.read_together([updates.Wanted(self._match_id, self._last_move)])
         joining.follow(update.match)
         for last in update.moves[-1:]:
             is_verdict = last.seat is None and last.number > 0

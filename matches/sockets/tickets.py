@@ -11,10 +11,9 @@ from django.utils import timezone
 from agents.models import Player
 from arena_games.game import Game
 from arena_lib.threads import queueing
-from matches.matchmaking import queue
+from matches.matchmaking import load, queue
 from matches.models import Match, Ticket
-from matches.runtime import background, load
-from matches.runtime.hub import Update
+from matches.processes.hub import Update
 from matches.sockets import connection_limits
 from matches.sockets.base import CommandError, Socket
 
@@ -59,7 +58,7 @@ class TicketSocket(Socket):
             raise CommandError(str(error)) from None
         self.follow(("ticket", self.ticket.pk))
         waiting = await queueing.run_with_retry(load.queue_length, self.ticket)
-        background.pair_soon()
+        queue.pair_soon()
         await self.queued(waiting)
 
     async def withdraw(self) -> bool:

@@ -38,6 +38,8 @@ def model(endpoint):
     model = house.add_model("hosted", endpoint.url, "m", "").endpoint
     model.input_price, model.output_price, model.token_limit = 10, 1000, 1000
     model.save()
+    # With no connection left open, each call needs a file.
+    endpoint.answer = lambda _: (*completion("[4]"), {"connection": "close"})
     complete(model, "Go.", 60)  # It starts the event loop.
     return model
 

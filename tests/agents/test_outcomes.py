@@ -5,8 +5,8 @@ import json
 from pathlib import Path
 from urllib.parse import quote
 
-import httpx2
 import pytest
+from multidict import CIMultiDict
 
 from agents.providers import answers, apis, prices
 from agents.providers.outcomes import EndpointError, Usage
@@ -20,7 +20,7 @@ CASES = {
 
 def interpret(status, body, headers=None, key=""):
     text = body if isinstance(body, str) else json.dumps(body)
-    response = httpx2.Response(status, headers=headers, text=text)
+    response = answers.Response(status, text.encode(), CIMultiDict(headers or {}))
     try:
         return answers.interpret(apis.APIS["openai"], response, Secrets(key))
     except EndpointError as error:

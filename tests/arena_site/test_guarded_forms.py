@@ -5,7 +5,7 @@ import socket
 import pytest
 from playwright.sync_api import expect
 
-from agents.hosting import transport
+from agents.hosting import address_guard
 from agents.models import Player
 from arena_lib import limits
 from tests.harness.pages import assert_accessible, new_page
@@ -87,7 +87,7 @@ def test_a_password_cannot_be_guessed_on_the_page_that_deletes(client, django_us
 def test_a_name_that_resolves_to_a_private_address_is_refused_by_each_form(
     admin_client, monkeypatch, path
 ):
-    async def never_sent(self, request):
+    async def never_sent(*args, **kwargs):
         pytest.fail("The request passed the guard.")
 
     def resolve(host, *args, real=socket.getaddrinfo, **kwargs):
@@ -98,8 +98,8 @@ def test_a_name_that_resolves_to_a_private_address_is_refused_by_each_form(
         )
 
     monkeypatch.setattr("socket.getaddrinfo", resolve)
-    monkeypatch.setattr("httpx2.AsyncHTTPTransport.handle_async_request", never_sent)
+    monkeypatch.setattr("aiohappyeyeballs.start_connection", never_sent)
     form = {"name": "Inside", "kind": "hosted", "games": "Nim-v0", "matches_at_once": 1}
     form |= {"base_url": "https://inside.example/v1", "model": "m", "token_parameter": "max_tokens"}
-    assert transport.PRIVATE_ADDRESS in admin_client.post(path, form).text
+    assert address_guard.PRIVATE_ADDRESS in admin_client.post(path, form).text
     assert not Player.objects.filter(name="Inside").exists()

@@ -267,7 +267,7 @@ def test_healthz_names_what_is_down_and_logs_are_json(new_site, postgres):
         postgres.start()
     eventually(lambda: site.get("/healthz").ok, 60)
     entries = [json.loads(line) for line in site.logs().splitlines() if line.startswith("{")]
-    assert "matches.runtime.background" in {entry["logger"] for entry in entries}
+    assert "matches.background" in {entry["logger"] for entry in entries}
 
 
 def test_production_settings_pass_the_deployment_check(shared_site):

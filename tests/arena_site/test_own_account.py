@@ -42,7 +42,7 @@ MARK = "lovelace"
 
 def prompt(match, player, system):
     seat = match.seats.get(player=player).number
-    sent_prompts.store(match, seat, [{"role": "system", "content": system}])
+    sent_prompts.PromptWriter().store(match, seat, [{"role": "system", "content": system}])
 
 
 def begin(first, second, **options):

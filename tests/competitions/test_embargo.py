@@ -31,7 +31,9 @@ def play(match):
         mark = seat.player.name[0]
         submit_move(seat, 1, f"[{mark}-mistake]")
         match.refresh_from_db()
-        sent_prompts.store(match, seat.number, [{"role": "user", "content": f"{mark}-prompt"}])
+        sent_prompts.PromptWriter().store(
+            match, seat.number, [{"role": "user", "content": f"{mark}-prompt"}]
+        )
         where = {"match_id": match.pk, "move_number": match.move_count + 1, "lineage": 0}
         Call.objects.create(player=seat.player, reasoning=f"{mark}-reasoning", **where)
         submit_move(seat, 2, f"<think>{mark}-thought</think> {move}")

@@ -2,9 +2,7 @@
 
 import json
 
-import httpx2
-
-from agents.providers.answers import interpret
+from agents.providers.answers import Response, interpret
 from agents.providers.apis import chat_completions
 from agents.providers.redaction import Secrets
 from arena_games import Reply
@@ -37,7 +35,7 @@ AWKWARD = {
 
 def as_the_site_plays(status, body):
     """Return the text and the verdict that the site takes from an answer."""
-    taken = interpret(chat_completions, httpx2.Response(status, text=body), Secrets())
+    taken = interpret(chat_completions, Response(status, body.encode()), Secrets())
     reply = Reply(taken.reply)
     reply.verdict = taken.verdict
     return reply

@@ -3,6 +3,7 @@
 import contextlib
 import json
 import re
+import socket
 import threading
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
@@ -54,9 +55,12 @@ class Endpoint(ThreadingHTTPServer):
 
     request_queue_size = 256
 
-    def __init__(self):
+    def __init__(self, tls=None):
         super().__init__(("127.0.0.1", 0), _Handler)
-        self.url = f"http://127.0.0.1:{self.server_port}/v1"
+        if tls:
+            self.socket = tls.wrap_socket(self.socket, server_side=True)
+        self.url = f"http{'s' if tls else ''}://127.0.0.1:{self.server_port}/v1"
+        self.connections = []
         self.answer = thoughtful
         self.requests = []
         self.paths = []
@@ -65,22 +69,37 @@ class Endpoint(ThreadingHTTPServer):
     def close(self):
         self.shutdown()
         self.server_close()
+        for connection in self.connections:
+            with contextlib.suppress(OSError):
+                connection.shutdown(socket.SHUT_RD)  # An answer on its way still goes out.
 
 
 class _Handler(BaseHTTPRequestHandler):
+    protocol_version = "HTTP/1.1"
+    disable_nagle_algorithm = True
+
+    def handle(self):
+        self.server.connections.append(self.connection)
+        with contextlib.suppress(ConnectionError):
+            super().handle()
+
     def do_POST(self):
         request = json.loads(self.rfile.read(int(self.headers["content-length"])))
         request["headers"] = {name.lower(): value for name, value in self.headers.items()}
         self.server.requests.append(request)
         self.server.paths.append(self.path)
         status, body, *headers = self.server.answer(request)
-        with contextlib.suppress(ConnectionError):
-            self.send_response(status)
-            for name, value in {"content-type": "application/json", **dict(*headers)}.items():
-                self.send_header(name, value)
-            self.end_headers()
-            for chunk in [body.encode()] if isinstance(body, str) else body:
-                self.wfile.write(chunk)
+        headers = {"content-type": "application/json", **dict(*headers)}
+        if isinstance(body, str) and "content-length" not in headers:
+            headers["content-length"] = len(body.encode())
+        else:
+            headers["connection"] = "close"
+        self.send_response(status)
+        for name, value in headers.items():
+            self.send_header(name, value)
+        self.end_headers()
+        for chunk in [body.encode()] if isinstance(body, str) else body:
+            self.wfile.write(chunk)
 
     def log_message(self, *args):
         pass

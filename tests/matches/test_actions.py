@@ -15,13 +15,13 @@ from arena_games.running_game import RunningGame
 from arena_games.steps import view_for
 from leaderboard.models import Rating, Result
 from matches import tasks
-from matches.actions import ending, joining, starting
+from matches.actions import ending, joining, starting, verification
 from matches.actions.moving import MoveRefusedError, submit_move
 from matches.matchmaking import matchmaker, queue
 from matches.matchmaking.one_match import open_match_of
 from matches.models import Match, Node, Report, Ticket
-from matches.records import verification
-from matches.runtime import nodes, sweeper, waits
+from matches.processes import nodes, waits
+from matches.runtime import sweeper
 from matches.sockets.seat_results import seat_result
 from tests.games.solo.solvers import SOLVERS
 from tests.harness.clients import together

@@ -7,15 +7,16 @@ from django.db import OperationalError, connection
 from arena_lib.batches import Batcher
 from arena_lib.threads import Executor
 from leaderboard.models import Rating, Result
+from matches import queries
 from matches.actions import joining, moving_together, saving
 from matches.actions.moving import submit_move
 from matches.actions.moving_together import Reply
 from matches.models import Match, Status
-from matches.runtime import nodes
+from matches.processes import nodes
 
 
 def reply_in(match, text):
-    match = saving.load(match.pk)
+    match = queries.match(match.pk)
     return Reply(match.seats.get(number=match.to_move), text, match)
 
 

@@ -7,11 +7,12 @@ from playwright.sync_api import expect
 
 from agents import house
 from agents.models import Call, Kind, Player
-from matches.actions import ending, forking
+from matches.actions import ending, verification
 from matches.actions.moving import submit_move
+from matches.matchmaking import forking
 from matches.models import Match, Review, Visibility
 from matches.pages.evaluation import Evaluation
-from matches.records import transcripts, verification
+from matches.records import transcripts
 from matches.reviews import working
 from matches.runtime import ladder_turns
 from tests.harness.clients import seated
@@ -42,7 +43,7 @@ def test_a_fork_is_unrated_replays_and_has_none_of_its_parents_replies(client, e
     answer = fork(client, ended, after, REFERENCE, BOT)
     match = Match.objects.get(fork__parent=ended)
     while not match.ended:
-        ladder_turns.take(match)
+        ladder_turns.take(match, match.seat_on_turn())
         match.refresh_from_db()
 
     told = transcripts.for_public(match)

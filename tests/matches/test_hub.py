@@ -1,7 +1,7 @@
 import asyncio
 import uuid
 
-from matches.runtime.hub import Hub
+from matches.processes.hub import Hub
 
 
 def test_only_the_processes_that_a_change_names_hear_of_it():

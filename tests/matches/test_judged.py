@@ -10,13 +10,13 @@ from agents.models import Call, Endpoint
 from arena_games import catalog
 from leaderboard.models import Rating, Result
 from matches import tasks
-from matches.actions import ending
+from matches.actions import ending, verification
 from matches.actions.moving import MoveRefusedError, submit_move
 from matches.judging import panels
 from matches.matchmaking import queue
 from matches.matchmaking.one_match import open_match_of
 from matches.models import Match, Vote
-from matches.records import transcripts, verification
+from matches.records import transcripts
 from tests.harness.clients import seated
 from tests.harness.endpoint import completion
 from tests.harness.own_games import scripted_judge

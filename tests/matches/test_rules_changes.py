@@ -10,8 +10,9 @@ from leaderboard.files.results_file import rate_file
 from leaderboard.listing import Listing
 from leaderboard.models import Ladder, Rating
 from leaderboard.standings.refreshing import refresh
-from matches.actions import forking, rules_changes
+from matches.actions import rules_changes
 from matches.actions.moving import MoveRefusedError
+from matches.matchmaking import forking
 from matches.models import Match, Report
 from matches.records import exports
 from matches.records.selection import Selection

@@ -100,9 +100,9 @@ def test_call_slots_are_shared_by_owner_and_by_address(settings, db):
         for name, owner, address in ("a1x", "b1y", "c2x", "d3x", "e4z", "f5z", "g6w")
     ]
     with ExitStack() as held:
-        assert [take_all(held, model) for model in models] == [128, 0, 128, 0, 128, 128, 0]
+        assert [take_all(held, model) for model in models] == [512, 0, 512, 0, 512, 512, 0]
     with ExitStack() as held:
-        assert take_all(held, models[0]) == 128
+        assert take_all(held, models[0]) == 512
 
 
 def test_a_models_clock_starts_with_its_call(new_match, monkeypatch):

@@ -3,9 +3,9 @@
 import json
 import tracemalloc
 
-from matches.actions import allowances
+from matches.actions import allowances, verification
 from matches.actions.moving import submit_move
-from matches.records import exports, sizes, transcripts, verification
+from matches.records import exports, sizes, transcripts
 from matches.records.selection import Selection
 from tests.harness.clients import seated
 

@@ -17,7 +17,7 @@ from matches.actions import ending
 from matches.actions.moving import submit_move
 from matches.models import Match, Visibility
 from matches.pages.scenes import Scene, live_viewer
-from matches.runtime.hub import hub
+from matches.processes.hub import hub
 from matches.sockets import spectators
 from tests.harness.clients import Socket, seated
 from tests.harness.pages import assert_accessible, new_page

@@ -7,9 +7,9 @@ from agents import house, judges
 from agents.models import Call, Endpoint, Kind, Player
 from arena_games import catalog
 from matches import tasks
-from matches.actions import ending, forking, saving
+from matches.actions import ending, saving
 from matches.judging import panels
-from matches.matchmaking import matchmaker, queue, self_queueing
+from matches.matchmaking import forking, matchmaker, queue, self_queueing
 from matches.models import Match, Ticket
 
 pytestmark = pytest.mark.django_db(transaction=True)

@@ -138,7 +138,8 @@ def test_a_profile_sets_no_system_prompt_an_answer_format_and_secret_headers(lab
     profile = lab.profile(lab.variant("a", **settings), scenarios="balanced")
     report = lab.run("race", profile, "--json")
 
-    for request in (lab.endpoint.requests[0], *lab.turns()):
+    (trial,) = [each for each in lab.endpoint.requests if "one word: ready" in str(each)]
+    for request in (trial, *lab.turns()):
         assert [message["role"] for message in request["messages"]] == ["user"]
         assert request["headers"]["x-gate"] == "gate-4711-secret"
         assert request["response_format"]["type"] == "json_schema"

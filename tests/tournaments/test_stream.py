@@ -7,7 +7,7 @@ import pytest
 from django.db import connection
 from django.utils import timezone
 
-from matches.runtime.hub import hub
+from matches.processes.hub import hub
 from tournaments.models import Run
 from tournaments.pages import stream
 from tournaments.pages.publishing import set_published

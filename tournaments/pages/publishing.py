@@ -9,7 +9,7 @@ from django.db import transaction
 from django.db.models import Q, QuerySet
 
 from arena_lib import site_address
-from matches.actions import forking
+from matches.matchmaking import forking
 from matches.models import Match, Matches, Visibility
 from tournaments import deal_secrecy
 from tournaments.models import Run

@@ -8,7 +8,8 @@ from django.db.models import Min, QuerySet
 
 from agents.house import FILLER_POLICY
 from agents.models import Kind, Player
-from matches.actions import forking, starting
+from matches.actions import starting
+from matches.matchmaking import forking
 from matches.matchmaking.shares import OWNERS_SHARE
 from matches.models import Match
 from matches.runtime.call_slots import RUN_TURNS

@@ -8,8 +8,9 @@ from agents.programs.processes import AgentFailedError, AgentPool
 from agents.providers.outcomes import EndpointError
 from arena_games import catalog
 from arena_lib import priority
-from matches.actions import saving
+from matches import queries
 from matches.models import Match
+from tournaments import queries as run_queries
 from tournaments.models import Fixture, Run
 from tournaments.playing import contestants, spending, trials
 from tournaments.records import events
@@ -68,7 +69,7 @@ def lend(fixture: Fixture, match: Match) -> dict[int, Program]:
         if name in _pools:
             # Even from the same seat, an earlier match may have shown the cards or the luck.
             place = (seat, match.pk if game.chance or game.hidden else None)
-            agent, budget = contestants.load(run, name), spending.budget_of(run)
+            agent, budget = run_queries.contestant(run, name), spending.budget_of(run)
             style, most = contestants.style_of(agent.settings, game.id), agent.settings.max_turn_usd
             process = lent.enter_context(_pools[name].lend((game.id, match.seed), place))
             programs[seat] = Program(agent.player, process, style, budget, most)
@@ -94,7 +95,7 @@ def give_back(fixture: Fixture, match: Match) -> None:
 def _tell_results(fixture: Fixture, match: Match, programs: dict[int, Program]) -> None:
     """The match is over, so a failure here is reported and costs nothing."""
     shared = {"match_id": match.pk, "game": match.game, "reason": match.reason}
-    for seat in saving.seats_of(match):
+    for seat in queries.seats_of(match):
         if seat.number not in programs:
             continue
         own = {"seat": seat.number, "outcome": seat.outcome or "void", "reward": seat.reward}

@@ -13,10 +13,9 @@ from agents.models import DEFAULT_TOKEN_LIMIT, Endpoint, Kind, Player
 from agents.names import name_key
 from agents.providers import extra_headers
 from agents.providers.outcomes import EndpointError
-from agents.queries import player_with_endpoint
 from arena_games import catalog
 from arena_games.prompts import DEFAULT_SYSTEM_PROMPT, Style
-from arena_lib import sql
+from tournaments import queries
 from tournaments.config.profiles import MAX_NAME_LENGTH, ContestantSettings, ProfileError
 from tournaments.models import Contestant, Run, RunKind
 
@@ -84,15 +83,6 @@ def in_seat(contestant: Contestant, nth: int) -> Player:
     while (twin := _player(name, details | {"first_version": first})).lineage != first.pk:
         name += "+"  # Another contestant has that name.
     return twin
-
-
-def load(run: Run, name: str) -> Contestant:
-    """Return a contestant with its players loaded, as each of its turns needs it."""
-    (contestant,) = sql.load(Contestant, "WHERE run_id = %s AND name = %s", run.pk, name)
-    contestant.run, contestant.player = run, player_with_endpoint(contestant.player_id)
-    if contestant.model_id:
-        contestant.model = player_with_endpoint(contestant.model_id)
-    return contestant
 
 
 def endpoint_of(contestant: Contestant, game: str | None = None) -> Endpoint:
@@ -173,4 +163,4 @@ def _player(name: str, details: Mapping[str, object]) -> Player:
 
 def endpoints_of(run: Run) -> Callable[[str, str | None], Endpoint]:
     """Return a function that gives a model's endpoint by its name and a game, and remembers it."""
-    return cache(lambda name, game: endpoint_of(load(run, name), game))
+    return cache(lambda name, game: endpoint_of(queries.contestant(run, name), game))

@@ -4,6 +4,7 @@ from django.db.models import Q, QuerySet
 
 from agents.hosting.reservations import Budget, total_charge
 from agents.models import Call
+from tournaments import queries
 from tournaments.models import Run, RunStatus
 
 _LOADING_SECONDS = 60
@@ -16,7 +17,7 @@ def budget_of(run: Run) -> Budget:
     return Budget(
         run.lineage,
         run.terms.budget_usd,
-        lambda: run.contestants.all()[:1],  # The run's own row is locked for longer, by its events.
+        lambda: queries.lock_budget(run),
         longest_call=run.terms.turn_seconds + _LOADING_SECONDS,
         is_wanted=lambda: Run.objects.filter(not_stopped, pk=run.pk).exists(),
     )

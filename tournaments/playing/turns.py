@@ -10,19 +10,19 @@ from agents.house import FILLER_POLICY
 from agents.models import Kind, Player
 from agents.programs.processes import AgentFailedError
 from agents.providers.outcomes import Completion, EndpointError
-from agents.queries import players_by_id
 from arena_games.judging import NoJudgeError
 from arena_games.referee.children import RefereeUnavailableError
 from arena_games.referee.pool import GameBrokenError
 from arena_games.steps import JUDGE
-from arena_lib import sql
 from arena_lib.resources import ShortageError
 from arena_lib.threads import OUTAGES
+from matches import queries
 from matches.actions import ending, saving
 from matches.actions.moving import MoveRefusedError
 from matches.judging import verdicts
 from matches.models import Left, Match, Seat
 from matches.runtime import worker_turns
+from tournaments import queries as run_queries
 from tournaments.models import Contestant, Fixture, Run, RunStatus
 from tournaments.playing import agent_processes, contestants, hosts, spending
 from tournaments.records import events
@@ -33,25 +33,23 @@ FAILED_TURNS_A_MATCH = 2
 """A model is given up once it has failed this often in a row for each match that is open."""
 UNANSWERED_ALLOWED = 20
 
-_OF_A_RUN = ("profile", "status", "host", "problems")
-
 
 class _GivenUpError(Exception):
     """The turn needs a contestant that has been given up."""
 
 
-def take(match: Match) -> None:
+def take(match: Match, seat: Seat | None) -> None:
     """Take the turn. If it fails, the match is parked there, to be tried again.
 
     Playing it from the start would give a second chance to whoever was losing it.
     """
-    if (fixture := _fixture_of(match)) is None or fixture.run.host != hosts.own():
+    if (fixture := run_queries.fixture_of(match.pk)) is None or fixture.run.host != hosts.own():
         return
     try:
         if fixture.run.status != RunStatus.RUNNING and match.can_be_parked:
             _park(fixture, match)
         else:
-            _play(fixture, match)
+            _play(fixture, match, seat)
     except _GivenUpError:
         _park(fixture, match)
     except MoveRefusedError:
@@ -67,28 +65,19 @@ def take(match: Match) -> None:
     except Exception as error:
         logger.exception("A match of %s failed.", fixture.run)
         _fail(fixture, match, {"run": f"A match failed: {error!r}"}, repr(error))
-    if agent_processes.has_processes(match) and (match := saving.load(match.pk)).ended:
+    if agent_processes.has_processes(match) and (match := queries.match(match.pk)).ended:
         agent_processes.give_back(fixture, match)
         hosts.ask_to_advance(fixture.run_id)
 
 
-def _fixture_of(match: Match) -> Fixture | None:
-    for fixture in sql.load(Fixture, "WHERE match_id = %s", match.pk):
-        (fixture.run,) = sql.load(Run, "WHERE id = %s", fixture.run_id, only=_OF_A_RUN)
-        return fixture
-    return None
-
-
-def _play(fixture: Fixture, match: Match) -> None:
+def _play(fixture: Fixture, match: Match, seat: Seat | None) -> None:
     run, programs = fixture.run, agent_processes.lend(fixture, match)
-    assert match.to_move is not None
-    if match.to_move == JUDGE:
+    if seat is None:
         with worker_turns.leased(match) as held:
             if held:
                 _judge(fixture, match)
         return
-    seat, name = saving.seats_of(match)[match.to_move], fixture.lineup[match.to_move]
-    seat.player = players_by_id([seat.player_id])[seat.player_id]
+    name = fixture.lineup[seat.number]
     policy = FILLER_POLICY if name is None else run.terms.named(name).bot
     if match.move_count < fixture.opening_moves:  # Such a move is never counted as the seat's own.
         policy = FILLER_POLICY
@@ -98,7 +87,7 @@ def _play(fixture: Fixture, match: Match) -> None:
         return
     with worker_turns.leased(match) as held:
         if held:
-            _ask(fixture, match, seat, contestants.load(run, name), programs.get(seat.number))
+            _ask(fixture, match, seat, run_queries.contestant(run, name), programs.get(seat.number))
 
 
 def _ask(
@@ -132,7 +121,7 @@ def _ask(
 
 def _judge(fixture: Fixture, match: Match) -> None:
     run, profile = fixture.run, fixture.run.terms
-    panel = [contestants.load(run, each.name) for each in profile.judges]
+    panel = [run_queries.contestant(run, each.name) for each in profile.judges]
     if any(judge.given_up for judge in panel) and match.can_be_parked:
         raise _GivenUpError
     models = {n: profile.named(name).model for n, name in enumerate(fixture.lineup) if name}

@@ -13,9 +13,9 @@ from agents.models import Call
 from arena_games.steps import Line, as_prompt, lines_for
 from arena_lib import sql
 from arena_lib.slices import in_slices
-from matches.actions import saving
+from matches import queries
 from matches.models import Match, Move, Status
-from matches.runtime.hub import hub
+from matches.processes.hub import hub
 from tournaments.models import Event, Fixture, Run
 
 MATCHES_AT_ONCE = 50
@@ -69,7 +69,7 @@ class Journal:
 
     def _add_result(self, fixture: Fixture, match: Match) -> None:
         shared = {"match_id": match.pk, "game": match.game, "round": fixture.round}
-        for seat, name in zip(saving.seats_of(match), fixture.lineup, strict=True):
+        for seat, name in zip(queries.seats_of(match), fixture.lineup, strict=True):
             own = {"seat": seat.number, "reward": seat.reward, "reason": match.reason}
             self.add("result", name or "", match.turns[seat.number], **shared, **own)
 
@@ -124,7 +124,7 @@ def _moves_to_tell(fixtures: Sequence[Fixture]) -> dict[int, list[Move]]:
     found = {}
     for match in (fixture.begun_match for fixture in fixtures):
         first = min(last_moves.get((match.pk, seat), 0) for seat in range(len(match.turns)))
-        found[match.pk] = saving.moves_of(match, first - 1, (*columns, "messages", "seconds"))
+        found[match.pk] = queries.moves_of(match, first - 1, (*columns, "messages", "seconds"))
     return found
 
 

@@ -10,6 +10,7 @@ from arena_games.referee import searchers
 from arena_games.yardstick import scoring
 from arena_games.yardstick.suites import Deal
 from arena_lib import priority
+from tournaments import queries
 from tournaments.analysis import estimates, scores, units
 from tournaments.models import Fixture, Run
 from tournaments.playing import contestants, spending
@@ -95,6 +96,6 @@ def _costs_of_a_deal(
 
 def _max_call_cost(run: Run) -> float:
     """Return the most that one call can cost, which the cap must always have left."""
-    own = contestants.load(run, run.terms.names[0])
+    own = queries.contestant(run, run.terms.names[0])
     prices, tokens = own.settings.prices, own.settings.token_limit or own.token_limit or 0
     return own.settings.max_turn_usd or (tokens * prices.output / 10**6 if prices else 0)

@@ -8,8 +8,8 @@ from django.db.models import QuerySet
 
 from arena_lib.threads import OUTAGES
 from arena_site.operations.preparation import prepare_database
+from matches.actions import verification
 from matches.models import Match
-from matches.records import verification
 from matches.records.selection import FilterError, Selection
 
 MATCHES_A_BATCH = 200

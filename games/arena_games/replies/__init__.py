@@ -38,7 +38,7 @@ MAX_REPLY_LENGTH = 100_000
 _PLAIN_SENTENCE = re.compile(r"([A-Za-z][A-Za-z ,.']{0,300} )(\[[^\[\]]{1,300}\])[.!]?")
 _GAPS = str.maketrans(",.'", "   ")
 _MAY_CHANGE_ITS_SENSE = frozenset({"not", "than", "instead", "answer"})
-_WIDE_BRACKETS = str.maketrans("\uff3b\uff3d\u3010\u3011\u27e6\u27e7", "[][][]")
+_WIDE_BRACKETS = dict(zip("\uff3b\uff3d\u3010\u3011\u27e6\u27e7", "[][][]", strict=True))
 
 
 def lone_move(reply: str) -> str | None:
@@ -56,7 +56,7 @@ def lone_move(reply: str) -> str | None:
 
 def read(reply: str, grammar: Grammar) -> str:
     """Return the action in a reply: a move, speech, or speech around a move."""
-    parts = _split(_unwrap(reply.translate(_WIDE_BRACKETS).strip(), grammar), grammar)
+    parts = _split(_unwrap(_with_plain_brackets(reply).strip(), grammar), grammar)
     text = turn_ends.before_invented_turns(parts.text, grammar)
     text = structured.as_explicit_answer(text, grammar)
     if grammar.talk is not Talk.NONE:
@@ -82,7 +82,7 @@ def read_literally(reply: str, grammar: Grammar) -> str:
 
     The move is in square brackets, and the speech has none.
     """
-    text, start = reply.translate(_WIDE_BRACKETS), reply.find("[")
+    text, start = _with_plain_brackets(reply), reply.find("[")
     move = None
     if start >= 0 and grammar.talk is not Talk.ONLY:
         if not (found := brackets.last_move(text[start:], grammar)):
@@ -104,6 +104,12 @@ def without_reasoning(reply: str) -> str:
     except NoActionError:
         return ""
     return turn_ends.before_role_label(text).replace(END_OF_ANSWER, "")
+
+
+def _with_plain_brackets(reply: str) -> str:
+    for wide, plain in _WIDE_BRACKETS.items():  # `translate` is slow on a long reply.
+        reply = reply.replace(wide, plain)
+    return reply
 
 
 def _split(reply: str, grammar: Grammar) -> markers.Parts:

@@ -35,6 +35,9 @@ _MARKER = re.compile(
     )""",
     re.VERBOSE,
 )
+_RARE_MARKERS = ("[/", "[unused1", "assistantfinal", "to=self<", "to=user<", " my response:")
+_USUAL_START = re.compile(r"<[/|\uff5cA-Za-z]|\u25c1|\[[A-Z|\uff5c][^a-z]")
+"""Where a marker can begin in a reply that has none of the rare ones."""
 _GRANITE_OPENING = re.compile(r"Here(?:'s| is) my thought process:")
 _PLAIN_ANSWER = re.compile(r"(?i)my response:|final answer|\\boxed|\n\W{0,9}\[[^\n]{1,300}\Z")
 """A pattern for the ordinary answer that ends the reasoning after Granite's opening words.
@@ -153,9 +156,21 @@ def _closers(markers: list[_Marker]) -> dict[_Marker, _Marker]:
     return pairs
 
 
+def _candidates(reply: str) -> Iterator[re.Match[str]]:
+    """Yield what may be markers. Trying the whole pattern everywhere takes ten times as long."""
+    if reply.startswith(("analysis", "assistant")) or any(each in reply for each in _RARE_MARKERS):
+        yield from _MARKER.finditer(reply)
+        return
+    position = 0
+    while start := _USUAL_START.search(reply, position):
+        if found := _MARKER.match(reply, start.start()):
+            yield found
+        position = found.end() if found else start.start() + 1
+
+
 def _markers(reply: str, grammar: Grammar) -> Iterator[_Marker]:
     closed_squares = {name.lower() for name in re.findall(r"\[/([\w:|.-]{1,40})\]", reply)}
-    for found in _MARKER.finditer(reply):
+    for found in _candidates(reply):
         span, kind = found.span(), found.lastgroup
         if kind in ("opens_reasoning", "closes_reasoning"):
             yield _Marker(*span, _Content.REASONING, "", kind == "closes_reasoning", is_token=True)

@@ -11,7 +11,7 @@ from arena_games.replies import answers, brackets
 from arena_games.replies.grammar import Grammar, Talk, ambiguous
 
 _END_TOKEN = re.compile(
-    r"""(?=[<\[])(?:
+    r"""(?:  # Each choice starts with a plain character, which makes the search much quicker.
       <[|\uff5c](?:
           im_end | eot(?:_id)? | eos | endoftext | end_of_(?:text|turn) | END_OF_TURN_TOKEN
         | end\u2581of\u2581sentence | return | call | assistant_end | role_end
@@ -21,8 +21,8 @@ _END_TOKEN = re.compile(
     | <(?:start_of_turn|\|turn)>user
     | <(?:end_of_turn|turn\||eos|seed:eos|extra_id_1)>
     | \[INST\] | \[\|(?:endofturn|user)\|\] | \[e~\[
-    | (?P<or_html></s>)
-    | (?P<or_reasoning><\|end\|>)
+    | </s(?P<or_html>>)
+    | <\|end\|(?P<or_reasoning>>)
     )""",
     re.VERBOSE,
 )

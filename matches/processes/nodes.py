@@ -11,9 +11,10 @@ from django.db import transaction
 from django.db.models import F, Q, QuerySet
 from django.utils import timezone
 
-from arena_lib import failures, sql
+from arena_lib import failures
+from matches import queries
 from matches.models import Match, Node, Pulse, Status, Ticket
-from matches.runtime import proxy, waits
+from matches.processes import proxy, waits
 
 THIS_NODE = uuid.uuid4()
 NO_NODE = uuid.UUID(int=0)
@@ -138,8 +139,8 @@ def reached_until() -> datetime | None:
 
 
 def last_seen(node: uuid.UUID) -> datetime:
-    found = sql.load(Node, "WHERE id = %s", node)
-    return found[0].seen_at if found else timezone.now() - FORGOTTEN_AFTER
+    found = queries.node(node)
+    return found.seen_at if found else timezone.now() - FORGOTTEN_AFTER
 
 
 def is_unresponsive(node: uuid.UUID) -> bool:

@@ -7,11 +7,9 @@ from dataclasses import dataclass
 from django.conf import settings
 from django.utils import timezone
 
-from arena_lib import sql
+from matches import queries
 from matches.models import Ticket
 
-WAITING = "match_id IS NULL AND expires_at > %s"
-OPEN = "FROM matches_match m WHERE ended_at IS NULL AND run_id IS NULL"
 REUSE_SECONDS = 1.0
 ROWS_A_SECOND = 2_000
 """Each time a count grows by this many rows, it is reused for one second longer."""
@@ -19,10 +17,6 @@ PROCESSES = 20
 """A cached count assumes that up to this many processes admit tickets as fast as this one."""
 LONG_QUEUE = 100
 """The queue's length is cached only from this size up."""
-
-_COUNT_WAITING = f"SELECT count(*) FROM matches_ticket WHERE {WAITING}"
-_COUNT_PARTY = f"{_COUNT_WAITING} AND party = %s"
-_COUNT_OPEN_OR_COMING = f"SELECT count(*) + ({_COUNT_WAITING}) / 2 {OPEN}"
 
 
 @dataclass
@@ -48,21 +42,17 @@ def is_full() -> bool:
     _matches_at_most.value += PROCESSES
     if _matches_at_most.is_recent and _matches_at_most.value < settings.ARENA_MAX_MATCHES:
         return False
-    return _matches_at_most.keep(_count(_COUNT_OPEN_OR_COMING)) >= settings.ARENA_MAX_MATCHES
+    return _matches_at_most.keep(queries.count_open_or_coming()) >= settings.ARENA_MAX_MATCHES
 
 
 def waiting() -> int:
-    return _count(_COUNT_WAITING)
+    return Ticket.objects.filter(match=None, expires_at__gt=timezone.now()).count()
 
 
 def queue_length(ticket: Ticket) -> int:
     """How many tickets wait in this ticket's party, or else in the open queue, including itself."""
     if ticket.party:
-        return max(1, _count(_COUNT_PARTY, ticket.party))
+        return max(1, queries.count_waiting_in(ticket.party))
     if _open_queue.is_recent and _open_queue.value >= LONG_QUEUE:
         return _open_queue.value
-    return max(1, _open_queue.keep(_count(_COUNT_PARTY, "")))
-
-
-def _count(statement: str, *values: object) -> int:
-    return int(sql.run(statement, timezone.now(), *values)[0][0])
+    return max(1, _open_queue.keep(queries.count_waiting_in("")))

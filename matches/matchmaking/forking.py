@@ -10,12 +10,10 @@ from arena_games import catalog
 from arena_games.game import Game
 from arena_games.referee.pool import GameBrokenError, History, referees
 from arena_games.steps import next_digest
-from matches.actions import starting
+from matches.actions import starting, verification
 from matches.actions.starting import Prelude
-from matches.matchmaking import one_match, queue, self_queueing, shares, visitor_shares
+from matches.matchmaking import load, one_match, queue, self_queueing, shares, visitor_shares
 from matches.models import Fork, Match, Matches, Visibility
-from matches.records import verification
-from matches.runtime import load
 
 _WHY_NOT = {
     "not ended": "it has not ended",

@@ -9,7 +9,7 @@ from django.db import Error
 from arena_lib import failures, priority, threads
 from matches.actions import saving
 from matches.models import Match
-from matches.runtime.hub import hub
+from matches.processes.hub import hub
 
 TOPIC = ("unstored reply", 0)
 RETRY_SECONDS = 1

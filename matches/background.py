@@ -10,17 +10,18 @@ from functools import cache, partial
 
 from django.conf import settings
 from django.db import connection
-from django.utils import timezone
 
-from arena_lib import failures, sql
+from arena_lib import failures
 from arena_lib.slices import SLICE, in_slices
 from arena_lib.threads import OUTAGES, upkeep
 from leaderboard.tasks import offer_refresh
-from matches.actions import retiring, rules_changes
-from matches.matchmaking import managed, matchmaker, queue, self_queueing
+from matches import managed, queries
+from matches.actions import retiring, rules_changes, unstored_replies
+from matches.matchmaking import matchmaker, queue, self_queueing
+from matches.processes import nodes
+from matches.processes.hub import hub
 from matches.reviews import tasks as reviews
-from matches.runtime import demo, nodes, sweeper, unstored_replies
-from matches.runtime.hub import hub
+from matches.runtime import demo, sweeper
 from matches.sockets import connection_limits
 
 logger = logging.getLogger(__name__)
@@ -33,7 +34,7 @@ SELF_QUEUE_SECONDS = 1.0
 STANDINGS_SECONDS = 0.5
 MANAGER_SECONDS = 1.0
 REVIEW_SECONDS = 1.0
-KEYS_SECONDS = 5.0
+TIDY_SECONDS = 5.0
 DEMO_SECONDS = 0.5
 CHECK_SECONDS = 2.0
 SLICE_SECONDS = 0.3
@@ -42,8 +43,6 @@ STOP_SECONDS = 2.0
 RESTS_A_JOB, LONGEST_REST = 50, 1.5
 """A slow job of the leader rests for this many times as long as it took, up to the longest rest."""
 
-_QUEUE = ("queue", 0)
-_CHECK = "SELECT id, version, deadline < %s FROM matches_match WHERE id = ANY(%s)"
 
 _new_tickets = asyncio.Event()
 _ticket_times: deque[float] = deque(maxlen=25)
@@ -57,14 +56,9 @@ def start() -> asyncio.Task[None]:
     The task ends once the first heartbeat has extended the clocks for any outage.
     """
     hub.attach()
-    hub.listen(_QUEUE, _note_ticket)
+    hub.listen(queue.TOPIC, _note_ticket)
     hub.listen(unstored_replies.TOPIC, lambda *_: failures.remember())
     return asyncio.ensure_future(_begin())
-
-
-def pair_soon() -> None:
-    """Have the leader pair now, and not at its next tick."""
-    hub.publish(_QUEUE, 0, None, [nodes.leader().hex])
 
 
 async def _begin() -> None:
@@ -77,7 +71,8 @@ async def _begin() -> None:
         _every(CHECK_SECONDS, _check_followed),
         _every(CHECK_SECONDS, connection_limits.close_revoked),
         _every(SELF_QUEUE_SECONDS, partial(_if_leader, self_queueing.keep_tickets)),
-        _lead(KEYS_SECONDS, retiring.erase_keys),
+        _lead(TIDY_SECONDS, retiring.erase_keys),
+        _lead(TIDY_SECONDS, sweeper.delete_lapsed_tickets),
         _lead(STANDINGS_SECONDS, offer_refresh),
         _lead(MANAGER_SECONDS, managed.manager().keep_time),
         _lead(REVIEW_SECONDS, reviews.offer),
@@ -171,7 +166,7 @@ async def _check_followed() -> None:
     """Poll for changes that the channel layer failed to deliver."""
     # With no matches there is still one round, or the sweeper would seem to have stalled.
     for matches in list(in_slices(hub.followed("match"))) or [[]]:
-        found = await upkeep.run(sql.run, _CHECK, timezone.now(), matches) if matches else []
+        found = await upkeep.run(queries.versions, matches) if matches else []
         for match, version, _ in found:
             hub.wake_if_new(("match", match), version)
         if nodes.leader() != nodes.THIS_NODE:

@@ -17,7 +17,7 @@ from typing import Any
 from channels.layers import get_channel_layer
 
 from matches.models import Match, Move
-from matches.runtime.nodes import THIS_NODE
+from matches.processes.nodes import THIS_NODE
 
 logger = logging.getLogger(__name__)
 

@@ -1,0 +1,1 @@
+"""How the site's processes know of each other: heartbeats, the leader, and news of changes."""
