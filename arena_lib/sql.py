@@ -58,11 +58,12 @@ def run_unflushed(statement: str, *values: object) -> list[tuple[Any, ...]]:
         return run(statement, *values)
     if database.vendor == "postgresql":
         return run(f"{statement}, set_config('synchronous_commit', 'off', true)", *values)
+    usual = value("PRAGMA synchronous")
     run("PRAGMA synchronous = NORMAL")
     try:
         return run(statement, *values)
     finally:
-        run("PRAGMA synchronous = FULL")
+        run(f"PRAGMA synchronous = {usual}")
 
 
 def load(model: type[M], clause: str, *values: object, only: tuple[str, ...] = ()) -> list[M]:

@@ -52,7 +52,8 @@ _COUNTS = """
 def _event(text: str, finish: str | None = None) -> bytes:
     choice = {"index": 0, "delta": {"content": text}, "logprobs": None, "finish_reason": finish}
     about = {"id": "chatcmpl-" + "0" * 29, "object": "chat.completion.chunk", "model": "m"}
-    return f"data: {json.dumps(about | {'created': int(time.time()), 'choices': [choice]})}\n\n".encode()
+    event = about | {"created": int(time.time()), "choices": [choice]}
+    return f"data: {json.dumps(event)}\n\n".encode()
 
 
 @dataclass
