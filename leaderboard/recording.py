@@ -14,7 +14,10 @@ def record(game: str, results: Sequence[Result]) -> None:
 
 
 def record_together(matches: Sequence[tuple[str, Sequence[Result]]]) -> None:
-    """Each match's game and results. Call inside the transaction that ends them."""
+    """Store the results of several matches, and update their players' ratings.
+
+    `matches` holds each match's game and results. Call this inside the transaction that ends them.
+    """
     pools = defaultdict(list)
     for game, results in matches:
         pools[results[0].ladder_id, game].append(results)

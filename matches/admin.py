@@ -20,11 +20,11 @@ from matches.pages import admin_clusters
 
 SEARCHED_PLAYERS = 20
 SEARCHED_MATCHES = 1000
-"""For each of those players."""
+"""How many of each matching player's latest matches a search covers."""
 
 
 def _players_like(term: str, named: list[Player]) -> list[Player]:
-    """The player of that very name, then any later versions, then names that hold the term."""
+    """Return the player with exactly this name, its later versions, then names that contain it."""
     is_first = named and named[0].first_version_id is None
     versions = Player.objects.versions_of(named[0]).order_by("-id") if is_first else []
     similar = Player.objects.filter(key__contains=name_key(term))[:SEARCHED_PLAYERS]
@@ -98,7 +98,7 @@ class MatchAdmin(ReadOnly, LongList, admin.ModelAdmin[Match]):
     def get_search_results(
         self, request: HttpRequest, queryset: QuerySet[Match], search_term: str
     ) -> tuple[QuerySet[Match], bool]:
-        """Each kind of search uses an index. Django's default search would scan every match."""
+        """Search by number, game or player through indexes. Django's default scans every match."""
         term = search_term.strip().replace("\0", "")
         if not term:
             return queryset, False
@@ -195,7 +195,7 @@ class GameSwitchAdmin(RefusesStaleForms, admin.ModelAdmin[GameSwitch]):
         return False
 
     def has_delete_permission(self, request: HttpRequest, obj: GameSwitch | None = None) -> bool:
-        """A game with no row is on, so deleting one would switch it on."""
+        """Forbid deletion: a game with no row is on, so deleting a row would switch its game on."""
         return False
 
 

@@ -29,7 +29,7 @@ logger = logging.getLogger(__name__)
 SWEEP_SECONDS = 0.5
 PAIR_SECONDS = 0.2
 REST_A_TICKET = 0.01
-"""Pairing rests this long for each ticket of the last second, so that a busy site pairs in bulk."""
+"""The pause after pairing, per ticket of the last second, so that a busy site pairs in bulk."""
 SELF_QUEUE_SECONDS = 1.0
 STANDINGS_SECONDS = 0.5
 MANAGER_SECONDS = 1.0
@@ -38,10 +38,10 @@ TIDY_SECONDS = 5.0
 DEMO_SECONDS = 0.5
 CHECK_SECONDS = 2.0
 SLICE_SECONDS = 0.3
-"""Between the checks of one slice of the followed matches and the next."""
+"""The pause between checking one slice of the followed matches and the next."""
 STOP_SECONDS = 2.0
 RESTS_A_JOB, LONGEST_REST = 50, 1.5
-"""A slow job of the leader rests for this many times as long as it took, up to the longest rest."""
+"""After a job, the leader pauses for this multiple of the time it took, up to `LONGEST_REST`."""
 
 
 _new_tickets = asyncio.Event()
@@ -51,9 +51,9 @@ _tasks: list[asyncio.Task[None]] = []
 
 @cache
 def start() -> asyncio.Task[None]:
-    """Start once, on the running loop.
+    """Start the periodic tasks on the running event loop. Later calls return the same task.
 
-    The task ends once the first heartbeat has extended the clocks for any outage.
+    The returned task ends once the first heartbeat has extended the clocks for any outage.
     """
     hub.attach()
     hub.listen(queue.TOPIC, _note_ticket)
@@ -66,16 +66,16 @@ async def _begin() -> None:
     loops = [
         _keep_beating(),
         _attempt(partial(upkeep.run, rules_changes.carry_over_all)),
-        _lead(SWEEP_SECONDS, sweeper.sweep),
+        _repeat_as_leader(SWEEP_SECONDS, sweeper.sweep),
         _every(CHECK_SECONDS, _renew_tickets),
         _every(CHECK_SECONDS, _check_followed),
         _every(CHECK_SECONDS, connection_limits.close_revoked),
         _every(SELF_QUEUE_SECONDS, partial(_if_leader, self_queueing.keep_tickets)),
-        _lead(TIDY_SECONDS, retiring.erase_keys),
-        _lead(TIDY_SECONDS, sweeper.delete_lapsed_tickets),
-        _lead(STANDINGS_SECONDS, offer_refresh),
-        _lead(MANAGER_SECONDS, managed.manager().keep_time),
-        _lead(REVIEW_SECONDS, reviews.offer),
+        _repeat_as_leader(TIDY_SECONDS, retiring.erase_keys),
+        _repeat_as_leader(TIDY_SECONDS, sweeper.delete_lapsed_tickets),
+        _repeat_as_leader(STANDINGS_SECONDS, offer_refresh),
+        _repeat_as_leader(MANAGER_SECONDS, managed.manager().keep_time),
+        _repeat_as_leader(REVIEW_SECONDS, reviews.offer),
         _every(REST_A_TICKET, _pair),
         _every(1.0, hub.relay),
     ]
@@ -85,7 +85,10 @@ async def _begin() -> None:
 
 
 async def stop() -> None:
-    """Withdraw this process's tickets, and tell the sockets whose tickets already have a match."""
+    """Stop the periodic tasks, give up leading, and withdraw this process's tickets.
+
+    The sockets whose tickets already have a match are told of it.
+    """
     for task in _tasks:
         task.cancel()
     with contextlib.suppress(TimeoutError, *OUTAGES):
@@ -98,7 +101,10 @@ async def stop() -> None:
 
 
 async def _keep_beating() -> None:
-    """The heartbeat is a write, so it shows that storage is down even while nobody plays."""
+    """Write this process's heartbeat for ever, and report repeated failures.
+
+    The heartbeat is a write, so it shows that storage is down even while nobody plays.
+    """
     failed_before = False
     while True:
         try:
@@ -121,7 +127,7 @@ async def _every(seconds: float, job: Callable[[], Awaitable[None]]) -> None:
         await asyncio.sleep(seconds)
 
 
-async def _lead(seconds: float, job: Callable[[], None]) -> None:
+async def _repeat_as_leader(seconds: float, job: Callable[[], None]) -> None:
     while True:
         started = time.monotonic()
         await _attempt(partial(_if_leader, job))

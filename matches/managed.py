@@ -16,16 +16,16 @@ from matches.models import Ticket
 
 class Manager(Protocol):
     def ladder_for(self, player: Player) -> Ladder:
-        """Where an entered player queues. Raises `QueueRefusedError` if it may not now."""
+        """Return the ladder on which an entry queues now, or raise `QueueRefusedError`."""
 
     def pair(self, tickets: Sequence[Ticket]) -> None:
         """Start matches from the waiting tickets of entered players."""
 
     def is_under_way(self, ladder: Ladder) -> bool:
-        """Whether its phase has opened, and not yet closed."""
+        """Return whether the ladder's phase has opened, and not yet closed."""
 
     def keep_time(self) -> None:
-        """Act on whatever is due. Every web process calls this each second."""
+        """Do whatever is due in competitions. The leader calls this about once a second."""
 
 
 def manager() -> Manager:

@@ -76,7 +76,7 @@ class Matches(models.QuerySet["Match"]):
 
 
 class Match(models.Model):
-    """The row holds all that a move needs, so the move path reads and writes only this."""
+    """One playing of a game. The row holds all that a move needs, so a move reads no other."""
 
     ladder = on_a_ladder()
     game = models.CharField(max_length=100)
@@ -103,7 +103,7 @@ class Match(models.Model):
         default=list, db_default=[], help_text="Each seat's bytes of replies and of actions."
     )
     worker_seats = models.JSONField(help_text="The seats that workers play.")
-    """It includes seats that left after being eliminated, which will have no more turns."""
+    """This includes seats that left after being eliminated, which will have no more turns."""
     absent_seats = models.JSONField(default=list, help_text="Those whose player hung up.")
     followers = models.JSONField(null=True, help_text="The processes that hear of its changes.")
     paced = models.BooleanField(default=False, help_text="Its bots pause, for spectators.")
@@ -144,12 +144,12 @@ class Match(models.Model):
 
     @property
     def setup_today(self) -> Setup:
-        """Its setup under today's rules, in which its moves may give another match."""
+        """The match's setup under today's rules, in which its moves may play out differently."""
         return replace(self.setup, rules_version=catalog.games()[self.game].rules_version)
 
     @property
     def setup_of_a_fork(self) -> Setup:
-        """A fork is played to the end, even if this match asked for only one move."""
+        """The setup for a fork, which is played to the end even if this match was one move."""
         return replace(self.setup_today, last_move=None)
 
     @property
@@ -162,12 +162,12 @@ class Match(models.Model):
 
     @property
     def can_be_parked(self) -> bool:
-        """Whether it is a run's, and can wait for as long as it must since nobody is connected."""
+        """Whether the match is a run's and has no connected seat, so it can wait indefinitely."""
         return self.run_id is not None and len(self.worker_seats) == len(self.turns)
 
     @property
     def is_parked(self) -> bool:
-        """Whether it waits for its run to go on with it. Until then no worker takes its turn."""
+        """Whether the match is paused, so that no worker takes its turn until its run says so."""
         return self.awaits_worker and self.task_due is None
 
     def seat_on_turn(self) -> "Seat":
@@ -178,7 +178,10 @@ class Match(models.Model):
         return self.status == Status.LIVE and self.to_move == seat
 
     def next_turn(self, seat: int) -> int:
-        """Each seat numbers its own turns from 1, so the number reveals no other seat's moves."""
+        """Return the number of the seat's next turn.
+
+        Each seat numbers its own turns from 1, so the number reveals no other seat's moves.
+        """
         return int(self.turns[seat]) + 1
 
     def seconds_left(self) -> float:
@@ -245,7 +248,7 @@ class Seat(models.Model):
 
 
 class UnseenLoss(models.Model):
-    """A person's clock ran out with no page open on the seat, and no page has said so yet."""
+    """A loss on time that a person has not been shown yet, as no page was open on the seat."""
 
     seat = models.OneToOneField(Seat, models.CASCADE, primary_key=True, related_name="+")
 
@@ -438,7 +441,7 @@ class Node(models.Model):
 
 
 class Pulse(models.Model):
-    """One row: when the site was last known to be up."""
+    """The single row that records when the site was last known to be up, and who leads."""
 
     seen_at = models.DateTimeField()
     reached_at = models.DateTimeField(null=True, help_text="When the proxy was last known to be.")

@@ -220,7 +220,7 @@ def tickets_and_absence(player_id: int) -> tuple[int, bool]:
 
 
 def recent_seats(player_id: int, count: int) -> set[tuple[int, int]]:
-    """Return the player and the match of every seat in this player's last so many matches."""
+    """Return the player id and match id of every seat in this player's last `count` matches."""
     statement = """
         SELECT player_id, match_id FROM matches_seat WHERE match_id IN (
             SELECT match_id FROM matches_seat WHERE player_id = %s ORDER BY match_id DESC LIMIT {}

@@ -20,7 +20,10 @@ from matches.runtime import call_slots, ladder_turns
 logger = logging.getLogger(__name__)
 
 WORKER_THREADS = call_slots.MODEL_CALLS + call_slots.MOST_RUN_TURNS + 8
-"""The threads beyond those that may be waiting are why bots never wait behind slow models."""
+"""The size of a worker's thread pool: a few more than can be waiting on calls at once.
+
+The spare threads keep bots from waiting behind slow models.
+"""
 
 
 @shared_task(name=saving.TAKE_TURN)
@@ -29,7 +32,10 @@ def take_turn(match_id: int, move_count: int) -> None:
 
 
 def take_if_due(match_id: int, move_count: int, take: Callable[[Match, Seat | None], None]) -> None:
-    """Call `take` with the match and the seat on turn, which is None for the judges."""
+    """Call `take` with the match and the seat on turn, if this turn still awaits a worker.
+
+    The seat is None on the judges' turn.
+    """
     try:
         match, seat = queries.match_and_seat_on_turn(match_id)
         if match.has_other_rules:
@@ -38,7 +44,7 @@ def take_if_due(match_id: int, move_count: int, take: Callable[[Match, Seat | No
         if match.awaits_worker and match.move_count == move_count and not match.is_parked:
             take(match, seat)
     except MoveRefusedError:
-        pass  # The match ended while we thought.
+        pass  # The match ended while the reply was being made.
     except OUTAGES as error:
         unstored_replies.report(error)
         discard_connection()

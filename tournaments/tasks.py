@@ -40,21 +40,26 @@ def take_turn(match_id: int, move_count: int) -> None:
 
 @shared_task(name=saving.ADVANCE_RUN)
 def advance(run_id: int) -> None:
-    with _work_on(run_id, "advanced", OUTAGES):
+    with _handling_errors(run_id, "advanced", OUTAGES):
         advancing.advance(run_id)
 
 
 @shared_task(name=assessments.ASSESS)
 def assess(run_id: int) -> None:
     passing = (*OUTAGES, RefereeUnavailableError)
-    with _work_on(run_id, "assessed", passing), call_slots.taken_by_a_run(object()) as has_room:
+    with (
+        _handling_errors(run_id, "assessed", passing),
+        call_slots.taken_by_a_run(object()) as has_room,
+    ):
         if has_room:
             assessments.assess_waiting(run_id)
 
 
 @contextmanager
-def _work_on(run_id: int, done: str, passing: tuple[type[Exception], ...]) -> Iterator[None]:
-    """Leave the work for another try after a `passing` error. Any other puts the run to rest."""
+def _handling_errors(
+    run_id: int, done: str, passing: tuple[type[Exception], ...]
+) -> Iterator[None]:
+    """Handle errors in a run's task: a `passing` one waits for a retry, and others end the run."""
     try:
         yield
     except passing as error:
@@ -68,7 +73,10 @@ def _work_on(run_id: int, done: str, passing: tuple[type[Exception], ...]) -> It
 
 
 def keep_offering(*, is_shared: bool) -> None:
-    """Ask for each run that is due to be advanced, for ever. A shared worker is also counted."""
+    """Queue an advance for each run that is due, once a second for ever.
+
+    With `is_shared`, also record this worker's heartbeat, so that it counts as one of the site's.
+    """
     while True:
         try:
             if is_shared:

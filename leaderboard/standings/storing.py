@@ -1,6 +1,6 @@
-"""Storing a row for each of many players. On SQLite moves wait meanwhile, so it goes in parts.
+"""Storing a row for each of many players, in parts, because on SQLite a write blocks moves.
 
-Give the rows as a generator: moves are stored while it makes the next part.
+Pass the rows as a generator, so that moves can be stored while it makes the next part.
 """
 
 from collections.abc import Iterable
@@ -33,7 +33,7 @@ def replace(stored: QuerySet[R], rows: Iterable[R]) -> None:
 
 
 def renew(stored: QuerySet[R], rows: Iterable[R]) -> None:
-    """Replace only these players' rows."""
+    """Replace the stored rows of the players in `rows`, and leave the other players' alone."""
     for part in in_slices(rows, ROWS_A_PART):
         _swap(stored.filter(player__in=[row.player_id for row in part]), part)
 

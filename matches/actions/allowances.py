@@ -3,11 +3,17 @@
 from matches.models import Match
 
 REPLY_BYTES = 8 * 2**20
-"""With their reasoning: some two million tokens. Of a later reply, only the end is stored."""
+"""The limit on a seat's replies and reasoning in one match: some two million tokens.
+
+Past the limit, only the end of each reply is stored.
+"""
 KEPT_PAST_IT = 500
 CUT = "[Only the end of this reply is kept.] "
 SPEECH_BYTES = 2**19
-"""Of actions. Everybody's history holds them, and is sent again at each reconnection."""
+"""The limit on a seat's actions in one match.
+
+Every seat's history holds them, and is sent again at each reconnection.
+"""
 SHORT_SPEECH = 200
 TOO_TALKATIVE = (
     f"You have said the {SPEECH_BYTES:,} bytes that one seat may in a match. "

@@ -26,7 +26,10 @@ def ban(players: QuerySet[Player]) -> list[Player]:
 
 
 def lift_bans(players: QuerySet[Player]) -> list[Player]:
-    """Returns those that may play again. A stopped account's players stay banned."""
+    """Unban the players in all their versions, and return those that may play again.
+
+    A stopped account's players stay banned.
+    """
     versions = Player.objects.filter(pk__in=players).with_other_versions()
     lifted = list(versions.filter(banned=True).exclude(owner__is_active=False))
     Player.objects.filter(pk__in=[player.pk for player in lifted]).update(
@@ -68,7 +71,7 @@ def restore_accounts(accounts: Sequence[User]) -> dict[User, list[Player]]:
 
 
 def remove_from_match(seat: Seat, how: str = "banned") -> None:
-    """The seat resigns. A match that has not begun is void instead."""
+    """Make the seat resign, or void its match if that has not begun."""
     with saving.locked(seat.match_id) as match:
         if match.status == Status.WAITING:
             ending.void(match, f"{seat} was {how} before the match began.")

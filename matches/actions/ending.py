@@ -19,7 +19,7 @@ GAME_FAILED = "The game itself failed. The admins have been told."
 
 
 def leave(seat: Seat) -> None:
-    """Resign. A seat that the game has already eliminated leaves without forfeiting."""
+    """Resign the seat. If the game has already eliminated it, it leaves without forfeiting."""
     eliminated = is_eliminated(seat)  # Safe outside the lock: an elimination is permanent.
     with saving.locked(seat.match_id) as match:
         if not eliminated:
@@ -72,7 +72,7 @@ def settle_leavers(match: Match, reason: str = "", *, may_play_on: bool = True) 
 class Ending:
     match: Match
     rewards: Sequence[float] | None
-    """With none, its leavers lose and the others gain nothing."""
+    """Each seat's reward. With None, the seats that left lose and the others gain nothing."""
     reason: str
     move: Move | None = None
 

@@ -21,7 +21,7 @@ Arrival = tuple[int, int, str]
 
 
 def join(seat: Seat, socket: str) -> Match:
-    """Note that this process holds the seat's socket. The last seat to join starts the clock."""
+    """Record that this process holds the seat's socket. The last seat to join starts the clock."""
     with saving.locked(seat.match_id) as match:
         player_id = queries.seats_of(match)[seat.number].player_id  # A guest may have signed in.
         (joined,) = join_together([(match.pk, player_id, socket)])
@@ -31,7 +31,11 @@ def join(seat: Seat, socket: str) -> Match:
 
 @transaction.atomic
 def join_together(arrivals: Sequence[Arrival]) -> list[tuple[Seat, Update] | None]:
-    """Each one's seat and match, with its opening if it starts now. None if it has no seat."""
+    """Connect each arriving player to its seat, and start the matches that are then full.
+
+    Returns each arrival's seat and match, with the opening move if the match starts now, or None if
+    the player has no seat in it.
+    """
     ids = sorted({match_id for match_id, _, _ in arrivals})
     locked = queries.lock_matches(ids)
     updates = {match.pk: Update(match, []) for match in locked}
@@ -40,7 +44,7 @@ def join_together(arrivals: Sequence[Arrival]) -> list[tuple[Seat, Update] | Non
     found = [by_player.get((match_id, player_id)) for match_id, player_id, _ in arrivals]
     changed = set()
     for seat, (match_id, _, socket) in zip(found, arrivals, strict=True):
-        if seat and _take(updates[match_id].match, seat, socket):
+        if seat and _assign_socket(updates[match_id].match, seat, socket):
             changed.add(match_id)
     sql.update(list(set(filter(None, found))), "joined", "node", "socket")
     complete = {m.pk for m in locked if m.status == Status.WAITING and _all_joined(seats[m.pk])}
@@ -55,14 +59,17 @@ def _all_joined(seats: Sequence[Seat]) -> bool:
 
 
 def _add_openings(started: Sequence[Update]) -> None:
-    """Not to a fork, whose sockets read its further moves too."""
+    """Append each match's opening move to its update.
+
+    A match that begins with moves, such as a fork, is skipped: its sockets read them all together.
+    """
     if fresh := {update.match.pk: update for update in started if not update.match.move_count}:
         for opening in queries.openings(list(fresh)):
             fresh[opening.match_id].moves.append(opening)
 
 
-def _take(match: Match, seat: Seat, socket: str) -> bool:
-    """Returns whether this changed the match."""
+def _assign_socket(match: Match, seat: Seat, socket: str) -> bool:
+    """Assign the socket to the seat, in memory, and return whether that changed the match."""
     if match.ended:
         return False
     last_node, was_absent = seat.node, seat.number in match.absent_seats
@@ -76,7 +83,10 @@ def _take(match: Match, seat: Seat, socket: str) -> bool:
 
 
 def go_live(match: Match, seats: Sequence[Seat]) -> bool:
-    """Start the clock. Returns False if a seat had left, in which case the match is stored."""
+    """Set the match live, and start its clock.
+
+    Returns False if a seat had already left, in which case the match has been stored here.
+    """
     match.status = Status.LIVE
     saving.start_turn(match)
     if any_left := any(seat.left for seat in seats):
@@ -85,7 +95,7 @@ def go_live(match: Match, seats: Sequence[Seat]) -> bool:
 
 
 def follow(match: Match) -> None:
-    """Have this process told of the match's changes, as for a spectator."""
+    """Subscribe this process to the match's changes, as a spectator needs."""
     if not match.ended and nodes.THIS_NODE.hex not in (match.followers or ()):
         with saving.locked(match.pk) as stored:
             if _add_follower(stored):
@@ -108,5 +118,8 @@ def hang_up(seat: Seat, socket: str) -> None:
 
 
 def note_drop(seat: Seat, socket: str) -> None:
-    """Our proxy closed this socket. The seat is treated as one whose process has died."""
+    """Record that the site's proxy closed this socket, and not the player.
+
+    The seat is then treated as one whose process has died.
+    """
     Seat.objects.filter(pk=seat.pk, socket=socket).update(node=nodes.NO_NODE)

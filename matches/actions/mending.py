@@ -1,4 +1,4 @@
-"""Saving a hosted model's settings, and undoing what the broken ones did."""
+"""Saving a hosted model's corrected settings, and undoing what the broken ones caused."""
 
 from django.db import transaction
 
@@ -25,7 +25,10 @@ def save_correction(endpoint: Endpoint) -> tuple[Player, int]:
 
 
 def _lost_without_a_move(player: Player) -> list[int]:
-    """These say nothing about its play. A larger match went on without it, so that one stands."""
+    """Return the ids of the matches that a model lost to endpoint failures before it ever played.
+
+    They say nothing about its play. A larger match went on without it, so that one is left out.
+    """
     if ownership.has_played(player):
         return []
     failed = player.seats.filter(left=Left.FAILED, stand_in=None).exclude(outcome="")

@@ -159,7 +159,10 @@ def _can_forfeit(match: Match, seat: Seat) -> bool:
 
 
 def _should_play_on_without(match: Match, seat: Seat, step: Step) -> bool:
-    """Whether this invalid move would end a contest that two or more other sides are still in."""
+    """Return whether a bot should take over the seat, so that its invalid move ends no match.
+
+    That is so when the move would end a match that two or more other sides are still in.
+    """
     if not (step.fatal and step.rewards is not None and _can_forfeit(match, seat)):
         return False
     sides = {each.team for each in queries.seats_of(match)}
@@ -167,7 +170,7 @@ def _should_play_on_without(match: Match, seat: Seat, step: Step) -> bool:
 
 
 def advance(match: Match, seat: Seat | None, reply: str, step: Step, reasoning: str = "") -> Made:
-    """Make the move on this copy of the match. Nothing is stored yet."""
+    """Apply the move to this copy of the match, in memory. `commit` stores it."""
     mover = seat.number if seat else None
     if seat:
         reply = allowances.as_kept(match, seat.number, reply)

@@ -16,7 +16,7 @@ from matches.models import Match, Seat
 
 @dataclass(eq=False)
 class Reply:
-    """From the seat that was on turn in the match as its socket last saw it."""
+    """A reply from the seat that was on turn when its socket last saw the match."""
 
     seat: Seat
     text: str
@@ -36,9 +36,10 @@ class Reply:
 
 
 def play(replies: list[Reply]) -> list[bool]:
-    """Give each reply its step, and return which were committed.
+    """Have a referee play the replies, commit the ordinary ones, and return which were committed.
 
-    One that ends its match is left for `commit`, so that no other move waits for ratings.
+    Each reply is given its step. One that ends its match is left for `commit`, so that no other
+    move waits for ratings.
     """
     asked = list({reply.seat.match_id: reply for reply in replies}.values())
     plays = [(saving.history_of(reply.last_seen), reply.text) for reply in asked]
@@ -49,7 +50,7 @@ def play(replies: list[Reply]) -> list[bool]:
 
 
 def commit(replies: list[Reply]) -> list[bool]:
-    """For ordinary replies that have their steps. Returns which were committed."""
+    """Commit ordinary replies that already have their steps, and return which were committed."""
     committed = _commit(replies)
     return [reply in committed for reply in replies]
 

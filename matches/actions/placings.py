@@ -1,4 +1,4 @@
-"""From a game's rewards to each seat's rank and outcome."""
+"""Working out each seat's rank and outcome from a game's rewards."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -25,7 +25,7 @@ class Placed(NamedTuple):
 
 
 def results(match: Match, seats: Sequence[Seat], rewards: Sequence[float] | None) -> list[Result]:
-    """Unsaved results, in seat order. A seat that left ranks last, in a team of its own."""
+    """Return unsaved results, in seat order. A seat that left ranks last, in a team of its own."""
     earned = {seat.number: rewards[seat.number] if rewards else 0.0 for seat in seats}
     levels = sorted({earned[seat.number] for seat in seats if not seat.left}, reverse=True)
     placed = []

@@ -29,7 +29,10 @@ def carry_over(match: Match) -> Match:
 
 
 def carry_over_all() -> None:
-    """Settle every match in progress now, so that nobody thinks about one that cannot go on."""
+    """Carry the queue's open matches over to today's rules, or void those that cannot go on.
+
+    Doing so at once keeps players from thinking about a move in a match that will be void.
+    """
     for match in Match.objects.from_the_queue().open():
         carry_over(match)
 

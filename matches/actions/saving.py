@@ -24,12 +24,16 @@ logger = logging.getLogger(__name__)
 TAKE_TURN = "matches.take_turn"
 TAKE_RUN_TURN, ADVANCE_RUN = "tournaments.take_turn", "tournaments.advance"
 OFFER_AGAIN = timedelta(seconds=3)
-"""A turn that no worker has taken by then is offered again: its task may have been lost."""
+"""How long a turn waits for a worker before it is offered again, in case its task was lost."""
 PACE = timedelta(seconds=0.5)
 """The pause before each turn of a demo match. The next sweep after it offers the turn."""
 
 _SAVED = tuple(name for name in sql.columns(Match) if name != "visibility")
-"""Hiding a match does not raise its version, so an older copy must not make it public again."""
+"""The columns that a change to a match stores.
+
+`visibility` is left out. Hiding a match does not raise its version, so an older copy could
+otherwise make it public again.
+"""
 
 
 def history_of(match: Match) -> History:
@@ -70,7 +74,7 @@ def start_turn(match: Match, *, keep_clock: bool = False) -> None:
 
 
 def hold_clock(match: Match, seconds: float) -> None:
-    """Leave the seat on turn at least this long, unless the match has moved on."""
+    """Give the seat on turn at least `seconds` more to move, unless the match has moved on."""
     least = timezone.now() + timedelta(seconds=seconds)
     same_turn = Match.objects.open().filter(pk=match.pk, move_count=match.move_count)
     same_turn.filter(deadline__lt=least).update(deadline=least)
@@ -99,7 +103,7 @@ def offer_again(match: Match) -> bool:
 
 
 def park(match: Match) -> None:
-    """Leave a run's match at this turn, until the run offers it again."""
+    """Pause a run's match at this turn. No worker takes the turn until the run offers it again."""
     Match.objects.filter(pk=match.pk, move_count=match.move_count).update(task_due=None, lease="")
 
 

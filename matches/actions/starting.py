@@ -20,7 +20,7 @@ from matches.models import Fork, Left, Match, Move, Seat, Status, Visibility
 from matches.processes.hub import Update
 
 JOIN_SECONDS = (10, 30)
-"""A seat has one turn's time to connect, within these bounds. The stock client takes 3."""
+"""The least and most time to connect, which is otherwise one turn's. The stock client takes 3."""
 
 
 @dataclass(frozen=True)
@@ -88,7 +88,7 @@ def start_match(
     visibility: Visibility = Visibility.PUBLIC,
     prelude: Prelude | None = None,
 ) -> Match:
-    """Seat the players in the order given."""
+    """Store a new match, with the players seated in the order given."""
     match = queue_match(players, rated=rated, paced=paced, ladder=ladder, visibility=visibility)
     begin_together([Draft(match, setup, opening, players, prelude)])
     return match
@@ -102,7 +102,7 @@ def queue_match(
     ladder: str = OPEN,
     visibility: Visibility = Visibility.PUBLIC,
 ) -> Match:
-    """An unsaved match with a clock, for a `Draft`."""
+    """Return an unsaved match for a `Draft`, with the deadline by which its seats must connect."""
     join_seconds = min(max(settings.ARENA_TURN_SECONDS, JOIN_SECONDS[0]), JOIN_SECONDS[1])
     return Match(
         ladder_id=ladder,
@@ -157,7 +157,7 @@ def begin_together(drafts: Sequence[Draft], *, go_live: bool = True) -> None:
             continue
         openings.append(Move(match_id=match.pk, number=0, messages=step.messages, views=step.views))
         if draft.prelude:
-            _copy(draft.prelude, match)
+            _copy_first_moves(draft.prelude, match)
         if go_live and all(s.joined for s in own_seats) and joining.go_live(match, own_seats):
             started.append(Update(match, []))
     sql.insert(*openings)
@@ -193,8 +193,11 @@ def _seats(draft: Draft) -> list[Seat]:
     ]
 
 
-def _copy(prelude: FirstMoves, match: Match) -> None:
-    """Only what the game saw is copied. The players' replies and prompts stay with the parent."""
+def _copy_first_moves(prelude: FirstMoves, match: Match) -> None:
+    """Copy the first moves into the match, and record its parent if it is a fork.
+
+    Only what the game saw is copied. The players' replies and prompts stay with the parent.
+    """
     if isinstance(prelude, Prelude):
         Fork.objects.create(match=match, parent=prelude.parent, after=len(prelude.moves))
     kept = ["number", "seat", "action", "public", "invalid", "why_invalid", "fatal"]

@@ -16,16 +16,19 @@ RETRY_SECONDS = 1
 
 
 def report(error: Exception) -> None:
-    """Have `/healthz` fail in every web process. A worker has no such page of its own."""
+    """Record a storage failure, so that `/healthz` fails in every web process.
+
+    It is broadcast because a worker has no `/healthz` of its own.
+    """
     failures.note(error)
     hub.publish(TOPIC, 0)
 
 
 def store_in_a_worker(match: Match, store: Callable[[], None]) -> None:
-    """Call `store`, and keep the turn's clock from running out for as long as that fails.
+    """Call `store`, retry after database errors, and keep the turn's clock from running out.
 
-    A model's reply has been paid for, so the worker keeps it until it is stored. A bot's turn has
-    no lease, and is left for the sweeper to offer again.
+    A model's reply has been paid for, so the worker keeps it until it is stored. A turn with no
+    lease, such as a bot's, is not retried: the sweeper offers it again.
     """
     while True:
         try:

@@ -9,7 +9,7 @@ _COMPARED = ("messages", "views", "invalid", "fatal", "public")
 
 
 def why_skipped(match: Match) -> str:
-    """Why the match cannot be replayed, or nothing if it can."""
+    """Return why the match cannot be replayed, or an empty string if it can."""
     game = catalog.games().get(match.game)
     if not match.ended:
         return "not ended"
@@ -66,7 +66,10 @@ def _obstacle(move: Move, before: Step) -> str:
 
 
 def _difference_in_rewards(match: Match, rewards: list[float] | None) -> str:
-    """Skips leavers, forfeits and void matches, whose rewards the site sets and not the game."""
+    """Return how the stored rewards differ from the replay's, or an empty string.
+
+    Leavers, forfeits and void matches are skipped, since the site sets their rewards.
+    """
     if match.status == Status.VOID:
         return ""
     seats = list(match.seats.all())

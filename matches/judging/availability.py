@@ -15,7 +15,7 @@ NO_MONEY = "{} needs the judges, whose budget for today is spoken for."
 
 
 def closed_games() -> dict[str, str]:
-    """Each with the reason, as it was a moment ago."""
+    """Return why each judged game that cannot start now is closed. The answer is briefly cached."""
     bench = judges.sitting()
     terms = bench and (bench.panel.pk, bench.panel.daily_budget)
     return _closed(terms, time.monotonic() // judges.REUSE_SECONDS)
@@ -23,7 +23,10 @@ def closed_games() -> dict[str, str]:
 
 @lru_cache(maxsize=1)
 def _closed(terms: object, moment: float) -> dict[str, str]:
-    """Money is set aside for every judged match in progress, so that each gets its verdict."""
+    """Return the reasons for `closed_games`. The arguments serve only as the cache key.
+
+    Money is set aside for every judged match in progress, so that each gets its verdict.
+    """
     games, bench = {game: catalog.games()[game] for game in judged_games()}, judges.sitting()
     if bench is None:
         return {name: NO_PANEL.format(game.title) for name, game in games.items()}

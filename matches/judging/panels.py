@@ -20,9 +20,10 @@ class PanelRefusedError(Exception):
 
 @transaction.atomic
 def appoint(models: Sequence[Player], daily_budget: float | None) -> list[Ladder]:
-    """Returns the closed ladders to which the earlier panel's results were moved.
+    """Make these models the site's panel, and archive the results of a different earlier panel.
 
-    An infinite budget asks for unlimited spending.
+    Returns the archives to which those results were moved. An infinite budget asks for unlimited
+    spending.
     """
     _check(models, daily_budget)
     earlier, archives = judges.latest(), []
@@ -41,7 +42,10 @@ def appoint(models: Sequence[Player], daily_budget: float | None) -> list[Ladder
 
 
 def dismiss() -> None:
-    """Matches that have begun are still judged, and naming the same judges keeps the ratings."""
+    """Switch the panel off, so that no new judged match starts.
+
+    Matches that have begun are still judged, and naming the same judges again keeps the ratings.
+    """
     Panel.objects.update(active=False)
     judges.forget()
 

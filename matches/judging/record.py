@@ -14,7 +14,10 @@ _TOLD = ("judge", "order", "answer", "reason", "attempts", "fault")
 
 
 def verdicts_of(matches: Sequence[Match]) -> dict[int, list[dict[str, Any]]]:
-    """For ended matches only: a host's reasons give its secret away."""
+    """Return each match's verdicts with their votes, by the match's id.
+
+    Pass only ended matches: when a judge hosts a game, its reasons give its secret away.
+    """
     found: dict[int, list[dict[str, Any]]] = defaultdict(list)
     if not matches:
         return found
@@ -28,7 +31,7 @@ def verdicts_of(matches: Sequence[Match]) -> dict[int, list[dict[str, Any]]]:
 
 
 def of_game(game: str, panel: Panel) -> dict[str, Any]:
-    """Each share is None while there is nothing to work it out from."""
+    """Return statistics on the panel's latest votes in a game. A share with no data is None."""
     stored = Vote.objects.filter(
         panel=panel, match__game=game, match__in=Match.objects.public().ended()
     )

@@ -1,1 +1,1 @@
-"""From a request to play to a new match."""
+"""Matchmaking: everything between a request to play and a new match."""

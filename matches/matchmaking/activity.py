@@ -69,7 +69,7 @@ def _obstacle_to_hosted(endpoint: Endpoint, ladder: Ladder) -> str:
 
 
 def shortage_of_money(endpoint: Endpoint) -> str:
-    """Why the budget allows no match now, or nothing if it allows one."""
+    """Return why the model's budget allows no match now, or an empty string if it allows one."""
     if endpoint.daily_budget is None or budget.affords(endpoint, 1):
         return ""
     needed, spent = budget.set_aside_for_a_match(endpoint), budget.spent_today(endpoint.player)

@@ -52,9 +52,9 @@ class FittingLevels:
 
     @cached_property
     def _aims(self) -> dict[tuple[str, int, str], float]:
-        """The Elo points to aim for, by ladder, player and game.
+        """Return the Elo rating that a bot should be near, by ladder, player and game.
 
-        A player who is not linked to the random bot has none, so it meets that bot.
+        A player whose results do not link it to the random bot has none, so it meets that bot.
         """
         players = {ticket.player_id for ticket in self._tickets if ticket.house_at}
         games = {game for ticket in self._tickets for game in ticket.games}
@@ -65,7 +65,7 @@ class FittingLevels:
 
     @cached_property
     def _searching(self) -> tuple[set[int], Counter[tuple[str, int]]]:
-        """The open matches in which a house bot searches, and how many each owner has of them."""
+        """Return the open matches in which a house bot searches, and each owner's count of them."""
         level_bots = Player.objects.filter(kind=Kind.BOT, policy__in=bots.LEVELS)
         seats = Seat.objects.filter(player__in=level_bots, ended_at=None, match__ended_at=None)
         games = catalog.games()
@@ -79,7 +79,10 @@ class FittingLevels:
 
 
 def _aim(standing: Standing) -> float:
-    """A player who has won every match is probably above its rating, so it climbs faster."""
+    """Return the Elo rating at which to choose this player's next opponent.
+
+    A player who has won every match is probably above its rating, so it is aimed higher.
+    """
     points, high = standing.elo or 0, standing.elo_high or 0
     return (points + high) / 2 if standing.wins == standing.games else points
 

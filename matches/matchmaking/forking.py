@@ -27,7 +27,10 @@ class ForkRefusedError(Exception):
 
 
 def prelude_of(parent: Match, after: int) -> Prelude:
-    """It asks a referee, so call it before any transaction."""
+    """Return the parent's moves up to number `after` for a fork, or raise `ForkRefusedError`.
+
+    It asks a referee, so call it before any transaction.
+    """
     if why := verification.why_skipped(parent):
         raise ForkRefusedError(f"Match {parent.pk} cannot be forked: {_WHY_NOT[why]}.")
     if not 0 <= after <= parent.move_count:
@@ -100,7 +103,10 @@ def _share_refusal(game: Game, players: Sequence[Player], asked_by: User | None)
 
 
 def hide_forks_of(matches: Matches) -> list[int]:
-    """Call this when matches stop being public. Returns their forks, and the forks of those."""
+    """Make the forks of these matches private, with the forks of those, and return their ids.
+
+    Call this when matches stop being public.
+    """
     hidden: list[int] = []
     forks = Fork.objects.filter(parent__in=matches)
     while found := list(forks.values_list("pk", flat=True)):

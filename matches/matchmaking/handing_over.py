@@ -14,15 +14,16 @@ from matches.models import Match, Seat, Ticket
 class HandOver:
     matches: int
     left_ratings: bool
-    """Some of those matches count for the guest, and not for the account."""
+    """Whether some of the matches still count for the guest's ratings, and not the account's."""
 
 
 @transaction.atomic
 def hand_over(guest: Player, account: Player) -> HandOver:
-    """A game's rating moves only if the account has none in that game, as when a guest signs up.
+    """Move the guest's seats, tickets and ratings to the account.
 
-    Otherwise the game's results stay the guest's, and so does the result of a match in progress.
-    If they did not, anybody could play each match as a new guest and sign in only after a win.
+    A game's rating moves only if the account has none in that game, as when a guest signs up.
+    Otherwise the game's results stay the guest's, and so does the result of a match in progress. If
+    they did not, anybody could play each match as a new guest and sign in only after a win.
     """
     both = [guest.pk, account.pk]
     one_match.lock(both)

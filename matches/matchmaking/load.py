@@ -38,7 +38,7 @@ _matches_at_most, _open_queue = _LastCount(), _LastCount()
 
 
 def is_full() -> bool:
-    """Whether ARENA_MAX_MATCHES is reached. Two waiting tickets count as a match."""
+    """Return whether ARENA_MAX_MATCHES is reached. Two waiting tickets count as a match."""
     _matches_at_most.value += PROCESSES
     if _matches_at_most.is_recent and _matches_at_most.value < settings.ARENA_MAX_MATCHES:
         return False
@@ -50,7 +50,7 @@ def waiting() -> int:
 
 
 def queue_length(ticket: Ticket) -> int:
-    """How many tickets wait in this ticket's party, or else in the open queue, including itself."""
+    """Count the tickets waiting in this one's party, or else the open queue, itself included."""
     if ticket.party:
         return max(1, queries.count_waiting_in(ticket.party))
     if _open_queue.is_recent and _open_queue.value >= LONG_QUEUE:

@@ -25,7 +25,7 @@ from matches.matchmaking.pairing import Entry, Group, pair
 from matches.models import Ticket
 
 SEATED_AT_ONCE = 8
-"""Matches in one commit. Their sockets then all connect at once, which holds up moves."""
+"""The most matches in one commit. Their sockets all connect at once, which delays moves."""
 
 _chance = random.SystemRandom()
 
@@ -63,7 +63,7 @@ def _pair(tickets: dict[int, Ticket], wait_for_backlog: Callable[[], None]) -> N
 
 
 def _pairing_pools(entries: Sequence[Entry], tickets: dict[int, Ticket]) -> Iterator[list[Entry]]:
-    """The sets of tickets that may meet: challenges, parties, ladders, and last the open queue."""
+    """Yield each set of tickets that may meet: challenges, parties, ladders, the open queue."""
     pools = defaultdict(list)
     for entry in entries:
         if not (ticket := tickets[entry.ticket]).opponent_id:
@@ -150,7 +150,10 @@ class _House:
         self._levels = FittingLevels(list(tickets.values()))
 
     def fillers(self, game_id: str, members: Sequence[Entry]) -> list[int]:
-        """The opponent asked for, or else hosted models; then bots."""
+        """Return the ids of house players for the empty seats, in order of preference.
+
+        The opponent that was asked for comes first, or else hosted models. Bots follow.
+        """
         game, tickets = catalog.games()[game_id], [self._tickets[each.ticket] for each in members]
         seated, wanted = {entry.player for entry in members}, tickets[0].opponent_id
         free = [player for player in self.players.values() if player.pk not in seated]
@@ -169,9 +172,9 @@ class _House:
     def _for_a_challenge(
         self, game: Game, tickets: Sequence[Ticket], free: Sequence[Player]
     ) -> list[Player]:
-        """The opponent asked for, and then its copies if it is a level, or else fillers."""
+        """Return the challenged opponent, then its copies if it is a level, or else filler bots."""
         wanted = next((each for each in free if each.pk == tickets[0].opponent_id), None)
-        if not (wanted and can_play(wanted, game) and _serves(wanted, tickets)):
+        if not (wanted and can_play(wanted, game) and _share_allows(wanted, tickets)):
             return []
         policy = wanted.policy if is_level(wanted) else FILLER_POLICY
         if is_level(wanted) and not self._levels.has_room(game, policy, tickets):
@@ -187,13 +190,15 @@ class _House:
         if _are_hosted(tickets):
             # Hosted models queue all day, so a paid model plays them only if given a budget.
             models = [model for model in models if model.endpoint.has_chosen_budget]
-        models = [model for model in models if can_play(model, game) and _serves(model, tickets)]
+        models = [
+            model for model in models if can_play(model, game) and _share_allows(model, tickets)
+        ]
         return _chance.sample(models, len(models))
 
     def _fitting_bots(
         self, game: Game, tickets: Sequence[Ticket], free: Sequence[Player]
     ) -> list[Player]:
-        """Return the copies of the level that fits, in a game whose levels have been rated."""
+        """Return the bots to seat: copies of the nearest level, if the game's levels are rated."""
         if tickets[0].opponent_id:
             return _bots(game, FILLER_POLICY, free)
         if levels.of_game(game.id):
@@ -214,7 +219,7 @@ def _are_hosted(tickets: Sequence[Ticket]) -> bool:
     return all(ticket.player.kind == Kind.HOSTED for ticket in tickets)
 
 
-def _serves(model: Player, tickets: Sequence[Ticket]) -> bool:
+def _share_allows(model: Player, tickets: Sequence[Ticket]) -> bool:
     return not any(visitor_shares.model_refusal(model, ticket.player) for ticket in tickets)
 
 

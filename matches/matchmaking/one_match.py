@@ -18,17 +18,17 @@ def people_among(players: Iterable[Player]) -> set[int]:
 
 
 def open_match_of(player: Player) -> Match | None:
-    """The player's oldest open match that it has not left, if any."""
+    """Return the player's oldest open match that it has not left, if any."""
     return next((seat.match for seat in _open_seats([player.pk])), None)
 
 
 def busy(people: Collection[int]) -> set[int]:
-    """Those who are in a match."""
+    """Return the ids of those among these people who are playing a match."""
     return {seat.player_id for seat in _open_seats(people)} if people else set()
 
 
 def lock(people: Collection[int]) -> None:
-    """Until this transaction ends, no other process gives these people a seat."""
+    """Lock these people's rows, so that no other process seats them until this transaction ends."""
     rows = Player.objects.select_for_update(no_key=True).filter(pk__in=people).order_by("pk")
     list(rows.values_list("pk"))
 

@@ -48,12 +48,12 @@ class Entry:
     waited: float
     house_may_fill: bool = False
     just_met: Mapping[int, int] = field(default_factory=dict)
-    """Its last opponents, and how many matches in a row it has had with each."""
+    """The ids of the player's last opponents, with how many matches in a row it had with each."""
     owner: int | None = None
     standard: bool = False
     hosted: bool = False
     accepts: Callable[[int], bool] | None = None
-    """Whether it will play against the player with this id. None accepts everybody."""
+    """A test of whether the ticket accepts the player with a given id. None accepts everybody."""
 
 
 @dataclass(frozen=True)
@@ -65,7 +65,7 @@ class Group:
 
 
 Fillers = Callable[[str, Sequence[Entry]], list[int]]
-"""The house players that could join these entries in this game, in order of preference."""
+"""A function that lists the house players who could join entries in a game, best first."""
 
 
 def pair(
@@ -85,10 +85,10 @@ def pair(
 
 
 def delay(game: str, group: Sequence[Entry]) -> float:
-    """Seconds that the group must wait.
+    """Return how many seconds the group must wait before it is seated.
 
-    It is shorter for uncertain ratings, which could be near anybody's, and for large groups, which
-    are harder to fill.
+    The delay is shorter for uncertain ratings, which could be near anybody's, and for large groups,
+    which are harder to fill.
     """
     skills = [entry.skills[game] for entry in group]
     centre = sum(skill.mu for skill in skills) / len(skills)
@@ -103,7 +103,10 @@ def delay(game: str, group: Sequence[Entry]) -> float:
 
 
 def _streak(one: Entry, other: Entry) -> int:
-    """Their recent matches in a row. Sharing an owner counts as one, since that is unrated."""
+    """Return how many matches in a row the two players have just had together.
+
+    Sharing an owner counts as one, since such a match is unrated.
+    """
     streak = max(
         one.just_met.get(other.player, 0),
         other.just_met.get(one.player, 0),
@@ -123,7 +126,7 @@ def _last_resort(one: Entry, other: Entry) -> bool:
 
 
 def _information(own: Skill, other: Skill) -> float:
-    """How much a result would reveal about `own`.
+    """Return how much a result against `other` would reveal about `own`.
 
     It is highest against a close opponent with a certain rating.
     """
@@ -154,7 +157,7 @@ def _group_for(
 
 
 def _accepted_delay(entry: Entry) -> float:
-    """The longest delay that the ticket accepts now.
+    """Return the longest delay that the ticket accepts now.
 
     Once house players may fill its match, any waiting opponent is accepted, unless both are
     standard models or both are hosted models of one owner.

@@ -26,18 +26,18 @@ def is_invitation(party: str) -> bool:
 
 
 def earlier_match_id(party: str) -> int | None:
-    """For the party of a rematch, the match that it follows."""
+    """Return the id of the match that a rematch's party follows, or None for any other party."""
     return int(party.removeprefix(_REMATCH)) if party.startswith(_REMATCH) else None
 
 
 def waiting_in(party: str) -> QuerySet[Ticket]:
-    """Its tickets, oldest first. With no party, those of the open queue."""
+    """Return the party's waiting tickets, oldest first. An empty party means the open queue."""
     waiting = Ticket.objects.filter(party=party, match=None, expires_at__gt=timezone.now())
     return waiting.order_by("id")
 
 
 def match_of(party: str) -> Match | None:
-    """The match that used the party up, if any."""
+    """Return the match that the party has had, if it has had one that is not void."""
     if not party:
         return None
     return Match.objects.filter(parties=party).exclude(status=Status.VOID).first()

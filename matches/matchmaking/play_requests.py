@@ -42,9 +42,10 @@ class PlayRequest:
         return min(game.seats for game in self.games)
 
     def remember(self, session: SessionBase) -> str:
-        """Returns the code for its waiting page, which works in this browser only.
+        """Save the request in the session, and return the signed code for its waiting page.
 
-        Otherwise a link would be enough to put somebody else into a rated match.
+        The code works in this browser only. Otherwise a link would be enough to put somebody else
+        into a rated match.
         """
         session[_LATEST_KEY] = asdict(self)
         browser = session.setdefault(_BROWSER_KEY, secrets.token_urlsafe(6))
@@ -61,7 +62,7 @@ class PlayRequest:
 
     @classmethod
     def invitation_in(cls, code: str) -> str:
-        """The invitation of a waiting page, for friends who were sent that page's address."""
+        """Return the invitation in a waiting page's code, for friends sent that page's address."""
         _, signed = cls._read(code)
         return signed.invitation if signed else ""
 
@@ -76,7 +77,11 @@ class PlayRequest:
 
     @classmethod
     def against(cls, game_ids: list[str], opponent: Player) -> "PlayRequest":
-        """A level takes the teammates' seats too and could carry a player, so that is unrated."""
+        """Return a request to play a chosen opponent.
+
+        A team game against a level is unrated, since the level takes the teammates' seats too and
+        could carry the player.
+        """
         has_teams = any(game.teams for game in cls(game_ids).games)
         return cls(game_ids, opponent.pk, rated=not (has_teams and is_level(opponent)))
 
@@ -104,20 +109,23 @@ class PlayRequest:
 
     @property
     def page_once_used(self) -> str:
-        """The page that says what became of its party."""
+        """The URL to show once the request's party has had its match."""
         if earlier := parties.earlier_match_id(self.party):
             return reverse("match", args=[earlier])
         return reverse("invitation", args=[self.invitation])
 
     @property
     def may_call_the_house(self) -> bool:
-        """Whether its holder may have house players fill the seats now."""
+        """Whether the person may ask for house players to fill the empty seats now."""
         rematch_of_two = parties.earlier_match_id(self.party) and self.seats == 2
         return not (self.opponent or rematch_of_two)
 
     @classmethod
     def again(cls, seat: Seat) -> "PlayRequest":
-        """The same game against the same opponents. Until a match ends, those are a secret."""
+        """Return a request for the same game against the same opponents.
+
+        Until the match ends its opponents are a secret, so the request then names none.
+        """
         match = seat.match
         others = [each.player for each in match.seats.select_related("player") if each != seat]
         if not (match.ended and others):

@@ -29,7 +29,10 @@ TICKET_LEASE = timedelta(seconds=6)
 TICKETS_A_PLAYER = 256
 NO_SHOWS_ALLOWED = 2
 ABSENCES_ALLOWED = {Left.NO_SHOW: NO_SHOWS_ALLOWED, Left.CUT_OFF: 20}
-"""A cut is seldom the player's doing, but it could be, and it keeps an opponent waiting."""
+"""How many matches a player may miss, for each reason, before it must wait to queue again.
+
+A lost connection is seldom the player's doing, but it could be, and it keeps an opponent waiting.
+"""
 NO_SHOW_MEMORY = timedelta(hours=1)
 COOL_DOWN = timedelta(minutes=5)
 
@@ -43,7 +46,7 @@ def playable_games() -> set[str]:
 
 
 def why_closed(game: str) -> str:
-    """Say why the game starts no match now, or return nothing if it does."""
+    """Return why the game starts no match now, or an empty string if it can start one."""
     if game not in catalog.games():
         off = catalog.known().get(game)
         return f"{off.title} is off. {off.why_off}" if off else "This site no longer has that game."
@@ -53,7 +56,7 @@ def why_closed(game: str) -> str:
 
 
 def check_may_queue(player: Player) -> None:
-    """Raise `QueueRefusedError` unless it may. The player must have been loaded just now."""
+    """Raise `QueueRefusedError` unless the player may queue. Pass a freshly loaded player."""
     _check_limits(player)
     if player.entered:
         ladder_for(player)
@@ -75,7 +78,10 @@ def _check_limits(player: Player) -> None:
 
 
 def ladder_for(player: Player) -> Ladder:
-    """Raises `QueueRefusedError` for a competition's entry that has nothing to play now."""
+    """Return the ladder on which the player queues.
+
+    Raises `QueueRefusedError` for a competition's entry that has nothing to play now.
+    """
     return managed.manager().ladder_for(player) if player.entered else ladder_of(player.pk)
 
 
@@ -165,7 +171,7 @@ def _within_share(player: Player, games: list[str], opponent: int | None) -> lis
 
 
 def _just_met(player: Player, games: Sequence[str]) -> list[tuple[int, int]]:
-    """The player's last opponents, each with how many matches in a row they have had together.
+    """Return the player's last opponents, each with how many matches in a row they have had.
 
     A long streak is reported as 1 if nobody else is playing, since waiting would find no other
     opponent.
@@ -193,14 +199,14 @@ def withdraw(ticket_id: int) -> bool:
 
 
 def look_up(ticket_id: int) -> tuple[bool, Match | None]:
-    """Whether the ticket still exists, and its match if it has been given one."""
+    """Return whether the ticket still exists, and its match if it has been given one."""
     if found := queries.match_of_ticket(ticket_id):
         return True, found
     return Ticket.objects.filter(pk=ticket_id).exists(), None
 
 
 def note_cut(ticket_id: int) -> None:
-    """Its socket closed before the player could be known to have heard of its match."""
+    """Record that the ticket's socket closed when the player may not have heard of its match."""
     Ticket.objects.filter(pk=ticket_id).update(cut=True)
 
 
@@ -221,7 +227,7 @@ def renew(ticket_ids: list[int]) -> list[int]:
 
 
 def waiting_tickets() -> list[Ticket]:
-    """The tickets that are waiting, with their players loaded."""
+    """Return the waiting tickets, with their players loaded."""
     if tickets := queries.waiting_tickets():
         players = players_by_id([ticket.player_id for ticket in tickets])
         for ticket in tickets:

@@ -21,7 +21,7 @@ from matches.processes.hub import Update, hub
 class Pairing:
     tickets: Sequence[Ticket]
     draft: starting.Draft
-    """Its players who have no ticket are house players."""
+    """The match to start. Those of its players who have no ticket are house players."""
 
     @property
     def people(self) -> set[int]:
@@ -38,7 +38,7 @@ class Pairing:
 
     @property
     def has_claims(self) -> bool:
-        """Whether it takes something that no other match may then take."""
+        """Whether seating it must first claim a person, a hosted model, a party or the judges."""
         return bool(self.people or self.hosted or self.tickets[0].party or self.game.judged)
 
 
@@ -65,7 +65,10 @@ def seat(pairing: Pairing) -> Match | None:
 
 @transaction.atomic(savepoint=False)
 def seat_together(pairings: Sequence[Pairing]) -> list[Pairing]:
-    """Start those whose tickets still wait, and return them. It makes no claims."""
+    """Start the matches of the pairings whose tickets all still wait, and return those pairings.
+
+    Unlike `seat`, this does not lock or check people, parties or hosted models.
+    """
     locked = queries.lock_tickets([t.pk for pairing in pairings for t in pairing.tickets])
     # A player may have withdrawn or signed in, or another process may have been quicker.
     seated = [p for p in pairings if all((t.pk, t.player_id, None) in locked for t in p.tickets)]

@@ -1,4 +1,4 @@
-"""Hosted models hold their own tickets, for as long as their limits and budgets leave room."""
+"""Keeping hosted models in the queue, for as long as their limits and budgets leave room."""
 
 import math
 import time
@@ -30,17 +30,17 @@ _checked: dict[int, tuple[float, object]] = {}
 
 
 def matches_in_progress(player: Player) -> int:
-    """With those of its other versions, which share its limits."""
+    """Count the open matches of the player in all its versions, which share its limits."""
     return Match.objects.open().filter(seats__player__in=Player.objects.versions_of(player)).count()
 
 
 def known_games(ids: Sequence[str]) -> list[Game]:
-    """A stored list may name a game whose plug-in has since been removed."""
+    """Return the games with these ids, skipping any whose plug-in has since been removed."""
     return [catalog.games()[game] for game in ids if game in catalog.games()]
 
 
 def games_of(player: Player, ladder: Ladder) -> list[Game]:
-    """What the model queues for on this ladder."""
+    """Return the games that the model queues for on this ladder."""
     chosen = known_games(player.games) or known_games(catalog.BALANCED_SUBSET)
     return [
         game
@@ -50,7 +50,7 @@ def games_of(player: Player, ladder: Ladder) -> list[Game]:
 
 
 def has_room(endpoint: Endpoint) -> bool:
-    """Whether the model may start another match.
+    """Return whether the model may start another match.
 
     With a budget, it plays one at a time until its cost is known.
     """
@@ -100,7 +100,7 @@ def keep_tickets() -> None:
         count = playing.get(model.pk, 0)
         if model.pk not in held and count >= (model.endpoint.matches_at_once or math.inf):
             continue
-        state = (count, held.get(model.pk), _stored(model), _stored(model.endpoint))
+        state = (count, held.get(model.pk), _column_values(model), _column_values(model.endpoint))
         checked_at, checked_state = _checked.get(model.pk, (0, None))
         if model.pk in held and state == checked_state and now < checked_at + RECHECK_SECONDS:
             continue
@@ -112,7 +112,7 @@ def keep_tickets() -> None:
         del _checked[gone]
 
 
-def _stored(row: Model) -> list[object]:
+def _column_values(row: Model) -> list[object]:
     return [getattr(row, name) for name in sql.columns(type(row))]
 
 

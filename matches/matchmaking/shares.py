@@ -13,11 +13,14 @@ from matches.models import Seat
 OWNERS_SHARE, ADDRESS_SHARE = 1 / 4, 1 / 2
 LEAST_SHARE = 2
 HOSTED_MATCHES = 256
-"""Of one owner's hosted models together. More would wait long for their owner's share of calls."""
+"""The most open matches of one owner's hosted models together.
+
+More would wait long for their owner's share of calls.
+"""
 
 
 def refusal(player: Player) -> str:
-    """Why it may take no further place in the queue or seat in a match, or nothing."""
+    """Return why the player may take no further ticket or seat, or an empty string if it may."""
     if player.is_operators:
         return ""
     for who, share, players in _holders(player):

@@ -18,12 +18,12 @@ from arena_games.game import Game
 from matches.models import Fork, Match, Matches, Seat
 
 SHARE = 1 / 4
-"""A visitor whose matches have used this much of the day starts no more of them."""
+"""The fraction of a daily budget after which a visitor starts no more matches that use it."""
 MOST = 3 / 4
-"""Past this much of the day, a bot plays on for the operator's model in that visitor's matches."""
+"""The fraction after which a bot plays on for the operator's model in that visitor's matches."""
 
 Visitor = Player | None
-"""None stands for the forks in which no person takes a seat."""
+"""The player whose share is charged. None stands for the forks in which no person takes a seat."""
 
 
 def refusal(models: Iterable[Player], visitors: Sequence[Visitor], game: Game) -> str:
@@ -56,9 +56,10 @@ def judges_refusal(game: Game, visitor: Visitor) -> str:
 
 
 def is_overdrawn(endpoint: Endpoint, match: Match) -> bool:
-    """Return whether one more turn of the operator's model would give a visitor most of its day.
+    """Return whether one more turn of the operator's model would take a visitor past `MOST`.
 
-    A match that has begun may pass the visitor's share, but one long match must not use it all.
+    A match that has begun may pass the visitor's share, but one long match must not use the whole
+    daily budget.
     """
     model, cap = endpoint.player, endpoint.daily_budget
     if cap is None or not model.is_operators:
@@ -76,12 +77,16 @@ def is_overdrawn(endpoint: Endpoint, match: Match) -> bool:
 
 
 def visitors_of_fork(players: Iterable[Player]) -> list[Visitor]:
-    """Return the person who plays in a fork. Its models did not ask to be there."""
+    """Return the visitor to charge for a fork: its person, as its models did not ask to play."""
     return [next((player for player in players if player.kind == Kind.HUMAN), None)]
 
 
 def _is_exempt(visitor: Visitor, payer_id: int | None) -> bool:
-    """Return whether it is no stranger to whoever pays. A competition has limits of its own."""
+    """Return whether the visitor may use the payer's budget without a limit on its share.
+
+    The payer's own players, the operator's and staff's may. So may a competition's entries, since a
+    competition has limits of its own.
+    """
     if visitor is None:
         return False
     if visitor.is_operators or visitor.entered:

@@ -11,13 +11,16 @@ from matches.matchmaking.play_requests import PlayRequest
 @dataclass(frozen=True)
 class WaitingSeat:
     name: str = ""
-    """Empty if nobody has the seat."""
+    """The name to show, or an empty string if nobody has the seat."""
     busy: bool = False
-    """Its player must finish another match first."""
+    """Whether the seat's player must finish another match first."""
 
 
 def seats_for(play_request: PlayRequest, viewer: Player | None) -> list[WaitingSeat]:
-    """Nothing for a request that names its opponent, since bots take any other seats."""
+    """Return the seats to show on a waiting page, taken ones first.
+
+    A request that names its opponent shows none, since bots take any other seats.
+    """
     if play_request.opponent:
         return []
     size = play_request.seats
@@ -25,7 +28,10 @@ def seats_for(play_request: PlayRequest, viewer: Player | None) -> list[WaitingS
         taken = _of_party(play_request.party, viewer)
     else:
         assert viewer is not None
-        taken = [WaitingSeat("You"), *[WaitingSeat("Somebody")] * _strangers(play_request, viewer)]
+        taken = [
+            WaitingSeat("You"),
+            *[WaitingSeat("Somebody")] * _others_waiting(play_request, viewer),
+        ]
     return [*taken, *[WaitingSeat()] * size][:size]
 
 
@@ -39,8 +45,11 @@ def _of_party(party: str, viewer: Player | None) -> list[WaitingSeat]:
     ]
 
 
-def _strangers(play_request: PlayRequest, viewer: Player) -> int:
-    """How many others wait for its smallest game. In a game for two, one would have been paired."""
+def _others_waiting(play_request: PlayRequest, viewer: Player) -> int:
+    """Count the other players who wait for the request's smallest game.
+
+    In a game for two the count is 0, since anybody else would have been paired already.
+    """
     game = min(play_request.games, key=lambda game: game.seats)
     if game.seats <= 2:
         return 0

@@ -76,7 +76,10 @@ class Hub:
             self.wake(topic, version)
 
     def wake_again(self, topic: Topic) -> None:
-        """For a listener that may not have the latest version, such as one that failed on it."""
+        """Make the next poll wake the topic's listeners, even if its version has not changed.
+
+        This is for a listener that may lack the latest version, such as one that failed on it.
+        """
         self._woken_for.pop(topic, None)
 
     def publish(
@@ -86,7 +89,10 @@ class Hub:
         update: Update | None = None,
         to: Iterable[str] = (_EVERYBODY,),
     ) -> None:
-        """Safe from any thread of any process. `to` names other processes by their ids in hex."""
+        """Wake the topic's listeners in this process, and in the processes that `to` names.
+
+        `to` holds process ids in hex. This is safe to call from any thread of any process.
+        """
         loop = self._loop or self._own_loop()
         loop.call_soon_threadsafe(self._publish, topic, version, update, to)
 
@@ -94,7 +100,7 @@ class Hub:
         self._loop = asyncio.get_running_loop()
 
     async def relay(self) -> None:
-        """Pass on what other processes publish, for ever."""
+        """Wake this process's listeners for whatever other processes publish, for ever."""
         layer: Any = get_channel_layer()
         channel = await layer.new_channel()
         for group in (_EVERYBODY, self._node):
@@ -106,7 +112,7 @@ class Hub:
                     self.wake((kind, number), version)
 
     def _own_loop(self) -> asyncio.AbstractEventLoop:
-        """Workers and commands have no event loop, and the layer needs one."""
+        """Start an event loop in a thread. Workers and commands lack one for the channel layer."""
         with self._starting:
             if self._loop is None:
                 self._loop = asyncio.new_event_loop()

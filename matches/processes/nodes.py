@@ -18,7 +18,7 @@ from matches.processes import proxy, waits
 
 THIS_NODE = uuid.uuid4()
 NO_NODE = uuid.UUID(int=0)
-"""One that never has a heartbeat."""
+"""A process id that never has a heartbeat."""
 
 BEAT_SECONDS = 0.5
 MISSED_BEATS = timedelta(seconds=2)
@@ -65,7 +65,10 @@ def beat() -> None:
 
 
 def leader() -> uuid.UUID:
-    """As of this process's last heartbeat. Two may briefly both lead, which is safe."""
+    """Return the leader's id, as of this process's last heartbeat.
+
+    Two processes may briefly both lead, which is safe.
+    """
     return _leader[0]
 
 
@@ -74,16 +77,21 @@ def resign() -> None:
 
 
 def _lock_in_order(*having: Q) -> None:
-    """As seats that join do, or the two could deadlock when everybody reconnects."""
+    """Lock the open matches that meet these conditions, in order of id.
+
+    Seats that join lock in the same order. Otherwise the two could deadlock when everybody
+    reconnects.
+    """
     clocks = Match.objects.open().filter(*having).select_for_update(of=["self"], no_key=True)
     list(clocks.order_by("pk").values_list("pk"))
 
 
 def _make_up_for_this_process(silence: timedelta) -> None:
-    """It has just started, or was frozen. Other processes may have been up meanwhile.
+    """Extend the clocks of this process's seats, after it has just started or was frozen.
 
-    They cannot serve its sockets, so its players get as long as it was silent, up to a full turn.
-    A seat that has no socket may have been dialling this process, and gets time to dial again.
+    Other processes may have been up meanwhile, but they cannot serve its sockets. So its players
+    get as long as it was silent, up to a full turn. A seat that has no socket may have been
+    connecting to this process, and gets time to connect again.
     """
     own = min(silence, timedelta(seconds=settings.ARENA_TURN_SECONDS))
     ours, dialling = Q(seats__node=THIS_NODE), Q(seats__node=None)
@@ -113,10 +121,10 @@ def _excuse_absences() -> None:
 
 
 def _make_up_for_the_proxy(silent_since: datetime) -> None:
-    """While nothing comes through the proxy, the clocks stand still.
+    """Extend every clock by the time for which nothing came through the proxy.
 
-    It may be down, which looks just like every player hanging up. On an idle site, a player who
-    did hang up loses that much later.
+    The proxy may have been down, which looks just like every player hanging up. On an idle site, a
+    player who did hang up loses that much later.
     """
     now, noticed_at = timezone.now(), silent_since + MISSED_BEATS
     if now <= noticed_at:
@@ -132,7 +140,7 @@ def _make_up_for_the_proxy(silent_since: datetime) -> None:
 
 
 def reached_until() -> datetime | None:
-    """When a player was last known to be able to reach the site, if it has a proxy."""
+    """Return when the site was last known to be reachable through its proxy, if it has one."""
     if not settings.ARENA_PUBLIC_URL:
         return None
     return Pulse.objects.values_list("reached_at", flat=True).first()
@@ -148,18 +156,21 @@ def is_unresponsive(node: uuid.UUID) -> bool:
 
 
 def is_one_missing() -> bool:
-    """Whether a web process has stopped and not been replaced yet. A dial may be sent to it."""
+    """Return whether a web process has stopped and not been replaced yet.
+
+    New connections may still be routed to it.
+    """
     return _expected().filter(seen_at__lt=timezone.now() - MISSED_BEATS).exists()
 
 
 def _expected() -> QuerySet[Node]:
-    """The other processes that should be running."""
+    """Return the other processes that should be running."""
     recent = Node.objects.filter(seen_at__gt=timezone.now() - MISSED_FOR, replaced=False)
     return recent.exclude(pk=THIS_NODE)
 
 
 def is_dead(node: uuid.UUID) -> bool:
-    """Whether the node has had no heartbeat for DEAD_AFTER.
+    """Return whether the node has had no heartbeat for `DEAD_AFTER`.
 
     The count restarts after this process's own outage, which may have hit the other node too.
     """

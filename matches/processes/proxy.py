@@ -11,9 +11,9 @@ from urllib.parse import urlsplit
 from django.conf import settings
 
 HOLD_SECONDS = 0.1
-"""A proxy that is dying may still take a connection, but does not keep it for this long."""
+"""How long a connection must last to show that the proxy is up. A dying one may still accept."""
 RENEW_SECONDS = 2.0
-"""Each idle connection is kept for twice this, which is less than any proxy's timeout."""
+"""How often an idle connection is opened. Each lasts twice this, less than any proxy's timeout."""
 RECENT_SECONDS = 10.0
 _OPENED_AT = "opened_at"
 
@@ -21,7 +21,7 @@ _was_used = False
 _reachable: set[str] = set()
 
 
-class _Watch:
+class _ProxyWatch:
     """Keeps an idle connection to one proxy. Even the quickest restart closes it."""
 
     def __init__(self, address: str) -> None:
@@ -46,7 +46,10 @@ class _Watch:
                 self._try_now.clear()
 
     async def _hold_a_connection(self) -> None:
-        """A proxy that is slow to take it may only be busy, which a player could cause."""
+        """Hold one idle connection to the proxy, and record the time if it is refused or closed.
+
+        A timeout does not count: a slow proxy may only be busy, which a player could cause.
+        """
         port = urlsplit(settings.ARENA_PUBLIC_URL).port or 443
         with suppress(TimeoutError):
             async with asyncio.timeout(2 * RENEW_SECONDS):
@@ -60,13 +63,13 @@ class _Watch:
                 self._closed_at = time.monotonic()
 
 
-_watches: dict[str, _Watch] = {}
-"""By address, for as long as a socket that came through that proxy is open."""
+_watches: dict[str, _ProxyWatch] = {}
+"""The watch on each proxy by address, for as long as a socket that came through it is open."""
 
 
 @contextmanager
 def noting(scope: Any) -> Iterator[None]:
-    """Around each connection."""
+    """Record that a connection came through the proxy, for as long as it is open."""
     global _was_used
     address = _address_of_proxy(scope)
     _was_used |= bool(address)
@@ -74,7 +77,7 @@ def noting(scope: Any) -> Iterator[None]:
         yield
         return
     scope[_OPENED_AT] = time.monotonic()
-    watch = _watches[address] = _watches.get(address) or _Watch(address)
+    watch = _watches[address] = _watches.get(address) or _ProxyWatch(address)
     watch.sockets += 1
     try:
         yield
@@ -85,14 +88,14 @@ def noting(scope: Any) -> Iterator[None]:
 
 
 def was_heard() -> bool:
-    """Whether anything has come through it since this was last asked."""
+    """Return whether any connection has used the proxy since the last call."""
     global _was_used
     was_used, _was_used = _was_used, False
     return was_used or bool(_watches)
 
 
 async def has_stopped(scope: Any) -> bool:
-    """Whether the proxy that this socket came through has just stopped, or been restarted.
+    """Return whether the proxy that this socket came through has just stopped or restarted.
 
     That cannot be known of a proxy that we could never reach, such as some platforms' routers.
     """
@@ -104,6 +107,6 @@ async def has_stopped(scope: Any) -> bool:
 
 
 def _address_of_proxy(scope: Any) -> str:
-    """Empty for a probe of `/healthz`, which skips the proxy."""
+    """Return the proxy's address, or an empty string for a direct request, as to `/healthz`."""
     is_forwarded = any(name == b"x-forwarded-for" for name, _ in scope["headers"])
     return scope["client"][0] if is_forwarded and settings.ARENA_PUBLIC_URL else ""

@@ -38,6 +38,6 @@ def serving_a_seat(match_id: int) -> Iterator[None]:
 
 
 def held_up() -> set[int]:
-    """Return the matches in which such work is overdue. The heartbeat stops their clocks."""
+    """Return the matches in which `serving_a_seat` is overdue. The heartbeat stops their clocks."""
     overdue = time.monotonic() - PASSING_SECONDS
     return {match_id for match_id, since in list(_serving.values()) if since < overdue}

@@ -13,7 +13,9 @@ class Table(NamedTuple):
 
 
 def front_matter(title: str, tables: Sequence[Table]) -> str:
-    """Pass only tables that have rows, since the library cannot load others. The first is default.
+    """Return the YAML front matter for a card that lists these tables, the first as the default.
+
+    Pass only tables that have rows, since the `datasets` library cannot load others.
 
     The library's cache knows a data set by its folder's name and this metadata, and not by its
     files. Without the checksums it would give an earlier export in place of this one.

@@ -69,14 +69,14 @@ def transcripts_jsonl(
 
 
 def one_match(match: Match) -> Iterator[bytes]:
-    """As `transcripts.for_public`, for one that is too large to hold."""
+    """Yield `transcripts.for_public` as chunks of JSON, for a match too large to hold in memory."""
     yield from _in_chunks(_piece_by_piece(transcripts.for_public(match, lazily=True), "moves"))
 
 
 def transcripts_of(
     selection: Selection, among: Matches, audience: Audience = ANYBODY
 ) -> Iterator[dict[str, Any]]:
-    """For the exports that are made from transcripts."""
+    """Yield the transcript of each selected match, for the exports that are made from those."""
     for matches in _in_groups(selection, among):
         yield from transcripts.for_export(matches, audience)
 
@@ -91,7 +91,7 @@ def _in_groups(selection: Selection, among: Matches | None) -> Iterator[list[Mat
 
 
 def _json_lines(matches: Iterable[dict[str, Any]]) -> Iterator[str]:
-    """A turn at a time, so that no whole match need be held as text."""
+    """Yield a JSON line for each match, a turn at a time, so that none is held whole as text."""
     for match in matches:
         yield from _piece_by_piece(match, "turns")
 

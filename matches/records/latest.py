@@ -17,7 +17,10 @@ Key = tuple[datetime, int]
 
 
 def latest(selection: Selection, count: int, before: Match | None = None) -> list[Match]:
-    """The first `count` matches that ended before that one. `since` and `until` are not used."""
+    """Return the latest `count` selected matches that ended before the match `before`.
+
+    The selection's `since` and `until` are not used.
+    """
     matches = Match.objects.public().ended()
     if selection.player:
         keys = _keys_from_seats(selection, count, before)

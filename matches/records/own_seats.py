@@ -10,7 +10,7 @@ from matches.models import Move
 class OwnSeats:
     numbers: frozenset[int]
     knows_deal: bool
-    """The seed and the other seats' roles are shown too."""
+    """Whether the seed and the other seats' roles are shown too."""
 
     def censor(self, move: Move) -> None:
         """Blank, in memory, what another seat sent. An action that all were shown stays."""
@@ -19,7 +19,7 @@ class OwnSeats:
             move.why_invalid = ""
 
     def summary(self, record: dict[str, Any]) -> dict[str, Any]:
-        """For a record from `transcripts`."""
+        """Return a `transcripts` summary, less the seed and others' roles if those are secret."""
         if self.knows_deal:
             return record
         seats = [

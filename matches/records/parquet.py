@@ -84,12 +84,15 @@ TABLES = {
 """Each column's DuckDB type, and its meaning for the card."""
 
 _ROWS_A_GROUP = 2048
-"""The least that DuckDB writes. A reader holds a whole group, and prompts are large."""
+"""The smallest row group that DuckDB writes. A reader holds a whole one, and prompts are large."""
 _LEAST_OBJECT_BYTES = 2**24
 
 
 def write(transcripts: Iterable[dict[str, Any]], folder: Path, source: str) -> Counter[str]:
-    """Returns each table's number of rows. `source` says on the card which matches these are."""
+    """Write the Parquet files and their card to `folder`, and return each table's number of rows.
+
+    `source` says on the card which matches these are.
+    """
     folder.mkdir(parents=True, exist_ok=True)
     rows, games, longest = Counter[str](), Counter[tuple[str, int]](), _LEAST_OBJECT_BYTES
     # Beside the output: the system's temporary folder may be small, or in memory.

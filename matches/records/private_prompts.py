@@ -12,7 +12,7 @@ class Withheld(Enum):
     NOTHING = auto()
     SYSTEM_PROMPT = auto()
     EVERYTHING = auto()
-    """A template is all through each message, so no part of one can be shown."""
+    """For a model with a template, which runs all through each message, so no part can be shown."""
 
     def applied_to(self, sent: list[ChatMessage]) -> list[ChatMessage] | None:
         if self is Withheld.SYSTEM_PROMPT:
@@ -29,7 +29,7 @@ class Audience:
     account: int | None = None
     is_admin: bool = False
     owns_the_house: bool = False
-    """It reads the prompts of the operator's models and runs, and no researcher's."""
+    """Whether the reader may see the prompts of the operator's models and runs, but no others."""
 
     @classmethod
     def of(cls, user: Any) -> "Audience":

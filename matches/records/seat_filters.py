@@ -14,7 +14,10 @@ PLACINGS = {"ahead": "rank__gt", "level": "rank", "behind": "rank__lt"}
 
 
 def taken_by(player: Player) -> Q:
-    """Humanity stands for every person, and a run's contestant for the copies in its team too."""
+    """Return the condition that the player took the seat.
+
+    Humanity stands for every person, and a run's contestant for the copies in its team too.
+    """
     if player.kind == Kind.VARIANT:
         return Q(player=player) | Q(player__first_version=player)
     return Q(player__kind=Kind.HUMAN) if player.is_humanity else Q(player=player)
@@ -26,7 +29,10 @@ def taken_by_any(players: QuerySet[Player]) -> Q:
 
 
 def against(opponent: Player) -> Q:
-    """A teammate is no opponent, unless one of the two left the match."""
+    """Return the condition that the seat played against this opponent.
+
+    A teammate is no opponent, unless one of the two left the match.
+    """
     others = Seat.objects.filter(taken_by(opponent), match=OuterRef("match"))
     others = others.exclude(number=OuterRef("number"))
     opposed = ~Q(team=OuterRef("team")) | ~Q(left=OuterRef("left")) | ~Q(left="")
@@ -36,13 +42,19 @@ def against(opponent: Player) -> Q:
 
 
 def placed(placing: str, opponent: Player) -> Q:
-    """The seat finished ahead of the opponent, level with it or behind it, in a rated match."""
+    """Return the condition that the seat finished ahead of, level with or behind the opponent.
+
+    Only rated matches can meet it.
+    """
     theirs = _other_results().filter(taken_by(opponent), Q((PLACINGS[placing], OuterRef("rank"))))
     return Q(Exists(_own_result().filter(Exists(theirs.exclude(team=OuterRef("team"))))))
 
 
 def counted_in(view: View) -> Q:
-    """The seat's result is in this view of the standings. `leaderboard.maths` has the same rule."""
+    """Return the condition that the seat's result counts in this view of the standings.
+
+    `leaderboard.maths` has the same rule.
+    """
     counts = Q(counted=True)
     if view.clean:
         counts = Q(at_fault=True) | Q(counted=True, witnessed=False)
@@ -58,5 +70,5 @@ def _own_result() -> QuerySet[Result]:
 
 
 def _other_results() -> QuerySet[Result]:
-    """Those of the same match as the enclosing query's result."""
+    """Return a subquery for the other results of the same match as the enclosing query's result."""
     return Result.objects.filter(match_id=OuterRef("match_id")).exclude(seat=OuterRef("seat"))

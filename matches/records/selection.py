@@ -50,7 +50,7 @@ class Selection:
     seat: int | None = None
     role: str | None = None
     board: Listing | None = None
-    """Only its games."""
+    """Only matches of this board's games."""
     counted: View | None = None
     """Only matches that count in this view of the standings."""
     among: QuerySet[Player] | None = None
@@ -111,7 +111,7 @@ class Selection:
         )
 
     def among_rows(self, wanted: Q) -> "Selection":
-        """Narrowed to the players that these filters of the leaderboard leave on its board."""
+        """Return this selection, narrowed to the players on its board whose rows meet `wanted`."""
         if not wanted:
             return self
         if not (self.board or self.game):
@@ -129,7 +129,7 @@ class Selection:
         return f"Only matches that ended {', and '.join(told)}." if told else ""
 
     def game_and_dates(self) -> Q:
-        """The condition on game and dates, which applies to matches and to results alike."""
+        """Return the condition on game, ladder and dates, which fits matches and results alike."""
         wanted = {"ladder": self.ladder, "ended_at__gte": self.since, "ended_at__lte": self.until}
         return self.games() & Q(**{lookup: value for lookup, value in wanted.items() if value})
 
@@ -138,7 +138,7 @@ class Selection:
         return of_board & Q(game=self.game) if self.game else of_board
 
     def own_seat(self) -> Q:
-        """The condition on the seat through which a match is selected. Empty if there is none."""
+        """Return the condition on the seat through which a match is selected. It may be empty."""
         own = seat_filters.taken_by(self.player) if self.player else Q()
         return own & (Q(outcome=self.outcome) if self.outcome else Q()) & self._more_of_the_seat()
 
@@ -156,8 +156,9 @@ class Selection:
         return Q(*filter(None, conditions))
 
     def of(self, matches: QuerySet[Match]) -> QuerySet[Match]:
-        """Annotates `position`: the match's id, taken from the table whose index the query should
-        use.
+        """Return the selected matches among these, annotated with `position` for paging.
+
+        `position` is the match's id, taken from the table whose index the query should use.
         """
         matches, position = matches.filter(self.game_and_dates()), "id"
         if self.rated is not None:
@@ -175,7 +176,7 @@ class Selection:
         return matches.annotate(position=F(position))
 
     def batches(self, matches: QuerySet[Match], size: int) -> Iterator[list[Match]]:
-        """Oldest first. Each batch is one query, so nothing stays open between them."""
+        """Yield the selected matches in batches, oldest first, with no cursor open between them."""
         chosen, last = self.of(matches).order_by(F("position")), 0
         while batch := list(chosen.filter(Q(position__gt=last))[:size]):
             last = batch[-1].pk
@@ -183,7 +184,10 @@ class Selection:
 
 
 def find_game(name: str) -> str:
-    """A game that has left the catalog is still found by its id, if it was ever played."""
+    """Return the id of the game with this name, or raise `UnknownNameError`.
+
+    A game that has left the catalog is still found by its id, if it was ever played.
+    """
     try:
         return catalog.find(name).id
     except catalog.UnknownGameError as error:

@@ -22,7 +22,7 @@ from matches.records.private_prompts import Audience, Withheld
 
 
 class LatestTexts:
-    """Each seat's latest prompt in full, when it is shown one match's stored prompts in order."""
+    """Rebuilds full prompts from one match's stored differences, which must be added in order."""
 
     def __init__(self) -> None:
         self._by_seat: dict[int, str] = {}
@@ -57,21 +57,21 @@ class Sent(NamedTuple):
     """What a model was sent for one move, as far as the reader may see it."""
 
     messages: list[ChatMessage] | None = None
-    """None for a move that no model of ours made, or if they are all withheld."""
+    """The messages, or None if no model of ours made the move or they are all withheld."""
     is_withheld: bool = False
-    """Some or all of them are private."""
+    """Whether some or all of the messages are private."""
 
 
 @dataclass
 class Reader:
-    """Gives each move's messages, when it is shown the moves of one match in order."""
+    """Gives the messages sent for each move of one match. Pass it the moves in order."""
 
     stored: dict[int, SentPrompt] = field(default_factory=dict)
-    """By the move's number."""
+    """The stored prompts, by move number."""
     withheld: dict[int, Withheld] = field(default_factory=dict)
-    """For each seat that a model of ours took."""
+    """What is hidden from the reader, for each seat that a model of ours took."""
     system_prompts: dict[int, str] = field(default_factory=dict)
-    """For each seat whose hosted model is sent the log."""
+    """The system prompt of each seat whose hosted model uses the `log` prompt format."""
     _texts: LatestTexts = field(default_factory=LatestTexts)
     _lines: dict[int, list[Line]] = field(default_factory=lambda: defaultdict(list))
 

@@ -14,7 +14,7 @@ class Examples:
     """Chooses turns by their own seat, where the other exports choose whole matches."""
 
     players: Collection[str] = ()
-    """Slugs. Empty means anybody."""
+    """The slugs of the players whose turns are wanted. Empty means everybody."""
     outcome: str | None = None
     validity: Validity = "valid"
     layout: Layout = "both"
@@ -22,7 +22,10 @@ class Examples:
     """The turns that were `written`, or left out as `unprompted`, `private` or `after_invalid`."""
 
     def of(self, transcripts: Iterable[dict[str, Any]]) -> Iterator[dict[str, Any]]:
-        """No value is ever null, since a reader guesses each column's type from the first lines."""
+        """Yield a training example for each chosen turn of these transcripts.
+
+        No value is ever null, since a reader guesses each column's type from the first lines.
+        """
         for match in transcripts:
             have_erred = set[int]()
             for turn in match["turns"]:
@@ -40,7 +43,10 @@ class Examples:
                     yield self._conversation(turn) | _facts(match, seat, turn)
 
     def _would_teach_earlier_errors(self, turn: dict[str, Any]) -> bool:
-        """A chat repeats the seat's earlier replies, and trainers learn all those in `messages`."""
+        """Return whether training on this turn would also teach the seat's earlier invalid replies.
+
+        A chat repeats the seat's earlier replies, and trainers learn all those in `messages`.
+        """
         is_chat = any(message["role"] == "assistant" for message in turn["messages"])
         return is_chat and self.validity == "valid" and self.layout != "prompt-completion"
 

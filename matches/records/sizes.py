@@ -10,7 +10,7 @@ MOVES_OF_A_LARGE_MATCH = 4
 
 
 def of(match: Match) -> int:
-    """Return how many bytes its replies and actions hold."""
+    """Return how many bytes the match's replies and actions hold."""
     return sum(map(sum, match.written))
 
 
@@ -19,7 +19,7 @@ def is_large(match: Match) -> bool:
 
 
 def in_groups(matches: Sequence[Match]) -> Iterator[list[Match]]:
-    """Each can be read in one query, unless it is one large match."""
+    """Yield the matches in groups small enough for one query. A large match comes alone."""
     group, moves, size = list[Match](), 0, 0
     for match in matches:
         moves, size = moves + match.move_count, size + of(match)
@@ -31,6 +31,6 @@ def in_groups(matches: Sequence[Match]) -> Iterator[list[Match]]:
 
 
 def stretches(match: Match) -> Iterable[tuple[int, int]]:
-    """The first and last numbers of the moves to read together, in a large match."""
+    """Return the first and last move number of each range in which a large match is read."""
     starts = range(0, match.move_count + 1, MOVES_OF_A_LARGE_MATCH)
     return ((first, first + MOVES_OF_A_LARGE_MATCH - 1) for first in starts)

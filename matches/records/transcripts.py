@@ -37,14 +37,17 @@ _Usages = dict[tuple[int | None, int | None], _Usage]
 
 
 def summaries(matches: Sequence[Match]) -> list[dict[str, Any]]:
-    """Each match without its moves."""
+    """Return each match's record without its moves."""
     seats = seats_by_match(matches)
     forks = Fork.objects.in_bulk([match.pk for match in matches if not match.rated])
     return [_summary(match, seats[match.pk], forks.get(match.pk)) for match in matches]
 
 
 def for_public(match: Match, *, lazily: bool = False) -> dict[str, Any]:
-    """`lazily` makes its `moves` an iterator, which reads a few at a time."""
+    """Return the match's transcript as anybody may see it.
+
+    `lazily` makes its `moves` an iterator, which reads a few at a time.
+    """
     shown: Iterable[dict[str, Any]]
     if not match.ended:
         public = match.moves.filter(number__lte=match.move_count, public=True)
@@ -71,7 +74,10 @@ def _in_stretches(match: Match) -> Iterator[tuple[Move, _Usages]]:
 
 
 def for_own_seats(match: Match, own: OwnSeats) -> dict[str, Any]:
-    """Another seat's move is there only as an action that every seat was shown."""
+    """Return the match's transcript as the players of these seats may see it.
+
+    Another seat's move appears only as an action that every seat was shown.
+    """
     if not match.ended:
         return for_public(match)
     usages = _usages([match])
@@ -95,7 +101,7 @@ def _action(move: Move) -> dict[str, Any]:
 
 
 def for_export(ended: Sequence[Match], audience: Audience) -> Iterator[dict[str, Any]]:
-    """Ended matches in full, each turn with what its seat had just been told.
+    """Yield the full transcripts of ended matches, each turn with what its seat had just been told.
 
     `turns` is an iterator, since a long match's prompts are together far larger than the match.
     """
@@ -182,7 +188,10 @@ def _move(move: Move, usages: _Usages) -> dict[str, Any]:
 
 
 def _usages(matches: Iterable[Match], *only: Q) -> _Usages:
-    """A call's error is never read: it may quote an endpoint's address or key."""
+    """Return the totals of the models' calls, by match id and move number.
+
+    A call's error is never read: it may quote an endpoint's address or key.
+    """
     usages: _Usages = defaultdict(_Usage)
     amounts = ("prompt_tokens", "completion_tokens", "cost")
     calls = Call.objects.filter(*only, match_id__in=[match.pk for match in matches])

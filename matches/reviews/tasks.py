@@ -1,6 +1,6 @@
 """The Celery task that reviews matches: first those that a reader asked for, then the latest.
 
-Two at once would only repeat work, so the cache is lock enough.
+Two tasks at once would only repeat work, so a cache key is a good enough lock.
 """
 
 import time
@@ -18,7 +18,7 @@ from matches.reviews import working
 
 SWEEP_SECONDS = 30
 LATEST = 2_000
-"""A busier site's other matches are reviewed when somebody opens them."""
+"""How many of the latest matches a sweep covers. Others are reviewed when somebody opens them."""
 BATCH, BATCH_SECONDS = 200, 10
 REST = 3
 """The pause after a sweep, as a multiple of the time that it took."""
@@ -31,7 +31,10 @@ def ask_for(match_ids: Iterable[int]) -> None:
 
 
 def offer() -> None:
-    """The leading web process calls this every second or so."""
+    """Queue the review task if a sweep is due or a review was asked for, unless it is running.
+
+    The leader calls this about once a second.
+    """
     with suppress(RedisError):
         if cache.get(_BUSY):
             return

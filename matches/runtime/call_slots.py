@@ -12,16 +12,23 @@ from matches.matchmaking.shares import ADDRESS_SHARE, OWNERS_SHARE
 
 MODEL_CALLS = 2048
 RUN_TURNS = 256
-"""Runs keep this many matches going for each worker. They use none of the ladders' room."""
+"""How many matches runs keep going for each worker, apart from the ladders' `MODEL_CALLS`."""
 MOST_RUN_TURNS = RUN_TURNS * 3 // 2
-"""Turns do not spread over the workers exactly evenly, and a new run does not wait for room."""
+"""The most turns of runs that one worker takes at once.
+
+It exceeds `RUN_TURNS` because turns do not spread over the workers exactly evenly, and a new run
+does not wait for room.
+"""
 
 _held = Counter[object]()
 _counting = threading.Lock()
 
 
 def taken(model: Player | None) -> AbstractContextManager[bool]:
-    """Whether there was room. None stands for the judges. It never waits."""
+    """Hold a slot for a call to the model during the block, and yield whether one was free.
+
+    It never waits. None stands for the judges.
+    """
     owner = "judges" if model is None else model.owner_id
     # The operator is an owner like any other, since a visitor can keep its models busy.
     most: dict[object, float] = {
@@ -34,7 +41,10 @@ def taken(model: Player | None) -> AbstractContextManager[bool]:
 
 
 def taken_by_a_run(task: object) -> AbstractContextManager[bool]:
-    """Whether there was room for a task of a run. There is none for a second copy of a task."""
+    """Hold a slot for a run's task during the block, and yield whether one was free.
+
+    A second copy of the same task gets none.
+    """
     return _taken({"runs": MOST_RUN_TURNS, ("task", task): 1})
 
 

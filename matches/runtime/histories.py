@@ -41,7 +41,7 @@ class Past:
 
 
 _remembered: OrderedDict[tuple[int, datetime, int, bool], Past] = OrderedDict()
-"""The least recently used comes first."""
+"""The cached histories, least recently used first."""
 _changing = threading.Lock()
 
 
@@ -54,7 +54,7 @@ def last_move(match: Match, seat: int) -> Past:
 
 @contextmanager
 def whole(match: Match, seat: int, *, with_replies: bool) -> Iterator[Past]:
-    """Lend the seat's history, which no other thread can have meanwhile."""
+    """Yield the seat's whole history, up to date. No other thread can use that copy meanwhile."""
     key = match.pk, match.created_at, seat, with_replies
     with _changing:
         past = _remembered.pop(key, None)

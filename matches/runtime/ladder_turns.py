@@ -40,7 +40,7 @@ def _call_models(match: Match, model: Player | None, call: Callable[[], None]) -
 
 
 def play(match: Match, seat: Seat, model: Player, *, may_restart: bool = True) -> None:
-    """Take a hosted model's turn. It starts again, once, if failing settings are corrected."""
+    """Take a hosted model's turn. Retry once if the call fails and its settings have changed."""
     endpoint = model.endpoint
     if model.is_stopped:
         banning.remove_from_match(seat)
@@ -74,7 +74,10 @@ def _settle_failure(match: Match, seat: Seat, player: Player, error: EndpointErr
 
 
 def judge(match: Match) -> None:
-    """Ask the site's panel. A spent budget only delays, as long speeches could have spent it."""
+    """Ask the site's panel for the match's verdict.
+
+    A spent budget only delays the verdict, since the players' long speeches could have spent it.
+    """
     bench = judges.latest()
     playing = Endpoint.objects.filter(player__seats__match=match)
     models = dict(playing.values_list("player__seats__number", "model"))

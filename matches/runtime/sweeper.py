@@ -1,4 +1,4 @@
-"""Acting on deadlines and leases that are due. The leader does, but any number of processes may."""
+"""Enforcing deadlines and expired leases. The leader does it, but any process safely may."""
 
 import time
 from collections.abc import Iterable
@@ -17,12 +17,12 @@ _swept = [time.monotonic()]
 
 
 def seconds_since_sweep() -> float:
-    """Since this process last finished a sweep."""
+    """Return the seconds since this process last finished a sweep."""
     return time.monotonic() - _swept[0]
 
 
 def sweep() -> None:
-    up_until, clocks_until = _times()
+    up_until, clocks_until = _known_up_until()
     for match in queries.due_matches(clocks_until, up_until):
         if match.task_due and match.task_due < up_until and not match.run_id:
             saving.offer_again(match)
@@ -37,15 +37,18 @@ def delete_lapsed_tickets() -> None:
 
 
 def sweep_own(overdue: Iterable[int]) -> None:
-    """For a process that does not lead. Only it can time out the seats whose sockets it holds."""
-    _, clocks_until = _times()
+    """Enforce these matches' deadlines in a process that is not the leader.
+
+    Only the process that holds a seat's socket can time that seat out.
+    """
+    _, clocks_until = _known_up_until()
     for match_id in overdue:
         _enforce_deadline(match_id, clocks_until)
     _swept[0] = time.monotonic()
 
 
-def _times() -> tuple[datetime, datetime]:
-    """Until when the site, and then its proxy too, is known to have been up."""
+def _known_up_until() -> tuple[datetime, datetime]:
+    """Return when the site was last known to be up, and when it and its proxy both were."""
     up_until = nodes.last_seen(nodes.THIS_NODE)
     return up_until, min(up_until, nodes.reached_until() or up_until)
 

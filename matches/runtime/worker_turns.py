@@ -28,9 +28,10 @@ _leases = leases.Leases(queries.renew_leases)
 
 @contextmanager
 def leased(match: Match, *, has_room: bool = True) -> Iterator[bool]:
-    """Yield whether this thread holds the turn. The lease has a turn paid for only once.
+    """Try to lease the turn for the block, and yield whether this thread holds it.
 
-    The turn's clock starts again either way, so waiting for room is nobody's thinking time.
+    The lease keeps two workers from paying for the same turn. The turn's clock restarts even
+    without `has_room`, so waiting for a call slot is nobody's thinking time.
     """
     now = match.turn_started_at = timezone.now()
     match.deadline = match.deadline and now + timedelta(seconds=match.turn_seconds)
@@ -92,7 +93,7 @@ def play_bot(match: Match, seat: Seat, policy: str, seed: int | None = None) -> 
 
 
 def submit(match: Match, seat: Seat, completion: Completion) -> None:
-    """Make the reply the seat's move. One that was paid for is kept until it can be stored."""
+    """Store the reply as the seat's move, and retry until it is stored if it was paid for."""
     reasoning = completion.reasoning
     if reasoning and not allowances.keeps_whole_replies(match, seat.number):
         calls = Call.objects.filter(match_id=match.pk, move_number=match.move_count + 1)

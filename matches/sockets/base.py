@@ -16,12 +16,12 @@ logger = logging.getLogger(__name__)
 
 
 class CommandError(Exception):
-    """The client is told, and the socket stays open."""
+    """A refused command. Its message is sent to the client, and the socket stays open."""
 
 
 class Socket(AsyncWebsocketConsumer):
     commands: ClassVar[tuple[str, ...]] = ()
-    """Each is handled by `on_<command>(message)`."""
+    """The commands that the socket accepts. Each is handled by `on_<command>(message)`."""
 
     def __init__(self) -> None:
         super().__init__()
@@ -33,7 +33,9 @@ class Socket(AsyncWebsocketConsumer):
         self._reader: asyncio.Task[None] | None = None
 
     async def __call__(self, scope: Any, receive: Any, send: Any) -> None:
-        """Replaces Channels' loop, which costs a layer channel per socket and a thread switch per
+        """Serve the connection until it closes, one event at a time.
+
+        This replaces Channels' loop, which costs a layer channel per socket and a thread switch per
         message.
         """
         self.scope, self.base_send = scope, send
@@ -60,7 +62,10 @@ class Socket(AsyncWebsocketConsumer):
                 self._reader.cancel()
 
     async def _handle_frame(self, text: str | None, data: bytes | None) -> None:
-        """A move changes its own match. Taking that up here saves starting a task for it."""
+        """Handle one frame from the client, and then any changes that arrived meanwhile.
+
+        A move changes its own match, and handling that change here saves starting a task for it.
+        """
         self._in_command = True
         try:
             await self.receive(text, data)
@@ -106,7 +111,11 @@ class Socket(AsyncWebsocketConsumer):
         return message
 
     async def send_command(self, command: str, **fields: Any) -> None:
-        """An escaped emoji takes three times the room. Only errors quote unchecked text."""
+        """Send a command to the client as JSON.
+
+        Non-ASCII text is escaped only in errors, which alone quote unchecked text. An escaped emoji
+        takes three times the room.
+        """
         await self.send(json.dumps({"command": command, **fields}, ensure_ascii=command == "error"))
 
     async def send_error(self, message: str) -> None:
@@ -143,7 +152,7 @@ class Socket(AsyncWebsocketConsumer):
         self._changes.clear()
 
     async def changed(self, version: int, update: Update | None) -> None:
-        """The followed topic may have changed. This never runs in the middle of a command."""
+        """Handle a possible change to the followed topic. This never runs during a command."""
         raise NotImplementedError
 
     def has_seen(self, version: int) -> bool:

@@ -32,12 +32,15 @@ MOST_BUTTONS = 40
 STALLED_SECONDS = 4
 """A process that has finished no sweep for this long cannot reach its database."""
 ALL_WELL = "<!-- all well -->"
-"""static/arena.js knows this frame."""
+"""The answer to a page's `check` command. static/arena.js looks for this exact text."""
 
 
 class BrowserSocket(Socket):
     def identify(self) -> Player | None:
-        """Another site's page can open a socket with our cookie, so its Origin must be ours."""
+        """Return the session's player, or None if the socket's Origin is not this site.
+
+        The Origin is checked because another site's page can open a socket with our cookie.
+        """
         host = self.header("host")
         ours = [settings.ARENA_PUBLIC_URL] if settings.ARENA_PUBLIC_URL else []
         if self.header("origin") in (ours or [f"http://{host}", f"https://{host}"]):
@@ -51,10 +54,13 @@ class BrowserSocket(Socket):
         await self.render("notice", notice=message)
 
     async def on_ping(self, message: dict[str, Any]) -> None:
-        """No pong: a page accepts only HTML, and pings only to detect a dead connection."""
+        """Ignore the ping. A page accepts only HTML, and pings only to detect a dead connection."""
 
     async def on_check(self, message: dict[str, Any]) -> None:
-        """A page that has heard nothing for a while asks this, and takes silence for an outage."""
+        """Tell the page that the site is working, unless this process's sweeps have stalled.
+
+        A page asks when it has heard nothing for a while, and takes silence for an outage.
+        """
         if sweeper.seconds_since_sweep() < STALLED_SECONDS:
             await self.send(ALL_WELL)
 
@@ -87,7 +93,7 @@ class LobbySocket(BrowserSocket, TicketSocket):
             await self._ask(at_once=False)
 
     def _matches(self) -> tuple[Match | None, Match | None]:
-        """The match that the person is in, and the one that the request's party has had."""
+        """Return the match that the person is in, and the one that the request's party has had."""
         return open_match_of(self.player), parties.match_of(self.play_request.party)
 
     async def on_house(self, message: dict[str, Any]) -> None:
@@ -124,7 +130,7 @@ class LobbySocket(BrowserSocket, TicketSocket):
         return seats_for(self.play_request, self.player)
 
     def _follow_sign_in(self) -> None:
-        """A guest who signs in hands the ticket to their account."""
+        """Reload the ticket's player, which changes when a guest signs in to an account."""
         assert self.ticket is not None
         if stored := Ticket.objects.filter(pk=self.ticket.pk).select_related("player").first():
             self.player = stored.player
@@ -166,7 +172,7 @@ class BrowserSeatSocket(BrowserSocket, SeatSocket):
         self._mistake = move if move.invalid and move.seat == self.seat.number else None
 
     async def send_error(self, message: str) -> None:
-        """A refusal keeps its brackets, since it may show how a move is typed."""
+        """Show an error on the page. It keeps its brackets, which may show how to type a move."""
         if hasattr(self, "match"):
             viewer = live_viewer(self.match, self.seat)
             message = wording.named(wording.unmarked(message), viewer)
@@ -228,7 +234,10 @@ class BrowserSeatSocket(BrowserSocket, SeatSocket):
         return seat_result(self.match, self.seat.number)
 
     async def _check_elimination(self) -> None:
-        """Only a referee knows, so it is asked only when the seat's view of the game changes."""
+        """Find out whether the game has eliminated this seat.
+
+        Only a referee knows, so it is asked only when the seat's view of the game changes.
+        """
         if self._eliminated or self.is_out or self.on_turn or len(self.match.turns) <= 2:
             return
         position = {key: value for key, value in self.view.items() if key != "turn"}

@@ -23,9 +23,9 @@ BACKLOG_SECONDS = 0.05
 CHECKED_AT_ONCE = 1_000
 
 open_sockets: Counter[str] = Counter()
-"""How many are open from each address."""
+"""How many sockets are open from each address."""
 handshakes = 0
-"""How many have been neither accepted nor refused yet."""
+"""How many sockets have been neither accepted nor refused yet."""
 
 
 class AuthenticatedSocket(Protocol):
@@ -37,7 +37,7 @@ _backlog_at = [-math.inf]
 
 
 class TokenBucket:
-    """A token bucket. A socket gets its token back for a move, so fast play is never refused."""
+    """A socket's message rate limit. A move is refunded, so fast play is never refused."""
 
     def __init__(self) -> None:
         self._tokens, self._at = float(MESSAGE_BURST), time.monotonic()
@@ -95,7 +95,10 @@ def closed(socket: AuthenticatedSocket, address: str) -> None:
 
 
 async def close_revoked() -> None:
-    """Check the sockets that have gone longest without it."""
+    """Close the sockets of players who were banned or whose token was replaced.
+
+    Each call checks the `CHECKED_AT_ONCE` sockets that have gone longest without a check.
+    """
     players = dict(islice(_players.items(), CHECKED_AT_ONCE))
     if not players:
         return

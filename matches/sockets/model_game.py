@@ -16,7 +16,7 @@ from matches.sockets.seat_results import seat_results
 from matches.sockets.seats import SeatSocket
 
 LINGER_SECONDS = 0.5
-"""The stock client loses `game_over` if the close follows at once."""
+"""The pause before closing. The stock client loses `game_over` if the close follows at once."""
 THINKING_SECONDS = 1800
 FEW_LINES = 100
 
@@ -87,7 +87,7 @@ class GameSocket(SeatSocket):
         extras: dict[str, Any] = {"invalid": self._invalid} if self._invalid else {}
         if self._style and self._history:
             build = partial(prompts.build, self._history, self._style)
-            # A compact prompt goes on from the last one, and takes less than a change of thread.
+            # A compact prompt extends the last one, which is quicker than switching threads.
             is_quick = self._style.format == "compact" and len(lines) < FEW_LINES
             extras["messages"] = build() if is_quick else await playing.run(build)
             extras["messages"][-1]["content"] += error_text and f"\n\n{error_text}"

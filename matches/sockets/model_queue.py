@@ -22,7 +22,10 @@ class QueueSocket(TicketSocket):
     commands = ("queue", "leave", "ping", "pong")
 
     async def connect(self) -> None:
-        """Refuse at the handshake: after a later error, the stock client hangs for half an hour."""
+        """Accept the socket if its model may queue, and otherwise refuse the handshake.
+
+        After an error that comes any later, the stock client hangs for half an hour.
+        """
         try:
             player = await queueing.run_with_retry(self._identify)
         except queue.QueueRefusedError as error:
@@ -74,7 +77,7 @@ class QueueSocket(TicketSocket):
         )
 
     def _origins(self) -> tuple[str, str]:
-        """The TLS port as `host:port`, and the origin through which this client connected."""
+        """Return the site's TLS `host:port`, and the origin through which this client connected."""
         if settings.ARENA_PUBLIC_URL:
             public = urlsplit(settings.ARENA_PUBLIC_URL).netloc
             return public, f"wss://{public}"

@@ -40,11 +40,11 @@ class SeatResult:
     final: bool
     """False for a seat that left a match that plays on. Its rating change is then an estimate."""
     rated_as_guest: bool = False
-    """The rating is that of the guest who began the match, and not the seat's player's."""
+    """Whether the rating is that of the guest who began the match, and not the seat's player's."""
 
 
 def seat_result(match: Match, number: int) -> SeatResult:
-    """For a finished match, or for a seat that has left a live one."""
+    """Return the result of a seat whose match has finished, or that has left a live match."""
     return seat_results([(match, number)])[0]
 
 

@@ -54,7 +54,7 @@ class SeatSocket(Socket):
         raise NotImplementedError
 
     def note(self, move: Move) -> None:
-        """Called with each move once and in order, before it is shown."""
+        """Let a subclass record a move. It is called once for each, in order, before `show`."""
 
     async def show(self, lines: list[Line]) -> None:
         """Present `self.match`, and the lines that are new to this socket."""
@@ -150,10 +150,10 @@ class SeatSocket(Socket):
             self.rate_limit.refund()
 
     async def _commit(self, reply: Reply, turn: int, literal: bool) -> None:
-        """Keep trying until the reply is stored or refused, whatever else goes wrong.
+        """Retry the reply until it is stored or refused, whatever else goes wrong.
 
-        The seat's clock stands still meanwhile, since it must reply again if this process dies.
-        It is told of a failure that does not pass at once.
+        The seat's clock stands still meanwhile, since its player must reply again if this process
+        dies. The player is told of a failure that does not pass at once.
         """
         started, was_told = time.monotonic(), False
         seconds_left = self.match.seconds_left() if self.on_turn else 0

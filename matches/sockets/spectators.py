@@ -24,7 +24,7 @@ _REST_SECONDS = 0.002
 
 
 class Broadcast:
-    """One for each watched match in this process. It reads and renders a change once for all."""
+    """Sends one match to its spectators in this process, reading and rendering each change once."""
 
     def __init__(self, match_id: int) -> None:
         self.frame = ""

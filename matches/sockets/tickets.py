@@ -24,7 +24,7 @@ _recent_waits: deque[float] = deque(maxlen=100)
 
 
 def average_wait() -> float:
-    """The mean wait, in seconds, of the last tickets of this process's sockets."""
+    """Return the mean wait, in seconds, of the latest tickets of this process's sockets."""
     return fmean(_recent_waits or [0.0])
 
 
@@ -49,7 +49,7 @@ class TicketSocket(Socket):
         connection_limits.set_player(self, player)
 
     async def enqueue(self, games: Sequence[Game], **terms: Any) -> None:
-        """A socket has one ticket: a new one replaces it."""
+        """Queue the player for these games, replacing the socket's earlier ticket if it has one."""
         if not await self.withdraw():
             return
         try:
@@ -70,7 +70,10 @@ class TicketSocket(Socket):
         return True
 
     async def disconnect(self, code: int) -> None:
-        """What was sent just before a drop, or after any close, may never have arrived."""
+        """Withdraw the ticket, and record it if the client may not have heard of its match.
+
+        What was sent just before a dropped connection, or after any close, may never have arrived.
+        """
         unheard_from = time.monotonic() - (0 if code == _CLEAN_CLOSE else IN_FLIGHT_SECONDS)
         await self.withdraw()
         if self._told and self._told[1] >= unheard_from:

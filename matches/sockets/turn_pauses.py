@@ -13,7 +13,10 @@ SHOWDOWN_KEYS = ("last_hand", "last_call")
 
 
 class TurnPause:
-    """It reads only the seat's own view, so its length gives no secret away."""
+    """Works out how long a page ignores presses at the start of the seat's next turn.
+
+    It reads only the seat's own view, so the length of the pause gives no secret away.
+    """
 
     def __init__(self) -> None:
         self.milliseconds = AFTER_A_MOVE_MS

@@ -29,7 +29,7 @@ def read_together(wanted: list[Wanted]) -> list[Update]:
 
 
 def with_moves(match: Match, last_move: int, columns: tuple[str, ...]) -> Update:
-    # Nobody sees their hand until quitting costs a loss.
+    # No move is shown before the match starts, or a player could see its hand and quit for free.
     if match.status == Status.WAITING or last_move >= match.move_count:
         return Update(match, [])
     return Update(match, queries.moves_of(match, last_move, columns))

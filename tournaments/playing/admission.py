@@ -18,7 +18,7 @@ from tournaments.playing import agent_processes, contestants, hosts
 from tournaments.scheduling import deals, stopping
 
 MOST_FAILURES = 2
-"""A match whose turn has failed this often stays unfinished."""
+"""How many failed turns a match may have before it is left unfinished."""
 
 
 def matches_at_once(run: Run) -> int:
@@ -45,7 +45,7 @@ def still_playable(run: Run) -> QuerySet[Fixture]:
 
 
 class Admission:
-    """What a run has going at one moment, and what it may add."""
+    """A snapshot of a run's matches in progress, which decides what fixtures may be added."""
 
     def __init__(self, run: Run) -> None:
         self._run = run
@@ -115,9 +115,10 @@ class Admission:
         return starting.Draft(match, setup, starting.opening_of(setup), players, prelude)
 
     def _may_add(self, name: str, playing: int) -> bool:
-        """Under a cap, a contestant starts with one match, and each answer allows one more.
+        """Return whether a contestant that is in `playing` matches may start another.
 
-        What a call may cost is known only from its own calls, as some providers overrun the limit.
+        Under a spending cap, it starts with one match, and each answer allows one more. What a call
+        may cost is known only from its own calls, as some providers overrun the token limit.
         """
         settings = self.cast[name].settings
         is_free = not (settings.agent or settings.model) or (

@@ -24,7 +24,7 @@ from tournaments.records import events
 from tournaments.scheduling import growing, stopping
 
 BUSY_REST, IDLE_REST = timedelta(seconds=0.5), timedelta(seconds=10)
-"""The most that passes between two advances, while matches are going and while none is."""
+"""The longest pause between two advances, while matches are going and while none is."""
 REPORT_REST = 30
 """The pause after a live report, as a multiple of the time that it took."""
 WAIT_FOR_A_REMOTE_MODEL = timedelta(days=1)
@@ -49,7 +49,7 @@ def advance(run_id: int) -> None:
     finally:
         own.filter(due_at=run.due_at).update(due_at=timezone.now() + rest)
         Run.objects.filter(pk=run_id).update(leased_until=None)
-    # The end of a match asks for an advance, but not one that could have the lease just now.
+    # A match that ended during this step asked for an advance, which found the run leased.
     if rest == BUSY_REST and _needs_another_step(run):
         hosts.ask_to_advance(run_id)
     _report_if_due(run)
@@ -60,7 +60,7 @@ def _needs_another_step(run: Run) -> bool:
 
 
 def _step(run: Run) -> bool:
-    """Return whether the run has matches going afterwards."""
+    """Advance the run once, and return whether it has matches going afterwards."""
     if run.owner and not run.owner.is_active:
         halt(run, "Its owner's account was stopped.")
     if run.status == RunStatus.RUNNING:
@@ -80,7 +80,7 @@ def _step(run: Run) -> bool:
         close(run, stopped_early=True)
         return False
     chosen = admission.admit(lambda fixture: not admission.remote_players(fixture))
-    _go_on_with(run, admission, chosen)
+    _start_or_resume(run, admission, chosen)
     if assessments.offer(run) or admission.busy or chosen:
         return True
     if any(admission.waiting()):
@@ -94,9 +94,10 @@ def _step(run: Run) -> bool:
 
 
 def _grow(run: Run) -> bool:
-    """Add a growing suite's next round, and return whether it has one.
+    """Schedule a growing suite's next round, and return whether there is one.
 
-    One that its cap cannot pay for ends the suite for good, since its seed is then shown.
+    A round that the spending cap cannot pay for ends the suite for good, since the suite's seed is
+    then shown.
     """
     if fixtures := growing.next_round(run):
         with transaction.atomic():
@@ -110,7 +111,10 @@ def _grow(run: Run) -> bool:
 
 
 def _check_rules_once(run: Run) -> None:
-    """An upgrade may change a game's rules while the run goes on, but only by a new process."""
+    """Check once in each process that the rules of the run's games have not changed.
+
+    An upgrade may change them while the run goes on, but only by starting a new process.
+    """
     if run.pk not in _rules_checked:
         versions.check_rules(run)
         _rules_checked.add(run.pk)
@@ -131,7 +135,7 @@ def _is_settled(run: Run, admission: Admission) -> bool:
     return not has_begun and stopping.is_settled(run, number - 1)
 
 
-def _go_on_with(run: Run, admission: Admission, fixtures: list[Fixture]) -> None:
+def _start_or_resume(run: Run, admission: Admission, fixtures: list[Fixture]) -> None:
     """Offer the turns of the parked matches among these, and start matches for the others."""
     parked = [each for each in fixtures if each.match and not each.match.ended]
     for fixture in parked:
@@ -166,7 +170,7 @@ def halt(run: Run, problem: str = "") -> None:
 
 
 def abandon(run_id: int, problem: str) -> None:
-    """Put a run that cannot be advanced to rest, with no report, as when its game is removed."""
+    """End a run that cannot be advanced as incomplete, with no report, as when its game is gone."""
     run = Run.objects.get(pk=run_id)
     with events.journal(run) as added:
         if run.due_at:
@@ -177,7 +181,7 @@ def abandon(run_id: int, problem: str) -> None:
 
 
 def close(run: Run, *, stopped_early: bool = False) -> None:
-    """Store the run's report and put it to rest, unless it has changed while that was made."""
+    """End the run and store its report, unless the run changed while the report was being made."""
     before, profile = (run.status, events.last_number(run)), run.terms
     is_lacking = run.unplayed().exists() or assessments.lacking(run).exists()
     is_complete = stopped_early or not (is_lacking or growing.count_next(run))
@@ -211,7 +215,7 @@ def _notes(run: Run) -> list[str]:
 
 
 def _report_if_due(run: Run) -> None:
-    """Work out the standings so far. That may take seconds, so the run is not leased meanwhile."""
+    """Update the run's live report if that is due. It may take seconds, so no lease is held."""
     now, started = timezone.now(), time.monotonic()
     live = Run.objects.filter(pk=run.pk, status=RunStatus.RUNNING)
     if run.status != RunStatus.RUNNING or (run.report_due and run.report_due > now):

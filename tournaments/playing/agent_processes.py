@@ -17,9 +17,9 @@ from tournaments.records import events
 from tournaments.scheduling import stopping
 
 _pools: dict[str, AgentPool] = {}
-"""By the contestant's name."""
+"""Each agent's pool of processes, by the contestant's name."""
 _lent: dict[int, tuple[ExitStack, dict[int, Program]]] = {}
-"""By match: what gives its processes back, and each agent's seat."""
+"""For each match id, the stack that releases its processes, and its agents by seat."""
 
 
 def load(run: Run) -> None:
@@ -52,7 +52,7 @@ def close() -> None:
 
 
 def count_ending(going: Collection[int | None]) -> int:
-    """Count the matches that still hold processes, though they are no longer among these."""
+    """Count the matches that still hold agent processes, though they are not in `going`."""
     return len(_lent.keys() - set(going))
 
 
@@ -93,7 +93,7 @@ def give_back(fixture: Fixture, match: Match) -> None:
 
 
 def _tell_results(fixture: Fixture, match: Match, programs: dict[int, Program]) -> None:
-    """The match is over, so a failure here is reported and costs nothing."""
+    """Tell each agent its result. The match is over, so a failure is only reported."""
     shared = {"match_id": match.pk, "game": match.game, "reason": match.reason}
     for seat in queries.seats_of(match):
         if seat.number not in programs:

@@ -69,12 +69,18 @@ def stored_models(run: Run) -> dict[str, Player]:
 
 
 def default_token_limit(cap: float | None) -> int | None:
-    """A cap can be kept only if a call's cost has a ceiling."""
+    """Return the token limit for a model that sets none. Only a run with a spending cap has one.
+
+    A cap can be kept only if a call's cost has a ceiling.
+    """
     return None if cap is None else DEFAULT_TOKEN_LIMIT
 
 
 def in_seat(contestant: Contestant, nth: int) -> Player:
-    """A player takes one seat of a match, so a team's others go to numbered copies of it."""
+    """Return the player for the contestant's `nth` seat in a match, counting from 1.
+
+    A player takes only one seat of a match, so a team's other seats go to numbered copies of it.
+    """
     first = contestant.player
     if nth == 1:
         return first
@@ -112,7 +118,7 @@ def style_of(settings: ContestantSettings, game: str | None) -> Style:
 
 
 def why_barred(model: Player) -> str:
-    """Say why a stored model may not play in a run, or return nothing."""
+    """Return why a stored model may not play in a run, or an empty string if it may."""
     if model.is_stopped:
         return "It is banned."
     if model.paused_by_admin:

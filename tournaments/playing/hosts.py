@@ -87,12 +87,12 @@ def holding(run: Run) -> Iterator[None]:
 
 
 def take_back(run: Run) -> None:
-    """Play a run here after all, since the workers that it was given to are gone."""
+    """Move a run from the site's workers to this command, after those workers have gone."""
     Run.objects.filter(pk=run.pk, host=SITE).update(host=own(), seen_at=timezone.now())
 
 
 def park_matches(run: Run) -> None:
-    """Free the turns of a command that has ended, so that nobody waits for their leases."""
+    """Park the matches of a run whose command has ended, so that nobody waits for their leases."""
     for fixture in run.under_way():
         saving.park(fixture.begun_match)
 

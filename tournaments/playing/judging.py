@@ -11,7 +11,10 @@ from tournaments.playing.contestants import settings_of
 
 
 def with_judges(profile: Profile) -> tuple[Profile, dict[str, Player]]:
-    """Copy the site's panel in if the run needs judges and names none. Return those by name too."""
+    """Return the profile, with the site's panel as its judges if it needs some and names none.
+
+    Also returns the stored models of the judges that were added, by name.
+    """
     judged = [game for game in profile.games if catalog.games()[game].judged]
     if profile.judges or not judged:
         return profile, {}
@@ -35,7 +38,7 @@ def check_impartial(profile: Profile, fixtures: Iterable[Fixture]) -> None:
 
 
 def also_judging(profile: Profile) -> set[str]:
-    """The contestants and fillers that are the same model as one of the judges."""
+    """Return the names of the contestants and fillers that are the same model as a judge."""
     return {
         player.name
         for player in (*profile.profiles, *profile.fillers)

@@ -8,7 +8,7 @@ from tournaments import queries
 from tournaments.models import Run, RunStatus
 
 _LOADING_SECONDS = 60
-"""What a call may take beyond its turn's clock, as when it waits for a place in its worker."""
+"""How long a call may take beyond its turn's clock, as when it waits for a slot in its worker."""
 
 
 def budget_of(run: Run) -> Budget:

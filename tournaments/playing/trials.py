@@ -26,7 +26,7 @@ T = TypeVar("T")
 R = TypeVar("R")
 
 TRIAL_SECONDS = 60
-"""The most that a trial waits out a provider's temporary errors."""
+"""How long a trial call keeps retrying after a provider's temporary errors."""
 
 
 class TrialFailedError(RunRefusedError):

@@ -53,7 +53,7 @@ def take(match: Match, seat: Seat | None) -> None:
     except _GivenUpError:
         _park(fixture, match)
     except MoveRefusedError:
-        pass  # The match ended while we thought.
+        pass  # The match ended while the reply was being made.
     except GameBrokenError as error:
         saving.report(match, ending.GAME_FAILED, str(error))
         problem = f"{fixture.game} or its bot failed, as in match {match.pk}."
@@ -135,7 +135,10 @@ def _judge(fixture: Fixture, match: Match) -> None:
 
 
 def _note_answer(contestant: Contestant, completion: Completion) -> None:
-    """Raise `EndpointError` for a model that passed its short trial, but answers no real prompt."""
+    """Reset the contestant's count of failures, and count its prompts that got no real answer.
+
+    Raises `EndpointError` for a model that passed its short trial, but answers no real prompt.
+    """
     if contestant.unanswered is None and not contestant.failed_turns:
         return
     own, fault = Contestant.objects.filter(pk=contestant.pk), completion.settings_fault
@@ -155,7 +158,7 @@ def _note_failure(
     own, is_broke = Contestant.objects.filter(pk=contestant.pk), isinstance(error, OverBudgetError)
     was_stopped = not Run.objects.filter(pk=fixture.run_id, status=RunStatus.RUNNING).exists()
     if was_stopped and match.can_be_parked and not isinstance(error, OverspentError):
-        _park(fixture, match)  # Its call was not tried again, so the failure says nothing.
+        _park(fixture, match)  # The call was not retried, so it does not count as a failure.
         return
     own.update(failed_turns=F("failed_turns") + 1)
     # Each failure took a whole clock. After two for every open match, the endpoint is down.
@@ -174,7 +177,10 @@ def _fail(
     name: str = "",
     **facts: bool,
 ) -> None:
-    """Record a failed turn. A remote model cannot wait for the run, so its match ends now."""
+    """Record a failed turn, and park its match for a retry.
+
+    A remote model cannot wait for the run, so a match with one ends now.
+    """
     agent_processes.give_back(fixture, match)
     with events.journal(run := fixture.run) as added:
         added.catch_up([fixture.pk])

@@ -17,7 +17,7 @@ from tournaments.playing import contestants
 
 
 def rules_played(run: Run) -> set[tuple[str, int]]:
-    """Return each game that has results with its rules versions, as one where they score alike."""
+    """Return the game and rules version of the run's results, merging versions that score alike."""
     found, games = set(), catalog.games()
     played = run.played().order_by().values_list("game", "match__rules_version")
     for game, version in played.distinct():
@@ -63,7 +63,7 @@ def differing(runs: Sequence[Run], profile: Profile) -> list[str]:
 
 
 def settle_token_limits(run: Run) -> None:
-    """Give each model that sets no token limit the one that the run's cap, as it now is, brings.
+    """Update the token limit of each model that sets none, to suit the run's current cap.
 
     A model that has played keeps the limit that it played with.
     """

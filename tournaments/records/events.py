@@ -19,7 +19,7 @@ from matches.processes.hub import hub
 from tournaments.models import Event, Fixture, Run
 
 MATCHES_AT_ONCE = 50
-"""So that the run's lock, and SQLite's, is soon given back."""
+"""How many matches' events one transaction writes, so that it holds its locks only briefly."""
 
 
 class Journal:
@@ -34,7 +34,7 @@ class Journal:
     def catch_up(self, fixture_ids: Sequence[int]) -> None:
         """Add the events of these fixtures' new moves, and of their results."""
         fixtures = list(self._run.under_way().filter(pk__in=fixture_ids))
-        moves, calls = _moves_to_tell(fixtures), _calls_to_tell(fixtures)
+        moves, calls = _moves_to_log(fixtures), _calls_to_log(fixtures)
         for fixture in fixtures:
             match = fixture.begun_match
             self._add_moves(fixture, moves[match.pk], calls)
@@ -57,7 +57,7 @@ class Journal:
                 name = "" if move.by_stand_in else fixture.lineup[move.seat] or ""
                 add = partial(self._add_for_turn, name, turns[move.seat], match.pk)
                 if is_new:
-                    _tell_turn(add, move, unseen[move.seat], calls[match.pk, move.number])
+                    _add_turn_events(add, move, unseen[move.seat], calls[match.pk, move.number])
                 unseen[move.seat] = []
             elif is_new:
                 self.add("verdict", match_id=match.pk, move=move.number, action=move.action)
@@ -100,7 +100,7 @@ def catch_up(run: Run) -> None:
             added.catch_up(fixture_ids)
 
 
-def _tell_turn(add: "partial[None]", move: Move, new: list[Line], calls: list[Call]) -> None:
+def _add_turn_events(add: "partial[None]", move: Move, new: list[Line], calls: list[Call]) -> None:
     last = calls[-1] if calls else Call()
     add("turn", seat=move.seat, move=move.number, seconds=move.seconds)
     add("prompt", text=as_prompt(new))
@@ -113,8 +113,8 @@ def _tell_turn(add: "partial[None]", move: Move, new: list[Line], calls: list[Ca
         add("cost", usd=usd, model_version=last.model_version or None, **tokens)
 
 
-def _moves_to_tell(fixtures: Sequence[Fixture]) -> dict[int, list[Move]]:
-    """Return each match's new moves, after those that a seat may not have been shown yet."""
+def _moves_to_log(fixtures: Sequence[Fixture]) -> dict[int, list[Move]]:
+    """Return each match's new moves, preceded by the older ones that a seat may not have seen."""
     logged = Move.objects.filter(
         match__fixture__in=fixtures, number__lte=F("match__fixture__logged_moves")
     )
@@ -128,7 +128,7 @@ def _moves_to_tell(fixtures: Sequence[Fixture]) -> dict[int, list[Move]]:
     return found
 
 
-def _calls_to_tell(fixtures: Sequence[Fixture]) -> dict[tuple[int, int], list[Call]]:
+def _calls_to_log(fixtures: Sequence[Fixture]) -> dict[tuple[int, int], list[Call]]:
     logged = Fixture.objects.filter(match=OuterRef("match_id")).values("logged_moves")
     calls = Call.objects.filter(match_id__in=[fixture.match_id for fixture in fixtures])
     found = defaultdict(list)
