@@ -1,4 +1,4 @@
-"""An account's email address counts only once it is confirmed, and sending mail may fail."""
+"""Account mail, which trusts only confirmed addresses and survives a failure to send."""
 
 import logging
 from typing import Any
@@ -62,13 +62,16 @@ class MailAdapter(DefaultAccountAdapter):
 
 
 def unconfirmed_address(user: Any) -> str:
-    """The account's address, if it has confirmed none."""
+    """Return the account's email address if it has confirmed none, and otherwise ""."""
     addresses = EmailAddress.objects.filter(user=user).order_by("-verified", "-primary")
     return best.email if (best := addresses.first()) and not best.verified else ""
 
 
 class ConfirmedResetForm(ResetPasswordForm):
-    """Anybody can give anybody's address, so an unconfirmed one is sent no reset link."""
+    """A password reset form that sends an unconfirmed address a confirmation link instead.
+
+    Anybody can give anybody's address, so an unconfirmed one is sent no reset link.
+    """
 
     def save(self, request: HttpRequest, **options: Any) -> str:
         email: str = self.cleaned_data["email"].lower()

@@ -1,4 +1,4 @@
-"""How django-allauth's accounts meet players: a username is a player's name."""
+"""The django-allauth adapter, which makes an account's username its player's name."""
 
 from typing import Any
 

@@ -12,7 +12,7 @@ from agents import credentials
 from agents.models import ApiKey
 
 PREFIX = "arena_"
-"""It tells an API key from a team's key and a model's token."""
+"""The prefix that tells an API key from a team's key and a model's token."""
 MOST_KEYS = 20
 KEYS_A_DAY = 200
 LONGEST_NAME = 60
@@ -45,7 +45,7 @@ def make(owner: User, name: str = "", entropy: bytes | None = None) -> str:
 
 
 def revoke(keys: QuerySet[ApiKey]) -> int:
-    """End these keys for good, and return how many were in force."""
+    """Revoke these keys for good, and return how many were in force."""
     return keys.filter(revoked_at=None).update(revoked_at=timezone.now())
 
 

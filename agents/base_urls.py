@@ -4,7 +4,7 @@ from urllib.parse import urlsplit
 
 
 def fault_in(url: str, key_advice: str) -> str:
-    """What completes "The base URL ...", or nothing if the URL is sound."""
+    """Return what is wrong with a URL, worded to follow "The base URL", or "" if it is valid."""
     try:
         parts = urlsplit(url)
         valid = parts.scheme in ("http", "https") and parts.hostname and parts.port != 0

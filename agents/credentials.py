@@ -1,4 +1,4 @@
-"""Tokens are stored as hashes, and endpoints' keys and headers encrypted under the secret key."""
+"""Hashing tokens, and encrypting endpoints' keys and headers under the site's secret key."""
 
 import base64
 import hashlib
@@ -43,12 +43,12 @@ def unseal_headers(sealed: str) -> dict[str, str]:
 
 
 def wrap(secret: str, purpose: str) -> str:
-    """Encrypt a secret for a browser to hand back. It opens only for the same purpose."""
+    """Encrypt a secret for a browser to hand back. It decrypts only for the same purpose."""
     return _fernet(purpose).encrypt(secret.encode()).decode()
 
 
 def unwrap(wrapped: str, purpose: str, seconds: int) -> str:
-    """The secret, or nothing if it is older than this or was not wrapped for this purpose."""
+    """Decrypt a wrapped secret. Return "" if it is older than `seconds` or for another purpose."""
     try:
         return _fernet(purpose).decrypt(wrapped.encode(errors="replace"), seconds).decode()
     except InvalidToken:

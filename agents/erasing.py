@@ -13,7 +13,7 @@ from agents.models import Call, Endpoint, Player
 ERASED_URL = "https://deleted.invalid"
 
 _DELETED_ACCOUNT = "Deleted account "
-"""No username can begin so, since a username has no spaces."""
+"""The start of a deleted account's username. No real username has spaces, so none can clash."""
 
 
 class Renamed(NamedTuple):
@@ -24,7 +24,7 @@ class Renamed(NamedTuple):
 
 
 Renamings = Mapping[str, Renamed]
-"""By the slugs that the players had."""
+"""Players' neutral names, keyed by their former slugs."""
 
 
 def existing_accounts() -> QuerySet[User]:
@@ -54,7 +54,10 @@ def erase_player(player: Player, name: str) -> Renamed:
 
 
 def erase_account(account: User) -> None:
-    """Empty the account's row. Without the row, its models would count as the operator's."""
+    """Erase an account's personal data, and deactivate it.
+
+    The row stays, because without it the account's models would count as the operator's.
+    """
     EmailAddress.objects.filter(user=account).delete()
     account.api_keys.all().delete()
     account.groups.clear()

@@ -59,7 +59,7 @@ def stand_in_for(game_id: str) -> Player | None:
 
 
 def add_model(name: str, base_url: str, model: str, key: str) -> Player:
-    """Adding the same model again replaces its key and resumes it."""
+    """Add an operator's model. Adding the same model again replaces its key and resumes it."""
     endpoint = endpoint_called(name)
     endpoint.base_url, endpoint.model = base_url.strip().rstrip("/"), model.strip()
     endpoint.sealed_key = credentials.seal(key)
@@ -67,7 +67,7 @@ def add_model(name: str, base_url: str, model: str, key: str) -> Player:
 
 
 def endpoint_called(name: str) -> Endpoint:
-    """Return that of the latest version of the operator's model, or else a new, unsaved one."""
+    """Return the endpoint of the latest version of an operator's model, or a new, unsaved one."""
     own = Player.objects.filter(kind=Kind.HOSTED, owner=None)
     if (player := own.filter(key=name_key(" ".join(name.split()))).first()) is None:
         return Endpoint(player=Player(name=clean_name(name), kind=Kind.HOSTED))

@@ -14,7 +14,7 @@ from arena_games.prompts import ChatMessage
 
 MOST_JUDGES = 9
 REUSE_SECONDS = 2.0
-"""Pairing asks for the panel several times a second."""
+"""How long the loaded panel is cached. Pairing asks for it several times a second."""
 _TASK_LENGTH = 1_000
 
 
@@ -29,7 +29,10 @@ class LoadedPanel:
         return any(is_same_model(model, judge.endpoint.model) for judge in self.judges)
 
     def cost_of_a_match(self, game: Game) -> float:
-        """More than usual: every ballot at its full length, with a token for each character."""
+        """Return a high estimate of what judging one match costs, in USD.
+
+        It takes every ballot at its full length, with a token for each character.
+        """
         assert game.judging is not None
         text = " " * (_TASK_LENGTH + game.judging.characters)
         paid = (judge.endpoint for judge in self.judges if judge.endpoint.may_cost_money)
@@ -40,18 +43,18 @@ _recent: tuple[float, LoadedPanel | None] | None = None
 
 
 def latest() -> LoadedPanel | None:
-    """Even if it is switched off, since it still judges the matches that had begun."""
+    """Return the newest panel, even if it is switched off: it still judges matches that began."""
     if (panel := Panel.objects.order_by("pk").last()) is None:
         return None
     return LoadedPanel(panel, list(panel.judges.select_related("endpoint").order_by("pk")))
 
 
 def sitting() -> LoadedPanel | None:
-    """The panel for new matches, as it was a moment ago."""
+    """Return the panel for new matches, or None if none is active. The answer is cached briefly."""
     global _recent
     if (known := _recent) is None or time.monotonic() > known[0] + REUSE_SECONDS:
-        bench = latest()
-        known = _recent = time.monotonic(), bench if bench and bench.panel.active else None
+        loaded = latest()
+        known = _recent = time.monotonic(), loaded if loaded and loaded.panel.active else None
     return known[1]
 
 
@@ -62,22 +65,25 @@ def forget() -> None:
 
 def apply_default_budget() -> None:
     """Give the site's panel a budget if a judge may cost money, unless it is unlimited."""
-    bench = latest()
-    if bench and any(judge.endpoint.may_cost_money for judge in bench.judges):
-        lacking = Panel.objects.filter(pk=bench.panel.pk, daily_budget=None, unlimited=False)
+    loaded = latest()
+    if loaded and any(judge.endpoint.may_cost_money for judge in loaded.judges):
+        lacking = Panel.objects.filter(pk=loaded.panel.pk, daily_budget=None, unlimited=False)
         lacking.update(daily_budget=DEFAULT_DAILY_BUDGET)
         forget()
 
 
 def is_same_model(one: str, other: str) -> bool:
-    """Whatever its provider, as in openai/gpt-4o and gpt-4o."""
+    """Return whether two ids name one model at any provider, as openai/gpt-4o and gpt-4o do."""
     return one.casefold().rpartition("/")[2] == other.casefold().rpartition("/")[2]
 
 
 def bars(player: Player, game: Game) -> bool:
-    """A model on the panel plays no judged game, so that every match has the whole panel."""
-    bench = sitting() if game.judged and player.kind == Kind.HOSTED else None
-    return bench is not None and bench.has(player.endpoint.model)
+    """Return whether a player is barred from a judged game because its model is on the panel.
+
+    That way every match has the whole panel.
+    """
+    loaded = sitting() if game.judged and player.kind == Kind.HOSTED else None
+    return loaded is not None and loaded.has(player.endpoint.model)
 
 
 def spent_today(panel: Panel) -> float:

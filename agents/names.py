@@ -11,14 +11,17 @@ from django.core.exceptions import ValidationError
 
 MAX_NAME_LENGTH = 100
 HUMANITY = "Humanity"
-"""All people together, as the standings show them."""
+"""The name under which the standings show all people together."""
 RESERVED_PREFIXES = ("house ", "guest ", "run #", "deleted player")
-"""So that nobody can pose as a house bot or take a name that the site will hand out."""
+"""Prefixes that users' names cannot have.
+
+So nobody can pose as a house bot or take a name that the site will hand out.
+"""
 
 _BLANKS = "\u2800\ufffc\U0001d159"
-"""These draw nothing, although Unicode counts them as symbols."""
+"""Characters that draw nothing, although Unicode counts them as symbols."""
 _JOINERS = "\u200c\u200d"
-"""Persian and the Indic scripts are spelled with these, and so are some emoji."""
+"""The zero-width joiners, which Persian, the Indic scripts and some emoji need."""
 
 
 class Skeletons(NamedTuple):
@@ -32,12 +35,12 @@ class Skeletons(NamedTuple):
     in_lower_case: str
 
     def hashed(self) -> "Skeletons":
-        """Return them at a fixed length, for an index. A skeleton can be far longer than a name."""
+        """Return both skeletons hashed, for an index. A skeleton can be far longer than a name."""
         return Skeletons(*(hashlib.sha256(each.encode()).hexdigest()[:32] for each in self))
 
 
 def name_key(name: str) -> str:
-    """Names that differ only in case or Unicode form are one name."""
+    """Return a key that is equal for names which differ only in case or Unicode form."""
     return unicodedata.normalize("NFKC", unicodedata.normalize("NFKC", name).casefold())
 
 

@@ -17,7 +17,7 @@ FROZEN = (
 
 
 def lock(player: Player) -> Player:
-    """Return the player as it is now. Nobody else can change it until the transaction ends."""
+    """Lock the player's row until the transaction ends, and return the player freshly loaded."""
     return Player.objects.select_for_update(no_key=True).get(pk=player.pk)
 
 
@@ -55,7 +55,7 @@ def resume(player: Player) -> None:
 
 
 def retire(player: Player) -> None:
-    """Its matches and ratings stay, and those in progress are played out."""
+    """Retire a model. Its matches and ratings stay, and matches in progress are played out."""
     Player.objects.filter(pk=player.pk).update(retired=True)
 
 
@@ -93,7 +93,10 @@ def set_prompt_public(player: Player, *, public: bool) -> None:
 
 
 def _plays_differently(stored: Endpoint, new: Endpoint) -> bool:
-    """Compare how they play. The token limit that comes with a first budget is no change."""
+    """Return whether new settings change how a model plays.
+
+    The token limit that comes with a first budget does not count as a change.
+    """
     before = copy.copy(stored)
     gains_a_budget = stored.daily_budget is None and new.daily_budget is not None
     if gains_a_budget and stored.token_limit is None and new.token_limit == DEFAULT_TOKEN_LIMIT:
@@ -106,13 +109,13 @@ def latest_version(player: Player) -> Player:
 
 
 def has_played(player: Player) -> bool:
-    """Whether its endpoint has ever answered in a match."""
+    """Return whether the model's endpoint has ever answered in a match."""
     not_failed = player.calls.filter(error="").exclude(match_id=None)
     return not_failed.exclude(seconds=None, prompt_length__isnull=False).exists()  # Unanswered.
 
 
 def _is_measured(player: Player) -> bool:
-    """Whether it is in an evaluation or a comparison, which keeps the settings that it began with.
+    """Return whether the model is in an evaluation or a comparison, which must keep its settings.
 
     One that has no move yet counts too, since it may be running or be resumed.
     """

@@ -22,14 +22,17 @@ def visitor(session: SessionBase, user: User) -> Player | None:
 
 
 def as_visitor(session: SessionBase, user: User) -> Players:
-    """The visitor's player, if any, for use inside another query."""
+    """Return a queryset of the visitor's player, if any, for use inside another query."""
     if user.is_authenticated:
         return Player.objects.filter(kind=Kind.HUMAN, owner=user.pk)
     return _as_guest(session)
 
 
 def admit(session: SessionBase, user: User, address: str = "") -> Player:
-    """The visitor's player, made if need be. An account takes over the guest of its session."""
+    """Return the visitor's player, creating it if need be.
+
+    An account takes over the guest of its session.
+    """
     if player := visitor(session, user):
         return player
     new = Player(name=f"Guest {secrets.token_hex(4)}", kind=Kind.HUMAN)
@@ -50,14 +53,14 @@ def began_as_guest(session: SessionBase) -> bool:
 
 
 def forget_guest(session: SessionBase) -> Player | None:
-    """Returns the session's guest, unless an account has taken it over."""
+    """Remove the guest from the session, and return it unless an account has taken it over."""
     guest = _as_guest(session).first()
     session.pop(_SESSION_KEY, None)
     return guest
 
 
 def humanity() -> Player:
-    """It takes no seat: its standings are pooled from every person's."""
+    """Return the player whose standings are pooled from every person's. It never takes a seat."""
     defaults = {"name": HUMANITY, "kind": Kind.HUMAN, "description": "All people together."}
     return Player.objects.get_or_create(key=name_key(HUMANITY), defaults=defaults)[0]
 

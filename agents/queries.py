@@ -105,9 +105,12 @@ def highest_recent_charge(player: Player, calls: int, prompt_token_price: float)
 
 
 def shorter_prompts_with_no_fewer_tokens(call: Call) -> list[tuple[int, int]]:
-    """Return the tokens and the length of each such prompt that its model was sent in its match."""
+    """Return the tokens and length of each shorter prompt that had at least this call's tokens.
+
+    Only the same model's prompts in the same match count.
+    """
     statement = """
         SELECT prompt_tokens, prompt_length FROM agents_call
         WHERE match_id = %s AND player_id + 0 = %s AND prompt_length < %s AND prompt_tokens >= %s
-    """  # The sum keeps Postgres from reading the index of all the player's calls.
+    """  # The "+ 0" keeps Postgres from reading the index of all the player's calls.
     return sql.run(statement, call.match_id, call.player_id, call.prompt_length, call.prompt_tokens)

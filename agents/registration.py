@@ -20,7 +20,10 @@ class ClashError(Exception):
 def register(
     name: str, description: str, email: str, token: str | None, small: bool, address: str = ""
 ) -> str:
-    """Returns the model's token. The same name, email and token again is no clash."""
+    """Register a remote model and return its token.
+
+    Registering the same name, email and token again succeeds.
+    """
     token = token or new_token()
     if not settings.ARENA_API_REGISTRATION and authenticate(token) is None:
         raise ClosedError("This site takes new models only through its form, at /models/new/.")
@@ -50,7 +53,7 @@ def register(
 
 
 def declare_tools(token: str) -> None:
-    """Mark the model that has this token. The mark lasts, as the rating that tools earned does."""
+    """Mark this token's model as using tools. The mark lasts, as the rating they earned does."""
     Player.objects.filter(token_hash=hash_token(token), tools=False).update(tools=True)
 
 

@@ -1,4 +1,4 @@
-"""The operator's name wins: whoever else holds it is renamed, and told."""
+"""Renaming, and notifying, players that hold a name which the operator needs for a model."""
 
 import logging
 from functools import partial

@@ -27,14 +27,14 @@ class Turn:
     seed: int
     move_count: int
     history: SeatHistory
-    """A bot reads only its latest view, so for a bot the last move is enough."""
+    """What the seat has seen. A bot reads only its latest view, so the last move is enough."""
     seconds: float
     store_prompt: Callable[[list[ChatMessage]], None]
-    """Called before a prompt is sent."""
+    """Stores a prompt. It is called before the prompt is sent."""
     still_wanted: Callable[[], bool]
-    """Asked before a failed call is retried."""
+    """Returns whether the reply is still needed. It is called before a failed call is retried."""
     budget: Budget | None = None
-    """A run's. Without one the daily budget pays, and speeches may be shortened to fit it."""
+    """The run's budget. If None, the daily budget pays, and speeches may be cut to fit it."""
 
 
 def get_reply(who: str | Endpoint | Program, turn: Turn) -> Completion:

@@ -1,4 +1,4 @@
-"""Django logs changes made in the admin's forms, but not those made by its actions."""
+"""Logging changes made by the admin's actions. Django logs only those made in its forms."""
 
 from collections.abc import Iterable
 

@@ -11,7 +11,7 @@ COUNTED_ROWS = 10_000
 
 
 class ReadOnly:
-    """For records that only the site's own actions may write."""
+    """An admin mixin that forbids all edits, for records that only the site itself may write."""
 
     def has_add_permission(self, request: HttpRequest, obj: object = None) -> bool:
         return False
@@ -31,7 +31,7 @@ class _CappedPaginator(Paginator[Any]):
 
 
 class LongList:
-    """For tables of millions: newest first, and never counted or sorted whole."""
+    """An admin mixin for tables of millions: newest first, and never counted or sorted whole."""
 
     paginator: Any = _CappedPaginator
     show_full_result_count: Any = False

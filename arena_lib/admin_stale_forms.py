@@ -17,7 +17,7 @@ else:
 
 
 class RefusesStaleForms(_Base):
-    """A mixin for a `ModelAdmin` whose rows can be changed."""
+    """A `ModelAdmin` mixin that refuses a form if its row has changed since the page was shown."""
 
     change_form_template = "admin/checked_change_form.html"
 

@@ -24,7 +24,10 @@ _this_thread = threading.local()
 
 @contextmanager
 def kept(task: str) -> Iterator[list[tuple[Any, ...]]]:
-    """Collect the arguments of each such task that this thread sends, for it to do them itself."""
+    """Collect the arguments of this thread's sends of a task, instead of sending them.
+
+    The thread then does that work itself.
+    """
     _this_thread.kept = {task: (found := list[tuple[Any, ...]]())}
     try:
         yield found

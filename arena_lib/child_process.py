@@ -16,7 +16,7 @@ MOST_SECONDS = 3600
 
 
 def run(results: int, function: str, *arguments: str) -> None:
-    """Call the function with that dotted name, and wait for it."""
+    """Call a function by its dotted name and wait, in a child process if `results` is large."""
     if results < MANY_RESULTS:
         import_string(function)(*arguments)
         return

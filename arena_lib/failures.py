@@ -7,7 +7,7 @@ import time
 logger = logging.getLogger(__name__)
 
 PASSING_SECONDS = 1
-"""A failure that is over sooner, such as a deadlock or one dropped connection, is not noted."""
+"""The shortest failure that is recorded. A deadlock or one dropped connection is over sooner."""
 REMEMBERED_SECONDS = 5
 LOG_SECONDS = 60
 

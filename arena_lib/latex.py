@@ -46,12 +46,12 @@ _ALWAYS_SET = re.compile(
     "\u011a-\u0121\u0130\u0131\u0141-\u0144\u0147\u0148\u014c-\u0165\u016a-\u0171\u0174-\u017e"
     "\u2013\u2014\u2018\u2019\u201c\u201d\u2026]"
 )
-"""What pdfLaTeX sets with its default fonts and no package."""
+"""The characters that pdfLaTeX can typeset with its default fonts and no package."""
 _ENCODINGS = {
     "T1": re.compile("[«»ÐðÞþĄąĐđĘęĮįŊŋŲų]"),
     "T2A": re.compile("[\u0401-\u040c\u040e-\u044f\u0451-\u045c\u045e\u045f\u0490\u0491]"),
 }
-"""What it sets with each font encoding."""
+"""The further characters that pdfLaTeX can typeset with each font encoding."""
 _CJK_FONTS = {"gb2312": "gbsn", "big5": "bsmi", "shift_jis": "min"}
 """The CJK package's font for each character set. None has every character."""
 _KANA = re.compile("[\u3041-\u30ff]")
@@ -63,7 +63,7 @@ def as_text(value: object) -> str:
     line = "".join(filter(str.isprintable, line))
     is_japanese = bool(_KANA.search(line))
     runs = groupby(line, lambda character: _font_for(character, is_japanese))
-    return "".join(_set("".join(run), font) for font, run in runs)
+    return "".join(_typeset("".join(run), font) for font, run in runs)
 
 
 def definitions(latex: str) -> str:
@@ -85,7 +85,7 @@ def _font_for(character: str, is_japanese: bool) -> str | None:
     return next((_CJK_FONTS[each] for each in sets if character.encode(each, "ignore")), "")
 
 
-def _set(text: str, font: str | None) -> str:
+def _typeset(text: str, font: str | None) -> str:
     if font is None:
         return re.sub("-(?=-)", "-{}", text.translate(_ESCAPES))
     latin = _romaniser().transliterate(text)
@@ -96,5 +96,8 @@ def _set(text: str, font: str | None) -> str:
 
 @cache
 def _romaniser() -> Any:
-    """Han characters are left out, since Chinese and Japanese read them differently."""
+    """Return a transliterator to ASCII.
+
+    It skips Han characters, since Chinese and Japanese read them differently.
+    """
     return icu.Transliterator.createInstance("[:^Han:]; Any-Latin; Latin-ASCII")

@@ -69,6 +69,9 @@ def renewing(extend_to: Callable[[datetime], object]) -> AbstractContextManager[
 
 
 def effort() -> float:
-    """CPU seconds of this thread and of ended children. Waiting out an outage adds none."""
+    """Return the CPU seconds used by this thread and by ended child processes.
+
+    Waiting out an outage adds none.
+    """
     children = resource.getrusage(resource.RUSAGE_CHILDREN)
     return time.thread_time() + children.ru_utime + children.ru_stime

@@ -1,4 +1,4 @@
-"""How often one address or account may do something. Counts are shared through the cache."""
+"""Rate limits for an address or an account. The counts are shared through the cache."""
 
 import ipaddress
 import time
@@ -18,7 +18,7 @@ class Limit:
     seconds: int
 
     def refusal(self, who: object) -> str:
-        """Count one request. Returns the message to refuse it with, or "" if it is allowed."""
+        """Count one request, and return the message to refuse it with, or "" if it is allowed."""
         if not settings.ARENA_RATE_LIMITS:
             return ""
         window, elapsed = divmod(int(time.time()), self.seconds)
@@ -46,7 +46,7 @@ OWN_DATA = Limit("downloads of an account's data", 10, 3600)
 MODEL_TESTS = Limit("tests", 10, 60)
 ENDPOINT_CHECKS = Limit("checks of an endpoint", 30, 60)
 BODY_TOO_LARGE = "The request is larger than 2.5 MB."
-"""The limit is Django's default for DATA_UPLOAD_MAX_MEMORY_SIZE."""
+"""The message for a body over Django's default DATA_UPLOAD_MAX_MEMORY_SIZE."""
 STALL_SECONDS = 300
 """A client that reads none of a response for this long is dropped."""
 
@@ -71,5 +71,5 @@ def address_of(request: HttpRequest) -> str:
 
 
 def hashed_address(request: HttpRequest) -> str:
-    """A keyed hash, which shows that two players share an address without revealing it."""
+    """Return a keyed hash of the client's address, to compare addresses without revealing them."""
     return salted_hmac("player address", address_of(request), algorithm="sha256").hexdigest()[:32]

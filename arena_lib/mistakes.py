@@ -1,4 +1,4 @@
-"""Words for a mistake in a user's settings, which never repeat a key that was pasted there."""
+"""Error messages for a user's settings, which never repeat a key that was pasted there."""
 
 import difflib
 import re
@@ -48,7 +48,10 @@ def looks_secret(text: str) -> bool:
 
 
 def quoted(value: object) -> str:
-    """For messages, which end up in CI logs and bug reports."""
+    """Quote a value for a message, or hide it if it looks like a key.
+
+    Messages end up in CI logs and bug reports.
+    """
     text = str(value)[:200]
     return "(hidden: it looks like a key)" if looks_secret(text) else repr(text[:80])
 
@@ -67,7 +70,7 @@ def did_you_mean(value: object, choices: Collection[str]) -> str:
 
 
 def describe(error: ErrorDetails) -> str:
-    """One of pydantic's errors, as words that follow the setting's name."""
+    """Return a pydantic error in plain words, to follow the setting's name."""
     match error["type"]:
         case "value_error":
             return str(error["ctx"]["error"])

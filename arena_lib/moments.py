@@ -35,11 +35,11 @@ _AMBIGUITIES = {
 
 
 class MomentError(ValueError):
-    """The message says why the text was refused. It starts in lower case, to follow a label."""
+    """A date or time could not be read. The message starts in lower case, to follow a label."""
 
 
 def read(text: str, *, is_an_end: bool = False) -> datetime:
-    """Return the moment in UTC. A bare date means the start of that day, or else its end."""
+    """Parse a date or a time into UTC. A bare date is the day's start, unless `is_an_end`."""
     parts = _parts(text)
     try:
         day = _day(parts["day"])
@@ -60,7 +60,7 @@ def read_day(text: str) -> date:
 
 
 def in_words(moment: datetime) -> str:
-    """Return such as "Sunday 31 January 2027 at 18:00 UTC"."""
+    """Format a moment in words, such as "Sunday 31 January 2027 at 18:00 UTC"."""
     moment = moment.astimezone(UTC)
     clock = f"{moment:%H:%M:%S}".removesuffix(":00")
     return f"{moment:%A} {moment.day} {moment:%B} {moment.year} at {clock} UTC"

@@ -16,7 +16,7 @@ analyses that table.
 
 
 class _Statements:
-    """A connection's cursor for each statement, since a cursor that repeats keeps its adapters."""
+    """A connection's cursors, one for each statement, since a reused cursor keeps its adapters."""
 
     def __init__(self) -> None:
         self.cursors: dict[str, tuple[Any, psycopg.Cursor[Any]]] = {}
@@ -29,20 +29,20 @@ def execute(
     # A cursor refers to its connection, so a weak dictionary would never let go of either.
     own = vars(connection).get("arena") or vars(connection).setdefault("arena", _Statements())
     if time.monotonic() - own.planned_at > PLAN_SECONDS:
-        connection.prepare_threshold = 5  # Django's None forbids it even when asked for.
+        connection.prepare_threshold = 5  # Django sets None, which forbids preparing.
         # Left to choose, Postgres plans a statement that takes a list afresh for every call.
         connection.execute("SET plan_cache_mode = force_generic_plan; DISCARD PLANS")
         own.planned_at = time.monotonic()
     if statement not in own.cursors:
         own.cursors[statement] = statement, psycopg.Cursor(connection)
     same_object, cursor = own.cursors[statement]
-    cursor.execute(same_object, [_plain(value) for value in values], prepare=True)
+    cursor.execute(same_object, [_as_parameter(value) for value in values], prepare=True)
     rows: list[tuple[Any, ...]] = [] if cursor.rownumber is None else cursor.fetchall()
-    cursor.pgresult.clear()  # Or the cursor would hold it until its next use.
+    cursor.pgresult.clear()  # Or the cursor would hold the result until its next use.
     return rows
 
 
-def _plain(value: object) -> object:
+def _as_parameter(value: object) -> object:
     """Write a list of ids as an array's text, which psycopg does far more slowly."""
     if type(value) is list and all(type(each) is int for each in value):
         return f"{{{','.join(map(str, value))}}}"

@@ -14,8 +14,8 @@ from django.db import connection
 PLACES = 2
 
 
-class _Places:
-    """A semaphore that serves its waiters in order, so that no thread can keep a place."""
+class _FairSemaphore:
+    """A first-in, first-out semaphore, so that no thread can take a place back ahead of others."""
 
     def __init__(self, count: int) -> None:
         self._free, self._waiters = count, deque[threading.Event]()
@@ -37,7 +37,7 @@ class _Places:
                 self._free += 1
 
 
-_places = _Places(PLACES)
+_places = _FairSemaphore(PLACES)
 _this_thread = threading.local()
 
 
@@ -63,7 +63,7 @@ def waiting() -> Iterator[None]:
 
 
 def _take_a_place() -> None:
-    connection.close()  # Those that have the places may need it.
+    connection.close()  # The threads that hold the places may need this connection.
     _places.take()
     _this_thread.has_a_place = True
 

@@ -7,7 +7,7 @@ import resource
 
 _SHORTAGES = {errno.EMFILE, errno.ENFILE, errno.ENOMEM, errno.ENOBUFS}
 _MOST_FILES_ON_MACOS = 10_240
-"""Its hard limit is infinite, which it does not accept as the soft one."""
+"""The soft limit on open files for macOS, which refuses its own infinite hard limit as one."""
 
 
 class ShortageError(Exception):
@@ -49,7 +49,10 @@ def shortage_behind(error: BaseException) -> str:
 
 
 def lack_of_files() -> str:
-    """Name the error if no file can be opened now. A name lookup then just says "unknown"."""
+    """Return the error's text if this process cannot open a file now, or else "".
+
+    A DNS lookup that fails for that reason only says that the host is unknown.
+    """
     try:
         os.close(os.open(os.devnull, os.O_RDONLY))
     except OSError as error:

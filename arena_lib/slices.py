@@ -10,7 +10,7 @@ SLICE = 500
 
 
 def in_slices(items: Iterable[T], size: int = SLICE) -> Iterator[list[T]]:
-    """The items are read only as each slice is asked for."""
+    """Yield the items in lists of up to `size`, reading them only as each list is asked for."""
     remaining = iter(items)
     while part := list(islice(remaining, size)):
         yield part

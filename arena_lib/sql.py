@@ -26,7 +26,10 @@ Part = type[models.Model] | tuple[type[models.Model], tuple[str, ...]]
 """A model, or a model with the only columns that are wanted of it."""
 
 _ROWS_A_STATEMENT = 16
-"""SQLite compiles a statement for each number of rows, and keeps 128 for a connection."""
+"""The most rows that one SQLite statement writes.
+
+SQLite compiles a statement for each number of rows, and keeps 128 for a connection.
+"""
 
 
 def run(statement: str, *values: object) -> list[tuple[Any, ...]]:
@@ -117,19 +120,22 @@ def update(rows: Sequence[models.Model], *names: str, flush: bool = True) -> Non
 
 @cache
 def columns(model: type[models.Model]) -> tuple[str, ...]:
-    """The model's columns, except the primary key."""
+    """Return the names of the model's columns, except the primary key."""
     return tuple(field.attname for field in model._meta.fields if not field.primary_key)
 
 
 @cache
 def insert_from_json(model: type[models.Model]) -> str:
-    """For Postgres. It takes any number of rows as one value, from `as_json`."""
+    """Return a Postgres INSERT that takes any number of rows as one value, from `as_json`."""
     return f"{_insert_into(model)} SELECT {_quoted(columns(model))} FROM {_json_rows(model)}"
 
 
 @cache
 def update_from_json(model: type[models.Model], names: tuple[str, ...]) -> str:
-    """Likewise. A further condition may follow, on the rows `old` and `given`."""
+    """Return a Postgres UPDATE of these columns that takes its rows as one value, from `as_json`.
+
+    A further condition may follow, on the rows `old` and `given`.
+    """
     assignments = ", ".join(f'"{name}" = given."{name}"' for name in names)
     return (
         f"UPDATE {model._meta.db_table} old SET {assignments} "
@@ -162,7 +168,10 @@ def _run_with_values(
     names: tuple[str, ...],
     execute: Callable[..., list[tuple[Any, ...]]] = run,
 ) -> list[tuple[Any, ...]]:
-    """For SQLite. Each statement gives up the GIL, so one takes many rows."""
+    """Run a SQLite statement with the rows as its VALUES list, and return what it returns.
+
+    Each statement gives up the GIL, so one takes many rows.
+    """
     one_row, found = f"({', '.join(['%s'] * len(names))})", []
     for part in in_slices(rows, _ROWS_A_STATEMENT):
         statement = template.format(f"VALUES {', '.join([one_row] * len(part))}")
@@ -224,7 +233,10 @@ def _joined_readers(parts: tuple[Part, ...]) -> tuple[str, list[tuple[slice, _Re
 
 @cache
 def _for_sqlite(statement: str) -> str:
-    """SQLite has no arrays, and needs no row locks because a transaction locks the database."""
+    """Translate a Postgres statement for SQLite.
+
+    SQLite has no arrays, and needs no row locks because a transaction locks the database.
+    """
     statement = statement.replace("= ANY(%s)", "IN (SELECT value FROM json_each(%s))")
     return re.sub(r"FOR (NO KEY )?UPDATE( SKIP LOCKED)?", "", statement).replace("%s", "?")
 

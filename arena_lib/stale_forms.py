@@ -13,7 +13,7 @@ MERGED = "The form now has those changes, and what you typed. Check it, and save
 
 
 def state_of(stored: Iterable[forms.BaseForm]) -> dict[str, object]:
-    """Describe unbound forms, which show what is stored."""
+    """Return the value that each field shows, by its label. Pass unbound forms of stored rows."""
     return {_label(field): _shown(field) for field in _compared_fields(stored)}
 
 

@@ -17,7 +17,10 @@ FIELD = "shown_state"
 LONGEST_QUOTED_VALUE = 60
 
 State = Mapping[str, object]
-"""Values are compared by their `str`. Short texts and numbers are quoted, so pass no secret."""
+"""What a form acts on, as values by their labels.
+
+Values are compared by their `str`. Short texts and numbers are quoted, so pass no secret.
+"""
 
 
 class StalePageError(Exception):

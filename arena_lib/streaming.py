@@ -11,7 +11,10 @@ from django.http import HttpRequest, HttpResponseBase, JsonResponse, StreamingHt
 from arena_lib import limits
 
 DOWNLOADS, DOWNLOADS_AN_ADDRESS = 64, 16
-"""At once, in one process. A reader that has stopped reading holds a few megabytes."""
+"""The most downloads at once in one process, in all and for one address.
+
+A reader that has stopped reading holds a few megabytes.
+"""
 _TOO_MANY = (
     f"One address may have {DOWNLOADS_AN_ADDRESS} downloads going, and the site {DOWNLOADS}. "
     "Try again when one has ended."
@@ -25,7 +28,10 @@ _fetcher = ThreadPoolExecutor(1, "export")
 def response(
     request: HttpRequest, chunks: Iterator[bytes], media_type: str, *, name: str = ""
 ) -> HttpResponseBase:
-    """With a `name`, browsers save it as a file."""
+    """Return a response that streams the chunks, or a 429 if too many downloads are going.
+
+    With a `name`, browsers save it as a file.
+    """
     address = limits.address_of(request)
     is_full = len(_readers) >= DOWNLOADS or _readers.count(address) >= DOWNLOADS_AN_ADDRESS
     if is_full and settings.ARENA_RATE_LIMITS:

@@ -89,9 +89,9 @@ def _call(work: Callable[[], T]) -> T:
 
 
 moving = Executor(1, "moving")
-"""For batches of ordinary moves, which never wait for a lock or for a game that hangs."""
+"""The thread for batches of ordinary moves, which never wait for a lock or a game that hangs."""
 playing = Executor(6, "playing")
-"""For seats and spectators. A game that hangs holds one of these threads for a few seconds."""
+"""The threads for seats and spectators. A game that hangs holds one for a few seconds."""
 queueing = Executor(2, "queueing")
-"""For tickets. It is separate so that a burst of new tickets cannot delay moves."""
+"""The threads for tickets. They are separate so that a burst of tickets cannot delay moves."""
 upkeep = Executor(5, "upkeep")

@@ -32,7 +32,7 @@ T = TypeVar("T")
 
 
 class FileMistakeError(ValueError):
-    """Its message is for the person who wrote the file."""
+    """A mistake in a settings file, with a message for the person who wrote it."""
 
     line = 0
 
@@ -44,10 +44,13 @@ class Document:
     lines: dict[Place, int] = field(default_factory=dict)
     values: int = 0
     faults: list[FileMistakeError] = field(default_factory=list)
-    """Those that did not stop the rest from being read."""
+    """The mistakes found so far that did not stop the rest of the file from being read."""
 
     def error(self, place: Place, problem: str, line: int | None = None) -> FileMistakeError:
-        """A key that is missing has no line, so it takes that of whatever should hold it."""
+        """Return an error that names the file, the line and the key of a problem.
+
+        A missing key has no line, so it takes that of whatever should hold it.
+        """
         holders = (place[:length] for length in range(len(place), 0, -1))
         line = line or next((self.lines[at] for at in holders if at in self.lines), None)
         where = f"{self.name}, line {line}" if line else self.name
@@ -70,7 +73,10 @@ class Document:
 
 
 def read(path: Path, expected: str) -> Document:
-    """`expected` completes "expected `key: value` lines, ...", for a file that has none."""
+    """Read a YAML file into a `Document`, or raise `FileMistakeError`.
+
+    `expected` completes "expected `key: value` lines, ...", for a file that has none.
+    """
     try:
         with path.open("rb") as file:
             return parse(file.read(MAX_BYTES + 1), str(path), expected)
@@ -108,7 +114,7 @@ def _text(document: Document, raw: bytes) -> str:
 
 
 def _syntax_error(document: Document, error: yaml.MarkedYAMLError, text: str) -> FileMistakeError:
-    """PyYAML's own message quotes the line, and that may hold a key."""
+    """Reword a PyYAML syntax error, whose own message quotes a line that may hold an API key."""
     line = error.problem_mark.line + 1 if error.problem_mark else None
     problem = SECRET.sub("...", error.problem or "")[:200]
     fix = "Check the indentation, brackets and quotes, and put a space after each colon."

@@ -48,7 +48,10 @@ def switch(name: str, *, default: bool) -> bool:
 
 
 def url(name: str, *schemes: str) -> str:
-    """The value is left out of the error: it may hold a password."""
+    """Return the URL in an environment variable, or "" if it is not set.
+
+    The error for a bad one leaves the value out, since it may hold a password.
+    """
     try:
         valid = not text(name) or urlsplit(text(name)).scheme in schemes
     except ValueError:
@@ -66,7 +69,7 @@ class MailServer:
     user: str
     password: str = field(repr=False)
     tls: bool
-    """From the first byte, as `smtps://` asks."""
+    """Whether to use TLS from the first byte, as `smtps://` asks."""
 
     @property
     def starttls(self) -> bool:
@@ -74,7 +77,10 @@ class MailServer:
 
 
 def mail_server() -> MailServer | None:
-    """The password may hold any character, so the URL is split at its last @ before it is read."""
+    """Return the mail server that ARENA_SMTP_URL names, or None if it is not set.
+
+    The password may hold any character, so the URL is split at its last @ before it is read.
+    """
     if not text("ARENA_SMTP_URL"):
         return None
     scheme, _, rest = text("ARENA_SMTP_URL").partition("://")

@@ -13,7 +13,7 @@ from tests.harness.standalone import enrol, running_site
 THINK_SECONDS = 20
 SECONDS = 40
 LOADING_SECONDS = 10
-"""The referees load the games meanwhile, so that their memory is not put down to matches."""
+"""The wait for the referees to load the games, so that their memory is not put down to matches."""
 HELD_MS = 100
 """The server sustains a number of matches if the p99 of a move's delay stays under this."""
 

@@ -37,7 +37,10 @@ def command_peak(site: Any, what: str, query: str) -> float:
 
 
 def site_peak(site: Any, what: str, query: str) -> tuple[float, float]:
-    """The server's peak and the download's size, in MiB, for a reader that stalls at first."""
+    """Return the server's peak memory and the download's size, in MiB.
+
+    The reader of transcripts stalls at first.
+    """
     process = Path(f"/proc/{site.web.popen.pid}")
     (process / "clear_refs").write_text("5")  # Resets the peak.
     with requests.get(f"{site.url}/api/v1/export/{FILES[what]}{query}", stream=True) as answer:

@@ -47,7 +47,10 @@ def play(fixture: Fixture, run: int, *, deterministic: bool) -> Played:
 
 
 def gives_a_verdict(game: str, run: int, *, deterministic: bool, as_before: bool) -> bool:
-    """`as_before` has no openings and counts every unit, as release 0.1.0 did."""
+    """Return whether one simulated run finds a significant difference between equal players.
+
+    `as_before` has no openings and counts every unit, as release 0.1.0 did.
+    """
     terms = {"games": game, "rounds": ROUNDS, "seed": run, "openings": not as_before}
     profile = Profile.model_validate(
         terms | {"profiles": [{"name": name, "bot": "random"} for name in NAMES]}

@@ -10,7 +10,7 @@ from tests.harness.faults.run import Findings, Plan, fault_run
 
 
 def report(run: Future[Findings], *, with_logs: bool) -> bool:
-    """Returns whether the site's audit is clean."""
+    """Print a fault run's findings, and return whether the site's audit is clean."""
     if error := run.exception():
         traceback.print_exception(error)
         return False

@@ -22,7 +22,7 @@ def as_player(choose: Choice, name: str) -> Player:
 
 
 def bot(policy: str) -> Choice:
-    """A house bot with dice of its own, so that its choices are not tied to its opponent's."""
+    """Return a house bot with its own random seeds, which are not tied to its opponent's."""
     return lambda env, rng: env.bot_reply(policy, seed=rng.getrandbits(53))
 
 
@@ -35,7 +35,10 @@ def slipping(share: float) -> Choice:
 
 
 def blind(share: float) -> Choice:
-    """It never thinks of some moves at some stages of a game, and plays the first other one."""
+    """Return a reference bot that overlooks a share of the moves at each stage of a game.
+
+    In place of an overlooked move, it plays the first legal one that it sees.
+    """
 
     def choose(env: Environment, rng: random.Random) -> str:
         def sees(move: str) -> bool:
@@ -48,7 +51,10 @@ def blind(share: float) -> Choice:
 
 
 def shallow(budget: int, moves: int) -> Choice:
-    """It searches this far. Where the general search cannot, it weighs only so many moves."""
+    """Return a player that searches with a small budget.
+
+    Where the general search cannot play, it takes the best of `moves` random moves.
+    """
 
     def choose(env: Environment, rng: random.Random) -> str:
         game, position = env.game, _position_of(env)
@@ -62,7 +68,7 @@ def shallow(budget: int, moves: int) -> Choice:
 
 
 def one_move_ahead(env: Environment, rng: random.Random) -> str:
-    """It wins at once where it can, avoids losing at once, and otherwise plays as the random bot.
+    """Choose a move that wins at once, or else a random one that does not lose at once.
 
     In a game with secrets it cannot try a move, so there it is the random bot.
     """

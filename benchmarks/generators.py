@@ -10,7 +10,7 @@ from typing import Any
 from benchmarks import load
 
 WAVE = 1000
-"""Clients that connect at once. Past a few thousand, the kernel would refuse connections."""
+"""How many clients connect at once. Past a few thousand, the kernel would refuse connections."""
 
 
 class Generators:
@@ -18,7 +18,7 @@ class Generators:
         self._pipes, self.pids = pipes, pids
 
     def add(self, names: Sequence[str]) -> None:
-        """Returns once they all play."""
+        """Start a client for each name, and wait until they all play."""
         count = len(self._pipes)
         for start in range(0, len(names), WAVE):
             self._ask([list(names[start + at : start + WAVE : count]) for at in range(count)])

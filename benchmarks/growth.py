@@ -26,7 +26,10 @@ def milliseconds(players: list[Any]) -> float:
 
 
 def late_against_early(site: Any) -> None:
-    """Moves 496 to 500 of one match alternate with moves 1 to 5 of another."""
+    """Print the time of a move late in a match and early in one.
+
+    Moves 496 to 500 of one match alternate with moves 1 to 5 of another.
+    """
     times = []
     for _ in range(PAIRS):
         young, old = seated(site, load.LONG_GAME), seated(site, load.LONG_GAME)

@@ -41,7 +41,10 @@ FOR_THE_ENTRY_ONLY = {
     checks.says_whether_the_seed_matters,
     checks.replays_in_a_referee_and_from_a_pickle,
 }
-"""These need a recording, or deal from a seed of their own in another process."""
+"""Checks that cannot run on a dealt rule set.
+
+They need a recording, or deal from a seed of their own in another process.
+"""
 BY_SEED = [check for check in checks.CHECKS if check not in FOR_THE_ENTRY_ONLY]
 SLOW = {
     checks.survives_hostile_replies_quickly,
@@ -53,7 +56,10 @@ QUICK = [check for check in BY_SEED if check not in SLOW]
 
 
 def check_conformance(game: Game, rules: RuleSet, *, closely: bool) -> None:
-    """The checks choose their own seeds, so every seed is made to deal these rules."""
+    """Run the conformance checks on one rule set, including the slow ones if `closely`.
+
+    The checks choose their own seeds, so every seed is made to deal these rules.
+    """
     with (
         mock.patch.object(dealing, "dealt", lambda *_: rules),
         mock.patch.object(playthroughs, "path_of", lambda _: Path("no recording")),
@@ -76,7 +82,10 @@ def check_replay(setup: Setup) -> None:
 
 
 def random_match(game: Interpreter, rng: Random, way: int = 0) -> tuple[int, ...]:
-    """Return each turn's seat and number of moves, and last the winner, with the board turned."""
+    """Play a random match, and return each turn's seat and number of moves, then the winner.
+
+    `way` picks one of the eight rotations and reflections of the board.
+    """
     right, up = geometry.turned([(1, 0), (0, 1)])[way]
 
     def order(move: Move) -> list[list[tuple[int, int]]]:
@@ -146,7 +155,7 @@ def poisson_at_most(most: int, mean: float) -> float:
 
 
 def count(what: str, marks: Sequence[Hashable]) -> None:
-    """Print a lower bound on how many there are, from how many pairs in the sample are the same.
+    """Print a lower bound on the number of distinct things, from the equal pairs in a sample.
 
     Among N things, two draws are the same at least once in N times, however uneven the odds.
     """

@@ -23,7 +23,7 @@ PATIENCE = 900
 
 
 def debate(site: Any, speeches: list[str], *, kill: bool = False) -> list[dict[str, Any]]:
-    """Each seat opens with its speech, and then rests. Returns the votes."""
+    """Play a debate in which each seat gives its speech and then rests, and return the votes."""
     models = [model.sit() for model in matched(site, "Debate-v0")]
 
     def speak(model: Any) -> None:

@@ -34,7 +34,7 @@ class Position:
 
 
 def positions(game: Game) -> Iterator[Position]:
-    """Positions from the first turns of matches between random bots, on one seed after another."""
+    """Yield positions from the first turns of matches between random bots, seed after seed."""
     styles = [prompts.Style(form, system_prompt=prompts.DEFAULT_SYSTEM_PROMPT) for form in FORMATS]
     for seed in itertools.count(100):
         for seat, match in itertools.islice(samples.turns_of(game, seed), 0, TURNS_A_MATCH, EVERY):
@@ -43,7 +43,7 @@ def positions(game: Game) -> Iterator[Position]:
 
 
 def is_legal(client: openai.OpenAI, model: str, position: Position, form: str) -> bool:
-    """As on the ladder, a reply that is cut off is an invalid move."""
+    """Return whether the model's reply is legal. As on the ladder, one that is cut off is not."""
     body = {"messages": position.messages[form], "temperature": 0, "max_tokens": MAX_TOKENS}
     answer = client.chat.completions.create(model=model, messages=[], extra_body=body).choices[0]
     reply = answer.message.content or ""

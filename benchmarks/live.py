@@ -16,7 +16,7 @@ SECONDS = 60
 
 
 def flush_times(folder: Path) -> list[float]:
-    """Disk flush times in ms. A move is acknowledged only after a flush, so it can be no faster."""
+    """Return disk flush times in ms. A move is acknowledged after a flush, so it is no faster."""
     times, end = [], time.perf_counter() + SECONDS
     with open(folder / "probe", "wb", buffering=0) as probe:
         while (started := time.perf_counter()) < end:

@@ -20,19 +20,19 @@ T = TypeVar("T")
 
 CONNECT_FOUR = "ConnectFour-v0"
 LONG_GAME = "PigDice-v0-500"
-"""Nobody scores, so it lasts until its limit of turns."""
+"""A game in which the clients never score, so that it lasts until its limit of turns."""
 _DRAWN = [left + int(right) for left in (0, 2, 4) for right in "010101101010"] + [6] * 6
 """Columns that fill the board with no line of four, so that every match has 42 moves."""
 _MATCH_SLOTS = 2**17
 
 
 def dial(url: str) -> Any:
-    """picows, since the generator shares the cores and `websockets` would use more of them."""
+    """Open a WebSocket with picows, which takes less of the shared cores than `websockets`."""
     return connect(url, ping_interval=None, open_timeout=300, proxy=None, max_size=None)
 
 
 def send_times() -> Any:
-    """When each match's last action was sent. Forked generators share it."""
+    """Return an array for when each match's last action was sent. Forked generators share it."""
     return multiprocessing.RawArray("d", _MATCH_SLOTS)
 
 
@@ -43,16 +43,16 @@ class Crowd:
     think_seconds: float = 0
     game: str = CONNECT_FOUR
     staggered: bool = False
-    """First matches are resigned at a random turn, so that matches end at a steady rate."""
+    """Whether first matches are resigned at a random turn, so that matches end at a steady rate."""
     keeps_lobby: bool = False
-    """A client queues again on the same socket. Otherwise it dials anew, as the stock one does."""
+    """Whether a client queues again on the same socket. The stock client opens a new one."""
     moves: int = 0
     match_id: int = 0
     """The newest match that a client was given."""
     playing: set[str] = field(default_factory=set)
     """The clients that have taken a seat, at least once. A match begins with its last seat."""
     delays: list[float] = field(default_factory=list)
-    """From an action being sent to the opponent's observation, in ms."""
+    """The times from sending an action to the opponent's observation, in ms."""
     go: asyncio.Event = field(default_factory=asyncio.Event)
     """Clearing this event pauses every client."""
     sent_at: Any = field(default_factory=send_times)
@@ -118,7 +118,7 @@ class Crowd:
                 await asyncio.sleep(0.05)
 
     async def sample(self, seconds: float) -> list[float]:
-        """The delays of the next so many seconds."""
+        """Wait this many seconds, and return the move delays measured meanwhile."""
         self.delays.clear()
         await asyncio.sleep(seconds)
         return list(self.delays)
@@ -137,7 +137,7 @@ async def start(
 
 @asynccontextmanager
 async def running(clients: Iterable[Coroutine[Any, Any, None]]) -> AsyncIterator[None]:
-    """A client that fails ends the run."""
+    """Run the clients for the length of the block. A client that fails ends the block."""
     async with asyncio.TaskGroup() as group:
         tasks = await start(clients, group)
         yield
@@ -148,9 +148,9 @@ async def running(clients: Iterable[Coroutine[Any, Any, None]]) -> AsyncIterator
 async def rates_in_turn(
     crowds: Sequence[Crowd], rounds: int = 10, seconds: float = 2
 ) -> list[float]:
-    """Each crowd's moves a second.
+    """Return each crowd's moves a second.
 
-    They alternate, since a shared machine's speed keeps changing.
+    The crowds alternate, since a shared machine's speed keeps changing.
     """
     await asyncio.sleep(5)
     moves = [0] * len(crowds)

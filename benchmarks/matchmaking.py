@@ -32,7 +32,10 @@ def ours(waiting: list[Entry], rng: random.Random) -> list[list[Entry]]:
 
 
 def baseline(waiting: list[Entry], rng: random.Random) -> list[list[Entry]]:
-    """Each second, each pair meets with chance max(1e-5, T * (1 - |gap| / 20)^3)."""
+    """Pair players by TextArena's rule.
+
+    Each second, each pair meets with chance max(1e-5, T * (1 - |gap| / 20)^3).
+    """
     pairs: list[list[Entry]] = []
     for one, other in combinations(rng.sample(waiting, len(waiting)), 2):
         gap = abs(one.skills["game"].mu - other.skills["game"].mu)
@@ -43,7 +46,7 @@ def baseline(waiting: list[Entry], rng: random.Random) -> list[list[Entry]]:
 
 
 def simulate(rule: Rule, players: int, rest: float, seed: int) -> tuple[list[float], float]:
-    """Every wait, and the rank correlation of the final ratings with the truth."""
+    """Simulate a rule, and return every wait and the ratings' rank correlation with true skill."""
     rng = random.Random(seed)
     truth = [rng.gauss(25, 25 / 3) for _ in range(players)]
     skills = [Skill()] * players

@@ -19,7 +19,7 @@ from tests.harness.standalone import running_site
 SECONDS = 40
 """How long each site is measured."""
 LEAST_RAMP_SECONDS = 30
-"""Hosted models take one seat a second, so the matches need a while to fill."""
+"""The shortest warm-up. Hosted models take one seat a second, so matches need a while to fill."""
 
 _STAMPS = r"""
     SELECT m.match_id, p.kind, regexp_match(left(reply, 99), 'seen (\S+) sent (\S+) ')

@@ -47,7 +47,7 @@ _PAID = """sealed_key=seal(f"sk-{name}-{'0' * 30}"), input_price=1, output_price
 class MixedCrowd:
     think_seconds: float
     is_paid: bool
-    """The hosted models have keys, prices and daily budgets, and their answers count tokens."""
+    """Whether the hosted models have keys, prices and daily budgets, and report their tokens."""
     turns: tuple[float, int, int] = (math.inf, 0, 1)
     """When the crowds begin to take turns, which turn is this one's, and how many there are."""
 

@@ -11,7 +11,7 @@ TURN = 25
 
 
 def sizes(game: str, form: prompts.Format) -> list[int]:
-    """The sizes of seat 0's prompts, on the first seed whose match is long enough."""
+    """Return the sizes of seat 0's prompts, on the first seed whose match is long enough."""
     for seed in range(100):
         found = []
         for history, _ in samples.turns_of(catalog.find(game), seed):

@@ -19,7 +19,7 @@ WEIGHTS = {str(game): 1.0 for game in range(GAMES)}
 
 @dataclass
 class League:
-    """The last player is the random bot, if `with_bot`."""
+    """A simulated league with known strengths. If `with_bot`, the random bot comes last."""
 
     rng: np.random.Generator
     strength: Floats
@@ -41,7 +41,10 @@ class League:
         return np.asarray(self.strength.mean(axis=1))
 
     def overall(self, popular: int = 1) -> list[Row]:
-        """The board in the order of the players. The first game is played `popular` times over."""
+        """Play the league, and return the Overall board in the order of the players.
+
+        The first game is played `popular` times as often as the others.
+        """
         entrants = dict.fromkeys(range(PLAYERS), Entrant())
         entrants[PLAYERS] = Entrant(policy="random", house=True)
         tables = {str(g): self._play(g, MATCHES * (1 if g else popular)) for g in range(GAMES)}
@@ -82,7 +85,10 @@ def accuracy(league: League, popular: int) -> Iterator[float]:
 
 
 def picking(seed: int, games: int) -> tuple[float, float, bool]:
-    """What a player who enters only its best games gains in log-odds and places. Is it ranked?"""
+    """Return what a player gains by entering only its best games, and whether it is ranked.
+
+    The gain is given in log-odds and in places.
+    """
     league = League.drawn(seed)
     league.entered[0] = (-league.strength[0]).argsort().argsort() < games
     rows, truth = league.overall(), league.truth

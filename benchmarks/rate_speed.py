@@ -42,7 +42,7 @@ def write_results(path: Path, results: int) -> None:
 
 
 def run(command: list[str]) -> tuple[float, Any]:
-    """Seconds, and each player's centred rating and margin in the order of names."""
+    """Run a rating command, and return its seconds and the centred ratings and margins by name."""
     start = time.perf_counter()
     output = subprocess.run(command, check=True, stdout=subprocess.PIPE).stdout
     seconds = time.perf_counter() - start

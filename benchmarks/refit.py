@@ -50,7 +50,10 @@ def is_refitting(site: Any) -> bool:
 
 
 async def moves_meanwhile(site: Any, names: list[str]) -> None:
-    """Matches keep ending, so the site refits by itself, and rests in between."""
+    """Print the delays of moves during refits and between them.
+
+    Matches keep ending, so the site refits by itself, and rests in between.
+    """
     crowd, delays = load.Crowd(1, staggered=True), {True: list[float](), False: list[float]()}
     async with load.running(crowd.clients(site.ws_url, names)), asyncio.timeout(900):
         await crowd.all_playing(len(names))

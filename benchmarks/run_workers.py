@@ -29,7 +29,7 @@ RESULTS = "SELECT count(*) FROM matches_match WHERE status = 'finished' AND run_
 
 
 class Model(Endpoint):  # type: ignore[misc]
-    """A stand-in that takes a fixed time over each turn, and notes when each began."""
+    """A mock endpoint that takes a fixed time over each turn, and notes when each began."""
 
     request_queue_size = 2 * IN_FLIGHT
 
@@ -82,7 +82,10 @@ def serve_a_slow_model() -> str:
 
 
 def ladder() -> None:
-    """The stand-in has its own process, or its threads would hold up the clients that are timed."""
+    """Print the delay of a ladder's moves with and without a run beside them.
+
+    The mock endpoint has its own process, or its threads would hold up the clients that are timed.
+    """
 
     async def measure(site: Any, names: list[str], url: str) -> None:
         crowd = load.Crowd(LADDER_THINK_SECONDS, staggered=True)
@@ -107,7 +110,10 @@ def ladder() -> None:
 
 
 def kills() -> None:
-    """Play 2,000 matches. The first cap stops them part of the way, after every kill."""
+    """Play 2,000 matches while killing the command, the workers and the web process.
+
+    The first spending cap stops the run part of the way, after every kill. It is then resumed.
+    """
     matches, cap = 2000, 4000
     with closing(Model(1, first_listed)) as model, running_site("production", workers=2) as site:
         paid = {"name": "model", "model": "m", "base_url": model.url, **DOLLAR_A_CALL}

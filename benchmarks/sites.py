@@ -20,19 +20,19 @@ def fill(site: Any, matches: int, moves_each: int = 0) -> None:
 
 
 def megabytes(pid: int) -> float:
-    """The memory of a process and its descendants, with shared pages counted once."""
+    """Return the memory of a process and its descendants, with shared pages counted once."""
     own = re.findall(r"^Pss: +(\d+)", Path(f"/proc/{pid}/smaps_rollup").read_text(), re.MULTILINE)
     return int(own[0]) / 1000 + sum(map(megabytes, children_of(pid)))
 
 
 def cpu_seconds(pid: int) -> float:
-    """With those of its children that have ended, such as Postgres's vacuum workers."""
+    """Return the CPU seconds of a process and its ended children, such as vacuum workers."""
     ticks = Path(f"/proc/{pid}/stat").read_text().rpartition(")")[2].split()[11:15]
     return sum(map(int, ticks)) / os.sysconf("SC_CLK_TCK")
 
 
 def children_of(pid: int) -> list[int]:
-    """Read from /proc, since starting `pgrep` would hold up the load generator."""
+    """Return a process's children from /proc. Starting `pgrep` would hold up the load generator."""
     lists = Path(f"/proc/{pid}/task").glob("*/children")
     with suppress(FileNotFoundError, ProcessLookupError):
         return [int(child) for path in lists for child in path.read_text().split()]
@@ -44,7 +44,7 @@ def descendants(pid: int) -> list[int]:
 
 
 def cpu_by_part(site: Any) -> dict[str, float]:
-    """The CPU seconds that each part of the site has used so far."""
+    """Return the CPU seconds that each part of the site has used so far."""
     front = site.web.popen.pid
     web = [front, *children_of(front)] if site.web_processes > 1 else [front]
     parts = {"web": web, "referees": [pid for pid in descendants(front) if pid not in web]}

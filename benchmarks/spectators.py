@@ -16,7 +16,10 @@ SETTLE_SECONDS = 3
 
 
 def watch(url: str) -> int:
-    """In a process of its own, so that reading frames does not delay the players' clients."""
+    """Watch a match with all the spectators, and return how many frames they received.
+
+    Run it in a process of its own, so that reading frames does not delay the players' clients.
+    """
     frames = 0
 
     async def spectator() -> None:

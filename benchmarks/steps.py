@@ -26,7 +26,7 @@ def random_match(game: str, seed: int) -> list[str]:
 
 
 def rate(make: Callable[[], Any], matches: list[list[str]], form: str = "{}") -> float:
-    """Steps a second of CPU time, with making, resetting, the prompt and reading the reply."""
+    """Return steps a CPU second, counting making, resetting, the prompt and reading the reply."""
     started = time.process_time()
     for seed, actions in enumerate(matches):
         env = make()

@@ -22,7 +22,10 @@ NAMES = (
 
 
 def name_at(moment: float) -> str:
-    """The order changes with each round, so that no periodic job always falls in one turn."""
+    """Return the name of the change that is switched off at this moment.
+
+    The order changes with each round, so that no periodic job always falls in one turn.
+    """
     round_number, turn = divmod(int(moment / TURN_SECONDS), len(NAMES))
     return random.Random(round_number).sample(NAMES, len(NAMES))[turn]
 

@@ -37,7 +37,10 @@ POWER = (NormalDist().inv_cdf(0.975) + NormalDist().inv_cdf(0.9)) ** 2
 
 
 class Bank:
-    """While it is open, it grows where it is drawn from most."""
+    """A store of one player's played deals, from which simulated runs draw.
+
+    While it is open, it grows where it is drawn from most.
+    """
 
     def __init__(self, player: Player, scale: float, runs: int) -> None:
         self.player, self._scale, self._runs, self.is_open = player, scale, runs, True

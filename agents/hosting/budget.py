@@ -19,10 +19,16 @@ from arena_games import catalog
 _TYPICAL_PROMPT = " " * 8_000
 _TYPICAL_PROMPT_TOKENS = 2_000
 _TURNS_A_SEAT = {"short": 12, "medium": 30, "long": 60}
-"""By a game's length. With the margin, it covers a match between bots in most games."""
+"""The turns that a seat takes, by a game's length.
+
+With the margin, this covers a match between bots in most games.
+"""
 _RECENT_CALLS = 500
 _MOST_SET_ASIDE = 1 / 5
-"""Of the budget of an operator's model that waits for visitors. It loses nothing by running out."""
+"""The largest share of its budget that an operator's model sets aside for a visitor's match.
+
+It applies to a model that does not queue. Such a model loses nothing by running out.
+"""
 _SHARE_FOR_SPEECH = 0.05
 
 
@@ -57,7 +63,11 @@ def reserve(endpoint: Endpoint, prompt: str, call: Call) -> bool:
 
 
 def set_aside_for_a_match(endpoint: Endpoint) -> float:
-    """The dearest match that it is likely to play, with a margin and room to reserve a call."""
+    """Return how much of the budget to set aside for one match, in USD.
+
+    That is the cost of the dearest match that the model is likely to play, with a margin and room
+    to reserve a call.
+    """
     own = calls_of(endpoint.player).filter(player=endpoint.player).order_by("-started_at")
     recent = list(own.values_list("match_id", CHARGE, "error")[:_RECENT_CALLS])
     matches: dict[int, float] = {}
@@ -80,7 +90,7 @@ def set_aside_for_a_match(endpoint: Endpoint) -> float:
 
 
 def _turns_in_untried_games(player: Player, recent_matches: Collection[int]) -> int:
-    """A seat's turns in the longest of its games that it has not lately played to a proper end.
+    """Return a seat's turns in the longest of the player's games that it has not lately finished.
 
     The operator's models need no such guess: a bot takes over their seat, and they lose nothing.
     """
@@ -93,7 +103,7 @@ def _turns_in_untried_games(player: Player, recent_matches: Collection[int]) -> 
 
 
 def affords_speech(endpoint: Endpoint, prompt: str, without_speech: str) -> bool:
-    """Return whether others' speech in one prompt costs only a small share of today's rest."""
+    """Return whether others' speech in a prompt costs only a small share of the budget left."""
     if endpoint.daily_budget is None:
         return True
     whole, least = (charges.highest_price(endpoint, text) for text in (prompt, without_speech))
@@ -102,7 +112,7 @@ def affords_speech(endpoint: Endpoint, prompt: str, without_speech: str) -> bool
 
 
 def affords(endpoint: Endpoint, matches: int) -> bool:
-    """Whether the rest of today's budget should see this many matches to their ends."""
+    """Return whether the rest of today's budget should cover this many whole matches."""
     if endpoint.daily_budget is None:
         return True
     left = endpoint.daily_budget - spent_today(endpoint.player)

@@ -2,7 +2,7 @@
 
 
 class RefusedError(Exception):
-    """We would not make the request."""
+    """Arena refused to make the request, as for a private address or an unusable proxy."""
 
 
 class UnreachableError(Exception):
@@ -10,4 +10,4 @@ class UnreachableError(Exception):
 
 
 class UnreadError(Exception):
-    """We would not read the answer. The request was made, so the provider may charge for it."""
+    """Arena refused to read the answer. The request was made, so the provider may charge for it."""

@@ -8,15 +8,15 @@ from agents.providers.outcomes import Completion, Usage
 from agents.providers.prices import Prices
 
 ASSUMED_PRICES = Prices(5, 25)
-"""Those of a dear model. A budget counts by them where no prices are known."""
+"""An expensive model's prices, which a budget uses for a model whose prices are unknown."""
 CHARGE = Coalesce("cost", "assumed_cost")
 """What a budget counts for a call."""
 MARGIN = 1.5
 
 _CHARACTERS_A_TOKEN = 2
-"""For a call that reports no usage and has no prices."""
+"""The ratio used to estimate tokens for a call that reports no usage and has no prices."""
 _FRAMING_TOKENS = 100
-"""What a chat template adds to the text of the messages."""
+"""The tokens that a chat template adds to the text of the messages."""
 _CALLS_FOR_OVERRUN = 100
 
 
@@ -39,7 +39,7 @@ def highest_price(endpoint: Endpoint, prompt: str) -> float:
 
 
 def hold_room(endpoint: Endpoint, prompt: str, call: Call) -> float:
-    """Give a call that is about to be made under a budget its highest charge, and return that."""
+    """Set a call's cost to its highest possible charge before it is made, and return that."""
     charge = highest_charge(endpoint, prompt)
     if endpoint.settings.prices:
         call.cost = charge

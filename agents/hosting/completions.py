@@ -28,7 +28,7 @@ __all__ = ["Completion", "EndpointError", "Prompt", "as_request", "complete", "s
 _VERSIONED = re.compile(r"/v\d")
 
 Prompt = str | Sequence[ChatMessage] | Request
-"""A request, all its messages, or one user's message to follow the endpoint's system prompt."""
+"""A `Request`, a list of messages, or a user message to follow the endpoint's system prompt."""
 
 
 def as_request(endpoint: Endpoint, prompt: Prompt) -> Request:
@@ -38,7 +38,10 @@ def as_request(endpoint: Endpoint, prompt: Prompt) -> Request:
 
 
 def complete(endpoint: Endpoint, prompt: Prompt, seconds: float) -> Completion:
-    """Make one request. It raises `EndpointError`, or `ShortageError` if the fault is ours."""
+    """Send one request to the endpoint, with no retry, and return its completion.
+
+    Raise `EndpointError` if it fails, or `ShortageError` if this process ran out of a resource.
+    """
     try:
         key = credentials.unseal(endpoint.sealed_key)
         extra = credentials.unseal_headers(endpoint.sealed_headers)
@@ -58,7 +61,7 @@ def complete(endpoint: Endpoint, prompt: Prompt, seconds: float) -> Completion:
             error.args = (f"{str(error).rstrip('.')}. {advice}",)
         raise
     except Exception as error:
-        raise _named(error, secrets, was_sent=True) from None
+        raise _classified_error(error, secrets, was_sent=True) from None
     # Where a server gives no finish reason, only the count shows that the limit was reached.
     limit, used = model.token_limit, completion.completion_tokens
     if not completion.finish_reason and limit and used and used >= limit:
@@ -81,13 +84,13 @@ def _post(
     except event_loop.DeadlineError:
         raise EndpointError(f"No answer in {seconds:.0f} seconds.", billable=True) from None
     except Exception as error:
-        raise _named(
+        raise _classified_error(
             error, secrets, was_sent=not isinstance(error, RefusedError | UnreachableError)
         ) from None
 
 
 def _advice_on_the_url(model: ModelSettings, answer: Response) -> str:
-    """Name the usual cause when a server does not know the address that it was called at."""
+    """Return advice to add /v1 to the base URL if the answer suggests that, or else ""."""
     if _VERSIONED.search(urlsplit(model.url).path):
         return ""
     is_a_page = answer.status == 200 and "html" in answer.headers.get("content-type", "")
@@ -97,7 +100,7 @@ def _advice_on_the_url(model: ModelSettings, answer: Response) -> str:
     return f"Most servers need /{version} at the end of the base URL, and this one has none."
 
 
-def _named(error: Exception, secrets: Secrets, *, was_sent: bool) -> Exception:
+def _classified_error(error: Exception, secrets: Secrets, *, was_sent: bool) -> Exception:
     """Return an `EndpointError` for any error, unless this process ran short of something.
 
     An error that escaped would count as our fault and void the match, which an endpoint's owner

@@ -37,18 +37,18 @@ _PIECES, _PIECE_LENGTH = 12, 50
 _SYSTEM_PROMPT_KEPT = 300
 _LEAST_SHARE_COUNTED = 0.95
 _CHARACTERS_A_TOKEN = 1.6
-"""Measured on boards. It is used only where the server's own counts are not to be had."""
+"""A ratio measured on game boards, used only if the server's token counts are unavailable."""
 _ROOM_FOR_A_REPLY = 1_024
-"""Tokens, for a model that has no token limit."""
+"""The tokens allowed for a reply from a model that has no token limit."""
 
 
 @dataclass(frozen=True)
 class LongestPrompt:
     game_id: str
     length: int
-    """In characters."""
+    """The prompt's length in characters."""
     passage: str
-    """Pieces from all over the prompt, so that it has about as many tokens to a character."""
+    """A sample from all over the prompt, with about the same ratio of tokens to characters."""
 
 
 def check(
@@ -132,7 +132,10 @@ def _probe(style: Style, passage: str, times: int) -> list[ChatMessage]:
 
 
 def _expected_tokens(once: Completion, twice: Completion, repeats: int) -> int | None:
-    """Return None if the server reports no counts, or counts that do not grow with the prompt."""
+    """Return the token count to expect for the full-length probe, from the two short ones.
+
+    Return None if the server reports no counts, or counts that do not grow with the prompt.
+    """
     first, second = once.prompt_tokens, twice.prompt_tokens
     if not (first and second and second > first):
         return None

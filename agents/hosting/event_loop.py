@@ -1,6 +1,6 @@
 """The one event loop on which a process makes all its calls to models.
 
-The pools of connections belong to it, and a call takes only one open file.
+The connection pools belong to this loop, so a call takes only one open file.
 """
 
 import asyncio
@@ -15,7 +15,10 @@ import uvloop
 T = TypeVar("T")
 
 _LOOKUP_THREADS = 1024
-"""They start as they are needed. With few, one slow name server would delay everybody's calls."""
+"""The most threads for DNS lookups, which start as they are needed.
+
+With few, one slow name server would delay everybody's calls.
+"""
 _starting = threading.Lock()
 
 

@@ -10,14 +10,14 @@ from arena_games.model_reply import PROMPT_REFUSED
 
 MOST_CONTINUATIONS = 16
 _PLAIN_RETRIES = 2
-"""An error that may pass is retried this often before the prompt is suspected."""
+"""How often a temporary error is retried before the prompt is suspected of causing it."""
 _FAILURES_BETWEEN_SUCCESSES = 3
 
 
 def whole_answer(
     send: Callable[[Request], Completion], request: Request, token_limit: int | None
 ) -> Completion:
-    """Ask for an answer, and for its rest while the provider offers one within the token limit."""
+    """Request an answer and join its continuations, until it ends or reaches the token limit."""
     whole = send(request)
     for _ in range(MOST_CONTINUATIONS):
         written = whole.completion_tokens or 0
@@ -39,14 +39,14 @@ def whole_answer(
 
 
 class RefusalCheck:
-    """Tells a guard that refuses one prompt from an endpoint that is failing."""
+    """Tells a content filter that refuses one prompt from an endpoint that is failing."""
 
     def __init__(self, harmless_prompt_works: Callable[[], bool]) -> None:
         self._harmless_prompt_works = harmless_prompt_works
         self._failures = self._failures_alone = 0
 
     def refusal_in(self, error: EndpointError) -> Completion | None:
-        """Take the prompt's latest failure, and return a refusal if it is the prompt's alone."""
+        """Count a failure, and return a refusal once it is clear that only this prompt fails."""
         if not error.may_be_the_prompt:
             return None
         self._failures += 1

@@ -31,7 +31,7 @@ class Program:
     style: Style
     budget: Budget
     max_turn_usd: float | None = None
-    """Reserved for it before each turn."""
+    """The amount that is reserved for the agent before each turn."""
 
 
 def ask(program: Program, turn: Mapping[str, Any], move: int, seconds: float) -> Completion:
@@ -62,7 +62,7 @@ def tell_result(program: Program, result: Mapping[str, Any], seconds: float) -> 
 
 
 class _Meter:
-    """Holds what an agent spends in one call against what has been reserved for it."""
+    """Checks what an agent spends in one call against what has been reserved for it."""
 
     def __init__(self, budget: Budget, call: Call) -> None:
         self.held: float | None = None

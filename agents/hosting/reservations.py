@@ -1,7 +1,7 @@
-"""The one budget, for a model's day, the judges' day or a run.
+"""Spending caps, which work alike for a model's day, the judges' day and a run.
 
-A call is stored at the most that it could cost before it goes out, and corrected afterwards. So
-the calls' rows are a budget's whole state, and it holds across processes and crashes.
+A call is stored at the most that it could cost before it goes out, and corrected afterwards. So the
+calls' rows are a budget's whole state, and it holds across processes and crashes.
 """
 
 import threading
@@ -26,8 +26,8 @@ from arena_lib import priority, sql
 
 RETRY_SECONDS = 0.05
 
-_queues: dict[int, threading.Lock] = {}
-"""By budget. Of this process's calls that wait for room, only the first asks the database."""
+_waiter_locks: dict[int, threading.Lock] = {}
+"""A lock for each budget, so that only one of this process's waiting calls polls the database."""
 _wanting_more: set[int] = set()
 """The ids of the stored calls that wait for a larger reservation."""
 
@@ -58,9 +58,12 @@ class Budget:
     """Locks a row until the transaction ends, so that calls are admitted one at a time."""
     since: datetime | None = None
     longest_call: float = 0
-    """In seconds. With this, a call that does not fit waits for the calls in flight to end."""
+    """The longest that a call can take, in seconds.
+
+    If it is set, a call that does not fit waits for the calls in flight to end.
+    """
     is_wanted: Callable[[], bool] = lambda: True
-    """Asked after each wait."""
+    """Returns whether a waiting call is still needed. It is called after each wait."""
 
     @property
     def calls(self) -> QuerySet[Call]:
@@ -92,7 +95,9 @@ class Budget:
 
     def _wait_for_room(self, call: Call, price: Callable[[], float]) -> _Room:
         room = _Room.LATER
-        in_turn = nullcontext() if call.pk else _queues.setdefault(self.lineage, threading.Lock())
+        in_turn = (
+            nullcontext() if call.pk else _waiter_locks.setdefault(self.lineage, threading.Lock())
+        )
         stored = {call.pk} if call.pk else set()
         _wanting_more.update(stored)
         try:
@@ -120,7 +125,7 @@ class Budget:
         return _Room.TAKEN
 
     def _may_free_room(self, call: Call) -> bool:
-        """Return whether a call is in flight. Most cost far less than they have reserved."""
+        """Return whether another call is in flight. Most cost far less than they have reserved."""
         if not self.longest_call:
             return False
         began = timezone.now() - timedelta(seconds=self.longest_call)

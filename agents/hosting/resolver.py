@@ -1,4 +1,4 @@
-"""Looking up endpoints' names for the HTTP client."""
+"""DNS lookups of endpoints' host names, for the HTTP client."""
 
 import asyncio
 import socket
@@ -10,7 +10,7 @@ from agents.hosting.call_errors import RefusedError
 
 
 class Resolver(AbstractResolver):
-    """Looks names up on the loop's threads. It can refuse a name that has any private address."""
+    """A DNS resolver on the loop's threads, which can refuse a name that has a private address."""
 
     def __init__(self, *, public_only: bool) -> None:
         self._public_only = public_only

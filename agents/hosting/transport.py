@@ -26,7 +26,7 @@ from agents.providers.answers import Response
 HEADERS = {"user-agent": "Arena", "accept-encoding": "identity", "content-type": "application/json"}
 MAX_BODY_BYTES = 4 * 2**20
 MAX_STREAM_BYTES = 48 * 2**20
-"""A stream wraps each token in some 300 bytes."""
+"""The size limit for a streamed answer, which wraps each token in some 300 bytes."""
 MAX_HEADER_BYTES = 2**16
 IDLE_SECONDS = 30
 """How long an unused connection is kept open."""
@@ -37,7 +37,7 @@ UNUSABLE_PROXY = (
 
 _LOOPBACK = re.compile(r"localhost|127(\.\d+){3}|::1")
 _BLOCK_BYTES = 2**14
-"""While an answer arrives, it is compressed in blocks of this size. Streams shrink tenfold."""
+"""The size of the blocks in which a stream is compressed in memory. Streams shrink tenfold."""
 
 
 async def post(url: str, body: object, headers: Mapping[str, str], *, anywhere: bool) -> Response:
@@ -70,7 +70,11 @@ async def post(url: str, body: object, headers: Mapping[str, str], *, anywhere: 
 
 @cache
 def _pool(anywhere: bool, socks_proxy: URL | None) -> aiohttp.ClientSession:
-    """Return a pool. Guarded calls have their own, so they never reuse an unguarded connection."""
+    """Return the shared connection pool for calls with these settings.
+
+    Calls that may reach only public addresses have their own, so they never reuse an unchecked
+    connection.
+    """
     if socks_proxy:
         connector: aiohttp.TCPConnector = aiohttp_socks.ProxyConnector.from_url(
             str(socks_proxy), rdns=True, limit=0, keepalive_timeout=IDLE_SECONDS

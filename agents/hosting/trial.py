@@ -28,7 +28,7 @@ class Trial:
     completion: Completion
     step: Step
     call: Call
-    """It is stored only if the model is."""
+    """The call's record, which is stored only if the model is saved."""
 
 
 class Bill:

@@ -11,16 +11,19 @@ ADVICE = (
     "or choose shorter games."
 )
 _MOST_CHARACTERS_A_TOKEN = 8
-"""Prose has about 4 and a board about 1.6, so more than this means that text went uncounted."""
+"""More characters to a token than this means uncounted text. Prose has about 4, a board 1.6."""
 _FEWEST_CHARACTERS_A_TOKEN = 1.2
-"""A count with fewer is not a count of the prompt, so nothing is concluded from it."""
+"""A token count that implies fewer characters to a token is not credible, and is ignored."""
 _SMALLEST_CONTEXT = 1_000
 _SMALLEST_CUT = 250
-"""A lower count is no context's limit. Some servers count only what they had not cached."""
+"""The lowest token count that can be a sign of truncation.
+
+No context is that small, and some servers count only what they had not cached.
+"""
 _LEAST_SHARE_COUNTED = 0.8
 _LEAST_GAIN_WITHOUT_CACHE = 1.1
 _TOKENS_FOR_A_RECOUNT = 16
-"""The lowest limit that the Responses API takes."""
+"""The token limit for a recount, which is the lowest that the Responses API takes."""
 
 
 def warning(call: Call) -> str:

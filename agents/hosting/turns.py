@@ -24,13 +24,16 @@ logger = logging.getLogger(__name__)
 
 FIRST_PAUSE_SECONDS = 0.5
 LONGEST_PAUSE_SECONDS = 10
-"""Unless the provider asks for longer."""
+"""The longest pause between retries, unless the provider asks for a longer one."""
 SHORTAGE_SECONDS = 10
 """How long a turn waits, off its clock, for this process to have a file or memory to spare."""
 RECOUNT_SECONDS = 60
-"""The least time that a prompt gets to be counted again, however late its answer came."""
+"""The shortest timeout for recounting a prompt's tokens, however late its answer came."""
 FAILED_TURNS_ALLOWED = 2
-"""One more in a row pauses the model. A failure that cannot pass, such as a 401, does at once."""
+"""How many turns in a row may fail. One more pauses the model.
+
+A permanent failure, such as a 401, pauses it at once.
+"""
 
 
 def ask(
@@ -51,7 +54,7 @@ def ask(
     lasting failure, and gives False if that may be this prompt's doing and another will be tried.
     With `whole_only`, the answer to a prompt that the server truncated is such a failure.
     """
-    asking = _Asking(endpoint, time.monotonic() + seconds, match_id, move, pay, may_retry)
+    asking = _AnswerAttempts(endpoint, time.monotonic() + seconds, match_id, move, pay, may_retry)
     try:
         completion = asking.answer(as_request(endpoint, prompt), whole_only=whole_only)
     except OverBudgetError:
@@ -66,7 +69,7 @@ def ask(
 
 
 @dataclass
-class _Asking:
+class _AnswerAttempts:
     """The calls that it takes to get one answer."""
 
     endpoint: Endpoint
@@ -123,7 +126,7 @@ class _Asking:
             backoff = min(2 * backoff, LONGEST_PAUSE_SECONDS)
 
     def _once(self, request: Request, move: int | None) -> tuple[Completion, Call]:
-        """Make a call. One that fails by our own fault is made again, off the clock."""
+        """Make one call. Repeat it, off the turn's clock, if this process ran out of a resource."""
         seconds = self.deadline - time.monotonic()
         give_up_at = time.monotonic() + SHORTAGE_SECONDS
         while True:
@@ -150,7 +153,10 @@ class _Asking:
             return False
 
     def _is_truncated(self, request: Request, answered: Completion) -> bool:
-        """Check a low count of tokens, since some servers count only what they had not cached."""
+        """Return whether a low token count means truncation, by sending the prompt uncached.
+
+        Some servers count only what they had not cached.
+        """
         if self.match_id is None:  # The check before play sends nothing that is cached.
             return True
         brief = replace(self, endpoint=truncation.for_a_recount(self.endpoint))
@@ -182,7 +188,7 @@ def call(
     record: Call,
     pay: Payer = daily_budget.reserve,
 ) -> Completion:
-    """One request, charged to the budget. It is stored unless the model itself is not yet.
+    """Make one request, charge it to the budget, and store its record if the model is saved.
 
     The completion has a warning if the server counted too few tokens for the prompt.
     """
@@ -240,7 +246,7 @@ def _store(endpoint: Endpoint, record: Call) -> None:
 
 
 def _charge(endpoint: Endpoint, record: Call, usage: Usage) -> None:
-    """Where the provider reports too little to tell, the call keeps the cost reserved for it."""
+    """Record a call's tokens and cost. If the cost cannot be told, the reserved cost stays."""
     record.prompt_tokens, record.completion_tokens = usage.prompt_tokens, usage.completion_tokens
     if (cost := endpoint.cost_of(usage)) is not None:
         record.cost = cost

@@ -16,9 +16,9 @@ from arena_games.prompts import DEFAULT_SYSTEM_PROMPT, FORMATS
 from arena_lib import mistakes
 
 DEFAULT_DAILY_BUDGET = 2.0
-"""USD, for a model that may cost money and was given no budget."""
+"""The daily budget, in USD, of a model that may cost money and was given none."""
 DEFAULT_TOKEN_LIMIT = 4096
-"""For a model that has a budget and was given no limit. A call's cost needs a ceiling."""
+"""The token limit of a model that has a budget and no limit. A call's cost needs a ceiling."""
 
 
 def validate_base_url(url: str) -> None:
@@ -82,7 +82,7 @@ class Endpoint(models.Model):
         default="compact",
         db_default="log",
     )
-    """Models that 0.1.0 stored get the database's default, and keep the prompt that they had."""
+    """The prompt format. Models that 0.1.0 stored get `db_default`, and so keep their prompt."""
     legal_moves = models.BooleanField(default=True, db_default=True)
     template = models.TextField(blank=True, default="", db_default="")
     answer_format = models.CharField(
@@ -190,14 +190,14 @@ class Endpoint(models.Model):
 
     @property
     def settings(self) -> ModelSettings:
-        """Its settings, not validated again, so that what an earlier release stored loads."""
+        """The columns as `ModelSettings`, unvalidated so that an earlier release's rows load."""
         values = self._values()
         if self._settings is None or vars(self._settings) | values != vars(self._settings):
             self._settings = ModelSettings.model_construct(**values)  # A turn reads them often.
         return self._settings
 
     def differs_from_stored(self) -> bool:
-        """Whether a call made with these settings and this key would differ from a stored one."""
+        """Return whether these settings or secrets would make another call than the stored ones."""
         stored = Endpoint.objects.filter(pk=self.pk).first()
         return stored is not None and stored._what_is_sent() != self._what_is_sent()
 
@@ -221,7 +221,7 @@ class Endpoint(models.Model):
         return self.cost_of(Usage(prompt_tokens, completion_tokens))
 
     def cost_of(self, usage: Usage) -> float | None:
-        """What the provider says that it charged, or else what the prices make it."""
+        """Return the cost that the provider reported, or else the cost by the prices, or None."""
         if usage.cost is not None or None in (usage.prompt_tokens, usage.completion_tokens):
             return usage.cost
         prices = self.settings.prices
@@ -244,5 +244,5 @@ class Panel(models.Model):
 
     @property
     def lineage(self) -> int:
-        """What its calls are recorded under, so that they come out of its budget alone."""
+        """The id under which the panel's calls are recorded, so that only its budget pays."""
         return -self.pk

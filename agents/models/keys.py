@@ -6,7 +6,7 @@ from django.utils import timezone
 
 
 class ApiKey(models.Model):
-    """What a program sends to act as an account in the API."""
+    """A key that a program sends to act as an account in the API. Only its hash is stored."""
 
     owner = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, related_name="api_keys")
     name = models.CharField(max_length=60, blank=True)

@@ -16,13 +16,13 @@ BANNED = "This player is banned."
 KEPT_FAILING = "Its endpoint kept failing."
 """How `paused_because` begins when the site, and not a person, paused a model."""
 UNCHECKED = "Its endpoint needs a check."
-"""How it begins when the site has no reason to think that the stored key works."""
+"""How `paused_because` begins when the site has no reason to think that the stored key works."""
 PAUSED_BY_OWNER = "You paused it."
 PAUSED_AT_RELEASE = (
     "Its competition has ended. Resume it if you want it to play on the open ladder."
 )
 NAME_FIELDS = ("name", "key", "skeleton", "lower_skeleton", "shares_skeleton")
-"""What must be saved together when a player is renamed."""
+"""The fields that must be saved together when a player is renamed."""
 
 
 class Kind(models.TextChoices):
@@ -35,7 +35,7 @@ class Kind(models.TextChoices):
 
 class Players(models.QuerySet["Player"]):
     def listed(self) -> "Players":
-        """A tournament's variants belong to its run, which may be private."""
+        """Leave out runs' contestants, which belong to a run that may be private."""
         return self.exclude(kind=Kind.VARIANT)
 
     def active(self) -> "Players":
@@ -59,7 +59,7 @@ class Players(models.QuerySet["Player"]):
         )
 
     def vouched_for(self) -> "Players":
-        """An admin who vouches for a player vouches for its owner."""
+        """Keep the players that an admin has vouched for, and all others of the same owners."""
         owners = Player.objects.filter(vouched=True).values("owner")
         return self.filter(models.Q(vouched=True) | models.Q(owner__in=owners))
 
@@ -201,7 +201,7 @@ class Player(models.Model):
 
     @property
     def shown_name(self) -> str:
-        """Its name on a page. A run's contestant is stored as "Run #3 name", to be unique."""
+        """The name to show on a page, without the "Run #3" that makes a contestant's unique."""
         return self.name.split(" ", 2)[-1] if self.kind == Kind.VARIANT else self.name
 
     @property
@@ -223,7 +223,7 @@ class Player(models.Model):
 
     @property
     def lineage(self) -> int:
-        """The same for every version of a model."""
+        """The id that all versions of a model share, which is that of the first version."""
         return self.first_version_id or self.pk
 
     @property
@@ -243,7 +243,7 @@ class Player(models.Model):
 
     @property
     def is_stopped(self) -> bool:
-        """Banned, or its owner's account was deactivated in some way that did not ban it."""
+        """Whether the player is banned, or its owner's account was deactivated without a ban."""
         return self.banned or (self.owner is not None and not self.owner.is_active)
 
     @property
@@ -259,7 +259,7 @@ class Player(models.Model):
 
     @property
     def why_idle(self) -> str:
-        """Why it may start no match, or nothing if it may."""
+        """The reason why the player may start no match, or "" if it may."""
         if self.banned:
             return BANNED
         if self.deleted:
@@ -270,5 +270,5 @@ class Player(models.Model):
 
     @property
     def uses_socket(self) -> bool:
-        """Otherwise a worker takes its turns."""
+        """Whether the player sends its moves over a WebSocket. If not, a worker takes its turns."""
         return self.kind in (Kind.HUMAN, Kind.REMOTE)

@@ -12,7 +12,7 @@ class Provider(NamedTuple):
     key_variable: str | None = None
     token_parameter: str = "max_tokens"
     api: str = "openai"
-    """Its own API, which the form's preset chooses. All of them take chat completions too."""
+    """The provider's native API, which the form's preset chooses. All take chat completions too."""
 
 
 PROVIDERS = {

@@ -19,7 +19,10 @@ _WEB_PAGE = re.compile(r"\s*+(?:<\?xml[^>]*+>\s*+)?<(?:!doctype|!--|html|head|bo
 _HEADING = re.compile(r"<(?:title|h1)[^<>]*+>([^<]++)", re.IGNORECASE)
 _EXCERPT_LENGTH = 400
 _SEARCHED_FOR_KEY = 50_000
-"""Of an error's start. It is longer than an excerpt and any escaped key together."""
+"""How many characters at an error's start are searched for secrets.
+
+It is more than an excerpt and any escaped key together.
+"""
 _NO_TEXT = "The model used tokens, but its answer has no text."
 _ONLY_REASONING = (
     "The answer has no text: the server sent all that the model wrote as reasoning (as in "
@@ -33,7 +36,7 @@ class Response:
     status: int
     content: bytes
     headers: Mapping[str, str] = field(default_factory=dict)
-    """They are looked up by their names in lower case."""
+    """The HTTP headers, which are looked up by their names in lower case."""
 
 
 def interpret(api: Api, response: Response, secrets: Secrets) -> Completion:
@@ -50,37 +53,40 @@ def interpret(api: Api, response: Response, secrets: Secrets) -> Completion:
             return _completion(api, body, secrets)
     except MISSHAPEN:
         if status == 200:
-            said = _said(response, secrets)
+            said = _describe_body(response, secrets)
             raise EndpointError(f"The answer is not {api.NAME}: {said}") from None
         body = {}
     # Some servers put an error's fields at the top, and a proxy sends a page.
-    said = excerpt(_in_words(body), secrets) if body else _said(response, secrets)
+    said = excerpt(_in_words(body), secrets) if body else _describe_body(response, secrets)
     whole = excerpt(response.content.decode(errors="replace"), secrets)
     return _failure(response, {"message": whole} | body, said, Usage())
 
 
-def _said(response: Response, secrets: Secrets) -> str:
+def _describe_body(response: Response, secrets: Secrets) -> str:
     """Return what an answer that is not the API's says, for an error message."""
     text = response.content.decode(errors="replace")
     return _describe_page(text, secrets) if _WEB_PAGE.match(text) else excerpt(text, secrets)
 
 
 def excerpt(text: str, secrets: Secrets) -> str:
-    """The start of an error, fit to store and to print."""
+    """Return the start of an error's text, with secrets redacted, safe to store and to print."""
     hidden = secrets.out_of_error(text.strip()[:_SEARCHED_FOR_KEY])[:_EXCERPT_LENGTH]
     shown = "".join(filter(str.isprintable, " ".join(hidden.split())))
     return shown or "an empty body"
 
 
 def _describe_page(page: str, secrets: Secrets) -> str:
-    """A wrong URL or a proxy gives a web page, whose markup tells its reader nothing."""
+    """Describe an HTML answer by its title, since its markup would tell the reader nothing.
+
+    A wrong URL or a proxy gives such an answer.
+    """
     heading = _HEADING.search(page[:_SEARCHED_FOR_KEY])
     title = f' titled "{excerpt(html.unescape(heading[1]), secrets)}"' if heading else ""
     return f"a web page{title}. Check the base URL, and that the server is up."
 
 
 def storable(text: str) -> str:
-    """Postgres text takes neither NUL nor a lone surrogate."""
+    """Return the text without NULs and lone surrogates, which Postgres cannot store."""
     return text.replace("\0", "").encode(errors="replace").decode()
 
 

@@ -6,10 +6,10 @@ from collections.abc import Iterable, Mapping
 
 MOST_HEADERS = 20
 MAX_LENGTH = 8_000
-"""For all names and values together. Common web servers refuse a longer header."""
+"""The most characters in all names and values together. Common web servers refuse longer ones."""
 
 _NAME = re.compile(r"[A-Za-z0-9][A-Za-z0-9_.-]{0,99}")
-_NOT_THE_OWNERS = re.compile(
+_RESERVED_NAMES = re.compile(
     r"host|content-(?:type|length|encoding)|accept-encoding|transfer-encoding|te|trailer"
     r"|connection|keep-alive|upgrade|expect|proxy-.*"
 )
@@ -23,7 +23,7 @@ def check_names(names: Iterable[str]) -> None:
             raise ValueError(f"a model may have {MOST_HEADERS} extra headers.")
         if not (name.isascii() and _NAME.fullmatch(name)):
             raise ValueError(f"header {number} needs a name of letters, digits and hyphens.")
-        if _NOT_THE_OWNERS.fullmatch(name):
+        if _RESERVED_NAMES.fullmatch(name):
             raise ValueError(f"header {number} is one that Arena controls, as Host is.")
         if name in seen:
             raise ValueError(f"header {number} has the name of an earlier one.")

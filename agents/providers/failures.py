@@ -68,10 +68,10 @@ _STATUS_OF_TYPE = {
     **dict.fromkeys(("invalid_request", "invalid_request_error", "invalid_argument"), 400),
     **dict.fromkeys(("permission_error", "permission_denied"), 403),
 }
-"""For an error inside a 200 or a stream that names no status."""
+"""The HTTP status that each error type implies, where a 200 or a stream names no status."""
 _RETRYABLE_STATUSES = {408, 409, 423, 424, 425, 429, 498, 499}
 _STATUSES_OF_LOAD = {402, 408, 429, 498, 499}
-"""These depend on credit, size or timing, so it means nothing if a short prompt gets through."""
+"""Statuses that depend on credit, size or timing. A short prompt's success proves nothing."""
 _LASTING_SERVER_STATUSES = {501, 505}
 _WORDINGS = {
     Outcome.CUT_OFF: r"output limit was reached",
@@ -84,7 +84,7 @@ _WORDINGS = {
     ),
 }
 _NEVER_FITS = re.compile(r"(?i)request too large")
-"""OpenAI and Groq call it a rate limit when one prompt is over a whole minute's tokens."""
+"""Matches the rate limit error of OpenAI and Groq for one prompt over a whole minute's tokens."""
 _A_DAY = re.compile(r"(?i)per[ _-]?day|\bdaily\b")
 _A_SHORT_PERIOD = re.compile(r"(?i)per[ _-]?(?:min|sec)")
 _SHORT_WAIT_SECONDS = 60
@@ -98,7 +98,7 @@ _DELAY = re.compile(
 
 
 def of_finish(reason: str) -> Outcome:
-    """An unknown reason is not a normal end, so its text is never played."""
+    """Return the outcome for a finish reason. An unknown one is retried, and is never played."""
     name, _, detail = reason.strip().lower().partition(":")  # As in "content_filter: SAFETY".
     if _FINISH_REASONS.get(detail.strip()) is Outcome.BROKEN:
         return Outcome.BROKEN
@@ -110,7 +110,7 @@ def announces_a_tool_call(reason: str) -> bool:
 
 
 def of_error(status: int, error: Mapping[str, Any], wait: float = 0) -> Outcome:
-    """Sort an error. `wait` is how many seconds the provider asks us to wait, if it says."""
+    """Return the outcome for an error. `wait` is the provider's retry delay in seconds, if any."""
     codes, message = _codes(error), str(error.get("message", ""))[:2000]
     status = _meant_status(status, codes)
     if status in (413, 429) and _NEVER_FITS.match(message):
@@ -133,7 +133,7 @@ def of_error(status: int, error: Mapping[str, Any], wait: float = 0) -> Outcome:
 
 
 def may_be_the_prompt(status: int, error: Mapping[str, Any]) -> bool:
-    """Return whether the error could be a guard's, which may use any 4xx and words of its own."""
+    """Return whether the error could be a content filter's, which may use any 4xx and wording."""
     codes = _codes(error)
     status = _meant_status(status, codes)
     is_explained = status in _STATUSES_OF_LOAD or any(code in _CODES for code in codes)
@@ -158,7 +158,7 @@ def _is_daily_quota(error: Mapping[str, Any], wait: float) -> bool:
 
 
 def _codes(error: Mapping[str, Any]) -> list[str]:
-    """Every code that the error gives, the most exact first."""
+    """Return every code that the error gives, the most specific first."""
     details = error.get("details")
     nested = [error.get("metadata"), error.get("innererror")]
     nested += details if isinstance(details, list) else [details]

@@ -23,22 +23,22 @@ class Outcome(Enum):
 @dataclass(frozen=True)
 class Usage:
     prompt_tokens: int | None = None
-    """With the cached ones."""
+    """The input tokens, including cached ones."""
     completion_tokens: int | None = None
-    """With those spent on reasoning."""
+    """The output tokens, including those spent on reasoning."""
     cache_read_tokens: int = 0
     cache_write_tokens: int = 0
     cost: float | None = None
-    """USD, where the provider says what it charged."""
+    """The cost in USD, if the provider reported it."""
     hour_cache_write_tokens: int = 0
-    """Those of the cache writes that are kept for an hour, which costs more."""
+    """The part of `cache_write_tokens` that is cached for an hour, which costs more."""
     service_tier: str = ""
     speed: str = ""
 
 
 @dataclass(frozen=True)
 class Completion:
-    """A call that ends the turn: with a move, or with an invalid one."""
+    """The result of a call that ends the turn, with a valid move or an invalid one."""
 
     text: str
     finish_reason: str = ""
@@ -78,7 +78,7 @@ class Completion:
 
     @property
     def verdict(self) -> tuple[Invalid, str] | None:
-        """Why it is an invalid move, whatever its text."""
+        """The kind and the reason if this is an invalid move whatever its text, or else None."""
         if self.refusal:
             return Invalid.UNREADABLE, self.refusal
         if self.cut_off:
@@ -105,7 +105,7 @@ class EndpointError(Exception):
     ) -> None:
         super().__init__(message)
         self.retryable = retryable
-        """Trying again may help."""
+        """Whether a retry may help."""
         self.retry_after = retry_after
         self.billable = billable
         """The provider may have done the work, and charged for it."""

@@ -60,7 +60,10 @@ class Prices:
     input: float
     output: float
     listed: Listing | None = None
-    """The table's entry, if both prices are its own. It knows cached and long prompts' rates."""
+    """The price table's entry, if both prices came from it.
+
+    It also has the rates for cached and for long prompts.
+    """
 
     @property
     def free(self) -> bool:

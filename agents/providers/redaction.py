@@ -6,7 +6,10 @@ from html.entities import codepoint2name
 
 HIDDEN = "[key]"
 _LONG_KEY = 8
-"""A shorter one can be part of an ordinary word, so it is looked for only as a whole word."""
+"""The length from which a key is redacted anywhere in a text.
+
+A shorter key can be part of an ordinary word, so it is looked for only as a whole word.
+"""
 _SHORTEST_IN_A_REPLY = 3
 _ORDINARY_VALUE = re.compile(r".{0,7}|[A-Za-z ]{0,15}")
 """A header's value such as "true" or "production", which a model may well write by itself."""
@@ -39,7 +42,10 @@ def from_error(text: str, key: str) -> str:
 
 
 def from_reply(text: str, key: str) -> str:
-    """Servers that need no key are often given one such as "1" or "none". Moves must survive."""
+    """Redact a key from a model's reply, but never so that a short key spoils a move.
+
+    Servers that need no key are often given one such as "1" or "none".
+    """
     if len(key) < _SHORTEST_IN_A_REPLY:
         return text
     outside_a_move = "" if len(key) >= _LONG_KEY else r"(?<!\[)"
@@ -54,7 +60,7 @@ def _pattern(key: str) -> str:
 
 
 def _spellings(character: str) -> str:
-    """As itself, or escaped for JSON, a URL or HTML, perhaps more than once."""
+    """Return a regex for a character, plain or escaped (even repeatedly) for JSON, URLs or HTML."""
     code = ord(character)
     escaped = [rf"\\{{1,8}}(?:u00|x){code:02x}", f"%(?:25){{0,3}}{code:02x}"]
     escaped.append(

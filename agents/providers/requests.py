@@ -14,7 +14,10 @@ TOOL_NAME = "play"
 TOOL_DESCRIPTION = "Take your turn in the game."
 HARMLESS_PROMPT = "Reply with one word: ready."
 MOST_LISTED_MOVES = 250
-"""OpenAI restricts a longer enum. A chess position has at most 218 moves."""
+"""The most legal moves that a schema lists.
+
+OpenAI restricts a longer enum. A chess position has at most 218 moves.
+"""
 
 # A rating holds for this wording, as it does for a prompt format's.
 _HOW_TO_ANSWER = {
@@ -33,7 +36,7 @@ _TEXT = {"type": "string"}
 class Request:
     messages: Sequence[ChatMessage]
     schema: dict[str, Any] | None = None
-    """That of the answer. The model's `answer_format` says whether it is sent as a tool's."""
+    """The answer's JSON schema. The model's `answer_format` says whether it is sent as a tool."""
     continuation: str = ""
     """The token of an unfinished answer, to ask for the rest of it."""
 
@@ -65,7 +68,7 @@ def for_turn(history: SeatHistory, settings: ModelSettings) -> Request:
 
 
 def harmless(settings: ModelSettings) -> Request:
-    """Build a short request that no guard would refuse, with the model's own settings."""
+    """Build a short request that no content filter would refuse, with the model's own settings."""
     messages = prompts.with_system(settings.style.system_prompt, HARMLESS_PROMPT)
     schema = _object({"answer": _TEXT | {"enum": ["ready"]}})
     return Request(messages, None if settings.answer_format == "text" else schema)

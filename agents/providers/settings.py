@@ -23,7 +23,7 @@ Price = Annotated[float, Field(ge=0, le=10**6)]
 MAX_PARAMS_LENGTH = 20_000
 MAX_TOKENS = 10**6
 ANTHROPIC_TOKEN_LIMIT = 16_000
-"""Sent when none is set, since that API requires one."""
+"""The token limit that is sent to Anthropic's API when none is set, since it requires one."""
 
 _OUR_PARAMS = {
     **dict.fromkeys(("messages", "input", "contents"), "prompt or template"),
@@ -55,7 +55,10 @@ class Checked(BaseModel):
 
 
 class ModelSettings(Checked):
-    """Validated with a `folder` in the context, `template` names a file. Otherwise it is text."""
+    """The validated settings for calling and prompting a model.
+
+    If the validation context has a `folder`, `template` names a file. Otherwise it is the text.
+    """
 
     model: str = Field(default="", max_length=200, description="what the endpoint calls it")
     base_url: str | None = Field(default=None, max_length=500, description="as in https://host/v1")
@@ -98,7 +101,10 @@ class ModelSettings(Checked):
 
     @property
     def key_variable(self) -> str | None:
-        """Never guessed from the URL: a wrong guess would hand a key to a stranger."""
+        """The name of the environment variable that holds the key.
+
+        It is never guessed from the URL: a wrong guess would hand a key to a stranger.
+        """
         return self.api_key_env or self._defaults.key_variable
 
     @property
@@ -162,7 +168,10 @@ class ModelSettings(Checked):
     @field_validator("token_parameter")
     @classmethod
     def _usual_parameter(cls, name: str | None, info: ValidationInfo) -> str | None:
-        """OpenAI's reasoning models refuse `max_tokens`, and some servers know only that."""
+        """Choose the name under which the token limit is sent, if none was given.
+
+        OpenAI's reasoning models refuse `max_tokens`, and some servers know only that.
+        """
         if name or not (model := info.data.get("model")):
             return name
         url = (info.data.get("base_url") or "").rstrip("/")

@@ -1,4 +1,4 @@
-"""Threads wait for their turn to write on a lock, and so start as soon as the last has finished.
+"""A SQLite backend whose writers queue on a lock, so each starts as soon as the last has finished.
 
 SQLite has a waiting writer sleep and try again, for up to 100 ms at a time, so on a busy site one
 could wait for over a second. That still settles the order between processes.
@@ -17,11 +17,11 @@ from django.db.backends.sqlite3 import base
 from arena_lib.sqlite import idle
 
 LONGEST_WAIT_SECONDS = 5
-"""A writer that has waited this long leaves the rest of the wait, and its limit, to SQLite."""
+"""The timeout for the write lock. After it, a writer waits under SQLite's own busy timeout."""
 
 _WRITES = ("INSERT", "UPDATE", "DELETE", "BEGIN IMMEDIATE")
 _turns: dict[str, threading.Lock] = defaultdict(threading.Lock)
-"""By database file."""
+"""This process's write lock for each database file."""
 
 
 class DatabaseWrapper(base.DatabaseWrapper):
@@ -51,7 +51,7 @@ class DatabaseWrapper(base.DatabaseWrapper):
 
     @contextmanager
     def turn_for(self, statement: str) -> Iterator[None]:
-        """A statement that begins a transaction keeps the turn until that has ended."""
+        """Hold the write lock while a statement writes, or until the transaction it begins ends."""
         if not self.connection.in_transaction and statement.lstrip().startswith(_WRITES):
             turn = _turns[str(self.settings_dict["NAME"])]
             self._held = turn if turn.acquire(timeout=LONGEST_WAIT_SECONDS) else None

@@ -1,4 +1,4 @@
-"""Connections that threads have given up, kept for the next thread.
+"""A pool of idle SQLite connections, which threads have given up and others can reuse.
 
 A worker gives up its connection whenever it waits for a model. A new one would have to read the
 schema and compile each statement again, which takes longer than the move itself.
@@ -13,7 +13,7 @@ from contextlib import suppress
 MOST_IDLE = 8
 
 _idle: dict[Hashable, deque[sqlite3.Connection]] = defaultdict(deque)
-"""By the settings that they were opened with."""
+"""The idle connections, keyed by the settings that they were opened with."""
 
 
 def take(settings: Hashable) -> sqlite3.Connection | None:
@@ -31,7 +31,10 @@ def keep(settings: Hashable, connection: sqlite3.Connection) -> None:
 
 @atexit.register
 def close_all() -> None:
-    """Close them. The last to close moves the write-ahead log into the database's own file."""
+    """Close all idle connections.
+
+    The last to close moves the write-ahead log into the database's own file.
+    """
     for settings in list(_idle):
         while connection := take(settings):
             connection.close()

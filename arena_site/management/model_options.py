@@ -67,7 +67,7 @@ def flag(name: str) -> str:
 
 
 def chosen(options: Mapping[str, Any], stored_params: Mapping[str, Any] = {}) -> dict[str, Any]:
-    """The settings that the flags give, checked. A template is read from its file."""
+    """Return the validated settings that the flags give. A template is read from its file."""
     names = ModelSettings.model_fields
     given = {name: options[name] for name in names if options.get(name) is not None}
     if "params" in given:

@@ -1,4 +1,4 @@
-"""What the commands that play a run share: checks, the question, progress and output."""
+"""The base of the commands that play a run: checks, confirmation, progress and output."""
 
 import json
 import os
@@ -123,7 +123,10 @@ class RunCommand(BaseCommand):
 
     @contextmanager
     def new_run(self, definition: Definition, options: dict[str, Any]) -> Iterator[Run]:
-        """If a model or an agent fails its trial, or the answer is no, no run is kept."""
+        """Create a run, get it approved, and yield it while no other command can take it.
+
+        If a model or an agent fails its trial, or the user declines, the run is discarded.
+        """
         prepare()
         run = actions.create(definition)
         with hosts.holding(run):

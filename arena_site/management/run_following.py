@@ -22,7 +22,10 @@ POLL_SECONDS = 0.1
 GRACE_SECONDS = 3
 """After Ctrl-C, replies that are already paid for have this long to arrive."""
 MORE_PLACES = 2
-"""A command has no ladder to make way for, so its turns may use every referee for bots."""
+"""How many more of a run's turns may go on at once in a command than in a site's worker.
+
+A command has no ladder to make way for, so its turns may use every referee for bots.
+"""
 
 
 def play(run: Run) -> bool:
@@ -54,7 +57,10 @@ def estimate(run: Run, fixtures: list[Fixture]) -> str:
 
 
 def _start(run: Run) -> bool:
-    """Return whether the run was given to `arena worker` processes, and could be played here."""
+    """Start the run on the site, on `arena worker` processes, or in this process.
+
+    Return whether it went to the workers, in which case this process could take it back.
+    """
     if run.is_live or hosts.needs_the_site(run):
         actions.start(run)
         _say("The site plays it, and goes on if this terminal is closed. Ctrl-C stops it.")

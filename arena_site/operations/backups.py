@@ -99,7 +99,10 @@ def _migrated(path: Path) -> Iterator[None]:
 
 
 def _copy(source: str, target: str) -> None:
-    """Not `loaddata`, which is far slower and cuts times to milliseconds."""
+    """Replace every table's rows in the target database with those of the source.
+
+    It does not use `loaddata`, which is far slower and cuts times to milliseconds.
+    """
     models: list[Any] = apps.get_models(include_auto_created=True)
     database = connections[target]
     quote = database.ops.quote_name

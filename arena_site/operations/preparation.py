@@ -21,7 +21,7 @@ from matches.matchmaking.switches import sync_games
 logger = logging.getLogger(__name__)
 
 OLDEST_SQLITE = (3, 35)
-"""The first with RETURNING. Django would accept 3.31."""
+"""The first SQLite version that has RETURNING. Django would accept 3.31."""
 _MIGRATION_LOCK = 0x4152454E41
 
 

@@ -26,7 +26,7 @@ MOST_HANDSHAKES = 100
 PAUSE_SECONDS = 0.03
 
 Adopt = Callable[[socket.socket, handover.Origin, Any], None]
-"""Takes a connection, and the Twisted factory that is to serve it."""
+"""A function that gives a connection to the Twisted factory that is to serve it."""
 
 
 class Port:
@@ -97,4 +97,4 @@ class FrontChannel(Port):
         try:
             return handover.receive(self._source)
         except (EOFError, ConnectionError):
-            os._exit(1)  # At once, before the sockets that it relayed look as if they had hung up.
+            os._exit(1)  # The front died. Exit before its relayed sockets seem to have hung up.

@@ -9,7 +9,7 @@ from daphne.http_protocol import WebRequest
 from arena_lib.limits import BODY_TOO_LARGE, STALL_SECONDS
 
 MAX_MESSAGE_BYTES = 4 * 2**20
-"""Well above the longest allowed reply, fully escaped.
+"""The size limit of a WebSocket message, well above the longest allowed reply, fully escaped.
 
 A reply that is too long therefore gets an error message, and not a closed socket.
 """
@@ -70,7 +70,10 @@ class Inbox:
 
 
 def is_far_behind(protocol: Any) -> bool:
-    """Twisted has no public measure of its write buffer."""
+    """Return whether a socket has more than `MAX_UNSENT_BYTES` waiting to be sent.
+
+    This reads private attributes, since Twisted has no public measure of its write buffer.
+    """
     tcp = getattr(protocol.transport, "transport", protocol.transport)  # TLS wraps it.
     unsent = len(getattr(tcp, "dataBuffer", b"")) + int(getattr(tcp, "_tempDataLen", 0))
     return unsent > MAX_UNSENT_BYTES

@@ -13,7 +13,7 @@ from arena_site.environment import write_once
 
 
 def self_signed(folder: Path) -> Path:
-    """A PEM file that holds both the key and the certificate, made on first use."""
+    """Return the path of a PEM file with a key and its certificate, creating it on first use."""
     path = folder / "tls.pem"
     if path.exists():
         return path

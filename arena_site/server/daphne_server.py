@@ -22,7 +22,7 @@ from arena_site.server.handover import Origin
 from matches import background
 
 PING_SECONDS = 45
-"""A socket is pinged after this much silence. Proxies commonly close a socket at 55 or 60."""
+"""A socket is pinged after this much silence. Proxies commonly close one after 55 or 60 seconds."""
 
 
 class ArenaServer(Server):
@@ -103,7 +103,10 @@ class ArenaServer(Server):
         loop.call_soon(garbage.break_cycles, protocol)
 
     async def handle_reply(self, protocol: Any, message: dict[str, Any]) -> None:
-        """Daphne refuses every handshake as "Access denied". Give the consumer's reason."""
+        """Send a consumer's message, with backpressure and with its reason for refusing a socket.
+
+        Daphne would refuse every handshake as "Access denied".
+        """
         refusal = message["type"] == "websocket.close" and message.get("reason")
         if refusal and protocol.state == protocol.STATE_CONNECTING:
             protocol.handshake_deferred.errback(ConnectionDeny(403, refusal))

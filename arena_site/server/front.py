@@ -42,7 +42,10 @@ def serve(
     tls: ssl.SSLContext,
     on_ready: Callable[[], None],
 ) -> None:
-    """Until SIGINT or SIGTERM. Raises a group with `StartFailedError` if a process cannot start."""
+    """Run the front process and `count` web processes until SIGINT or SIGTERM.
+
+    Raise an exception group with `StartFailedError` if a web process cannot start.
+    """
     options = [f"--host={host}", f"--tls-port={settings.ARENA_TLS_PORT}"]
     first = [*options, "--demo"] if settings.ARENA_DEMO else options
     processes = [WebProcess(options if number else first) for number in range(count)]
@@ -126,7 +129,7 @@ class Front:
 
 
 async def _peek(connection: socket.socket) -> bytes:
-    """The start of the request, which is left for the web process to read."""
+    """Return the start of the request without consuming it, so the web process can read it."""
     loop, readable = asyncio.get_running_loop(), asyncio.Event()
     loop.add_reader(connection.fileno(), readable.set)
     try:
@@ -140,7 +143,7 @@ async def _peek(connection: socket.socket) -> bytes:
 
 
 async def _copy(source: asyncio.StreamReader, sink: asyncio.StreamWriter) -> None:
-    """Until either end closes. Closing the sink then ends the copy in the other direction."""
+    """Copy bytes until either end closes. Closing the sink then ends the opposite copy too."""
     try:
         while (data := await source.read(_CHUNK_BYTES)) and not sink.is_closing():
             sink.write(data)

@@ -5,7 +5,7 @@ import socket
 from typing import Any
 
 _NOTE_BYTES = 256
-"""Every message has this size, so that one read takes one connection."""
+"""The fixed size of every message, so that one read takes one connection."""
 
 Origin = dict[str, Any]
 """Keys of the ASGI scope that the connection itself cannot give, because it is relayed."""
@@ -17,7 +17,11 @@ def send(channel: socket.socket, connection: socket.socket, origin: Origin) -> N
 
 
 def receive(channel: socket.socket) -> tuple[socket.socket, Origin]:
-    """Raises EOFError if the front process is gone, and OSError if we have too many open files."""
+    """Return the next connection that the front process has passed, with its origin.
+
+    Raise `EOFError` if the front process is gone, and `OSError` if this one has too many open
+    files.
+    """
     note, descriptors, _, _ = socket.recv_fds(channel, _NOTE_BYTES, 1)
     if not note:
         raise EOFError

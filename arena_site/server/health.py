@@ -1,4 +1,4 @@
-"""`/healthz` and `/metrics`."""
+"""The health check at `/healthz`, and the Prometheus metrics at `/metrics`."""
 
 from collections.abc import Callable, Iterator
 from typing import Any
@@ -25,7 +25,10 @@ SWEEPER_SILENCE_SECONDS = 10
 
 @sync_and_async_middleware
 def for_any_host(respond: Callable[[HttpRequest], Any]) -> Callable[[HttpRequest], Any]:
-    """A probe names the site by its container or its address. These two use no host name."""
+    """Return middleware that lets `/healthz` and `/metrics` answer under any Host header.
+
+    A probe names the site by its container or its address, and neither view uses the host name.
+    """
 
     def middleware(request: HttpRequest) -> Any:
         if request.path in ("/healthz", "/metrics"):

@@ -26,13 +26,13 @@ class WebProcess:
     def __init__(self, options: Sequence[str]) -> None:
         self.ready = asyncio.Event()
         self.waiting = 0
-        """Connections that it has not taken yet."""
+        """The number of connections that the process has not taken yet."""
         self._options = options
         self._channel: socket.socket
         self._handing_over = asyncio.Lock()
 
     async def keep_running(self) -> None:
-        """Cancelling this stops the process."""
+        """Run the web process, and restart it whenever it ends. Cancelling this stops it."""
         has_served = False
         while True:
             status = await self._run()
@@ -64,7 +64,7 @@ class WebProcess:
                     await asyncio.wait_for(process.wait(), STOP_SECONDS)
 
     async def take(self, connection: socket.socket, origin: handover.Origin) -> None:
-        """Waits, in order of arrival, while the process is busy or being replaced."""
+        """Pass a connection to the process, waiting in order while it is busy or restarting."""
         self.waiting += 1
         try:
             async with self._handing_over:

@@ -124,7 +124,7 @@ def _joined(pieces: list[Json]) -> Json:
 
 
 def _contents(message: Json) -> tuple[str, str]:
-    """The text, and the reasoning."""
+    """Return a message's text and its reasoning."""
     content = message.get("content") or ""
     reasoning = message.get("reasoning") or message.get("reasoning_content")
     if isinstance(content, list):

@@ -30,7 +30,7 @@ class Answer:
 
 class Api(Protocol):
     NAME: str
-    """Completes "The answer is not ..."."""
+    """What this API's answer is called, worded to follow "The answer is not"."""
 
     def headers(self, key: str) -> dict[str, str]: ...
 
@@ -39,7 +39,7 @@ class Api(Protocol):
     def url(self, settings: ModelSettings) -> str: ...
 
     def assemble(self, events: Iterable[Json]) -> Json:
-        """The answer that a stream's events add up to."""
+        """Join a stream's events into one answer, shaped as if it had not been streamed."""
 
     def usage(self, answer: Json) -> Usage: ...
 
@@ -47,7 +47,7 @@ class Api(Protocol):
 
 
 def merged(body: Json, params: Json) -> Json:
-    """Mappings are merged at every depth. A key whose value is null is not sent."""
+    """Return the body with `params` merged in at every depth, without keys whose value is null."""
     both = body | params
     for key in params.keys() & body.keys():
         if isinstance(body[key], dict) and isinstance(params[key], dict):
@@ -65,7 +65,7 @@ def system_apart(messages: Sequence[ChatMessage]) -> tuple[str | None, list[Chat
 
 
 def count(counts: object, *path: str) -> int | None:
-    """A number of tokens, or None where it is missing or is nonsense."""
+    """Return the token count at this path of keys, or None if it is missing or implausible."""
     for name in path:
         counts = counts.get(name) if isinstance(counts, dict) else None
     return counts if type(counts) is int and 0 <= counts < 2**29 else None
@@ -78,7 +78,7 @@ def label(fields: object, name: str) -> str:
 
 
 def reported_cost(usage: object) -> float | None:
-    """OpenRouter and xAI say what they charged."""
+    """Return the cost in USD that the provider reported, as OpenRouter and xAI do, or None."""
     if not isinstance(usage, dict):
         return None
     if (ticks := _amount(usage.get("cost_in_usd_ticks"), 10**16)) is not None:

@@ -48,7 +48,7 @@ def url(settings: ModelSettings) -> str:
 
 
 def assemble(events: Iterable[Json]) -> Json:
-    """The last event of a stream repeats the whole response."""
+    """Return the whole response, which the last event of a stream repeats."""
     for event in events:
         if event.get("type") in ("response.completed", "response.incomplete", "response.failed"):
             return dict(event["response"])

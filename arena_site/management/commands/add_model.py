@@ -131,7 +131,7 @@ def _limits_of(endpoint: Endpoint) -> str:
 
 
 def _take_settings(endpoint: Endpoint, options: dict[str, Any]) -> None:
-    """Flags that are not given keep their stored values."""
+    """Apply the model flags to the endpoint. Settings with no flag keep their stored values."""
     drops_key = options["api_key_env"] == ""
     given = model_options.chosen(
         options | {"api_key_env": options["api_key_env"] or None}, endpoint.params

@@ -74,7 +74,7 @@ def _printable(lines: list[str]) -> str:
 
 
 def _run(command: str, options: dict[str, Any]) -> tuple[dict[str, Any], list[str]]:
-    """Returns what to print, as JSON and as lines."""
+    """Run a subcommand, and return what to print, both as JSON and as lines."""
     reason = rulings.checked(options.get("reason", NO_REASON))
     if command == "create":
         definition = definition_file.definition_in(definition_file.read(options["file"]))
@@ -107,7 +107,10 @@ def _run(command: str, options: dict[str, Any]) -> tuple[dict[str, Any], list[st
 def _add_teams(
     competition: Competition, source: Path, output: Path
 ) -> tuple[dict[str, Any], list[str]]:
-    """Commit the teams only once their keys are on disk, since no key can be shown again."""
+    """Add the teams in a list, and write their keys to a file.
+
+    The teams are committed only once their keys are on disk, since no key can be shown again.
+    """
     try:
         with source.open("rb") as file:
             listed = team_list.read(file)
@@ -167,7 +170,7 @@ def _write(competition: Competition, output: str) -> None:
 
 
 def _status(competition: Competition, last_act: int) -> tuple[dict[str, Any], list[str]]:
-    """With what has gone on the record since that act."""
+    """Return a competition's status as JSON and as lines, which list the acts after `last_act`."""
     acts = competition.acts.filter(pk__gt=last_act).order_by("pk")
     lines = [line for act in acts for line in act.what.splitlines()]
     lines.append(f"{competition} is at {competition.get_absolute_url()}")

@@ -150,7 +150,10 @@ class Command(BaseCommand):
 
 
 def _audience(what: str, options: dict[str, Any]) -> Audience:
-    """Training examples and a run's matches are for the operator. The rest is made to be shared."""
+    """Return whom the export is for, which decides the private prompts that it includes.
+
+    Training examples and a run's matches are for the operator. The rest is made to be shared.
+    """
     is_for_operator = what == "sft" or options["run"] is not None
     return Audience(is_admin=options["private_prompts"], owns_the_house=is_for_operator)
 

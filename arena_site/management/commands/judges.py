@@ -50,11 +50,11 @@ class Command(BaseCommand):
         self._show()
 
     def _show(self) -> None:
-        if (bench := judges.sitting()) is None:
+        if (loaded := judges.sitting()) is None:
             self.stdout.write("This site has no judges, so its judged games are closed.")
             return
-        panel = bench.panel
-        self.stdout.write(f"{panel}: {', '.join(judge.name for judge in bench.judges)}.")
+        panel = loaded.panel
+        self.stdout.write(f"{panel}: {', '.join(judge.name for judge in loaded.judges)}.")
         if panel.daily_budget is not None:
             spent = judges.spent_today(panel)
             budget = money.exactly(panel.daily_budget)
@@ -62,10 +62,10 @@ class Command(BaseCommand):
         elif panel.unlimited:
             self.stdout.write("Its spending is unlimited.")
         for game in availability.closed_games():
-            cost = bench.cost_of_a_match(catalog.games()[game])
+            cost = loaded.cost_of_a_match(catalog.games()[game])
             needed = money.at_least(cost)
             self.stdout.write(f"{game} is closed until {needed} can be set aside for a match.")
-        for judge in bench.judges:
+        for judge in loaded.judges:
             last = Call.objects.filter(player=judge, lineage=panel.lineage).order_by("id").last()
             if last and last.error:
                 self.stdout.write(f"The last call to {judge.name} failed. {last.error}")

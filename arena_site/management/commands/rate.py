@@ -123,7 +123,7 @@ def _rows(rated: Rated) -> list[dict[str, Any]]:
 
 
 def _rounded(value: float) -> float:
-    """Hides the last digits, which depend on the order of addition, and the sign of zero."""
+    """Round off the last digits, which depend on the order of addition, and turn -0.0 into 0.0."""
     return round(float(value), 6) or 0.0
 
 

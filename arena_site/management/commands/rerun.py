@@ -25,7 +25,10 @@ class Command(RunCommand):
         super().handle(*args, **options)
 
     def definition(self, options: dict[str, Any]) -> Definition:
-        """A manifest may be a stranger's, so say what it will do before anything is called."""
+        """Read the manifest, say what it will run or call, and return its definition once agreed.
+
+        A manifest may be a stranger's, so this comes before anything is called.
+        """
         self._manifest = manifests.read(options["manifest"])
         players = [each for each in self._manifest.profile.cast if not (each.bot or each.remote)]
         for each in players:

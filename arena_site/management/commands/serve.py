@@ -20,7 +20,10 @@ from arena_site.operations.preparation import prepare_database
 from arena_site.server import certificate
 
 SWITCH_SECONDS = 0.002
-"""A batch of moves takes the GIL a dozen times, and waits this long whenever a page holds it."""
+"""The interpreter's thread switch interval.
+
+A batch of moves takes the GIL a dozen times, and waits this long whenever a page holds it.
+"""
 MOST_PROCESSES = 64
 BACKLOG = 4096
 

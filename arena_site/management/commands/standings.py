@@ -52,7 +52,7 @@ class Command(BaseCommand):
 
 
 def _rows_of(contest: Contest) -> list[Row]:
-    """Fit the table again, unless another method made it."""
+    """Return a table's rows fitted again, or as published if another rating method made them."""
     is_todays = all(fit.method == METHOD for fit in contest.fits)
     return contest.standings() if is_todays else contest.as_published()
 

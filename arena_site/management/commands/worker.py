@@ -14,7 +14,10 @@ from arena_site.server import garbage
 
 DATABASE_CONNECTIONS = 8
 NICENESS = 10
-"""A run can keep every core busy, and the web processes' moves must not wait for one."""
+"""How far the worker lowers its CPU priority.
+
+A run can keep every core busy, and the web processes' moves must not wait for one.
+"""
 
 
 class Command(BaseCommand):
