@@ -213,7 +213,7 @@ def _most_matches(definition: Definition) -> int:
     a_round = 0
     for game in (catalog.games()[game] for game in profile.game_ids):
         if definition.kind == RunKind.EVALUATE:
-            a_round += game.seats
+            a_round += game.seats * profile.deals_a_round.get(game.id, 1)
         else:
             a_pair = 2 if game.seats == 2 else 2 * game.seats
             a_round += players if game.seats == 1 else comb(players, 2) * a_pair

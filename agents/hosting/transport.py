@@ -21,10 +21,9 @@ from yarl import URL
 from agents.hosting import address_guard, event_loop
 from agents.hosting.call_errors import RefusedError, UnreachableError, UnreadError
 from agents.hosting.resolver import Resolver
-from agents.providers.answers import Response
+from agents.providers.answers import MAX_BODY_BYTES, Response
 
 HEADERS = {"user-agent": "Arena", "accept-encoding": "identity", "content-type": "application/json"}
-MAX_BODY_BYTES = 4 * 2**20
 MAX_STREAM_BYTES = 48 * 2**20
 """The size limit for a streamed answer, which wraps each token in some 300 bytes."""
 MAX_HEADER_BYTES = 2**16
@@ -36,6 +35,11 @@ UNUSABLE_PROXY = (
 )
 
 _LOOPBACK = re.compile(r"localhost|127(\.\d+){3}|::1")
+_SOCKS_ERRORS = (
+    aiohttp_socks.ProxyError,
+    aiohttp_socks.ProxyConnectionError,
+    aiohttp_socks.ProxyTimeoutError,
+)
 _BLOCK_BYTES = 2**14
 """The size of the blocks in which a stream is compressed in memory. Streams shrink tenfold."""
 
@@ -55,17 +59,17 @@ async def post(url: str, body: object, headers: Mapping[str, str], *, anywhere: 
         ) as answer:
             return Response(answer.status, await _read(answer), answer.headers)
     except aiohttp.ClientConnectorDNSError as error:
-        raise UnreachableError(f"{target.host} is not a known host.") from error
+        raise UnreachableError(f"{error.host} is not a known host.") from error
     except aiohttp.ClientConnectorCertificateError as error:
         raise UnreachableError(str(error.certificate_error)) from error
     except aiohttp.ClientConnectorError as error:
         raise UnreachableError(error.strerror or repr(error.os_error)) from error
     except aiohttp.ClientHttpProxyError as error:  # Its own text has the proxy's URL.
         raise UnreachableError(f"The proxy answered {error.status}.") from error
-    except (aiohttp_socks.ProxyError, aiohttp_socks.ProxyConnectionError) as error:
+    except _SOCKS_ERRORS as error:
         raise UnreachableError(str(error)) from error
-    except aiohttp.ClientResponseError as error:
-        raise ConnectionError(error.message) from error
+    except aiohttp.ClientResponseError as error:  # It quotes the answer, and may cut a key short.
+        raise ConnectionError("The answer is not valid HTTP.") from error
 
 
 @cache

@@ -1,10 +1,12 @@
 """Turning an endpoint's HTTP answer, which may hold anything at all, into an outcome."""
 
 import html
+import io
 import json
 import re
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
+from typing import Any
 
 from agents.providers import failures
 from agents.providers.apis.contract import DONE, MISSHAPEN, Answer, Api, Json
@@ -13,8 +15,11 @@ from agents.providers.redaction import Secrets
 from arena_games.model_reply import MALFORMED, MODEL_REFUSED, PROMPT_REFUSED
 from arena_games.replies import tool_calls
 
+MAX_BODY_BYTES = 4 * 2**20
+"""The limit of an answer that is not a stream, and of one event in a stream."""
 MAX_REASONING_LENGTH = 200_000
 _STREAM = re.compile(rb"\s*+(?:data|event|id|retry|):")
+_COUNTS_TOKENS = re.compile(rb'(?:_tokens|TokenCount)": ?[1-9]')
 _WEB_PAGE = re.compile(r"\s*+(?:<\?xml[^>]*+>\s*+)?<(?:!doctype|!--|html|head|body)", re.IGNORECASE)
 _HEADING = re.compile(r"<(?:title|h1)[^<>]*+>([^<]++)", re.IGNORECASE)
 _EXCERPT_LENGTH = 400
@@ -54,12 +59,22 @@ def interpret(api: Api, response: Response, secrets: Secrets) -> Completion:
     except MISSHAPEN:
         if status == 200:
             said = _describe_body(response, secrets)
-            raise EndpointError(f"The answer is not {api.NAME}: {said}") from None
+            message = f"The answer is not {api.NAME}: {said}"
+            raise EndpointError(message, billable=_model_may_have_run(response)) from None
         body = {}
     # Some servers put an error's fields at the top, and a proxy sends a page.
     said = excerpt(_in_words(body), secrets) if body else _describe_body(response, secrets)
     whole = excerpt(response.content.decode(errors="replace"), secrets)
     return _failure(response, {"message": whole} | body, said, Usage())
+
+
+def _model_may_have_run(response: Response) -> bool:
+    """Return whether a failed answer counts tokens, or is a stream that had begun."""
+    content = response.content
+    has_begun = (
+        bool(_STREAM.match(content)) and content.count(b"data:") - content.count(b"[DONE]") > 1
+    )
+    return response.status == 200 and (has_begun or bool(_COUNTS_TOKENS.search(content)))
 
 
 def _describe_body(response: Response, secrets: Secrets) -> str:
@@ -70,9 +85,10 @@ def _describe_body(response: Response, secrets: Secrets) -> str:
 
 def excerpt(text: str, secrets: Secrets) -> str:
     """Return the start of an error's text, with secrets redacted, safe to store and to print."""
-    hidden = secrets.out_of_error(text.strip()[:_SEARCHED_FOR_KEY])[:_EXCERPT_LENGTH]
-    shown = "".join(filter(str.isprintable, " ".join(hidden.split())))
-    return shown or "an empty body"
+    hidden = secrets.out_of_error(text.strip()[:_SEARCHED_FOR_KEY])
+    # Dropping what cannot be printed may join the parts of a key, so it is looked for again.
+    shown = secrets.out_of_error("".join(filter(str.isprintable, " ".join(hidden.split()))))
+    return shown[:_EXCERPT_LENGTH] or "an empty body"
 
 
 def _describe_page(page: str, secrets: Secrets) -> str:
@@ -93,7 +109,7 @@ def storable(text: str) -> str:
 def _body(api: Api, response: Response) -> Json:
     if _STREAM.match(response.content):  # Servers mislabel streams, and errors in place of them.
         return api.assemble(_events(response.content))
-    body = json.loads(response.content.decode(errors="replace"))
+    body = _bounded_json(response.content.decode(errors="replace"))
     return {**(body[0] if isinstance(body, list) else body)}  # Gemini lists its one error.
 
 
@@ -101,14 +117,21 @@ def _events(content: bytes) -> Iterator[Json]:
     """Yield the data of each server-sent event."""
     # An event counts only once a blank line follows it, which servers forget after the last.
     content += b"\n\n" * content.rstrip().endswith(DONE.encode())
-    lines: list[bytes] = []
-    for line in content.splitlines():
-        if line.startswith(b"data:"):
+    lines: list[str] = []
+    for line in io.TextIOWrapper(io.BytesIO(content), "utf-8", errors="replace"):
+        if line.startswith("data:"):
             lines.append(line[5:])
-        elif not line:
-            if data := b"\n".join(lines).decode(errors="replace").strip():
-                yield {"type": DONE} if data == DONE else json.loads(data)
+        elif line == "\n":
+            if data := "".join(lines).strip():
+                yield {"type": DONE} if data == DONE else _bounded_json(data)
             lines = []
+
+
+def _bounded_json(text: str) -> Any:
+    """Parse JSON, unless it is too long. Parsed, it can take 25 times the memory of its text."""
+    if len(text) > MAX_BODY_BYTES:
+        raise ValueError("It is too long.")
+    return json.loads(text)
 
 
 def _error_in(body: Json) -> Json:
@@ -159,7 +182,7 @@ def _failure(response: Response, error: Json, said: str, usage: Usage) -> Comple
         message,
         retryable=outcome is Outcome.TRY_AGAIN or (status == 402 and wait > 0),
         retry_after=wait,
-        billable=usage.prompt_tokens is not None,
+        billable=usage.prompt_tokens is not None or _model_may_have_run(response),
         usage=usage,
         answered=True,
         may_be_the_prompt=failures.may_be_the_prompt(status, error),

@@ -24,7 +24,7 @@ from tournaments.pages import publishing
 
 _OF_A_PLAYER = (
     *("name", "former_name", "slug", "kind", "description", "email", "games", "version", "small"),
-    *("tools", "prompt_is_public", "tools", "paused_because", "retired", "banned", "created_at"),
+    *("tools", "prompt_is_public", "paused_because", "retired", "banned", "created_at"),
 )
 _OF_A_RATING = ("ladder", "game", "games", "wins", "draws", "losses", "mu", "sigma")
 _OF_A_CALL = (

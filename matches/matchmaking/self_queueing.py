@@ -104,10 +104,10 @@ def keep_tickets() -> None:
         checked_at, checked_state = _checked.get(model.pk, (0, None))
         if model.pk in held and state == checked_state and now < checked_at + RECHECK_SECONDS:
             continue
-        _checked[model.pk] = now, state
         with transaction.atomic():
             if Endpoint.objects.select_for_update(skip_locked=True).filter(pk=model.pk).first():
                 _keep_ticket(model)
+                _checked[model.pk] = now, state
     for gone in _checked.keys() - {model.pk for model in willing}:
         del _checked[gone]
 

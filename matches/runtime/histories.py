@@ -15,6 +15,8 @@ from matches.models import Match
 from matches.records.sent_prompts import PromptWriter
 
 MOST_REMEMBERED = 8192
+MOST_WITH_REPLIES = 512
+"""The limit for histories that hold their seats' replies, which can be large."""
 KEPT_SECONDS = 300
 """A history that has not been used for this long is dropped, as its match has probably ended."""
 
@@ -40,8 +42,8 @@ class Past:
         self.known = match.move_count
 
 
-_remembered: OrderedDict[tuple[int, datetime, int, bool], Past] = OrderedDict()
-"""The cached histories, least recently used first."""
+_remembered = {kind: OrderedDict[tuple[int, datetime, int], Past]() for kind in (False, True)}
+"""The cached histories without and with replies, least recently used first."""
 _changing = threading.Lock()
 
 
@@ -55,18 +57,16 @@ def last_move(match: Match, seat: int) -> Past:
 @contextmanager
 def whole(match: Match, seat: int, *, with_replies: bool) -> Iterator[Past]:
     """Yield the seat's whole history, up to date. No other thread can use that copy meanwhile."""
-    key = match.pk, match.created_at, seat, with_replies
+    key, cached = (match.pk, match.created_at, seat), _remembered[with_replies]
+    most = MOST_WITH_REPLIES if with_replies else MOST_REMEMBERED
     with _changing:
-        past = _remembered.pop(key, None)
+        past = cached.pop(key, None)
     if past is None or past.known > match.move_count:
         past = Past(SeatHistory(catalog.games()[match.game], seat))
     past.catch_up(match, with_replies=with_replies)
     yield past
     with _changing:
-        _remembered[key], past.used_at = past, time.monotonic()
-        while len(_remembered) > MOST_REMEMBERED or _oldest_use() < past.used_at - KEPT_SECONDS:
-            _remembered.popitem(last=False)
-
-
-def _oldest_use() -> float:
-    return next(iter(_remembered.values())).used_at
+        cached[key], past.used_at = past, time.monotonic()
+        expired = past.used_at - KEPT_SECONDS
+        while len(cached) > most or next(iter(cached.values())).used_at < expired:
+            cached.popitem(last=False)

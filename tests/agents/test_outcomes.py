@@ -195,3 +195,36 @@ def test_prices_come_from_the_table_unless_they_are_given():
         assert find(local, model) is None
     listed = prices.find(openai, "gpt-4o-mini", None, None)
     assert listed.cost(Usage(10**6, 0, cache_read_tokens=10**6)) == 0.075
+
+
+TEXT, FAILURE = (
+    '{"choices": [{"delta": {"content": "So"}}]}',
+    '{"error": {"message": "Overloaded"}}',
+)
+
+
+@pytest.mark.parametrize(
+    ("body", "is_billable"),
+    [
+        ('{"choices": 7, "usage": {"completion_tokens": 4000}}', True),
+        (f"data: {TEXT}\n\ndata: {FAILURE}\n\n", True),
+        (f"data: {TEXT}\n\ndata: {{\n\n", True),
+        (f"data: {FAILURE}\n\ndata: [DONE]\n\n", False),
+        (FAILURE, False),
+        ("<html>Log in</html>", False),
+    ],
+)
+def test_a_failed_answer_counts_against_the_budget_if_the_model_had_run(body, is_billable):
+    assert interpret(200, body).billable is is_billable
+
+
+@pytest.mark.parametrize("form", ["{}", "data: {}\n\ndata: [DONE]\n\n"])
+def test_json_past_the_limit_is_not_parsed_whatever_it_is_labelled(form):
+    choices = [{"message": {"content": "[4]"}, "delta": {"content": "[4]"}}]
+    within, past = ({"choices": choices, "id": "x" * size} for size in (9, answers.MAX_BODY_BYTES))
+    assert interpret(200, form.format(json.dumps(within))).text == "[4]"
+    assert isinstance(interpret(200, form.format(json.dumps(past))), EndpointError)
+
+
+def test_a_key_that_is_echoed_with_an_invisible_character_is_hidden():
+    assert str(interpret(401, "Bad sk-own\u200b-key", key="sk-own-key")) == "HTTP 401: Bad [key]"

@@ -152,3 +152,16 @@ def test_a_batch_passes_over_a_match_that_is_locked(new_match):
         (player := threading.Thread(target=play)).start()
         player.join(20)
         assert committed == [False, True]
+
+
+@pytest.mark.django_db
+def test_a_match_that_was_hidden_during_its_last_turn_stays_hidden(new_match):
+    match = new_match()
+    for cell in (0, 3, 1, 4):
+        submit_alone(reply_in(match, f"[{cell}]"))
+    winning = reply_in(match, "[2]")
+    Match.objects.update(visibility="private")
+
+    submit_alone(winning)
+
+    assert Match.objects.values_list("status", "visibility").get() == ("finished", "private")

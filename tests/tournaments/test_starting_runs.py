@@ -13,6 +13,7 @@ from tests.harness.routes import text_of
 from tests.tournaments.test_workers import evaluation, hosted
 from tournaments import actions, owned_runs, suite_boards
 from tournaments.analysis import estimates
+from tournaments.definitions import RunRefusedError
 from tournaments.models import Run
 from tournaments.pages import forms
 from tournaments.scheduling import schedules
@@ -242,3 +243,10 @@ def test_a_model_is_compared_with_the_levels(client, mine):
     client.post(COMPARE, form | {"bots": ["level-3", "strongest"]})
 
     assert [each.bot for each in Run.objects.get().terms.profiles[1:]] == ["level-3", "strongest"]
+
+
+def test_the_limit_on_matches_counts_every_deal_of_a_round(ada, mine, monkeypatch):
+    run = evaluation(mine, "arena-eval-3", size=5)  # Nim has four deals a round, and two seats.
+    monkeypatch.setattr(owned_runs, "MOST_MATCHES", 39)
+    with pytest.raises(RunRefusedError, match="could be 40 matches"):
+        owned_runs.check(ada, run)
