@@ -120,7 +120,10 @@ def test_what_cannot_be_replayed_is_skipped(start):
     assert output.startswith("0 verified, 0 differ, 3 skipped")
 
 
-@pytest.mark.parametrize("arguments", [["9" * 30], ["--game", "Nope"], ["--since", "soon"]])
-def test_a_bad_argument_is_an_error(start, arguments):
-    with pytest.raises(CommandError):
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [(["9" * 30], "no match 999"), (["--game", "Nope"], "Nope"), (["--since", "soon"], "since")],
+)
+def test_a_bad_argument_is_an_error(start, arguments, cause):
+    with pytest.raises(CommandError, match=cause):
         verify(*arguments)

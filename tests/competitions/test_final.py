@@ -180,6 +180,7 @@ def test_nobody_misses_a_call_while_the_site_is_down(new_cup, monkeypatch, outag
         monkeypatch.setattr(deadlines, "_STARTED_AT", timezone.now())
     pass_deadlines(cup)
     wait = timedelta(minutes=59 if outage == "long" else 0.9)
+    assert Appointment.objects.exists()
     assert all(f.due_at > timezone.now() + wait and not f.missed for f in Appointment.objects.all())
 
 

@@ -1,3 +1,4 @@
+import hashlib
 import math
 import re
 
@@ -30,7 +31,7 @@ def test_every_core_game_ships_ratings_that_rise_from_random_to_its_best(game):
     shipped = [ratings.of_levels(game)[level] for level in bots.MIXED_LEVELS]
 
     assert shipped[0] == 0 < shipped[-1]
-    assert shipped == sorted(shipped) or shipped[-1] < 20  # Nothing tricks a bot that never reads.
+    assert shipped == sorted(shipped)
 
 
 def test_the_lowest_level_is_the_random_bot_and_the_highest_the_reference():
@@ -106,3 +107,24 @@ FROZEN = {
 def test_a_bot_plays_as_it_always_has(game, policy):
     others = ["random"] * (catalog.find(game).seats - 1)
     assert last_step(game, 5, policies=[policy, *others]).digest.startswith(FROZEN[game, policy])
+
+
+# One match cannot tell neighbouring levels apart, so these are of eight. Never update them either.
+FROZEN_LEVELS = {
+    "level-0": "e1aa7ff1ed",
+    "level-1": "febf0a0e08",
+    "level-2": "021c403a11",
+    "level-3": "f64bcedb20",
+    "level-4": "dc8a146c80",
+    "level-5": "11ec30d863",
+}
+
+
+def test_each_mixed_level_plays_as_it_always_has_and_as_no_other_does():
+    def digest(level):
+        ends = [last_step("ConnectFour-v0", seed, policies=[level, "random"]) for seed in range(8)]
+        return hashlib.sha256("".join(end.digest for end in ends).encode()).hexdigest()[:10]
+
+    played = {level: digest(level) for level in bots.MIXED_LEVELS}
+    assert len(set(played.values())) == 6
+    assert played == FROZEN_LEVELS

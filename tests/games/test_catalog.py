@@ -1,3 +1,5 @@
+from pathlib import Path
+
 import textarena
 from textarena.envs.registration import ENV_REGISTRY
 
@@ -7,8 +9,12 @@ from arena_games.game import SKILLS
 STOCK_NUMBERS = textarena.api.NAME_TO_ID_DICT | textarena.api.MGC_NAME_TO_ID_DICT
 
 
-def test_at_least_seventy_families_are_playable():
-    assert len({game.family for game in catalog.OURS}) >= 70
+def test_there_are_as_many_families_and_variants_as_the_readme_says():
+    families, variants = len({game.family for game in catalog.OURS}), len(catalog.OURS)
+    readme = (Path(__file__).parents[2] / "README.md").read_text()
+
+    assert (families, variants) == (104, 250)
+    assert f"{families} families of games in {variants} variants" in readme
 
 
 def test_every_library_id_is_here_or_left_out_with_a_reason():

@@ -55,6 +55,6 @@ def test_a_judge_that_is_cut_off_gives_no_vote():
             env.step("That is my case.")
         return env.votes
 
-    assert all(vote.answer for vote in debate())
+    assert {bool(vote.answer) for vote in debate()} == {True}
     with pytest.raises(NoJudgeError):
         debate(cut_off=True)

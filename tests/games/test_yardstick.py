@@ -21,9 +21,9 @@ from tests.harness.tables import setup
 RATED = [game for game in catalog.OURS if ratings.of_levels(game.id)]
 
 
-def test_fifty_families_have_rated_levels_and_twenty_are_graded():
-    assert len({game.family for game in RATED}) >= 50
-    assert sum(bool(engines.grader_of(game)) for game in catalog.families()) >= 20
+def test_81_families_have_rated_levels_and_37_are_graded():
+    assert len({game.family for game in RATED}) == 81
+    assert sum(bool(engines.grader_of(g)) for g in catalog.families() if g in catalog.OURS) == 37
     assert max(len(by.method) for by in map(engines.grader_of, catalog.OURS) if by) <= 300
     for name in ("arena-eval-3", "positions"):
         assert all(engines.grader_of(catalog.find(game)) for game in STANDARD[name].games)

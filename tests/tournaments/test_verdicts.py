@@ -133,7 +133,8 @@ def test_missing_duels_leave_finite_numbers(duels, names):
     report = analyse(duels, names, 20, 0)
     json.dumps(report, allow_nan=False)
     assert "no difference shown" in report["verdict"]
-    assert all(row["low"] < 0 < row["high"] for row in report["ratings"] if row["name"] == "c")
+    idle = [row["low"] < 0 < row["high"] for row in report["ratings"] if row["name"] == "c"]
+    assert idle == [True] * names.count("c")
 
 
 def test_sign_flip_matches_fishers_count_for_darwins_maize():
