@@ -91,3 +91,29 @@ def test_a_reservation_covers_the_dearest_way_to_serve_the_request():
     assert prices.find(*OPUS).highest_cost(SOME, 0) == 0.625
     dearest = {"speed": "fast", "cache_control": {"type": "ephemeral", "ttl": "1h"}}
     assert prices.find(*OPUS, dearest).highest_cost(SOME, 0) == 2
+
+
+def test_a_prompt_that_is_read_from_the_cache_costs_a_tenth():
+    assert prices.find(*OPUS).cost(Usage(SOME, 0, cache_read_tokens=SOME)) == 0.05
+
+
+def test_one_price_of_the_owners_is_used_beside_the_tables_other():
+    assert prices.find(*OPUS[:2], 1, None).cost(Usage(SOME, SOME)) == 0.1 + 2.5
+    assert prices.find(*OPUS[:2], None, 1).cost(Usage(SOME, SOME)) == 0.5 + 0.1
+
+
+def test_a_model_is_free_only_if_both_its_prices_are_nothing():
+    assert [prices.Prices(*each).free for each in ((0, 0), (0, 1), (1, 0))] == [True, False, False]
+
+
+@pytest.mark.parametrize(
+    ("model", "is_priced"),
+    [
+        ("claude-opus-5", True),
+        ("gpt-oss-120b", False),
+        ("gemma-3", False),
+        ("deepseek-chat", False),
+    ],
+)
+def test_an_unknown_address_has_prices_only_for_what_nobody_can_run_at_home(model, is_priced):
+    assert (prices.find("https://gateway.invalid/v1", model, None, None) is not None) is is_priced

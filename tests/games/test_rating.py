@@ -108,3 +108,33 @@ def test_leaving_a_lucky_match_unfinished_gains_nothing():
 
     assert value() > ratings.of_levels("Nim-v0")["level-3"]
     assert value(match(9, 0)) < value(match(9, 0, luck=1)) < value()
+
+
+def test_deals_that_scatter_less_give_a_narrower_interval():
+    def width(seen):
+        return seen.rating.high - seen.rating.low
+
+    steady, wild = evidence(300, *[0.5] * 20), evidence(300, *[0, 1] * 10)
+    assert steady.rating.value == wild.rating.value == 300
+    assert width(steady) < width(wild) / 2
+    assert width(replace(steady, usual_scatter=0.25)) == pytest.approx(width(steady) / 2, abs=2)
+
+
+def test_a_mean_follows_its_weights_and_keeps_the_sides_of_its_interval_apart():
+    parts = [rating.Rating(100, 96, 140), rating.Rating(500, 484, 660)]
+    assert rating.mean_of(parts, [3, 1]) == rating.Rating(200, 195, 250)
+
+
+def test_a_mean_with_half_of_its_games_at_an_end_is_no_bound():
+    within = evidence(300, 1, 0, 0.5).rating
+    for beyond in (evidence(TOP, 1, 1, 1).rating, evidence(0, 0, 0, 0).rating):
+        assert None not in rating.mean_of([beyond, within]).as_json().values()
+
+
+def test_a_suite_is_precise_at_half_its_intervals_width_once_each_game_has_three_deals():
+    three, two = evidence(300, 1, 0, 0.5), evidence(300, 1, 0)
+    margin = (three.rating.high - three.rating.low) / 2
+
+    assert rating.is_precise({"a": three}, margin)
+    assert not rating.is_precise({"a": three}, margin - 1)
+    assert not rating.is_precise({"a": three, "b": two}, 10_000)

@@ -7,7 +7,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from arena_games import catalog, replies
-from arena_games.replies import MAX_SPEECH_LENGTH, Grammar, NoActionError, Talk, read
+from arena_games.replies import MAX_SPEECH_LENGTH, Grammar, NoActionError, Talk, markers, read
 from arena_games.steps import Setup, as_prompt
 from arena_games.yardstick import replaying
 
@@ -363,3 +363,59 @@ def test_the_shortcut_for_a_plain_sentence_finds_what_the_reader_does(game, word
         assert replies.lone_move(f"I think the best move is {move}{end}") == move
         if replies.lone_move(reply := f"{' '.join(words)} {move}{end}"):
             assert replies.read(reply, running.rules.grammar()) == move
+
+
+@pytest.mark.parametrize("words", ["not", "rather than", "instead of", "better than"])
+def test_a_move_that_is_ruled_out_is_played_by_neither_the_reader_nor_the_shortcut(words):
+    assert read(f"[4] is good, {words} [5].", MOVES) == "[4]"
+    assert replies.lone_move(f"Anything {words} [5].") is None
+
+
+@pytest.mark.parametrize(
+    "reply",
+    [
+        "I play [3]. That loses, so [4] it is.",
+        "[4] <pick>I choose [4] here</pick>",
+    ],
+)
+def test_a_reply_that_settles_on_one_move_is_not_asked_for_again(reply):
+    assert read(reply, MOVES) == "[4]"
+
+
+@pytest.mark.parametrize(
+    "reply", ["Final answer: [3]\nI like [3]. I play [4]", "Mine is [3].\nPlayer 1: [4]"]
+)
+def test_a_different_move_at_the_end_is_neither_ignored_nor_played(reply):
+    with pytest.raises(NoActionError, match="not clear which move"):
+        read(reply, MOVES)
+
+
+def test_a_json_move_may_be_zero():
+    assert read('{"say": "Hi.", "move": 0}', Grammar(cell, talk=Talk.MOVE_OPTIONAL)) == "Hi. [0]"
+
+
+def test_a_stray_closing_tag_at_the_end_hides_nothing():
+    assert read("[4]</pick>", MOVES) == "[4]"
+
+
+def test_a_word_in_unknown_tags_may_be_a_thought_and_is_not_played():
+    words = Grammar(lambda text: f"[{text}]" if text.isalpha() else None)
+    with pytest.raises(NoActionError, match="not clear which move"):
+        read("[crane] <mood>hopeful</mood>", words)
+
+
+def test_a_reply_may_have_a_thousand_tags():
+    assert read("<|message|>" * 1000 + "[4]", MOVES) == "[4]"
+    with pytest.raises(NoActionError, match="1,000 tags"):
+        read("<|message|>" * 1001 + "[4]", MOVES)
+
+
+def test_the_quick_search_finds_the_markers_that_the_whole_pattern_does(monkeypatch):
+    pieces = {piece for pair in MARKERS for piece in pair}
+    pieces |= {"<\uff5cthink\uff5c>", "<THINK>", "[|THINK|]", "[A_THOUGHT]", "[think]", "[4]"}
+    pieces |= {"assistantanalysis", "Hm", "<a", "[A", "<", "[", " ", '<a b="\u25c1think\u25b7">'}
+    texts = ["".join(pair) for pair in itertools.product(sorted(pieces), repeat=2)]
+
+    quick = {text: list(markers._markers(text, MOVES)) for text in texts}
+    monkeypatch.setattr(markers, "_candidates", markers._MARKER.finditer)
+    assert [text for text in texts if list(markers._markers(text, MOVES)) != quick[text]] == []

@@ -133,3 +133,10 @@ def test_players_who_never_swap_sides_cannot_be_told_apart(prior):
 def test_rank_ranges_follow_overlaps():
     best, worst = rank_ranges([3, 1, 0, -2], [4, 2, 1, -1])
     assert (best.tolist(), worst.tolist()) == ([1, 2, 2, 4], [1, 3, 3, 4])
+
+
+def test_beating_a_team_of_four_alone_weighs_one_match_in_all():
+    teams = [0, 1, 1, 1, 1]
+    found = fit_seats([0] * 5, range(5), teams, teams, [-1] * 5, [True] * 5, 5)
+    quarters = fit_pairs([0] * 4, range(1, 5), [1] * 4, 0.25, 5)
+    assert found.rating == pytest.approx(quarters.rating)

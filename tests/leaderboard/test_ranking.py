@@ -7,7 +7,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from leaderboard import rules
-from leaderboard.maths import seats, strengths
+from leaderboard.maths import elo, ranks, seats, strengths
 from leaderboard.maths.ranking import HUMANITY, Entrant, Game, Ranking
 
 GAMES = dict.fromkeys("abcdef", 1.0)
@@ -237,3 +237,42 @@ def test_any_history_gives_finite_ratings_inside_intervals_with_a_width(history,
         assert -20 < row["low"] < row["rating"] - 0.001 < row["high"] < 20
     for row in league.board(**vars(view)).values():
         assert 0 < row["low"] < row["rating"] < row["high"] < 100
+
+
+def test_a_lead_over_the_random_bot_is_only_as_sure_as_the_link_to_it():
+    league = League(a=Entrant(vouched=True), b=Entrant(vouched=True))
+    league.series("a", "b", 100, 100)
+    league.series("b", "random", 2, 2)
+    row = league.board("a")["a"]
+    assert row["lead_margin"] > 1.5 * width(row) / 2
+
+
+def test_many_wins_over_a_player_whom_one_match_measures_earn_no_rank():
+    league = four_honest(3)
+    league.play("worst", "link")
+    league.series("link", "far", 15, 15)
+    board = league.board("a")
+    assert board["far"]["credited"] >= rules.PROVISIONAL_MATCHES
+    assert set(ranked(board)) == set(HONEST)
+
+
+@pytest.mark.parametrize("reward", [-1, 1])
+def test_a_solo_score_is_ranked_from_ten_matches_and_its_interval_stays_on_the_scale(reward):
+    league = League()
+    league.play("ten", times=10)
+    league.play("nine", times=9)
+    for table in league.tables["a"]:
+        table["reward"] = reward
+    board = league.board("a")
+    assert ranked(board) == ["ten"]
+    assert -1 <= board["ten"]["low"] < board["ten"]["high"] <= 1
+
+
+def test_a_lead_is_shown_in_elo_points_between_the_ends_of_its_interval():
+    shown = elo.figures(math.log(10), math.log(10) / 4)
+    assert shown == pytest.approx({"elo": 400, "elo_low": 300, "elo_high": 500})
+
+
+def test_a_place_comes_with_the_best_and_the_worst_that_its_section_allows():
+    found = ranks.ranks_of([(7, 0, 5, 9), (8, 0, 4, 6), (9, 0, 1, 2), (6, 3, 0, 9)])
+    assert found == {7: (1, 1, 2), 8: (2, 1, 2), 9: (3, 3, 3), 6: (1, 1, 1)}
