@@ -11,8 +11,9 @@ from agents import ownership
 from agents.models import Call, Endpoint, Kind, Player
 from tests.harness.routes import text_of
 from tests.tournaments.test_workers import evaluation, hosted
-from tournaments import actions, owned_runs, suite_boards
+from tournaments import actions, owned_runs, presets, suite_boards
 from tournaments.analysis import estimates
+from tournaments.config import suites
 from tournaments.definitions import RunRefusedError
 from tournaments.models import Run
 from tournaments.pages import forms
@@ -246,7 +247,10 @@ def test_a_model_is_compared_with_the_levels(client, mine):
 
 
 def test_the_limit_on_matches_counts_every_deal_of_a_round(ada, mine, monkeypatch):
-    run = evaluation(mine, "arena-eval-3", size=5)  # Nim has four deals a round, and two seats.
-    monkeypatch.setattr(owned_runs, "MOST_MATCHES", 39)
-    with pytest.raises(RunRefusedError, match="could be 40 matches"):
+    run = presets.evaluation(
+        suites.find("arena-eval-3"), mine, concurrency=1, changes={"games": ["Nim"]}
+    )
+    # Six rounds, with four deals of Nim in each, and two seats.
+    monkeypatch.setattr(owned_runs, "MOST_MATCHES", 47)
+    with pytest.raises(RunRefusedError, match="could be 48 matches"):
         owned_runs.check(ada, run)
