@@ -29,7 +29,7 @@ def player_joins(player_id: str, *aliases: str) -> str:
     return f"""
         LEFT JOIN agents_player {player} ON {player}.id = {player_id}
         LEFT JOIN agents_endpoint {endpoint} ON {endpoint}.player_id = {player}.id
-        LEFT JOIN auth_user {owner} ON {owner}.id = {player}.owner_id
+        {sql.left_join(Player, "owner", player, owner)}
     """
 
 

@@ -91,6 +91,13 @@ def load_joined(parts: Sequence[Part], clause: str, *values: object) -> list[lis
     ]
 
 
+def left_join(model: type[models.Model], key: str, alias: str, target_alias: str) -> str:
+    """Return the join that follows one of the model's foreign keys, as the ORM would."""
+    field: Any = model._meta.get_field(key)
+    table, target = field.related_model._meta.db_table, field.target_field.column
+    return f"LEFT JOIN {table} {target_alias} ON {target_alias}.{target} = {alias}.{field.column}"
+
+
 def insert(*rows: models.Model, unless_present: bool = False) -> None:
     """Insert the rows and set their ids. `unless_present` skips conflicts, and sets no ids."""
     if not rows:

@@ -2,6 +2,7 @@ import gc
 import os
 import shutil
 import signal
+import sys
 from contextlib import ExitStack
 
 import pytest
@@ -9,6 +10,7 @@ from django.db import connection
 
 from arena_site.cli import YOUNG_OBJECTS
 from tests.harness.blanks import blank_postgres, blank_sqlite
+from tests.harness.commands import Command
 from tests.harness.endpoint import Endpoint
 from tests.harness.lab import Lab
 from tests.harness.pages import CHROMIUM_FLAGS, chromium_path
@@ -59,6 +61,7 @@ def pytest_configure(config):
     # Workers and searchers lower their own priority. The tests keep every core busy, so another
     # test's processes would starve them, unless all start at the lowest priority that there is.
     os.nice(19)
+    Command.may_fork = sys.platform == "linux"
     for name, meaning in KINDS.items():
         config.addinivalue_line("markers", f"{name}: {meaning}")
     config.addinivalue_line("markers", "database: uses Django's database, on either backend")

@@ -13,7 +13,7 @@ _CONTESTANT = f"""
 
 def fixture_of(match_id: int) -> Fixture | None:
     """Return the match's fixture, with as much of its run as a turn needs."""
-    clause = "JOIN tournaments_run b ON b.id = a.run_id WHERE a.match_id = %s"
+    clause = f"{sql.left_join(Fixture, 'run', 'a', 'b')} WHERE a.match_id = %s"
     if not (rows := sql.load_joined((Fixture, (Run, _OF_A_RUN)), clause, match_id)):
         return None
     fixture: Fixture = rows[0][0]

@@ -90,8 +90,10 @@ class Crawl:
             self.faults.append(f"{where}: {answer.status}")
         if not page.locator("a[href]").count():
             self.faults.append(f"{where}: no way on")
-        for width in (375, 1100):
-            page.set_viewport_size({"width": width, "height": 800})
+        # The width that the last page was left at comes first, which saves laying it out again.
+        for width in sorted((375, 1100), key=lambda each: each != page.viewport_size["width"]):
+            if width != page.viewport_size["width"]:
+                page.set_viewport_size({"width": width, "height": 800})
             if (needed := page.evaluate("document.documentElement.scrollWidth")) > width:
                 self.faults.append(f"{where}: {needed} px wide at {width}")
         self.faults += [f"{where}: {problem}" for problem in page.problems]

@@ -11,8 +11,8 @@ import duckdb
 import yaml
 
 from tests.harness.blanks import blank_sqlite
+from tests.harness.commands import ARENA, PYTHONPATH, Command
 from tests.harness.endpoint import completion
-from tests.harness.site import ARENA, ROOT
 
 USAGE = {"prompt_tokens": 0, "completion_tokens": 100}
 DOLLAR_A_CALL = {"input_price": 0, "output_price": 10_000, "max_tokens": 100}
@@ -26,7 +26,7 @@ def is_trial(request):
 class Lab:
     def __init__(self, folder, endpoint):
         self.folder, self.endpoint = folder, endpoint
-        self.env = os.environ | {"ARENA_DATA_DIR": str(folder / "data"), "PYTHONPATH": str(ROOT)}
+        self.env = os.environ | {"ARENA_DATA_DIR": str(folder / "data"), "PYTHONPATH": PYTHONPATH}
         endpoint.answer = self.answer
         blank_sqlite(folder / "data")
 
@@ -52,7 +52,7 @@ class Lab:
 
     def start(self, *arguments, stdin=subprocess.DEVNULL):
         pipes = {"stdin": stdin, "stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
-        return subprocess.Popen([*ARENA, *arguments], cwd=self.folder, env=self.env, **pipes)
+        return Command([*ARENA, *arguments], cwd=self.folder, env=self.env, **pipes)
 
     def run(self, *arguments, code=0):
         process = self.start(*arguments)

@@ -15,6 +15,9 @@ CHROMIUM_FLAGS = [
 ]
 PHONE = {"viewport": {"width": 375, "height": 560}, "has_touch": True, "is_mobile": True}
 """A small phone, less the browser's own bars."""
+_SERIOUS_FINDINGS = """axe.run({resultTypes: ["violations"]}).then(results => results.violations
+    .filter(found => ["serious", "critical"].includes(found.impact))
+    .map(found => [found.id, found.nodes.slice(0, 3).map(node => node.html.slice(0, 200))]))"""
 
 
 def chromium_path():
@@ -64,14 +67,12 @@ def my_turn(page):
 
 def assert_accessible(page):
     """No serious axe-core finding, no sideways scrolling and no script error, light or dark."""
+    if not page.evaluate("Boolean(window.axe)"):
+        page.evaluate(Axe().axe_script)
     for scheme, width in (("light", 1100), ("dark", 375)):
         page.emulate_media(color_scheme=scheme)
         page.set_viewport_size({"width": width, "height": 800})
-        serious = [
-            (found["id"], [node["html"][:200] for node in found["nodes"][:3]])
-            for found in Axe().run(page).response["violations"]
-            if found["impact"] in ("serious", "critical")
-        ]
+        serious = page.evaluate(_SERIOUS_FINDINGS)
         assert not serious, (page.url, scheme, serious)
         assert page.evaluate("document.documentElement.scrollWidth") <= width, page.url
     assert not page.problems

@@ -20,10 +20,11 @@ def free_port():
 
 def eventually(check, seconds=30):
     """Poll until the check gives something true, and return that."""
-    deadline = time.monotonic() + seconds
+    started = time.monotonic()
     while not (found := check()):
-        assert time.monotonic() < deadline, f"Still false after {seconds} s."
-        time.sleep(0.05)
+        waited = time.monotonic() - started
+        assert waited < seconds, f"Still false after {seconds} s."
+        time.sleep(min(0.5, 0.05 + waited / 8))  # Most checks cost the site a request.
     return found
 
 

@@ -4,16 +4,15 @@ import os
 import re
 import signal
 import subprocess
-import sys
 import uuid
 from pathlib import Path
 
 import requests
 
+from tests.harness.commands import ARENA, PYTHONPATH, ROOT, Command
 from tests.harness.services import eventually
 
-ROOT = Path(__file__).parents[2]
-ARENA = [sys.executable, "-m", "arena_site"]
+__all__ = ["ARENA", "ROOT", "Process", "Site", "arena", "environment"]
 
 
 def environment(folder, **settings):
@@ -21,15 +20,19 @@ def environment(folder, **settings):
         "ARENA_DATA_DIR": str(folder),
         "ARENA_BOT_WAIT_SECONDS": "3600",
         "ARENA_RATE_LIMITS": "off",
-        "PYTHONPATH": os.pathsep.join(
-            [str(ROOT), str(ROOT / "games"), str(ROOT / "tests" / "plugins")]
-        ),
+        "PYTHONPATH": PYTHONPATH,
         **{name: str(value) for name, value in settings.items()},
     }
 
 
 def arena(env, *arguments, check=True, program=ARENA):
-    done = subprocess.run([*program, *arguments], env=env, capture_output=True, text=True)
+    pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
+    with Command([*program, *arguments], env=env, **pipes) as process:
+        try:
+            output = process.communicate()
+        finally:
+            process.kill()  # The test may have run out of time.
+    done = subprocess.CompletedProcess(process.args, process.returncode, *output)
     assert done.returncode == 0 or not check, done.stderr
     return done
 
@@ -39,7 +42,7 @@ class Process:
         folder = Path(env["ARENA_DATA_DIR"])
         self.log = folder / f"{uuid.uuid4().hex[:6]}.log"
         with self.log.open("w") as log:
-            self.popen = subprocess.Popen(command, env=env, cwd=folder, stdout=log, stderr=log)
+            self.popen = Command(command, env=env, cwd=folder, stdout=log, stderr=log)
         self.ready = ready
 
     def wait_until_ready(self):

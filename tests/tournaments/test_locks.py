@@ -10,12 +10,10 @@ import pytest
 from tests.harness.blanks import blank_postgres
 from tests.harness.endpoint import completion
 from tests.harness.services import eventually
-from tests.harness.site import ROOT
 
 
 @pytest.fixture
 def with_trouble(lab):
-    lab.env["PYTHONPATH"] += f":{ROOT / 'tests/plugins'}"
     return lab
 
 

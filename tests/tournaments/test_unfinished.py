@@ -10,7 +10,6 @@ import pytest
 
 from tests.harness.endpoint import completion
 from tests.harness.lab import is_trial
-from tests.harness.site import ROOT
 from tests.tournaments.test_documents import REPORT, rendered
 from tournaments.analysis import printing, verdicts
 from tournaments.analysis.verdicts import Duel
@@ -51,7 +50,6 @@ def test_an_endpoint_that_fails_only_when_it_is_losing_gains_nothing(lab):
 
 
 def test_a_game_that_fails_gives_no_second_chance_and_leaves_the_run_incomplete(lab):
-    lab.env["PYTHONPATH"] += f":{ROOT / 'tests' / 'plugins'}"
     (lab.folder / "mine.py").write_text(
         "class Escapes:\n"
         "    def act(self, turn): return '[trap]' if turn.match_id == 3 else '[win]'\n"
