@@ -1,11 +1,14 @@
 """This process's limit on open files, and errors that mean that it has run out of something."""
 
 import contextlib
+import ctypes
 import errno
 import os
+import platform
 import resource
 
 _SHORTAGES = {errno.EMFILE, errno.ENFILE, errno.ENOMEM, errno.ENOBUFS}
+_M_MMAP_THRESHOLD = -3
 _MOST_FILES_ON_MACOS = 10_240
 """The soft limit on open files for macOS, which refuses its own infinite hard limit as one."""
 
@@ -28,6 +31,16 @@ def allow_many_files() -> None:
     wanted = max(soft, _MOST_FILES_ON_MACOS) if hard == resource.RLIM_INFINITY else hard
     with contextlib.suppress(ValueError, OSError):
         resource.setrlimit(resource.RLIMIT_NOFILE, (wanted, hard))
+
+
+def keep_large_blocks_apart() -> None:
+    """Have glibc take every large block from the system, so that unused parts need no memory.
+
+    Each TLS connection has a buffer of 256 KiB that it hardly uses. Left alone, glibc soon makes
+    those from memory that was in use before.
+    """
+    if platform.libc_ver()[0] == "glibc":
+        ctypes.CDLL(None).mallopt(_M_MMAP_THRESHOLD, 128 * 1024)
 
 
 def shortage_behind(error: BaseException) -> str:

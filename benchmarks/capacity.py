@@ -1,12 +1,11 @@
-"""The most live matches that the site holds at a move every 20 s."""
+"""The most live matches that the site holds at a move every 20 s, while a worker refits."""
 
 import argparse
-import resource
 import time
 from typing import Any
 
 from benchmarks import load
-from benchmarks.generators import Generators, generators
+from benchmarks.generators import Generators, generators, processes_for
 from benchmarks.sites import cpu_by_part, cpu_seconds, megabytes, profile
 from tests.harness.standalone import enrol, running_site
 
@@ -49,10 +48,10 @@ def main() -> None:
     parser.add_argument("--backend", choices=["production", "embedded"], default="production")
     parser.add_argument("--processes", type=int, help="default: as few as have enough open files")
     options = parser.parse_args()
-    fewest = 1 + int(2.1 * options.most / resource.getrlimit(resource.RLIMIT_NOFILE)[1])
+    fewest = processes_for(options.most)
     processes = options.processes or (fewest if options.backend == "production" else 1)
     with running_site(
-        options.backend, workers=0, web_processes=processes, ARENA_MAX_MATCHES=2 * options.most
+        options.backend, web_processes=processes, ARENA_MAX_MATCHES=2 * options.most
     ) as site:
         names = enrol(site, 2 * options.most)
         with generators(fewest, load.Crowd(THINK_SECONDS, staggered=True), site.ws_url) as crowd:

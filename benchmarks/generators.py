@@ -2,6 +2,7 @@
 
 import asyncio
 import multiprocessing
+import resource
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from multiprocessing.connection import Connection
@@ -11,6 +12,11 @@ from benchmarks import load
 
 WAVE = 1000
 """How many clients connect at once. Past a few thousand, the kernel would refuse connections."""
+
+
+def processes_for(matches: int) -> int:
+    """Return the fewest processes that may open the sockets of so many matches."""
+    return 1 + int(2.1 * matches / resource.getrlimit(resource.RLIMIT_NOFILE)[1])
 
 
 class Generators:

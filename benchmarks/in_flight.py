@@ -31,7 +31,7 @@ from arena_games import catalog
 from matches.actions import starting
 def model(name):
     owner = User.objects.create(username=name)
-    player = Player.objects.create(name=name, kind="hosted", owner=owner)
+    player = Player.objects.create(name=name, kind="hosted", owner=owner, paused_because="-")
     Endpoint.objects.create(
         player=player, base_url="{url}", model="m", stream=True, sealed_key=seal("sk-" + name * 3),
         input_price=1, output_price=4, token_limit=16_000, daily_budget=100_000, matches_at_once=1,
@@ -58,6 +58,7 @@ def _event(text: str, finish: str | None = None) -> bytes:
 
 @dataclass
 class Streamer:
+    events_a_second: int
     seconds: int = 1
     calls: int = 0
     in_flight: int = 0
@@ -72,19 +73,20 @@ class Streamer:
             await response.prepare(request)
             for second in range(self.seconds):
                 await asyncio.sleep(1)
-                await response.write(_event(f" word{second}") * TOKENS_A_SECOND)
+                text = f" w{second}" * (TOKENS_A_SECOND // self.events_a_second)
+                await response.write(_event(text) * self.events_a_second)
             await response.write_eof(_event(f"\n{move}", "stop") + b"data: [DONE]\n\n")
             return response
         finally:
             self.in_flight -= 1
 
 
-async def measure(site: Any, certificate: Path, calls: int) -> None:
-    streamer, worker = Streamer(), site.workers[0].popen.pid
+async def measure(site: Any, certificate: Path, calls: int, events: int) -> None:
+    streamer, worker = Streamer(events), site.workers[0].popen.pid
     async with stand_ins.serving(streamer.answer, certificate) as url:
 
         async def start(batch: str, count: int) -> None:
-            sizes = {"count": count, "each": MATCHES_AN_OWNER, "pause": CALL_SECONDS / calls / 2}
+            sizes = {"count": count, "each": MATCHES_AN_OWNER, "pause": 0.7 * CALL_SECONDS / calls}
             script = _START.format(url=url, batch=batch, **sizes)
             await asyncio.to_thread(site.run, "shell", "-c", script)
 
@@ -93,7 +95,7 @@ async def measure(site: Any, certificate: Path, calls: int) -> None:
         idle, streamer.seconds = megabytes(worker), CALL_SECONDS
         await start("all", calls)
         most_calls, most_memory, cpu = 0, -math.inf, cpu_seconds(worker)
-        for _ in range(rounds := CALL_SECONDS // 4):
+        for _ in range(rounds := CALL_SECONDS // 5):
             await asyncio.sleep(5)
             most_calls = max(most_calls, streamer.in_flight)
             most_memory = max(most_memory, await asyncio.to_thread(megabytes, worker))
@@ -113,11 +115,13 @@ async def measure(site: Any, certificate: Path, calls: int) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--calls", type=int, default=2000)
+    parser.add_argument("--events", type=int, default=5, help="that a stream sends each second")
+    options = parser.parse_args()
     with tempfile.TemporaryDirectory() as folder:
         certificate = self_signed(Path(folder))
         settings = {"ARENA_ALLOW_PRIVATE_ENDPOINTS": "on", "SSL_CERT_FILE": certificate}
         with running_site("production", **settings) as site:
-            load.run(measure(site, certificate, parser.parse_args().calls))
+            load.run(measure(site, certificate, options.calls, options.events))
 
 
 if __name__ == "__main__":

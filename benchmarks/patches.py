@@ -1,6 +1,6 @@
 """What each of our changes to the platform buys. One site does without each of them in turn."""
 
-import asyncio
+import argparse
 import sys
 import time
 from collections import defaultdict
@@ -8,31 +8,27 @@ from statistics import median
 from typing import Any
 
 from benchmarks import load
+from benchmarks.generators import Generators, generators, processes_for
 from benchmarks.sites import cpu_by_part
 from benchmarks.stock_parts import NAMES, TURN_SECONDS, name_at
 from tests.harness.standalone import enrol, running_site
 
-MATCHES, THINK_SECONDS = 3000, 15
-ROUNDS = 8
+ROUNDS = 10
 SETTLE_SECONDS = 0.15
 
 
-async def measure(site: Any, names: list[str]) -> None:
-    crowd = load.Crowd(THINK_SECONDS, staggered=True)
+def measure(site: Any, crowd: Generators) -> None:
     delays, seconds = defaultdict[str, list[float]](list), defaultdict(list)
 
     def cpu() -> float:
         return sum(cpu_by_part(site).values())
 
-    async with load.running(crowd.clients(site.ws_url, names)):
-        await crowd.all_playing(len(names), 300)
-        await asyncio.sleep(THINK_SECONDS)
-        for _ in range(ROUNDS * len(NAMES)):
-            await asyncio.sleep(TURN_SECONDS - time.time() % TURN_SECONDS + SETTLE_SECONDS)
-            name, before = name_at(time.time()), cpu()
-            moves = await crowd.sample(TURN_SECONDS - 2 * SETTLE_SECONDS)
-            delays[name] += moves
-            seconds[name].append((cpu() - before) / len(moves))
+    while min(len(seconds[name]) for name in NAMES) < ROUNDS:
+        time.sleep(TURN_SECONDS - time.time() % TURN_SECONDS + SETTLE_SECONDS)
+        name, before = name_at(time.time()), cpu()
+        moves = crowd.sample(TURN_SECONDS - 3 * SETTLE_SECONDS)
+        delays[name] += moves
+        seconds[name].append((cpu() - before) / max(1, len(moves)))
     print("| Without | CPU a move | p99 |\n|---|---|---|")
     for name in NAMES:
         ratio = median(seconds[name]) / median(seconds[NAMES[0]])
@@ -40,9 +36,21 @@ async def measure(site: Any, names: list[str]) -> None:
 
 
 def main() -> None:
-    program = [sys.executable, "-m", "benchmarks.stock_parts"]
-    with running_site("production", workers=0, program=program) as site:
-        load.run(measure(site, enrol(site, 2 * MATCHES)))
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--matches", type=int, default=10_000)
+    parser.add_argument("--think", type=float, default=20, help="seconds for a move")
+    options = parser.parse_args()
+    count, program = (
+        processes_for(options.matches),
+        [sys.executable, "-m", "benchmarks.stock_parts"],
+    )
+    sizes = {"workers": 0, "web_processes": count, "ARENA_MAX_MATCHES": 2 * options.matches}
+    with running_site("production", program=program, **sizes) as site:
+        names = enrol(site, 2 * options.matches)
+        with generators(count, load.Crowd(options.think, staggered=True), site.ws_url) as crowd:
+            crowd.add(names)
+            time.sleep(options.think / 2)
+            measure(site, crowd)
 
 
 if __name__ == "__main__":

@@ -1,5 +1,6 @@
 """A stand-in endpoint that holds thousands of calls at once, and keeps its connections open."""
 
+import logging
 import ssl
 from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import asynccontextmanager
@@ -17,6 +18,7 @@ async def serving(answer: Handler, certificate: Path | None = None) -> AsyncIter
     if certificate:
         context = ssl.create_default_context(ssl.Purpose.CLIENT_AUTH)
         context.load_cert_chain(certificate)
+    logging.getLogger("aiohttp.server").disabled = True  # It reports each call that a kill cuts.
     app = web.Application(client_max_size=2**24)
     app.router.add_post("/v1/chat/completions", answer)
     runner = web.AppRunner(app, access_log=None, shutdown_timeout=0.1)

@@ -8,6 +8,7 @@ import sys
 import time
 from collections.abc import Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager, nullcontext
+from functools import partial
 from typing import Any
 from unittest.mock import patch
 
@@ -16,9 +17,14 @@ NAMES = (
     "Nothing",
     "Scheduled garbage collection",
     "Checking only connections that are ending",
+    "Checking timeouts in slices",
     "Prepared statements",
     "Batches of moves",
 )
+
+
+_connections: list[Any] = []
+"""The server's own collection of its connections, once it has started."""
 
 
 def name_at(moment: float) -> str:
@@ -48,6 +54,18 @@ def _pythons_own_collections() -> Iterator[None]:
     gc.set_threshold(*ours)
 
 
+@contextmanager
+def _daphnes_own_timeout_checks() -> Iterator[None]:
+    """Check every connection at once, as Daphne does every two seconds."""
+
+    def check_all() -> None:
+        for protocol in list(_connections[0]):
+            protocol.check_timeouts()
+
+    asyncio.get_running_loop().call_later(TURN_SECONDS / 2, check_all)
+    yield
+
+
 def _without(name: str) -> AbstractContextManager[object]:
     from daphne.server import Server
 
@@ -56,6 +74,7 @@ def _without(name: str) -> AbstractContextManager[object]:
         nullcontext(),
         _pythons_own_collections(),
         patch(checker, Server.application_checker),
+        _daphnes_own_timeout_checks(),
         patch("arena_lib.prepared.execute", _unprepared),
         patch("matches.sockets.seats._moves.run", _not_committed),
     ]
@@ -73,10 +92,30 @@ async def _take_turns() -> None:
         os._exit(1)  # Otherwise every turn would measure the same thing.
 
 
+def _start(keep_collecting: Any, connections: Any) -> Any:
+    """Stand in for the first task that the server starts, and run it beside the turns."""
+    _connections.append(connections)
+
+    async def both() -> None:
+        await asyncio.gather(keep_collecting(connections), _take_turns())
+
+    return both()
+
+
+def _as_this_program(start: Any, *command: str, **options: Any) -> Any:
+    """Start a web process for the front, with this module in place of `arena`'s."""
+    ours = ["benchmarks.stock_parts" if part == "arena_site" else part for part in command]
+    return start(*ours, **options)
+
+
 if __name__ == "__main__":
     from arena_site.cli import main
-    from arena_site.server.reactor import loop
+    from arena_site.server import garbage
 
-    if sys.argv[1] == "serve":
-        turns = loop.create_task(_take_turns())
-    main()
+    collecting = partial(_start, garbage.keep_collecting)
+    starting = partial(_as_this_program, asyncio.create_subprocess_exec)
+    with (
+        patch.object(garbage, "keep_collecting", collecting),
+        patch("asyncio.create_subprocess_exec", starting),
+    ):
+        main()

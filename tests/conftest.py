@@ -65,7 +65,7 @@ def pytest_configure(config):
     for name, meaning in KINDS.items():
         config.addinivalue_line("markers", f"{name}: {meaning}")
     config.addinivalue_line("markers", "database: uses Django's database, on either backend")
-    config.addinivalue_line("markers", "twin: repeats a test on another backend or size; not in CI")
+    config.addinivalue_line("markers", "twin: repeats a test on another backend; not in CI")
 
 
 @pytest.hookimpl(tryfirst=True)  # The markers must be there before -m selects by them.

@@ -14,7 +14,6 @@ TWINS = (
     "test_an_outage_extends_clocks_and_voids_a_match_whose_seat_cannot_return[production-9]",
     "test_its_data_opens_and_its_live_match_goes_on[restored-0.2.0]",
     "test_one_action_stops_an_accounts_models_in_mid_match[embedded]",
-    "test_postgres_own_dump_restores_too",
     "test_the_server_and_the_client_install_and_play[git]",
     "test_two_stock_clients_play_a_rated_match_that_the_plain_library_replays[embedded]",
 )

@@ -40,7 +40,7 @@ _SOCKS_ERRORS = (
     aiohttp_socks.ProxyConnectionError,
     aiohttp_socks.ProxyTimeoutError,
 )
-_BLOCK_BYTES = 2**14
+_BLOCK_BYTES = 2**12
 """The size of the blocks in which a stream is compressed in memory. Streams shrink tenfold."""
 
 
@@ -136,8 +136,14 @@ async def _read(answer: aiohttp.ClientResponse) -> bytes:
     async for chunk in answer.content.iter_any():
         if (size := size + len(chunk)) > most:
             raise UnreadError(f"The answer is larger than {most // 2**20} MiB.")
-        if is_stream and len(latest) > _BLOCK_BYTES:
-            blocks.append(zlib.compress(latest, 1))
-            latest.clear()
         latest += chunk
+        if is_stream and len(latest) > _BLOCK_BYTES:
+            blocks.append(_compressed(latest))
+            latest.clear()
     return b"".join([*map(zlib.decompress, blocks), latest])
+
+
+def _compressed(block: bytearray) -> bytes:
+    # A small window is enough for repeated events, and takes far less memory to set up.
+    compressor = zlib.compressobj(level=1, wbits=11, memLevel=3)
+    return compressor.compress(block) + compressor.flush()

@@ -6,6 +6,7 @@ import json
 import re
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
+from itertools import chain
 from typing import Any
 
 from agents.providers import failures
@@ -116,9 +117,9 @@ def _body(api: Api, response: Response) -> Json:
 def _events(content: bytes) -> Iterator[Json]:
     """Yield the data of each server-sent event."""
     # An event counts only once a blank line follows it, which servers forget after the last.
-    content += b"\n\n" * content.rstrip().endswith(DONE.encode())
+    ending = ["\n"] if content[-100:].rstrip().endswith(DONE.encode()) else []
     lines: list[str] = []
-    for line in io.TextIOWrapper(io.BytesIO(content), "utf-8", errors="replace"):
+    for line in chain(io.TextIOWrapper(io.BytesIO(content), "utf-8", errors="replace"), ending):
         if line.startswith("data:"):
             lines.append(line[5:])
         elif line == "\n":

@@ -14,24 +14,12 @@ ONCE_A_FAMILY = {
     checks.redeals_only_what_a_seat_cannot_know,
 }
 """These are slow, and a variant only changes its family's sizes."""
-TWINS_IN_A_VARIANT = {
-    checks.ends_under_bot_play_with_no_invalid_move,
-    checks.has_an_engine_that_plays_valid_moves_and_repeats_them,
-    checks.lets_every_listed_move_be_clicked,
-    checks.shows_a_view_that_follows_every_move,
-    checks.survives_hostile_replies_quickly,
-}
-
-
-def marks_of(check, game):
-    is_twin = check in TWINS_IN_A_VARIANT and game not in catalog.families()
-    return [pytest.mark.twin] if is_twin else []
 
 
 @pytest.mark.parametrize(
     ("check", "game"),
     [
-        pytest.param(check, game, id=f"{check.__name__}-{game.id}", marks=marks_of(check, game))
+        pytest.param(check, game, id=f"{check.__name__}-{game.id}")
         for check in checks.CHECKS
         for game in catalog.OURS
         if check not in ONCE_A_FAMILY or game in catalog.families()

@@ -8,6 +8,7 @@ from django.conf import settings
 from django.core.management import BaseCommand, CommandError
 
 from arena_games.referee.pool import referees
+from arena_lib import resources
 from arena_site import celery
 from arena_site.operations.preparation import prepare_database
 from arena_site.server import garbage
@@ -31,6 +32,7 @@ class Command(BaseCommand):
         if "pool" in database:
             database["pool"]["max_size"] = DATABASE_CONNECTIONS
             database.setdefault("application_name", "arena worker")
+        resources.keep_large_blocks_apart()
         prepare_database()
         os.nice(NICENESS)  # Not sooner, as a web process may be waiting for the migration's lock.
         referees.warm_up(settings.ARENA_PRELOAD_GAMES)

@@ -114,13 +114,7 @@ def assert_speech_arrives(page, sent, move=""):
         page.reply_of(sent | {"speech": "z" * (speech_boxes.limit(page.view) + 1)})
 
 
-@pytest.mark.parametrize(
-    "game",
-    [
-        pytest.param(game, id=game.id, marks=[] if game in catalog.families() else pytest.mark.twin)
-        for game in catalog.OURS
-    ],
-)
+@pytest.mark.parametrize("game", catalog.OURS, ids=lambda game: game.id)
 def test_every_move_and_speech_can_be_entered_and_is_received(game):
     entered = 0
     for running, moves in positions(game):
