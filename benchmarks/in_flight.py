@@ -86,7 +86,7 @@ async def measure(site: Any, certificate: Path, calls: int, events: int) -> None
     async with stand_ins.serving(streamer.answer, certificate) as url:
 
         async def start(batch: str, count: int) -> None:
-            sizes = {"count": count, "each": MATCHES_AN_OWNER, "pause": 0.7 * CALL_SECONDS / calls}
+            sizes = {"count": count, "each": MATCHES_AN_OWNER, "pause": 0.5 * CALL_SECONDS / calls}
             script = _START.format(url=url, batch=batch, **sizes)
             await asyncio.to_thread(site.run, "shell", "-c", script)
 

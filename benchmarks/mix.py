@@ -3,6 +3,7 @@
 import argparse
 import asyncio
 import os
+import sys
 import time
 from collections import Counter, defaultdict
 from contextlib import AsyncExitStack, ExitStack
@@ -111,7 +112,8 @@ def main() -> None:
         sites = [stack.enter_context(running_site("production", **settings))]
         if other := options.against and options.against.resolve():
             path = os.pathsep.join([str(other), str(other / "games")])
-            sites += [stack.enter_context(running_site("production", PYTHONPATH=path, **settings))]
+            settings |= {"PYTHONPATH": path, "program": [sys.executable, "-P", "-m", "arena_site"]}
+            sites += [stack.enter_context(running_site("production", **settings))]
         load.run(measure(sites, options))
 
 

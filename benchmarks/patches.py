@@ -10,7 +10,7 @@ from typing import Any
 from benchmarks import load
 from benchmarks.generators import Generators, generators, processes_for
 from benchmarks.sites import cpu_by_part
-from benchmarks.stock_parts import NAMES, TURN_SECONDS, name_at
+from benchmarks.stock_parts import NAMES, START, TURN_SECONDS, name_at
 from tests.harness.standalone import enrol, running_site
 
 ROUNDS = 10
@@ -50,6 +50,7 @@ def main() -> None:
         with generators(count, load.Crowd(options.think, staggered=True), site.ws_url) as crowd:
             crowd.add(names)
             time.sleep(options.think / 2)
+            (site.folder / START).touch()
             measure(site, crowd)
 
 

@@ -9,10 +9,13 @@ import time
 from collections.abc import Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager, nullcontext
 from functools import partial
+from pathlib import Path
 from typing import Any
 from unittest.mock import patch
 
 TURN_SECONDS = 2
+START = "start-turns"
+"""The file in the data folder whose presence says that all the matches have begun."""
 NAMES = (
     "Nothing",
     "Scheduled garbage collection",
@@ -83,6 +86,8 @@ def _without(name: str) -> AbstractContextManager[object]:
 
 async def _take_turns() -> None:
     try:
+        while not (Path(os.environ["ARENA_DATA_DIR"]) / START).exists():  # noqa: ASYNC110
+            await asyncio.sleep(0.2)
         while True:
             now = time.time() + 0.01  # A sleep may end a little early.
             with _without(name_at(now)):
