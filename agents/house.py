@@ -48,7 +48,7 @@ def can_play(player: Player, game: Game) -> bool:
         return player.policy in bots.policies(game)
     if player.kind == Kind.BOT:
         return player.policy in game.bots
-    return (not player.games or game.id in player.games) and not judges.bars(player, game)
+    return (not player.games or game.id in player.games) and not judges.is_barred(player, game)
 
 
 def stand_in_for(game_id: str) -> Player | None:

@@ -49,7 +49,7 @@ def latest() -> LoadedPanel | None:
     return LoadedPanel(panel, list(panel.judges.select_related("endpoint").order_by("pk")))
 
 
-def sitting() -> LoadedPanel | None:
+def active_panel() -> LoadedPanel | None:
     """Return the panel for new matches, or None if none is active. The answer is cached briefly."""
     global _recent
     if (known := _recent) is None or time.monotonic() > known[0] + REUSE_SECONDS:
@@ -77,12 +77,12 @@ def is_same_model(one: str, other: str) -> bool:
     return one.casefold().rpartition("/")[2] == other.casefold().rpartition("/")[2]
 
 
-def bars(player: Player, game: Game) -> bool:
+def is_barred(player: Player, game: Game) -> bool:
     """Return whether a player is barred from a judged game because its model is on the panel.
 
     That way every match has the whole panel.
     """
-    loaded = sitting() if game.judged and player.kind == Kind.HOSTED else None
+    loaded = active_panel() if game.judged and player.kind == Kind.HOSTED else None
     return loaded is not None and loaded.has(player.endpoint.model)
 
 

@@ -23,7 +23,7 @@ _this_thread = threading.local()
 
 
 @contextmanager
-def kept(task: str) -> Iterator[list[tuple[Any, ...]]]:
+def capturing(task: str) -> Iterator[list[tuple[Any, ...]]]:
     """Collect the arguments of this thread's sends of a task, instead of sending them.
 
     The thread then does that work itself.

@@ -68,7 +68,7 @@ def renewing(extend_to: Callable[[datetime], object]) -> AbstractContextManager[
     return Leases[None](lambda until, _: extend_to(until)).holding(None)
 
 
-def effort() -> float:
+def cpu_seconds() -> float:
     """Return the CPU seconds used by this thread and by ended child processes.
 
     Waiting out an outage adds none.

@@ -13,5 +13,5 @@ from matches.sockets.routing import sockets  # noqa: E402
 
 async def application(scope: Any, receive: Any, send: Any) -> None:
     background.start()
-    with proxy.noting(scope):
+    with proxy.tracking_connection(scope):
         await (sockets if scope["type"] == "websocket" else _pages)(scope, receive, send)

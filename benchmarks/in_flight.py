@@ -21,7 +21,7 @@ from tests.harness.standalone import running_site
 
 CALL_SECONDS = 60
 TOKENS_A_SECOND = 25
-"""The stream's rate. Each token is an event, and a second's events are written together."""
+"""The stream's rate. A second's events are written together."""
 MATCHES_AN_OWNER = 200
 
 _START = """

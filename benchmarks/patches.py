@@ -18,7 +18,7 @@ SETTLE_SECONDS = 0.15
 
 
 def measure(site: Any, crowd: Generators) -> None:
-    delays, seconds = defaultdict[str, list[float]](list), defaultdict(list)
+    delays, seconds = (defaultdict[str, list[float]](list) for _ in range(2))
 
     def cpu() -> float:
         return sum(cpu_by_part(site).values())

@@ -49,7 +49,7 @@ def offer_refresh() -> None:
 @shared_task(name="leaderboard.refresh_standings")
 def refresh_standings(offer: str) -> None:
     try:
-        newest, started = _newest(), leases.effort()
+        newest, started = _newest(), leases.cpu_seconds()
         offered = Refresh.objects.filter(not_before=offer)
         # Until it has succeeded the results look new, so one that is cut short is soon made again.
         if offered.update(not_before=timezone.now() + leases.LEASE, newest_result=_UNFINISHED):
@@ -57,7 +57,7 @@ def refresh_standings(offer: str) -> None:
                 size = newest + RESULTS_A_RATING * Rating.objects.count()
                 child_process.run(size, "leaderboard.standings.refreshing.refresh")
             Refresh.objects.filter(newest_result=_UNFINISHED).update(newest_result=newest)
-            rest = timedelta(seconds=REST * (leases.effort() - started))
+            rest = timedelta(seconds=REST * (leases.cpu_seconds() - started))
             Refresh.objects.update(not_before=timezone.now() + rest)
     finally:
         connection.close()
@@ -82,7 +82,7 @@ def work_out_snapshot(key: str, results: int) -> None:
             Snapshot.objects.filter(pk=key).update(offered_at=None)
             return
         try:
-            child_process.run(results, "leaderboard.citing.snapshots.work_out", key)
+            child_process.run(results, "leaderboard.citing.snapshots.compute", key)
         finally:
             _one_snapshot.release()
     finally:

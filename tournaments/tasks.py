@@ -29,7 +29,7 @@ OFFER_SECONDS = 1.0
 @shared_task(name=saving.TAKE_RUN_TURN)
 def take_turn(match_id: int, move_count: int) -> None:
     """Take the turn, and those that follow it, since this worker has the match at hand."""
-    with broker.kept(saving.TAKE_RUN_TURN) as due:
+    with broker.capturing(saving.TAKE_RUN_TURN) as due:
         due.append((match_id, move_count))
         while due:
             with call_slots.taken_by_a_run(turn := due.pop()) as has_room:

@@ -8,7 +8,7 @@ from typing import Any
 from django.db import connection
 
 from agents.hosting.reservations import Budget, OverBudgetError
-from agents.hosting.turns import thinking
+from agents.hosting.turns import timed_call
 from agents.models import Call, Player
 from agents.programs.processes import AgentFailedError, AgentLoadError, AgentProcess
 from agents.providers.outcomes import Completion, EndpointError
@@ -98,7 +98,7 @@ class _Meter:
 def _metered(program: Program, call: Call, meter: _Meter) -> Iterator[None]:
     """Charge a call. Under a cap, one that fails or reports nothing costs all that it reserved."""
     try:
-        with thinking(call):
+        with timed_call(call):
             yield
     except (AgentFailedError, EndpointError) as error:
         call.error = str(error) if isinstance(error, EndpointError) else "The agent failed."

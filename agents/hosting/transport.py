@@ -41,7 +41,7 @@ _SOCKS_ERRORS = (
     aiohttp_socks.ProxyTimeoutError,
 )
 _BLOCK_BYTES = 2**12
-"""The size of the blocks in which a stream is compressed in memory. Streams shrink tenfold."""
+"""The size of the blocks in which a stream is compressed in memory, as its events are alike."""
 
 
 async def post(url: str, body: object, headers: Mapping[str, str], *, anywhere: bool) -> Response:

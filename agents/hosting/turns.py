@@ -199,7 +199,7 @@ def call(
         _store(endpoint, record)
         raise OverBudgetError
     try:
-        with thinking(record):
+        with timed_call(record):
             completion = complete(endpoint, prompt, seconds)
     except ShortageError as error:
         _note_failure(record, error, is_billable=error.was_sent)
@@ -222,7 +222,7 @@ def call(
 
 
 @contextmanager
-def thinking(record: Call) -> Iterator[None]:
+def timed_call(record: Call) -> Iterator[None]:
     """Time a call, during which this thread holds no database connection."""
     with priority.waiting():
         started = time.monotonic()

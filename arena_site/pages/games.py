@@ -61,7 +61,7 @@ def game(request: HttpRequest, game_id: str) -> HttpResponse:
     except catalog.UnknownGameError as error:
         raise Http404(str(error)) from None
     form = PlayForm(game=game)
-    bench = judges.sitting() if game.judged else None
+    bench = judges.active_panel() if game.judged else None
     summary = GameSummary.objects.filter(ladder=OPEN, game=game.id).first()
     ratings = Rating.objects.standings(game.id).filter(player__banned=False)
     shown = Listing(game.id)

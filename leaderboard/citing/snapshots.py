@@ -57,7 +57,7 @@ def request(shown: Listing, filters: dict[str, str], day: date, asker: str) -> S
     return Snapshot.objects.get_or_create(pk=key, defaults=fields)[0]
 
 
-def work_out(key: str) -> None:
+def compute(key: str) -> None:
     """Store a snapshot's file, and its rows as `arena board` works them out from that file."""
     waiting = Snapshot.objects.filter(pk=key, rows__isnull=True)
     if (snapshot := waiting.first()) is None:

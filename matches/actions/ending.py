@@ -132,7 +132,7 @@ def abandon(match_id: int, move_count: int, reason: str, for_admins: str) -> Non
             void(match, reason, for_admins)
 
 
-def relieve(match_id: int, move_count: int, reason: str, for_admins: str) -> None:
+def hand_seat_to_bot(match_id: int, move_count: int, reason: str, for_admins: str) -> None:
     """Hand the seat on turn from the operator's model to a bot.
 
     Otherwise an opponent could void a match by using up the model's budget.

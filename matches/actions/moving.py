@@ -28,7 +28,7 @@ class MoveRefusedError(Exception):
     """Nothing was stored, and the match goes on as it was."""
 
 
-class Made(NamedTuple):
+class PendingMove(NamedTuple):
     """A move that is not stored yet, the step that gave it, and the match after it."""
 
     match: Match
@@ -169,7 +169,9 @@ def _should_play_on_without(match: Match, seat: Seat, step: Step) -> bool:
     return len(sides) > 2 and stand_in_for(match.game) is not None
 
 
-def advance(match: Match, seat: Seat | None, reply: str, step: Step, reasoning: str = "") -> Made:
+def advance(
+    match: Match, seat: Seat | None, reply: str, step: Step, reasoning: str = ""
+) -> PendingMove:
     """Apply the move to this copy of the match, in memory. `commit` stores it."""
     mover = seat.number if seat else None
     if seat:
@@ -194,10 +196,10 @@ def advance(match: Match, seat: Seat | None, reply: str, step: Step, reasoning: 
     match.move_count, match.digest, match.to_move = move.number, step.digest, step.to_move
     match.turns = [turns + (number == mover) for number, turns in enumerate(match.turns)]
     saving.start_turn(match, keep_clock=bool(step.crash) and step.to_move == mover)
-    return Made(match, move, step)
+    return PendingMove(match, move, step)
 
 
-def commit(made: Sequence[Made], *, wait: bool) -> set[int]:
+def commit(made: Sequence[PendingMove], *, wait: bool) -> set[int]:
     """Commit moves of different matches. Returns the ids of those that nobody had changed first."""
     if not made:
         return set()

@@ -16,7 +16,7 @@ NO_MONEY = "{} needs the judges, whose budget for today is spoken for."
 
 def closed_games() -> dict[str, str]:
     """Return why each judged game that cannot start now is closed. The answer is briefly cached."""
-    bench = judges.sitting()
+    bench = judges.active_panel()
     terms = bench and (bench.panel.pk, bench.panel.daily_budget)
     return _closed(terms, time.monotonic() // judges.REUSE_SECONDS)
 
@@ -27,7 +27,7 @@ def _closed(terms: object, moment: float) -> dict[str, str]:
 
     Money is set aside for every judged match in progress, so that each gets its verdict.
     """
-    games, bench = {game: catalog.games()[game] for game in judged_games()}, judges.sitting()
+    games, bench = {game: catalog.games()[game] for game in judged_games()}, judges.active_panel()
     if bench is None:
         return {name: NO_PANEL.format(game.title) for name, game in games.items()}
     if bench.panel.daily_budget is None:

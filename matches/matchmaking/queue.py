@@ -126,7 +126,9 @@ def enqueue(
     playable = playable_games()
     if not (wanted := [game.id for game in games if game.id in playable]):
         raise QueueRefusedError(why_closed(games[0].id))
-    if not (wanted := [game for game in wanted if not judges.bars(player, catalog.games()[game])]):
+    if not (
+        wanted := [game for game in wanted if not judges.is_barred(player, catalog.games()[game])]
+    ):
         raise QueueRefusedError("A model that is one of the judges plays no judged game.")
     wanted = _within_share(player, wanted, opponent)
     now = timezone.now()

@@ -45,7 +45,7 @@ def games_of(player: Player, ladder: Ladder) -> list[Game]:
     return [
         game
         for game in chosen
-        if (not ladder.games or game.id in ladder.games) and not judges.bars(player, game)
+        if (not ladder.games or game.id in ladder.games) and not judges.is_barred(player, game)
     ]
 
 

@@ -46,7 +46,7 @@ def model_refusal(model: Player, visitor: Visitor) -> str:
 
 
 def judges_refusal(game: Game, visitor: Visitor) -> str:
-    bench = judges.sitting() if game.judged else None
+    bench = judges.active_panel() if game.judged else None
     if bench is None or bench.panel.daily_budget is None or _is_exempt(visitor, None):
         return ""
     used = total_charge(_calls_for(visitor, bench.panel.lineage))

@@ -6,6 +6,8 @@ from arena_games import bots, catalog
 from arena_games.game import Game
 from leaderboard import levels
 
+_GAMES_FOR_A_TYPICAL_RATING = 5
+"""With fewer, a level could seem weaker than the one below it, which other games have too."""
 _MANNERS = {
     "level-1": "mostly guesses",
     "level-2": "often slips",
@@ -21,7 +23,8 @@ def label(level: str, game: Game | None) -> str:
     manner = "the strongest" if is_top else _MANNERS.get(level, "thinks ahead")
     words = f"{levels.name_of(level)}: {manner}"
     rated = [levels.of_game(each.id) for each in ([game] if game else catalog.families())]
-    if not (points := [each[level] for each in rated if level in each]):
+    points = [each[level] for each in rated if level in each]
+    if len(points) < (1 if game else _GAMES_FOR_A_TYPICAL_RATING):
         return words
     return (
         f"{words} ({points[0]:.0f} Elo)"

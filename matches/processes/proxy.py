@@ -68,7 +68,7 @@ _watches: dict[str, _ProxyWatch] = {}
 
 
 @contextmanager
-def noting(scope: Any) -> Iterator[None]:
+def tracking_connection(scope: Any) -> Iterator[None]:
     """Record that a connection came through the proxy, for as long as it is open."""
     global _was_used
     address = _address_of_proxy(scope)

@@ -32,7 +32,7 @@ def review(match: Match) -> None:
         if match.has_other_rules and verification.difference(match):
             raise GameBrokenError("Its game's rules have changed since it was played.")
         actions = saving.history_of(match).actions_from(0)
-        store(match, searchers.for_the_rest.review(match.setup_today, actions))
+        store(match, searchers.for_runs_and_reviews.review(match.setup_today, actions))
     except GameBrokenError as error:
         logger.warning("The moves of %s could not be judged. %s", match, error)
         Review.objects.update_or_create(match=match, defaults={"done_at": timezone.now()})

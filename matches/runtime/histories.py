@@ -27,7 +27,7 @@ _PLAYED = (
 
 
 @dataclass
-class Past:
+class CachedHistory:
     """What a worker knows of one seat, as of the move with the number `known`."""
 
     history: SeatHistory
@@ -42,27 +42,29 @@ class Past:
         self.known = match.move_count
 
 
-_remembered = {kind: OrderedDict[tuple[int, datetime, int], Past]() for kind in (False, True)}
+_remembered = {
+    kind: OrderedDict[tuple[int, datetime, int], CachedHistory]() for kind in (False, True)
+}
 """The cached histories without and with replies, least recently used first."""
 _changing = threading.Lock()
 
 
-def last_move(match: Match, seat: int) -> Past:
+def last_move(match: Match, seat: int) -> CachedHistory:
     """Return a history of the last move alone, which has the seat's latest view."""
-    past = Past(SeatHistory(catalog.games()[match.game], seat), match.move_count - 1)
+    past = CachedHistory(SeatHistory(catalog.games()[match.game], seat), match.move_count - 1)
     past.catch_up(match, with_replies=False)
     return past
 
 
 @contextmanager
-def whole(match: Match, seat: int, *, with_replies: bool) -> Iterator[Past]:
+def whole(match: Match, seat: int, *, with_replies: bool) -> Iterator[CachedHistory]:
     """Yield the seat's whole history, up to date. No other thread can use that copy meanwhile."""
     key, cached = (match.pk, match.created_at, seat), _remembered[with_replies]
     most = MOST_WITH_REPLIES if with_replies else MOST_REMEMBERED
     with _changing:
         past = cached.pop(key, None)
     if past is None or past.known > match.move_count:
-        past = Past(SeatHistory(catalog.games()[match.game], seat))
+        past = CachedHistory(SeatHistory(catalog.games()[match.game], seat))
     past.catch_up(match, with_replies=with_replies)
     yield past
     with _changing:

@@ -64,7 +64,7 @@ def _settle_failure(match: Match, seat: Seat, player: Player, error: EndpointErr
     turn, detail = (match.pk, match.move_count), f"{player}: {error}"
     over_budget = isinstance(error, OverBudgetError)
     if player.is_operators and over_budget:
-        ending.relieve(*turn, "A hosted model's budget ran out.", detail)
+        ending.hand_seat_to_bot(*turn, "A hosted model's budget ran out.", detail)
     elif player.is_operators:
         ending.abandon(*turn, "A hosted model's endpoint kept failing.", detail)
     elif over_budget:

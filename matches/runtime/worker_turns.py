@@ -21,7 +21,7 @@ from matches.actions import allowances, saving, unstored_replies
 from matches.actions.moving import submit_move
 from matches.models import Match, Seat
 from matches.runtime import histories
-from matches.runtime.histories import Past
+from matches.runtime.histories import CachedHistory
 
 _leases = leases.Leases(queries.renew_leases)
 
@@ -57,7 +57,9 @@ def ask(
     `seed` decides a bot's choices, in place of the match's.
     """
     if isinstance(who, str):
-        lent: AbstractContextManager[Past] = nullcontext(histories.last_move(match, seat.number))
+        lent: AbstractContextManager[CachedHistory] = nullcontext(
+            histories.last_move(match, seat.number)
+        )
     else:
         style = who.style if isinstance(who, Program) else who.settings.style
         lent = histories.whole(
@@ -85,7 +87,7 @@ def play_bot(match: Match, seat: Seat, policy: str, seed: int | None = None) -> 
         return
     with leased(match) as held:
         if held:
-            free = searchers.for_the_rest if match.run_id else searchers.for_ladders
+            free = searchers.for_runs_and_reviews if match.run_id else searchers.for_ladders
             actions = saving.history_of(match).actions_from(0)
             with priority.waiting():
                 reply = free.bot_reply(match.setup, actions, policy, seed)

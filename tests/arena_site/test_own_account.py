@@ -116,7 +116,7 @@ def ada(transactional_db, client, monkeypatch):
     cup.tick()
     assert cup.order(client) == [entry.name, "other"]
     cited = snapshots.request(Listing("Nim-v0"), {}, timezone.now().date(), "")
-    snapshots.work_out(cited.pk)
+    snapshots.compute(cited.pk)
     run, live = compared(user, model), begin(person, rival, rated=True)
     client.force_login(user)
     return SimpleNamespace(**locals())

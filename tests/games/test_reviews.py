@@ -102,7 +102,7 @@ def test_the_strongest_level_never_blunders_where_the_random_one_does(game):
 def by_stockfish(moves):
     need(engines.grader_of(catalog.find("Chess")).is_installed(), "stockfish")
     actions = [f"[{move}]" for move in moves.split()]
-    return searchers.for_the_rest.review(setup("Chess-v0"), actions)
+    return searchers.for_runs_and_reviews.review(setup("Chess-v0"), actions)
 
 
 def test_stockfish_sees_that_a_third_repetition_throws_a_win_away():

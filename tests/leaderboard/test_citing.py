@@ -29,7 +29,7 @@ LAST_WEEK = timezone.now() - timedelta(days=7)
 @pytest.fixture
 def cite(client, record, monkeypatch):
     """Returns the cited board's address. Its task runs at once."""
-    monkeypatch.setattr(broker, "send", lambda _, key, __: snapshots.work_out(key))
+    monkeypatch.setattr(broker, "send", lambda _, key, __: snapshots.compute(key))
     for name in ("Random", "Random 2"):
         Player.objects.create(name=name, kind=Kind.BOT, policy="random")
     for game in ("Nim-v0", "Chess-v0", "Poker-v0"):

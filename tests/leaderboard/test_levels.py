@@ -37,7 +37,7 @@ def test_a_level_ties_its_opponents_to_a_random_bot_that_has_not_played(client, 
         assert {"name": "Level 4", "elo": rated["level-4"]} in answer["levels"]
     assert f"{rated['level-4']} fixed" in strip_tags(client.get("/players/house-level-4-bot/").text)
 
-    snapshots.work_out(snapshots.request(Listing(NIM), {}, model.played_at.date(), "reader").pk)
+    snapshots.compute(snapshots.request(Listing(NIM), {}, model.played_at.date(), "reader").pk)
     (again,) = board_file.read(bytes(Snapshot.objects.get().data)).standings()
     assert again["elo"] == pytest.approx(model.elo)
 

@@ -1,5 +1,7 @@
 """The house's bots at levels: choosing one, and being given the one that fits."""
 
+import re
+
 import pytest
 from playwright.sync_api import expect
 
@@ -10,6 +12,7 @@ from leaderboard import levels
 from leaderboard.models import Standing
 from matches.matchmaking import fitting_levels, matchmaker, queue
 from matches.models import Match, Seat
+from matches.pages import level_choices
 from matches.pages.forms import PlayForm
 from tests.harness.pages import assert_accessible, my_turn, new_page
 
@@ -69,3 +72,9 @@ def test_a_visitor_chooses_a_level_and_is_rated_from_it(new_site, browser):
     page.get_by_role("button", name="Resign and take the loss").click()
     expect(page.locator("#status")).to_contain_text("You played House Level 3 Bot")
     expect(page.locator("#rating")).to_contain_text("above the random bot", timeout=20_000)
+
+
+def test_the_typical_ratings_of_the_levels_rise():
+    labels = [level_choices.label(f"level-{number}", None) for number in range(1, 16)]
+    shown = [int(points) for points in re.findall(r"about (\d+) Elo", " ".join(labels))]
+    assert len(shown) == 11 and shown == sorted(shown)

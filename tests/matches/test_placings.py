@@ -36,7 +36,7 @@ def test_the_partner_of_a_seat_that_a_bot_played_is_not_rated(codenames, rewards
 
 
 def test_nor_is_the_partner_of_a_house_model_whose_budget_ran_out(codenames):
-    ending.relieve(codenames.pk, 0, "A hosted model's budget ran out.", "")
+    ending.hand_seat_to_bot(codenames.pk, 0, "A hosted model's budget ran out.", "")
     give_a_clue(codenames)
     end_with(codenames, [-1, -1, 1, 1])
     assert not Result.objects.filter(counted=True).exists()

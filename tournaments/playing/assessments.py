@@ -56,7 +56,7 @@ def assess_waiting(run_id: int) -> None:
 
 
 def _assess(run: Run, fixture: Fixture) -> None:
-    match, name, searching = fixture.begun_match, run.terms.names[0], searchers.for_the_rest
+    match, name, searching = fixture.begun_match, run.terms.names[0], searchers.for_runs_and_reviews
     own = [seat for seat, each in enumerate(fixture.lineup) if each == name]
     opponent = next((run.terms.named(e).bot for e in fixture.lineup if e and e != name), None)
     actions, setup = saving.history_of(match).actions_from(0), match.setup_today

@@ -18,7 +18,7 @@ def with_judges(profile: Profile) -> tuple[Profile, dict[str, Player]]:
     judged = [game for game in profile.games if catalog.games()[game].judged]
     if profile.judges or not judged:
         return profile, {}
-    if (bench := judges.sitting()) is None:
+    if (bench := judges.active_panel()) is None:
         raise ProfileError(
             f"{judged[0]} needs a judge. Name a model under judges, or give the site a panel "
             "with `arena judges`."

@@ -39,7 +39,9 @@ def _fixtures_of(run: Run, dealt: list[Deal]) -> list[Fixture]:
 
 
 def _draw_position(fixture: Fixture, horizon: int) -> None:
-    fixture.position, seat = searchers.for_the_rest.draw_position(deals.setup_of(fixture, horizon))
+    fixture.position, seat = searchers.for_runs_and_reviews.draw_position(
+        deals.setup_of(fixture, horizon)
+    )
     fixture.lineup.insert(seat, fixture.lineup.pop(0))
 
 

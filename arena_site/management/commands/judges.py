@@ -50,7 +50,7 @@ class Command(BaseCommand):
         self._show()
 
     def _show(self) -> None:
-        if (loaded := judges.sitting()) is None:
+        if (loaded := judges.active_panel()) is None:
             self.stdout.write("This site has no judges, so its judged games are closed.")
             return
         panel = loaded.panel

@@ -58,4 +58,4 @@ class Searchers:
 
 for_ladders = Searchers(referees.nursery)
 """The searchers for bots' moves outside runs, so that no person waits behind a run or a review."""
-for_the_rest = Searchers(referees.nursery)
+for_runs_and_reviews = Searchers(referees.nursery)
