@@ -8,7 +8,7 @@ import pytest
 from tests.harness.blanks import blank_postgres, blank_sqlite
 from tests.harness.clients import Model, seated
 from tests.harness.researcher import Researcher
-from tests.harness.services import postgres_programs
+from tests.harness.services import eventually, postgres_programs
 from tests.harness.site import arena, environment
 
 SECRET = {"ARENA_SECRET_KEY": "the same on both sites"}
@@ -26,6 +26,8 @@ def a_past_and_a_live_match(site):
     winner.game.expect("game_over")
     first, second = seated(site, "TicTacToe-v0")
     first.move("[4]")
+    # The standings are fitted a moment after the match, and change what the site shows.
+    eventually(lambda: sum(bool(each["elo"]) for each in site.standings("Nim-v0").values()) == 2)
     return second
 
 
