@@ -5,6 +5,9 @@ from functools import partial
 from typing import Any
 
 from celery import Celery
+from kombu.transport import TRANSPORT_ALIASES
+
+TRANSPORT_ALIASES["embedded"] = "arena_lib.memory_broker:Transport"
 
 # No Django fix-up: it would set Django up again, and our task closes its own connection.
 app = Celery(

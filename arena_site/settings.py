@@ -157,12 +157,12 @@ CHANNEL_LAYERS = {
 }
 
 # Turns are leased in the database, so a task may be lost, and we never wait for the broker.
-ARENA_OWN_BROKER, ARENA_OWN_BROKER_OPTIONS = "memory://localhost/", {"polling_interval": 0.01}
+ARENA_OWN_BROKER = "embedded://localhost/"  # `celery.py` names this transport.
 CELERY_BROKER_URL = REDIS_URL or ARENA_OWN_BROKER
 CELERY_BROKER_TRANSPORT_OPTIONS = (
     {"max_retries": 0, "socket_connect_timeout": 1, "socket_timeout": 5, "ack_emulation": False}
     if REDIS_URL
-    else ARENA_OWN_BROKER_OPTIONS
+    else {}
 )
 if REDIS_URL.startswith("rediss:"):  # Or Celery would check no certificate.
     CELERY_BROKER_USE_SSL = {"ssl_cert_reqs": ssl.CERT_REQUIRED, "ssl_check_hostname": True}

@@ -194,7 +194,7 @@ def prepare() -> None:
     hosts.become_a_command()
     # Its own worker takes none of the site's tasks, since it may be ended at any moment.
     settings.CELERY_BROKER_URL = settings.ARENA_OWN_BROKER
-    settings.CELERY_BROKER_TRANSPORT_OPTIONS = settings.ARENA_OWN_BROKER_OPTIONS
+    settings.CELERY_BROKER_TRANSPORT_OPTIONS = {}
     settings.CELERY_BROKER_USE_SSL = False
     database = settings.DATABASES["default"]["OPTIONS"]
     if "init_command" in database:  # Still safe against a crash. Only a power cut can lose a turn.
