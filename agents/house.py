@@ -13,7 +13,21 @@ FILLER_POLICY = "random"
 
 
 def sync_bots() -> None:
-    """Make the bots that are missing. A player takes one seat of a match, so some have copies.
+    """Make the bots that are missing. Their names are reserved, so they need no skeletons."""
+    made = set(Player.objects.filter(kind=Kind.BOT).values_list("key", flat=True))
+    missing = [
+        Player(name=name, key=name_key(name), kind=Kind.BOT, policy=policy)
+        for name, policy in _policies_by_name().items()
+        if name_key(name) not in made
+    ]
+    slugs = set(Player.objects.values_list("slug", flat=True) if missing else ())
+    for bot in missing:
+        bot.choose_slug(slugs.__contains__)
+    Player.objects.bulk_create(missing, ignore_conflicts=True)
+
+
+def _policies_by_name() -> dict[str, str]:
+    """Name the bots. A player takes one seat of a match, so some have copies.
 
     There are fillers enough for the largest game, and enough of each level to oppose one player.
     """
@@ -23,15 +37,11 @@ def sync_bots() -> None:
     for game in games:
         for level in bots.levels(game)[1:]:
             copies[level] = max(copies.get(level, 0), game.seats - 1)
-    made = set(Player.objects.filter(kind=Kind.BOT).values_list("key", flat=True))
-    for policy, count in copies.items():
-        title = policy.replace("level-", "level ").title()
-        for copy in range(1, count + 1):
-            name = f"House {title} Bot" + (f" {copy}" if copy > 1 else "")
-            if name_key(name) not in made:
-                Player.objects.get_or_create(
-                    key=name_key(name), defaults={"name": name, "kind": Kind.BOT, "policy": policy}
-                )
+    return {
+        f"House {policy.replace('level-', 'level ').title()} Bot" + f" {copy}" * (copy > 1): policy
+        for policy, count in copies.items()
+        for copy in range(1, count + 1)
+    }
 
 
 def house_players() -> list[Player]:

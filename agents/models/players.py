@@ -1,6 +1,7 @@
 """A player: a person, a model or a bot."""
 
 import secrets
+from collections.abc import Callable
 from typing import Any
 
 from django.conf import settings
@@ -186,13 +187,16 @@ class Player(models.Model):
             self.shares_skeleton &= hashes == (self.skeleton, self.lower_skeleton)
             self.skeleton, self.lower_skeleton = hashes
         if not self.slug:
-            self.slug = slugify(self.name.replace("/", "-"))[:70] or "player"
-            if Player.objects.filter(slug=self.slug).exists():
-                self.slug += f"-{secrets.token_hex(4)}"
+            self.choose_slug(lambda slug: Player.objects.filter(slug=slug).exists())
         super().save(*args, **kwargs)
 
     def get_absolute_url(self) -> str:
         return f"/players/{self.slug}/"
+
+    def choose_slug(self, is_taken: Callable[[str], bool]) -> None:
+        self.slug = slugify(self.name.replace("/", "-"))[:70] or "player"
+        if is_taken(self.slug):
+            self.slug += f"-{secrets.token_hex(4)}"
 
     def answers_to(self, name: str) -> bool:
         """Return whether a program that gives this name with the player's token means it."""

@@ -14,7 +14,6 @@ from typing import Any
 
 from django.apps import apps
 from django.contrib.auth.models import User
-from django.core.management import call_command
 from django.core.management.color import no_style
 from django.db import DEFAULT_DB_ALIAS, connection, connections, transaction
 from django.db.migrations.loader import MigrationLoader
@@ -22,6 +21,7 @@ from django.db.migrations.loader import MigrationLoader
 from agents.models import Kind, Player
 from agents.names import HUMANITY
 from arena_lib.slices import in_slices
+from arena_site.operations.preparation import migrate
 from matches.models import Match
 
 _FILE = "backup"
@@ -91,7 +91,7 @@ def _migrated(path: Path) -> Iterator[None]:
     config = {DEFAULT_DB_ALIAS: {"ENGINE": "django.db.backends.sqlite3", "NAME": path}}
     connections.settings[_FILE] = connections.configure_settings(config)[DEFAULT_DB_ALIAS]
     try:
-        call_command("migrate", database=_FILE, interactive=False, verbosity=0)
+        migrate(_FILE)
         yield
     finally:
         connections[_FILE].close()

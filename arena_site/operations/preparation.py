@@ -6,7 +6,7 @@ import sqlite3
 import psycopg
 from django.apps import apps
 from django.core.management import CommandError, call_command
-from django.db import OperationalError, connection
+from django.db import DEFAULT_DB_ALIAS, OperationalError, connection, connections
 from django.db.migrations.loader import MigrationLoader
 from django.db.migrations.recorder import MigrationRecorder
 
@@ -36,9 +36,7 @@ def prepare_database() -> None:
     try:
         # Several processes may start at once, and migrations are not safe to race.
         with locks.exclusive("migration", _MIGRATION_LOCK, wait=True):
-            if connection.vendor == "sqlite" and not connection.introspection.table_names():
-                _create_tables()
-            call_command("migrate", interactive=False, verbosity=0)
+            migrate()
             sync_bots()
             sync_games()
             humanity()
@@ -49,12 +47,20 @@ def prepare_database() -> None:
         connection.close()
 
 
-def _create_tables() -> None:
+def migrate(alias: str = DEFAULT_DB_ALIAS) -> None:
+    database = connections[alias]
+    if database.vendor == "sqlite" and not database.introspection.table_names():
+        _create_tables(alias)
+    call_command("migrate", database=alias, interactive=False, verbosity=0)
+
+
+def _create_tables(alias: str) -> None:
     """Give an empty database today's tables at once. Going through each migration takes seconds."""
     recorded, history = MigrationRecorder.Migration, MigrationLoader(None).graph.nodes
-    with connection.schema_editor() as editor:
+    with connections[alias].schema_editor() as editor:
         editor.create_model(recorded)
         for model in apps.get_models():
             editor.create_model(model)
-        recorded.objects.bulk_create(recorded(app=app, name=name) for app, name in history)
-        Ladder.objects.create(slug=OPEN, name="Open ladder")
+        applied = (recorded(app=app, name=name) for app, name in history)
+        recorded.objects.using(alias).bulk_create(applied)
+        Ladder.objects.using(alias).create(slug=OPEN, name="Open ladder")

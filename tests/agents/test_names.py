@@ -11,7 +11,7 @@ from django.core.management import CommandError, call_command
 from django.db import connection
 
 from agents import credentials, house
-from agents.models import Kind, Player
+from agents.models import NAME_FIELDS, Kind, Player
 from agents.names import clean_name, look_alike, name_key
 from competitions.models import RefusedError
 from leaderboard.models import Rating, open_ladder
@@ -200,3 +200,16 @@ def test_two_teams_of_a_competition_cannot_look_alike(db):
     cup.team("Hornets")
     with pytest.raises(RefusedError, match="Another team is called Hornets"):
         cup.team(disguised("Hornets"))
+
+
+def test_a_new_bot_is_made_although_a_player_has_its_slug(db):
+    squatter = Player.objects.create(name="Somebody", kind=Kind.REMOTE, slug="house-random-bot")
+    house.sync_bots()
+    house.sync_bots()
+
+    bots = Player.objects.exclude(pk=squatter.pk).filter(kind=Kind.BOT)
+    assert bots.get(name="House Random Bot").slug.startswith("house-random-bot-")
+    for bot in bots:  # They are stored together, and must be as `save` would have stored each.
+        before = [getattr(bot, name) for name in NAME_FIELDS]
+        bot.save()
+        assert [getattr(bot, name) for name in NAME_FIELDS] == before
