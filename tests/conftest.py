@@ -6,10 +6,14 @@ import sys
 from contextlib import ExitStack
 
 import pytest
+from django.apps import apps
+from django.contrib.auth.management import create_permissions
+from django.contrib.auth.models import Permission
 from django.db import connection
+from django.db.models.signals import post_migrate
 
 from arena_site.cli import YOUNG_OBJECTS
-from tests.harness.blanks import blank_postgres, blank_sqlite
+from tests.harness.blanks import blank_postgres, blank_sqlite, migrated_sqlite, shared_folder
 from tests.harness.commands import Command
 from tests.harness.endpoint import Endpoint
 from tests.harness.lab import Lab
@@ -61,6 +65,7 @@ def pytest_configure(config):
     # Workers and searchers lower their own priority. The tests keep every core busy, so another
     # test's processes would starve them, unless all start at the lowest priority that there is.
     os.nice(19)
+    shared_folder()  # Before the processes that run the tests start.
     Command.may_fork = sys.platform == "linux"
     for name, meaning in KINDS.items():
         config.addinivalue_line("markers", f"{name}: {meaning}")
@@ -122,15 +127,26 @@ def django_db_modify_db_settings(request, django_db_modify_db_settings_parallel_
         server = Postgres()
         request.addfinalizer(server.close)
         connection.settings_dict["PORT"] = server.port
+    else:
+        shutil.copy(migrated_sqlite(), connection.settings_dict["TEST"]["NAME"])
 
 
 @pytest.fixture(scope="session")
 def django_db_keepdb():
-    """Postgres cannot drop a database that idle threads are connected to.
+    """SQLite's is a migrated copy. Postgres's goes with its server."""
+    return True
 
-    It goes with its server.
-    """
-    return connection.vendor == "postgresql"
+
+@pytest.fixture(scope="session")
+def django_db_setup(django_db_setup):
+    """Emptying the tables after a test would make every permission again. See `change_player`."""
+    post_migrate.disconnect(dispatch_uid="django.contrib.auth.management.create_permissions")
+
+
+@pytest.fixture
+def change_player(db):
+    create_permissions(apps.get_app_config("agents"), verbosity=0)
+    return Permission.objects.get(codename="change_player")
 
 
 @pytest.fixture

@@ -25,3 +25,6 @@ if os.environ.get("ARENA_TEST_POSTGRES"):
 else:
     # A file, because threads cannot share an in-memory database's locks.
     DATABASES["default"]["TEST"] = {"NAME": ARENA_DATA_DIR / "test.sqlite3"}  # noqa: F405
+
+# Otherwise each test's client would list every static file as it starts.
+SERVESTATIC_AUTOREFRESH = True

@@ -200,16 +200,16 @@ def test_the_blocks_that_install_the_library_and_the_client(reader, shared_site)
 @pytest.mark.packaging
 @pytest.mark.timeout(600)
 @pytest.mark.parametrize("piece", WITH_AN_EXTRA)
-def test_the_blocks_that_need_an_extra(reader, tmp_path_factory, piece):
+def test_the_blocks_that_need_an_extra(reader, piece):
     extra, prints = WITH_AN_EXTRA[piece]
-    reader.activate(installing.with_extra(tmp_path_factory, extra))
+    reader.activate(installing.with_extra(extra))
     reader.run(piece, prints)
 
 
 @pytest.mark.packaging
 @pytest.mark.timeout(600)
-def test_openenvs_blocks(reader, tmp_path_factory):
-    reader.activate(installing.with_extra(tmp_path_factory, "openenv"))
+def test_openenvs_blocks(reader):
+    reader.activate(installing.with_extra("openenv"))
     command = shlex.split(reader.text(OPENENV_SERVER).replace("--port 8001", "--port 0"))
     with serving(command, env=reader.env, cwd=reader.folder) as url:
         reader.addresses["http://127.0.0.1:8001"] = url

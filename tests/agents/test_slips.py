@@ -3,7 +3,7 @@
 import html
 
 import pytest
-from django.contrib.auth.models import Group, Permission, User
+from django.contrib.auth.models import Group, User
 
 from agents import registration
 from agents.models import Call, Endpoint, Player
@@ -152,9 +152,9 @@ def test_an_admins_old_list_saves_only_what_was_changed_on_it(admin_client):
     assert Announcement.objects.get(shown=True).text == "b"
 
 
-def test_an_admins_old_tab_gives_a_group_no_right_back(admin_client):
+def test_an_admins_old_tab_gives_a_group_no_right_back(admin_client, change_player):
     group = Group.objects.create(name="moderators")
-    group.permissions.add(Permission.objects.get(codename="change_player"))
+    group.permissions.add(change_player)
     old = Tab(admin_client, f"/admin/auth/group/{group.pk}/change/")
     group.permissions.clear()
     old.press("Save", name="stewards").press("Save")

@@ -151,13 +151,13 @@ def test_it_asks_for_the_versions_that_the_server_does():
 
 
 @pytest.fixture
-def with_extra(tmp_path, tmp_path_factory, endpoint):
+def with_extra(tmp_path, endpoint):
     """Gives a function that runs Python in an environment that has the extra."""
     endpoint.answer = first_valid
     keys = {"LOCAL_BASE_URL": endpoint.url, "LOCAL_API_KEY": "none", "MODEL_API_KEY": "none"}
 
     def install(extra):
-        programs = installing.with_extra(tmp_path_factory, extra)
+        programs = installing.with_extra(extra)
         return partial(run, programs / "python", env=activated(programs) | keys, cwd=tmp_path)
 
     return install
@@ -167,8 +167,8 @@ def test_gymnasium_passes_its_own_checker_and_rewards_as_a_batch_does(with_extra
     assert with_extra("gymnasium")("-c", GYMNASIUM) == "Checked.\n"
 
 
-def test_openenv_passes_its_own_validator_and_serves_its_own_client(tmp_path_factory, tmp_path):
-    programs = installing.with_extra(tmp_path_factory, "openenv")
+def test_openenv_passes_its_own_validator_and_serves_its_own_client(tmp_path):
+    programs = installing.with_extra("openenv")
     options = {"env": activated(programs), "cwd": tmp_path}
     command = [programs / "arena-games", "serve", "KuhnPoker", "--port", "0", "--sessions", "2"]
     command += ["--rewards", '{"invalid": 0.5}', "--options", '{"prompt": "chat"}']

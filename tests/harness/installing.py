@@ -1,6 +1,5 @@
 """New environments, with packages from the index."""
 
-import fcntl
 import os
 import subprocess
 import sys
@@ -9,6 +8,7 @@ from pathlib import Path
 
 import pytest
 
+from tests.harness.blanks import made_once
 from tests.harness.site import ROOT
 
 SHARING = [("gymnasium", "inspect", "openenv", "pettingzoo"), ("verifiers",)]
@@ -36,17 +36,11 @@ def installed(folder, *requirements):
     return programs
 
 
-def with_extra(tmp_path_factory, extra):
+def with_extra(extra):
     """Return the programs of an environment that has this extra. All tests share it."""
     (extras,) = (group for group in SHARING if extra in group)
-    base = tmp_path_factory.getbasetemp()
-    folder = (base.parent if "PYTEST_XDIST_WORKER" in os.environ else base) / f"with-{extras[0]}"
-    with folder.with_suffix(".lock").open("w") as lock:
-        fcntl.flock(lock, fcntl.LOCK_EX)
-        if not (folder / "ready").exists():
-            installed(folder, f"{ROOT / 'games'}[{','.join(extras)}]")
-            (folder / "ready").touch()
-    return folder / "bin"
+    wanted = f"{ROOT / 'games'}[{','.join(extras)}]"
+    return made_once(extras[0], lambda folder: installed(folder / "env", wanted)) / "env" / "bin"
 
 
 def python_with_trl():

@@ -9,7 +9,7 @@ import pytest
 import requests
 from django.apps import apps
 from django.contrib.admin.models import LogEntry
-from django.contrib.auth.models import Permission, User
+from django.contrib.auth.models import User
 from django.db import connection
 from websockets.exceptions import InvalidStatus
 
@@ -127,9 +127,9 @@ def test_an_admin_cannot_stop_their_own_account(admin_client, admin_user):
     assert User.objects.get().is_active
 
 
-def test_stopping_an_account_needs_the_right_to_change_users(client, owned):
+def test_stopping_an_account_needs_the_right_to_change_users(client, owned, change_player):
     moderator = User.objects.create_user("moderator", is_staff=True)
-    moderator.user_permissions.add(Permission.objects.get(codename="change_player"))
+    moderator.user_permissions.add(change_player)
     client.force_login(moderator)
     act(client, "agents/player", "stop_owners", owned[0])
     assert banned() == []
