@@ -6,6 +6,8 @@ how many tokens the server counts for the passage, and so how many it should cou
 """
 
 import math
+import threading
+from collections import defaultdict
 from collections.abc import Callable, Iterable
 from contextlib import suppress
 from dataclasses import dataclass
@@ -40,6 +42,9 @@ _CHARACTERS_A_TOKEN = 1.6
 """A ratio measured on game boards, used only if the server's token counts are unavailable."""
 _ROOM_FOR_A_REPLY = 1_024
 """The tokens allowed for a reply from a model that has no token limit."""
+
+_sampling = defaultdict[str, threading.Lock](threading.Lock)
+"""A lock for each game, so that models which are checked at the same time share its samples."""
 
 
 @dataclass(frozen=True)
@@ -88,7 +93,10 @@ def longest_prompt(
     style: Style, games: Iterable[Game], horizon: int | None = None
 ) -> LongestPrompt | None:
     """Estimate the longest prompt of these games, from seeded matches between bots."""
-    found = (_longest_in(game.id, style, horizon) for game in games)
+    found = []
+    for game in games:
+        with _sampling[game.id]:
+            found.append(_longest_in(game.id, style, horizon))
     return max(filter(None, found), key=lambda prompt: prompt.length, default=None)
 
 

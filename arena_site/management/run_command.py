@@ -147,7 +147,8 @@ class RunCommand(BaseCommand):
         _check_environment(run)
         for note in run.setting.get("engine_notes", ()):
             self.say(note)
-        trials.try_models(run)
+        with run_following.loading_libraries():
+            trials.try_models(run)
         fixtures = stopping.still_to_play(run)
         playing = (run.terms.named(name) for name in trials.needed_for(run, fixtures) if name)
         if any(each.model or each.agent for each in playing):

@@ -5,7 +5,11 @@ import signal
 import sys
 import threading
 import time
+from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
 from functools import cache
+from importlib import import_module
 
 from tqdm import tqdm
 
@@ -26,6 +30,16 @@ MORE_PLACES = 2
 
 A command has no ladder to make way for, so its turns may use every referee for bots.
 """
+_NEEDED_LATER = ("celery.app.amqp", "celery.worker.consumer", "celery.worker.strategy", "duckdb")
+
+
+@contextmanager
+def loading_libraries() -> Iterator[None]:
+    """Import what the run and its log will need, while the block waits for models."""
+    with ThreadPoolExecutor(1) as pool:
+        for name in _NEEDED_LATER:
+            pool.submit(import_module, name)
+        yield
 
 
 def play(run: Run) -> bool:
