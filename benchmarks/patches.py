@@ -4,7 +4,6 @@ import argparse
 import sys
 import time
 from collections import defaultdict
-from statistics import median
 from typing import Any
 
 from benchmarks import load
@@ -13,7 +12,7 @@ from benchmarks.sites import cpu_by_part
 from benchmarks.stock_parts import NAMES, START, TURN_SECONDS, name_at
 from tests.harness.standalone import enrol, running_site
 
-ROUNDS = 10
+ROUNDS = 14
 SETTLE_SECONDS = 0.15
 
 
@@ -28,17 +27,18 @@ def measure(site: Any, crowd: Generators) -> None:
         name, before = name_at(time.time()), cpu()
         moves = crowd.sample(TURN_SECONDS - 3 * SETTLE_SECONDS)
         delays[name] += moves
-        seconds[name].append((cpu() - before) / max(1, len(moves)))
+        seconds[name].append(cpu() - before)
     print("| Without | CPU a move | p99 |\n|---|---|---|")
+    costs = {name: sum(seconds[name]) / len(delays[name]) for name in NAMES}
     for name in NAMES:
-        ratio = median(seconds[name]) / median(seconds[NAMES[0]])
+        ratio = costs[name] / costs[NAMES[0]]
         print(f"| {name} | {ratio:.2f} times | {load.p99(delays[name]):.0f} ms |")
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--matches", type=int, default=10_000)
-    parser.add_argument("--think", type=float, default=20, help="seconds for a move")
+    parser.add_argument("--matches", type=int, default=3000)
+    parser.add_argument("--think", type=float, default=15, help="seconds for a move")
     options = parser.parse_args()
     count, program = (
         processes_for(options.matches),

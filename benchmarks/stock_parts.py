@@ -19,15 +19,9 @@ START = "start-turns"
 NAMES = (
     "Nothing",
     "Scheduled garbage collection",
-    "Checking only connections that are ending",
-    "Checking timeouts in slices",
     "Prepared statements",
     "Batches of moves",
 )
-
-
-_connections: list[Any] = []
-"""The server's own collection of its connections, once it has started."""
 
 
 def name_at(moment: float) -> str:
@@ -57,27 +51,10 @@ def _pythons_own_collections() -> Iterator[None]:
     gc.set_threshold(*ours)
 
 
-@contextmanager
-def _daphnes_own_timeout_checks() -> Iterator[None]:
-    """Check every connection at once, as Daphne does every two seconds."""
-
-    def check_all() -> None:
-        for protocol in list(_connections[0]):
-            protocol.check_timeouts()
-
-    asyncio.get_running_loop().call_later(TURN_SECONDS / 2, check_all)
-    yield
-
-
 def _without(name: str) -> AbstractContextManager[object]:
-    from daphne.server import Server
-
-    checker = "arena_site.server.daphne_server.ArenaServer.application_checker"
     changes: list[AbstractContextManager[object]] = [
         nullcontext(),
         _pythons_own_collections(),
-        patch(checker, Server.application_checker),
-        _daphnes_own_timeout_checks(),
         patch("arena_lib.prepared.execute", _unprepared),
         patch("matches.sockets.seats._moves.run", _not_committed),
     ]
@@ -99,7 +76,6 @@ async def _take_turns() -> None:
 
 def _start(keep_collecting: Any, connections: Any) -> Any:
     """Stand in for the first task that the server starts, and run it beside the turns."""
-    _connections.append(connections)
 
     async def both() -> None:
         await asyncio.gather(keep_collecting(connections), _take_turns())

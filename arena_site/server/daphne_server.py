@@ -14,7 +14,6 @@ from autobahn.websocket.types import ConnectionDeny
 from daphne.server import Server
 from twisted.internet.defer import Deferred
 
-from arena_lib.slices import in_slices
 from arena_site.asgi import application
 from arena_site.server import buffers, garbage
 from arena_site.server.accepting import Port
@@ -45,7 +44,6 @@ class ArenaServer(Server):
         vars(daphne.http_protocol)["WebRequest"] = buffers.BoundedRequest
         self.endpoints: list[str] = []
         self._ports, self._on_ready = ports, on_ready
-        self._ending: set[Any] = set()
         self._origins: WeakKeyDictionary[Any, Origin] = WeakKeyDictionary()
 
     def _start(self) -> None:
@@ -63,43 +61,15 @@ class ArenaServer(Server):
         if origin:
             self._origins[transport] = origin
 
-    def timeout_checker(self) -> None:
-        """Check and ping sockets in batches. Daphne would do them all without yielding."""
-        self._checker = loop.create_task(self._keep_checking_timeouts())
-
-    async def _keep_checking_timeouts(self) -> None:
-        while True:
-            for protocols in in_slices(list(self.connections)):
-                for protocol in protocols:
-                    if protocol in self.connections:
-                        protocol.check_timeouts()
-                await asyncio.sleep(0.02)
-            await asyncio.sleep(self.ping_interval / 9)
-
-    def application_checker(self) -> None:
-        """Have Daphne tidy up only what is ending. It would go through every connection."""
-        everything, ending, self._ending = self.connections, self._ending, set()
-        self.connections = {each: everything[each] for each in ending if each in everything}
-        try:
-            super().application_checker()
-        finally:
-            left, self.connections = self.connections, everything
-        self._ending.update(each for each, details in left.items() if "disconnected" in details)
-        for protocol in ending - left.keys():
-            everything.pop(protocol, None)
-
     def create_application(self, protocol: Any, scope: dict[str, Any]) -> Any:
         if origin := self._origins.get(protocol.transport):
             scheme = "https" if scope["type"] == "http" else "wss"
             scope |= {**origin, "scheme": scheme, "relayed": True}
         events = super().create_application(protocol, scope)
-        task = self.connections[protocol]["application_instance"]
-        task.add_done_callback(lambda _: self._ending.add(protocol))
         return buffers.Inbox(events, protocol.transport) if scope["type"] == "websocket" else events
 
     def protocol_disconnected(self, protocol: Any) -> None:
         super().protocol_disconnected(protocol)
-        self._ending.add(protocol)
         loop.call_soon(garbage.break_cycles, protocol)
 
     async def handle_reply(self, protocol: Any, message: dict[str, Any]) -> None:
