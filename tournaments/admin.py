@@ -11,14 +11,14 @@ from django.urls import URLPattern, path
 
 from arena_lib import signed_in
 from arena_lib.admin_lists import ReadOnly
-from tournaments import actions, deal_secrecy, leagues
+from tournaments import actions, deal_secrecy, leagues, owned_runs
 from tournaments.analysis.cells import usd
 from tournaments.definitions import Overrides
 from tournaments.models import Run
 from tournaments.pages import wording
 from tournaments.pages.forms import CapForm, LeagueForm
-from tournaments.pages.publishing import managed_runs, set_published
 from tournaments.pages.refusals import as_form_errors
+from tournaments.publishing import managed_runs, set_published
 
 
 @admin.register(Run)
@@ -60,7 +60,7 @@ class RunAdmin(ReadOnly, admin.ModelAdmin[Run]):
     def stop(self, request: HttpRequest, runs: QuerySet[Run]) -> None:
         live = [run for run in runs if run.is_live]
         for run in live:
-            actions.stop(run, "An admin stopped it.")
+            owned_runs.stop(run, request.user)
             self.log_change(request, run, "Stopped.")
         self.message_user(request, f"{len(live)} stopped.")
 

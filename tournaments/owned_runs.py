@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from datetime import timedelta
 from math import comb
 
-from django.contrib.auth.models import User
+from django.contrib.auth.models import AbstractBaseUser, AnonymousUser, User
 from django.db import transaction
 from django.db.models import Q
 from django.utils import timezone
@@ -19,9 +19,10 @@ from arena_games import bots, catalog
 from arena_lib.mistakes import did_you_mean, quoted
 from matches.matchmaking import queue
 from tournaments import actions
+from tournaments.analysis.cells import usd
 from tournaments.definitions import Definition, Overrides, RunRefusedError
 from tournaments.models import Run, RunKind, RunStatus
-from tournaments.playing import contestants
+from tournaments.playing import contestants, spending
 
 MOST_MATCHES = 20_000
 RUNS_AT_ONCE = 8
@@ -152,6 +153,11 @@ def start(
     return run
 
 
+def stop(run: Run, by: AbstractBaseUser | AnonymousUser) -> None:
+    """Stop the run. Its report says so if that was not its owner's choice."""
+    actions.stop(run, "" if run.owner_id == by.pk else "An admin stopped it.")
+
+
 @transaction.atomic
 def resume(run: Run, budget_usd: float | None = None) -> None:
     """Go on with a stopped run, under a new cap if one is given. It does nothing to a live one."""
@@ -167,8 +173,17 @@ def resume(run: Run, budget_usd: float | None = None) -> None:
         _check_room(run.owner)
         _check_models(run.owner, list(contestants.stored_models(run).values()), are_new=False)
     if budget_usd is not None:
+        _check_cap(run, budget_usd)
         actions.set_profile(run, Overrides(budget_usd).applied_to(run.profile))
     actions.start(run)
+
+
+def _check_cap(run: Run, cap: float) -> None:
+    """Refuse a cap under which the run could make no further call."""
+    spent = spending.spent_by(run)
+    reached = run.profile["budget_usd"] if "budget" in run.problems else None
+    if cap < spent or (reached is not None and cap <= reached):
+        raise RunRefusedError(f"Give it a cap above {usd(max(spent, reached or 0))}.")
 
 
 def _check_models(user: User, models: list[Player], *, are_new: bool = True) -> None:

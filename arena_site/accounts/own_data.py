@@ -19,8 +19,7 @@ from matches.models import Match, Report, Seat
 from matches.records import exports
 from matches.records.private_prompts import Audience
 from matches.records.selection import Selection
-from tournaments import deal_secrecy
-from tournaments.pages import publishing
+from tournaments import deal_secrecy, publishing
 
 _OF_A_PLAYER = (
     *("name", "former_name", "slug", "kind", "description", "email", "games", "version", "small"),

@@ -16,7 +16,7 @@ from competitions.records.embargo import reader_of
 from leaderboard.models import Result
 from matches.models import Match, Matches, Status
 from matches.records import exports, sizes, transcripts
-from tournaments.pages import publishing
+from tournaments import publishing
 
 router = Router(tags=["Matches"])
 

@@ -10,11 +10,10 @@ from pydantic import BaseModel, ConfigDict, Field
 
 from agents.models import Player
 from arena_site.api.parameters import Text
-from tournaments import known_deals, owned_runs, presets
+from tournaments import known_deals, owned_runs, presets, publishing
 from tournaments.config import suites
 from tournaments.config.profiles import MAX_CONCURRENCY, MAX_CONTESTANTS
 from tournaments.definitions import Definition, RunRefusedError
-from tournaments.pages import publishing
 
 Games = Annotated[list[Text], Field(min_length=1, max_length=500)]
 Count = Annotated[int, Field(ge=1, le=10_000)]

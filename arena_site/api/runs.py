@@ -18,13 +18,12 @@ from arena_site.api.keys import AccountKey
 from arena_site.api.paging import Paging
 from arena_site.api.run_requests import EvaluateIn, PublishIn, RankIn, ResumeIn
 from matches.records import transcripts
-from tournaments import actions, owned_runs
+from tournaments import owned_runs, publishing
 from tournaments.analysis import comparing, formats
 from tournaments.config import profile_fixes
 from tournaments.config.profiles import ProfileError
 from tournaments.definitions import RunRefusedError
 from tournaments.models import Run, RunStatus
-from tournaments.pages import publishing
 
 router = Router(tags=["Runs"])
 _KEY = AccountKey()
@@ -115,7 +114,7 @@ def run(request: HttpRequest, run_id: int) -> Any:
 def stop_run(request: HttpRequest, run_id: int) -> Any:
     """Stop your run, which can be resumed. It does nothing to one that is not running."""
     run = _managed(request, run_id)
-    actions.stop(run)
+    owned_runs.stop(run, request.user)
     return _described(request, run)
 
 

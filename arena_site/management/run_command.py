@@ -21,13 +21,12 @@ from arena_lib.sqlite import idle
 from arena_site.management import run_following
 from arena_site.operations.preparation import prepare_database
 from matches.matchmaking.forking import ForkRefusedError
-from tournaments import actions
+from tournaments import actions, publishing
 from tournaments.analysis import estimates, formats, printing, reports
 from tournaments.config import profile_fixes
 from tournaments.config.profiles import ProfileError
 from tournaments.definitions import Definition, Overrides, RunRefusedError
 from tournaments.models import Run, RunKind, RunStatus
-from tournaments.pages import publishing
 from tournaments.playing import agent_processes, contestants, hosts, trials
 from tournaments.records import logs, manifests
 from tournaments.scheduling import stopping

@@ -127,6 +127,22 @@ def test_an_idempotency_key_is_one_accounts_and_for_one_body(ada, client, monkey
     assert Run.objects.count() == 2
 
 
+def test_a_run_that_reached_its_cap_is_not_resumed_under_the_same_one(ada):
+    at = f"/{ada.post('', EVALUATE | {'budget_usd': 2}).json()['id']}"
+    ada.post(f"{at}/stop")
+    Run.objects.update(problems={"budget": "The budget cannot cover another call."})
+    refused = ada.post(f"{at}/resume", {"budget_usd": 2})
+    assert refused.status_code == 409 and "Give it a cap above $2.0000" in refused.text
+    assert ada.post(f"{at}/resume", {"budget_usd": 3}).json()["status"] == "running"
+
+
+def test_a_run_says_when_an_admin_stopped_it(ada, client):
+    at, admin = f"/{ada.post('', EVALUATE).json()['id']}", Program(client, "root")
+    User.objects.filter(username="root").update(is_staff=True)
+    assert admin.post(f"{at}/stop").json()["status"] == "incomplete"
+    assert Run.objects.get().problems == {"stop": "An admin stopped it."}
+
+
 def test_only_its_owner_stops_resumes_and_publishes_a_run(ada, client):
     at, bob = f"/{ada.post('', EVALUATE).json()['id']}", Program(client, "bob")
     reading, changes = ("", "/matches", "/events"), ("/stop", "/resume", "/publish")

@@ -114,7 +114,7 @@ def test_the_log_holds_every_prompt_exactly(lab):
     assert sorted(json.dumps(json.loads(text)) for _, text in stored) == sorted(sent)
     assert {name for name, text in stored if "champion" in text} == {"b"}
 
-    publish = "from tournaments.pages.publishing import *; set_published(Run.objects.get(), True)"
+    publish = "from tournaments.publishing import *; set_published(Run.objects.get(), True)"
     lab.run("shell", "-c", publish)
     exported = map(json.loads, lab.run("export", "transcripts").splitlines())
     turns = [turn for match in exported for turn in match["turns"] if not turn["stand_in"]]

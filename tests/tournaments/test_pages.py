@@ -9,7 +9,7 @@ from matches.models import Match
 from tests.harness.pages import assert_accessible, new_page
 from tournaments.models import Run
 from tournaments.pages import runs
-from tournaments.pages.publishing import set_published
+from tournaments.publishing import set_published
 
 ROW = {"matches": 20, "turns": 1200, "invalid_moves": 3}
 REPORT = {

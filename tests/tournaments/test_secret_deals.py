@@ -14,7 +14,7 @@ from tests.tournaments.test_stream import data, read
 from tournaments.config import suites
 from tournaments.config.profiles import Profile
 from tournaments.models import Run
-from tournaments.pages.publishing import set_published
+from tournaments.publishing import set_published
 from tournaments.scheduling import schedules
 
 BOTS = [{"name": name, "bot": "random"} for name in "ab"]

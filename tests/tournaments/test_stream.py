@@ -10,7 +10,7 @@ from django.utils import timezone
 from matches.processes.hub import hub
 from tournaments.models import Run
 from tournaments.pages import stream
-from tournaments.pages.publishing import set_published
+from tournaments.publishing import set_published
 
 pytestmark = pytest.mark.django_db(transaction=True)
 

@@ -13,7 +13,7 @@ from tournaments.analysis import comparing
 from tournaments.analysis.cells import Table
 from tournaments.analysis.tables import Report
 from tournaments.models import Run, RunKind, RunStatus
-from tournaments.pages.publishing import visible_runs
+from tournaments.publishing import visible_runs
 
 LISTED = 100
 """How many evaluations the form offers: this many of the visitor's own, and of the newest.

@@ -18,7 +18,7 @@ from matches.records.selection import Selection
 from tournaments import deal_secrecy
 from tournaments.analysis import formats
 from tournaments.models import Run
-from tournaments.pages.publishing import (
+from tournaments.publishing import (
     Role,
     managed_runs,
     role_in,

@@ -15,7 +15,7 @@ from matches.reviews import tasks, working
 from tournaments.analysis import exporting, formats, reports, suite_tables, tables
 from tournaments.models import Fixture, Run, RunKind, RunStatus
 from tournaments.pages import downloads, plots, remote_models, steering, wording
-from tournaments.pages.publishing import (
+from tournaments.publishing import (
     Role,
     may_be_published,
     role_in,

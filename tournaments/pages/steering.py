@@ -8,13 +8,12 @@ from django.shortcuts import get_object_or_404, redirect
 from django.views.decorators.http import require_POST
 
 from arena_lib import stale_pages
-from tournaments import actions, owned_runs
+from tournaments import owned_runs
 from tournaments.analysis.cells import usd
 from tournaments.models import Run
 from tournaments.pages.forms import CapForm
-from tournaments.pages.publishing import managed_runs, set_published
 from tournaments.pages.refusals import as_form_errors
-from tournaments.playing import spending
+from tournaments.publishing import managed_runs, set_published
 
 
 def state_of(run: Run) -> stale_pages.State:
@@ -26,7 +25,7 @@ def state_of(run: Run) -> stale_pages.State:
 @require_POST
 def stop(request: HttpRequest, run_id: int) -> HttpResponse:
     run = get_object_or_404(managed_runs(request.user), pk=run_id)
-    actions.stop(run, "" if run.owner_id == request.user.pk else "An admin stopped it.")
+    owned_runs.stop(run, request.user)
     return redirect(run)
 
 
@@ -38,23 +37,18 @@ def resume(request: HttpRequest, run_id: int) -> HttpResponse:
             run.lock()
             if not run.is_live:  # Skipped for a repeated click.
                 stale_pages.check(request.POST, state_of(run))
-                owned_runs.resume(run, _new_cap(request, run))
+                owned_runs.resume(run, _new_cap(request))
     except ValidationError as error:
         messages.error(request, f"It was not resumed. {error.message}")
     return redirect(run)
 
 
-def _new_cap(request: HttpRequest, run: Run) -> float | None:
-    """Return the cap that was asked for, unless the run could make no call under it."""
+def _new_cap(request: HttpRequest) -> float | None:
     if not request.POST.get("cap"):
         return None
     if not (form := CapForm(request.POST)).is_valid():
         raise ValidationError(f"The cap: {form.errors['cap'][0]}")
-    cap, spent = float(form.cleaned_data["cap"]), spending.spent_by(run)
-    reached = run.profile["budget_usd"] if "budget" in run.problems else None
-    if cap < spent or (reached is not None and cap <= reached):
-        raise ValidationError(f"Give it a cap above {usd(max(spent, reached or 0))}.")
-    return cap
+    return float(form.cleaned_data["cap"])
 
 
 @require_POST

@@ -21,7 +21,7 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_GET
 
 from matches.processes.hub import Update, hub
-from tournaments.pages.publishing import Role, role_in, shown_payloads, visible_runs
+from tournaments.publishing import Role, role_in, shown_payloads, visible_runs
 from tournaments.records.logs import payload_text, records
 
 BATCH_EVENTS = 500

@@ -14,10 +14,10 @@ from arena_lib import leases
 from arena_lib.slices import in_slices
 from matches.actions import saving, starting
 from matches.models import Status
+from tournaments import publishing
 from tournaments.analysis import reports
 from tournaments.config.profiles import ProfileError
 from tournaments.models import Fixture, Run, RunKind, RunStatus
-from tournaments.pages import publishing
 from tournaments.playing import assessments, hosts, spending, trials, versions
 from tournaments.playing.admission import Admission, note_begun
 from tournaments.records import events

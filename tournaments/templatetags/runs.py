@@ -4,10 +4,10 @@ from django import template
 
 from agents.models import Player
 from matches.models import Match
-from tournaments import suite_boards
+from tournaments import publishing, suite_boards
 from tournaments.analysis import cells
 from tournaments.models import Run
-from tournaments.pages import publishing, wording
+from tournaments.pages import wording
 
 RUNS_OF_A_MODEL = 10
 
