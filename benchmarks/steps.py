@@ -11,6 +11,10 @@ from typing import Any
 import textarena
 
 import arena_games
+from arena_games import catalog
+from arena_games.rules.base import Rules
+from arena_games.running_game import RunningGame
+from arena_games.steps import Setup
 
 GAMES = ("TicTacToe-v0", "ConnectFour-v0", "KuhnPoker-v0", "Nim-v0")
 MATCHES, ROUNDS = 100, 15
@@ -38,11 +42,31 @@ def rate(make: Callable[[], Any], matches: list[list[str]], form: str = "{}") ->
     return sum(map(len, matches)) / (time.process_time() - started)
 
 
+def rules_rate(game: str, matches: list[list[str]]) -> float:
+    """Return steps a CPU second of only the game's rules and its lists of moves, with no prompt."""
+    entry, started = catalog.find(game), time.process_time()
+
+    def play(rules: Rules, actions: list[str]) -> None:
+        for action in actions:
+            rules.legal_moves()
+            rules.step(action)
+
+    for seed, actions in enumerate(matches):
+        match = RunningGame(Setup(game, entry.rules_version, seed, 2), whole_views=False)
+        match._run(play, match.rules, actions)
+    return sum(map(len, matches)) / (time.process_time() - started)
+
+
 def compare(game: str) -> None:
     matches = [random_match(game, seed) for seed in range(MATCHES)]
     ours, theirs = partial(arena_games.make, game), partial(textarena.make, game)
-    for title, form in (("a bare move", "{}"), ("a sentence", "I think the best move is {}.")):
-        pairs = [(rate(ours, matches, form), rate(theirs, matches, form)) for _ in range(ROUNDS)]
+    sentence = "I think the best move is {}."
+    for title, our_rate, form in (
+        ("a bare move", partial(rate, ours, matches), "{}"),
+        ("a sentence", partial(rate, ours, matches, sentence), sentence),
+        ("the rules alone", partial(rules_rate, game, matches), "{}"),
+    ):
+        pairs = [(our_rate(), rate(theirs, matches, form)) for _ in range(ROUNDS)]
         ratio, (we, they) = median(a / b for a, b in pairs), map(median, zip(*pairs, strict=True))
         print(f"{game}, {title}: {we:,.0f} steps a second against {they:,.0f}: {ratio:.2f} times")
 
