@@ -21,7 +21,7 @@ def main() -> None:
                 page.goto(f"{site.url}/play/")
                 page.get_by_label("Opponent").select_option(label="House Random Bot (bot)")
                 started = time.perf_counter()
-                page.get_by_role("button", name="Play ConnectFour-v0", exact=True).click()
+                page.get_by_role("button", name="Play Connect Four", exact=True).click()
                 page.wait_for_url("**/matches/*/", wait_until="commit")
                 page.wait_for_function("() => document.title.startsWith('Your turn')")
                 times.append(time.perf_counter() - started)

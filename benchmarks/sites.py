@@ -14,7 +14,9 @@ from typing import Any
 def fill(site: Any, matches: int, moves_each: int = 0) -> None:
     site.web.stop(signal.SIGINT)
     command = [sys.executable, "-m", "benchmarks.history", str(matches), str(moves_each)]
-    environment = site.env | {"DJANGO_SETTINGS_MODULE": "arena_site.settings"}
+    # Only a superuser may switch off the checks of foreign keys.
+    url = site.env["DATABASE_URL"].replace("//site@", "//arena@")
+    environment = site.env | {"DJANGO_SETTINGS_MODULE": "arena_site.settings", "DATABASE_URL": url}
     subprocess.run(command, env=environment, check=True)
     site.start()
 
