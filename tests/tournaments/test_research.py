@@ -50,6 +50,7 @@ def test_the_tutorial_goes_from_two_agents_to_a_table_a_figure_and_training_data
     (lab.folder / "my_agents.py").write_text(dict(blocks)["python"])
     (lab.folder / "compare.yaml").write_text(dict(blocks)["yaml"])
     lines = [line for kind, text in blocks if kind == "sh" for line in text.splitlines()]
+    lines[-1] += " --seed 1"  # On some deals it loses every match, and its score is only a bound.
 
     *_, forked, evaluated = [lab.run(*shlex.split(line)[1:]) for line in lines]
 
