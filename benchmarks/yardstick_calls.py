@@ -81,6 +81,7 @@ def of_today(suite: Suite, bank: Bank, rng: random.Random) -> Outcome:
 def old_scoring() -> Any:
     path = f"{RELEASE}:tournaments/analysis/levels.py"
     source = subprocess.run(["git", "show", path], capture_output=True, check=True).stdout
+    source = source.replace(b"leaderboard.maths.skill", rating.__name__.encode())  # For Z_95.
     exec(source, vars(module := ModuleType(__name__)))
     return module
 
