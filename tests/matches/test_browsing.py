@@ -26,6 +26,7 @@ from matches.pages import browsing
 from tests.harness import archive
 from tests.harness.clients import seated
 from tests.harness.pages import assert_accessible, new_page
+from tests.harness.services import eventually
 
 NIM, CHESS, WORDLE = "Nim-v0", "Chess-v0", "Wordle-v0"
 streams = pytest.mark.filterwarnings("ignore:StreamingHttpResponse must consume")
@@ -300,6 +301,8 @@ def test_a_visitor_opens_an_old_loss_from_the_leaderboard(new_site, backend, bro
     loser, winner = seated(site, NIM)
     loser.game.send("leave")
     winner.game.expect("game_over")
+    # The made-up matches have no ratings, so no refit succeeds once they are there.
+    eventually(lambda: "1 lost" in site.get("/leaderboard/?game=Nim").text)
     site.run("shell", "-c", "from tests.harness.archive import fill; fill(30, reply_length=1)")
 
     page.goto(f"{site.url}/leaderboard/?game=Nim")
