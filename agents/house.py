@@ -13,7 +13,7 @@ FILLER_POLICY = "random"
 
 
 def sync_bots() -> None:
-    """Make the bots that are missing. Their names are reserved, so they need no skeletons."""
+    """Make the missing bots. Their names are reserved, so no look-alike hashes are stored."""
     made = set(Player.objects.filter(kind=Kind.BOT).values_list("key", flat=True))
     missing = [
         Player(name=name, key=name_key(name), kind=Kind.BOT, policy=policy)
@@ -27,9 +27,10 @@ def sync_bots() -> None:
 
 
 def _policies_by_name() -> dict[str, str]:
-    """Name the bots. A player takes one seat of a match, so some have copies.
+    """Return each house bot's name and its policy.
 
-    There are fillers enough for the largest game, and enough of each level to oppose one player.
+    A player takes one seat of a match, so some bots have copies. There are fillers enough for the
+    largest game, and enough of each level to oppose one player.
     """
     games = catalog.games().values()
     copies = dict.fromkeys(sorted({policy for game in games for policy in game.bots}), 1)
@@ -37,11 +38,12 @@ def _policies_by_name() -> dict[str, str]:
     for game in games:
         for level in bots.levels(game)[1:]:
             copies[level] = max(copies.get(level, 0), game.seats - 1)
-    return {
-        f"House {policy.replace('level-', 'level ').title()} Bot" + f" {copy}" * (copy > 1): policy
-        for policy, count in copies.items()
-        for copy in range(1, count + 1)
-    }
+    policies = {}
+    for policy, count in copies.items():
+        name = f"House {policy.replace('level-', 'level ').title()} Bot"
+        for copy in range(1, count + 1):
+            policies[f"{name} {copy}" if copy > 1 else name] = policy
+    return policies
 
 
 def house_players() -> list[Player]:

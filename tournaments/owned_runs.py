@@ -154,7 +154,7 @@ def start(
 
 
 def stop(run: Run, by: AbstractBaseUser | AnonymousUser) -> None:
-    """Stop the run. Its report says so if that was not its owner's choice."""
+    """Stop the run. Unless `by` is its owner, its report says that an admin stopped it."""
     actions.stop(run, "" if run.owner_id == by.pk else "An admin stopped it.")
 
 
